@@ -1,0 +1,1 @@
+"""Files to Catalog: frontmatter, layouts, layers and toggles."""

@@ -1,0 +1,136 @@
+"""The personal `config.yaml` and the project's `.claude/ways.yaml`, merged."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from ways import files, places
+from ways.catalog import fields, parse, toggles
+from ways.catalog.discovery import leaves
+from ways.catalog.fields import Field, Problem
+from ways.errors import WaysError
+
+PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
+PERSONAL_ONLY = ("model",)
+# Read by ways.steps, or left by agent-ways in a file that both programs use.
+_READ_ELSEWHERE = frozenset(
+    """enabled_macros language semantic_fire_probability keyword_floor_probability admission body_rank
+    parent_threshold_multiplier parent_boost_floor near_miss_margin event_retention_days targets mods
+    decision_retention_turns secret_path_deny install theme default_embed_threshold keyword_gate_fraction
+    default_multi_embed_threshold""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Config:
+    enabled: bool = True
+    subagents: bool = True
+    hold: bool = True
+    bundled: bool = True
+    core: bool = True
+    semantic: bool = True
+    sensitivity: str = "normal"
+    model: Path | None = None
+    macro_timeout: float = 5.0
+    default_scope: tuple[str, ...] = ("agent",)
+    refire_presets: dict[str, float] = field(default_factory=lambda: PRESETS)
+    refire_backoff: float = 2.0
+    disabled_domains: tuple[str, ...] = ()
+    ways: tuple[tuple[Path, dict[str, bool]], ...] = ()  # toggles by file, the project's first
+    problems: tuple[Problem, ...] = ()
+
+    def why_off(self, way_id: str) -> str | None:
+        if not self.enabled:
+            return "enabled: false in config"
+        if (domain := way_id.partition("/")[0].lower()) in self.disabled_domains:
+            return f"{domain} is in disabled_domains"
+        for path, switches in self.ways:
+            if pattern := toggles.deciding(switches, way_id):
+                return None if switches[pattern] else f"{pattern}: false in {places.pretty(path)}"
+        return None
+
+
+def _model(field: Field) -> Path:
+    if not os.path.isabs(folder := os.path.expanduser(field.word())):
+        raise WaysError(f'"{folder}" is not an absolute path')
+    return Path(folder)
+
+
+_READERS: dict[str, Callable[[Field], Any]] = {
+    **dict.fromkeys(("enabled", "subagents", "hold", "bundled", "core", "semantic"), Field.flag),
+    "sensitivity": lambda field: field.choice("low", "normal", "high"),
+    "model": _model,
+    "macro_timeout": parse.macro_timeout,
+    "default_scope": parse.scopes,
+    "refire_backoff": lambda field: field.number(1, 10),
+    "disabled_domains": lambda field: tuple(word.lower() for word in field.words()),
+    "refire_presets": Field.mapping,
+    "ways": Field.mapping,
+}
+_ENTRY_READERS: dict[str, Callable[[Field], Any]] = {
+    "refire_presets": lambda field: field.number(0, 10),
+    "ways": lambda field: (
+        field.value.get("enabled", field) if isinstance(field.value, dict) else field
+    ).flag(),
+}
+
+
+def load(project: Path, trusted: bool) -> Config:
+    config = _apply(Config(), places.personal_config(), personal=True)
+    path = places.project_config(project)
+    if not trusted and os.path.exists(path) and leaves(path, project):
+        problem = Problem(path, 1, "this link leaves an untrusted project, so it is ignored")
+        return replace(config, problems=(*config.problems, problem))
+    return _apply(config, path, personal=False)
+
+
+def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:
+    """A config file's keys as written; none if there is no such file."""
+    try:
+        text = files.read_text(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return {}, []
+    except (OSError, WaysError) as error:
+        return {}, [Problem(path, 1, files.cause(error))]
+    markers = ("---", "...", "{}")
+    return fields.read("\n".join("" if line.rstrip() in markers else line for line in text.split("\n")), path)
+
+
+def _apply(config: Config, path: Path, personal: bool) -> Config:
+    written, problems = read_file(path)
+
+    def read(label: str, reader: Callable[[Field], Any], entry: Field) -> Any:
+        try:
+            return reader(entry)
+        except WaysError as error:
+            problems.append(Problem(path, entry.line, f"{label}: {error}"))
+            return None
+
+    values: dict[str, Any] = {}
+    for key, entry in written.items():
+        if key in _READ_ELSEWHERE:
+            continue
+        if key not in _READERS:
+            problems.append(Problem(path, entry.line, _unknown(key)))
+        elif key in PERSONAL_ONLY and not personal:
+            message = (
+                f"{key}: a project cannot set this; move it to {places.pretty(places.personal_config())}"
+            )
+            problems.append(Problem(path, entry.line, message))
+        elif entry.value != "" and (value := read(key, _READERS[key], entry)) is not None:
+            values[key] = value
+    for key, reader in _ENTRY_READERS.items():
+        read_in = {name: read(f"{key}: {name}", reader, entry) for name, entry in values.get(key, {}).items()}
+        values[key] = {name: value for name, value in read_in.items() if value is not None}
+    values["refire_presets"] = config.refire_presets | values["refire_presets"]
+    values["ways"] = ((path, values["ways"]), *config.ways) if values["ways"] else config.ways
+    return replace(config, problems=(*config.problems, *problems), **values)
+
+
+def _unknown(key: str) -> str:
+    from difflib import get_close_matches
+
+    close = get_close_matches(key, _READERS, n=1)
+    return f'unknown key "{key}"; ' + (f'did you mean "{close[0]}"?' if close else "remove it")

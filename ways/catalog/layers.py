@@ -1,0 +1,129 @@
+"""A project's Catalog: project over personal over shipped, kept until a file changes."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+from ways import places
+from ways.catalog import config as configuration
+from ways.catalog.config import Config
+from ways.catalog.discovery import Root, Scan, scan
+from ways.catalog.fields import Problem
+from ways.catalog.watch import Watch
+from ways.catalog.way import CHECK_SUFFIX, CORE_ID, Way
+from ways.macros import trust
+
+KEPT_PROJECTS = 16
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    project: Path
+    config: Config
+    live: dict[str, Way]  # the ways and checks that can fire, and the core, by id
+    winners: dict[str, Way]  # those, and the disabled and broken ones
+    shadowed: dict[str, list[Way]]
+    problems: tuple[Problem, ...]
+    scans: tuple[Scan, ...]
+
+    def ways(self) -> list[Way]:
+        """Every winning way in order of id, without the checks and the core."""
+        return [way for key, way in self.winners.items() if key != CORE_ID and not way.is_check]
+
+
+@dataclass
+class _RootSlot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    scan: Scan | None = None
+
+
+@dataclass
+class _ProjectSlot:
+    lock: threading.Lock = field(default_factory=threading.Lock)
+    settings: tuple[Watch, Config, tuple[Root, ...]] | None = None
+    catalog: Catalog | None = None
+
+
+@lru_cache(KEPT_PROJECTS + 3)
+def _root_slot(root: Root) -> _RootSlot:
+    return _RootSlot()
+
+
+@lru_cache(KEPT_PROJECTS)
+def _project_slot(project: Path) -> _ProjectSlot:
+    return _ProjectSlot()
+
+
+def load(project: Path) -> Catalog:
+    """The catalog as the files are now: the same object for as long as none has changed."""
+    slot = _project_slot(project)
+    with slot.lock:
+        if not slot.settings or slot.settings[0].changed():
+            slot.settings = _settings(project)
+        _, config, roots = slot.settings
+        scans = tuple(map(_current, roots))
+        if not slot.catalog or slot.catalog.config is not config or slot.catalog.scans != scans:
+            slot.catalog = merge(project, config, scans)
+        return slot.catalog
+
+
+def _settings(project: Path) -> tuple[Watch, Config, tuple[Root, ...]]:
+    watch = Watch()
+    for path in (places.trust_list(), places.personal_config(), places.project_config(project)):
+        watch.add(path)
+    trusted = trust.is_listed(project)
+    config = configuration.load(project, trusted)
+    roots = (
+        Root(places.project_ways(project), "project", None if trusted else project),
+        Root(places.personal() / "ways", "personal"),
+        Root(places.claude() / "hooks" / "ways", "shipped"),
+        Root(places.bundled() / "ways", "bundled"),
+    )
+    return watch, config, roots
+
+
+def _current(root: Root) -> Scan:
+    slot = _root_slot(root)
+    known = slot.scan
+    if known and not known.watch.changed():
+        return known
+    with slot.lock:
+        if not slot.scan or slot.scan is known or slot.scan.watch.changed():
+            slot.scan = scan(root, slot.scan)
+        return slot.scan
+
+
+def merge(project: Path, config: Config, scans: tuple[Scan, ...]) -> Catalog:
+    """Earlier scans win, a whole way at a time."""
+    winners: dict[str, Way] = {}
+    shadowed: dict[str, list[Way]] = {}
+    for way in (way for found in scans for way in found.ways.values()):
+        if way.layer == "bundled" and not config.bundled and way.id != CORE_ID:
+            continue
+        if winners.setdefault(way.id, way) is not way:
+            shadowed.setdefault(way.id, []).append(way)
+    winners = dict(sorted(winners.items()))
+    on = [way for way in winners.values() if not config.why_off(way.id.removesuffix(CHECK_SUFFIX))]
+    live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}
+    if not config.core or len(live) == 1:
+        live.pop(CORE_ID, None)
+    problems = [*config.problems, *(problem for found in scans for problem in found.problems)]
+    problems += [problem for way in on for problem in (*way.problems, *_unknown_preset(way, config))]
+    return Catalog(project, config, live, winners, shadowed, tuple(problems), scans)
+
+
+def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:
+    """A check with no trigger of its own follows its way's commands and files."""
+    owner = winners.get(way.id.removesuffix(CHECK_SUFFIX))
+    if not way.is_check or not owner or way.regexes or way.globs.rules:
+        return way
+    regexes = {key: found for key, found in owner.regexes.items() if key in ("commands", "files", "content")}
+    return replace(way, regexes=regexes, globs=owner.globs, when=way.when or owner.when)
+
+
+def _unknown_preset(way: Way, config: Config) -> list[Problem]:
+    if not isinstance(way.refire, str) or way.refire in config.refire_presets:
+        return []
+    message = f'refire: "{way.refire}" is not a fraction or one of {", ".join(config.refire_presets)}'
+    return [Problem(way.path, way.fields["refire"].line, f"{message}; normal is used")]

@@ -1,0 +1,77 @@
+"""What a way is."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ways.catalog.fields import Field, Problem
+from ways.catalog.regex import Globs, Regex
+
+REGEX_KEYS = ("pattern", "commands", "files", "reads", "content", "tool_name", "urls", "output")
+STATE_TRIGGERS = ("session-start", "context-threshold", "file-exists")
+SCOPES = ("agent", "subagent", "teammate")
+CHECK_SUFFIX = "#check"  # a check's id is its way's id and this
+CORE_ID = "_core"  # no way can have it: names that start with _ are skipped
+
+
+@dataclass(frozen=True)
+class When:
+    """Conditions that gate every trigger. Each holds if any of its values does."""
+
+    project: tuple[str, ...] = ()
+    file_exists: tuple[str, ...] = ()
+    branch: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    """One way file or check file. An edit makes a new object, so identity is a safe cache key."""
+
+    id: str
+    layer: str  # project, personal, shipped or bundled
+    path: Path
+    digest: str = ""  # of the file's text
+    body: str = ""
+    fields: dict[str, Field] = field(default_factory=dict)  # the frontmatter as written
+    problems: tuple[Problem, ...] = ()
+    broken: bool = False  # keeps its id but never fires
+
+    regexes: dict[str, tuple[Regex, ...]] = field(default_factory=dict)  # by REGEX_KEYS; no empty values
+    pattern_strict: bool = False
+    globs: Globs = field(default_factory=Globs)
+    tool_event: tuple[str, ...] = ("pre",)  # pre, post, failure
+    trigger: str = ""  # one of STATE_TRIGGERS
+    threshold: float | None = None
+    trigger_paths: tuple[str, ...] = ()
+    description: str = ""
+    vocabulary: str = ""
+    examples: tuple[str, ...] = ()
+    not_examples: tuple[str, ...] = ()
+
+    when: When | None = None
+    scope: tuple[str, ...] = ()  # empty: the configured default
+    hold: bool = False
+    refire: float | str | None = None  # a fraction of the window, or a preset's name
+
+    macro: str = ""  # prepend or append
+    macro_timeout: float | None = None
+    env: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
+    script: Path | None = None  # macro.sh or macro.yaml, if there is one
+    postcheck: Path | None = None
+
+    @property
+    def is_check(self) -> bool:
+        return self.id.endswith(CHECK_SUFFIX)
+
+    @property
+    def by_meaning(self) -> bool:
+        return bool(self.description and (self.vocabulary or self.examples)) and not self.is_check
+
+    def triggers(self) -> dict[str, list[str]]:
+        """Every live trigger, as written."""
+        found = {key: [regex.source for regex in regexes] for key, regexes in self.regexes.items()}
+        found["globs"] = list(self.globs.sources)
+        found["trigger"] = [self.trigger] if self.trigger else []
+        found["postcheck"] = [self.postcheck.name] if self.postcheck else []
+        found["meaning"] = [self.description] if self.by_meaning else []
+        return {key: values for key, values in found.items() if values and not self.broken}

@@ -1,0 +1,48 @@
+"""Printing for people and for scripts. Colour appears only on a terminal."""
+
+import argparse
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_PAINT = re.compile(r"\x1b\[\d+m")
+_CONTROL = re.compile(r"(\x1b\[(?:[012]|3[1236])m)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, default=str))
+
+
+def paint(text: str, style: str) -> str:
+    if not text or os.environ.get("NO_COLOR") or not sys.stdout.isatty():
+        return text
+    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+
+
+def say(text: str = "") -> None:
+    """Print text that may come from a stranger's files, without its terminal controls."""
+    print(_CONTROL.sub(lambda found: found[1] or "?", text))
+
+
+def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
+    """Aligned columns, one line for each row, so that the output also suits grep."""
+    lines = [[paint(title, "bold") for title in header]] if header else []
+    lines += [[cell.replace("\n", " ") for cell in row] for row in rows]
+    lengths = [[len(_PAINT.sub("", cell)) for cell in line] for line in lines]
+    widths = [max(column) for column in zip(*lengths, strict=True)]
+    for line, used in zip(lines, lengths, strict=True):
+        cells = (
+            cell + " " * (width - length) for cell, width, length in zip(line, widths, used, strict=True)
+        )
+        say("  ".join(cells).rstrip())
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,163 @@
+"""The hook's process: stdin to the daemon, the answer to stdout.
+
+This file alone lives under start-up rules: it runs with `python -IS`, and until something unusual
+happens it imports only what the interpreter has built in. All else is in `ways.fallback`.
+
+A message is one letter, a four-byte length and a body. The client sends Q (NUL-separated fields, the
+last being the payload). The daemon sends any number of J (scripts to run, answered by R), then A
+(the answer, confirmed by K once it is written out).
+"""
+
+import _socket
+import posix
+import sys
+
+# What makes one daemon differ from another, and all that a daemon sees of the environment.
+ROOTS = (
+    "HOME",
+    "CLAUDE_CONFIG_DIR",
+    "XDG_CONFIG_HOME",
+    "XDG_STATE_HOME",
+    "XDG_CACHE_HOME",
+    "XDG_RUNTIME_DIR",
+)
+MAX_PAYLOAD = 32 << 20
+PATIENCE = 2.0  # seconds of silence before we ask whether the daemon is alive
+FOLDER = __file__.rpartition("/")[0]
+
+
+def setting(name: str) -> str:
+    return posix.environ.get(name.encode(), b"").decode(errors="surrogateescape")
+
+
+def switched_on(name: str) -> bool:
+    return setting(name).lower() not in ("", "0", "false", "no", "off")
+
+
+def _key(*parts: str) -> str:
+    number = int.from_bytes("\0".join(parts).encode(errors="surrogateescape"))
+    return f"{number % 0xD6E8FEB86659FD93:016x}"
+
+
+def installation_key() -> str:
+    return _key(FOLDER, sys.executable.rpartition("/")[0])
+
+
+def code_stamp() -> str:
+    """Differs after any reinstall, since each one writes this file anew."""
+    found = posix.stat(f"{FOLDER}/client.py")
+    return f"{found.st_mtime_ns}-{found.st_ino}"
+
+
+def private_folder(path: str) -> bool:
+    """Make sure of a folder that is ours alone. False if it is a link or someone else's."""
+    try:
+        try:
+            found = posix.lstat(path)
+        except FileNotFoundError:
+            posix.mkdir(path, 0o700)
+            found = posix.lstat(path)
+        ours = found.st_mode >> 12 == 0o04 and found.st_uid == posix.getuid()
+        if ours and found.st_mode & 0o077:
+            posix.chmod(path, 0o700)
+        return ours
+    except FileExistsError:
+        return private_folder(path)
+    except OSError:
+        return False
+
+
+def address() -> str | None:
+    """The socket of the daemon for this user, installation and set of roots."""
+    name = _key(installation_key(), *map(setting, ROOTS))
+    for base in (setting("XDG_RUNTIME_DIR"), "/tmp"):
+        folder = f"{base}/ways-{posix.getuid()}"
+        fits = len(folder.encode(errors="surrogateescape")) < 80  # a socket's path has at most 103 bytes
+        if base[:1] == "/" and fits and private_folder(folder):
+            return f"{folder}/{name}.sock"
+    return None
+
+
+def connect(path: str) -> _socket.socket:
+    link = _socket.socket(_socket.AF_UNIX)
+    try:
+        link.settimeout(PATIENCE)
+        link.connect(path)
+    except OSError:
+        link.close()
+        raise
+    return link
+
+
+def send(link: _socket.socket, kind: bytes, body: bytes = b"") -> None:
+    link.sendall(kind + len(body).to_bytes(4) + body)
+
+
+def _exactly(link: _socket.socket, size: int) -> bytes:
+    parts = []
+    while size:
+        if not (part := link.recv(min(size, 1 << 18))):
+            raise ConnectionError("the other side has gone")
+        parts.append(part)
+        size -= len(part)
+    return b"".join(parts)
+
+
+def receive(link: _socket.socket) -> tuple[bytes, bytes]:
+    head = _exactly(link, 5)
+    return head[:1], _exactly(link, int.from_bytes(head[1:]))
+
+
+def question(operation: str, payload: bytes) -> bytes:
+    token = f"{posix.getpid()}-{posix.urandom(4).hex()}"
+    fields = (code_stamp(), operation, token, setting("CLAUDE_PROJECT_DIR"), setting("CLAUDE_CONTEXT_WINDOW"))
+    return "\0".join(fields).encode(errors="surrogateescape") + b"\0" + payload
+
+
+def write_out(answer: bytes) -> None:
+    while answer:
+        answer = answer[posix.write(1, answer) :]
+
+
+def _read_payload() -> bytes:
+    parts, size = [], 0
+    while part := posix.read(0, 1 << 16):
+        if size <= MAX_PAYLOAD:  # past it, keep reading so that the writer sees no broken pipe
+            parts.append(part)
+        size += len(part)
+    return b"".join(parts)
+
+
+def _hook() -> None:
+    payload = _read_payload()
+    if not payload or switched_on("WAYS_QUIET"):
+        return
+    asked = question("hook", payload)
+    path = None if switched_on("WAYS_NO_DAEMON") else address()
+    link = reply = None
+    if path:
+        try:
+            link = connect(path)
+            send(link, b"Q", asked)
+            reply = receive(link)
+        except TimeoutError:
+            pass
+        except OSError:
+            link = None
+    if link and reply and reply[0] == b"A":
+        write_out(reply[1])
+        send(link, b"K")
+        return
+    if FOLDER.rpartition("/")[0] not in sys.path:
+        sys.path.append(FOLDER.rpartition("/")[0])
+    from ways import fallback
+
+    fallback.hook(asked, path, link, reply)
+
+
+def main() -> None:
+    """Exit 0 whatever happens, and skip the interpreter's clean-up, which takes longer than our work."""
+    try:
+        _hook()
+    finally:
+        posix._exit(0)

@@ -1,0 +1,25 @@
+"""The one error that is the user's to fix, and the log for all others."""
+
+
+class WaysError(Exception):
+    """An expected failure. Its message says what happened, where, and what to do."""
+
+
+def log_unexpected(error: BaseException) -> str:
+    """Keep the traceback for `ways doctor` and return one line for the person."""
+    import contextlib
+    import os
+    import time
+    import traceback
+
+    from ways import places
+
+    log = places.error_log()
+    summary = f"{type(error).__name__}: {str(error)[:200]}"
+    with contextlib.suppress(OSError):
+        log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if log.exists() and log.stat().st_size > 200_000:
+            log.replace(log.with_suffix(".old"))
+        with open(log, "a", errors="replace", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
+            out.write(f"@{int(time.time())} {summary}\n{''.join(traceback.format_tb(error.__traceback__))}")
+    return f"internal error ({summary}); the traceback is in {places.pretty(log)}"

@@ -1,0 +1,1 @@
+"""Who has been shown what, and the event log."""
