@@ -1,0 +1,204 @@
+# shellcheck shell=bash
+# What the bundled macros share. They run in repositories that nobody has vetted, so a project's git
+# config, links and text are all treated as hostile. Written for bash 3.2 and BSD tools.
+
+export LC_ALL=C
+unset CDPATH
+shopt -s nullglob
+
+SECRET_TEXT='-----BEGIN [A-Z ]*PRIVATE KEY|(AKIA|ASIA)[0-9A-Z]{16}|AIza[0-9A-Za-z_-]{35}'
+SECRET_TEXT+='|(gh[pousr]|github_pat|npm|[sr]k_live)_[0-9A-Za-z_]{22}|(glpat|xox[abps]|sk-ant|sk-proj)-[0-9A-Za-z_-]{20}'
+SECRET_TEXT+='|://[^/:@ ]+:[^/@ $<{]{8,}@[0-9a-z-]+\.[a-z]'
+SECRET_TEXT+="|(secret|SECRET|token|TOKEN|password|PASSWORD|api_?[kK]ey|API_KEY)[\"']? *[:=] *[\"'][0-9A-Za-z/+]{24}"
+
+# Git with every setting off through which reading a repository runs a program, writes or fetches.
+git() {
+  GIT_OPTIONAL_LOCKS=0 GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none command git --no-pager \
+    -c core.fsmonitor= -c core.hooksPath=/dev/null -c log.showSignature=false -c submodule.recurse=false \
+    -c core.quotePath=false -c color.ui=false -c color.grep=false "$@" 2>/dev/null
+}
+
+# Move to the folder that the triggering command names with `cd`, `git -C` or `-chdir=`.
+follow_command() {
+  local names="(^cd +|git -C +|-chdir=)(\"([^\"]+)\"|'([^']+)'|([^ ;&|]+))"
+  [[ $1 =~ $names ]] || return 0
+  cd -- "${BASH_REMATCH[3]}${BASH_REMATCH[4]}${BASH_REMATCH[5]}" 2>/dev/null || return 0
+}
+
+# Move to the top of the work tree; fails outside one.
+enter_repo() {
+  local top
+  top=$(git rev-parse --show-toplevel) && [[ $top ]] && cd -- "$top" || return
+}
+
+# Empty when HEAD is detached.
+current_branch() {
+  git symbolic-ref -q --short HEAD
+}
+
+# The full ref that work is merged into, the remote's copy for choice.
+default_ref() {
+  local ref
+  git symbolic-ref -q refs/remotes/origin/HEAD && return
+  for ref in refs/{remotes/origin,heads}/{main,master,trunk}; do
+    git show-ref -q --verify "$ref" && echo "$ref" && return
+  done
+}
+
+branch_of() {
+  local name=${1#refs/heads/}
+  printf %s "${name#refs/remotes/*/}"
+}
+
+# `XY path` for each uncommitted file. Comparing contents would run the repository's clean filters.
+changes() {
+  local key off=(-c status.renames=false)
+  while IFS= read -r key; do
+    [[ $key == *=* ]] && return 1 # -c cannot name such a filter
+    off+=(-c "$key=")
+  done < <(git config --name-only --get-regexp '^filter\.')
+  git "${off[@]}" status --porcelain -z --untracked-files=all --ignore-submodules=all | tr '\0\n' '\n?'
+}
+
+# Tracked and unignored files under the current folder that match the pathspecs.
+project_files() {
+  git ls-files --cached --others --exclude-standard -- "$@"
+}
+
+# Of the paths on stdin, those whose name says that they hold credentials.
+secret_names() {
+  awk '{ name = tolower($0); sub(/.*\//, "", name) }
+    name ~ /example|sample|template|\.dist$|\.pub$/ { next }
+    name ~ /^\.env($|\.)|\.(env|pem|key|p12|pfx|jks|keystore|tfstate)$|^id_(rsa|dsa|ecdsa|ed25519)/ ||
+    name ~ /^(\.netrc|\.pypirc|\.pgpass|kubeconfig|credentials|(credentials|secrets?|service.?account.*)\.(json|ya?ml|toml))$/'
+}
+
+# Whether a relative path exists with no link on the way, which could lead out of the project.
+unlinked() {
+  local path=$1
+  [[ -e $path ]] || return
+  while [[ ! -L $path ]]; do
+    [[ $path == */* ]] || return 0
+    path=${path%/*}
+  done
+  return 1
+}
+
+readable() {
+  [[ -f $1 && -r $1 ]] && unlinked "$1"
+}
+
+# contains FILE REGEX
+contains() {
+  readable "$1" && grep -Eq -e "$2" -- "$1"
+}
+
+# first_value FILE REGEX: the first group of the first line that matches.
+first_value() {
+  readable "$1" && [[ $(grep -E -m 1 -e "$2" -- "$1") =~ $2 ]] && printf %s "${BASH_REMATCH[1]}"
+}
+
+# Those of the paths that exist, one a line.
+existing() {
+  local path
+  for path; do
+    if [[ -e $path ]]; then printf '%s\n' "${path//$'\n'/?}"; fi
+  done
+}
+
+# Those of the programs that are on the PATH, one a line.
+installed() {
+  local program
+  for program; do
+    if type -P "$program" >/dev/null; then echo "$program"; fi
+  done
+}
+
+# A stranger's text as one short code span.
+code() {
+  local text=${1:0:400}
+  if ((${#text} > 19)) && [[ $text =~ $SECRET_TEXT ]]; then text='hidden: looks like a secret'; fi
+  text=${text//[[:cntrl:]<]/?}
+  text=${text//\`/}
+  if ((${#text} > 100)); then
+    text=${text:0:100}
+    while [[ $text == *[![:print:]] && ${#text} -gt 96 ]]; do text=${text%?}; done
+    text+=...
+  fi
+  printf %s "\`$text\`"
+}
+
+# listed LABEL [MOST]: stdin's lines as `LABEL: a, b and 3 more`. Fails, silently, if there are none.
+listed() {
+  local line count=0 most=${2:-6}
+  while IFS= read -r line; do
+    [[ $line ]] || continue
+    count=$((count + 1))
+    if ((count == 1)); then printf '%s: ' "$1"; elif ((count <= most)); then printf ', '; fi
+    if ((count <= most)); then code "$line"; fi
+  done
+  if ((count > most)); then printf ' and %d more' $((count - most)); fi
+  ((count)) && echo
+}
+
+# bounded SECONDS COMMAND...: its output, if it succeeds in time. macOS has no `timeout`.
+bounded() {
+  local seconds=$1 output
+  shift
+  if IFS= read -r -d '' -t "$seconds" output < <(
+    exec </dev/null 2>/dev/null
+    trap 'kill $!' TERM
+    "$@" &
+    wait $! && printf '\0'
+  ); then
+    printf %s "$output"
+  else
+    kill $! 2>/dev/null
+    return 1
+  fi
+}
+
+# option_in COMMAND REGEX: the plain value that follows an option or an assignment.
+option_in() {
+  local option="(^| )($2)[= ][\"']?([0-9A-Za-z_][0-9A-Za-z_.:/@-]*)"
+  [[ $1 =~ $option ]] && printf %s "${BASH_REMATCH[3]}"
+}
+
+# is_production LISTED NAME...: whether a name says so, or is a word of LISTED.
+is_production() (
+  listed=" ${1//,/ } " says='(^|[^a-z])(prod|production|prd|live)([^a-z]|$)' denies='(non|pre|not)[-_]?pro?d'
+  shift
+  shopt -s nocasematch
+  for name; do
+    [[ $name && $listed == *" $name "* ]] && exit 0
+    [[ $name =~ $says && ! $name =~ $denies ]] && exit 0
+  done
+  exit 1
+)
+
+# The program that manages package.json: the one it declares, else the one whose lock file is there.
+node_manager() {
+  first_value package.json '"packageManager" *: *"(npm|pnpm|yarn|bun)@' && return
+  if [[ -e pnpm-lock.yaml ]]; then
+    echo pnpm
+  elif [[ -e yarn.lock ]]; then
+    echo yarn
+  elif [[ -e bun.lock || -e bun.lockb ]]; then
+    echo bun
+  else
+    echo npm
+  fi
+}
+
+# The same for Python; empty for plain pip.
+python_manager() {
+  if [[ -e uv.lock ]]; then
+    echo uv
+  elif [[ -e poetry.lock ]] || contains pyproject.toml '^\[tool\.poetry'; then
+    echo poetry
+  elif [[ -e pdm.lock ]]; then
+    echo pdm
+  elif [[ -e Pipfile ]]; then
+    echo pipenv
+  fi
+}

@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# What the pull request would and would not contain.
+# shellcheck source-path=SCRIPTDIR source=../../../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../../_lib.sh" || exit
+
+follow_command "$WAYS_COMMAND"
+enter_repo || exit 0
+
+if named=$(option_in "$WAYS_COMMAND" '--base|-B|--target-branch'); then
+  base=refs/remotes/origin/$named
+  git show-ref -q --verify "$base" || base=refs/heads/$named
+else
+  base=$(default_ref)
+fi
+
+if [[ $base && $(current_branch) == "$(branch_of "$base")" ]]; then
+  echo "**Warning**: $(code "$(branch_of "$base")") is both the current branch and the base. Create a branch first."
+elif [[ $base ]]; then
+  git log --no-merges --format=%s "$base..HEAD" -- | listed "**Commits since $(code "$(branch_of "$base")")**" 8
+fi
+
+if ! unpushed=$(git rev-list --count '@{upstream}..HEAD' --); then
+  echo "**Not pushed yet**: the branch has no upstream"
+elif ((unpushed)); then
+  echo "**Commits not pushed yet**: $unpushed"
+fi
+changes | awk '{ print substr($0, 4) }' | listed "**Uncommitted, so not in the PR**"
+exit 0
