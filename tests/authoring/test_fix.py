@@ -1,0 +1,79 @@
+import pytest
+import yaml
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n", b"\r"])
+def test_a_repair_changes_no_other_byte(author, ending):
+    def saved(*keys):
+        lines = [b"\xef\xbb\xbf", b"---", *keys, b"macro: append  ", b"---", b"patern: caf\xe9 \t", b"end"]
+        return ending.join(lines)
+
+    author.write("a.sql", "")
+    path = author.way("", script="git status\n")
+    path.write_bytes(saved(b"Patern:   'a1'  # why", b"file: *.sql"))
+    path.chmod(0o640)
+    assert len(author.json("lint", "--fix")["fixed"]) == 4
+    assert path.read_bytes() == saved(
+        b"pattern:   'a1'  # why", b"globs: *.sql", b'requires: ["Bash(git:*)"]'
+    )
+    assert path.stat().st_mode & 0o777 == 0o640
+    again = author.json("lint", "--fix")
+    assert again["fixed"] == again["findings"] == []
+
+
+@pytest.mark.parametrize(
+    "requires",
+    [
+        "requires: [Read]",
+        "requires: ['Read', ]  # a [note]",
+        "requires: Read",
+        'requires: "Read"',
+        "requires:\n- Read",
+        "requires:  # note\n    - 'Read'\n    # more",
+        'requires: [\n  "Read"\n]',
+        "requires: []",
+        "requires:",
+    ],
+)
+def test_requires_is_extended_in_its_own_style(author, requires):
+    path = author.way(f"pattern: a1\n{requires}\nmacro: append", script="gh pr list | jq .\n")
+    assert author.json("lint", "--fix")["findings"] == []
+    assert yaml.safe_load(path.read_text().split("---")[1])["macro"] == "append"
+    needs = {need["requires"] for need in author.json("permissions")["requirements"]}
+    assert needs == {"Bash(gh:*)", "Bash(jq:*)", *(["Read"] if "Read" in requires else [])}
+
+
+@pytest.mark.parametrize(
+    "frontmatter",
+    [
+        "pattern: a1\npatern: b1",
+        "keywords: a1\npatern: b1",
+        "paths: '*.md'\nfiles: '*.sql'",
+        "files: ['*.sql', '^db/']",
+        "pattern: a1(?=b)",
+        "pattern: a1\nmacro: append",
+    ],
+)
+def test_what_is_not_certain_is_left_alone(author, frontmatter):
+    author.way(frontmatter)
+    before = author.snapshot()
+    assert author.run("lint", "--fix")[0] == 1
+    assert author.snapshot() == before
+
+
+def test_two_misspellings_do_not_become_one_key_twice(author):
+    path = author.way("patern: a1\npattren: b1")
+    author.run("lint", "--fix")
+    assert path.read_text().count("pattern:") == 1
+
+
+def test_nothing_is_written_without_the_flag_or_through_a_link_out(author):
+    outside = author.write("~/private.md", "---\npatern: a1\n---\nx")
+    author.way("patern: a1")
+    before = author.snapshot()
+    author.run("lint")
+    assert author.snapshot() == before
+    (author.project / ".claude/ways/link.md").symlink_to(outside)
+    assert "leaves an untrusted project" in author.run("lint", "--fix")[1]
+    author.run("lint", "--fix", ".claude/ways/link.md")
+    assert outside.read_bytes() == before[outside]

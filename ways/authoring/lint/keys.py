@@ -1,0 +1,62 @@
+"""Frontmatter keys that the hook passes over."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from ways.authoring.lint import repair
+from ways.authoring.lint.finding import Finding, error, warning
+from ways.catalog.parse import READERS, SPELLINGS
+from ways.catalog.way import Way
+
+LIKELY, CERTAIN = 0.72, 0.79  # likeness to a known key: enough to suggest it, and to repair it
+
+# Notes for people, and keys that agent-ways or its scripts read.
+_HARMLESS = frozenset(
+    """name title summary tags author authors owner version license date created updated status category
+    source url context comment note notes imported_from embed_threshold repeat curve match provenance
+    redisclose scan_exclude pattern_keep""".split()  # noqa: SIM905
+)
+_ELSEWHERE = {
+    "applyto": "write globs:",
+    "filematchpattern": "write globs:",
+    "alwaysapply": "for a way that is always on, write trigger: session-start",
+    "enabled": "turn a way off with `ways disable ID`",
+    "disabled": "turn a way off with `ways disable ID`",
+    "regex": "write pattern:",
+    "vocab": "write vocabulary:",
+    "timeout": "write macro_timeout:",
+    "tools": "write tool_name:",
+    "tool_phase": "write tool_event:",
+    **dict.fromkeys(("project", "file_exists", "branch"), "indent it under when:"),
+}
+
+
+def check(way: Way) -> Iterator[Finding]:
+    for spelt, field in way.fields.items():
+        key = spelt.replace("-", "_")
+        if key in READERS or key in SPELLINGS:
+            if not field.value and key not in ("requires", "env"):
+                yield warning(way.path, field.line, f"{spelt}: has no value; give it one or remove the line")
+        elif key in _ELSEWHERE:
+            yield warning(way.path, field.line, f"{spelt}: has no effect in a way; {_ELSEWHERE[key]}")
+        elif key not in _HARMLESS and not key.startswith("x_"):
+            yield _unknown(way, spelt)
+
+
+def _unknown(way: Way, key: str) -> Finding:
+    line, shown = way.fields[key].line, key[:40]
+    ranked = sorted((_likeness(shown, known), known) for known in (*READERS, *SPELLINGS))
+    (second, other), (best, likely) = ranked[-2:]
+    if best < LIKELY:
+        return warning(
+            way.path, line, f'unknown key "{shown}" is ignored; if it is your own, call it x-{shown}'
+        )
+    sure = best >= CERTAIN and (second < CERTAIN or best - second > 0.05)
+    guess = f'"{likely}"' if sure or second < LIKELY else f'"{likely}" or "{other}"'
+    edit = repair.renaming(way, key, likely) if sure else None
+    return error(way.path, line, f'unknown key "{shown}"; did you mean {guess}?', edit)
+
+
+def _likeness(key: str, known: str) -> float:
+    swapped = sorted(key) == sorted(known) and sum(a != b for a, b in zip(key, known, strict=True)) == 2
+    return 0.9 if swapped else SequenceMatcher(None, key, known).ratio()

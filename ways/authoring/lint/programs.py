@@ -1,0 +1,44 @@
+"""The outside programs that a shell script calls by name."""
+
+import re
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from ways import files, shell
+from ways.errors import WaysError
+
+_BUILTINS = frozenset(
+    """. : [ [[ alias bg bind break builtin caller cd command compgen continue declare dirs disown echo enable
+    eval exec exit export false fg getopts hash jobs kill let local mapfile popd printf pushd pwd read
+    readarray readonly return set shift shopt source test time times trap true type typeset ulimit umask
+    unalias unset wait""".split()  # noqa: SIM905
+)
+# What a rule has to name is the program that these run.
+_TRANSPARENT = _BUILTINS | {"timeout", "nice", "nohup", "stdbuf", "env", "xargs"}
+_FUNCTION = re.compile(r"\bfunction\s+([\w.-]+)|(?<![\w.-])([\w.-]++)\s*+\(\s*+\)")
+
+
+def called_by(script: Path, source: str) -> set[str]:
+    called = set()
+    libraries = []
+    for command in (command for line in shell.parse(source) for command in line.commands):
+        stages = command.stages()
+        if stages and stages[0][0].value in (".", "source") and len(stages[0]) > 1:
+            libraries.append(_library(script, stages[0][1].value))
+        stage = next((words for words in stages if shell.program(words) not in _TRANSPARENT), None)
+        if stage and re.fullmatch(r"(/[\w/]+/)?[A-Za-z_][\w.+-]*", stage[0].value):
+            called.add(shell.program(stage))
+    for text in filter(None, (source, *libraries)):
+        called -= {keyworded or plain for keyworded, plain in _FUNCTION.findall(text)}
+    # With a library unread, a name that is no program here is more likely one of its functions.
+    return set(filter(shutil.which, called)) if None in libraries else called
+
+
+def _library(script: Path, written: str) -> str | None:
+    """The text of a sourced file, looked for from the script's folder upwards by its path's literal end."""
+    tail = re.sub(r"^\$\w+", "", re.split(r"[})`]", written)[-1]).lstrip("/")
+    for folder in script.parents:
+        with suppress(OSError, ValueError, WaysError):
+            return files.read_text(folder / tail)
+    return None

@@ -1,0 +1,53 @@
+"""File triggers that match nothing in the project."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from ways.authoring.lint import triggers
+from ways.authoring.lint.finding import Finding, warning
+from ways.catalog.regex import Regex, compile_regex, utf8
+from ways.catalog.way import Way
+from ways.errors import WaysError
+
+MAX_FILES = 200_000
+_NOT_ENTERED = (".git", "node_modules", ".venv", "__pycache__")
+_GAP = "\n/\n"  # stops `.` and `[^/]` alike, so that a match stays within one path
+
+Listing = tuple[bytes, bytes]  # every path, relative and absolute
+
+
+def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Finding]:
+    """`project_files` is called only if the way has a file trigger."""
+    regexes = {key: way.regexes.get(key, ()) for key in ("files", "reads")}
+    regexes["globs"] = tuple(regex for regex, include in way.globs.rules if include)
+    for key, options in regexes.items():
+        if not options or (paths := project_files()) is None:
+            continue
+        texts = paths[:1] if key == "globs" else paths
+        if not any(_may_match(regex, text) for regex in options for text in texts):
+            shown = ", ".join(way.globs.sources if key == "globs" else [regex.source for regex in options])
+            message = f'{key}: "{shown[:80]}" matches no file in this project yet; check the path'
+            yield warning(way.path, triggers.line(way, key), message)
+
+
+def _may_match(regex: Regex, paths: bytes) -> bool:
+    """One search of all the paths at once, where a search of each would take seconds in a large project."""
+    with suppress(WaysError):
+        by_line = compile_regex("(?m)" + regex.source.replace(r"\A", "^").replace(r"\z", "$"))
+        return by_line.span(paths) is not None
+    return True
+
+
+def listing(project: Path) -> Listing | None:
+    """The project's files; None if there are too many to tell."""
+    paths: list[str] = []
+    for folder, folders, names in os.walk(project):
+        prefix = folder[len(str(project)) :].lstrip("/")
+        stand_ins = [f"{name}/_" for name in folders if name in _NOT_ENTERED]
+        paths += [f"{prefix}/{name}" if prefix else name for name in (*names, *stand_ins)]
+        folders[:] = [name for name in folders if name not in _NOT_ENTERED]
+        if len(paths) > MAX_FILES:
+            return None
+    return utf8(_GAP.join(paths)), utf8(_GAP.join(f"{project}/{path}" for path in paths))

@@ -1,0 +1,50 @@
+"""Making repairs. They work on bytes, so line ends, a BOM and every other line stay as they were."""
+
+import re
+from pathlib import Path
+
+from ways import files
+from ways.authoring.lint.finding import Edit
+from ways.catalog import parse
+from ways.catalog.way import Way
+
+
+def edited(data: bytes, edit: Edit) -> bytes:
+    lines = data.splitlines(keepends=True)
+    line = lines[edit.line - 1] if edit.line <= len(lines) else b""
+    before, found, after = line.rpartition(edit.old.encode()) if edit.old else (b"", b"", line)
+    if not line or (edit.old and not found):
+        return data
+    ending = line[len(line.rstrip(b"\r\n")) :]
+    new = edit.new if edit.old else edit.new + "\n"
+    lines[edit.line - 1] = before + new.encode().replace(b"\n", ending) + after
+    return b"".join(lines)
+
+
+def line_of(way: Way, number: int) -> str:
+    return files.read_text(way.path).split("\n")[number - 1]
+
+
+def preview(way: Way, edit: Edit) -> Way | None:
+    """The way as it would be after an edit."""
+    text = edited(files.read_text(way.path).encode(), edit).decode()
+    return parse.parse(text, parse.Source(way.id, way.layer, way.path))
+
+
+def renaming(way: Way, key: str, new: str) -> Edit | None:
+    """The edit that gives a key another name, unless the way already has that key."""
+    taken = {parse.SPELLINGS.get(name, name.replace("-", "_")) for name in way.fields}
+    if parse.SPELLINGS.get(new, new) in taken:
+        return None
+    number = way.fields[key].line
+    line = line_of(way, number)
+    return Edit(number, line, re.sub(re.escape(key), new, line, count=1, flags=re.IGNORECASE))
+
+
+def apply(path: Path, edit: Edit) -> bool:
+    """Whether the file changed."""
+    with files.locked(path):
+        data = path.read_bytes()
+        if changed := (repaired := edited(data, edit)) != data:
+            files.write(path, repaired)
+    return changed

@@ -1,0 +1,112 @@
+"""Every check over every chosen way, and the repairs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+from ways import places
+from ways.authoring.lint import keys, reach, repair, scripts, strays, targets, triggers
+from ways.authoring.lint.finding import Finding, from_problem, warning
+from ways.authoring.lint.targets import Target
+from ways.catalog import layers
+from ways.catalog.config import Config
+from ways.catalog.way import CORE_ID, Way
+from ways.host import answer
+from ways.macros import trust
+
+MAX_REPAIRS = 20  # in one file
+
+
+@dataclass
+class Report:
+    ways: int = 0
+    findings: list[Finding] = field(default_factory=list)
+    fixed: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # why a sound way is passed over on this machine
+
+    @property
+    def errors(self) -> int:
+        return sum(finding.is_error for finding in self.findings)
+
+
+def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> Report:
+    chosen = targets.resolve(paths, project)
+    report = _inspect(chosen, project, everything=not paths)
+    fixed: list[Finding] = []
+    # One repair to a file at a time, since each moves lines and may uncover or rule out the next.
+    for _ in range(MAX_REPAIRS if fix else 0):
+        last = {found.path: found for found in report.findings if found.repair}
+        done = [found for found in last.values() if found.repair and repair.apply(found.path, found.repair)]
+        if not done:
+            break
+        fixed += done
+        report = _inspect(chosen, project, everything=not paths)
+    return replace(report, fixed=sorted(fixed, key=lambda found: (found.path, found.line)))
+
+
+def _inspect(chosen: list[Target], project: Path, everything: bool) -> Report:
+    report = Report()
+    for target in chosen:
+        _add(report, target, layers.load(target.project or project))
+    if everything:
+        report.findings += map(from_problem, layers.load(project).problems)
+    unique = {(found.path, found.line, found.message): found for found in reversed(report.findings)}
+    report.findings = [unique[place] for place in sorted(unique)]
+    report.notes = list(dict.fromkeys(report.notes))
+    return report
+
+
+def _add(report: Report, target: Target, catalog: layers.Catalog) -> None:
+    scan = targets.scan(target)
+    # With nothing switched off: a disabled way is checked like any other.
+    alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
+    problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]
+    report.findings += strays.check(target, scan)
+    project_files = cache(lambda: reach.listing(target.project) if target.project else None)
+    for source, (_, way) in scan.loaded.items():
+        if way and any(map(target.includes, targets.files_of(source))):
+            report.ways += 1
+            report.findings += [*_check(way), *reach.check(way, project_files)]
+            live = alone.live.get(way.id, way)
+            report.findings += triggers.dead(live) if live.path == way.path and way.id != CORE_ID else ()
+            report.notes += _passed_over(way, catalog)
+    report.findings += map(from_problem, problems)
+
+
+def _check(way: Way) -> Iterator[Finding]:
+    as_globs = triggers.as_globs(way)
+    for finding in (*map(from_problem, way.problems), *triggers.check(way)):
+        repairable = as_globs and finding.is_error and finding.line == as_globs.line
+        yield replace(finding, repair=as_globs) if repairable else finding
+    yield from keys.check(way)
+    yield from scripts.check(way)
+    yield from _body(way)
+
+
+def _body(way: Way) -> Iterator[Finding]:
+    if (size := answer.units(way.body)) > answer.CAP:
+        message = (
+            f"{size:,} characters is over the cap of {answer.CAP:,}, so Claude gets the first sections "
+            "and the path of the rest; shorten it or split it into several ways"
+        )
+        yield warning(way.path, 1, message)
+    if way.is_check and way.digest and not re.search(r"(?im)^## +check", way.body):
+        yield warning(way.path, 1, "a check shows its `## check` section, and this has none; add one")
+    elif way.digest and not way.body and not way.macro:
+        yield warning(way.path, 1, "there is nothing to show; write the guidance below the frontmatter")
+
+
+def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
+    winner = catalog.winners.get(way.id)
+    if way.layer not in ("project", "personal") or not winner or way.is_check:
+        return
+    if winner.layer != way.layer:
+        yield f"the {way.layer} way {way.id} is replaced here by {places.pretty(winner.path)}"
+    elif reason := catalog.config.why_off(way.id):
+        yield f"{way.id} is off: {reason}"
+    else:
+        for script in filter(None, (way.script if way.macro else None, way.postcheck)):
+            if refusal := trust.refusal(catalog.project, script, way.layer):
+                yield refusal.notice

@@ -1,0 +1,64 @@
+"""`requires:` against the programs that a way's scripts call."""
+
+import re
+from collections.abc import Iterator
+
+from ways.authoring.lint import repair
+from ways.authoring.lint.finding import Edit, Finding, warning
+from ways.catalog.way import Way
+from ways.host import permissions
+
+
+def check(way: Way, called: set[str]) -> Iterator[Finding]:
+    field = way.fields.get("requires") or way.fields.get("macro")
+    line = field.line if field else 1
+    rules = []
+    for text in way.requires:
+        if rule := permissions.parse(text):
+            rules.append(rule)
+        else:
+            example = f"Bash({text if re.fullmatch(r'[a-z][a-z0-9-]*', text) else 'git'}:*)"
+            yield warning(way.path, line, f'requires: "{text[:80]}" is not a permission rule like {example}')
+    if missing := sorted(
+        name for name in called if not any(permissions.names_program(r, name) for r in rules)
+    ):
+        additions = [f"Bash({name}:*)" for name in missing]
+        message = f"requires: lacks {', '.join(missing)}, which its script calls; add {', '.join(additions)}"
+        yield warning(way.path, line, message, _adding(way, additions))
+
+
+def _adding(way: Way, additions: list[str]) -> Edit | None:
+    """The first edit that adds the rules and leaves all else reading as it did."""
+    others = {key: field.value for key, field in way.fields.items() if key != "requires"}
+    for edit in _candidates(way, additions):
+        after = repair.preview(way, edit)
+        if (
+            after
+            and sorted(after.requires) == sorted([*way.requires, *additions])
+            and len(after.problems) == len(way.problems)
+            and after.fields.keys() - {"requires"} == others.keys()
+        ):
+            return edit
+    return None
+
+
+def _candidates(way: Way, additions: list[str]) -> Iterator[Edit]:
+    quoted = ", ".join(f'"{rule}"' for rule in additions)
+    if not (field := way.fields.get("requires")):
+        if beside := way.fields.get("macro") or next(iter(way.fields.values()), None):
+            indent = re.split(r"\S", repair.line_of(way, beside.line))[0]
+            yield Edit(beside.line, "", f"{indent}requires: [{quoted}]")
+        return
+    line = repair.line_of(way, field.line)
+    head = re.split(r"\s+#", line)[0].rstrip()
+    if head.endswith("]"):
+        start = head[:-1].rstrip().removesuffix(",")
+        yield Edit(field.line, head, f"{start}{', ' if way.requires else ''}{quoted}]")
+    elif not head.endswith((":", "[")):
+        end = head[-1] if head[-1] in "\"'" else ""
+        yield Edit(field.line, head, f"{head.removesuffix(end)}, {', '.join(additions)}{end}")
+    elif not way.requires:
+        yield Edit(field.line, head, f"{head} [{quoted}]")
+    elif start_of_item := re.match(r"\s*(- +)?", repair.line_of(way, field.line + 1)):
+        items = (f'{start_of_item[0]}"{rule}"{"" if start_of_item[1] else ","}' for rule in additions)
+        yield Edit(field.line + 1, "", "\n".join(items))

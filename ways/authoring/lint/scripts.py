@@ -1,0 +1,64 @@
+"""A way's scripts: present, valid, and declared. None of them is run."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from ways import files
+from ways.authoring.lint import programs, requires
+from ways.authoring.lint.finding import Finding, error
+from ways.catalog.way import CORE_ID, Way
+from ways.errors import WaysError
+from ways.macros import process
+
+
+def check(way: Way) -> Iterator[Finding]:
+    if way.macro and not way.script:
+        owns_folder = way.id == CORE_ID or way.path.parent.name == way.id.rpartition("/")[2]
+        name = "macro.sh" if owns_folder else f"{way.path.stem}.macro.sh"
+        message = f"macro: {way.macro} has no script; put {name} beside this file, or remove the key"
+        yield error(way.path, way.fields["macro"].line, message)
+    elif way.script and not ("macro" in way.fields and way.fields["macro"].value):
+        yield error(way.path, 1, f"{way.script.name} never runs; add macro: prepend or macro: append")
+    called: set[str] = set()
+    for script in filter(None, (way.script, way.postcheck)):
+        try:
+            source = files.read_text(script)
+        except (OSError, WaysError) as cause:
+            yield error(script, 1, files.cause(cause))
+            continue
+        if script.suffix == ".yaml":
+            yield from _steps(script)
+        elif not _is_shell(source):
+            if script == way.script:
+                yield error(
+                    script, 1, "a macro is run by bash, whatever its #! says; call the program from bash"
+                )
+        elif faults := list(_syntax(script, source)):
+            yield from faults
+        else:
+            called |= programs.called_by(script, source)
+    if way.id != CORE_ID:
+        yield from requires.check(way, called)
+
+
+def _is_shell(source: str) -> bool:
+    first = source.partition("\n")[0]
+    return not first.startswith("#!") or bool(re.search(r"\b(ba|da|z|k)?sh\b", first))
+
+
+def _syntax(script: Path, source: str) -> Iterator[Finding]:
+    # -n only parses, so a `shopt -s extglob` in the script would come too late.
+    argv = ["bash", *(("-O", "extglob") if "extglob" in source else ()), "-n"]
+    env = {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C"}
+    result = process.run(argv, cwd="/", env=env, timeout=10, stdin=source.encode())
+    if found := re.search(r"line (\d+): (?:warning: )?(.*)", result.stderr):
+        line = min(int(found[1]), source.rstrip("\n").count("\n") + 1)
+        yield error(script, line, f"shell syntax: {found[2].removeprefix('syntax error: ')[:200]}")
+    elif result.code != 0:
+        yield error(script, 1, f"bash could not check this script ({result.stderr.strip() or result.ended})")
+
+
+def _steps(script: Path) -> Iterator[Finding]:
+    yield from ()

@@ -1,0 +1,76 @@
+"""From the paths that were typed to the roots that hold them."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ways import places
+from ways.authoring import placing
+from ways.catalog import discovery, parse
+from ways.catalog.discovery import Root, Scan
+from ways.catalog.watch import UNSETTLED, Watch
+from ways.errors import WaysError
+
+
+@dataclass(frozen=True)
+class Target:
+    root: Root
+    chosen: tuple[Path, ...]  # the files and folders of the root to report on
+    project: Path | None = None  # whose ways these are
+    loose: bool = False  # one way's file or folder that lies in no root
+
+    def includes(self, path: Path) -> bool:
+        return any(path.is_relative_to(chosen) for chosen in self.chosen)
+
+
+def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
+    """With no paths: the project's ways and the personal ones."""
+    if not paths:
+        own, personal = placing.project_root(project), placing.personal_root()
+        return [Target(own, (own.path,), project), Target(personal, (personal.path,))]
+    by_root: dict[Root, Target] = {}
+    for path in paths:
+        if not os.path.lexists(path):
+            raise WaysError(f"{path}: no such file or folder; name a way, a folder of ways or a project")
+        target = _target(Path(os.path.abspath(path)))
+        known = by_root.get(target.root, target)
+        by_root[target.root] = replace(target, chosen=tuple({*known.chosen, *target.chosen}))
+    return list(by_root.values())
+
+
+def _target(path: Path) -> Target:
+    for folder in (path, *path.parents):
+        if folder.parts[-2:] == (".claude", "ways"):
+            return Target(placing.project_root(folder.parent.parent), (path,), folder.parent.parent)
+        if folder == placing.personal_root().path:
+            return Target(placing.personal_root(), (path,))
+        if folder.parts[-2:] == ("hooks", "ways") or folder == places.bundled() / "ways":
+            return Target(Root(folder, "shipped"), (path,))
+    if path.name == "ways.yaml" and path.parent.name == ".claude":
+        return Target(placing.project_root(path.parent.parent), (path,), path.parent.parent)
+    project = path.parent if path.name == ".claude" else path
+    if os.path.lexists(project / ".claude") or os.path.lexists(project / ".git"):
+        return Target(placing.project_root(project), (project,), project)
+    folder = path if path.is_dir() else path.parent
+    loose = folder != path or any((folder / name).exists() for name in ("way.md", f"{folder.name}.md"))
+    return Target(Root(folder, "shipped"), (path,), loose=loose)
+
+
+def scan(target: Target) -> Scan:
+    if not target.loose:
+        return discovery.scan(target.root)
+    # The folder stands where a way's own folder would; its parent could be anything, so it is not read.
+    folder = target.root.path
+    found = discovery.scan(target.root) if folder in target.chosen else Scan({}, (), Watch(), {})
+    loaded = {source: entry for source, entry in found.loaded.items() if source.path.parent != folder}
+    names = set(os.listdir(folder))
+    for name in sorted(names):
+        source = discovery._source(target.root.layer, str(folder / name), f"{folder.name}/", names)
+        if source and name[0] not in "_." and any(map(target.includes, files_of(source))):
+            loaded[source] = UNSETTLED, parse.load(source)
+    return replace(found, ways={way.id: way for _, way in loaded.values() if way}, loaded=loaded)
+
+
+def files_of(source: parse.Source) -> list[Path]:
+    return [path for path in (source.path, source.script, source.postcheck) if path]

@@ -1,0 +1,101 @@
+"""Triggers that never fire, always fire, or are written in the wrong language."""
+
+import re
+from collections.abc import Iterator
+
+from ways.authoring.lint import repair
+from ways.authoring.lint.finding import Edit, Finding, error, warning
+from ways.catalog.parse import SPELLINGS
+from ways.catalog.regex import Regex
+from ways.catalog.way import REGEX_KEYS, Way
+
+_UNRELATED = (b"ok", b"hi", b"try this", b"why", b"jump", b"bad")
+_REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
+_GLOB_ONLY = re.compile(r"^\*|\*\*|/\*|\*\.\w|\{[^{}]*[a-z][^{}]*,[^{}]*\}", re.IGNORECASE)
+_NOT_A_GLOB = re.compile(r"^\^|\$$|\\[.dwsb]|\(.*\|.*\)")
+_MEANING = ("description", "vocabulary", "examples")
+_INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name: ^Bash$"}
+
+
+def check(way: Way) -> Iterator[Finding]:
+    for key, regexes in way.regexes.items():
+        for regex in regexes:
+            yield from _regex(way, key, regex)
+    for glob in filter(is_regex, way.globs.sources):
+        message = (
+            f'globs: "{glob[:80]}" is a regex, not a glob; put it under files:, or write it as "*.py" is'
+        )
+        yield error(way.path, line(way, "globs"), message)
+    if way.globs.rules and not any(include for _, include in way.globs.rules):
+        message = 'globs: every glob starts with "!", so none can match; put "**" before them'
+        yield error(way.path, line(way, "globs"), message)
+    if way.trigger_paths and way.trigger != "file-exists":
+        message = "path: is read only with trigger: file-exists; to fire on files, write globs:"
+        yield warning(way.path, line(way, "path"), message)
+    if way.hold and not way.triggers().keys() - {"pattern", "meaning", "trigger", "output", "postcheck"}:
+        message = "hold: there is no call to hold; add commands:, files: or globs:, or remove it"
+        yield warning(way.path, line(way, "hold"), message)
+
+
+def line(way: Way, key: str) -> int:
+    """The line of a key, however it is spelt."""
+    spellings = (name for name in way.fields if SPELLINGS.get(name, name.replace("-", "_")) == key)
+    return next((way.fields[name].line for name in spellings), 1)
+
+
+def matches_everything(regex: Regex) -> bool:
+    return all(regex.span(text) for text in _UNRELATED)
+
+
+def is_regex(glob: str) -> bool:
+    return bool(_NOT_A_GLOB.search(glob))
+
+
+def as_globs(way: Way) -> Edit | None:
+    """The edit that turns `files:` into `globs:`, if globs are all that it holds."""
+    field = way.fields.get("files")
+    if not field or isinstance(field.value, dict) or not all(map(_is_glob, field.texts())):
+        return None
+    edit = repair.renaming(way, "files", "globs")
+    repaired = repair.preview(way, edit) if edit else None
+    return edit if repaired and repaired.globs.rules else None
+
+
+def _is_glob(text: str) -> bool:
+    return bool(_GLOB_ONLY.search(text)) and not _REGEX_ONLY.search(text)
+
+
+def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
+    at, shown = line(way, key), f'"{regex.source[:80]}"'
+    if key in ("files", "reads") and _is_glob(regex.source):
+        yield error(way.path, at, f"{key}: {shown} is a glob, not a regex; write globs: {shown}")
+    elif matches_everything(regex):
+        if not re.fullmatch(r"\^?\.[*+]?\$?", regex.source):
+            message = f"{key}: {shown} matches everything; look for a stray | or a part that may be empty"
+            yield error(way.path, at, message)
+        elif key in _INSTEAD:
+            yield error(way.path, at, f"{key}: {shown} matches everything; narrow it, or {_INSTEAD[key]}")
+        else:
+            yield warning(way.path, at, f"{key}: {shown} matches everything; narrow it unless you mean that")
+    elif re.fullmatch(r"[\w -]+(, ?[\w -]+)+", regex.source) and key in ("pattern", "commands", "tool_name"):
+        either = re.sub(r" ?, ?", "|", regex.source)[:80]
+        yield warning(
+            way.path, at, f"{key}: {shown} needs the commas too; for any one of them write {either}"
+        )
+
+
+def dead(way: Way) -> Iterator[Finding]:
+    """A way that nothing can fire. `way` is as the catalog holds it, so a check has its way's triggers."""
+    handler = "trigger" in way.fields and isinstance(way.fields["trigger"].value, dict)
+    if way.triggers() or way.problems or handler:
+        return
+    ways_to_fire = "pattern:, commands:, globs: or trigger:"
+    if way.is_check:
+        message = "no live trigger: neither this check nor its way has commands:, files: or globs:; add one"
+        yield warning(way.path, 1, message)
+    elif tried := [key for key in (*_MEANING, *REGEX_KEYS, "globs", "trigger") if line(way, key) > 1]:
+        message = f"no live trigger; add {ways_to_fire}, or description: and vocabulary: to match by meaning"
+        yield error(way.path, line(way, tried[0]), message)
+    else:
+        message = f"no live trigger, so only `ways show way {way.id}` shows it; add {ways_to_fire}"
+        yield warning(way.path, 1, message)

@@ -1,0 +1,60 @@
+"""Putting a new way into a root without harming anything that is there."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from ways import places
+from ways.catalog.discovery import Root, leaves
+from ways.errors import WaysError
+from ways.macros import trust
+
+
+def project_root(project: Path) -> Root:
+    """A project's ways as the hook reads them."""
+    return Root(places.project_ways(project), "project", None if trust.is_listed(project) else project)
+
+
+def personal_root() -> Root:
+    return Root(places.personal() / "ways", "personal")
+
+
+def way_path(root: Root, way_id: str) -> Path:
+    """Where a new way goes."""
+    path = root.path / way_id / f"{way_id.rpartition('/')[2]}.md"
+    if leaves(path.parent, root.confined_to):
+        raise WaysError(
+            f"{places.pretty(path.parent)} leads out of an untrusted project through a link, "
+            "so nothing is written there; `ways trust` allows it"
+        )
+    return path
+
+
+def occupant(root: Root, way_id: str) -> Path | None:
+    """A file that has this id in any layout, or a script that a new way with the id would adopt."""
+    path = way_path(root, way_id)
+    beside = ("way.md", "macro.sh", "macro.yaml", "postcheck.sh")
+    options = (path, root.path / f"{way_id}.md", *map(path.with_name, beside))
+    return next((option for option in options if os.path.lexists(option)), None)
+
+
+def create(contents: Mapping[Path, str]) -> None:
+    """Write every file or none. One that exists, even as a dangling link, is never replaced."""
+    made = []
+    try:
+        for path, text in contents.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(0o777 if path.suffix == ".sh" else 0o666, exist_ok=False)
+            made.append(path)
+            path.write_text(text, encoding="utf-8", errors="replace")
+    except OSError as error:
+        for done in made:
+            done.unlink()
+        raise WaysError(
+            f"{places.pretty(path)} could not be created ({error.strerror}); check its folder and try again"
+        ) from None
+
+
+def shown(path: Path) -> str:
+    """A path that an editor started in this folder can open."""
+    return str(path.relative_to(Path.cwd())) if Path.cwd() in path.parents else places.pretty(path)

@@ -1,0 +1,92 @@
+"""A first version of a way, which fires as it is."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ways import places
+from ways.authoring import compose, placing
+from ways.authoring.lint import triggers
+from ways.catalog import parse
+from ways.catalog.discovery import Root
+from ways.errors import WaysError
+
+MAX_ID = 200
+
+_OTHER_TRIGGERS = """\
+Any one trigger shows the way. Others that it could have:
+commands: ^make deploy      # a regex on each command that Claude runs
+globs: src/**/*.sql         # files that Claude reads or edits
+vocabulary: rollout canary  # with the description, matches a prompt by meaning"""
+
+_MACRO = """\
+#!/usr/bin/env bash
+# Runs in the project's root when the way is shown. What it prints goes before the way's text.
+# Report the state that the guidance depends on, in a few lines, and exit 0.
+
+if branch=$(git branch --show-current 2>/dev/null); then
+  echo "**Branch**: ${branch:-none, HEAD is detached}"
+else
+  echo "**Branch**: none, this folder is outside git"
+fi
+"""
+
+
+@dataclass(frozen=True)
+class Scaffold:
+    id: str
+    topic: str  # words that fire the default pattern
+    files: tuple[Path, ...]
+
+
+def create(root: Root, typed_id: str, given: Mapping[str, str], macro: bool) -> Scaffold:
+    """Write a way with the `given` triggers, or else with a pattern made from its name."""
+    way_id = _checked(typed_id)
+    if taken := placing.occupant(root, way_id):
+        raise WaysError(f"{places.pretty(taken)} already exists; edit it, or choose another id")
+    words = re.findall(r"[^\W_]+", way_id.rpartition("/")[2])
+    topic = " ".join(words)
+    values: dict[str, str] = {"description": f"How we handle {topic}"}
+    values |= given or {"pattern": _pattern(words)}
+    if macro:
+        values |= {"macro": "prepend", "requires": "Bash(git:*)"}
+    body = (
+        f"# {topic[0].upper()}{topic[1:]}\n\n"
+        f"Replace this with what Claude should know or do about {topic}. Keep it short and specific."
+    )
+    path = placing.way_path(root, way_id)
+    text = compose.way_text(values, body, _OTHER_TRIGGERS)
+    _refuse_faults(text, parse.Source(way_id, root.layer, path))
+    contents = {path: text, **({path.with_name("macro.sh"): _MACRO} if macro else {})}
+    placing.create(contents)
+    return Scaffold(way_id, topic, tuple(contents))
+
+
+def _checked(typed: str) -> str:
+    way_id = re.sub(r"(?i)\.md$", "", typed.rstrip("/"))
+    if len(way_id) > MAX_ID:
+        raise WaysError(f"the id is over {MAX_ID} characters; shorten it")
+    if not all(re.fullmatch(r"[^\W_][\w.-]*", part) for part in way_id.split("/")):
+        raise WaysError(
+            f"{typed!r} cannot be an id; use names of letters, digits and hyphens "
+            "with / between them, such as db/migrations"
+        )
+    if way_id.lower().endswith(".check"):
+        raise WaysError(f"{typed!r} cannot be an id, since .check marks a check file; choose another")
+    return way_id
+
+
+def _pattern(words: list[str]) -> str:
+    # RE2's \b knows only ASCII, so beside any other letter it would never match.
+    text = re.sub(r"(?<=[a-z]{3}[a-rt-z])s$", "", "[ _.-]*".join(words))
+    return r"\b" * text[0].isascii() + text + r"s?\b" * text[-1].isascii()
+
+
+def _refuse_faults(text: str, source: parse.Source) -> None:
+    way = parse.parse(text, source)
+    assert way
+    faults = [problem.message for problem in way.problems]
+    faults += [finding.message for finding in triggers.check(way) if finding.is_error]
+    if faults:
+        raise WaysError(faults[0])

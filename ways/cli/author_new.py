@@ -1,0 +1,58 @@
+"""Start a new way that fires as it is.
+
+It goes in the project's .claude/ways/ and fires on the words of its name, unless you give a trigger.
+Nothing is ever overwritten.
+"""
+
+import argparse
+from shlex import quote
+
+from ways import places
+from ways.authoring import placing, scaffold
+from ways.catalog import layers
+from ways.cli import output
+
+EXAMPLE = """\
+ways author new db/migrations --macro
+ways author new deploys --commands '^make deploy' --personal"""
+
+_TRIGGERS = {
+    "pattern": ("REGEX", "fire on prompts that match"),
+    "commands": ("REGEX", "fire on shell commands that match"),
+    "globs": ("GLOBS", "fire when these files are read or edited"),
+}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("id", metavar="ID", help="a name, or names joined by /")
+    parser.add_argument("--personal", action="store_true", help="for you in every project")
+    parser.add_argument("--macro", action="store_true", help="add a macro.sh that reports the current state")
+    for key, (metavar, about) in _TRIGGERS.items():
+        parser.add_argument(f"--{key}", metavar=metavar, help=about)
+    output.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    project = places.current_project()
+    root = placing.personal_root() if args.personal else placing.project_root(project)
+    given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
+    made = scaffold.create(root, args.id, given, args.macro)
+    if args.json:
+        output.print_json({"id": made.id, "layer": root.layer, "files": made.files})
+        return 0
+    for path in made.files:
+        output.say(f"Created {placing.shown(path)}")
+    catalog = layers.load(project)
+    if hidden := catalog.shadowed.get(made.id):
+        output.say(f"The {catalog.winners[made.id].layer} way {made.id} replaces the {hidden[0].layer} one.")
+    if reason := catalog.config.why_off(made.id):
+        output.say(f"It is turned off: {reason}.")
+    steps = [("ways author lint", "check it once you have written the guidance")]
+    if args.macro and not args.personal:
+        steps.append(("ways trust", "let the project's macros run; again after each change to one"))
+    steps.append((f"ways show way {made.id}", "read it as Claude will"))
+    if not given:
+        steps.append((f"ways match {quote(f'help with {made.topic}')}", "see it fire"))
+    output.say("\nNext:")
+    output.table((f"  {command}", output.paint(why, "dim")) for command, why in steps)
+    return 0
