@@ -1,0 +1,112 @@
+"""Compare each way's `requires:` with Claude Code's permission settings.
+
+Every entry is granted, ask, denied or missing. Nothing is changed: the missing rules are printed
+for you to paste.
+"""
+
+import argparse
+import json
+
+from ways import places
+from ways.authoring.audit import Audit, Need, audit
+from ways.cli import output
+from ways.host.permissions import Entry
+
+EXAMPLE = """\
+ways author permissions
+ways author permissions --check --json"""
+
+_COLOURS = {"granted": "green", "ask": "yellow", "denied": "red", "missing": "red"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--check", action="store_true", help="exit 1 unless every entry is granted")
+    output.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    result = audit(places.current_project())
+    notice = (
+        f"{places.pretty(places.trust_list())} is deprecated in favour of `requires:`, but it is still the "
+        "only switch that lets a project's macros run: `requires:` grants nothing. "
+        + (
+            "This project is listed."
+            if result.trusted
+            else "This project is not listed; `ways trust` adds it."
+        )
+    )
+    if args.json:
+        output.print_json(
+            {
+                "requirements": list(map(_as_json, result.needs)),
+                "gaps": len(result.gaps),
+                "allow": result.to_allow,
+                "problems": result.problems,
+                "trusted": result.trusted,
+                "notice": notice,
+            }
+        )
+    else:
+        _print(result)
+        output.say(f"\n{notice}")
+    return int(args.check and bool(result.gaps or result.problems))
+
+
+def _as_json(need: Need) -> dict[str, object]:
+    def entry(found: Entry) -> dict[str, object]:
+        return {"effect": found.effect, "rule": found.rule.text, "scope": found.scope, "file": found.path}
+
+    return {
+        "way": need.way.id,
+        "layer": need.way.layer,
+        "requires": need.requires,
+        "status": need.verdict.status,
+        "decided_by": entry(need.verdict.decided_by) if need.verdict.decided_by else None,
+        "exceptions": list(map(entry, need.verdict.exceptions)),
+        "idle": need.idle or None,
+    }
+
+
+def _why(need: Need) -> str:
+    verdict = need.verdict
+    parts = [f"{verdict.decided_by.rule.text} in {verdict.decided_by.scope}"] if verdict.decided_by else []
+    parts += [f"{entry.effect} {entry.rule.text} in {entry.scope}" for entry in verdict.exceptions[:3]]
+    parts += [f"{len(verdict.exceptions) - 3} more exceptions"] if len(verdict.exceptions) > 3 else []
+    parts += [] if verdict.is_rule else ["not a permission rule; write it like Bash(git:*)"]
+    parts += [f"the way is {need.idle}, so this is no gap"] if need.idle else []
+    return "; ".join(parts)
+
+
+def _print(result: Audit) -> None:
+    for problem in result.problems:
+        output.say(f"{output.paint('warning', 'yellow')}: {problem}")
+    if not result.needs:
+        output.say("No way has a `requires:` entry.")
+        return
+    output.table(
+        (
+            (
+                n.way.id,
+                n.way.layer,
+                n.requires,
+                output.paint(n.verdict.status, _COLOURS[n.verdict.status]),
+                _why(n),
+            )
+            for n in result.needs
+        ),
+        header=("Way", "Layer", "Requires", "Status", "Because"),
+    )
+    output.say(
+        f"\n{output.count(len(result.needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}."
+    )
+    for limit in dict.fromkeys(need.verdict.decided_by for need in result.gaps):
+        if limit:
+            where = f"permissions.{limit.effect} in {places.pretty(limit.path)}"
+            output.say(f"No allow rule overrides {limit.rule.text}; to lift it, remove it from {where}.")
+    if result.from_strangers:
+        asked = ", ".join(result.from_strangers)
+        output.say(f"Only this project, which is not trusted, asks for {asked}; read its ways first.")
+    if result.to_allow:
+        output.say("\nTo let Claude use these without asking, add them to permissions.allow in")
+        output.say(f".claude/settings.local.json, or in {places.pretty(places.claude())}/settings.json:\n")
+        output.say(",\n".join(f"  {json.dumps(rule, ensure_ascii=False)}" for rule in result.to_allow))
