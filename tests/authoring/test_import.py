@@ -1,0 +1,195 @@
+import pytest
+import yaml
+
+from ways.catalog import layers
+from ways.errors import WaysError
+
+CURSOR = ".cursor/rules/style.mdc"
+COPILOT = ".github/instructions/style.instructions.md"
+KIRO = ".kiro/steering/style.md"
+WINDSURF = ".windsurf/rules/style.md"
+HOOKIFY = ".claude/hookify.style.local.md"
+ALWAYS = {"trigger": ["session-start"]}
+BODY = "# Invoices\n\nRound invoice totals once.\n\n---\n\n    indented"
+
+
+def imported(author, name, frontmatter, *paths):
+    """The outcome and the way, which must lint without errors and be valid YAML."""
+    author.write(name, BODY if frontmatter is None else f"---\n{frontmatter}\n---\n{BODY}\n")
+    (outcome,) = author.json("import", *paths)["rules"]
+    if outcome["status"] != "created":
+        return outcome, None
+    way = layers.load(author.project).live[outcome["id"]]
+    assert way.body == BODY
+    assert yaml.safe_load(way.path.read_text().split("---\n")[1])["imported_from"]
+    assert author.json("lint")["errors"] == 0
+    return outcome, way
+
+
+@pytest.mark.parametrize(
+    ("name", "frontmatter", "triggers"),
+    [
+        (
+            CURSOR,
+            "description: a: b\nglobs: *.{ts,tsx},db/**\nalwaysApply: false",
+            {"globs": ["*.{ts,tsx}", "db/**"]},
+        ),
+        (CURSOR, 'globs: "*.ts", "*.js"', {"globs": ["*.ts", "*.js"]}),
+        (CURSOR, "globs: [*.ts, *.js]", {"globs": ["*.ts", "*.js"]}),
+        (CURSOR, "globs:\n  *.ts\n  *.js", {"globs": ["*.ts", "*.js"]}),
+        (CURSOR, "globs: *.{ts, js}, *.@(c|h)", {"globs": ["*.{ts,js}", "*.{c,h}"]}),
+        (CURSOR, "globs: my docs/*.md", {"globs": ["my docs/*.md"]}),
+        (CURSOR, "globs: !*.md", {"globs": ["**", "!*.md"]}),
+        (CURSOR, "description:\nglobs:\nalwaysApply: True", ALWAYS),
+        (CURSOR, "globs: *.ts\nalwaysApply: true", {"globs": ["*.ts"], **ALWAYS}),
+        (CURSOR, "description: Billing sums\nglobs: []", {"meaning": ["Billing sums"]}),
+        (CURSOR, "description:\nglobs:\nalwaysApply: false", {}),
+        (".cursor/rules/style/RULE.md", "alwaysApply: true", ALWAYS),
+        (".cursorrules", None, ALWAYS),
+        (
+            f"web/{CURSOR}",
+            "globs: *.ts, src/**, web/lib/**",
+            {"globs": ["web/**/*.ts", "web/src/**", "web/lib/**"]},
+        ),
+        (f"web/{CURSOR}", "alwaysApply: true", {"globs": ["web/**"]}),
+        (COPILOT, "applyTo: '**/*.{c,h}, Makefile'", {"globs": ["**/*.{c,h}", "Makefile"]}),
+        (COPILOT, "applyTo:\n  - '*.c'\n  - '*.h'", {"globs": ["*.c", "*.h"]}),
+        (COPILOT, None, {}),
+        (".github/copilot-instructions.md", None, ALWAYS),
+        (KIRO, None, ALWAYS),
+        (KIRO, 'inclusion: fileMatch\nfileMatchPattern: ["*.c", "*.h"]', {"globs": ["*.c", "*.h"]}),
+        (KIRO, "inclusion: auto\nname: b\ndescription: Billing", {"meaning": ["Billing"]}),
+        (KIRO, "inclusion: manual\ndescription: Billing", {}),
+        (WINDSURF, "trigger: always_on", ALWAYS),
+        (WINDSURF, "trigger: glob\nglobs: *.c,*.h", {"globs": ["*.c", "*.h"]}),
+        (".devin/rules/style.md", "trigger: model_decision\ndescription: Billing", {"meaning": ["Billing"]}),
+        (HOOKIFY, "event: bash\npattern: rm\\s+-rf", {"commands": [".*rm\\s+-rf"]}),
+        (HOOKIFY, "event: bash\npattern: ^sudo ", {"commands": ["^sudo"]}),
+        (HOOKIFY, "event: bash\npattern: .*", {"tool_name": ["^Bash$"]}),
+        (HOOKIFY, "event: file\npattern: [ab]", {"content": ["[ab]"]}),
+        (HOOKIFY, "event: prompt\npattern: deploy", {"pattern": ["deploy"]}),
+        (
+            HOOKIFY,
+            "event: file\nconditions:\n  - field: file_path\n    operator: ends_with\n    pattern: .env\n"
+            "  - field: new_text, operator: regex_match, pattern: KEY{1,2}: x\naction: warn",
+            {"files": ["\\.env$"], "content": ["KEY{1,2}: x"]},
+        ),
+    ],
+)
+def test_each_kind_of_rule_keeps_its_meaning(author, name, frontmatter, triggers):
+    assert imported(author, name, frontmatter)[1].triggers() == triggers
+
+
+def test_a_vocabulary_comes_from_the_rule_itself(author):
+    _, way = imported(author, CURSOR, "description: Rules for the billing service")
+    assert way.vocabulary.split()[:3] == ["billing", "service", "invoices"]
+
+
+@pytest.mark.parametrize(
+    ("name", "frontmatter", "status", "says"),
+    [
+        (COPILOT, "applyTo: '*.c'\nexcludeAgent: code-review", "created", "excludeagent: is dropped"),
+        (CURSOR, "globs: *.c, ^src/.*$", "created", "is a regex"),
+        (CURSOR, "globs: *.c\nstray words", "created", "line 3 is dropped"),
+        (CURSOR, "alwaysApply: maybe", "failed", "line 2: alwaysApply"),
+        (KIRO, "inclusion: sometimes", "failed", "line 2: inclusion"),
+        (HOOKIFY, "event: stop\npattern: .*", "skipped", "event: stop"),
+        (HOOKIFY, "enabled: false\nevent: bash\npattern: rm", "skipped", "enabled: false"),
+        (HOOKIFY, "event: bash\npattern: rm(?! -i)", "skipped", "look-around"),
+        (HOOKIFY, "event: bash\npattern: rm\naction: block", "created", "only once"),
+    ],
+)
+def test_what_has_no_equivalent_is_said(author, name, frontmatter, status, says):
+    outcome, _ = imported(author, name, frontmatter)
+    assert outcome["status"] == status and says in " ".join(outcome["notes"])
+    code, text = author.run("import")
+    assert says in text and code == (status == "failed")
+
+
+def test_a_block_holds_only_when_its_conditions_are_all_kept(author):
+    rule = "event: bash\naction: block\nconditions:\n- field: command\n  operator: contains\n  pattern: push"
+    assert imported(author, HOOKIFY, rule, HOOKIFY)[1].hold
+    wider = f"{rule}\n- field: command\n  operator: not_contains\n  pattern: --dry-run"
+    outcome, way = imported(author, ".claude/hookify.b.local.md", wider, ".claude/hookify.b.local.md")
+    assert not way.hold and "fires more widely" in outcome["notes"][0]
+
+
+def test_a_file_saved_on_windows_gives_the_same_way(author):
+    author.write(CURSOR, b"\xef\xbb\xbf\r\n--- \r\nGlobs: *.c \r\n---\r\nCaf\xc3\xa9\r\n")
+    author.write(".cursor/rules/old.mdc", b"---\nglobs: *.c\n---\nCaf\xe9")
+    old, _ = author.json("import")["rules"]
+    way = layers.load(author.project).live["cursor/style"]
+    assert (way.globs.sources, way.body) == (("*.c",), "Café")
+    assert old["status"] == "failed" and "line 4 is not UTF-8" in old["notes"][0]
+
+
+def test_a_dry_run_says_the_same_and_writes_nothing(author):
+    for name in ("a b", "a-b"):
+        author.write(f".cursor/rules/{name}.mdc", f"---\nglobs: *.c\n---\n{name}")
+    planned = author.json("import", "--dry-run")["rules"]
+    assert not (author.project / ".claude").exists()
+    assert [rule["id"] for rule in planned] == ["cursor/a-b", "cursor/a-b-2"]
+    assert author.json("import")["rules"] == planned
+
+
+def test_a_second_run_changes_nothing_even_after_edits(author):
+    mine = author.write(".claude/ways/cursor/style.md", "---\npattern: a1\n---\nMine")
+    _, way = imported(author, CURSOR, "globs: *.c")
+    assert way.id == "cursor/style-2" and mine.read_text().endswith("Mine")
+    before = author.snapshot()
+    assert [rule["status"] for rule in author.json("import")["rules"]] == ["unchanged"]
+    assert author.snapshot() == before
+    moved = way.path.rename(author.project / ".claude/ways/moved.md")
+    moved.write_text(moved.read_text() + "Edited")
+    before = author.snapshot()
+    assert [(r["status"], r["id"]) for r in author.json("import", CURSOR)["rules"]] == [("kept", "moved")]
+    assert author.snapshot() == before
+
+
+def test_claude_rules_are_imported_only_when_named(author):
+    author.write(".claude/rules/db.md", "---\npaths:\n  - db/**\n---\nText")
+    assert [author.json("import", *paths)["rules"] for paths in ([], ["."], [".claude"])] == [[], [], []]
+    result = author.json("import", ".claude/rules")
+    assert result["rules"][0]["triggers"] == {"globs": ["db/**"]}
+    assert "loads .claude/rules itself" in result["warnings"][0]
+
+
+def test_a_named_collection_is_known_by_names_and_keys(author):
+    author.write("~/rules/deep/a.mdc", "---\nglobs: *.c\n---\nText")
+    author.write("~/rules/b.md", "---\ninclusion: always\n---\nText")
+    readme = author.write("~/rules/README.md", "About")
+    rules = author.json("import", readme.parent)["rules"]
+    assert [rule["id"] for rule in rules] == ["kiro/b", "cursor/a"]
+    assert not any(str(author.home).encode() in text for text in author.snapshot().values())
+    assert author.run("import", readme)[0] == 1
+    with pytest.raises(WaysError, match="no such file"):
+        author.run("import", "absent")
+
+
+@pytest.mark.parametrize(
+    ("link", "target"),
+    [
+        (CURSOR, "~/private/rules/style.mdc"),
+        (".cursor/rules", "~/private/rules"),
+        (".cursor", "~/private"),
+        (CURSOR, ".env"),
+    ],
+)
+def test_a_link_does_not_bring_in_a_private_file(author, link, target):
+    author.write("~/private/rules/style.mdc", "secret")
+    author.write(".env", "secret")
+    (author.project / link).parent.mkdir(parents=True, exist_ok=True)
+    (author.project / link).symlink_to(author.home / target[2:] if "~" in target else author.project / target)
+    for paths in ([], [CURSOR], [".cursor"]):
+        code, text = author.run("import", *paths)
+        assert code == 1 and "not copied" in text
+    assert not (author.project / ".claude").exists()
+
+
+def test_one_file_linked_for_two_tools_is_one_way(author):
+    real = author.write(CURSOR, "---\nglobs: *.c\n---\nText")
+    (author.project / WINDSURF).parent.mkdir(parents=True)
+    (author.project / WINDSURF).symlink_to(real)
+    (real.parent / "loop").symlink_to(real.parent)
+    author.write(f"node_modules/pkg/{CURSOR}", "---\nglobs: *.c\n---\nText")
+    assert [rule["id"] for rule in author.json("import")["rules"]] == ["cursor/style"]

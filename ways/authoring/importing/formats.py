@@ -1,0 +1,129 @@
+"""When each tool applies a rule, as our triggers."""
+
+import re
+from collections.abc import Callable
+
+from ways.authoring.importing import hookify, vocabulary
+from ways.authoring.importing.rule import Draft, Rule
+from ways.authoring.lint.triggers import is_regex
+from ways.catalog.regex import compile_globs, split_globs
+from ways.errors import WaysError
+
+_ALWAYS_ON = (".cursorrules", ".windsurfrules", "copilot-instructions.md")
+_REFERENCES = {
+    "#[[file:...]] is not expanded": r"#\[\[file:",
+    "@file is not expanded": r"(?m)^@[\w./-]+\.[a-z]{1,4}$|\]\(mdc:",
+    "relative links now start from the way's folder": r"\]\(\.\.?/",
+}
+
+
+def _cursor(rule: Rule) -> Draft:
+    return _draft(rule, rule.flag("alwaysApply", False), "globs", by_meaning=True)
+
+
+def _copilot(rule: Rule) -> Draft:
+    return _draft(rule, False, "applyTo", by_meaning=True)
+
+
+def _kiro(rule: Rule) -> Draft:
+    mode = rule.choice("inclusion", "always", "always", "filematch", "auto", "manual")
+    return _draft(rule, mode == "always", "fileMatchPattern" if mode == "filematch" else "", mode == "auto")
+
+
+def _windsurf(rule: Rule) -> Draft:
+    implied = "glob" if rule.get("globs").value else "model_decision"
+    mode = rule.choice("trigger", implied, "always_on", "glob", "model_decision", "manual")
+    return _draft(rule, mode == "always_on", "globs" if mode == "glob" else "", mode == "model_decision")
+
+
+def _claude(rule: Rule) -> Draft:
+    key = "paths" if "paths" in rule.fields else "globs"
+    return _draft(rule, not rule.get(key).value, key, by_meaning=False)
+
+
+# Each tool's converter, and the keys that it accounts for.
+_FORMATS: dict[str, tuple[Callable[[Rule], Draft], str]] = {
+    "cursor": (_cursor, "alwaysapply globs"),
+    "copilot": (_copilot, "applyto"),
+    "kiro": (_kiro, "inclusion filematchpattern"),
+    "windsurf": (_windsurf, "trigger globs"),
+    "claude": (_claude, "paths globs"),
+    "hookify": (hookify.convert, "enabled event action pattern conditions tool_matcher"),
+}
+
+
+def convert(tool: str, rule: Rule, subfolder: str = "") -> Draft:
+    """`subfolder` is the part of the project that the rule belongs to, if not all of it."""
+    converter, keys = _FORMATS[tool]
+    draft = _draft(rule, True, "", False) if rule.path.name.lower() in _ALWAYS_ON else converter(rule)
+    if subfolder:
+        _confine(draft, subfolder)
+    known = {*keys.split(), "description", "name"}
+    draft.lost += [
+        f"{key[:40]}: is dropped" for key, f in rule.fields.items() if f.value and key not in known
+    ]
+    draft.lost += [f"line {problem.line} is dropped ({problem.message})" for problem in rule.problems]
+    draft.lost += [note for note, regex in _REFERENCES.items() if re.search(regex, rule.body)]
+    return draft
+
+
+def _draft(rule: Rule, always: bool, globs_key: str, by_meaning: bool) -> Draft:
+    draft = Draft()
+    description = rule.description()
+    globs = _globs(rule, globs_key, draft.lost)
+    by_meaning = by_meaning and not always and not globs and bool(description)
+    words = vocabulary.derive(description, rule.body) if by_meaning else ""
+    if always or globs or words:
+        trigger = "session-start" if always else ""
+        draft.values = {"description": description, "vocabulary": words, "trigger": trigger, "globs": globs}
+    else:
+        # Without a trigger, a description would read as a failed attempt to match by meaning.
+        draft.values = {"summary": description}
+        draft.lost.append("it is attached by hand, so it has no trigger; add one, or use `ways show way`")
+    return draft
+
+
+def _globs(rule: Rule, key: str, lost: list[str]) -> list[str]:
+    globs = []
+    for glob in (glob for text in rule.get(key).texts() for glob in _separate(text)):
+        try:
+            if is_regex(glob):
+                raise WaysError(f'"{glob[:80]}" is a regex, not a glob')
+            compile_globs((glob,))
+            globs.append(glob)
+        except WaysError as error:
+            lost.append(f"{key}: {error}")
+    if globs and all(glob.startswith("!") for glob in globs):
+        globs.insert(0, "**")
+    return list(dict.fromkeys(globs))
+
+
+def _separate(text: str) -> list[str]:
+    """Globs however they are listed, with `@(a|b)` and `{a, b}` as `{a,b}`."""
+    text = re.sub(r"@?\(([\w.-]+(?:\|[\w.-]+)+)\)", lambda found: f"{{{found[1].replace('|', ',')}}}", text)
+    text = re.sub(r"\{[^{}]*\}", lambda found: ",".join(map(str.strip, found[0].split(","))), text)
+    globs = []
+    for item in (item for line in text.split("\n") for item in split_globs(line.partition(" #")[0])):
+        parts = [part.strip("\"'") for part in item.split()]
+        globs += parts if all("*" in part for part in parts) else [item]
+    return globs
+
+
+def _confine(draft: Draft, subfolder: str) -> None:
+    """A rule folder deep in a monorepo governs only the files beside and below it."""
+    prefix = re.sub(r"[*?\[\]{}!#\\]", r"\\\g<0>", subfolder).replace(",", "?")
+    globs = draft.values.get("globs")
+    if draft.values.get("trigger"):
+        draft.values |= {"trigger": "", "globs": [f"{prefix}/**"]}
+    elif globs and isinstance(globs, list):
+        draft.values["globs"] = [_under(prefix, glob) for glob in globs]
+    elif draft.values:
+        draft.lost.append(f"it is no longer limited to {subfolder}/")
+
+
+def _under(prefix: str, glob: str) -> str:
+    negation, glob = "!" * glob.startswith("!"), glob.removeprefix("!")
+    path = glob.removeprefix("./").removeprefix("/")
+    if path.startswith(f"{prefix}/"):
+        return negation + path
+    return f"{negation}{prefix}/{'' if '/' in glob.rstrip('/') or glob == '**' else '**/'}{path}"

@@ -1,0 +1,61 @@
+"""A rule file as it was read, and the way that is being made of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ways import files
+from ways.catalog import fields
+from ways.catalog.fields import Field, Problem
+from ways.catalog.parse import MAX_FRONTMATTER
+from ways.errors import WaysError
+
+
+class NoEquivalent(WaysError):
+    """A sound rule that cannot, or should not, become a way."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    path: Path
+    body: str
+    fields: dict[str, Field] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+    lines: tuple[str, ...] = ()  # of the whole file, up to the end of the frontmatter
+
+    def get(self, key: str) -> Field:
+        return self.fields.get(key.lower(), Field("", 1))
+
+    def choice(self, key: str, default: str, *options: str) -> str:
+        written = Field(self.get(key).word() or default, 1)
+        try:
+            return written.choice(*options)
+        except WaysError as error:
+            raise WaysError(f"line {self.get(key).line}: {key}: {error}") from None
+
+    def flag(self, key: str, default: bool) -> bool:
+        yes, no = ("true", "yes", "on"), ("false", "no", "off")
+        return self.choice(key, str(default), *yes, *no) in yes
+
+    def description(self) -> str:
+        printable = "".join(char if char.isprintable() else " " for char in self.get("description").text())
+        return " ".join(printable.split())
+
+
+@dataclass
+class Draft:
+    values: dict[str, str | list[str] | bool] = field(default_factory=dict)  # the way's frontmatter
+    lost: list[str] = field(default_factory=list)  # what had no equivalent
+
+
+def read(path: Path) -> Rule:
+    text = files.read_text(path)
+    if "\ufffd" in text and "\ufffd".encode() not in path.read_bytes():
+        line = text.count("\n", 0, text.index("\ufffd")) + 1
+        raise WaysError(f"line {line} is not UTF-8 text; save the file as UTF-8")
+    if not (parts := fields.split(text)):
+        return Rule(path, text)
+    block, first_line, body = parts
+    if len(block) > MAX_FRONTMATTER:
+        raise WaysError(f"the frontmatter is over {MAX_FRONTMATTER:,} characters; shorten it")
+    written, problems = fields.read(block, path, first_line)
+    return Rule(path, body, written, tuple(problems), ("",) * (first_line - 1) + tuple(block.split("\n")))

@@ -1,0 +1,155 @@
+"""Finding rule files, and telling whose they are."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from ways.authoring.importing import rule
+from ways.catalog.discovery import leaves
+from ways.errors import WaysError
+
+MAX_FOLDERS = 100_000
+MAX_RULES = 5_000
+
+# Where each tool keeps rules. The groups are the folder that they govern, and a rule's name.
+_HOMES = [
+    (tool, re.compile(rf"(.*?)/{place}", re.IGNORECASE | re.DOTALL))
+    for tool, place in (
+        ("cursor", r"\.cursor/rules/(.+?)(?:/RULE)?\.mdc?"),
+        ("cursor", r"\.(cursorrules)"),
+        ("copilot", r"\.github/instructions/(.+)\.instructions\.md"),
+        ("copilot", r"\.github/copilot-(instructions)\.md"),
+        ("kiro", r"\.kiro/steering/(.+)\.md"),
+        ("windsurf", r"\.(?:windsurf|devin)/rules/(.+)\.md"),
+        ("windsurf", r"\.(windsurfrules)"),
+        ("hookify", r"\.claude/hookify\.([^/]+)\.local\.md"),
+        ("claude", r"\.claude/rules/(.+)\.md"),
+    )
+]
+# Away from home, a file is known by its name, or else by a key.
+_NAMES = {
+    "cursor": r"(.+)\.mdc",
+    "copilot": r"(.+)\.instructions\.md",
+    "hookify": r"hookify\.(.+?)(?:\.local)?\.md",
+}
+_KEYS = {"alwaysapply": "cursor", "applyto": "copilot", "inclusion": "kiro", "conditions": "hookify"}
+_RULE_FOLDER = re.compile(
+    r"/\.(cursor|github|kiro|windsurf|devin|claude)(/(rules|instructions|steering)(/.*)?)?$"
+)
+_NOT_ENTERED = (".git", "node_modules", ".venv", "venv", "vendor", "__pycache__", "target")
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    tool: str = ""
+    name: str = ""
+    subfolder: str = ""  # of the project, if the rule governs only that
+    refusal: str = ""  # why it must not be read
+
+
+def find(paths: Sequence[Path], project: Path) -> list[Found]:
+    """With no paths, the rules in each tool's own folders. `project` has no links in its path."""
+    found: dict[Path, Found] = {}
+    for path in paths or [project]:
+        if not os.path.lexists(path):
+            raise WaysError(f"{path}: no such file or folder; name a rule file or a folder of them")
+        for item in _under(_seen_from(project, Path(os.path.abspath(path))), project):
+            found.setdefault(item.path, item)
+            if len(found) > MAX_RULES:
+                raise WaysError(f"more than {MAX_RULES:,} rule files; name fewer at a time")
+    # Teams link one file into several tools' folders. It is one rule, read as its real name says.
+    by_target: dict[str | Path, Found] = {}
+    for item in sorted(
+        found.values(), key=lambda item: (os.path.realpath(item.path) != str(item.path), item.path)
+    ):
+        by_target.setdefault(item.path if item.refusal else os.path.realpath(item.path), item)
+    return sorted(by_target.values(), key=lambda item: item.path)
+
+
+def _seen_from(project: Path, path: Path) -> Path:
+    """A path inside the project starts with the project's, however it was typed."""
+    inside = (top for top in reversed((path, *path.parents)) if os.path.realpath(top) == str(project))
+    return next((project / path.relative_to(top) for top in inside), path)
+
+
+def _under(top: Path, project: Path) -> Iterator[Found]:
+    bound = project if top.is_relative_to(project) else top if top.is_dir() else top.parent
+    if refusal := _refusal(top, bound):
+        yield Found(top, refusal=refusal)
+    elif not top.is_dir():
+        unknown = "this is in no format that can be imported; docs/importing.md lists them"
+        yield _at_home(top, project) or _by_name(top) or _by_keys(top) or Found(top, refusal=unknown)
+    else:
+        is_collection = top != project and not os.path.lexists(top / ".git")
+        for path in _walk(top, bound):
+            item = _at_home(path, project) or (_by_name(path) if is_collection else None)
+            if item and item.tool == "claude" and "/.claude/rules/" not in f"{top}/":
+                continue
+            if (item or path.is_dir()) and (refusal := _refusal(path, bound)):
+                yield Found(path, refusal=refusal)
+            elif item:
+                yield item
+            elif is_collection and path.parent == top and not _refusal(path, bound):
+                yield from filter(None, [_by_keys(path)])
+
+
+def _walk(top: Path, bound: Path) -> Iterator[Path]:
+    """Every file, and each rule folder that is a link out of bounds."""
+    followed = set()
+    for count, (folder, folders, names) in enumerate(os.walk(top, followlinks=True)):
+        if count > MAX_FOLDERS:
+            raise WaysError(f"{top} has over {MAX_FOLDERS:,} folders; name the ones that hold rules")
+        yield from (Path(folder, name) for name in names if name.lower().endswith((".md", ".mdc", "rules")))
+        for name in list(folders):
+            path = f"{folder}/{name}"
+            holds_rules = bool(_RULE_FOLDER.search(path))
+            enter = holds_rules or not (name in _NOT_ENTERED or folder.endswith("/.claude"))
+            if os.path.islink(path):
+                outside, real = leaves(path, bound), os.path.realpath(path)
+                if outside and holds_rules and "/.claude/rules" not in path:
+                    yield Path(path)
+                enter = holds_rules and not outside and real not in followed
+                followed.add(real if enter else "")
+            elif not holds_rules and os.path.lexists(f"{path}/.git"):
+                enter = False  # another project, or a worktree of this one
+            if not enter:
+                folders.remove(name)
+
+
+def _refusal(path: Path, bound: Path) -> str:
+    """A link could bring a private file into a folder that gets committed."""
+    if leaves(path, bound):
+        return f"a link leads out of {bound.name}/, so it is not copied; to import its target, name that"
+    if path.is_symlink() and path.is_file() and not re.search(r"(?i)(\.mdc?|rules)$", os.path.realpath(path)):
+        return "this is a link to something other than a rule file, so it is not copied"
+    return ""
+
+
+def _at_home(path: Path, project: Path) -> Found | None:
+    for tool, home in _HOMES:
+        if matched := home.fullmatch(str(path)):
+            governed = Path(matched[1] or "/")
+            subfolder = str(governed.relative_to(project)) if project in governed.parents else ""
+            return Found(path, tool, matched[2], subfolder)
+    return None
+
+
+def _by_name(path: Path) -> Found | None:
+    matches = ((tool, re.fullmatch(name, path.name, re.IGNORECASE)) for tool, name in _NAMES.items())
+    return next((Found(path, tool, matched[1]) for tool, matched in matches if matched), None)
+
+
+def _by_keys(path: Path) -> Found | None:
+    with suppress(OSError, WaysError):
+        written = rule.read(path)
+        tool = next((tool for key, tool in _KEYS.items() if key in written.fields), "")
+        if written.get("trigger").word().lower() in ("always_on", "glob", "model_decision", "manual"):
+            tool = "windsurf"
+        elif {"event", "pattern"} <= written.fields.keys():
+            tool = "hookify"
+        return Found(path, tool, path.stem) if tool else None
+    return None

@@ -1,0 +1,79 @@
+"""Turn Cursor, Copilot, Kiro, Windsurf and hookify rules into project ways.
+
+With no PATH it looks in each tool's own folders in this project. It never changes a rule file
+or overwrites a way, so it is safe to run again. .claude/rules is imported only when you name it.
+"""
+
+import argparse
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+from ways import places
+from ways.authoring.importing.outcome import Outcome, bring
+from ways.authoring.placing import shown
+from ways.cli import output
+
+EXAMPLE = """\
+ways author import --dry-run
+ways author import .cursor/rules ~/Downloads/rust.instructions.md"""
+
+_WARNINGS = {
+    "claude": "Claude Code loads .claude/rules itself; remove those files, or Claude reads each rule twice.",
+    "hookify": "hookify's .local.md files are usually private; read these ways before you commit them.",
+}
+_COLOURS = {"created": "green", "failed": "red", "skipped": "yellow", "kept": "yellow", "unchanged": "dim"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", metavar="PATH", nargs="*", type=Path, help="a rule file or a folder of them")
+    parser.add_argument("--dry-run", action="store_true", help="show what would happen, and write nothing")
+    output.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    outcomes = bring(args.paths, places.current_project(), args.dry_run)
+    warnings = [text for tool, text in _WARNINGS.items() if any(o.tool == tool and o.id for o in outcomes)]
+    if args.json:
+        output.print_json(
+            {"dry_run": args.dry_run, "rules": list(map(asdict, outcomes)), "warnings": warnings}
+        )
+    elif outcomes:
+        _print(outcomes, warnings, args.dry_run)
+    else:
+        output.say(
+            "No Cursor, Copilot, Kiro, Windsurf or hookify rules found; name a rule file or its folder."
+        )
+    return int(any(outcome.status == "failed" for outcome in outcomes))
+
+
+def _print(outcomes: list[Outcome], warnings: list[str], dry_run: bool) -> None:
+    def said(status: str) -> str:
+        return "would create" if dry_run and status == "created" else status
+
+    output.table(
+        (
+            (shown(o.source), output.paint(said(o.status), _COLOURS[o.status]), o.id or "-", _fires(o))
+            for o in outcomes
+        ),
+        header=("Rule", "Result", "Way", "Fires on"),
+    )
+    if noted := [outcome for outcome in outcomes if outcome.notes]:
+        output.say(output.paint("\nNo equivalent, or not imported:", "bold"))
+        output.table((f"  {shown(o.source)}:", note) for o in noted for note in o.notes)
+    output.say()
+    for warning in warnings:
+        output.say(f"{output.paint('warning', 'yellow')}: {warning}")
+    totals = Counter(said(outcome.status) for outcome in outcomes)
+    counts = ", ".join(f"{status} {number:,}" for status, number in totals.items())
+    ending = "Nothing was written." if dry_run else "`ways author lint` checks the ways."
+    output.say(f"{output.count(len(outcomes), 'rule')}: {counts}. {ending}")
+
+
+def _fires(outcome: Outcome) -> str:
+    parts = [
+        {"meaning": "meaning", "trigger": values[0]}.get(key, f"{key}: {', '.join(values)}")
+        for key, values in outcome.triggers.items()
+    ]
+    text = "; ".join(parts) or "-"
+    return text if len(text) <= 70 else f"{text[:67]}..."
