@@ -1,11 +1,12 @@
 """The hook's process: stdin to the daemon, the answer to stdout.
 
 This file alone lives under start-up rules: it runs with `python -IS`, and until something unusual
-happens it imports only what the interpreter has built in. All else is in `ways.fallback`.
+happens it imports only what the interpreter has built in. All else is in `ways.conversation`.
 
 A message is one letter, a four-byte length and a body. The client sends Q (NUL-separated fields, the
 last being the payload). The daemon sends any number of J (scripts to run, answered by R), then A
-(the answer, confirmed by K once it is written out).
+(the answer, confirmed by K once it is written out), or X if its code is out of date. S asks for its
+status and E asks it to end.
 """
 
 import _socket
@@ -22,7 +23,7 @@ ROOTS = (
     "XDG_RUNTIME_DIR",
 )
 MAX_PAYLOAD = 32 << 20
-PATIENCE = 2.0  # seconds of silence before we ask whether the daemon is alive
+PATIENCE = 1.0  # seconds of silence before we ask whether the daemon is alive
 FOLDER = __file__.rpartition("/")[0]
 
 
@@ -78,11 +79,12 @@ def address() -> str | None:
     return None
 
 
-def connect(path: str) -> _socket.socket:
+def ask(path: str, body: bytes, kind: bytes = b"Q") -> _socket.socket:
     link = _socket.socket(_socket.AF_UNIX)
     try:
         link.settimeout(PATIENCE)
         link.connect(path)
+        send(link, kind, body)
     except OSError:
         link.close()
         raise
@@ -137,22 +139,17 @@ def _hook() -> None:
     link = reply = None
     if path:
         try:
-            link = connect(path)
-            send(link, b"Q", asked)
+            link = ask(path, asked)
             reply = receive(link)
-        except TimeoutError:
-            pass
         except OSError:
-            link = None
+            pass
     if link and reply and reply[0] == b"A":
         write_out(reply[1])
         send(link, b"K")
         return
-    if FOLDER.rpartition("/")[0] not in sys.path:
-        sys.path.append(FOLDER.rpartition("/")[0])
-    from ways import fallback
+    from ways import conversation
 
-    fallback.hook(asked, path, link, reply)
+    conversation.hook(asked, path, link, reply)
 
 
 def main() -> None:

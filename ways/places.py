@@ -79,6 +79,11 @@ def sessions_root() -> Path:
     return state() / "sessions"
 
 
+def kept_outputs(session: str) -> Path:
+    """Macro output that may be used again. It stays out of the database, which outlives it."""
+    return sessions_root() / ".ways-output" / session
+
+
 def current_project() -> Path:
     """The project of a command typed in a shell: the nearest folder up with `.claude` or `.git`."""
     if named := os.environ.get("CLAUDE_PROJECT_DIR"):

@@ -4,7 +4,8 @@ import sys
 
 
 def main() -> None:
-    if sys.argv[1:] == ["hook"]:
+    # Stray arguments must not reach argparse: it exits 2 on them, which would block the session.
+    if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
         from ways import client
 
         client.main()

@@ -43,7 +43,7 @@ _FLOATING = ("--json", "--dry-run", "--no-workspace-macros")  # also accepted be
 
 
 class _Version(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:  # type: ignore[override]
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any) -> None:
         from importlib.metadata import version
 
         print(f"ways {version('ways')}")
@@ -68,8 +68,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
         epilog='example: ways match "commit these changes"',
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
-    parser.set_defaults(run=lambda args: parser.print_help() or 0)
-    levels = {"": parser.add_subparsers(metavar="COMMAND")}
+    levels = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
     for words in [only] if only else COMMANDS:
         group, _, name = words.rpartition(" ")
         if group not in levels:
@@ -83,6 +82,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 
 def run(argv: list[str]) -> int:
+    argv = argv or ["--help"]
     start = next((at for at, word in enumerate(argv) if word not in _FLOATING), 0)
     flags, words = argv[:start], argv[start:]
     typed = next((name for name in (" ".join(words[:2]), " ".join(words[:1])) if name in COMMANDS), None)

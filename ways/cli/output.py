@@ -26,9 +26,13 @@ def paint(text: str, style: str) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
 
 
+def _harmless(text: str) -> str:
+    """Text may come from a stranger's files, and must not drive the terminal."""
+    return _CONTROL.sub(lambda found: found[1] or "?", text)
+
+
 def say(text: str = "") -> None:
-    """Print text that may come from a stranger's files, without its terminal controls."""
-    print(_CONTROL.sub(lambda found: found[1] or "?", text))
+    print(_harmless(text))
 
 
 def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
@@ -46,3 +50,14 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def warn(messages: Iterable[str]) -> None:
+    sys.stdout.flush()
+    for message in messages:
+        print(f"ways: {_harmless(message)}", file=sys.stderr)
+
+
+def bar(share: float, width: int = 20) -> str:
+    filled = max(round(min(share, 1) * width), share > 0)
+    return paint("█" * filled, "cyan") + paint("·" * (width - filled), "dim")

@@ -35,7 +35,7 @@ def refusal(project: Path, script: Path, layer: str) -> Refusal | None:
     if changed := pins.changed_for(project, script):
         return Refusal(
             "held",
-            "Note: Project-local macro skipped (it changed after the project was trusted; the user can review it)",
+            "Note: Project-local macro skipped (it changed after the project was trusted)",
             f"{name} is held: {changed} changed since you trusted this project. Read it, then run {fix}.",
         )
     return None

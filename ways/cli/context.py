@@ -1,0 +1,57 @@
+"""Show how much of a session's context window is in use."""
+
+import argparse
+import os
+from pathlib import Path
+
+from ways import places
+from ways.cli.output import add_json, bar, print_json, say
+from ways.errors import WaysError
+from ways.host import payload, transcript
+from ways.session import lifecycle, log
+from ways.session.gauge import Gauge
+from ways.session.store import Store
+
+EXAMPLE = "ways context --json | jq .pct_remaining"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--session", metavar="ID", help="default: the current or latest")
+    parser.add_argument(
+        "--project", type=Path, metavar="PATH", help="whose latest session (default: this one)"
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    store, project = Store(), (args.project or places.current_project()).absolute()
+    session = payload.safe_name(args.session or "") or payload.current_session() or _latest(store, project)
+    record = lifecycle.look_up(
+        store, session, project, payload.safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
+    )
+    guess = payload.window_size(os.environ.get("CLAUDE_CONTEXT_WINDOW", ""))
+    gauge = Gauge(record, guess)
+    percent = gauge.percent_used()
+    if args.json:
+        print_json(
+            {
+                "tokens_used": gauge.used,
+                "tokens_remaining": gauge.remaining,
+                "tokens_total": gauge.window,
+                "pct_used": percent,
+                "pct_remaining": 100 - percent,
+                "model": gauge.usage.model if gauge.usage else "",
+                "method": "transcript" if gauge.usage else "none",
+                "window_source": "payload" if record.window else "environment" if guess else "default",
+            }
+        )
+    else:
+        say(f"{bar(percent / 100)} {percent}% used: {gauge.used:,} of {gauge.window:,} tokens")
+    return 0
+
+
+def _latest(store: Store, project: Path) -> str:
+    newest = max(transcript.of_project(project).glob("*.jsonl"), key=os.path.getmtime, default=None)
+    if session := newest.stem if newest else log.latest_session(store, str(project)):
+        return session
+    raise WaysError("no session was found; run this from inside one, or give --session ID")

@@ -1,0 +1,42 @@
+"""Turn ways on, by id or pattern. In a pattern, * is one segment of an id and ** is one or more."""
+
+import argparse
+from typing import Any
+
+from ways import places
+from ways.cli.output import count, say, warn
+
+EXAMPLE = "ways enable softwaredev/delivery/commits --project"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("pattern", metavar="PATTERN")
+    parser.add_argument("--project", action="store_true", help="write .claude/ways.yaml, not your own config")
+
+
+def run(args: argparse.Namespace, on: bool = True) -> int:
+    from ways.catalog import config_edit, layers, toggles
+
+    project, pattern = places.current_project(), args.pattern.strip("/")
+    path = places.project_config(project) if args.project else places.personal_config()
+
+    def change(document: Any) -> None:
+        config_edit.set_toggle(document, pattern, on)
+
+    config_edit.edit(path, change, confined_to=project if args.project else None)
+    catalog = layers.load(project)
+    ids = [way.id for way in catalog.ways()]
+    covered = [way_id for way_id in ids if toggles.matches(pattern, way_id)]
+    say(f"{pattern}: {'on' if on else 'off'} in {places.pretty(path)} ({count(len(covered), 'way')} here)")
+    reasons = {way_id: catalog.config.why_off(way_id) for way_id in covered}
+    warn(f"{way_id} is still off: {reason}" for way_id, reason in reasons.items() if on and reason)
+    warn(
+        f"{way_id} is still on: a closer toggle decides"
+        for way_id, reason in reasons.items()
+        if not (on or reason)
+    )
+    if not covered:
+        near = [f"{pattern}/**"] if any(way_id.startswith(f"{pattern}/") for way_id in ids) else []
+        near += [way_id for way_id in ids if way_id.endswith(f"/{pattern}")]
+        warn([f"no way here has that id; did you mean '{near[0]}'?" if near else "no way here has that id"])
+    return 0

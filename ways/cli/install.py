@@ -1,0 +1,50 @@
+"""Wire ways into Claude Code, and fetch the model for matching by meaning.
+
+This writes a plugin folder of our own and never edits settings.json. It is safe to run again.
+"""
+
+import argparse
+
+from ways import places
+from ways.cli.output import print_json, say
+from ways.errors import WaysError
+from ways.host import plugin
+
+EXAMPLE = "ways install\nways install --print   # the hooks, for your own settings.json"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--print", action="store_true", help="print the hooks as JSON and change nothing")
+    parser.add_argument("--no-model", action="store_true", help="do not fetch the model")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.print:
+        print_json(plugin.hooks())
+        return 0
+    from ways import typed_macros
+
+    plugin.install()
+    typed_macros.refresh_stubs(places.current_project())
+    say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
+    if not args.no_model:
+        _prepare_meaning()
+    return 0
+
+
+def _prepare_meaning() -> None:
+    from ways.catalog import layers
+    from ways.matching import index
+    from ways.meaning import model
+
+    catalog = layers.load(places.current_project())
+    if not catalog.config.semantic:
+        return
+    try:
+        if not catalog.config.model:
+            model.fetch()
+    except WaysError as error:
+        say(f"No model (offline?): {error}.")
+        return
+    index.of(catalog).meaning.wait()
+    say(f"Model: {model.status(catalog.config.model)[1]}")

@@ -1,0 +1,97 @@
+"""Show which ways a prompt, command or file would bring, and why others would not.
+
+This is the hook's own pipeline, but nothing is recorded and no script runs.
+"""
+
+import argparse
+import os
+import sys
+from typing import Any
+
+from ways.cli.output import add_json, paint, print_json, say, table, warn
+from ways.conversation import query
+from ways.errors import WaysError
+
+EXAMPLE = """ways match "why is this query so slow"
+ways match --command "git commit -m wip"
+ways match --file src/app.py --way softwaredev/code/quality"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "prompt", nargs="*", metavar="PROMPT", help="what you would type; - reads standard input"
+    )
+    parser.add_argument("--command", metavar="CMD", help="a Bash call")
+    parser.add_argument("--file", metavar="PATH", help="an edit of this file")
+    parser.add_argument("--content", metavar="TEXT", default="", help="with --file: the text being written")
+    parser.add_argument("--read", metavar="PATH", help="a Read of this file")
+    parser.add_argument("--url", help="a WebFetch")
+    parser.add_argument("--tool", metavar="NAME", help="a call of any other tool")
+    parser.add_argument("--output", metavar="TEXT", help="a command's output")
+    parser.add_argument(
+        "--scope", choices=("agent", "subagent", "teammate"), default="agent", help="who it is for"
+    )
+    parser.add_argument("--way", metavar="ID", help="explain this way alone")
+    parser.add_argument(
+        "--session",
+        nargs="?",
+        const="",
+        metavar="ID",
+        help="count what a session was shown (default: the current)",
+    )
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if not (events := _events(args)):
+        raise WaysError('give something to match: "PROMPT", --command CMD or --file PATH')
+    session = None
+    if args.session is not None:
+        from ways.cli.session import choose
+        from ways.session.store import Store
+
+        session = choose(Store(), args.session)
+    asked = {"events": events, "scope": args.scope, "session": session, "way_id": args.way}
+    found = query("explain", start_daemon=bool(args.prompt), **asked)
+    if args.json:
+        print_json(found)
+        return 0
+    if way := found["way"]:
+        say(f"{paint(way['id'], 'bold')}  {way['path']}")
+        table([f"  {key}", value] for key, values in way["triggers"].items() for value in values)
+    if not found["fires"] and not way:
+        say("Nothing fires.")
+    table([*map(_fire, found["fires"]), *map(_miss, found["misses"])])
+    warn(found["notices"])
+    return 0
+
+
+def _events(args: argparse.Namespace) -> list[dict[str, Any]]:
+    prompt = (
+        sys.stdin.buffer.read().decode(errors="replace") if args.prompt == ["-"] else " ".join(args.prompt)
+    )
+    events: list[tuple[str | None, dict[str, Any]]] = [
+        (prompt, {"kind": "prompt", "prompt": prompt}),
+        (args.command, {"tool": "Bash", "command": args.command}),
+        (args.file, {"tool": "Edit", "file": os.path.abspath(args.file or "."), "content": args.content}),
+        (args.read, {"tool": "Read", "file": os.path.abspath(args.read or "."), "reading": True}),
+        (args.url, {"tool": "WebFetch", "url": args.url}),
+        (args.tool, {"tool": args.tool}),
+        (args.output, {"kind": "post", "tool": "Bash", "output": args.output}),
+    ]
+    return [{"kind": "pre", **event} for given, event in events if given]
+
+
+def _fire(fire: dict[str, Any]) -> list[str]:
+    why = f"meaning {fire['score']:.2f}" if fire["score"] else f'{fire["trigger"]} "{fire["fragment"]}"'
+    extras = [
+        f"{fire['chars']:,} chars",
+        *["macro"] * bool(fire["macro"]),
+        *["holds the call"] * fire["holds"],
+    ]
+    return [paint("fires", "green"), fire["id"], f"{why} {paint('(' + ', '.join(extras) + ')', 'dim')}"]
+
+
+def _miss(miss: dict[str, Any]) -> list[str]:
+    score = "" if miss["score"] is None else f"meaning {miss['score']:.2f}"
+    return [paint(miss["reason"], "yellow"), miss["id"], "; ".join(filter(None, (score, miss["detail"])))]

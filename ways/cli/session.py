@@ -1,0 +1,92 @@
+"""Show a session as a timeline: what each agent was given, why, and at what cost."""
+
+import argparse
+import json
+import sys
+import time
+from typing import Any
+
+from ways import places
+from ways.cli.output import add_json, bar, count, paint, print_json, say, table
+from ways.errors import WaysError
+from ways.host.payload import current_session
+from ways.session import lifecycle, log
+from ways.session.store import Store
+
+EXAMPLE = "ways session\nways session --follow\nways session 3f2a --reset"
+_HEADER = ("TIME", "AGENT", "CONTEXT", "", "WAY", "WHY", "CHARS", "MACRO")
+_COLOURS = {"shown": "green", "held": "yellow", "waiting": "dim"}
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "id", nargs="?", metavar="ID", help="an id or its start (default: the current or latest)"
+    )
+    parser.add_argument("--follow", action="store_true", help="keep printing as things happen")
+    parser.add_argument("--reset", action="store_true", help="forget what was shown, so that ways fire again")
+    add_json(parser)
+
+
+def choose(store: Store, typed: str | None) -> str:
+    if typed:
+        return log.find_session(store, typed)
+    if session := current_session() or log.latest_session(store, str(places.current_project())):
+        return session
+    raise WaysError("no session has been seen yet; start Claude Code, or run `ways doctor`")
+
+
+def run(args: argparse.Namespace) -> int:
+    store = Store()
+    session = choose(store, args.id)
+    if args.reset:
+        lifecycle.forget(store, session)
+        say(f"Session {session} starts afresh: each way will be shown at its next match.")
+        return 0
+    rows = log.of_session(store, session)
+    if args.follow:
+        _follow(store, session, rows, args.json)
+    elif args.json:
+        print_json({"session": session, "events": rows})
+    else:
+        _print(session, rows)
+        shown = [row for row in rows if row["action"] in ("shown", "held")]
+        say(f"\n{count(len(shown), 'showing')}, {count(sum(row['chars'] for row in shown), 'character')}")
+    return 0
+
+
+def _print(session: str, rows: list[dict[str, Any]]) -> None:
+    say(f"{paint('Session', 'bold')} {session}  {paint(rows[-1]['project'] if rows else '', 'dim')}\n")
+    table(map(_row, rows), _HEADER)
+
+
+def _follow(store: Store, session: str, rows: list[dict[str, Any]], as_json: bool) -> None:
+    newest = 0
+    if not as_json:
+        _print(session, rows)
+        newest = rows[-1]["id"] if rows else 0
+    while True:
+        for row in log.of_session(store, session, newest):
+            say(json.dumps(row) if as_json else "  ".join(_row(row)))
+            newest = row["id"]
+        sys.stdout.flush()
+        time.sleep(0.25)
+
+
+def _row(row: dict[str, Any]) -> list[str]:
+    when = paint(time.strftime("%H:%M:%S", time.localtime(row["time"])), "dim")
+    agent = f"task {row['agent'][-6:]}" if row["agent"].startswith("task:") else row["agent"][:11] or "main"
+    if row["action"] == "start":
+        return [when, agent, "", paint("start", "bold"), "", row["trigger"], "", ""]
+    share = row["tokens"] / row["window"] if row["window"] else 0
+    why = f"meaning {row['score']:.2f}" if row["trigger"] == "meaning" else row["trigger"]
+    macro = f"{row['macro']} {row['macro_ms']} ms" if row["macro_ms"] else row["macro"]
+    return [
+        when,
+        agent,
+        f"{bar(share, 10)} {share:>3.0%}",
+        paint(row["action"], _COLOURS[row["action"]]),
+        row["way"].removeprefix("_"),
+        f'{why} "{row["fragment"]}"' if row["fragment"] else why,
+        f"{row['chars']:>5,}" if row["chars"] else "",
+        macro if row["macro"] in ("ok", "reused") else paint(macro, "red"),
+    ]

@@ -1,0 +1,61 @@
+"""Print the core, one way or the table of ways as the model would get it.
+
+Macros run if they are trusted. Nothing is marked as shown.
+"""
+
+import argparse
+import os
+from typing import Any
+
+from ways.cli.output import add_json, paint, print_json, say, table, warn
+from ways.conversation import query
+from ways.errors import WaysError
+
+EXAMPLE = "ways show core\nways show way softwaredev/delivery/commits --env"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("what", choices=("core", "way", "table"))
+    parser.add_argument("id", nargs="?", metavar="ID", help="a way's id, or the end of it")
+    parser.add_argument("--env", action="store_true", help="add the macro's variables, stderr and time")
+    parser.add_argument("--file", metavar="PATH", help="what the macro gets as FILE")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if (args.what == "way") != bool(args.id):
+        raise WaysError("name one thing to show: `ways show core` or `ways show way ID`")
+    if args.what == "table":
+        (print_json if args.json else say)(query("table"))
+        return 0
+    from ways.host.payload import current_session
+
+    file = os.path.abspath(args.file) if args.file else ""
+    shown = query("render", way_id=args.id or "_core", session=current_session(), file=file)
+    shown["env"] = _variables(shown.pop("given"), shown.pop("rules"))
+    if args.json:
+        print_json(shown)
+        return 0
+    say(shown["text"])
+    if args.env:
+        _print_run(shown)
+    warn(shown["notices"])
+    return 0
+
+
+def _variables(given: list[str], rules: dict[str, str]) -> dict[str, str]:
+    from ways.macros import environment
+
+    computed = "computed, because its source names it"
+    reasons = {name: "always set" if name in environment.SESSION else computed for name in given}
+    return reasons | dict(sorted(environment.inherited(rules, os.environ).items()))
+
+
+def _print_run(shown: dict[str, Any]) -> None:
+    say()
+    if not shown["env"]:
+        say(f"The macro did not run: {shown['macro']}." if shown["macro"] else "This way has no macro.")
+        return
+    table(shown["env"].items(), ("VARIABLE", "WHY"))
+    say(f"\n{paint('result', 'bold')}  {shown['macro']}, in {shown['seconds'] * 1000:.0f} ms")
+    say(f"{paint('stderr', 'bold')}  {shown['stderr'].strip() or '(empty)'}")

@@ -1,0 +1,48 @@
+"""Show what each way has cost, which never fire, and which fire in almost every session."""
+
+import argparse
+from textwrap import fill
+
+from ways import places
+from ways.cli.output import add_json, bar, count, paint, print_json, say, table
+from ways.conversation import query
+from ways.session import log
+from ways.session.store import Store
+
+EXAMPLE = "ways stats\nways stats --here --json"
+_ALMOST_EVERY = 0.8
+_ENOUGH_SESSIONS = 3
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--here", action="store_true", help="count only this project's sessions")
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    sessions, rows = log.totals(Store(), str(places.current_project()) if args.here else None)
+    ways = [way for way in query("listing")["ways"] if way["state"] == "on"]
+    fired = {row["id"] for row in rows}
+    never = [way["id"] for way in ways if way["id"] not in fired]
+    by_design = {"_core", *(way["id"] for way in ways if way["triggers"].get("trigger") == ["session-start"])}
+    common = [row["id"] for row in rows if row["sessions"] >= max(_ALMOST_EVERY * sessions, _ENOUGH_SESSIONS)]
+    always = [way_id for way_id in common if way_id not in by_design]
+    rows = [row | {"id": row["id"].removeprefix("_")} for row in rows]
+    if args.json:
+        print_json({"sessions": sessions, "ways": rows, "never": never, "almost_always": always})
+        return 0
+    say(f"{count(sessions, 'session')}, {count(sum(row['chars'] for row in rows), 'character')}\n")
+    columns = ("showings", "chars", "macro_ms")
+    most = {key: max([1, *(row[key] for row in rows)]) for key in columns}
+    if rows:
+        cells = (
+            [row["id"], *(f"{bar(row[key] / most[key], 12)} {row[key]:,}" for key in columns)] for row in rows
+        )
+        table(cells, ("WAY", "SHOWINGS", "CHARACTERS", "MACRO MS"))
+    for title, ids in (
+        ("In almost every session (narrow them, or move them to CLAUDE.md)", always),
+        ("Never fired", never),
+    ):
+        if listed := fill(", ".join(ids), 100, break_on_hyphens=False, break_long_words=False):
+            say(f"\n{paint(title, 'bold')}\n{listed}")
+    return 0

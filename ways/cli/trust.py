@@ -1,0 +1,41 @@
+"""Let a project's macros and postchecks run.
+
+Their files are pinned as they are now. One that changes later is held until you trust it again.
+"""
+
+import argparse
+from pathlib import Path
+
+from ways import places
+from ways.cli.output import count, say
+from ways.errors import WaysError
+from ways.macros import pins, trust
+
+EXAMPLE = "ways trust\nways trust ~/src/app --no-pin"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", metavar="PATH", help="the project (default: this one)")
+    parser.add_argument("--no-pin", action="store_true", help="trust the path, whatever it comes to hold")
+
+
+def project_at(path: str | None) -> Path:
+    return Path(path).expanduser().resolve() if path else places.current_project().resolve()
+
+
+def run(args: argparse.Namespace) -> int:
+    project = project_at(args.path)
+    if not project.is_dir():
+        raise WaysError(f"{project} is not a folder")
+    names = [name for name in pins.contents(project) if not name.lower().endswith(".md")]
+    scripts = [name for name in names if pins.is_entry_point(name)]
+    say("These can now run, with your permissions:" if scripts else "This project has no scripts yet.")
+    for name in scripts:
+        changed = pins.changed_for(project, project / name)
+        say(f"  {name}" + (f"  (was held: {changed} changed)" if changed else ""))
+    if helpers := len(names) - len(scripts):
+        say(f"  and {count(helpers, 'other file')} beside them, which they may use")
+    trust.grant(project, pin=not args.no_pin)
+    later = "runs without asking" if args.no_pin else "is held until you run `ways trust` again"
+    say(f"Trusted {project}. A new or changed script {later}.")
+    return 0

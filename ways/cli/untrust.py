@@ -1,0 +1,19 @@
+"""Stop a project's macros and postchecks from running."""
+
+import argparse
+
+from ways.cli.output import say
+from ways.cli.trust import project_at
+from ways.macros import trust
+
+EXAMPLE = "ways untrust ~/src/app"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("path", nargs="?", metavar="PATH", help="the project (default: this one)")
+
+
+def run(args: argparse.Namespace) -> int:
+    project = project_at(args.path)
+    say(f"{project} is no longer trusted." if trust.revoke(project) else f"{project} was not trusted.")
+    return 0

@@ -1,0 +1,110 @@
+"""The pipeline: payload, Event, matches, claims, macros, budget, answer."""
+
+from dataclasses import replace
+from functools import partial
+
+from ways import client, typed_macros
+from ways.catalog import layers
+from ways.catalog.layers import Catalog
+from ways.delivery import Delivery, deliver
+from ways.errors import WaysError, log_unexpected
+from ways.event import Event, Reply
+from ways.host import answer, payload
+from ways.macros import postchecks
+from ways.macros.variables import Occasion
+from ways.matching import gates, index, triggers
+from ways.matching.match import Found
+from ways.request import Request
+from ways.session import claims, lifecycle, log
+from ways.session.gauge import Gauge
+from ways.session.record import Record
+
+_LISTED_PROBLEMS = 5
+
+
+def hook(request: Request) -> bytes:
+    """The answer to one hook call. A failure of ours becomes a line for the person."""
+    event = None
+    try:
+        if len(request.body) > client.MAX_PAYLOAD:
+            raise WaysError(f"this event is over {client.MAX_PAYLOAD >> 20} MB, so it was not matched")
+        event = payload.parse(request.body, request.project, request.window)
+        return answer.encode(event, _reply(request, event)) if event else b""
+    except ConnectionError:
+        raise
+    except Exception as error:
+        request.finish(sent=False)
+        notice = str(error) if isinstance(error, WaysError) else log_unexpected(error)
+        return answer.encode(None, Reply(notices=lifecycle.untold_fault(request.store, event, notice)))
+
+
+def _reply(request: Request, event: Event) -> Reply:
+    store, catalog = request.store, layers.load(event.project)
+    record = lifecycle.begin(store, event, index.of(catalog).has_checks, request.retry_of)
+    scopes = lifecycle.scopes(event, record)
+    occasion = Occasion(event, scopes[0], Gauge(record, event.window_guess))
+    if event.kind == "start":
+        log.add(store, event, event.agent, "", [log.Entry("start", trigger=str(event.payload.get("source")))])
+        request.if_sent.append(partial(lifecycle.prune, store))
+        request.if_sent.append(partial(typed_macros.refresh_stubs, event.project))
+        if store.resident:
+            request.if_sent.append(index.of(catalog).warm_up)
+
+    reply = Reply()
+    if catalog.config.enabled and (catalog.config.subagents or not event.agent) and event.kind != "turn-end":
+        reply = typed_macros.reply(request, occasion) or _guidance(request, catalog, occasion, record, scopes)
+    notices = [*_problems(catalog), *reply.notices, *filter(None, [store.take_problem()])]
+    return replace(reply, notices=lifecycle.untold(store, event.session, notices) + reply.always_told)
+
+
+def _guidance(
+    request: Request, catalog: Catalog, occasion: Occasion, record: Record, scopes: tuple[str, ...]
+) -> Reply:
+    event = occasion.event
+    found = triggers.find(event, catalog, scopes, occasion.gauge.percent_used)
+    checked = _postchecked(request, catalog, occasion, record, scopes)
+    matches = [*checked.matches, *found.matches]
+    own = task = Delivery()
+    if record.owed or any(claims.may_act(match.way, record) for match in matches):
+        own = deliver(request, catalog, occasion, event.agent, matches)
+    if event.kind == "pre" and event.task and catalog.config.subagents and not own.refusal:
+        task = _for_task(request, catalog, event, occasion.gauge.window)
+    return Reply(
+        own.context,
+        own.refusal,
+        task.context,
+        (*found.notices, *checked.notices, *own.notices, *task.notices),
+    )
+
+
+def _postchecked(
+    request: Request, catalog: Catalog, occasion: Occasion, record: Record, scopes: tuple[str, ...]
+) -> Found:
+    event = occasion.event
+    if (
+        event.kind not in ("post", "failure")
+        or event.reading
+        or not (event.command or event.file or event.task)
+    ):
+        return Found()
+    ways = [way for way in index.of(catalog).postchecked if claims.may_act(way, record)]
+    ways = [way for way in ways if not gates.miss(way, event, catalog.config, scopes)]
+    return postchecks.find(ways, occasion, catalog.config, request.run) if ways else Found()
+
+
+def _for_task(request: Request, catalog: Catalog, parent: Event, window: int) -> Delivery:
+    """The ways for a new agent go into its task: no later event can tell parallel agents apart."""
+    event = Event("prompt", parent.project, parent.cwd, parent.session, prompt=parent.task)
+    agent = lifecycle.task_agent(parent.call or request.token)
+    with request.store.edit(event.session, agent) as record:
+        record.reset()
+        record.scope, record.window = parent.task_scope, window
+    found = triggers.find(event, catalog, (parent.task_scope,))
+    matches = [match for match in found.matches if not match.way.trigger]  # those come at the agent's start
+    return deliver(request, catalog, Occasion(event, parent.task_scope, Gauge(record)), agent, matches)
+
+
+def _problems(catalog: Catalog) -> list[str]:
+    listed = [str(problem) for problem in catalog.problems[:_LISTED_PROBLEMS]]
+    more = len(catalog.problems) - len(listed)
+    return [*listed, f"and {more:,} more; `ways doctor` lists them"] if more else listed

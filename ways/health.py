@@ -1,0 +1,188 @@
+"""The checks behind `ways doctor`."""
+
+import json
+import os
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ways import client, lifetime, places
+from ways.catalog import layers
+from ways.catalog.layers import Catalog
+from ways.errors import WaysError
+from ways.host import plugin, settings, wiring
+from ways.macros import pins, process, trust
+from ways.session.store import Store
+
+RECENT_SECONDS = 24 * 3600
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: str  # ok, note or fault
+    topic: str
+    message: str
+    fix: str = ""
+
+
+def examine(project: Path) -> Iterator[Finding]:
+    catalog = layers.load(project)
+    yield from _wiring(project)
+    yield _client()
+    yield _timed_call(project)
+    yield _daemon()
+    yield _database()
+    yield _model(catalog)
+    yield from _ways(catalog)
+    yield from _scripts(catalog)
+    yield _errors()
+
+
+def _wiring(project: Path) -> Iterator[Finding]:
+    for file in settings.read_all(project):
+        if file.problem:
+            yield Finding("fault", "hook", f"{places.pretty(file.path)}: {file.problem}", "mend that file")
+    if reason := wiring.switched_off(project):
+        yield Finding("fault", "hook", reason, "remove that setting")
+    handlers = wiring.handlers(project)
+    ours = [handler for handler in handlers if handler.is_ours]
+    where = " and ".join(sorted({places.pretty(handler.file) for handler in ours}))
+    counts = {event: len({h.identity for h in ours if h.event == event}) for event in plugin.EVENTS}
+    if not ours:
+        yield Finding("fault", "hook", "ways is not wired into Claude Code", "run `ways install`")
+    elif max(counts.values()) > 1:
+        fix = "remove the ways hooks from the settings file, or keep them and run `ways uninstall`"
+        yield Finding("fault", "hook", f"wired twice, in {where}", fix)
+    elif missing := [event for event, count in counts.items() if not count]:
+        yield Finding("fault", "hook", f"not wired for {', '.join(missing)}", "run `ways install`")
+    elif any(handler.is_stale for handler in ours):
+        fix = "run `ways install`, or paste `ways install --print` again"
+        yield Finding("fault", "hook", f"{where} runs another or a deleted copy of ways", fix)
+    else:
+        yield Finding("ok", "hook", f"wired once, in {where}")
+    if rival := next((handler for handler in handlers if handler.is_agent_ways), None):
+        message = f"agent-ways is wired too, in {places.pretty(rival.file)}, so ways will arrive twice"
+        yield Finding(
+            "fault", "hook", message, "remove its hooks from that file; the ways themselves can stay"
+        )
+
+
+def _client() -> Finding:
+    if not (claude := shutil.which("claude")):
+        return Finding(
+            "note", "client", "claude is not on the PATH, so its version is unknown", "install Claude Code"
+        )
+    said = process.run([claude, "--version"], cwd="/", env=os.environ, timeout=15).stdout
+    if not (version := re.search(r"(\d+)\.(\d+)\.(\d+)", said)):
+        return Finding("note", "client", "`claude --version` gave no version", "reinstall Claude Code")
+    if tuple(map(int, version.groups())) < plugin.OLDEST_CLIENT and plugin.is_ours():
+        fix = "run `claude update`, or put `ways install --print` in settings.json"
+        return Finding(
+            "fault", "client", f"Claude Code {version[0]} is too old to load our plugin folder", fix
+        )
+    return Finding("ok", "client", f"Claude Code {version[0]}")
+
+
+def _timed_call(project: Path) -> Finding:
+    """A real call of the handler, on an event that goes through the engine and can bring no way."""
+    wired = [h.argv for h in wiring.handlers(project) if h.file == plugin.hooks_file() and h.is_ours]
+    handler = plugin.handler("PreToolUse")
+    argv = wired[0] if wired else [handler["command"], *handler["args"]]
+    payload = json.dumps({"hook_event_name": "PostToolBatch", "session_id": "doctor", "cwd": str(project)})
+    for _ in range(3):  # the first may have to start the daemon
+        result = process.run(argv, cwd="/", env=os.environ, timeout=30, stdin=payload.encode())
+        if result.code != 0 or result.stderr or "internal error" in result.stdout:
+            said = (result.stderr or result.stdout or result.ended).strip()[-300:]
+            return Finding(
+                "fault", "call", f"the hook failed: {said}", "reinstall ways and run `ways install`"
+            )
+    return Finding("ok", "call", f"a hook call took {result.seconds * 1000:.0f} ms")
+
+
+def _daemon() -> Finding:
+    if client.switched_on("WAYS_NO_DAEMON"):
+        return Finding("note", "daemon", "off, so hooks are slower", "unset WAYS_NO_DAEMON")
+    try:
+        status = lifetime.status(client.address())
+    except TimeoutError:
+        return Finding("fault", "daemon", "it does not answer", "run `ways daemon stop`")
+    if not status:
+        fix = "set XDG_RUNTIME_DIR to a short path that you own"
+        return Finding("fault", "daemon", "a hook call did not start it, so hooks are slow", fix)
+    return Finding("ok", "daemon", f"pid {status['pid']}, at most {status['peak_mb']} MB")
+
+
+def _database() -> Finding:
+    store = Store()
+    try:
+        with store.edit("doctor", "") as record:
+            record.epoch += 1
+    except WaysError as error:
+        return Finding("fault", "state", str(error), f"make {places.pretty(places.state())} writable")
+    return Finding("ok", "state", places.pretty(store.path))
+
+
+def _model(catalog: Catalog) -> Finding:
+    if not catalog.config.semantic:
+        return Finding("ok", "model", "not needed (semantic: false)")
+    from ways.meaning import model
+
+    usable, message = model.status(catalog.config.model)
+    if usable:
+        return Finding("ok", "model", message)
+    if catalog.config.model:
+        return Finding(
+            "fault", "model", message, f"correct model: in {places.pretty(places.personal_config())}"
+        )
+    return Finding(
+        "fault" if model.locate(None) else "note", "model", message, "run `ways install` while online"
+    )
+
+
+def _ways(catalog: Catalog) -> Iterator[Finding]:
+    on = [way for way in catalog.ways() if way.id in catalog.live]
+    if catalog.config.enabled:
+        yield Finding("ok", "ways", f"{len(on)} of {len(catalog.ways())} are on")
+    else:
+        yield Finding("note", "ways", "all are off", "remove `enabled: false` from the config")
+    for problem in catalog.problems:
+        yield Finding("fault", "ways", str(problem), "edit that line; `ways author lint` checks the result")
+    for way in on:
+        if way.macro and not way.script:
+            message = f"{places.pretty(way.path)} has macro: {way.macro} and no script"
+            yield Finding("fault", "ways", message, "add macro.sh beside it, or remove the key")
+
+
+def _scripts(catalog: Catalog) -> Iterator[Finding]:
+    project = catalog.project
+    scripts = [
+        script
+        for way in catalog.live.values()
+        for script in (way.script if way.macro else None, way.postcheck)
+        if script and way.layer == "project"
+    ]
+    scripts += [
+        path
+        for path in places.project_macros(project).glob("*")
+        if pins.is_entry_point(f".claude/macros/{path.name}")
+    ]
+    for script in scripts:
+        if refusal := trust.refusal(project, script, "project"):
+            level = "fault" if refusal.state == "held" else "note"
+            message, _, fix = refusal.notice.partition(". Read it, then ")
+            yield Finding(level, "scripts", message, f"read it, then {fix.removesuffix('.')}")
+
+
+def _errors() -> Finding:
+    log = places.error_log()
+    text = log.read_text(errors="replace") if log.is_file() else ""
+    recent = [
+        line for at, line in re.findall(r"^@(\d+) (.*)", text, re.M) if time.time() - int(at) < RECENT_SECONDS
+    ]
+    if not recent:
+        return Finding("ok", "errors", "none in the last day")
+    fix = f"report the traceback in {places.pretty(log)}, then delete that file"
+    return Finding("fault", "errors", f"{len(recent)} in the last day; the latest: {recent[-1]}", fix)

@@ -1,0 +1,105 @@
+"""A way's macro or postcheck to a Job, through the trust gate."""
+
+import os
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ways import files, places, worktree
+from ways.catalog.config import Config
+from ways.catalog.way import Way
+from ways.errors import WaysError
+from ways.macros import environment, trust, variables
+from ways.macros.job import Job
+from ways.macros.process import Result
+from ways.macros.trust import Refusal
+from ways.macros.variables import Occasion
+
+OUTPUT_BYTES = 32_000  # a script that prints more is ended
+WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macro"}
+
+
+class Prepared(NamedTuple):
+    job: Job
+    source: str
+
+
+@lru_cache(256)
+def _reads_and_calls(source: str) -> tuple[frozenset[str], frozenset[str]]:
+    names = environment.names_in(source)
+    if not any(tool in source for tool in environment.TOOLS):
+        return names, frozenset()
+    from ways import shell
+
+    return names, shell.words_in(source)
+
+
+def prepare(
+    way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
+) -> Prepared | Refusal:
+    event = occasion.event
+    if refusal := trust.refusal(event.project, script, way.layer):
+        return refusal
+    try:
+        if script.suffix == ".yaml":
+            from ways.steps import hook
+
+            launch = hook.for_way(script, event.project)
+            argv, source, rules = launch.argv, launch.source, WHOLE_ENVIRONMENT
+        else:
+            source = files.read_text(script)
+            argv = _command(script, source, by_shebang=script == way.postcheck)
+            rules = environment.inheritable(*_reads_and_calls(source), way.env)
+    except (OSError, WaysError) as error:
+        cause = files.cause(error)
+        return Refusal(
+            "failed", "Note: this way's macro could not be read.", f"{places.pretty(script)}: {cause}"
+        )
+    return Prepared(
+        job(argv, source, rules, occasion, trigger, way.macro_timeout or config.macro_timeout), source
+    )
+
+
+def job(
+    argv: list[str],
+    source: str,
+    rules: dict[str, str],
+    occasion: Occasion,
+    trigger: dict[str, str],
+    timeout: float,
+) -> Job:
+    event = occasion.event
+    given = variables.always(occasion) | variables.computed(environment.names_in(source), occasion, trigger)
+    with suppress(OSError):
+        Path(given["WAYS_SESSIONS_ROOT"], event.session).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Job(argv, str(worktree.root(event.project, event.cwd)), given, rules, timeout, OUTPUT_BYTES)
+
+
+def _command(script: Path, source: str, by_shebang: bool) -> list[str]:
+    with script.open("rb") as file:
+        start = file.read(4096)
+    if b"\r\n" in start or start.startswith(b"\xef\xbb\xbf"):  # bash would read both as part of a word
+        return ["bash", "-c", source, str(script)]
+    if by_shebang and source.startswith("#!") and os.access(script, os.X_OK):
+        return [str(script)]
+    return ["bash", str(script)]
+
+
+def failure(result: Result, job: Job) -> str | None:
+    """What went wrong, in a few words that are safe to show to the model."""
+    if result.ended == "timeout":
+        return f"timed out after {job.timeout:g} s"
+    if result.ended == "unstarted":
+        return "could not be started"
+    return f"failed with exit code {result.code}" if result.code else None
+
+
+def notice(script: Path, way: Way, problem: str, result: Result) -> str:
+    said = result.stderr.strip().rpartition("\n")[2][:200]
+    fix = (
+        "speed it up or raise macro_timeout"
+        if result.ended == "timeout"
+        else f"see `ways show way {way.id} --env`"
+    )
+    return f"{places.pretty(script)} {problem}{f' ({said})' if said else ''}; {fix}"

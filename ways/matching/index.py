@@ -1,0 +1,92 @@
+"""A catalog arranged so that an event costs about the same with ten ways as with ten thousand."""
+
+from functools import cached_property, lru_cache
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import re2
+
+from ways.catalog.layers import Catalog
+from ways.catalog.regex import Regex, options, utf8
+from ways.catalog.way import CORE_ID, Way
+from ways.matching.match import Match, hit
+
+if TYPE_CHECKING:
+    from ways.meaning.index import Index as MeaningIndex
+
+_SET_SIZE = 256
+
+
+@lru_cache(128)
+def _compiled_set(sources: tuple[str, ...]) -> Any:
+    """One automaton for many regexes; None if they are too large for that."""
+    combined = re2.Set.SearchSet(options(4 << 20))
+    try:
+        for source in sources:
+            combined.Add(utf8(source))
+        combined.Compile()
+    except re2.error:
+        return None
+    return combined
+
+
+class Index:
+    def __init__(self, catalog: Catalog) -> None:
+        self.ways = [way for way in catalog.live.values() if way.id != CORE_ID]
+        self.by_id = catalog.live
+        self.on_state = [way for way in self.ways if way.trigger]
+        self.postchecked = [way for way in self.ways if way.postcheck]
+        self.has_checks = any(way.is_check for way in self.ways)
+        self.by_meaning = tuple(way for way in self.ways if way.by_meaning and catalog.config.semantic)
+        self.conditional = [way for way in self.by_meaning if way.when]
+        self._model = catalog.config.model
+        self._sets: dict[str, list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
+        self.in_scope: dict[tuple[str, ...], frozenset[str]] = {}  # ids, filled in by gates
+
+    @cached_property
+    def meaning(self) -> "MeaningIndex":
+        from ways.meaning.index import index_for
+
+        return index_for(self.by_meaning, self._model)
+
+    def _sets_for(self, key: str) -> list[tuple[Any, list[tuple[Way, Regex]]]]:
+        if key not in self._sets:
+            if key == "globs":
+                pairs = [(way, regex) for way in self.ways for regex, _ in way.globs.rules]
+            else:
+                pairs = [(way, regex) for way in self.ways for regex in way.regexes.get(key, ())]
+            groups = [pairs[at : at + _SET_SIZE] for at in range(0, len(pairs), _SET_SIZE)]
+            self._sets[key] = [(_compiled_set(tuple(r.source for _, r in group)), group) for group in groups]
+        return self._sets[key]
+
+    def warm_up(self) -> None:
+        """Do now, while the person is still typing, what the first prompt and command would wait for."""
+        if self.uses("commands"):
+            import_module("ways.matching.commands")
+        if self.by_meaning:
+            _ = self.meaning
+
+    def uses(self, key: str) -> bool:
+        return bool(self._sets_for(key))
+
+    def candidates(self, key: str, text: bytes) -> list[tuple[Way, Regex]]:
+        """The regexes under a key that may match somewhere in the text."""
+        found: list[tuple[Way, Regex]] = []
+        for combined, group in self._sets_for(key):
+            found += [group[at] for at in combined.Match(text) or ()] if combined else group
+        return found
+
+    def hits(self, key: str, text: str) -> list[Match]:
+        if not text or not self.uses(key):
+            return []
+        data = utf8(text)
+        found = ((way, regex.find(data)) for way, regex in self.candidates(key, data))
+        return [hit(way, key, matched) for way, matched in found if matched is not None]
+
+
+_indexes: WeakKeyDictionary[Catalog, Index] = WeakKeyDictionary()
+
+
+def of(catalog: Catalog) -> Index:
+    return _indexes.get(catalog) or _indexes.setdefault(catalog, Index(catalog))

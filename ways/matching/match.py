@@ -1,0 +1,37 @@
+"""What matching finds."""
+
+from dataclasses import dataclass, field
+
+from ways.catalog.way import Way
+
+FRAGMENT = 40  # characters of matched text that are kept
+
+
+@dataclass(frozen=True)
+class Match:
+    way: Way
+    trigger: str  # the frontmatter key, or meaning, postcheck, check or core
+    fragment: str = ""
+    score: float = 1.0  # meaning gives a probability; every exact trigger ranks above it
+
+
+@dataclass(frozen=True)
+class Miss:
+    way: Way
+    reason: str
+    detail: str = ""
+    score: float | None = None
+    bar: float = 0.0
+
+
+@dataclass
+class Found:
+    matches: list[Match] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+def hit(way: Way, trigger: str, matched: str) -> Match:
+    """The longer the matched text, the more specific the hit."""
+    fragment = matched.strip()[:FRAGMENT]
+    return Match(way, trigger, fragment, 1 + len(fragment) / 100)

@@ -1,0 +1,56 @@
+"""`pattern:` and meaning, on a person's prompt or a subagent's task."""
+
+import re
+from collections.abc import Callable
+
+from ways.matching.index import Index
+from ways.matching.match import Found, Match, Miss
+
+_FENCE = re.compile(r"```+|^ {0,3}~~~+", re.MULTILINE)
+_URL = re.compile(r"://\S+")
+_SCHEME = re.compile(r"[A-Za-z]{1,12}$")
+
+
+def find(
+    index: Index, text: str, sensitivity: str, eligible: Callable[[], frozenset[str]], patient: bool
+) -> Found:
+    prose = without_code_and_urls(text)
+    hits = index.hits("pattern", prose)
+    if prose != text and any(way.pattern_strict for way in index.ways):
+        hits = [match for match in hits if not match.way.pattern_strict]
+        hits += [match for match in index.hits("pattern", text) if match.way.pattern_strict]
+    if not index.by_meaning or not text.strip():
+        return Found(hits)
+
+    hit_ids = frozenset(match.way.id for match in hits)
+    judged = index.meaning.judge(text, hit_ids, sensitivity, eligible(), patient)
+    found = Found(notices=[judged.problem] if judged.problem else [])
+    for match in hits:
+        way = match.way
+        if way.id in judged.vetoed and way.vocabulary and not way.pattern_strict:
+            detail = f'pattern hit "{match.fragment}", but the prompt is about something else'
+            found.misses.append(Miss(way, "vetoed", detail, judged.vetoed[way.id]))
+        else:
+            found.matches.append(match)
+    for way_id, score in (judged.scores | judged.fired).items():
+        way = index.by_id[way_id]
+        if way_id in judged.fired:
+            found.matches.append(Match(way, "meaning", "", score))
+        elif way_id not in hit_ids and score < judged.bar:
+            found.misses.append(Miss(way, "below the bar", f"the bar is {judged.bar:.2f}", score, judged.bar))
+        elif way_id not in hit_ids:
+            found.misses.append(Miss(way, "outranked", "other ways fit the prompt better", score))
+    return found
+
+
+def without_code_and_urls(text: str) -> str:
+    """Blank closed code fences and URLs: what is pasted is not what is asked."""
+    kept, start, opened = [], 0, None
+    for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
+        if not opened:
+            opened = fence
+        elif fence[0].lstrip().startswith(opened[0].lstrip()):
+            kept.append(text[start : opened.start()])
+            start, opened = fence.end(), None
+    pieces = _URL.split(" ".join([*kept, text[start:]]))
+    return " ".join([*(piece[:-12] + _SCHEME.sub("", piece[-12:]) for piece in pieces[:-1]), pieces[-1]])

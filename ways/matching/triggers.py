@@ -1,0 +1,58 @@
+"""Every trigger that an event can pull, then the gates."""
+
+from collections.abc import Callable
+from functools import partial
+
+from ways.catalog.layers import Catalog
+from ways.catalog.way import CORE_ID
+from ways.event import Event
+from ways.matching import gates, paths, prompts, states, tools
+from ways.matching import index as indexes
+from ways.matching.match import Found, Match
+
+
+def find(
+    event: Event,
+    catalog: Catalog,
+    scopes: tuple[str, ...],
+    percent_used: Callable[[], int] = lambda: 0,
+    patient: bool = False,
+) -> Found:
+    """The strongest match of each way that fires for an agent with these scopes, strongest first."""
+    index = indexes.of(catalog)
+    found = Found()
+    if event.prompt:
+        eligible = partial(_eligible, event, catalog, scopes)
+        found = prompts.find(index, event.prompt, catalog.config.sensitivity, eligible, patient)
+    if event.kind == "pre" and event.command:
+        from ways.matching import commands  # the shell parser is slow to import
+
+        found.matches += commands.find(index, event.command)
+    if event.kind == "pre" and event.file:
+        found.matches += paths.find(index, event)
+    if event.tool:
+        found.matches += tools.find(index, event)
+    found.matches += states.find(index.on_state, event, percent_used)
+
+    strongest: dict[str, Match] = {}
+    for match in sorted(found.matches, key=lambda match: (-match.score, match.way.id, match.fragment)):
+        strongest.setdefault(match.way.id, match)
+    found.matches = []
+    if event.kind == "start" and not event.agent and CORE_ID in catalog.live:
+        found.matches.append(Match(catalog.live[CORE_ID], "core", "", 2.0))
+    for match in strongest.values():
+        if miss := gates.miss(match.way, event, catalog.config, scopes):
+            found.misses.append(miss)
+        elif not match.way.is_check or (event.kind == "pre" and not event.reading):
+            found.matches.append(match)
+    return found
+
+
+def _eligible(event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> frozenset[str]:
+    """The ways that may take one of the three places that meaning has to give."""
+    index = indexes.of(catalog)
+    if scopes not in index.in_scope:
+        fitting = (way.id for way in index.by_meaning if gates.in_scope(way, catalog.config, scopes))
+        index.in_scope[scopes] = frozenset(fitting)
+    barred = {way.id for way in index.conditional if way.when and gates.failed_condition(way.when, event)}
+    return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]

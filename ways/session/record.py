@@ -1,0 +1,78 @@
+"""What is remembered about one agent of one session. It is stored as JSON."""
+
+import os
+import time
+from dataclasses import dataclass, field
+from typing import TypedDict
+
+from ways.catalog.way import CHECK_SUFFIX
+
+CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
+
+
+class Debt(TypedDict):
+    """A way that matched and has not been sent."""
+
+    trigger: str
+    fragment: str
+    score: float
+    owner: str  # the token of the hook that is preparing it; empty while it waits
+    at: float
+    kept: str  # names what ways.macros.kept holds for it
+
+
+class Showing(TypedDict):
+    digest: str
+    tokens: int  # context in use at the time
+    epoch: int
+    debt: Debt  # what it settled, and which hook sent it
+
+
+class Hold(TypedDict):
+    """A refusal that the model may not have read yet."""
+
+    call: str
+    at: float
+    inputs: list[str]  # digests of the calls refused so far
+
+
+@dataclass
+class Record:
+    shown: dict[str, Showing] = field(default_factory=dict)
+    owed: dict[str, Debt] = field(default_factory=dict)
+    counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
+    holds: dict[str, Hold] = field(default_factory=dict)
+    told: list[str] = field(default_factory=list)  # digests of notices
+    epoch: int = 0  # prompts, commands and edits so far
+    window: int = 0
+    since: int = 0  # the transcript's size at the last reset
+    transcript: str = ""
+    project: str = ""
+    scope: str = ""  # of a subagent, once it is linked to the call that launched it
+    day: int = 0  # of the last event
+
+    def reset(self, since: int = 0) -> None:
+        self.shown, self.owed, self.holds, self.since = {}, {}, {}, since
+        self.counts = {key: count for key, count in self.counts.items() if not key.endswith(CHECK_SUFFIX)}
+
+    def take_back(self, token: str) -> None:
+        """A hook's answer never got out: what it claimed or counted as shown waits for the next one."""
+        for way_id, showing in list(self.shown.items()):
+            if showing["debt"]["owner"] == token:
+                self.owed[way_id] = self.shown.pop(way_id)["debt"]
+                self.counts[way_id] = self.counts.get(way_id, 1) - 1
+        for way_id, debt in self.owed.items():
+            if debt["owner"] == token:
+                debt["owner"] = ""
+                self.holds.pop(way_id, None)
+
+
+def in_flight(debt: Debt | None) -> bool:
+    """Whether a living hook is preparing this way. A token starts with its hook's pid."""
+    if not debt or not debt["owner"] or time.time() - debt["at"] > CLAIM_SECONDS:
+        return False
+    try:
+        os.kill(int(debt["owner"].partition("-")[0]), 0)
+    except (OSError, ValueError):
+        return False
+    return True

@@ -1,0 +1,45 @@
+"""Step macros that a person types as a prompt: `.name args` or `/name args`."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from ways.errors import WaysError
+from ways.event import Reply
+from ways.macros import scripts, variables
+from ways.macros.variables import Occasion
+from ways.request import Request
+
+TIME_LIMIT = 570  # seconds; the host gives a prompt's hook 600
+
+
+def reply(request: Request, occasion: Occasion) -> Reply | None:
+    """The reply to a prompt that calls a macro; None for any other event."""
+    event = occasion.event
+    if not event.prompt.startswith((".", "/")):
+        return None
+    from ways.steps import hook
+
+    if not (launch := hook.for_prompt(event.prompt, event.project, event.session, event.agent_type)):
+        return None
+    trigger = variables.of_trigger(event)
+    job = scripts.job(launch.argv, launch.source, scripts.WHOLE_ENVIRONMENT, occasion, trigger, TIME_LIMIT)
+    [result] = request.run([job._replace(limit=4 << 20)])
+    try:
+        said = json.loads(result.stdout)
+    except ValueError:
+        problem = scripts.failure(result, job) or "gave no answer"
+        return Reply(refusal=f"ways: the macro {problem}. {result.stderr.strip()[-300:]}")
+    context, notice = said.get("context", ""), said.get("notice", "")
+    if said.get("block"):
+        return Reply(refusal=notice or "ways: done")
+    return Reply(context, always_told=(notice,) if notice else ())
+
+
+def refresh_stubs(project: Path) -> None:
+    from ways.host import plugin
+    from ways.steps import hook
+
+    if plugin.is_ours():
+        with suppress(OSError, WaysError):  # `.name` still works without them
+            hook.sync_stubs(project)
