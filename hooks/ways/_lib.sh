@@ -60,6 +60,10 @@ changes() {
   git "${off[@]}" status --porcelain -z --untracked-files=all --ignore-submodules=all | tr '\0\n' '\n?'
 }
 
+changed_paths() {
+  changes | awk '{ print substr($0, 4) }'
+}
+
 # Tracked and unignored files under the current folder that match the pathspecs.
 project_files() {
   git ls-files --cached --others --exclude-standard -- "$@"
@@ -164,16 +168,17 @@ option_in() {
   [[ $1 =~ $option ]] && printf %s "${BASH_REMATCH[3]}"
 }
 
-# is_production LISTED NAME...: whether a name says so, or is a word of LISTED.
-is_production() (
-  listed=" ${1//,/ } " says='(^|[^a-z])(prod|production|prd|live)([^a-z]|$)' denies='(non|pre|not)[-_]?pro?d'
+# warn_of_production KNOWN NAME...: if a name says so, or is one of the words of KNOWN.
+warn_of_production() (
+  known=" ${1//,/ } " says='(^|[^a-z])(prod|production|prd|live)([^a-z]|$)' denies='(non|pre|not)[-_]?pro?d'
   shift
   shopt -s nocasematch
   for name; do
-    [[ $name && $listed == *" $name "* ]] && exit 0
-    [[ $name =~ $says && ! $name =~ $denies ]] && exit 0
+    if [[ ($name && $known == *" $name "*) || ($name =~ $says && ! $name =~ $denies) ]]; then
+      echo "**Warning: this looks like PRODUCTION.** Get the user's go-ahead for each change."
+      break
+    fi
   done
-  exit 1
 )
 
 # The program that manages package.json: the one it declares, else the one whose lock file is there.
@@ -201,4 +206,28 @@ python_manager() {
   elif [[ -e Pipfile ]]; then
     echo pipenv
   fi
+}
+
+# `FILE VERSION` for each manifest that states one.
+declared_versions() {
+  local file version
+  version=$(first_value package.json '"version" *: *"([0-9][0-9A-Za-z.+-]*)') && echo "package.json $version"
+  for file in pyproject.toml setup.cfg Cargo.toml gradle.properties Chart.yaml pubspec.yaml; do
+    version=$(first_value "$file" "^version *[:=] *[\"']?([0-9][0-9A-Za-z.+-]*)") && echo "$file $version"
+  done
+  version=$(first_value VERSION '^(v?[0-9]+\.[0-9A-Za-z.+-]*)') && echo "VERSION $version"
+}
+
+# with_workflows COMMAND...: run it on the GitHub Actions workflows, if there are any.
+with_workflows() {
+  local file files=()
+  for file in .github/workflows/*.y*ml; do
+    readable "$file" && files+=("$file")
+  done
+  ((${#files[@]})) && "$@" "${files[@]}"
+}
+
+report_publishing_workflows() {
+  with_workflows grep -El -e '^ +tags:( *$| *\[)|(npm|yarn|cargo|uv|poetry) publish|twine upload' \
+    -e 'pypi-publish|goreleaser|semantic-release|release-please' | listed "**Workflows that run on a tag or publish**"
 }

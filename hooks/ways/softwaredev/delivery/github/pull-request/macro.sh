@@ -24,5 +24,5 @@ if ! unpushed=$(git rev-list --count '@{upstream}..HEAD' --); then
 elif ((unpushed)); then
   echo "**Commits not pushed yet**: $unpushed"
 fi
-changes | awk '{ print substr($0, 4) }' | listed "**Uncommitted, so not in the PR**"
+changed_paths | listed "**Uncommitted, so not in the PR**"
 exit 0

@@ -1,0 +1,15 @@
+#!/usr/bin/env bash
+# The pipelines that exist and how they pin actions.
+# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
+
+existing .github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml Jenkinsfile azure-pipelines.yml .buildkite |
+  listed "**Pipelines**" 8 || echo "No CI configuration was found."
+
+# shellcheck disable=SC2016 # an awk program
+with_workflows awk '
+  /^[ -]*uses:.*@/ { total++; sub(/^[^@]*@/, ""); sub(/[^0-9a-f].*/, ""); hashes += length($0) == 40 }
+  END { if (total) printf "**Actions are pinned** by %s (%d of %d by hash)\n", (hashes * 2 > total ? "hash" : "tag"), hashes, total }'
+with_workflows grep -El -e '^[^#]*pull_request_target' | listed "**Run with secrets on PRs from forks**"
+installed actionlint zizmor | listed "**Installed checkers**"
+exit 0

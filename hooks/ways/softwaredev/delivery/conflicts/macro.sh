@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Which operation stopped, what ours and theirs mean in it, and the unmerged files.
+# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
+
+follow_command "$WAYS_COMMAND"
+enter_repo || exit 0
+
+state=$(git rev-parse --git-dir)
+if [[ -d $state/rebase-merge || -d $state/rebase-apply ]]; then
+  echo "**Rebase in progress**: the sides are swapped. \"Ours\" is the branch being rebased onto; \"theirs\" is the user's own commit."
+elif [[ -f $state/MERGE_HEAD ]]; then
+  echo "**Merge in progress**: \"ours\" is $(code "$(current_branch)"); \"theirs\" is what is being merged in."
+elif [[ -f $state/CHERRY_PICK_HEAD ]]; then
+  echo "**Cherry-pick in progress**: \"ours\" is the current branch; \"theirs\" is the picked commit."
+elif [[ -f $state/REVERT_HEAD ]]; then
+  echo "**Revert in progress**: \"ours\" is the current branch; \"theirs\" is the code without the reverted commit."
+fi
+git ls-files --unmerged | awk -F '\t' '!seen[$2]++ { print $2 }' | listed "**Unmerged**" 10
+exit 0

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# The migration tool, its folders, and which migrations are still safe to edit.
+# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
+
+folders=(':(glob)**/migrations/**' ':(glob)**/migration/**' ':(glob)**/db/migrate/**' ':(glob)**/alembic/versions/**'
+  ':(glob)**/Migrations/**' ':(glob)drizzle/*.sql')
+
+# Of the paths on stdin, the numbered ones, cut off after the migration's own name.
+numbered() {
+  awk 'match($0, /(^|\/)([Mm]igrations?|migrate|versions|drizzle)\/(versions\/)?[Vv]?[0-9a-f]*[0-9][^\/]*/) && !/\.(md|pyc)$/ {
+    path = substr($0, 1, RSTART + RLENGTH - 1)
+    if (!seen[path]++) print path
+  }'
+}
+
+[[ -e alembic.ini || -e migrations/alembic.ini ]] &&
+  echo "**Alembic**: \`alembic revision --autogenerate -m NAME\`; \`alembic heads\` must show one head"
+[[ -e manage.py ]] && echo "**Django**: \`manage.py makemigrations\`; \`sqlmigrate\` shows the SQL"
+[[ -e prisma/schema.prisma ]] && echo "**Prisma**: edit the schema, then \`prisma migrate dev --create-only --name NAME\`"
+[[ -e bin/rails ]] && echo "**Rails**: \`bin/rails generate migration NAME\`; commit the regenerated schema file too"
+existing drizzle.config.* knexfile.* .sequelizerc flyway.{conf,toml} liquibase.properties diesel.toml atlas.hcl |
+  listed "**Migration config**"
+
+all=$(project_files "${folders[@]}" | numbered)
+if [[ ! $all ]]; then
+  echo "No numbered migration files were found."
+  exit 0
+fi
+# Names that start with a hash have no order.
+awk '{ folder = number = $0; sub(/\/[^\/]*$/, "", folder); sub(/.*\/[Vv]?/, "", number) }
+  number !~ /^[0-9]+[-_.]/ { next }
+  { sub(/[^0-9].*/, "", number) }
+  !(folder in last) { folders[++total] = folder }
+  number + 0 >= highest[folder] { highest[folder] = number + 0; last[folder] = $0 }
+  END { for (at = 1; at <= total; at++) print last[folders[at]] }' <<<"$all" | listed "**Latest in each folder**" 4
+
+base=$(default_ref) || exit 0
+{ git ls-tree -r --name-only "$base" | numbered; echo; echo "$all"; } |
+  awk '!NF { here = 1 } !here { merged[$0] } here && !($0 in merged)' |
+  listed "**Not on $(code "${base#refs/*/}") yet, so still editable**" ||
+  echo "All of them are on $(code "${base#refs/*/}"), so none may be edited."

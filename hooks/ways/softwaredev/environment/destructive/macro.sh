@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# What exists only in this work tree, read before the command runs.
+# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
+
+follow_command "$WAYS_COMMAND"
+enter_repo || { echo "This folder is not in a git repository, so git can restore nothing."; exit 0; }
+
+when=${WAYS_COMMAND:+ before this command}
+if uncommitted=$(changes) && [[ ! $uncommitted ]]; then
+  echo "Nothing was uncommitted${when:- just now}, ignored files aside."
+fi
+awk '/^[^?]/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Uncommitted changes$when**" 8
+awk '/^\?/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Untracked files$when**" 8
+if head=$(git rev-parse -q --verify --short HEAD); then
+  echo "**HEAD$when**: \`$head\`; commits on no remote: $(git rev-list --count HEAD --not --remotes --)"
+fi
+exit 0

@@ -1,0 +1,139 @@
+"""AWS, Kubernetes, Terraform and Excel. Every client is a stand-in."""
+
+import zipfile
+
+import pytest
+
+from tests.bundled.workbench import HANG
+
+AWS = """
+case "$*" in *--profile*) for AWS_PROFILE; do :; done ;; esac
+case "$1:$AWS_PROFILE" in
+  configure:*) echo eu-west-1 ;;
+  sts:expired) exit 255 ;;
+  sts:) echo 111111111111 ;;
+  sts:*) echo 222222222222 ;;
+  iam:shop) echo shop-production ;;
+  *) echo None ;;
+esac
+"""
+KUBECTL = """
+case "$2" in
+  current-context) [ "$KUBECONFIG" ] && echo "$KUBECONFIG" ;;
+  view) printf web ;;
+  *) exit 9 ;;
+esac
+"""
+
+
+@pytest.mark.parametrize(
+    ("variables", "said", "production"),
+    [
+        ({}, "account `111111111111`, region `eu-west-1`, profile `default`", False),
+        ({"AWS_PROFILE": "dev", "AWS_REGION": "us-east-2"}, "`222222222222`, region `us-east-2`", False),
+        ({"AWS_PROFILE": "Prod-admin"}, "profile `Prod-admin`", True),
+        ({"AWS_PROFILE": "non-prod"}, "profile `non-prod`", False),
+        ({"AWS_PROFILE": "products"}, "profile `products`", False),
+        ({"AWS_PROFILE": "shop"}, "(`shop-production`)", True),
+        ({"WAYS_PRODUCTION": "333333333333,111111111111"}, "`111111111111`", True),
+        ({"WAYS_COMMAND": "aws s3 ls --profile=prod --region ap-south-1"}, "2`, region `ap-south-1`", True),
+        ({"WAYS_COMMAND": "AWS_PROFILE=dev aws s3 ls", "AWS_PROFILE": "prod"}, "profile `dev`", False),
+        ({"AWS_PROFILE": "expired"}, "account unknown", False),
+    ],
+)
+def test_aws_reports_the_account_that_the_command_would_reach(bench, variables, said, production):
+    bench.stand_in("aws", AWS)
+    output = bench.macro("aws", **variables)
+    assert said in output
+    assert ("PRODUCTION" in output) == production
+
+
+def test_aws_still_warns_when_it_is_absent_or_hangs(bench):
+    assert "not installed" in bench.macro("aws")
+    bench.stand_in("aws", HANG)
+    output = bench.macro("aws", AWS_PROFILE="prod")
+    assert "account unknown" in output
+    assert "PRODUCTION" in output
+
+
+@pytest.mark.parametrize("way", ["kubernetes", "kubernetes/apply"])
+@pytest.mark.parametrize(
+    ("current", "command", "said", "production"),
+    [
+        ("", "", "No Kubernetes context", False),
+        ("kind-dev", "", "`kind-dev` (the current one), namespace `web`", False),
+        ("gke_shop_prod", "", "`gke_shop_prod`", True),
+        (
+            "prod",
+            "kubectl --context dev -n jobs apply",
+            "`dev` (named in the command), namespace `jobs`",
+            False,
+        ),
+        ("dev", "helm upgrade x --kube-context=prod-eu", "`prod-eu`", True),
+        ("dev", 'kubectl --context "$TARGET" apply', "chooses its own", False),
+        ("dev", "KUBECONFIG=other kubectl apply", "chooses its own", False),
+    ],
+)
+def test_kubernetes_reports_the_context_that_the_command_would_reach(
+    bench, way, current, command, said, production
+):
+    assert "not installed" in bench.macro(way)
+    bench.stand_in("kubectl", KUBECTL)
+    output = bench.macro(way, KUBECONFIG=current, WAYS_COMMAND=command)
+    assert said in output
+    assert ("PRODUCTION" in output) == production
+
+
+@pytest.mark.parametrize("way", ["terraform", "terraform/apply"])
+@pytest.mark.parametrize(
+    ("variables", "said", "production"),
+    [
+        ({}, "in `infra/app`: `staging`, backend `s3`", False),
+        ({"TF_WORKSPACE": "prod"}, "`prod`, backend", True),
+        ({"WAYS_COMMAND": "cd infra/app && terraform apply -var-file=prod.tfvars"}, "`staging`", True),
+        (
+            {"WAYS_COMMAND": "terraform -chdir=infra/prod apply"},
+            "in `prod`: `default`, not initialised",
+            True,
+        ),
+        ({"WAYS_COMMAND": "cd docs && terraform apply"}, "workspace is unknown", False),
+    ],
+)
+def test_the_terraform_workspace_is_read_from_files(bench, way, variables, said, production):
+    bench.commit(files={"infra/app/main.tf": "", "infra/prod/main.tf": "", "docs/index.md": ""})
+    backend = '{"backend": {\n"type": "s3",\n"config": {"secret_key": "hush"}}}'
+    bench.write(
+        {"infra/app/.terraform/environment": "staging", "infra/app/.terraform/terraform.tfstate": backend}
+    )
+    output = bench.macro(way, **variables)
+    assert said in output
+    assert ("PRODUCTION" in output) == production
+    assert "hush" not in output
+
+
+def workbook(bench, name, *parts):
+    with zipfile.ZipFile(bench.project / name, "w") as archive:
+        for part in ("xl/workbook.xml", *parts):
+            archive.writestr(part, "x")
+    return str(bench.project / name)
+
+
+def test_a_plain_workbook_raises_no_warning(bench):
+    bench.stand_in("xlsx2csv")
+    output = bench.macro("excel", FILE=workbook(bench, "plain.xlsx"))
+    assert output == "**Workbook**: `plain.xlsx`\n**Installed**: `xlsx2csv`\n"
+
+
+@pytest.mark.parametrize("source", ["FILE", "WAYS_COMMAND", "WAYS_PROMPT"])
+def test_what_an_edit_could_lose_is_found_inside_the_workbook(bench, source):
+    path = workbook(bench, "Q3 plan.xlsm", "xl/vbaProject.bin", "xl/charts/chart1.xml")
+    bench.write({"~$Q3 plan.xlsm": ""})
+    output = bench.macro("excel", **{source: path if source == "FILE" else 'convert "Q3 plan.xlsm" now'})
+    assert "with VBA inside" in output
+    assert "`charts`" in output
+    assert "open in Excel" in output
+
+
+@pytest.mark.parametrize(("name", "said"), [("NEW.XLSM", "may hold VBA"), ("old.xls", "cannot read")])
+def test_the_extension_alone_is_enough_for_a_warning(bench, name, said):
+    assert said in bench.macro("excel", FILE=name)
