@@ -1,30 +1,22 @@
 import json
-from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
 from ways.cli import dispatch
 
 
-@dataclass
 class Author:
-    """Someone typing `ways author ...` in an empty repository, with a home of their own."""
+    """Someone typing `ways author ...` in a box, without the cost of a process for each command."""
 
-    project: Path
-    home: Path
-    capsys: object
+    def __init__(self, box, capsys):
+        self.box, self.capsys = box, capsys
+        self.project, self.home = box.project, box.home
 
     def write(self, name, content):
-        path = self.home / name[2:] if name.startswith("~/") else self.project / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
+        return self.box.write(self.home / name[2:] if name.startswith("~/") else name, content)
 
-    def way(self, frontmatter, script=None, name="demo", body="Guidance."):
-        if script is not None:
-            self.write(f".claude/ways/{name}/macro.sh", script)
-        return self.write(f".claude/ways/{name}/{name}.md", f"---\n{frontmatter}\n---\n{body}\n")
+    def way(self, frontmatter, script=None, name="demo", body=None):
+        return self.box.way(name, frontmatter, body, "project", script)
 
     def run(self, *words):
         code = dispatch.run(["author", *map(str, words)])
@@ -37,17 +29,10 @@ class Author:
         return [(f["severity"], f["line"], f["message"]) for f in self.json("lint", *paths)["findings"]]
 
     def snapshot(self):
-        return {path: path.read_bytes() for path in self.project.parent.rglob("*") if path.is_file()}
+        return {path: path.read_bytes() for path in self.box.root.rglob("*") if path.is_file()}
 
 
 @pytest.fixture
-def author(tmp_path, monkeypatch, capsys):
-    project, home = tmp_path.resolve() / "repo", tmp_path.resolve() / "person"
-    (project / ".git").mkdir(parents=True)
-    monkeypatch.chdir(project)
-    monkeypatch.setenv("HOME", str(home))
-    for name in ("CLAUDE_PROJECT_DIR", "CLAUDE_CONFIG_DIR", "XDG_CONFIG_HOME", "XDG_STATE_HOME"):
-        monkeypatch.delenv(name, raising=False)
-    person = Author(project, home, capsys)
-    person.write("~/.config/agent-ways/config.yaml", "bundled: false\n")
-    return person
+def author(box, capsys):
+    (box.project / ".git").mkdir()
+    return Author(box, capsys)

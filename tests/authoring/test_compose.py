@@ -11,7 +11,7 @@ PIECES = [*"ab1 '\"\\#:-*[]{}|>,&!%@`~?é\t", "null", "true", "---", "\\b", " # 
 texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(texts, texts)
 def test_both_readers_get_back_what_was_written(one, other):
     values = {"one": one, "many": [one, other]}

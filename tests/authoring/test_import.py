@@ -44,6 +44,7 @@ def imported(author, name, frontmatter, *paths):
         (CURSOR, "globs: *.ts\nalwaysApply: true", {"globs": ["*.ts"], **ALWAYS}),
         (CURSOR, "description: Billing sums\nglobs: []", {"meaning": ["Billing sums"]}),
         (CURSOR, "description:\nglobs:\nalwaysApply: false", {}),
+        (CURSOR, "description:\n  Billing: sums\nglobs:", {"meaning": ["Billing: sums"]}),
         (".cursor/rules/style/RULE.md", "alwaysApply: true", ALWAYS),
         (".cursorrules", None, ALWAYS),
         (
@@ -88,7 +89,7 @@ def test_a_vocabulary_comes_from_the_rule_itself(author):
 @pytest.mark.parametrize(
     ("name", "frontmatter", "status", "says"),
     [
-        (COPILOT, "applyTo: '*.c'\nexcludeAgent: code-review", "created", "excludeagent: is dropped"),
+        (COPILOT, "applyTo: '*.c'\nexcludeAgent: code-review", "created", "dropped keys: excludeagent"),
         (CURSOR, "globs: *.c, ^src/.*$", "created", "is a regex"),
         (CURSOR, "globs: *.c\nstray words", "created", "line 3 is dropped"),
         (CURSOR, "alwaysApply: maybe", "failed", "line 2: alwaysApply"),
@@ -193,3 +194,14 @@ def test_one_file_linked_for_two_tools_is_one_way(author):
     (real.parent / "loop").symlink_to(real.parent)
     author.write(f"node_modules/pkg/{CURSOR}", "---\nglobs: *.c\n---\nText")
     assert [rule["id"] for rule in author.json("import")["rules"]] == ["cursor/style"]
+
+
+def test_the_hook_fires_imported_rules_when_their_tool_would(author, box):
+    author.write(CURSOR, "---\nglobs: src/**/*.{ts,tsx}\n---\nText")
+    author.write(KIRO, "Text")
+    author.write(HOOKIFY, "---\nevent: bash\npattern: drop table|truncate\naction: block\n---\nText")
+    author.run("import")
+    assert box.start().ids == ["kiro/style"]
+    assert box.read("src/a.js").ids == box.bash("psql -c 'select 1'").ids == []
+    assert box.read("src/ui/a.tsx").ids == ["cursor/style"]
+    assert "hookify/style" in box.bash("psql -c 'DROP TABLE a'").refusal

@@ -75,3 +75,10 @@ def test_a_link_cannot_lead_the_write_out_of_the_project(author):
 def test_replacing_a_lower_way_is_said(author):
     author.run("new", "db", "--personal")
     assert "The project way db replaces the personal one" in author.run("new", "db")[1]
+
+
+def test_the_hook_delivers_a_new_way_and_its_macro(author, box):
+    author.run("new", "db/migrations", "--macro")
+    box.ways("trust")
+    answer = box.prompt("help with migrations")
+    assert answer.ids == ["db/migrations"] and "**Branch**" in answer.context

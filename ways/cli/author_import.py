@@ -5,6 +5,7 @@ or overwrites a way, so it is safe to run again. .claude/rules is imported only 
 """
 
 import argparse
+import os
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -51,16 +52,23 @@ def _print(outcomes: list[Outcome], warnings: list[str], dry_run: bool) -> None:
     def said(status: str) -> str:
         return "would create" if dry_run and status == "created" else status
 
+    folder = Path(os.path.commonpath([outcome.source.parent for outcome in outcomes]))
+    if elsewhere := not folder.is_relative_to(Path.cwd()) and len(folder.parts) > 1:
+        output.say(f"In {places.pretty(folder)}:\n")
+
+    def named(outcome: Outcome) -> str:
+        return str(outcome.source.relative_to(folder)) if elsewhere else shown(outcome.source)
+
     output.table(
         (
-            (shown(o.source), output.paint(said(o.status), _COLOURS[o.status]), o.id or "-", _fires(o))
+            (named(o), output.paint(said(o.status), _COLOURS[o.status]), o.id or "-", _fires(o))
             for o in outcomes
         ),
         header=("Rule", "Result", "Way", "Fires on"),
     )
     if noted := [outcome for outcome in outcomes if outcome.notes]:
         output.say(output.paint("\nNo equivalent, or not imported:", "bold"))
-        output.table((f"  {shown(o.source)}:", note) for o in noted for note in o.notes)
+        output.table((f"  {named(o)}:", note) for o in noted for note in o.notes)
     output.say()
     for warning in warnings:
         output.say(f"{output.paint('warning', 'yellow')}: {warning}")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from textwrap import shorten
 
 from ways.authoring.importing import hookify, vocabulary
 from ways.authoring.importing.rule import Draft, Rule
@@ -59,10 +60,9 @@ def convert(tool: str, rule: Rule, subfolder: str = "") -> Draft:
     if subfolder:
         _confine(draft, subfolder)
     known = {*keys.split(), "description", "name"}
-    draft.lost += [
-        f"{key[:40]}: is dropped" for key, f in rule.fields.items() if f.value and key not in known
-    ]
-    draft.lost += [f"line {problem.line} is dropped ({problem.message})" for problem in rule.problems]
+    if dropped := [key for key, field in rule.fields.items() if field.value and key not in known]:
+        draft.lost.append(f"dropped keys: {shorten(', '.join(dropped), 100)}")
+    draft.lost += [f"line {problem.line} is dropped ({problem.message})" for problem in rule.problems[:20]]
     draft.lost += [note for note, regex in _REFERENCES.items() if re.search(regex, rule.body)]
     return draft
 
@@ -79,13 +79,14 @@ def _draft(rule: Rule, always: bool, globs_key: str, by_meaning: bool) -> Draft:
     else:
         # Without a trigger, a description would read as a failed attempt to match by meaning.
         draft.values = {"summary": description}
-        draft.lost.append("it is attached by hand, so it has no trigger; add one, or use `ways show way`")
+        draft.lost.append("nothing applies it automatically; add a trigger, or use `ways show way`")
     return draft
 
 
 def _globs(rule: Rule, key: str, lost: list[str]) -> list[str]:
     globs = []
-    for glob in (glob for text in rule.get(key).texts() for glob in _separate(text)):
+    texts = [rule.written(key)] if isinstance(rule.get(key).value, dict) else rule.get(key).texts()
+    for glob in (glob for text in texts for glob in _separate(text)):
         try:
             if is_regex(glob):
                 raise WaysError(f'"{glob[:80]}" is a regex, not a glob')

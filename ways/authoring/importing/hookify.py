@@ -67,19 +67,15 @@ def convert(rule: Rule) -> Draft:
 def _pattern(rule: Rule) -> str:
     """hookify has no lists, so `[abc]` is a character class."""
     field = rule.get("pattern")
-    return (
-        field.value if isinstance(field.value, str) else rule.lines[field.line - 1].partition(":")[2].strip()
-    )
+    return field.value if isinstance(field.value, str) else rule.written("pattern")
 
 
 def _conditions(rule: Rule) -> list[Condition]:
     """The one list of mappings in any of these formats: each item is read as a block of its own."""
     if not (field := rule.get("conditions")).value:
         return []
-    end = min((other.line for other in rule.fields.values() if other.line > field.line), default=None)
-    block = "\n".join(rule.lines[field.line : end and end - 1])
     conditions = []
-    for item in re.split(r"(?m)^[ \t]*-[ \t]+", block)[1:]:
+    for item in re.split(r"(?m)^[ \t]*-[ \t]+", rule.written("conditions"))[1:]:
         item = re.sub(r"^\{(.*)\}\s*$", r"\1", item)
         lines = [line.strip() for line in re.split(r"\n|,\s*(?=(?:field|operator|pattern):)", item)]
         entry = Rule(rule.path, "", fields.read("\n".join(lines), rule.path)[0], lines=tuple(lines))

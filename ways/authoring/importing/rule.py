@@ -36,8 +36,16 @@ class Rule:
         yes, no = ("true", "yes", "on"), ("false", "no", "off")
         return self.choice(key, str(default), *yes, *no) in yes
 
+    def written(self, key: str) -> str:
+        """A value's own lines, for when it only looks like a list or like nested keys."""
+        start = self.get(key).line
+        end = min((other.line - 1 for other in self.fields.values() if other.line > start), default=None)
+        return "\n".join(self.lines[start - 1 : end]).partition(":")[2].strip()
+
     def description(self) -> str:
-        printable = "".join(char if char.isprintable() else " " for char in self.get("description").text())
+        field = self.get("description")
+        text = field.value if isinstance(field.value, str) else self.written("description")
+        printable = "".join(char if char.isprintable() else " " for char in text)
         return " ".join(printable.split())
 
 
