@@ -1,0 +1,91 @@
+"""Every action: its names, what it takes and gives, and the module that does it."""
+
+from typing import Any, NamedTuple
+
+from ways.errors import WaysError
+from ways.steps import values
+
+
+class Action(NamedTuple):
+    module: str  # holds a function of the action's name: (params, frame) -> result
+    required: str
+    optional: str
+    gives: str
+
+
+_PROCESS = "exit_code returncode return_code stdout stderr success"
+_RECOVERY = Action("", "step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
+TABLE = {
+    "native_api.run_command": Action(
+        "commands", "command", "cwd env stdin check timeout capture_stdout", _PROCESS
+    ),
+    "native_api.start_process": Action("commands", "command", "cwd env log_file", "pid command"),
+    "native_api.find_executable": Action("commands", "", "name candidates install_hint", "executable name"),
+    "file_transform.read_file": Action(
+        "plain", "path", "encoding start_line end_line", "path content size_bytes"
+    ),
+    "file_transform.read_files": Action("plain", "path", "", "paths"),
+    "file_transform.write_file": Action(
+        "plain", "path content", "create_dirs overwrite", "path bytes_written"
+    ),
+    "file_transform.copy_file": Action("plain", "src dst", "create_dirs overwrite", "src dst size"),
+    "file_transform.text_replace": Action("plain", "input_file find replace", "output_file", "replacements"),
+    "file_transform.json_get": Action("json_file", "input_file path", "", "value path"),
+    "file_transform.json_set": Action("json_file", "input_file path value", "output_file", "path value"),
+    "file_transform.json_delete": Action("json_file", "input_file path", "output_file", "deleted"),
+    "file_transform.xml_get_attr": Action("xml_file", "input_file xpath attr", "", "values attr"),
+    "file_transform.xml_set_attr": Action(
+        "xml_file", "input_file xpath attr value", "output_file", "matched attr"
+    ),
+    "semantic_ui.shortcut": Action("desktop", "keys", "", "keys"),
+    "semantic_ui.type_text": Action("desktop", "text", "", "typed"),
+    "semantic_ui.wait_for_window": Action("desktop", "title_contains", "timeout_ms poll_ms", "window"),
+    "semantic_ui.focus_window": Action("desktop", "title_contains", "", "window"),
+    "gui_macro.replay": Action("desktop", "macro_file", "layout_strict", "events"),
+    "recovery.retry": _RECOVERY,
+    "recovery.fallback": _RECOVERY,
+    "recovery.retry_with_fallback": _RECOVERY,
+}
+_BACKEND_ALIASES = {"os_exec": "native_api", "filesystem": "file_transform"}
+_PARAMETER_ALIASES = {"working_directory": "cwd", "source": "src", "destination": "dst"}
+
+
+def resolve(name: str, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+    """An action's full name, and its parameters under their own names."""
+    written, _, short = name.rpartition(".")
+    backend = _BACKEND_ALIASES.get(written, written)
+    among = {full.partition(".")[2]: full for full in TABLE if not backend or full.startswith(f"{backend}.")}
+    if not among:
+        raise WaysError(values.unknown("backend", written, [*backends(), *_BACKEND_ALIASES]))
+    if short not in among:
+        raise WaysError(values.unknown(f"{written} action".strip(), short, among))
+    action = TABLE[among[short]]
+    params = {_PARAMETER_ALIASES.get(key, key): value for key, value in given.items()}
+    known = f"{action.required} {action.optional}".split()
+    if extra := [key for key in params if key not in known]:
+        raise WaysError(f"{short}: {values.unknown('parameter', extra[0], known)}")
+    unset = [key for key in action.required.split() if params.get(key) is None]
+    if missing := [key for key in unset if key != "value" or key not in params]:
+        raise WaysError(f"{short} needs {', '.join(missing)} under params")
+    if written == "os_exec" and short == "run_command":
+        params.setdefault("check", False)  # under this name, an exit code is data
+    return among[short], params
+
+
+def backends() -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in TABLE:
+        backend, _, short = name.partition(".")
+        found.setdefault(backend, []).append(short)
+    return found
+
+
+def why_unavailable(backend: str) -> str:
+    if backend not in ("semantic_ui", "gui_macro"):
+        return ""
+    import os
+    import shutil
+
+    if not shutil.which("xdotool"):
+        return "it needs xdotool; install that"
+    return "" if os.environ.get("DISPLAY") else "it needs an X display, and DISPLAY is not set"

@@ -1,0 +1,129 @@
+"""native_api: running, starting and finding programs."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from ways.errors import WaysError
+from ways.macros import environment, process
+from ways.steps import quoting, template, values
+from ways.steps.expression import Pending
+from ways.steps.frame import Failure, Frame, path_of
+from ways.steps.values import Record
+
+TIMEOUT = 300.0
+MAX_OUTPUT = 16 << 20
+
+
+def environment_for(source: str, called: Iterable[str], frame: Frame) -> dict[str, str]:
+    """As for a shell macro: the session's variables, and what the source names or its tools need."""
+    named = environment.names_in(source)
+    computed = [name for name in environment.COMPUTED if name in named and frame.run.caller != "shell"]
+    given = {name: os.environ[name] for name in (*environment.SESSION, *computed) if name in os.environ}
+    if session := os.environ.get("CLAUDE_CODE_SESSION_ID"):
+        given.setdefault("CLAUDE_SESSION_ID", session)
+    given["CLAUDE_PROJECT_DIR"] = str(frame.run.project)
+    rules = environment.inheritable(named, called, (*frame.macro.env, "WAYS_QUIET"))
+    return environment.build(given, rules, os.environ)
+
+
+def require_exit(result: process.Result, program: str, output: Any = None, check: bool = True) -> None:
+    said = " ".join((result.stderr.strip() or result.stdout.strip())[-500:].split())
+    problems = {
+        "timeout": f"timed out after {result.seconds:.1f} s; raise the step's timeout",
+        "flood": "printed more than the limit; send its output to a file",
+        "cancelled": "was cancelled, because a step beside it failed",
+        "unstarted": f"could not start: {said}",
+    }
+    if result.ended:
+        raise Failure(f"{program} {problems[result.ended]}", output)
+    if result.code and check:
+        raise Failure(f"{program} exited with {result.code}" + (f": {said}" if said else ""), output)
+
+
+def _prepared(params: dict[str, Any], frame: Frame) -> tuple[list[str], Path, dict[str, str]]:
+    """Raises Pending in a dry run, once all is checked."""
+    command = quoting.build(params["command"], frame.names)
+    if not command.argv or not command.argv[0] or command.argv == ["bash", "-c", ""]:
+        raise WaysError("the command is empty")
+    cwd = path_of(params.get("cwd") or ".")
+    if not cwd.is_dir():
+        raise WaysError(f"there is no folder {cwd} to run in")
+    own = {
+        name: values.text(value) for name, value in values.CONVERTERS["object"](params.get("env", {})).items()
+    }
+    program = command.argv[0] = os.path.expanduser(command.argv[0])
+    if not shutil.which(cwd / program if "/" in program else program, path=own.get("PATH")):
+        raise WaysError(
+            f"the program {values.shown(program)} was not found; install it or give its full path"
+        )
+    if frame.run.dry:
+        raise Pending
+    called = {os.path.basename(word) for word in command.argv}
+    if command.is_script and not environment.TOOLS.isdisjoint(re.findall(r"[\w-]+", command.source)):
+        from ways import shell
+
+        called |= shell.words_in(command.source)
+    return command.argv, cwd, environment_for(command.source, called, frame) | own | command.variables
+
+
+def run_command(params: dict[str, Any], frame: Frame) -> Record:
+    frame = frame.within(values.seconds(params["timeout"]) if "timeout" in params else None)
+    check = values.flag(params.get("check", True))
+    argv, cwd, env = _prepared(params, frame)
+    stdin = values.text(params.get("stdin")).encode(errors="surrogateescape")
+    done = process.run(
+        argv,
+        cwd=cwd,
+        env=env,
+        timeout=frame.left(TIMEOUT),
+        stdin=stdin,
+        limit=MAX_OUTPUT,
+        cancelled=frame.cancelled,
+    )
+    fields = dict.fromkeys(("exit_code", "returncode", "return_code"), done.code)
+    streams = {"stdout": "" if done.ended == "flood" else done.stdout, "stderr": done.stderr}
+    # A failure that is only data would otherwise read as an empty success.
+    main = streams["stdout"].rstrip("\r\n") or (done.stderr.strip() if done.code else "")
+    result = Record(fields | streams | {"success": done.code == 0}, main)
+    require_exit(done, argv[0] if isinstance(params["command"], list) else "the command", result, check)
+    return result
+
+
+def start_process(params: dict[str, Any], frame: Frame) -> Record:
+    """It outlives its step, so it cannot go through the runner, which ends all that it starts."""
+    argv, cwd, env = _prepared(params, frame)
+    with open(path_of(params.get("log_file") or os.devnull), "ab") as log:
+        try:
+            child = subprocess.Popen(
+                argv,
+                cwd=cwd,
+                env=env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        except ValueError as error:
+            raise WaysError(f"{argv[0]} could not start: {error}") from None
+    return Record(
+        {"pid": child.pid, "command": template.render(params["command"], frame.names)}, str(child.pid)
+    )
+
+
+def find_executable(params: dict[str, Any], frame: Frame) -> Record:
+    listed = params.get("candidates", [])
+    written = [*(listed if isinstance(listed, list) else [listed]), params.get("name")]
+    names = [name for name in map(values.text, written) if name]
+    if not names:
+        raise WaysError("find_executable needs name or candidates")
+    for name in names:
+        if found := shutil.which(os.path.expanduser(name)):
+            return Record({"executable": found, "name": params.get("name", name)}, found)
+    raise WaysError(
+        f"{' or '.join(names)} was not found; {values.text(params.get('install_hint')) or 'install it'}"
+    )

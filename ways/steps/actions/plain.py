@@ -1,0 +1,92 @@
+"""file_transform: files as text or bytes."""
+
+import glob
+import os
+from pathlib import Path
+from typing import Any
+
+from ways.errors import WaysError
+from ways.steps import values
+from ways.steps.actions import disk
+from ways.steps.frame import Frame, path_of
+from ways.steps.values import Record
+
+MAX_ATTACHED = 8 << 20
+MAX_COPY = 1 << 30
+
+
+def read_file(params: dict[str, Any], frame: Frame) -> Record:
+    path = path_of(params["path"])
+    data = disk.read(path, frame)
+    content = disk.decoded(data, path, values.text(params.get("encoding", "utf-8"))).removeprefix("\ufeff")
+    if "start_line" in params or "end_line" in params:
+        lines = content.splitlines(keepends=True)
+        first, last = (
+            values.integer(params.get("start_line", 1)),
+            values.integer(params.get("end_line", len(lines))),
+        )
+        content = "".join(lines[max(first - 1, 0) : last])
+    return Record({"path": str(path), "content": content, "size_bytes": len(data)}, content)
+
+
+def read_files(params: dict[str, Any], frame: Frame) -> Record:
+    """A file, or the text files of a folder or glob (hidden ones aside), each under its name."""
+    path = path_of(params["path"])
+    pattern = (
+        f"{glob.escape(str(path))}/**" if path.is_dir() else os.path.expanduser(values.text(params["path"]))
+    )
+    sections, size = {}, 0
+    for name in (
+        [str(path)] if path.is_file() else filter(os.path.isfile, glob.iglob(pattern, recursive=True))
+    ):
+        frame.check_time()
+        data = disk.read(Path(name), frame, MAX_ATTACHED)
+        if b"\0" in data[:8000]:
+            continue
+        if (size := size + len(data)) > MAX_ATTACHED:
+            raise WaysError(f"{path} holds more than {MAX_ATTACHED >> 20} MB of text; name fewer files")
+        sections[name] = f"--- {name} ---\n{data.decode('utf-8-sig', 'replace')}"
+    if not sections:
+        raise WaysError(f"there is no text file at {path}")
+    return Record({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
+
+
+def _write(path: Path, content: bytes, params: dict[str, Any], frame: Frame, mode: int = 0o666) -> None:
+    create_dirs, overwrite = (
+        values.flag(params.get("create_dirs", False)),
+        values.flag(params.get("overwrite", True)),
+    )
+    disk.replace(
+        path, lambda: (content, None), frame, create_dirs=create_dirs, overwrite=overwrite, mode=mode
+    )
+
+
+def write_file(params: dict[str, Any], frame: Frame) -> Record:
+    path, content = path_of(params["path"]), disk.encoded(values.text(params["content"]))
+    _write(path, content, params, frame)
+    return Record({"path": str(path), "bytes_written": len(content)}, str(path))
+
+
+def copy_file(params: dict[str, Any], frame: Frame) -> Record:
+    source, target = path_of(params["src"]), path_of(params["dst"])
+    target = target / source.name if target.is_dir() else target
+    content = disk.read(source, frame, MAX_COPY)
+    _write(target, content, params, frame, disk.mode_of(source))
+    return Record({"src": str(source), "dst": str(target), "size": len(content)}, str(target))
+
+
+def text_replace(params: dict[str, Any], frame: Frame) -> Record:
+    find, replacement = (disk.encoded(values.text(params[key])) for key in ("find", "replace"))
+    if not find:
+        raise WaysError("find is empty; give the text to replace")
+
+    def change(data: bytes, path: Path) -> tuple[bytes, int]:
+        if b"\0" in data[:100]:
+            raise WaysError(f"{path} is not UTF-8 text (it may be UTF-16); save it as UTF-8")
+        old, new = find, replacement
+        if 0 < data.count(b"\r\n") == data.count(b"\n") and b"\r" not in old + new:
+            old, new = old.replace(b"\n", b"\r\n"), new.replace(b"\n", b"\r\n")
+        return data.replace(old, new), data.count(old)
+
+    count = disk.edit(params, frame, change)
+    return Record({"replacements": count}, str(count))

@@ -1,0 +1,133 @@
+"""One call of a macro, from the gate to the report. A shell, a prompt and a way all come through here."""
+
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from ways.errors import WaysError
+from ways.steps import allowed, check, history, interpreter, parameters, values
+from ways.steps.allowed import Caller
+from ways.steps.expression import PENDING
+from ways.steps.frame import Run
+from ways.steps.library import Entry, Library
+
+
+class Request(NamedTuple):
+    origin: str  # "shell", "prompt" or "way"
+    caller: Caller = Caller()
+    words: Sequence[str] = ()
+    named: Mapping[str, str] = {}
+    dry: bool = False
+    yes: bool = False
+
+
+class Report(NamedTuple):
+    envelope: dict[str, Any]
+    text: str = ""  # what it emitted, then its result
+    messages: Sequence[str] = ()  # for the live session
+    notes: Sequence[str] = ()  # for the person
+
+
+def envelope(name: str, error: str, dry: bool = False) -> dict[str, Any]:
+    telemetry = {"duration_ms": 0, "steps_total": 0, "steps_run": 0, "backends_used": [], "dry_run": dry}
+    return {
+        "success": not error,
+        "macro_name": name,
+        "output": {},
+        "error": error,
+        "telemetry": telemetry,
+        "steps": [],
+    }
+
+
+def admit(library: Library, entry: Entry, request: Request) -> check.Program:
+    """The macro with all that it uses, if every one of them may run for this request."""
+    if refusal := library.refusal(entry):
+        raise WaysError(refusal)
+    if entry.source != "file" and (
+        reason := allowed.deciding(library, request.caller).why_not(entry.macro.name)
+    ):
+        raise WaysError(reason)
+    program = check.program(library, entry)
+    for each in program.entries:
+        if each.macro.path != entry.macro.path and (refusal := library.refusal(each)):
+            raise WaysError(refusal)
+        if each.macro.dangerous and request.origin == "way":
+            raise WaysError(
+                each.macro.at(0, f"{each.macro.name} is marked dangerous, so a way cannot run it")
+            )
+        if each.macro.dangerous and not (request.yes or request.dry):
+            raise WaysError(
+                f"{each.macro.name} is marked dangerous; see its plan with --dry-run, then add --yes"
+            )
+    for macro, step in program.steps():
+        if step.kind == "agent" and request.origin == "way":
+            raise WaysError(
+                macro.at(step.line, "a way's macro never starts a model; use emit to give it text")
+            )
+    check.commands(program)
+    return program
+
+
+def call(library: Library, entry: Entry, request: Request) -> Report:
+    started, macro = time.monotonic(), entry.macro
+    run, given, result, error = None, {}, None, ""
+    outputs: dict[str, Any] = {}
+    try:
+        program = admit(library, entry, request)
+        given = parameters.by_name(macro, request.words, request.named)
+        run = Run(program, library.project, request.origin, request.dry)
+        result, outputs = interpreter.start(run, given)
+    except WaysError as failure:
+        error = str(failure)
+    report = Report(envelope(macro.name, error, request.dry))
+    if not run:
+        return report
+    result = None if result is PENDING else result
+    if not error and not outputs and result is not None:
+        outputs = result if isinstance(result, dict) else {"result": result}
+    report.envelope.update(output=outputs, steps=run.log)
+    extras = {"events": run.events, "messages": run.messages, "notes": run.notes}
+    report.envelope.update({key: value for key, value in extras.items() if value})
+    report.envelope["telemetry"].update(
+        duration_ms=round((time.monotonic() - started) * 1000),
+        steps_total=sum(not step.blocks and step.kind != "use" for _, step in run.program.steps()),
+        steps_run=len(run.log),
+        backends_used=list(dict.fromkeys(row["backend_used"] for row in run.log if row["backend_used"])),
+    )
+    if not request.dry and request.origin != "way":
+        history.add(report.envelope, given, request.caller.session)
+    text = _plan(run) if request.dry else _printed(run, result, outputs)
+    return Report(report.envelope, text, () if request.dry else run.messages, run.notes)
+
+
+def _printed(run: Run, result: Any, outputs: dict[str, Any]) -> str:
+    lines = [
+        ": ".join(filter(None, (values.text(each["topic"]), values.text(each["event"]))))
+        for each in run.events
+    ]
+    if run.program.main.macro.outputs:
+        lines += [f"{name}: {values.text(value)}" for name, value in outputs.items()]
+    elif not _was_emitted(result, [each["event"] for each in run.events]):
+        lines.append(values.text(result))
+    return "\n".join(filter(None, lines))
+
+
+def _was_emitted(result: Any, events: list[Any]) -> bool:
+    if isinstance(result, values.Rounds):
+        return all(each is None or _was_emitted(each, events) for each in result)
+    return any(result is event for event in reversed(events))
+
+
+def _plan(run: Run) -> str:
+    macro = run.program.main.macro
+    lines = [f"Dry run of {macro.name}; nothing was changed."]
+    for number, row in enumerate(run.log, 1):
+        for what, args in row["plan"].items():
+            lines.append(f"{number}. {what}" + (f" ({row['id']})" if row["id"] != what else ""))
+            lines += [
+                f"     {key}: {values.text(value)[:500]}" for key, value in args.items() if values.text(value)
+            ]
+    if any(entry.macro.dangerous for entry in run.program.entries):
+        lines.append("It is marked dangerous, so a real run needs --yes.")
+    return "\n".join(lines)

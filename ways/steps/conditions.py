@@ -1,0 +1,58 @@
+"""What must hold before a macro's steps, and after them."""
+
+import os
+from typing import Any
+
+from ways.errors import WaysError
+from ways.steps import template, values
+from ways.steps.expression import Pending
+from ways.steps.frame import Frame, path_of
+from ways.steps.model import Step
+
+
+def require(conditions: tuple[Step, ...], frame: Frame, what: str) -> None:
+    for condition in conditions:
+        try:
+            if problem := _problem(condition, template.render(condition.args["of"], frame.names), frame):
+                raise WaysError(
+                    values.text(template.render(condition.args["message"], frame.names)) or problem
+                )
+        except Pending:
+            continue
+        except WaysError as error:
+            raise WaysError(
+                frame.macro.at(condition.line, f"{what} {condition.target} failed: {error}")
+            ) from None
+
+
+def _problem(condition: Step, subject: Any, frame: Frame) -> str:
+    if condition.target == "always":
+        return "" if values.truthy(subject) else f"{values.text(condition.args['of'])} does not hold"
+    if condition.target == "env_var":
+        return "" if values.text(subject) in os.environ else f"{subject} is not set"
+    if condition.target == "process_running":
+        return "" if _is_running(values.text(subject), frame) else f"no process is named {subject}"
+    path = path_of(subject if condition.target == "file_exists" else subject[0])
+    if os.path.realpath(path) in frame.run.unwritten:
+        return ""
+    if not os.path.exists(path):
+        return f"{path} does not exist"
+    if condition.target == "file_size_gt" and (size := path.stat().st_size) <= values.integer(subject[1]):
+        return f"{path} has {size} bytes, which is not more than {subject[1]}"
+    return ""
+
+
+def _is_running(name: str, frame: Frame) -> bool:
+    if not os.path.isdir("/proc/self"):
+        from ways.macros import process
+
+        listing = process.run(["/bin/ps", "-Aco", "comm="], cwd="/", env={}, timeout=frame.left(10))
+        return name in listing.stdout.splitlines()
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        try:
+            with open(f"/proc/{pid}/comm", "rb") as file:
+                if file.read().rstrip(b"\n") == os.fsencode(name)[:15]:  # all that Linux keeps of a name
+                    return True
+        except OSError:
+            continue
+    return False

@@ -1,0 +1,83 @@
+"""What the engine needs from step macros. Nothing here runs one: the hook's own process does that."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from ways import launcher
+from ways.errors import WaysError
+from ways.steps import allowed, check, stubs
+from ways.steps import prompt as typed_prompt
+from ways.steps.library import Entry, Library
+
+
+class Launch(NamedTuple):
+    argv: list[str]
+    source: str  # the text of the macro and of those that it uses
+
+
+def for_way(script: Path, project: Path) -> Launch:
+    """Prints the output of the `macro.yaml` beside a way, or exits 1 with the cause on stderr."""
+    library = Library(project)
+    try:
+        source = _source(library, library.from_file(script))
+    except WaysError:
+        source = ""  # the run will say why
+    return Launch(launcher.argv("macro", "from-way", "--", str(project), str(script)), source)
+
+
+def for_prompt(prompt: str, project: Path, session: str, agent_type: str) -> Launch | None:
+    """None for an ordinary prompt. Otherwise it prints JSON, with `context`, `notice` and `block`."""
+    library = Library(project)
+    try:
+        if not (typed := typed_prompt.recognise(prompt, library)):
+            return None
+    except WaysError:
+        return None
+    entry = library.find(typed.name)
+    # Just past the limit is enough for the run to refuse it, and still fits in one argument.
+    text = prompt.encode(errors="replace")[: typed_prompt.MAX_BYTES + 4].decode(errors="ignore")
+    words = (each.replace("\0", "") for each in (str(project), session, agent_type, text))
+    return Launch(
+        launcher.argv("macro", "from-prompt", "--", *words), _source(library, entry) if entry else ""
+    )
+
+
+def refusal_in_shell(command: str, project: Path, session: str, agent_type: str, scope: str) -> str:
+    """Why an agent's Bash call may not run a macro that it names; empty if it may.
+
+    The Bash tool's environment does not say which agent it serves, so only the hook can apply those lists.
+    """
+    if "macro" not in command or "ways" not in command:
+        return ""
+    from ways import shell
+
+    library = Library(project)
+    for simple in (each for line in shell.parse(command) for each in line.commands):
+        for stage in simple.stages():
+            words = [word.value for word in stage[1:] if not word.value.startswith("-")]
+            if shell.program(stage) == "ways" and words[:2] == ["macro", "run"]:
+                name = next((word for word in words[2:] if library.find(word)), "")
+                try:
+                    lists = allowed.deciding(library, allowed.Caller(session, agent_type, scope))
+                except WaysError:
+                    return ""  # the command itself reports a faulty list
+                if name and (reason := lists.why_not(name)):
+                    return reason
+    return ""
+
+
+def _source(library: Library, entry: Entry) -> str:
+    try:
+        entries = check.program(library, entry).entries
+    except WaysError:
+        return ""
+    return "\n".join(str(library.text(path)) for path in dict.fromkeys(each.macro.path for each in entries))
+
+
+def sync_stubs(project: Path) -> None:
+    """Make the `/name` commands current. Does nothing unless the plugin is installed."""
+    stubs.sync(project)
+
+
+def remove_stubs() -> None:
+    stubs.remove()

@@ -1,0 +1,85 @@
+"""What every file shape is read into. Strings in it may still hold placeholders."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ways import places
+from ways.errors import WaysError
+
+NAME = r"\w[\w.-]{0,63}"
+
+
+class Invalid(WaysError):
+    """A fault in a macro's definition."""
+
+    def __init__(self, message: str, line: int = 0) -> None:
+        super().__init__(message)
+        self.line = line
+
+
+class Parameter(NamedTuple):
+    name: str
+    type: str
+    required: bool
+    default: Any
+    description: str
+    example: Any
+    enum: list[Any] | None
+    min: float | None
+    max: float | None
+    rest: bool
+
+
+class Step(NamedTuple):
+    kind: str
+    line: int
+    target: str  # the action as `backend.name`, or the macro that is used
+    args: dict[str, Any]
+    blocks: dict[str, tuple[Any, ...]]  # of Step
+    id: str = ""
+    timeout: float | None = None
+    waits: tuple[float, ...] = ()  # seconds before each retry
+    on_failure: str = "fail"
+
+    @property
+    def label(self) -> str:
+        return self.id or self.target or self.kind
+
+
+class Macro(NamedTuple):
+    name: str
+    path: Path
+    line: int = 1
+    description: str = ""
+    version: str = ""
+    tags: tuple[str, ...] = ()
+    isolated: bool = True
+    env: tuple[str, ...] = ()
+    parameters: tuple[Parameter, ...] = ()
+    preconditions: tuple[Step, ...] = ()
+    steps: tuple[Step, ...] = ()
+    postconditions: tuple[Step, ...] = ()
+    outputs: tuple[tuple[str, Any], ...] = ()
+    hints: dict[str, Any] | None = None
+    problem: str = ""  # why it could not be read
+
+    @property
+    def dangerous(self) -> bool:
+        return (self.hints or {}).get("danger_level") == "dangerous"
+
+    @property
+    def hint(self) -> str:
+        """Its positional arguments, as a usage line shows them."""
+        words = [(each.name.upper() + "..." * each.rest, each.required) for each in self.parameters]
+        return " ".join(word if required else f"[{word}]" for word, required in words)
+
+    def at(self, line: int, message: object) -> str:
+        return f"{places.pretty(self.path)}:{line or self.line}: {message}"
+
+
+def walk(steps: tuple[Step, ...]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        for block in step.blocks.values():
+            yield from walk(block)

@@ -1,0 +1,138 @@
+"""Macros typed in Claude Code: `.name args`, `/name args`, and the `.macro` command."""
+
+import os
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ways import files, places
+from ways.errors import WaysError
+from ways.steps import allowed, builtin, call, listing, parameters, stubs
+from ways.steps.allowed import Caller
+from ways.steps.library import Library
+from ways.steps.model import NAME, Macro
+
+MAX_BYTES = 100_000
+MAX_CONTEXT = 9_000  # UTF-16 units, below the client's cap for one answer
+_COMMAND = re.compile(rf"(\.|/ways:|/)({NAME})(?:\s+(.*))?", re.DOTALL)
+_WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
+_FLAGS = ("--yes", "--dry-run")
+
+
+class Typed(NamedTuple):
+    name: str  # empty for a command about macros, such as `.macro enable x`
+    rest: str
+    explicit: bool = False  # it can only have been meant for us
+
+
+def recognise(prompt: str, library: Library) -> Typed | None:
+    if not (found := _COMMAND.fullmatch(prompt.strip())):
+        return None
+    lead, name, rest = found[1], found[2], found[3] or ""
+    if lead == "/" and (name in builtin.NAMES or stubs.is_users_own(name, library.project)):
+        return None
+    first, after = [*rest.split(None, 1), "", ""][:2]
+    if lead == "." and name == "macro":
+        return Typed("", rest, True) if first in ("", "enable", "disable") else Typed(first, after, True)
+    if lead == "." and (name, first) in (("list", "macros"), ("set", allowed.KEY)):
+        return Typed("", f"{name} {after}", True)
+    explicit = lead != "." and stubs.exists(name)
+    return Typed(name, rest, explicit) if explicit or library.find(name) else None
+
+
+def answer(prompt: str, project: Path, caller: Caller) -> dict[str, Any]:
+    """What the hook should do with the prompt: `context`, `notice` and `block`."""
+    library = Library(project)
+    try:
+        if not (typed := recognise(prompt, library)):
+            return {}
+        if len(os.fsencode(prompt)) > MAX_BYTES:
+            raise WaysError(
+                f"a macro's arguments are limited to {MAX_BYTES:,} bytes; pass a file's path instead"
+            )
+        if not typed.name:
+            return {"block": True, "notice": _manage(typed.rest.split(), library, caller)}
+        return _run(typed, library, caller)
+    except (WaysError, OSError) as error:
+        return {"block": True, "notice": str(error)}
+
+
+def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
+    try:
+        entry = library.get(typed.name)
+    except WaysError as unknown:
+        raise WaysError(f"{unknown} (`ways macro define {typed.name}` starts a new one)") from None
+    if not typed.explicit and typed.name in builtin.NAMES:
+        return {"notice": f"{typed.name} is a built-in command; call the macro as `.macro {typed.name}`."}
+    if not typed.explicit and library.is_ignored(entry):
+        return {"notice": library.refusal(entry)}  # a stranger's macro must not be able to swallow prompts
+    words, pairs, flags = arguments(typed.rest, entry.macro)
+    request = call.Request(
+        "prompt", caller, words, parameters.named(pairs), "--dry-run" in flags, "--yes" in flags
+    )
+    report = call.call(library, entry, request)
+    error, notes = report.envelope["error"], "\n".join(report.notes)
+    if error or request.dry or entry.macro.isolated:
+        outcome = [report.text, notes, error and f"{typed.name} failed: {error}"]
+        notice = "\n".join(filter(None, outcome)) or f"{typed.name} is done."
+        return {"block": True, "notice": _fitted(notice, "The whole text is in")}
+    lead = f"The user ran their macro {typed.name}. Treat what follows as their request."
+    text = "\n\n".join(filter(None, [lead, *report.messages, report.text]))
+    return {"context": _fitted(text, "Read the whole request in"), "notice": notes}
+
+
+def _fitted(text: str, pointer: str) -> str:
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * MAX_CONTEXT:
+        return text
+    path = places.sessions_root() / "macro-output" / f"{os.urandom(8).hex()}.txt"
+    files.write(path, text.encode(errors="replace"), 0o600)
+    return f"{units[: 2 * MAX_CONTEXT - 1000].decode('utf-16-le', 'ignore')}\n[Cut short. {pointer} {path}]"
+
+
+def arguments(text: str, macro: Macro) -> tuple[list[str], list[str], set[str]]:
+    """Words, `--param` pairs and flags. Text for a `rest` parameter, or after `--`, stays as it was typed."""
+    words: list[str] = []
+    pairs: list[str] = []
+    flags: set[str] = set()
+    while " -- " not in f" {text} " and text and (last := text.rsplit(None, 1)[-1]) in _FLAGS:
+        flags.add(last)
+        text = text.rstrip().removesuffix(last).rstrip()
+    at, wants_pair = 0, False
+    while found := _WORD.match(text, at):
+        bare = None if found[1] else found[4]
+        word = found[1] + (found[2] or found[3] or found[4] or "")
+        named = {pair.partition("=")[0] for pair in pairs}
+        unfilled = [each for each in macro.parameters if each.name not in named][len(words) :]
+        if wants_pair:
+            pairs.append(word)
+        elif bare in _FLAGS:
+            flags.add(word)
+        elif bare == "--":
+            return [*words, *filter(None, [text[found.end() :].strip()])], pairs, flags
+        elif bare not in ("--param", "-p"):
+            if unfilled and unfilled[0].rest and unfilled[0].type != "array" and text[found.end() :].strip():
+                return [*words, text[at:].strip()], pairs, flags
+            words.append(word)
+        at, wants_pair = found.end(), not wants_pair and bare in ("--param", "-p")
+    return words, pairs + [""] * wants_pair, flags
+
+
+def _manage(words: list[str], library: Library, caller: Caller) -> str:
+    for_session = "--session" in words
+    verb, *names = [word for word in words if word != "--session"] or ["list"]
+    if verb == "list":
+        rows = listing.rows(library, allowed.deciding(library, caller))
+        return "\n".join("{}  [{}, {}, {}]  {}".format(*row.cells()) for row in rows)
+    if verb == "set" and names:
+        chosen = None if names == ["null"] else allowed.split(",".join(names).strip("[]"))
+        allowed.replace(library, caller, chosen, for_session)
+        said = f"{allowed.KEY}: {'not set' if chosen is None else ', '.join(chosen) or 'none'}"
+    elif len(names) == 1:
+        said = allowed.switch(library, caller, names[0], verb == "enable", for_session)
+    else:
+        raise WaysError(
+            f"usage: .macro enable|disable NAME, or .set {allowed.KEY} A,B (or null); add --session"
+        )
+    stubs.sync(library.project)
+    return said

@@ -1,0 +1,49 @@
+"""A file's text to its macros. Each other shape is rewritten into the native one, which is read once."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from ways.errors import WaysError
+from ways.steps import values
+from ways.steps.model import Invalid, Macro
+from ways.steps.readers import backend, document, native
+from ways.steps.readers.document import Keys
+
+
+@lru_cache(maxsize=256)
+def read(text: str, path: Path) -> tuple[Macro, ...]:
+    """Never raises: a macro that cannot be read comes back with its `problem`."""
+    try:
+        definitions = _definitions(document.load(text))
+    except WaysError as error:
+        return (broken(Macro(path.stem, path), error),)
+    return tuple(_macro(definition, path) for definition in definitions)
+
+
+def broken(macro: Macro, error: WaysError) -> Macro:
+    return macro._replace(problem=macro.at(error.line if isinstance(error, Invalid) else 0, error))
+
+
+def _definitions(top: Any) -> list[dict[str, Any]]:
+    """A collection holds several under `macros`, and its `flow` is one more, named after the file."""
+    if not isinstance(top, Keys):
+        raise WaysError("a macro is a mapping with a list of `steps`; `ways macro define NAME` writes one")
+    if "macros" not in top:
+        return [top]
+    members = [document.mapping(each, "each of macros") for each in document.listed(top["macros"])]
+    if not members or not all(member.get("name") for member in members):
+        raise WaysError("macros must be a list, and each of them needs a name")
+    if "flow" not in top:
+        document.mapping(top, "beside macros", ("macros", "flow", "description", "version"))
+        return members
+    return [*members, Keys(top.line, ((key, value) for key, value in top.items() if key != "macros"))]
+
+
+def _macro(keys: dict[str, Any], path: Path) -> Macro:
+    name, description = (values.text(keys.get(key)).strip() for key in ("name", "description"))
+    head = Macro(name or path.stem, path, document.line_of(keys), description)
+    try:
+        return native.macro(backend.rewrite(keys) if backend.is_this_shape(keys) else keys, head)
+    except WaysError as error:
+        return broken(head, error)

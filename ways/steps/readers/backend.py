@@ -1,0 +1,103 @@
+"""The backend shape: `parameters`, `${name}`, and commands that are split into words, not run by a shell."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ways.steps import template, values
+from ways.steps.model import Invalid
+from ways.steps.readers.document import Items, Keys, line_of, listed, mapping
+
+_DOLLAR = re.compile(r"\$(\$?)\{([A-Za-z_][\w.-]*)\}")
+_OPERATORS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1"}
+
+
+def is_this_shape(keys: dict[str, Any]) -> bool:
+    if "params" in keys or "variables" in keys:
+        return False
+    steps = listed(keys.get("steps"))
+    return "parameters" in keys or any(isinstance(step, dict) and "backend" in step for step in steps)
+
+
+def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
+    # Here a bare word is a parameter's type, and a parameter is optional unless it says otherwise.
+    declared = {
+        name: Keys(
+            line_of(spec),
+            ({"required": False} | (spec if isinstance(spec, dict) else {"type": spec})).items(),
+        )
+        for name, spec in mapping(keys.get("parameters"), "parameters").items()
+    }
+    steps = [step for step in listed(keys.get("steps")) if isinstance(step, dict)]
+    for at, step in enumerate(steps):
+        step.setdefault("id", f"step_{at}")
+    ids = {values.text(step["id"]) for step in steps}
+    uses_dollars = any(found[2] in declared for found in _DOLLAR.finditer(values.text(keys)))
+
+    def translate(text: str, line: int) -> str:
+        if uses_dollars:  # then other braces are the file's own text, as in a template that it fills
+            text = re.sub(
+                r"\{\{(?!\s*(?:(?:macro|result|env|loop)\.|workspace\b|'\{\{'))", template.OPENING, text
+            )
+        return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, line), text)
+
+    made = Keys(line_of(keys), ((key, value) for key, value in keys.items() if key != "parameters"))
+    for key in ("preconditions", "steps", "postconditions", "outputs"):
+        made[key] = _each_text(keys.get(key), translate, made.line)
+    for spec in declared.values():
+        spec["default"] = _each_text(spec.get("default"), translate, spec.line)
+    for step in listed(made["steps"]):
+        _split_command(step)
+    made["params"] = declared
+    return made
+
+
+def _placeholder(found: re.Match[str], declared: dict[str, Any], ids: set[str], line: int) -> str:
+    name = found[2]
+    if found[1]:
+        return found[0][1:]
+    if name.partition(".")[0] in declared:
+        return f"{{{{macro.{name}}}}}"
+    if (result := re.sub(r"^(steps|result)\.", "", name)).partition(".")[0] in ids:
+        return f"{{{{result.{result}}}}}"
+    if name.isupper() or re.search(
+        rf"\b{re.escape(name)}=|\b(for|read)\b[\w -]* {re.escape(name)}\b", found.string
+    ):
+        return found[0]  # a shell's variable
+    raise Invalid(
+        f"{found[0]}: {values.unknown('parameter', name, declared)} (as text, it is ${found[0]})", line
+    )
+
+
+def _each_text(value: Any, change: Callable[[str, int], str], line: int) -> Any:
+    if isinstance(value, Keys):
+        items = value.items()
+        return Keys(
+            value.line,
+            ((k, v if k == "description" else _each_text(v, change, value.line)) for k, v in items),
+        )
+    if isinstance(value, Items):
+        changed = Items(_each_text(item, change, line) for item in value)
+        changed.lines = value.lines
+        return changed
+    return change(value, line) if isinstance(value, str) else value
+
+
+def _split_command(step: Any) -> None:
+    if not isinstance(step, dict) or not isinstance(given := step.get("params"), dict):
+        return
+    _split_command(given.get("step"))
+    command = given.get("command")
+    if not isinstance(command, str) or "." in values.text(step.get("action")) or template.alone(command):
+        return
+    import shlex
+
+    masked, table = template.masked(command)
+    try:
+        # Words such as && can only have been meant for a shell.
+        if _OPERATORS.isdisjoint(shlex.split(masked, posix=False)):
+            given["command"] = [word.translate(table) for word in shlex.split(masked)]
+    except ValueError as error:
+        raise Invalid(
+            f"command: {str(error).lower()}; fix its quotes, or write it as a list", line_of(step)
+        ) from None

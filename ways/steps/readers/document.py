@@ -1,0 +1,116 @@
+"""YAML to plain data that keeps its line numbers and the author's spelling.
+
+YAML 1.1 reads `0755`, `no`, `12:30` and `on` as other things than they look, and refuses an unquoted
+placeholder. Here a scalar is text unless it is plainly a number, true, false or null.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from ways import yamltext
+from ways.errors import WaysError
+from ways.steps import values
+from ways.steps.model import Invalid
+
+_BRACKETS, _STAND_INS = "{}[]", "\ufdf0\ufdf1\ufdf2\ufdf3"
+_HIDE, _RESTORE = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
+_PLACEHOLDER = re.compile(r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}")
+_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+
+
+class Keys(dict[str, Any]):
+    """A mapping, and the line on which it starts."""
+
+    def __init__(self, line: int, items: Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__(items)
+        self.line = line
+
+
+class Items(list[Any]):
+    """A list, and the line of each item."""
+
+    lines: list[int]
+
+
+def load(text: str) -> Any:
+    hide = not any(letter in text for letter in _STAND_INS)
+    if hide:
+        text = _PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE), text)
+    try:
+        loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+        yamltext._measure(text, loader)
+        root = yaml.compose(text, loader)
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise Invalid(f"not valid YAML: {error.problem}; check its indentation and quotes", line) from None
+    except (yamltext.Error, ValueError) as error:
+        raise Invalid(f"not valid YAML: {' '.join(str(error).split())}") from None
+    return None if root is None else _data(root, _RESTORE if hide else {})
+
+
+def _data(node: Any, restore: dict[int, int]) -> Any:
+    if isinstance(node, yaml.ScalarNode):
+        return node.value.translate(restore) if node.style else _plain(node.value.translate(restore))
+    if isinstance(node, yaml.SequenceNode):
+        items = Items(_data(item, restore) for item in node.value)
+        items.lines = [item.start_mark.line + 1 for item in node.value]
+        return items
+    found, merged = Keys(node.start_mark.line + 1), {}
+    for key, item in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise Invalid("a value that starts with {{ needs quotes around it", key.start_mark.line + 1)
+        name, value = key.value.translate(restore), _data(item, restore)
+        if name in found:
+            raise Invalid(f'the key "{name}" is written twice; remove one', key.start_mark.line + 1)
+        if name == "<<" and isinstance(value, dict):
+            merged = value
+        else:
+            found[name] = value
+    found.update({name: value for name, value in merged.items() if name not in found})
+    return found
+
+
+def _plain(word: str) -> Any:
+    if word.lower() in _WORDS:
+        return _WORDS[word.lower()]
+    if found := re.fullmatch(r"(?!-0$)-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?", word):
+        return values.number(word) if found[1] else int(word)
+    return word
+
+
+def mapping(value: Any, what: str, allowed: Iterable[str] | None = None) -> dict[str, Any]:
+    """A mapping with no key but those allowed. Nothing at all counts as an empty one."""
+    if value is None:
+        return {}
+    if not isinstance(value, dict):
+        raise WaysError(f"{what} must be `key: value` lines, not {values.shown(value)}")
+    if allowed is not None:
+        for key in value:
+            if key not in allowed:
+                raise Invalid(f"{what}: {values.unknown('key', key, allowed)}", line_of(value))
+    return value
+
+
+def listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def line_of(value: Any) -> int:
+    return value.line if isinstance(value, Keys) else 0
+
+
+def one_of(keys: dict[str, Any], *spellings: str, default: Any = None) -> Any:
+    """The value of a key that has several spellings."""
+    used = [key for key in spellings if keys.get(key) is not None]
+    if len(used) > 1:
+        raise Invalid(f"{' and '.join(used)} mean the same; keep one", line_of(keys))
+    return keys[used[0]] if used else default
+
+
+def choice(value: Any, what: str, *options: str) -> str:
+    if (word := values.text(value).strip().lower()) not in options:
+        raise WaysError(f"{what}: {values.shown(value)} is not one of {', '.join(options)}")
+    return word

@@ -1,0 +1,128 @@
+"""A macro's own keys: parameters, conditions, outputs and hints."""
+
+import re
+from typing import Any
+
+from ways.errors import WaysError
+from ways.steps import parameters, template, values
+from ways.steps.model import NAME, Invalid, Macro, Parameter, Step
+from ways.steps.readers import steps
+from ways.steps.readers.document import choice, line_of, listed, mapping, one_of
+
+RESERVED = ("enable", "disable")
+_KEYS = (
+    *("name", "description", "version", "tags", "isolated", "env", "params", "preconditions", "steps"),
+    *("postconditions", "outputs", "agent_hints", "variables", "body", "flow", "composable"),
+)
+_PARAMETER_KEYS = ("type", "required", "default", "description", "example", "enum", "min", "max", "rest")
+_CONDITIONS = ("file_exists", "file_size_gt", "process_running", "env_var", "always")
+_INFERRED = {bool: "boolean", int: "integer", float: "float", list: "array", dict: "object"}
+
+
+def check_name(name: str) -> None:
+    if name in RESERVED:
+        raise WaysError(f'the name "{name}" is reserved for `.macro {name}`; choose another')
+    if not re.fullmatch(NAME, name):
+        raise WaysError(f"{values.shown(name)} cannot be a name; use up to 64 letters, digits, - and _")
+
+
+def macro(keys: dict[str, Any], head: Macro) -> Macro:
+    check_name(head.name)
+    mapping(keys, "macro", _KEYS)
+    isolated = values.flag(one_of(keys, "isolated", default=True))
+    return head._replace(
+        version=values.text(keys.get("version")),
+        tags=tuple(map(values.text, listed(keys.get("tags")))),
+        isolated=isolated,
+        env=tuple(word for item in listed(keys.get("env")) for word in _variable_names(item)),
+        parameters=_parameters(one_of(keys, "params", "variables"), all_text="variables" in keys),
+        preconditions=tuple(map(_condition, listed(keys.get("preconditions")))),
+        steps=steps.block(one_of(keys, "steps", "body", "flow"), head.line),
+        postconditions=tuple(map(_condition, listed(keys.get("postconditions")))),
+        outputs=_outputs(keys.get("outputs")),
+        hints=_hints(mapping(keys.get("agent_hints"), "agent_hints")),
+    )
+
+
+def _variable_names(item: Any) -> list[str]:
+    if not isinstance(item, str):
+        raise WaysError("env lists the names of variables to inherit; to set one, use env in a step's params")
+    return item.replace(",", " ").split()
+
+
+def _parameters(written: Any, all_text: bool) -> tuple[Parameter, ...]:
+    if isinstance(written, list):
+        specs = [mapping(each, "each parameter", ("name", *_PARAMETER_KEYS)) for each in written]
+        pairs = [(values.text(spec.get("name")), spec) for spec in specs]
+    else:
+        pairs = [
+            (name, mapping(spec, name, _PARAMETER_KEYS) if isinstance(spec, dict) else {"default": spec})
+            for name, spec in mapping(written, "params").items()
+        ]
+    found: dict[str, Parameter] = {}
+    for name, spec in pairs:
+        try:
+            if name in found or not re.fullmatch(r"[^\W\d][\w-]*", name):
+                raise WaysError(f"parameter {values.shown(name)}: give it a name of its own, in one word")
+            found[name] = _parameter(name, spec, all_text)
+            if found[name].rest and len(found) < len(pairs):
+                raise WaysError(f"parameter {name}: only the last one can have rest: true")
+        except WaysError as error:
+            raise Invalid(str(error), line_of(spec) or line_of(written)) from None
+    return tuple(found.values())
+
+
+def _parameter(name: str, spec: dict[str, Any], all_text: bool) -> Parameter:
+    default = spec.get("default")
+    fitting = (kind for python, kind in _INFERRED.items() if isinstance(default, python) and not all_text)
+    kind = values.TYPES[choice(spec.get("type") or next(fitting, "string"), f"{name}: type", *values.TYPES)]
+    low, high = (None if spec.get(key) is None else values.number(spec[key]) for key in ("min", "max"))
+    if (low, high) != (None, None) and kind not in ("integer", "float"):
+        raise WaysError(f"parameter {name}: min and max need type: integer or float")
+    parameter = Parameter(
+        name,
+        kind,
+        required=values.flag(one_of(spec, "required", default=True)) and default is None,
+        default=default,
+        description=values.text(spec.get("description")).strip(),
+        example=spec.get("example"),
+        enum=[values.CONVERTERS[kind](option) for option in listed(spec.get("enum"))] or None,
+        min=low,
+        max=high,
+        rest=values.flag(one_of(spec, "rest", default=False)),
+    )
+    if default is not None and template.is_fixed(default):
+        parameters.convert(parameter, default)
+    return parameter
+
+
+def _condition(written: Any) -> Step:
+    keys = mapping(written, "condition", (*_CONDITIONS, "message"))
+    tests = [key for key in keys if key != "message"]
+    if len(tests) != 1 or keys[tests[0]] is None:
+        raise Invalid(f"a condition has one of {', '.join(_CONDITIONS)}, with a value", line_of(keys))
+    subject = steps.test(keys["always"]) if "always" in keys else keys[tests[0]]
+    if "file_size_gt" in keys and len(listed(subject)) != 2:
+        raise Invalid("file_size_gt takes [PATH, BYTES]", line_of(keys))
+    return Step("condition", line_of(keys), tests[0], {"of": subject, "message": keys.get("message")}, {})
+
+
+def _outputs(written: Any) -> tuple[tuple[str, Any], ...]:
+    if not isinstance(written, list):
+        return tuple(mapping(written, "outputs").items())
+    specs = [mapping(each, "output", ("name", "description", "path", "value")) for each in written]
+    if len({values.text(spec.get("name")) for spec in specs} - {""}) < len(specs):
+        raise WaysError("each output needs a name of its own")
+    return tuple((values.text(spec["name"]), one_of(spec, "path", "value")) for spec in specs)
+
+
+def _hints(hints: dict[str, Any]) -> dict[str, Any]:
+    """Free-form, except that a slip in the one key that is enforced must not switch it off."""
+    for key, value in hints.items():
+        if key != "danger_level" and (key.lower().startswith("dang") or value == "dangerous"):
+            raise Invalid(f'agent_hints: unknown key "{key}"; did you mean "danger_level"?', line_of(hints))
+    if "danger_level" not in hints:
+        return hints
+    return hints | {
+        "danger_level": choice(hints["danger_level"], "danger_level", "safe", "moderate", "dangerous")
+    }
