@@ -55,7 +55,7 @@ def test_a_mistake_is_reported_on_its_line(author, frontmatter, severity, line, 
         "description: a: b\nvocabulary: c d\nembed_threshold: 0.3\nscan_exclude: x\nx-team: db",
         "description: A handler\ntrigger:\n  type: attend\n  signals:\n    - build-complete",
         "files: ^src/.*\\.py$",
-        "files: /repo/src/",
+        "files: /project/src/",
         "files: src/.*",
         "files: src/.*.py",
         "files: node_modules/",
@@ -187,3 +187,19 @@ def test_the_pre_commit_hook_fails_on_a_broken_way(author):
     assert author.run(*words)[0] == 0
     author.way("pattern: (")
     assert author.run(*words)[0] == 1
+
+
+def test_a_pasted_no_break_space_is_found(author):
+    author.way("pattern: a1\nmacro: append", script='echo "5\xa0km"\necho\xa0hi\n')
+    assert [(line, "no-break" in message) for _, line, message in author.findings()] == [(2, True)]
+
+
+def test_a_step_macro_is_validated(author):
+    author.way("pattern: a1\nmacro: append")
+    author.write(".claude/ways/demo/macro.yaml", "steps:\n  - emit: Hello\n")
+    assert author.findings() == []
+    author.write(".claude/ways/demo/macro.yaml", "steps:\n  - emit: Hello\n  - use: absent\n")
+    assert [(severity, line) for severity, line, _ in author.findings()] == [("error", 3)]
+    author.write(".claude/ways/demo/macro.yaml", "name: a\nsteps: b: c\n")
+    ((severity, line, message),) = author.findings()
+    assert (severity, line) == ("error", 2) and message.startswith("not valid YAML")

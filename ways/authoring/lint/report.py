@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from itertools import islice
 from pathlib import Path
 
 from ways import places
@@ -17,6 +18,7 @@ from ways.host import answer
 from ways.macros import trust
 
 MAX_REPAIRS = 20  # in one file
+MAX_KEY_FINDINGS = 50  # in one file; each is compared with every known key
 
 
 @dataclass
@@ -68,20 +70,20 @@ def _add(report: Report, target: Target, catalog: layers.Catalog) -> None:
     for source, (_, way) in scan.loaded.items():
         if way and any(map(target.includes, targets.files_of(source))):
             report.ways += 1
-            report.findings += [*_check(way), *reach.check(way, project_files)]
+            report.findings += [*_check(way, catalog.project), *reach.check(way, project_files)]
             live = alone.live.get(way.id, way)
             report.findings += triggers.dead(live) if live.path == way.path and way.id != CORE_ID else ()
             report.notes += _passed_over(way, catalog)
     report.findings += map(from_problem, problems)
 
 
-def _check(way: Way) -> Iterator[Finding]:
+def _check(way: Way, project: Path) -> Iterator[Finding]:
     as_globs = triggers.as_globs(way)
     for finding in (*map(from_problem, way.problems), *triggers.check(way)):
         repairable = as_globs and finding.is_error and finding.line == as_globs.line
         yield replace(finding, repair=as_globs) if repairable else finding
-    yield from keys.check(way)
-    yield from scripts.check(way)
+    yield from islice(keys.check(way), MAX_KEY_FINDINGS)
+    yield from scripts.check(way, project)
     yield from _body(way)
 
 

@@ -5,15 +5,15 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ways import files
+from ways import files, shell
 from ways.authoring.lint import programs, requires
-from ways.authoring.lint.finding import Finding, error
+from ways.authoring.lint.finding import Finding, error, warning
 from ways.catalog.way import CORE_ID, Way
 from ways.errors import WaysError
 from ways.macros import process
 
 
-def check(way: Way) -> Iterator[Finding]:
+def check(way: Way, project: Path) -> Iterator[Finding]:
     if way.macro and not way.script:
         owns_folder = way.id == CORE_ID or way.path.parent.name == way.id.rpartition("/")[2]
         name = "macro.sh" if owns_folder else f"{way.path.stem}.macro.sh"
@@ -29,7 +29,7 @@ def check(way: Way) -> Iterator[Finding]:
             yield error(script, 1, files.cause(cause))
             continue
         if script.suffix == ".yaml":
-            yield from _steps(script)
+            yield from _steps(script, project)
         elif not _is_shell(source):
             if script == way.script:
                 yield error(
@@ -38,6 +38,7 @@ def check(way: Way) -> Iterator[Finding]:
         elif faults := list(_syntax(script, source)):
             yield from faults
         else:
+            yield from _pasted_spaces(script, source)
             called |= programs.called_by(script, source)
     if way.id != CORE_ID:
         yield from requires.check(way, called)
@@ -60,5 +61,30 @@ def _syntax(script: Path, source: str) -> Iterator[Finding]:
         yield error(script, 1, f"bash could not check this script ({result.stderr.strip() or result.ended})")
 
 
-def _steps(script: Path) -> Iterator[Finding]:
-    yield from ()
+def _pasted_spaces(script: Path, source: str) -> Iterator[Finding]:
+    """Code copied from a web page parses, and then calls programs that do not exist."""
+    if "\xa0" not in source:
+        return
+    words = (word for line in shell.parse(source) for command in line.commands for word in command.words)
+    if word := next((word for word in words if "\xa0" in word.written and not word.is_text), None):
+        line = source.count("\n", 0, max(source.find(word.written), 0)) + 1
+        yield warning(script, line, "bash reads a no-break space as part of a word; type a plain space")
+
+
+def _steps(script: Path, project: Path) -> Iterator[Finding]:
+    from ways.steps import check as validation
+    from ways.steps.library import Library
+
+    def placed(message: str) -> tuple[Path, int, str]:
+        """The fault may lie in another macro that this one uses."""
+        found = re.fullmatch(r"([~/].*?):(\d+): (.*)", message, re.DOTALL)
+        return (
+            (Path(os.path.expanduser(found[1])), int(found[2]), found[3]) if found else (script, 1, message)
+        )
+
+    library = Library(project)
+    try:
+        for message in validation.commands(validation.program(library, library.from_file(script))):
+            yield warning(*placed(message))
+    except WaysError as fault:
+        yield error(*placed(str(fault)))

@@ -11,8 +11,8 @@ from ways.catalog.way import REGEX_KEYS, Way
 
 _UNRELATED = (b"ok", b"hi", b"try this", b"why", b"jump", b"bad")
 _REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
-_GLOB_ONLY = re.compile(r"^\*|\*\*|/\*|\*\.\w|\{[^{}]*[a-z][^{}]*,[^{}]*\}", re.IGNORECASE)
-_NOT_A_GLOB = re.compile(r"^\^|\$$|\\[.dwsb]|\(.*\|.*\)")
+_GLOB_ONLY = re.compile(r"^\*|\*\*|/\*|\*\.\w|\{(?![\d, ]*+\})[^{},]*+,[^{}]*+\}")
+_NOT_A_GLOB = re.compile(r"^\^|\$$|\\[.dwsb]|\([^()|]*+\|[^()]*+\)")
 _MEANING = ("description", "vocabulary", "examples")
 _INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name: ^Bash$"}
 
@@ -23,7 +23,7 @@ def check(way: Way) -> Iterator[Finding]:
             yield from _regex(way, key, regex)
     for glob in filter(is_regex, way.globs.sources):
         message = (
-            f'globs: "{glob[:80]}" is a regex, not a glob; put it under files:, or write it as "*.py" is'
+            f'globs: "{glob[:80]}" is a regex, not a glob; put it under files:, or write a glob such as *.py'
         )
         yield error(way.path, line(way, "globs"), message)
     if way.globs.rules and not any(include for _, include in way.globs.rules):
@@ -77,7 +77,11 @@ def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
             yield error(way.path, at, f"{key}: {shown} matches everything; narrow it, or {_INSTEAD[key]}")
         else:
             yield warning(way.path, at, f"{key}: {shown} matches everything; narrow it unless you mean that")
-    elif re.fullmatch(r"[\w -]+(, ?[\w -]+)+", regex.source) and key in ("pattern", "commands", "tool_name"):
+    elif re.fullmatch(r"[\w -]++(?:,[\w -]++)++", regex.source) and key in (
+        "pattern",
+        "commands",
+        "tool_name",
+    ):
         either = re.sub(r" ?, ?", "|", regex.source)[:80]
         yield warning(
             way.path, at, f"{key}: {shown} needs the commas too; for any one of them write {either}"
