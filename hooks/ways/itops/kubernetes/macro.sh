@@ -5,9 +5,10 @@
 
 [[ $(installed kubectl) ]] || { echo "\`kubectl\` is not installed, so the context is unknown."; exit 0; }
 
+chooses='--kubeconfig|KUBECONFIG=|--(kube-)?context|use-context|kubectx'
 if context=$(option_in "$WAYS_COMMAND" '--context|--kube-context'); then
   context_from="named in the command"
-elif [[ $WAYS_COMMAND =~ --kubeconfig|KUBECONFIG=|--(kube-)?context|use-context|kubectx ]]; then
+elif [[ $WAYS_COMMAND =~ $chooses ]]; then
   echo "The command chooses its own context or kubeconfig; check which cluster that is."
   exit 0
 elif context=$(bounded 2 kubectl config current-context) && [[ $context ]]; then

@@ -7,8 +7,9 @@ follow_command "$WAYS_COMMAND"
 enter_repo || exit 0
 
 remote='' spec='' deletes=''
-if [[ $WAYS_COMMAND =~ [[:space:]]push[[:space:]]([^\;\&\|$'\n']*) ]]; then
-  read -r -a words <<<"${BASH_REMATCH[1]//[\"\']/}"
+push='git( +-[Cc] +[^ ]+)* +push +([^;&|]*)' quotes="[\"']"
+if [[ $WAYS_COMMAND =~ $push ]]; then
+  read -r -a words <<<"${BASH_REMATCH[2]//$quotes/}"
   for word in "${words[@]}"; do
     case $word in
       -d | --delete) deletes=yes ;;
@@ -22,8 +23,9 @@ mine=${spec%%:*} target=${spec#*:}
 [[ ${target:-HEAD} == HEAD ]] && target=$(current_branch)
 target=${target#refs/heads/}
 
-theirs=refs/remotes/${remote:-origin}/$target
-[[ $spec ]] || theirs=$(git rev-parse --symbolic-full-name '@{push}') || theirs=refs/remotes/${remote:-origin}/$target
+if [[ $remote ]] || ! theirs=$(git rev-parse --symbolic-full-name '@{push}'); then
+  theirs=refs/remotes/${remote:-origin}/$target
+fi
 if ! tip=$(git rev-parse -q --verify --short "$theirs"); then
   echo "No fetched copy of $(code "${target:-HEAD}") on the remote is known here, so what would be lost is unknown."
   exit 0

@@ -1,0 +1,44 @@
+"""The bundled ways as a set."""
+
+import re
+
+from tests.bundled.workbench import ROOT, WAYS, way_id
+
+
+def test_the_library_lints_clean(box):
+    assert box.ways("author", "lint", "--strict", ROOT).returncode == 0
+
+
+def test_ways_are_short():
+    assert {id: len(way.body) for id, way in WAYS.items() if len(way.body) > 1500} == {}
+
+
+def test_the_core_is_short_and_lists_every_way(box):
+    box.use_bundled()
+    core = box.ways("show", "core").stdout
+    assert len(core) < 3000
+    assert [id for id in WAYS if id.rpartition("/")[2] not in core] == []
+
+
+def test_only_actions_that_are_hard_to_take_back_are_held():
+    names = ("commits", "pull-request", "publish", "force-push", "kubernetes/apply", "terraform/apply")
+    held = [way for way in WAYS.values() if way.hold]
+    assert {way.id for way in held} == set(map(way_id, names))
+    assert all(set(way.regexes) == {"commands"} and not way.globs.rules for way in held)
+
+
+def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():
+    lacking = [
+        id
+        for id, way in WAYS.items()
+        if way.by_meaning
+        and not (
+            len(way.examples) >= 5 and way.not_examples and way.path.with_suffix(".golden.jsonl").exists()
+        )
+    ]
+    assert lacking == []
+
+
+def test_the_manual_lists_every_way():
+    manual = (ROOT.parents[1] / "docs/bundled-ways.md").read_text()
+    assert set(re.findall(r"^\| `(\w+/[\w/-]+)`", manual, re.MULTILINE)) == set(WAYS)
