@@ -4,6 +4,7 @@ import json
 import shutil
 import statistics
 import sys
+from itertools import pairwise
 
 from benchmarks.rig import Rig
 from tests.real_client.harness import Sandbox, bash, hooks
@@ -24,9 +25,7 @@ def added_per_call(rig: Rig) -> None:
                 box.settings(hooks=wired)
                 run = box.run("go", [*(bash("true") for _ in range(CALLS)), "done"])
                 times = [request.time for request in run.lane()]
-                samples[name] += [
-                    later - earlier for earlier, later in zip(times[1:], times[2:], strict=False)
-                ]
+                samples[name] += [later - earlier for earlier, later in pairwise(times[1:])]
         rig.ways("daemon", "stop", env=box.env)
     base = statistics.median(samples.pop("no hook"))
     print(f"  {'a Bash call with no hook':<42}{base * 1000:7.1f} ms")

@@ -46,10 +46,11 @@ class Rig(Box):
         bash = {"tool_name": "Bash", "tool_input": {"command": catalog.phrase(catalog.COMMANDS, rng)}, **call}
         path = f"{self.project}/{catalog.phrase(('src/{subject}/{action}.py', 'web/{subject}.css'), rng)}"
         prompt = catalog.phrase(catalog.PROMPTS, rng)
+        edit = {"file_path": path, "new_string": "x = 1"}
         name, fields = {
             "prompt": ("UserPromptSubmit", {"prompt": prompt}),
             "Bash": ("PreToolUse", bash),
-            "Edit": ("PreToolUse", {"tool_name": "Edit", "tool_input": {"file_path": path, "new_string": "x = 1"}, **call}),
+            "Edit": ("PreToolUse", {"tool_name": "Edit", "tool_input": edit, **call}),
             "Read": ("PreToolUse", {"tool_name": "Read", "tool_input": {"file_path": path}, **call}),
             "Agent": ("PreToolUse", {"tool_name": "Agent", "tool_input": {"prompt": prompt}, **call}),
             "PostToolUse": ("PostToolUse", {**bash, "tool_response": {"stdout": "ok\n" * 200}}),
@@ -98,4 +99,5 @@ class Rig(Box):
 
 
 def machine() -> str:
-    return f"Python {sys.version.split()[0]}, {sys.platform}, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}"
+    python, load = sys.version.split()[0], os.getloadavg()[0]
+    return f"Python {python}, {sys.platform}, {os.cpu_count()} cores, load {load:.1f}"

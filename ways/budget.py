@@ -19,13 +19,15 @@ class Piece:
     text: str
 
 
-def pack(claims: list[Claim], outputs: dict[str, Output]) -> list[Piece]:
+def pack(claims: list[Claim], outputs: dict[str, Output], refusal: str = "") -> list[Piece]:
     """Whole ways in order. One that does not fit is passed over, and later ones are still tried."""
-    whole = room = CAP - (units(holds.PREAMBLE + SEPARATOR) if any(claim.holds for claim in claims) else 0)
+    whole = room = CAP - units(
+        holds.PREAMBLE + SEPARATOR if any(claim.holds for claim in claims) else refusal
+    )
     pieces: list[Piece] = []
     passed_over = set()
     for claim in claims:
-        way = claim.match.way
+        way = claim.way
         if way.is_check and way.id.removesuffix(CHECK_SUFFIX) in passed_over:
             continue
         body = check_text(way.body, claim.anchored) if way.is_check else way.body

@@ -57,9 +57,10 @@ def converse(
         """If the daemon dies after a script has run, the second attempt does not run it again."""
         from ways.macros.job import run_here
 
-        new = [job for job in jobs if repr(job) not in done]
-        done.update(zip(map(repr, new), run_here(new), strict=True))
-        return [done[repr(job)] for job in jobs]
+        keys = [json.dumps(job, sort_keys=True) for job in jobs]
+        new = {key: job for key, job in zip(keys, jobs, strict=True) if key not in done}
+        done.update(zip(new, run_here(list(new.values())), strict=True))
+        return [done[key] for key in keys]
 
     if path and (answered := _through_daemon(question, run, path, link, reply)):
         link, answer = answered

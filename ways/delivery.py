@@ -11,6 +11,8 @@ from ways.macros.variables import Occasion
 from ways.matching.match import Match
 from ways.request import Request
 from ways.session import claims, holds, log
+from ways.session.claims import Claim
+from ways.session.gauge import Gauge
 from ways.session.record import Record
 
 
@@ -28,7 +30,7 @@ def deliver(
     holdable = holds.holdable(event, matches) if catalog.config.hold else set()
     with store.edit(event.session, agent) as record:
         claimed = claims.claim(record, matches, holdable, catalog, gauge, request.token)
-        opened = {claim.match.way.id: holds.opened_by(event) for claim in claimed if claim.holds}
+        opened = {claim.way.id: holds.opened_by(event) for claim in claimed if claim.holds}
         earlier_holds = sorted((holdable & record.holds.keys()) - opened.keys())
         record.holds |= opened
     unread = _unread_holds(request, occasion, record, earlier_holds)
@@ -37,37 +39,36 @@ def deliver(
         return Delivery(refusal=refusal)
     request.if_lost.append(partial(_take_back, request, event.session, agent))
 
-    likely = [piece.claim for piece in budget.pack(claimed, {})]
+    likely = [piece.claim for piece in budget.pack(claimed, {}, refusal)]
     produced = outputs.produce(likely, occasion, catalog.config, request.run)
-    pieces = budget.pack(likely, produced)
-    sent = {piece.claim.match.way.id: piece for piece in pieces}
-    waiting = [claim for claim in claimed if claim.match.way.id not in sent and not claim.match.way.is_check]
-    kept = {
-        c.match.way.id: produced.get(c.match.way.id, Output()).kept or outputs.keep_trigger(c, occasion)
-        for c in waiting
-    }
+    pieces = budget.pack(likely, produced, refusal)
+    fitted = {piece.claim.way for piece in pieces}
+    waiting = [claim for claim in claimed if claim.way not in fitted and not claim.way.is_check]
+    kept = outputs.keep_for_later(waiting, produced, occasion)
     with store.edit(event.session, agent) as record:
-        # A reset while the macros ran has voided these claims, and another hook may have them by now.
-        pieces = [
-            p for key, p in sent.items() if key in record.owed and record.owed[key]["owner"] == request.token
-        ]
-        claims.settle(record, [piece.claim.match.way for piece in pieces], kept, gauge.used, request.token)
+        sent = claims.settle(record, fitted, kept, gauge.used, request.token)
         holds.restart_clock(record, opened.keys())
+    pieces = [piece for piece in pieces if piece.claim.way in sent and piece.text]
 
-    def entry(action: str, match: Match, text: str = "") -> log.Entry:
-        output = produced.get(match.way.id, Output())
-        milliseconds = round(output.result.seconds * 1000) if output.result else 0
-        about = (match.way.id, match.trigger, match.fragment, round(match.score, 3))
-        return log.Entry(action, *about, len(text), gauge.used, gauge.window, output.status, milliseconds)
-
-    entries = [entry("held" if p.claim.holds else "shown", p.claim.match, p.text) for p in pieces if p.text]
-    entries += [entry("waiting", claim.match) for claim in waiting[:10] if claim.match in matches]
+    entries = [_entry("held" if p.claim.holds else "shown", p.claim, p.text, produced, gauge) for p in pieces]
+    entries += [
+        _entry("waiting", claim, "", produced, gauge) for claim in waiting[:10] if claim.match in matches
+    ]
     log.add(store, event, agent, request.token, entries)
 
     context = budget.join([piece.text for piece in pieces if not piece.claim.holds])
-    if held := budget.join([piece.text for piece in pieces if piece.claim.holds]):
-        refusal = budget.join([holds.PREAMBLE, held])
+    if held := [piece.text for piece in pieces if piece.claim.holds]:
+        refusal = budget.join([holds.PREAMBLE, *held])
     return Delivery(context, refusal, [output.notice for output in produced.values() if output.notice])
+
+
+def _entry(action: str, claim: Claim, text: str, produced: dict[str, Output], gauge: Gauge) -> log.Entry:
+    output = produced.get(claim.way.id, Output())
+    milliseconds = round(output.result.seconds * 1000) if output.result else 0
+    why = (claim.match.trigger, claim.match.fragment, round(claim.match.score, 3))
+    return log.Entry(
+        action, claim.way.id, *why, len(text), gauge.used, gauge.window, output.status, milliseconds
+    )
 
 
 def _unread_holds(request: Request, occasion: Occasion, record: Record, way_ids: list[str]) -> list[str]:

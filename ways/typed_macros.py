@@ -1,4 +1,4 @@
-"""Step macros that a person types as a prompt: `.name args` or `/name args`."""
+"""Step macros called by name: `.name` or `/name` as a prompt, or `ways macro run` by a subagent."""
 
 import json
 from contextlib import suppress
@@ -14,8 +14,10 @@ TIME_LIMIT = 570  # seconds; the host gives a prompt's hook 600
 
 
 def reply(request: Request, occasion: Occasion) -> Reply | None:
-    """The reply to a prompt that calls a macro; None for any other event."""
+    """The reply to a prompt that calls a macro, or to a subagent that may not; else None."""
     event = occasion.event
+    if event.agent and event.kind == "pre" and "macro" in event.command:
+        return _refused_to_agent(occasion)
     if not event.prompt.startswith((".", "/")):
         return None
     from ways.steps import hook
@@ -34,6 +36,14 @@ def reply(request: Request, occasion: Occasion) -> Reply | None:
     if said.get("block"):
         return Reply(refusal=notice or "ways: done")
     return Reply(context, always_told=(notice,) if notice else ())
+
+
+def _refused_to_agent(occasion: Occasion) -> Reply | None:
+    from ways.steps import hook
+
+    event, scope = occasion.event, "teammate" if occasion.scope == "teammate" else "subagent"
+    reason = hook.refusal_in_shell(event.command, event.project, event.session, event.agent_type, scope)
+    return Reply(refusal=reason) if reason else None
 
 
 def refresh_stubs(project: Path) -> None:

@@ -18,12 +18,14 @@ def edit(path: Path, change: Callable[[Any], None], confined_to: Path | None = N
     """Call `change` on the file's mapping and write the result back."""
     if leaves(path, confined_to):
         raise WaysError(f"{path} is a link that leaves the project; edit its target by hand")
+    writer = YAML()
+    writer.preserve_quotes, writer.width = True, 10_000
     path.parent.mkdir(parents=True, exist_ok=True)
     with files.locked(path):
         try:
             text = files.read_text(path) if path.exists() else ""
             yamltext.load(text)
-            document, indent, offset = load_yaml_guess_indent(text, preserve_quotes=True)
+            document, indent, offset = load_yaml_guess_indent(text, yaml=writer)
         except (WaysError, YAMLError, yamltext.Error) as error:
             mark = getattr(error, "problem_mark", None)
             where = f"{places.pretty(path)}:{mark.line + 1 if mark else 1}"
@@ -38,8 +40,6 @@ def edit(path: Path, change: Callable[[Any], None], confined_to: Path | None = N
         if not isinstance(document, dict):
             raise WaysError(f"{places.pretty(path)}:1: expected `key: value` lines")
         change(document)
-        writer = YAML()
-        writer.width = 10_000
         writer.indent(mapping=2 if offset else indent or 2, sequence=indent or 2, offset=offset or 0)
         if document:
             writer.dump(document, out)

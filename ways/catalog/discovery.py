@@ -105,7 +105,7 @@ def _walk(root: Root, watch: Watch, problems: list[Problem]) -> Iterator[Source]
                 (folders.append if link else folders.appendleft)(
                     (entry.path, target, f"{prefix}{entry.name}/")
                 )
-            elif source := _source(root.layer, entry.path, prefix, names):
+            elif source := source_of(root.layer, entry.path, prefix, names):
                 if link:
                     linked_files.append((target, source))
                 elif target not in seen:
@@ -117,7 +117,7 @@ def _walk(root: Root, watch: Watch, problems: list[Problem]) -> Iterator[Source]
             yield source
 
 
-def _source(layer: str, file: str, prefix: str, siblings: set[str]) -> Source | None:
+def source_of(layer: str, file: str, prefix: str, siblings: set[str]) -> Source | None:
     """What a file would be, going by its name and place. `prefix` is its folder under the root."""
     if not file.lower().endswith(".md"):
         return None

@@ -83,7 +83,7 @@ class Field:
         return float(word)
 
     def mapping(self) -> dict[str, "Field"]:
-        if self.value and not isinstance(self.value, dict):
+        if self.value not in ("", "~", "{}", []) and not isinstance(self.value, dict):
             raise WaysError("expected indented `key: value` lines below it")
         return self.value if isinstance(self.value, dict) else {}
 
@@ -194,7 +194,7 @@ def _nested(value: Any, number: int) -> Value:
 
 def _scalar(text: str) -> str:
     if not (quoted := _ONE_QUOTED.fullmatch(text)):
-        return "" if (plain := _plain(text)) in ("~", "null") else plain
+        return "" if (plain := _plain(text)) == "null" else plain
     inner = quoted[1][1:-1]
     if text[0] == "'":
         return inner.replace("''", "'")

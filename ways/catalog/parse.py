@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -40,8 +41,8 @@ def macro_timeout(field: Field) -> float:
     return field.number(0.05, MAX_MACRO_TIMEOUT, "s")
 
 
-def _regexes(field: Field) -> tuple[Regex, ...]:
-    return tuple(map(compile_regex, field.texts()))
+def _regexes(field: Field, on_paths: bool) -> tuple[Regex, ...]:
+    return tuple(compile_regex(source, on_paths) for source in field.texts())
 
 
 def _when(field: Field) -> When:
@@ -73,7 +74,7 @@ def _tool_events(field: Field) -> tuple[str, ...]:
 
 
 READERS: dict[str, Callable[[Field], Any]] = {
-    **dict.fromkeys(REGEX_KEYS, _regexes),
+    **{key: partial(_regexes, on_paths=key in ("files", "reads")) for key in REGEX_KEYS},
     "pattern_strict": Field.flag,
     "globs": lambda field: compile_globs(_globs_or_paths(field)),
     "tool_event": _tool_events,

@@ -45,25 +45,27 @@ class Globs:
     """Gitignore-style patterns: the last one that matches decides, and `!` takes a path back out."""
 
     sources: tuple[str, ...] = ()
-    rules: tuple[tuple[Regex, bool], ...] = ()
+    rules: tuple[tuple[Regex, str], ...] = ()  # one for each glob, with braces expanded
 
-    def match(self, relative_path: str) -> bool:
+    def match(self, relative_path: str) -> str | None:
+        """The glob that takes the path in."""
         path = utf8(relative_path)
-        return next((include for regex, include in reversed(self.rules) if regex.span(path)), False)
+        deciding = next((glob for regex, glob in reversed(self.rules) if regex.span(path)), "!")
+        return None if deciding.startswith("!") else deciding
 
 
 def utf8(text: str) -> bytes:
     return text.encode(errors="replace")
 
 
-def compile_regex(source: str) -> Regex:
+def compile_regex(source: str, on_paths: bool = False) -> Regex:
     try:
         return Regex(source, re2.compile(utf8(source), _OPTIONS))
     except re2.error as error:
-        raise WaysError(_explain(source, error)) from None
+        raise WaysError(_explain(source, error, on_paths)) from None
 
 
-def _explain(source: str, error: Exception) -> str:
+def _explain(source: str, error: Exception, on_paths: bool) -> str:
     shown = f'"{source[:80]}"'
     if re.search(r"\(\?<?[=!]", source):
         return (
@@ -71,18 +73,20 @@ def _explain(source: str, error: Exception) -> str:
             "match the neighbouring text itself, or use \\b for the edge of a word"
         )
     if re.search(r"^\*|\*\*", source):
-        return f"{shown} is a glob, not a regex; write globs: {shown}"
+        return f"{shown} is a glob, not a regex; " + (
+            f"write globs: {shown}" if on_paths else "use .* for any text"
+        )
     reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error.args[0]
     return f"{shown} is not a valid regex ({reason[:80]}); put \\ before punctuation that is meant literally"
 
 
 def split_globs(text: str) -> list[str]:
-    """A comma string's globs. Commas inside braces belong to the glob."""
+    """A comma string's globs. Commas inside braces or brackets belong to the glob."""
     if re.fullmatch(r"\[[^\]]*[*/,.].*\]", text):
         text = text[1:-1]  # a bracketed list that is not valid YAML
     globs, depth, start = [], 0, 0
     for at, char in enumerate(text):
-        depth = max(0, depth + (char == "{") - (char == "}"))
+        depth = max(0, depth + (char in "{[") - (char in "}]"))
         if char == "," and not depth:
             globs.append(text[start:at])
             start = at + 1
@@ -98,10 +102,10 @@ def compile_globs(items: tuple[str, ...]) -> Globs:
     for source in sources:
         try:
             for glob in bracex.expand(source, keep_escapes=True, limit=MAX_GLOBS):
-                regex, include = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", glob))
+                regex, _ = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", glob))
                 if regex is None:
                     raise ValueError("it can match nothing")
-                rules.append((compile_regex(str(regex)), bool(include)))
+                rules.append((compile_regex(str(regex)), glob))
         except (ValueError, RecursionError, bracex.ExpansionLimitException) as error:
             raise WaysError(f'"{source[:80]}" is not a valid glob ({str(error)[:80]})') from None
         if len(rules) > MAX_GLOBS:

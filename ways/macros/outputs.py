@@ -35,7 +35,7 @@ def produce(
     to_run: list[tuple[Way, Job, str]] = []
     session = occasion.event.session
     for claim in claims:
-        way = claim.match.way
+        way = claim.way
         if not way.macro or way.is_check:
             continue
         if not way.script:
@@ -68,12 +68,15 @@ def produce(
     return outputs
 
 
-def keep_trigger(claim: Claim, occasion: Occasion) -> str:
-    """For a macro that has not run because its way must wait: what it will be told triggered it."""
-    if claim.kept or not (claim.match.way.macro and claim.match.way.script):
-        return claim.kept
-    trigger = variables.of_trigger(occasion.event)
-    return kept.put(occasion.event.session, kept.name_for(trigger), {"trigger": trigger})
+def keep_for_later(waiting: list[Claim], produced: dict[str, Output], occasion: Occasion) -> dict[str, str]:
+    """Where each waiting way's output is kept or, if its macro has not run yet, what triggered it."""
+    names = {claim.way.id: produced.get(claim.way.id, Output()).kept or claim.kept for claim in waiting}
+    if unrun := [claim.way.id for claim in waiting if claim.way.macro and not names[claim.way.id]]:
+        trigger = variables.of_trigger(occasion.event)
+        names |= dict.fromkeys(
+            unrun, kept.put(occasion.event.session, kept.name_for(trigger), {"trigger": trigger})
+        )
+    return names
 
 
 def _name(way: Way, prepared: Prepared) -> str:

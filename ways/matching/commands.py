@@ -12,7 +12,7 @@ from ways.matching.index import Index
 from ways.matching.match import Match, hit
 from ways.shell import Command, Line, Word
 
-_SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&|;")
+_SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&&|;")
 _MAX_TRIES = 200  # false starts in one command, which keeps the search linear
 
 Spelling = tuple[bytes, tuple[int, ...]]  # the text, and the offsets at which a match may begin

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 
+from ways.errors import log_unexpected
 from ways.matching.index import Index
 from ways.matching.match import Found, Match, Miss
 
@@ -23,7 +24,10 @@ def find(
         return Found(hits)
 
     hit_ids = frozenset(match.way.id for match in hits)
-    judged = index.meaning.judge(text, hit_ids, sensitivity, eligible(), patient)
+    try:
+        judged = index.meaning.judge(text, hit_ids, sensitivity, eligible(), patient)
+    except Exception as error:  # a native library that will not load must not cost the regex hits too
+        return Found(hits, notices=[f"matching by meaning failed: {log_unexpected(error)}"])
     found = Found(notices=[judged.problem] if judged.problem else [])
     for match in hits:
         way = match.way

@@ -71,11 +71,11 @@ def trace(
     gauge = Gauge(record)
     found = triggers.find(event, catalog, scopes, gauge.percent_used, patient=True)
     holdable = holds.holdable(event, found.matches) if catalog.config.hold else set()
-    claimed = {c.match.way.id: c for c in claims.claim(record, found.matches, holdable, catalog, gauge, "")}
+    claimed = {c.way.id: c for c in claims.claim(record, found.matches, holdable, catalog, gauge, "")}
     pieces = budget.pack(list(claimed.values()), {})
-    claims.settle(record, [piece.claim.match.way for piece in pieces], {}, gauge.used, "")
+    claims.settle(record, {piece.claim.way for piece in pieces}, {}, gauge.used, "")
     record.owed = {}
-    sent = {piece.claim.match.way.id for piece in pieces}
+    sent = {piece.claim.way.id for piece in pieces}
     misses = found.misses
     for match in found.matches:
         if match.way.id not in claimed:
@@ -90,13 +90,13 @@ def trace(
                 misses.append(Miss(match.way, reason, _why_absent(match.way, catalog)))
     fires = [
         {
-            "id": piece.claim.match.way.id,
-            "layer": piece.claim.match.way.layer,
+            "id": piece.claim.way.id,
+            "layer": piece.claim.way.layer,
             "trigger": piece.claim.match.trigger,
             "fragment": piece.claim.match.fragment,
             "score": round(piece.claim.match.score, 3) if piece.claim.match.trigger == "meaning" else None,
             "holds": piece.claim.holds,
-            "macro": piece.claim.match.way.macro or None,
+            "macro": piece.claim.way.macro or None,
             "chars": len(piece.text),
         }
         for piece in pieces

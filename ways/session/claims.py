@@ -25,6 +25,10 @@ class Claim:
     kept: str = ""  # of a way that waited
     anchored: bool = False  # a check far enough from its way to repeat the anchor
 
+    @property
+    def way(self) -> Way:
+        return self.match.way
+
 
 def may_act(way: Way, record: Record) -> bool:
     """False if nothing can come of a match, which spares most events a transaction."""
@@ -81,7 +85,7 @@ def claim(
         )
         holds = way_id in holdable and way_id not in record.shown
         claims.append(Claim(match, holds, not record.counts.get(way_id), kept, way_id in anchored))
-    return sorted(claims, key=lambda c: (not c.holds, c.match.way.is_check, -c.match.score, c.match.way.id))
+    return sorted(claims, key=lambda c: (not c.holds, c.way.is_check, -c.match.score, c.way.id))
 
 
 def _add_checks(wanted: dict[str, Match], checks: list[Match], record: Record, catalog: Catalog) -> set[str]:
@@ -102,10 +106,15 @@ def _add_checks(wanted: dict[str, Match], checks: list[Match], record: Record, c
     return anchored
 
 
-def settle(record: Record, sent: list[Way], kept: dict[str, str], tokens: int, token: str) -> None:
-    """Count what is in the answer as shown. The rest of this hook's claims wait for the next answer."""
-    for way in sent:
+def settle(record: Record, fitted: set[Way], kept: dict[str, str], tokens: int, token: str) -> set[Way]:
+    """Count what fits as shown, and leave this hook's other claims waiting for the next answer.
+
+    Returns the ways to send, which leaves out any whose claim a reset has voided in the meantime.
+    """
+    sent = set()
+    for way in fitted:
         if (debt := record.owed.get(way.id)) and debt["owner"] == token:
+            sent.add(way)
             del record.owed[way.id]
             record.shown[way.id] = {
                 "digest": way.digest,
@@ -118,3 +127,4 @@ def settle(record: Record, sent: list[Way], kept: dict[str, str], tokens: int, t
         if debt["owner"] == token:
             debt["owner"], debt["kept"] = "", kept.get(way_id, debt["kept"])
             record.holds.pop(way_id, None)
+    return sent

@@ -21,7 +21,7 @@ Listing = tuple[bytes, bytes]  # every path, relative and absolute
 def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Finding]:
     """`project_files` is called only if the way has a file trigger."""
     regexes = {key: way.regexes.get(key, ()) for key in ("files", "reads")}
-    regexes["globs"] = tuple(regex for regex, include in way.globs.rules if include)
+    regexes["globs"] = tuple(regex for regex, glob in way.globs.rules if not glob.startswith("!"))
     for key, options in regexes.items():
         if not options or (paths := project_files()) is None:
             continue

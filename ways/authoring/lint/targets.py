@@ -66,7 +66,7 @@ def scan(target: Target) -> Scan:
     loaded = {source: entry for source, entry in found.loaded.items() if source.path.parent != folder}
     names = set(os.listdir(folder))
     for name in sorted(names):
-        source = discovery._source(target.root.layer, str(folder / name), f"{folder.name}/", names)
+        source = discovery.source_of(target.root.layer, str(folder / name), f"{folder.name}/", names)
         if source and name[0] not in "_." and any(map(target.includes, files_of(source))):
             loaded[source] = UNSETTLED, parse.load(source)
     return replace(found, ways={way.id: way for _, way in loaded.values() if way}, loaded=loaded)

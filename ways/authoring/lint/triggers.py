@@ -26,7 +26,7 @@ def check(way: Way) -> Iterator[Finding]:
             f'globs: "{glob[:80]}" is a regex, not a glob; put it under files:, or write a glob such as *.py'
         )
         yield error(way.path, line(way, "globs"), message)
-    if way.globs.rules and not any(include for _, include in way.globs.rules):
+    if way.globs.rules and all(glob.startswith("!") for _, glob in way.globs.rules):
         message = 'globs: every glob starts with "!", so none can match; put "**" before them'
         yield error(way.path, line(way, "globs"), message)
     if way.trigger_paths and way.trigger != "file-exists":
