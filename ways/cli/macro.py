@@ -23,7 +23,7 @@ from typing import NoReturn
 from ways import places
 from ways.cli import output
 from ways.errors import WaysError
-from ways.steps import values
+from ways.steps import memo, values
 from ways.steps.allowed import Caller
 from ways.steps.library import Entry, Library
 
@@ -105,6 +105,8 @@ def run(args: argparse.Namespace) -> int:
         ):
             raise WaysError(f"usage: ways macro {verb} {positional}".strip())
         code: int = getattr(import_module(f"ways.cli.macro_{module}"), f"do_{verb.replace('-', '_')}")(args)
+        if not args.dry_run:
+            memo.save()
         return code
     except BrokenPipeError:
         raise

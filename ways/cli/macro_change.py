@@ -10,7 +10,7 @@ from ways.cli import output
 from ways.cli.macro import caller_of, library_of
 from ways.errors import WaysError
 from ways.steps import allowed, stubs
-from ways.steps.readers import native
+from ways.steps.library import check_name
 
 _NEW_MACRO = """\
 name: NAME
@@ -40,7 +40,7 @@ def _done(args: argparse.Namespace, message: str, **facts: str) -> int:
 
 def do_define(args: argparse.Namespace) -> int:
     name, library = args.words[0], library_of(args)
-    native.check_name(name)
+    check_name(name)
     source = "project" if args.project else "personal"
     folder = places.project_macros(library.project) if args.project else places.personal() / "macros"
     path = Path(os.path.abspath(args.output)) if args.output else folder / f"{name}.yaml"

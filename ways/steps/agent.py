@@ -48,6 +48,8 @@ def tell_session(args: dict[str, Any], frame: Frame) -> None:
 
 def ask(args: dict[str, Any], frame: Frame) -> str:
     if frame.run.dry:
+        frame.run.unsure = True  # so a missing client is a note on the plan
+        _client()
         raise Pending
     chosen = _filled(args, frame)
     # The client would run a leading slash as a command; only the author may ask for that.

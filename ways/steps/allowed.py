@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ways import files, places
 from ways.errors import WaysError
-from ways.steps import values
+from ways.steps import memo, values
 from ways.steps.library import Library
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _in_session(session: str) -> Iterator[Allowed]:
 
 
 def _mentions_key(path: Path) -> str:
-    """The file's text if it could set the key. Loading the config's reader takes longer than most macros."""
+    """The file's text if it could set the key, so that most runs never import its reader."""
     try:
         text = files.read_text(path)
     except (OSError, ValueError, WaysError):
@@ -92,37 +92,44 @@ def _mentions_key(path: Path) -> str:
     return text if KEY in text.lower() else ""
 
 
-def _listed(field: "Field | None", level: str, path: Path) -> Iterator[Allowed]:
-    if field and field.value != "":
-        yield Allowed(split(",".join(field.words())), level, places.pretty(path))
+def _names(field: "Field | None") -> list[str] | None:
+    return list(split(",".join(field.words()))) if field and field.value != "" else None
 
 
 def _in_agent(path: Path) -> Iterator[Allowed]:
     if text := _mentions_key(path):
         from ways.catalog import fields
 
-        if front := fields.split(text):
-            yield from _listed(fields.read(front[0], path)[0].get(KEY), "agent", path)
+        front = fields.split(text)
+        if front and (names := _names(fields.read(front[0], path)[0].get(KEY))) is not None:
+            yield Allowed(tuple(names), "agent", places.pretty(path))
 
 
 def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
-    if not _mentions_key(path):
-        return
-    from ways.catalog import config
+    def lists(_: str) -> list[list[Any]]:
+        from ways.catalog import config
 
-    if not (field := config.read_file(path)[0].get(KEY)):
-        return
-    try:
-        for section, entry in (field.value if isinstance(field.value, dict) else {"global": field}).items():
-            if section not in _SECTIONS:
-                raise WaysError(values.unknown("key", section, _SECTIONS))
-            if section == "scopes" and (odd := entry.mapping().keys() - _SCOPES):
-                raise WaysError(values.unknown("scope", min(odd), _SCOPES))
-            who = caller.agent_type if section == "agents" else caller.scope
-            chosen = entry if section == "global" else entry.mapping().get(who.lower())
-            yield from _listed(chosen, _SECTIONS[section], path)
-    except WaysError as error:
-        raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
+        field = config.read_file(path)[0].get(KEY)
+        try:
+            return list(_lists(field)) if field else []
+        except WaysError as error:
+            raise WaysError(f"{places.pretty(path)}:{field and field.line}: {KEY}: {error}") from None
+
+    applies = {"agent": caller.agent_type.lower(), "scope": caller.scope, "global": ""}
+    for level, who, names in memo.parsed(text, lists) if (text := _mentions_key(path)) else ():
+        if who == applies[level] and names is not None:
+            yield Allowed(tuple(names), level, places.pretty(path))
+
+
+def _lists(field: "Field") -> Iterator[list[Any]]:
+    """Each list under the key, as [level, whom it is for, names]."""
+    for section, entry in (field.value if isinstance(field.value, dict) else {"global": field}).items():
+        if section not in _SECTIONS:
+            raise WaysError(values.unknown("key", section, _SECTIONS))
+        for who, listed in ({"": entry} if section == "global" else entry.mapping()).items():
+            if section == "scopes" and who not in _SCOPES:
+                raise WaysError(values.unknown("scope", who, _SCOPES))
+            yield [_SECTIONS[section], who, _names(listed)]
 
 
 def switch(library: Library, caller: Caller, name: str, on: bool, for_session: bool) -> str:

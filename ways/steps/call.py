@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ways.errors import WaysError
-from ways.steps import allowed, check, history, interpreter, parameters, values
+from ways.steps import actions, allowed, check, history, interpreter, parameters, values
 from ways.steps.allowed import Caller
 from ways.steps.expression import PENDING
 from ways.steps.frame import Run
@@ -65,6 +65,14 @@ def admit(library: Library, entry: Entry, request: Request) -> check.Program:
             raise WaysError(
                 macro.at(step.line, "a way's macro never starts a model; use emit to give it text")
             )
+    for step in entry.macro.steps:  # those inside a branch or a try may never be needed
+        backend = step.target.partition(".")[0]
+        if (
+            step.kind == "action"
+            and step.on_failure == "fail"
+            and (reason := actions.why_unavailable(backend))
+        ):
+            raise WaysError(entry.macro.at(step.line, f"{backend} is unavailable: {reason}"))
     check.commands(program)
     return program
 
@@ -91,7 +99,7 @@ def call(library: Library, entry: Entry, request: Request) -> Report:
     report.envelope.update({key: value for key, value in extras.items() if value})
     report.envelope["telemetry"].update(
         duration_ms=round((time.monotonic() - started) * 1000),
-        steps_total=sum(not step.blocks and step.kind != "use" for _, step in run.program.steps()),
+        steps_total=sum(step.is_logged for _, step in run.program.steps()),
         steps_run=len(run.log),
         backends_used=list(dict.fromkeys(row["backend_used"] for row in run.log if row["backend_used"])),
     )

@@ -101,7 +101,7 @@ def _attempts(step: Step, frame: Frame) -> Any:
 def _attempt(step: Step, frame: Frame) -> Any:
     run, started = frame.run, time.monotonic()
     row: dict[str, Any] = {"id": step.label, "success": True, "output": None, "error": ""}
-    if step.kind in ("action", "agent", "emit", "end") or step.target.startswith("recovery."):
+    if step.is_logged:
         row["backend_used"] = step.target.partition(".")[0] or ("agent" if step.kind == "agent" else "")
         if run.dry:
             row["plan"] = {step.target or step.kind: template.preview(step.args, frame.names)}

@@ -1,6 +1,7 @@
 """Which macros exist, which of them a name means, and whether the gate lets it run."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from ways import files, places
 from ways.errors import WaysError
 from ways.steps import readers, values
-from ways.steps.model import Macro, walk
+from ways.steps.model import NAME, Macro, walk
 
 MAX_FILES = 10_000
 
@@ -59,7 +60,9 @@ class Library:
             if isinstance(text, str)
             else [readers.broken(Macro(path.stem, path), text)]
         )
-        return _without_twins([Entry(macro, source) for macro in found])
+        return _without_twins(
+            [Entry(macro if source == "file" else _named(macro), source) for macro in found]
+        )
 
     def entries(self, name: str = "") -> list[Entry]:
         """All of them, or those of one name; the project's first."""
@@ -83,10 +86,9 @@ class Library:
         if entry := self.find(name):
             return entry
         everything = self.entries()
-        unread = [each.macro.problem for each in everything if each.macro.problem and name]
-        texts = {each.macro.problem: str(self.text(each.macro.path)) for each in everything}
-        if problem := next((problem for problem in unread if f"name: {name}\n" in texts[problem]), None):
-            raise WaysError(problem)
+        for macro, _ in everything:  # a file that is not valid YAML is known only by its own name
+            if macro.problem and re.search(rf"name: *.?{re.escape(name)}\b", str(self.text(macro.path))):
+                raise WaysError(macro.problem)
         raise WaysError(values.unknown("macro", name, sorted({each.macro.name for each in everything})))
 
     def from_file(self, path: Path, name: str = "") -> Entry:
@@ -116,6 +118,21 @@ class Library:
 
         refused = trust.refusal(project, path, "project")
         return refused.notice if refused else ""
+
+
+def check_name(name: str) -> None:
+    if name in ("enable", "disable"):
+        raise WaysError(f'the name "{name}" is reserved for `.macro {name}`; choose another')
+    if not re.fullmatch(NAME, name):
+        raise WaysError(f"{values.shown(name)} cannot be a name; use up to 64 letters, digits, - and _")
+
+
+def _named(macro: Macro) -> Macro:
+    try:
+        check_name(macro.name)
+    except WaysError as error:
+        return readers.broken(macro, error)
+    return macro
 
 
 def _owner(path: Path) -> Path | None:

@@ -43,6 +43,11 @@ class Step(NamedTuple):
     on_failure: str = "fail"
 
     @property
+    def is_logged(self) -> bool:
+        """Whether it does something itself, rather than only hold other steps."""
+        return self.kind in ("action", "agent", "emit", "end") or self.target.startswith("recovery.")
+
+    @property
     def label(self) -> str:
         return self.id or self.target or self.kind
 

@@ -95,7 +95,7 @@ def arguments(text: str, macro: Macro) -> tuple[list[str], list[str], set[str]]:
     words: list[str] = []
     pairs: list[str] = []
     flags: set[str] = set()
-    while " -- " not in f" {text} " and text and (last := text.rsplit(None, 1)[-1]) in _FLAGS:
+    while " -- " not in f" {text} " and text.strip() and (last := text.rsplit(None, 1)[-1]) in _FLAGS:
         flags.add(last)
         text = text.rstrip().removesuffix(last).rstrip()
     at, wants_pair = 0, False

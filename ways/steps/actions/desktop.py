@@ -34,7 +34,7 @@ def _xdotool(frame: Frame, *words: str, stdin: str = "", check: bool = True) -> 
         cancelled=frame.cancelled,
     )
     if "No such key name" in done.stdout + done.stderr:
-        raise WaysError(f"{values.shown(words[-1])} is not a key; write it like ctrl+s or Return")
+        raise WaysError(f"{values.shown(words[-1][:-1])} is not a key; write it like ctrl+s or Return")
     commands.require_exit(done, "xdotool", check=check or bool(done.stderr))
     return done.stdout
 
@@ -51,10 +51,10 @@ def _until(found: Callable[[], T], params: dict[str, Any], frame: Frame, what: s
 def shortcut(params: dict[str, Any], frame: Frame) -> Record:
     written = params["keys"]
     keys = "+".join(map(values.text, written)) if isinstance(written, list) else values.text(written)
-    # One chord for each call: xdotool reads further words as commands, `exec` among them.
+    # xdotool would read a bare word such as `exec` as a command, but never one that ends in a plus.
     for chord in keys.split():
         names = (_KEY_NAMES.get(name.lower(), name) for name in chord.split("+"))
-        _xdotool(frame, "key", "--clearmodifiers", "--", "+".join(names))
+        _xdotool(frame, "key", "--clearmodifiers", "--", "+".join(names) + "+")
     return Record({"keys": keys}, keys)
 
 

@@ -8,17 +8,14 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-import yaml
-
-from ways import yamltext
 from ways.errors import WaysError
-from ways.steps import values
+from ways.steps import memo, values
 from ways.steps.model import Invalid
 
 _BRACKETS, _STAND_INS = "{}[]", "\ufdf0\ufdf1\ufdf2\ufdf3"
 _HIDE, _RESTORE = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
-_PLACEHOLDER = re.compile(r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}")
-_WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
+_PLACEHOLDER = r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}"
+_WORDS = {"true": True, "false": False, "null": None, "": None}
 
 
 class Keys(dict[str, Any]):
@@ -36,36 +33,57 @@ class Items(list[Any]):
 
 
 def load(text: str) -> Any:
+    return _data(memo.parsed(text, _tree))
+
+
+def _tree(text: str) -> list[Any]:
+    """Each node as [kind, line, content], where the kind is "plain", "quoted", "list" or "map"."""
+    import yaml
+
+    from ways import yamltext
+
     hide = not any(letter in text for letter in _STAND_INS)
+
+    def branch(node: Any) -> list[Any]:
+        line = node.start_mark.line + 1
+        if isinstance(node, yaml.ScalarNode):
+            return ["quoted" if node.style else "plain", line, node.value.translate(_RESTORE if hide else {})]
+        if isinstance(node, yaml.SequenceNode):
+            return ["list", line, list(map(branch, node.value))]
+        return ["map", line, [list(map(branch, pair)) for pair in node.value]]
+
     if hide:
-        text = _PLACEHOLDER.sub(lambda found: found[0].translate(_HIDE), text)
+        text = re.sub(_PLACEHOLDER, lambda found: found[0].translate(_HIDE), text)
     try:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
         yamltext._measure(text, loader)
         root = yaml.compose(text, loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise Invalid(f"not valid YAML: {error.problem}; check its indentation and quotes", line) from None
+        problem = " ".join(filter(None, (error.context, error.problem)))
+        raise Invalid(f"not valid YAML: {problem}; check its indentation and quotes", line) from None
     except (yamltext.Error, ValueError) as error:
         raise Invalid(f"not valid YAML: {' '.join(str(error).split())}") from None
-    return None if root is None else _data(root, _RESTORE if hide else {})
+    return branch(root) if root else ["plain", 1, ""]
 
 
-def _data(node: Any, restore: dict[int, int]) -> Any:
-    if isinstance(node, yaml.ScalarNode):
-        return node.value.translate(restore) if node.style else _plain(node.value.translate(restore))
-    if isinstance(node, yaml.SequenceNode):
-        items = Items(_data(item, restore) for item in node.value)
-        items.lines = [item.start_mark.line + 1 for item in node.value]
+def _data(node: list[Any], under: str = "") -> Any:
+    kind, line, content = node
+    if isinstance(content, str):
+        if "\ufffd" in content:
+            raise Invalid("not UTF-8 text; save the file as UTF-8", line)
+        return content if kind == "quoted" else _plain(content, under)
+    if kind == "list":
+        items = Items(map(_data, content))
+        items.lines = [item[1] for item in content]
         return items
-    found, merged = Keys(node.start_mark.line + 1), {}
-    for key, item in node.value:
-        if not isinstance(key, yaml.ScalarNode):
-            raise Invalid("a value that starts with {{ needs quotes around it", key.start_mark.line + 1)
-        name, value = key.value.translate(restore), _data(item, restore)
+    found, merged = Keys(line), {}
+    for (_, at, name), item in content:
+        if not isinstance(name, str):
+            raise Invalid("a value that starts with {{ needs quotes around it", at)
         if name in found:
-            raise Invalid(f'the key "{name}" is written twice; remove one', key.start_mark.line + 1)
-        if name == "<<" and isinstance(value, dict):
+            raise Invalid(f'the key "{name}" is written twice; remove one', at)
+        if isinstance(value := _data(item, name), dict) and name == "<<":
             merged = value
         else:
             found[name] = value
@@ -73,9 +91,10 @@ def _data(node: Any, restore: dict[int, int]) -> Any:
     return found
 
 
-def _plain(word: str) -> Any:
-    if word.lower() in _WORDS:
-        return _WORDS[word.lower()]
+def _plain(word: str, under: str) -> Any:
+    """In a list, which may be a command, `True` stays text; `~` is the home folder, except as a default."""
+    if (spelling := word.lower() if under else word) in _WORDS or (word, under) == ("~", "default"):
+        return _WORDS.get(spelling)
     if found := re.fullmatch(r"(?!-0$)-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?", word):
         return values.number(word) if found[1] else int(word)
     return word

@@ -5,11 +5,10 @@ from typing import Any
 
 from ways.errors import WaysError
 from ways.steps import parameters, template, values
-from ways.steps.model import NAME, Invalid, Macro, Parameter, Step
+from ways.steps.model import Invalid, Macro, Parameter, Step
 from ways.steps.readers import steps
 from ways.steps.readers.document import choice, line_of, listed, mapping, one_of
 
-RESERVED = ("enable", "disable")
 _KEYS = (
     *("name", "description", "version", "tags", "isolated", "env", "params", "preconditions", "steps"),
     *("postconditions", "outputs", "agent_hints", "variables", "body", "flow", "composable"),
@@ -19,15 +18,7 @@ _CONDITIONS = ("file_exists", "file_size_gt", "process_running", "env_var", "alw
 _INFERRED = {bool: "boolean", int: "integer", float: "float", list: "array", dict: "object"}
 
 
-def check_name(name: str) -> None:
-    if name in RESERVED:
-        raise WaysError(f'the name "{name}" is reserved for `.macro {name}`; choose another')
-    if not re.fullmatch(NAME, name):
-        raise WaysError(f"{values.shown(name)} cannot be a name; use up to 64 letters, digits, - and _")
-
-
 def macro(keys: dict[str, Any], head: Macro) -> Macro:
-    check_name(head.name)
     mapping(keys, "macro", _KEYS)
     isolated = values.flag(one_of(keys, "isolated", default=True))
     return head._replace(
