@@ -1,0 +1,1 @@
+"""Fitting and measuring ways/meaning/weights.npz. See README.md."""

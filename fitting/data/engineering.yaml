@@ -1,0 +1,594 @@
+infra/kubernetes:
+  description: Kubernetes manifests, pod scheduling, probes and resource limits
+  vocabulary: kubernetes k8s pod deployment kubectl helm ingress namespace probe replica
+  pattern: kubernetes|k8s|\bpods?\b|helm
+  body: 'Set requests and limits on every container. A readiness probe gates traffic; a liveness probe restarts.
+
+
+    ## Rollouts
+
+
+    Use rolling updates and keep two replicas at least. Check events with kubectl describe before guessing.'
+  prompts:
+  - the pod is stuck in CrashLoopBackOff
+  - write a helm chart for the worker
+  - our containers keep getting evicted from the cluster nodes
+  - traffic reaches new instances before they're ready during a rollout
+  - scale the api to five replicas
+  - how do I expose this service through the ingress
+infra/docker:
+  description: writing Dockerfiles and keeping container images small
+  vocabulary: docker dockerfile image layer container compose multistage base entrypoint
+  pattern: docker|container
+  body: Use a multi-stage build and a pinned slim base. Copy the dependency manifest before the source so layers cache. Run as a non-root user.
+  prompts:
+  - the image is 2 GB, slim it down
+  - containerize this app
+  - every build reinstalls all packages even when only one source file changed
+  - write a compose file with redis and the web app
+  - it runs as root inside the container, change that
+  - which base should I start FROM
+infra/terraform:
+  description: 'infrastructure as code with Terraform: modules, state and plans'
+  vocabulary: terraform tfstate plan apply module provider resource drift import hcl
+  pattern: terraform|\.tf\b
+  body: 'Never apply without reading the plan. State lives in the remote backend with locking.
+
+
+    ## Drift
+
+
+    Import resources made by hand rather than recreating them.'
+  prompts:
+  - the plan wants to destroy the database, why
+  - someone made a bucket in the console and now our code doesn't know about it
+  - create a module for the vpc
+  - the state file is locked
+  - define the new queue and its permissions as code
+  - upgrade the aws provider in our hcl
+infra/dns:
+  description: DNS records, domains and TLS certificates
+  vocabulary: dns domain cname record ttl nameserver certificate tls https letsencrypt
+  body: Lower the TTL a day before a move. Certificates renew automatically; alert at 14 days left.
+  prompts:
+  - point shop.example.com at the new load balancer
+  - browsers say our site is not secure since this morning
+  - the cert expires next week
+  - the new subdomain doesn't resolve for some people
+  - add an MX record
+  - set up https for the staging host
+infra/cost:
+  description: keeping the cloud bill under control
+  vocabulary: cost bill spend budget savings reserved idle rightsizing finops
+  pattern: \bcosts?\b|billing alert
+  body: Tag every resource with an owner. Look for idle instances, unattached disks and cross-zone traffic first.
+  prompts:
+  - aws charged us twice as much as last month
+  - where is all the money going in gcp
+  - are we paying for machines nobody uses
+  - should we buy reserved instances
+  - finance wants hosting to be 20% cheaper
+infra/backups:
+  description: Backups and restore drills for stateful systems
+  vocabulary: backup restore snapshot retention recovery rpo rto point-in-time
+  pattern: backup|restore
+  body: A backup that has never been restored does not count. Keep one copy in another region. Retain dailies for 30 days.
+  prompts:
+  - if the disk died tonight how much would we lose
+  - schedule nightly dumps of the database
+  - get the customers table back to how it was yesterday at noon
+  - how long do we keep snapshots
+  - prove that we can actually recover from the copies we make
+infra:
+  description: cloud infrastructure and how we operate it
+  vocabulary: infrastructure cloud aws server provisioning hosting network operations
+  body: All environments are built from code. Nothing is changed by hand in production.
+  prompts:
+  - give me an overview of our hosting setup
+  - provision a new environment in the cloud
+  - which aws account do the servers live in
+observe/logging:
+  description: structured logging conventions, levels and correlation ids
+  vocabulary: log logging logger level structured json correlation trace-id verbose
+  pattern: \blog(s|ging)?\b
+  body: Log JSON with a request id. INFO for business events, DEBUG for detail. Never log personal data.
+  prompts:
+  - replace these print statements with something proper
+  - I can't follow one request across the services' output
+  - should this be a warning or info
+  - the logs are too noisy to read
+  - add the user id to every line we emit
+observe/alerts:
+  description: metrics, dashboards, SLOs and alert rules
+  vocabulary: prometheus grafana metric alert slo dashboard counter histogram monitoring
+  pattern: monitor|alert|grafana
+  body: Alert on symptoms that users feel. Every alert links to a runbook. Keep label cardinality low.
+  prompts:
+  - we only find out it's broken when customers tell us
+  - add a counter for failed payments
+  - build a grafana board for the queue
+  - define an availability target for the api
+  - notify us when latency stays above a second
+backend/caching:
+  description: 'cache design: keys, expiry and invalidation'
+  vocabulary: cache redis ttl invalidate stale memoize evict cdn
+  pattern: cach(e|ing)
+  body: Every entry has a TTL. Invalidate on write. Guard against stampedes with a lock or jitter.
+  prompts:
+  - users still see the old price after it's updated
+  - put redis in front of this lookup
+  - we compute the same result thousands of times a minute, keep it around
+  - how long should these entries live before expiring
+  - when the key expires everything hits the database at once
+backend/queues:
+  description: background jobs and message queues, retries and idempotency
+  vocabulary: queue job worker celery sidekiq retry idempotent dead-letter consumer kafka
+  pattern: queue|worker|celery
+  body: Jobs must be idempotent. Retry with backoff, then park in the dead-letter queue. Pass ids, not objects.
+  prompts:
+  - move the pdf generation out of the request so the user doesn't wait
+  - the same message got processed twice
+  - failed jobs just vanish
+  - add a celery task for the welcome mail
+  - the consumer is lagging behind by hours
+backend/concurrency:
+  description: threads, locks and async code without races
+  vocabulary: concurrency thread lock mutex race deadlock async await atomic goroutine
+  pattern: deadlock|race.?condition|thread
+  body: Prefer message passing to shared state. Take locks in one order. Never block the event loop.
+  prompts:
+  - two requests at the same moment both get the last ticket
+  - the counter is sometimes off when several workers update it
+  - is this map safe to use from many goroutines
+  - both processes wait on each other forever
+  - convert this to async without blocking the loop
+backend/time:
+  description: dates, time zones and daylight saving
+  vocabulary: date time timezone utc dst timestamp iso8601 offset naive datetime
+  pattern: time.?zone|\butc\b
+  body: Store UTC, convert at the edge. Never use naive datetimes. Test across a daylight saving change.
+  prompts:
+  - the reminder arrived an hour late after the clocks changed
+  - users in sydney see yesterday's date
+  - should I store local time or utc
+  - the daily report cuts off at the wrong midnight
+  - comparing these two datetimes raises an error about offsets
+backend/money:
+  description: 'handling money: currencies, rounding and ledgers'
+  vocabulary: money currency decimal cents rounding ledger amount tax exchange
+  body: Amounts are integers in minor units with a currency code. Never use floats. Round once, half to even.
+  prompts:
+  - the invoice total is off by a penny
+  - prices are stored as floats, is that bad
+  - add support for yen and euros
+  - split 100 dollars between three people without losing anything
+  - how should VAT be computed per line
+backend/payments:
+  description: Stripe integration, checkout, refunds and subscription webhooks
+  vocabulary: stripe payment checkout refund charge subscription card webhook dispute
+  pattern: stripe|refund|payment
+  body: Use idempotency keys for charges. Trust the webhook, not the redirect. Card data never touches our servers.
+  prompts:
+  - a customer was charged twice
+  - let people upgrade their plan mid-month
+  - handle declined cards at renewal
+  - issue partial refunds from the admin
+  - they paid but their account still says free
+backend/ratelimit:
+  description: rate limiting and abuse protection
+  vocabulary: rate limit throttle quota 429 bucket burst abuse
+  pattern: rate.?limit|throttl
+  body: Limit per key with a token bucket. Answer 429 with Retry-After.
+  prompts:
+  - one client is hammering us with thousands of calls
+  - cap free users at 100 requests an hour
+  - bots are submitting the signup form nonstop
+  - return 429 when they go over
+backend/uploads:
+  description: file uploads and object storage
+  vocabulary: upload s3 bucket presigned multipart attachment blob mime storage
+  pattern: upload
+  body: Clients upload straight to the bucket with a presigned URL. Check type and size. Never trust the file name.
+  prompts:
+  - let users attach a pdf to their ticket
+  - big videos time out when people send them to us
+  - store the avatars in s3
+  - generate a temporary download link for a private file
+backend/search:
+  description: full-text search, indexing and relevance
+  vocabulary: search elasticsearch index analyzer relevance ranking synonym fuzzy query
+  pattern: elasticsearch|full.?text
+  body: Reindex behind an alias. Tune relevance against a fixed set of queries.
+  prompts:
+  - typing shoos should still find shoes
+  - the best match shows up on page three
+  - reindex the products without downtime
+  - add autocomplete to the product finder
+backend/email:
+  description: sending transactional email and deliverability
+  vocabulary: smtp sendgrid deliverability spf dkim bounce template unsubscribe transactional
+  body: Send from a subdomain with SPF, DKIM and DMARC. Suppress bounced addresses.
+  prompts:
+  - our password reset messages land in spam
+  - send a receipt after each order
+  - gmail rejects what our server sends
+  - handle bounces and unsubscribes
+backend/flags:
+  description: feature flags and gradual rollout
+  vocabulary: flag toggle rollout canary launchdarkly percentage killswitch
+  pattern: feature.?(flag|toggle)
+  body: Every flag has an owner and a removal date. Default to off.
+  prompts:
+  - turn the new editor on for 5% of users
+  - I want to merge this but keep it hidden until launch
+  - remove the old toggles that are always on
+  - we need to be able to switch this off instantly without deploying
+backend/sql:
+  description: writing efficient SQL queries and indexes
+  vocabulary: sql query join index explain plan postgres select n+1
+  pattern: \bsql\b|\bquery\b
+  body: 'Read EXPLAIN ANALYZE before adding an index. Avoid SELECT *.
+
+
+    ## Joins
+
+
+    Filter early, and watch for fan-out that doubles sums.'
+  prompts:
+  - this select does a sequential scan over ten million rows
+  - get the top three orders per customer
+  - the join returns duplicates and the totals double
+  - which index would help this where clause
+backend/graphql:
+  description: GraphQL schema and resolver conventions
+  vocabulary: graphql resolver mutation dataloader apollo schema fragment
+  pattern: graphql|resolver
+  body: Batch with dataloaders. Mutations return a payload with user errors. Deprecate fields, never remove them.
+  prompts:
+  - add a mutation for archiving a project
+  - each nested field triggers its own database call in apollo
+  - deprecate this field in the graph
+backend/realtime:
+  description: websockets and live updates
+  vocabulary: websocket realtime sse push reconnect heartbeat subscribe presence
+  pattern: websocket
+  body: Reconnect with backoff and resume from the last event id. Send heartbeats.
+  prompts:
+  - new messages should appear without refreshing
+  - the connection drops after a minute of silence
+  - show who else is viewing the document right now
+  - stream progress to the browser as it happens
+frontend/accessibility:
+  description: 'accessible interfaces: keyboard, screen readers and contrast'
+  vocabulary: accessibility a11y aria screen reader keyboard focus contrast wcag
+  pattern: a11y|accessib|aria
+  body: Use native elements first. Everything works by keyboard. Text contrast is 4.5 to 1 at least.
+  prompts:
+  - a blind customer can't finish checkout
+  - you can't tab to the close button
+  - voiceover just says button button button
+  - does this page meet WCAG AA
+  - focus escapes the dialog
+frontend/i18n:
+  description: translating the interface, plurals and locales
+  vocabulary: i18n translation locale plural rtl gettext language message catalog
+  pattern: i18n|translat|locali[sz]
+  body: No user-facing string in code. Use ICU plurals. Never join translated fragments.
+  prompts:
+  - we're launching in germany and all the text is hardcoded english
+  - it says 1 items
+  - the layout needs to flip for arabic
+  - extract the strings for the translators
+frontend/state:
+  description: React state management and hooks
+  vocabulary: react state hook useEffect redux context rerender props store
+  pattern: useEffect|redux|\bstate\b
+  body: Keep state close to where it is used. Derive rather than sync. Server data belongs in the query cache.
+  prompts:
+  - the component renders in an endless loop
+  - I'm passing this value down through six levels
+  - should the cart live in context or a store
+  - the effect sees an old value of the counter
+frontend/forms:
+  description: form validation and submission
+  vocabulary: form validation field input submit zod required error message
+  pattern: \bforms?\b
+  body: Validate on blur and again on the server. Keep what the person typed when submission fails.
+  prompts:
+  - people can sign up with an empty name and a nonsense email
+  - show what's wrong next to each field
+  - double clicking sends the order twice
+  - build a three step signup wizard that checks each step
+frontend/seo:
+  description: search engine optimisation for public pages
+  vocabulary: seo meta sitemap canonical robots crawl opengraph ranking google
+  pattern: \bseo\b|sitemap
+  body: Each page has one title, a description and a canonical URL. Render content on the server.
+  prompts:
+  - google isn't listing our product pages
+  - links shared on social show no preview image
+  - generate a sitemap
+  - we dropped off the first page of results after the redesign
+frontend/bundle:
+  description: JavaScript bundle size and build configuration
+  vocabulary: webpack vite bundle chunk treeshake lazy minify split
+  pattern: webpack|vite|bundle
+  body: Split by route. Check the analyzer before adding a library. The budget is 200 kB gzipped.
+  prompts:
+  - visitors download four megabytes of script before seeing anything
+  - load the editor only when it's opened
+  - migrate from webpack to vite
+  - unused code isn't being dropped from the output
+frontend/e2e:
+  description: browser tests with Playwright
+  vocabulary: playwright cypress e2e browser selector flaky headless screenshot
+  pattern: playwright|cypress|e2e
+  body: Select by role. Never sleep; wait for a condition. Each test makes its own data.
+  prompts:
+  - automate clicking through signup in a real browser
+  - the ui test passes locally and times out in ci
+  - our selectors break whenever the markup changes
+frontend:
+  description: web frontend conventions
+  vocabulary: frontend ui component browser react typescript page
+  body: Components are small and typed. Shared pieces live in the design system.
+  prompts:
+  - how do we organise components in the web app
+  - what are our conventions for ui code
+mobile/store:
+  description: shipping to the App Store and Google Play
+  vocabulary: appstore testflight play store review provisioning signing ios android build
+  pattern: app.?store|testflight
+  body: Bump the build number. Roll out in stages. Keep signing keys in the vault.
+  prompts:
+  - apple rejected our submission
+  - get a beta to the testers' iphones
+  - the provisioning profile expired
+  - publish the android app to ten percent of users
+mobile/push:
+  description: push notifications on iOS and Android
+  vocabulary: push notification apns fcm token badge silent
+  pattern: push.?notif
+  body: Ask for permission in context. Drop tokens that the provider reports as dead.
+  prompts:
+  - buzz the user's phone when their order ships
+  - nothing arrives on android when the app is closed
+  - register the device with firebase messaging
+data/pipelines:
+  description: batch data pipelines, backfills and scheduling
+  vocabulary: airflow dag etl backfill dbt warehouse partition pipeline incremental
+  pattern: airflow|\betl\b|backfill|pipeline
+  body: Tasks are idempotent per partition. Backfill in small ranges. Test row counts and nulls.
+  prompts:
+  - reload last month's events into the warehouse
+  - the nightly load ran twice and duplicated rows
+  - write a dbt model for active users
+  - sync the crm into snowflake every hour
+data/notebooks:
+  description: Jupyter notebooks and pandas analysis
+  vocabulary: jupyter notebook pandas dataframe cell groupby analysis kernel
+  pattern: notebook|pandas
+  body: A notebook must run top to bottom. Clear outputs before committing. Move reused code into a module.
+  prompts:
+  - it only works if I run the cells in a certain order
+  - group this dataframe by month and compare cohorts
+  - I get SettingWithCopyWarning
+  - explore this dataset and see what stands out
+data/training:
+  description: training and evaluating machine learning models
+  vocabulary: model training overfit validation epoch loss hyperparameter dataset accuracy leakage
+  pattern: overfit|hyperparam|\btrain(ing)?\b
+  body: Split before any preprocessing. Compare with a simple baseline. Fix seeds and record every run.
+  prompts:
+  - 99% on the data it learned from and 60% on new data
+  - the loss goes to nan after a few steps
+  - tune the learning rate
+  - build a classifier for churn
+data/llm:
+  description: prompting and evaluating language models in the product
+  vocabulary: llm prompt completion token hallucination rag embedding eval openai
+  pattern: \bllm\b|\brag\b
+  body: Keep prompts in version control with an eval set. Validate structured output. Cap tokens.
+  prompts:
+  - our chatbot makes up refund policies
+  - get gpt to return valid json every time
+  - answer questions from our help articles with retrieval
+  - how do we know the new system prompt is better
+data/experiments:
+  description: A/B tests and statistical significance
+  vocabulary: experiment variant control significance sample size conversion p-value
+  pattern: a/b|experiment
+  body: Fix the metric and the sample size first. Do not peek. Check the split ratio.
+  prompts:
+  - the green version converts 2% better, is that real or luck
+  - how many visitors do we need before we can call it
+  - try two onboarding flows against each other
+data/analytics:
+  description: product analytics events and funnels
+  vocabulary: analytics event tracking funnel segment mixpanel retention property
+  pattern: analytics|tracking
+  body: Name events object_verb. No personal data in properties.
+  prompts:
+  - we don't know where people drop out of signup
+  - record when someone clicks export
+  - how many users come back after a week
+legal/privacy:
+  description: personal data, GDPR, consent and deletion
+  vocabulary: gdpr privacy consent pii retention erasure personal data cookie
+  pattern: gdpr|privacy
+  body: Collect the least you need. Erasure covers backups and vendors within 30 days.
+  prompts:
+  - a user in france wants everything we hold on her removed
+  - can we keep ip addresses forever
+  - do we need a cookie banner
+  - let customers download all their information
+legal/licenses:
+  description: open source licence obligations
+  vocabulary: license gpl mit apache copyleft attribution notice spdx
+  pattern: licen[sc]e
+  body: Permissive licences need attribution. Copyleft needs approval before use.
+  prompts:
+  - can we use this AGPL thing in our paid product
+  - what do we have to credit when we ship other people's code
+  - pick terms for our new open source repo
+people/hiring:
+  description: interviewing and hiring engineers
+  vocabulary: interview candidate hiring rubric resume job posting offer
+  pattern: interview|candidate|hiring
+  body: Ask every candidate the same questions. Score against the rubric before discussing.
+  prompts:
+  - write a posting for a senior backend role
+  - what should I ask the person coming in tomorrow for the sre position
+  - go through these cvs and shortlist three
+people/feedback:
+  description: performance reviews and giving feedback to colleagues
+  vocabulary: feedback review promotion one-on-one growth report manager
+  pattern: feedback|promotion
+  body: 'Be specific: situation, behaviour, impact. No surprises at review time.'
+  prompts:
+  - my report keeps missing deadlines and I need to raise it
+  - write my self assessment for the year
+  - make the case that Ana should be senior
+process/postmortem:
+  description: blameless postmortems after an incident
+  vocabulary: postmortem retrospective timeline root cause blameless contributing lessons
+  pattern: post.?mortem|root.?cause
+  body: Write the timeline first. Name causes, not people. Every action has an owner and a date.
+  prompts:
+  - write up what happened in tuesday's outage
+  - now that it's fixed, how do we make sure we learn from it
+  - do five whys on the data loss
+process/estimates:
+  description: estimating and scoping work
+  vocabulary: estimate scope story points deadline milestone roadmap sizing
+  pattern: estimat|story.?point
+  body: Give a range. Split anything over three days. Say what is left out.
+  prompts:
+  - how long will the rewrite take
+  - can we get this done by march, and what would we cut
+  - size these tickets
+process/stories:
+  description: writing user stories and acceptance criteria
+  vocabulary: story requirement acceptance criteria spec prd persona
+  pattern: user.?stor|acceptance
+  body: State who, what and why. Criteria are testable.
+  prompts:
+  - turn the customer's wish into a ticket devs can work from
+  - how will we know this feature is done
+  - write a prd for saved searches
+support/replies:
+  description: answering customer support tickets
+  vocabulary: support ticket customer zendesk reply apology complaint macro
+  body: Answer the question first. Apologise once. Never promise dates.
+  prompts:
+  - this user is furious about losing her data, what do I tell her
+  - answer the zendesk backlog
+  - someone wrote in asking how to cancel
+lang/rust:
+  description: Rust ownership, lifetimes and idioms
+  vocabulary: rust borrow lifetime ownership trait clone clippy
+  pattern: \brust\b|borrow.?check
+  body: Borrow rather than clone. Run clippy. Use thiserror in libraries.
+  prompts:
+  - cannot move out of borrowed content
+  - the compiler says this doesn't live long enough
+  - make this generic over a trait
+lang/types:
+  description: TypeScript types and strictness
+  vocabulary: typescript type generic any unknown interface narrowing strict tsconfig
+  pattern: typescript|tsconfig
+  body: No any. Narrow unknown at the boundary. Prefer discriminated unions.
+  prompts:
+  - get rid of all the anys
+  - tsc complains that the object is possibly undefined
+  - turn on strict mode and fix what breaks
+lang/bash:
+  description: writing robust shell scripts
+  vocabulary: bash shell script shellcheck quoting pipefail posix trap
+  pattern: shellcheck|bash script
+  body: Start with set -euo pipefail. Quote every expansion. Clean up with trap.
+  prompts:
+  - the script breaks on filenames with spaces
+  - deploy.sh carries on after a command fails
+  - make this sh file portable to macos
+lang/packaging:
+  description: Python packaging and virtual environments
+  vocabulary: python venv pyproject wheel uv poetry packaging editable
+  pattern: virtualenv|pyproject
+  body: One pyproject.toml. Use uv. Keep code under src.
+  prompts:
+  - make this installable with pip
+  - ModuleNotFoundError although I installed it
+  - move from setup.py to pyproject
+embedded/firmware:
+  description: microcontroller firmware, interrupts and peripherals
+  vocabulary: firmware microcontroller interrupt gpio i2c uart stm32 flash watchdog
+  pattern: firmware|stm32|esp32
+  body: Keep interrupt handlers short. No allocation after start-up. Feed the watchdog from the main loop only.
+  prompts:
+  - the board resets itself every few seconds
+  - read the temperature sensor over i2c
+  - the battery drains overnight, put the chip to sleep
+repo/conflicts:
+  description: resolving merge conflicts
+  vocabulary: conflict merge rebase ours theirs markers resolve
+  pattern: conflict
+  body: Understand both sides before choosing. Run the tests after resolving.
+  prompts:
+  - git left angle brackets all over the file after I pulled
+  - we both edited the same function and now it won't combine
+  - finish this rebase, it stopped halfway
+repo/monorepo:
+  description: 'working in the monorepo: workspaces and affected builds'
+  vocabulary: monorepo workspace turborepo nx package affected shared
+  pattern: monorepo
+  body: Packages import each other only through their public entry. Build only what changed.
+  prompts:
+  - add a new shared package that both apps can import
+  - changing one app rebuilds all twelve
+  - should we put all our repos together
+repo/ci:
+  description: continuous integration workflows
+  vocabulary: ci workflow actions runner matrix pipeline job cache artifact
+  pattern: \bci\b|github actions
+  body: Keep the pipeline under ten minutes. Pin actions. Cache by lockfile.
+  prompts:
+  - run the tests automatically on each push
+  - the pipeline takes forty minutes
+  - test against three python versions
+deploy:
+  description: deploying to production
+  vocabulary: deploy production rollback staging ship
+  pattern: deploy
+  body: Deploy from main only. Watch the error rate for ten minutes.
+  prompts:
+  - push this live
+  - roll back to the previous version
+  - let's deploy to staging
+  - how do I get my change onto the production servers
+database:
+  description: database conventions
+  vocabulary: database sql postgres table migration query schema
+  body: Use migrations for every change.
+  prompts:
+  - add a table for comments
+  - how should I query the orders from postgres
+  - I need to change the database schema
+  - store this in the db
+security:
+  description: security guidance
+  vocabulary: security auth password token vulnerability
+  body: Validate all input.
+  prompts:
+  - is this login code secure
+  - check this for vulnerabilities
+  - how do we store passwords
+testing:
+  description: how we write tests
+  vocabulary: test pytest unit mock coverage
+  pattern: \btests?\b
+  body: One behaviour per test.
+  prompts:
+  - write unit tests for the cart
+  - this module needs coverage
+  - add a test for the empty case

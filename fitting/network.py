@@ -1,0 +1,74 @@
+"""Learning a network from signals, and choosing its bar."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
+
+from ways.authoring.routing import Figures, Outcome, Row, figures
+from ways.meaning import verdict
+from ways.meaning.arrays import np
+from ways.meaning.signals import Case, Signals
+from ways.meaning.weights import Network
+
+MEMBERS, UNITS = 4, 16
+MAX_STRAYS, MAX_NOISY = 0.15, 0.05
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A prompt's signals under a lexicon and a projection that never saw it."""
+
+    group: str
+    row: Row
+    case: Case
+    signals: Signals
+
+
+def fit(trials: Sequence[Trial]) -> Network:
+    rows, labels = [], []
+    for trial in trials:
+        for at, signals in zip(trial.signals.positions, trial.signals.rows, strict=True):
+            way_id = trial.case.ways[at].id
+            if way_id == trial.row.expected or not trial.row.allows(way_id):
+                rows.append(signals)
+                labels.append(way_id == trial.row.expected)
+    given = np.array(rows, np.float32)
+    centre, spread = given.mean(axis=0), given.std(axis=0) + 1e-6
+    warnings.simplefilter("ignore", ConvergenceWarning)
+    members = [
+        MLPClassifier(
+            (UNITS,), alpha=0.05, batch_size=512, learning_rate_init=0.003, max_iter=12, random_state=n
+        )
+        for n in range(MEMBERS)
+    ]
+    for member in members:
+        member.fit((given - centre) / spread, labels)
+    # Side by side the members are one wider network, into which the scaling is folded.
+    first = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
+    bias = np.hstack([member.intercepts_[0] for member in members]) - centre @ first
+    output = [*np.vstack([m.coefs_[1] for m in members])[:, 0], sum(m.intercepts_[1][0] for m in members)]
+    return Network(np.vstack([first, bias]), np.array(output) / MEMBERS, 0.5)
+
+
+def measure(trials: Sequence[Trial], network: Network) -> Figures:
+    outcomes = []
+    for trial in trials:
+        case = trial.case
+        fired, vetoed, _ = verdict.decide(case, verdict.score(trial.signals, network, "normal"))
+        kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in vetoed]
+        outcomes.append(Outcome(trial.row, (*fired, *kept)))
+    return figures(outcomes)
+
+
+def with_bar(network: Network, trials: Sequence[Trial]) -> Network:
+    """The lowest bar at which the trials stay within the limits on noise."""
+    low, high = 0.05, 0.9
+    for _ in range(8):
+        middle = (low + high) / 2
+        found = measure(trials, replace(network, bar=middle))
+        quiet = (found.strays or 0) <= MAX_STRAYS and (found.noisy or 0) <= MAX_NOISY
+        low, high = (low, middle) if quiet else (middle, high)
+    return replace(network, bar=round(high, 2))

@@ -1,0 +1,102 @@
+"""Check that prompts bring the ways that they should.
+
+With no FILE it tries every way's `examples`, `not_examples` and NAME.golden.jsonl, leaving each
+out of its own scoring, and exits 1 if one fails. Bundled ways are tried only with --bundled.
+
+FILE has a line for each prompt: the prompt, the id of its way or `none`, and any ids that are also
+fine, separated by tabs. It gives figures, and exits 1 only if they miss a limit that you set.
+"""
+
+import argparse
+from dataclasses import asdict
+from pathlib import Path
+
+from ways import places
+from ways.authoring import routing
+from ways.authoring.routing import Figures, Outcome, Report
+from ways.catalog import layers
+from ways.catalog.layers import Catalog
+from ways.cli import output
+from ways.meaning import model
+
+EXAMPLE = """\
+ways author test
+ways author test prompts.tsv --min-recall 0.7 --max-strays 0.2"""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="labelled prompts")
+    parser.add_argument("--bundled", action="store_true", help="try the bundled ways' own prompts too")
+    parser.add_argument("--min-recall", type=float, metavar="N", help="exit 1 if recall is lower")
+    parser.add_argument("--max-strays", type=float, metavar="N", help="exit 1 if strays are higher")
+    parser.add_argument("--max-noisy", type=float, metavar="N", help="exit 1 if noisy is higher")
+    output.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    catalog = layers.load(places.current_project())
+    if args.file:
+        report = routing.run_table(routing.read_table(args.file), catalog)
+    else:
+        ways = [way for way in catalog.live.values() if args.bundled or way.layer != "bundled"]
+        report = routing.run_own(ways, catalog)
+    figures = routing.figures(report.outcomes)
+    failed = _beyond_limits(figures, args) or (not args.file and any(o.failed for o in report.outcomes))
+    method, caveat = _method(catalog)
+    notes = list(dict.fromkeys([*report.notes, *map(str, catalog.problems), *filter(None, [caveat])]))
+    if args.json:
+        summary = {"prompts": len(report.outcomes), **asdict(figures), "method": method, "passed": not failed}
+        output.print_json(summary | _listed(report.outcomes) | {"notes": notes})
+    else:
+        _print(Report(report.outcomes, notes), figures)
+    return int(failed)
+
+
+def _beyond_limits(figures: Figures, args: argparse.Namespace) -> bool:
+    pairs = (
+        (args.min_recall, figures.recall),
+        (figures.strays, args.max_strays),
+        (figures.noisy, args.max_noisy),
+    )
+    return any(low is not None and high is not None and low > high for low, high in pairs)
+
+
+def _method(catalog: Catalog) -> tuple[str, str]:
+    if not catalog.config.semantic:
+        return "pattern", "`semantic: false` is set, so only patterns were tried"
+    works, message = model.status(catalog.config.model)
+    return ("model", "") if works else ("lexical", f"model: {message}")
+
+
+def _listed(outcomes: list[Outcome]) -> dict[str, list[dict[str, object]]]:
+    def entry(found: Outcome) -> dict[str, object]:
+        row = found.row
+        return {"source": row.source, "prompt": row.prompt, "expected": row.expected, "fired": found.fired}
+
+    return {
+        "misses": [entry(found) | {"reason": found.reason} for found in outcomes if found.missed],
+        "stray_ways": [entry(found) | {"way": way} for found in outcomes for way in found.strays],
+    }
+
+
+def _print(report: Report, figures: Figures) -> None:
+    for found in report.outcomes:
+        row = found.row
+        if found.missed:
+            output.say(
+                f'{row.source}: {output.paint("miss", "red")}: {row.expected} for "{row.prompt}" ({found.reason})'
+            )
+        for way in found.strays:
+            label = (
+                output.paint("not_example fired", "red") if row.refused else output.paint("stray", "yellow")
+            )
+            output.say(f'{row.source}: {label}: {way} for "{row.prompt}"')
+    for note in report.notes:
+        output.say(f"{output.paint('note', 'dim')}: {note}")
+    if not report.outcomes:
+        output.say("No prompts to try; give a way `examples:`, or name a file of labelled prompts.")
+        return
+    shown = (
+        f"{name} {'n/a' if value is None else f'{value:.2f}'}" for name, value in asdict(figures).items()
+    )
+    output.say(f"{output.count(len(report.outcomes), 'prompt')}: {', '.join(shown)}")

@@ -1,0 +1,59 @@
+"""Words: which ones carry meaning, their stems, and how telling each is in a prompt."""
+
+import re
+import threading
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import Stemmer
+
+FILLER = frozenset("a an the please just really very so ok okay um well also".split())  # noqa: SIM905
+GRAMMAR = FILLER | frozenset(
+    """i me my we our us you your it its is are was were be been am do does did can could would will to of
+    and that this these those there i'm i'd i'll i've we're we've it's that's there's let's have has had for
+    some in on at as or but with if then than they them their he she his her by""".split()  # noqa: SIM905
+)
+_WRITTEN = re.compile(r"[\w'./+#-]*[\w+#]|\?")
+_WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
+_local = threading.local()  # a stemmer may not be shared between threads
+
+
+def without(text: str, dropped: frozenset[str]) -> str:
+    """The text less some words and most punctuation: the model's time goes by the word piece."""
+    return " ".join(word for word in _WRITTEN.findall(_plain(text)) if word not in dropped) or text
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning."""
+    if not hasattr(_local, "stemmer"):
+        _local.stemmer = Stemmer.Stemmer("english", 2000)
+    words = [word for word in _WORD.findall(_plain(text)) if word not in GRAMMAR]
+    stems: list[str] = _local.stemmer.stemWords(words)
+    return stems
+
+
+def _plain(text: str) -> str:
+    return text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What is known of terms from sample prompts. It owes nothing to the catalog, whatever its size."""
+
+    rarities: dict[str, float]  # from 0 to 1, which is that of an unknown term
+    saliences: dict[str, float]  # log odds of a request for guidance against small talk
+
+    def rarity(self, term: str) -> float:
+        return self.rarities.get(term, 1.0)
+
+    def salience(self, term: str) -> float:
+        return self.saliences.get(term, 0.0)
+
+    def overlap(self, these: frozenset[str], others: Iterable[frozenset[str]]) -> float:
+        """The cosine, by rarity, to the nearest of some sets of terms."""
+        own = self._mass(these)
+        shared = ((self._mass(these & other), other) for other in others)
+        return max((mass / (own * self._mass(other)) ** 0.5 for mass, other in shared if mass), default=0.0)
+
+    def _mass(self, found: frozenset[str]) -> float:
+        return sum(self.rarity(term) ** 2 for term in found)
