@@ -142,7 +142,7 @@ def test_branching_shows_the_starting_point_and_the_names_in_use(bench):
 
 @pytest.mark.parametrize(
     ("operation", "said"),
-    [("merge", '"ours" is `topic`'), ("rebase", "sides are swapped"), ("cherry-pick", "the picked commit")],
+    [("merge", '"ours" is `topic`'), ("rebase", "Rebase in progress"), ("cherry-pick", "the picked commit")],
 )
 def test_conflicts_explain_ours_and_theirs(bench, operation, said):
     bench.commit(files={"a b.txt": "base"})
@@ -150,7 +150,7 @@ def test_conflicts_explain_ours_and_theirs(bench, operation, said):
     bench.commit(files={"a b.txt": "main"})
     bench.git("switch", "-q", "topic")
     bench.commit(files={"a b.txt": "topic"})
-    assert bench.macro("conflicts") == ""
+    assert "No merge or rebase has stopped" in bench.macro("conflicts")
     bench.git(operation, "main", check=False)
     output = bench.macro("conflicts")
     assert said in output

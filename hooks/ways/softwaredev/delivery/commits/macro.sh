@@ -26,7 +26,7 @@ convention() {
     END {
       if (!total) exit
       name["typed"] = "Conventional Commits, `type(scope): summary`"
-      name["ticket"] = "a ticket key first (take it from the branch or the task; never invent one)"
+      name["ticket"] = "a ticket key first, taken from the branch or the task and never invented"
       name["emoji"] = "an emoji first"
       name["tag"] = "`[area] summary`"
       name["area"] = "`area: summary`"

@@ -15,6 +15,8 @@ elif [[ -f $state/CHERRY_PICK_HEAD ]]; then
   echo "**Cherry-pick in progress**: \"ours\" is the current branch; \"theirs\" is the picked commit."
 elif [[ -f $state/REVERT_HEAD ]]; then
   echo "**Revert in progress**: \"ours\" is the current branch; \"theirs\" is the code without the reverted commit."
+else
+  echo "No merge or rebase has stopped here yet. In a rebase the sides are swapped: \"theirs\" is the user's own commit."
 fi
 git ls-files --unmerged | awk -F '\t' '!seen[$2]++ { print $2 }' | listed "**Unmerged**" 10
 exit 0
