@@ -68,7 +68,7 @@ def test_recovery_retries_then_falls_back(macros):
             params:
               max_retries: 1
               backoff_ms: [1]
-              step: {backend: native_api, action: run_command, params: {command: "echo ${v} >> tries && false"}}
+              step: {action: run_command, params: {command: "echo ${v} >> tries && false"}}
               fallback: {action: run_command, params: {command: [echo, "then ${v}"]}}
     """
     assert macros.run(text, "${v}") == "then ${v}"

@@ -22,7 +22,7 @@ from typing import NoReturn
 
 from ways import places
 from ways.cli import output
-from ways.errors import WaysError
+from ways.errors import WaysError, log_unexpected
 from ways.steps import memo, values
 from ways.steps.allowed import Caller
 from ways.steps.library import Entry, Library
@@ -110,12 +110,13 @@ def run(args: argparse.Namespace) -> int:
         return code
     except BrokenPipeError:
         raise
-    except (WaysError, OSError) as error:
+    except Exception as error:
         if not args.json:
             raise
         from ways.steps import call
 
-        output.print_json(call.envelope(next(iter(args.words), ""), str(error), args.dry_run))
+        message = str(error) if isinstance(error, WaysError | OSError) else log_unexpected(error)
+        output.print_json(call.envelope(next(iter(args.words), ""), message, args.dry_run))
         return 1
 
 

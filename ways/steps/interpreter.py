@@ -159,7 +159,7 @@ def _agent(step: Step, frame: Frame) -> Any:
 
     if frame.live:
         agent.tell_session(step.args, frame)
-        return _NOTHING
+        return None
     return agent.ask(step.args, frame)
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from ways import files, places
 from ways.errors import WaysError
 from ways.macros import trust
-from ways.steps import allowed, builtin, listing
+from ways.steps import allowed, builtin
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro
 
@@ -71,9 +71,7 @@ def sync(project: Path) -> None:
     everywhere = Library(places.personal(), workspace_macros=False)
     enabled = allowed.deciding(everywhere, allowed.Caller(scope=""))
     shared = _stubs(everywhere, enabled if enabled.origin != allowed.VARIABLE else allowed.Allowed(), "")
-    own = (
-        _stubs(library, allowed.Allowed(), "project") if os.path.isdir(places.project_macros(project)) else {}
-    )
+    own = _stubs(library, allowed.Allowed(), "project") if library.trusted else {}
     with files.locked(places.plugin() / "skills"):
         wanted = {name: text for stubs in _remember(project, own).values() for name, text in stubs.items()}
         wanted |= shared | own
@@ -81,15 +79,12 @@ def sync(project: Path) -> None:
 
 
 def _stubs(library: Library, enabled: allowed.Allowed, source: str) -> dict[str, str]:
-    """An invalid macro keeps its stub, since calling it is how the person learns what is wrong."""
+    """An invalid or held macro keeps its stub, since calling it is how the person learns what is wrong."""
     return {
-        row.name: _written(row.entry.macro)
-        for row in listing.rows(library, enabled)
-        if row.entry
-        and row.active
-        and row.state in ("enabled", "invalid")
-        and source in ("", row.entry.source)
-        if row.name not in builtin.NAMES and re.fullmatch(NAME, row.name)
+        macro.name: _written(macro)
+        for macro, layer in reversed(library.entries())
+        if source in ("", layer) and enabled.allows(macro.name)
+        if macro.name not in builtin.NAMES and re.fullmatch(NAME, macro.name)
     }
 
 

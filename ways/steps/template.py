@@ -94,7 +94,8 @@ def preview(value: Any, names: Mapping[str, Any]) -> Any:
 
 def masked(source: str) -> tuple[str, dict[int, str]]:
     """The text with each placeholder as one letter, so that it can be split; and the table that undoes it."""
-    letters = (chr(code) for code in range(0xF0000, 0x10FFFE) if chr(code) not in source)
+    taken = set(source)
+    letters = (chr(code) for code in range(0x10FFFD, 0xFFFF, -1) if chr(code) not in taken)
     table: dict[str, str] = {}
 
     def mask(found: re.Match[str]) -> str:

@@ -13,6 +13,7 @@ class Action(NamedTuple):
     gives: str
 
 
+MAX_COMMAND = 50_000
 _PROCESS = "exit_code returncode return_code stdout stderr success"
 _RECOVERY = Action("", "step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
 TABLE = {
@@ -67,6 +68,8 @@ def resolve(name: str, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     unset = [key for key in action.required.split() if params.get(key) is None]
     if missing := [key for key in unset if key != "value" or key not in params]:
         raise WaysError(f"{short} needs {', '.join(missing)} under params")
+    if len(values.text(params.get("command"))) > MAX_COMMAND:
+        raise WaysError(f"a command may have {MAX_COMMAND:,} characters; put the script in a file")
     if written == "os_exec" and short == "run_command":
         params.setdefault("check", False)  # under this name, an exit code is data
     return among[short], params

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ways.steps import template, values
+from ways.steps import actions, template, values
 from ways.steps.model import Invalid
 from ways.steps.readers.document import Items, Keys, line_of, listed, mapping
 
 _DOLLAR = re.compile(r"\$(\$?)\{([A-Za-z_][\w.-]*)\}")
+_ASSIGNED = r"\b(\w++)=|\b(?:for|read) ([\w -]{1,80})"
 _OPERATORS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1"}
 
 
@@ -39,7 +40,8 @@ def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
             text = re.sub(
                 r"\{\{(?!\s*(?:(?:macro|result|env|loop)\.|workspace\b|'\{\{'))", template.OPENING, text
             )
-        return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, line), text)
+        assigned = set(" ".join(map("".join, re.findall(_ASSIGNED, text))).split()) if "${" in text else set()
+        return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned, line), text)
 
     made = Keys(line_of(keys), ((key, value) for key, value in keys.items() if key != "parameters"))
     for key in ("preconditions", "steps", "postconditions", "outputs"):
@@ -52,7 +54,9 @@ def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
     return made
 
 
-def _placeholder(found: re.Match[str], declared: dict[str, Any], ids: set[str], line: int) -> str:
+def _placeholder(
+    found: re.Match[str], declared: dict[str, Any], ids: set[str], assigned: set[str], line: int
+) -> str:
     name = found[2]
     if found[1]:
         return found[0][1:]
@@ -60,9 +64,7 @@ def _placeholder(found: re.Match[str], declared: dict[str, Any], ids: set[str], 
         return f"{{{{macro.{name}}}}}"
     if (result := re.sub(r"^(steps|result)\.", "", name)).partition(".")[0] in ids:
         return f"{{{{result.{result}}}}}"
-    if name.isupper() or re.search(
-        rf"\b{re.escape(name)}=|\b(for|read)\b[\w -]* {re.escape(name)}\b", found.string
-    ):
+    if name.isupper() or name in assigned:
         return found[0]  # a shell's variable
     raise Invalid(
         f"{found[0]}: {values.unknown('parameter', name, declared)} (as text, it is ${found[0]})", line
@@ -90,6 +92,8 @@ def _split_command(step: Any) -> None:
     command = given.get("command")
     if not isinstance(command, str) or "." in values.text(step.get("action")) or template.alone(command):
         return
+    if len(command) > actions.MAX_COMMAND:
+        return  # refused when its step is read
     import shlex
 
     masked, table = template.masked(command)

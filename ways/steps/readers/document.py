@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ways import files
 from ways.errors import WaysError
 from ways.steps import memo, values
 from ways.steps.model import Invalid
@@ -42,11 +43,14 @@ def _tree(text: str) -> list[Any]:
 
     from ways import yamltext
 
-    hide = not any(letter in text for letter in _STAND_INS)
+    hide, size = not any(letter in text for letter in _STAND_INS), 0
 
     def branch(node: Any) -> list[Any]:
+        nonlocal size
         line = node.start_mark.line + 1
         if isinstance(node, yaml.ScalarNode):
+            if (size := size + len(node.value)) > files.TEXT_LIMIT:
+                raise Invalid("over 1 MB of text once its aliases are written out; shorten it", line)
             return ["quoted" if node.style else "plain", line, node.value.translate(_RESTORE if hide else {})]
         if isinstance(node, yaml.SequenceNode):
             return ["list", line, list(map(branch, node.value))]
@@ -61,10 +65,23 @@ def _tree(text: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = " ".join(filter(None, (error.context, error.problem)))
-        raise Invalid(f"not valid YAML: {problem}; check its indentation and quotes", line) from None
+        raise Invalid(f"not valid YAML: {problem}; {_advice(text, line)}", line) from None
     except (yamltext.Error, ValueError) as error:
         raise Invalid(f"not valid YAML: {' '.join(str(error).split())}") from None
     return branch(root) if root else ["plain", 1, ""]
+
+
+def _advice(text: str, line: int) -> str:
+    """The causes that an editor does not show, or that pasting brings."""
+    nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+    causes = {
+        "\t": "indent with spaces, not tabs",
+        "\xa0": "retype its no-break space",
+        "```": "remove the ``` lines",
+    }
+    return next(
+        (advice for sign, advice in causes.items() if sign in nearby), "check its indentation and quotes"
+    )
 
 
 def _data(node: list[Any], under: str = "") -> Any:

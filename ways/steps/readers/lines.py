@@ -6,6 +6,7 @@ from typing import Any
 from ways.errors import WaysError
 from ways.steps import template
 
+MAX_SOURCES = 100
 _WORD = re.compile(r"""`[^`]*`|"[^"]*"|'[^']*'|\S+""")
 _SETTINGS = ("agent", "role", "model")
 _LAST_REPLY = "last reply"
@@ -77,6 +78,8 @@ def _ask(text: str, line: int, settings: dict[str, str]) -> dict[str, Any]:
 def _file(sources: list[str], text: str, line: int, settings: dict[str, str]) -> list[dict[str, Any]]:
     if not sources:
         raise WaysError(".file needs a path, an address or a `command`, then -- and the text to send")
+    if len(sources) > MAX_SOURCES:
+        raise WaysError(f".file takes up to {MAX_SOURCES} sources; name a folder or a glob instead")
     steps, sections = [], [text] if text else []
     for word in sources:
         source = _unquoted(word)

@@ -132,7 +132,9 @@ def _recovery(given: dict[str, Any], step: Step) -> Step:
     """The inner step with retries, then its fallback: another step, or the same on another backend."""
     inner = mapping(given["step"], "step")
     backends = [values.text(given[key]) for key in ("primary_backend", "fallback_backend") if given.get(key)]
-    able = [name for name in backends if f"{name}.{inner.get('action')}" in actions.TABLE] or backends[:1]
+    able = [
+        name for name in dict.fromkeys(backends) if f"{name}.{inner.get('action')}" in actions.TABLE
+    ] or backends[:1]
     tries = [inner | {"backend": name} for name in able] or [inner]
     policy = {
         "max_retries": given.get("max_retries", 2),
