@@ -120,6 +120,7 @@ def test_an_agents_list_applies_to_its_bash_calls(box):
     assert "locked" in refusal("cd x && ways --json macro run --scope agent export_file a")
     assert not refusal("ways macro run git_diff") and not refusal("echo ways macro run export_file")
     assert not refusal("ways macro run export_file", "other")
+    assert "locked" in box.bash("ways macro run export_file a", agent_id="a1", agent_type="critic").refusal
 
 
 def test_stubs_follow_the_macros(macros, box):
