@@ -35,7 +35,7 @@ def main() -> None:
     for ways in [args.corpus] if args.corpus else map(int, args.sizes.split(",")):
         with Rig(ways, args.runs) as rig:
             large = isinstance(ways, int) and ways > 500
-            print(f"\n{getattr(ways, 'name', ways)} ways and the bundled ones")
+            print(f"\n{len(rig.json('list')):,} ways, the bundled ones included")
             rig.measure("P", None, lambda: rig.seconds(BARE))
             if "hooks" in parts:
                 hooks(rig, large, args.against)

@@ -75,6 +75,24 @@ def test_a_change_takes_effect_on_the_next_event(box):
     assert box.prompt("two", session_id="other").ids == []
 
 
+@pytest.mark.parametrize("change", ["edit", "add", "move root", "link target", "second name"])
+def test_a_large_catalog_that_has_long_been_quiet_still_notices(box, change):
+    root = box.roots["personal"]
+    for number in range(30):
+        box.way(f"w{number}", "pattern: other")
+    outside, twin = (box.write(box.root / name, WAY.replace("zork", "other")) for name in ("outside", "twin"))
+    (root / "linked.md").symlink_to(outside)
+    os.link(twin, root / "twin.md")
+    for _ in range(12):
+        assert box.prompt("zork").ids == []
+    if change == "move root":
+        root.parent.rename(box.root / "moved")
+        box.config("")
+    targets = {"edit": root / "w7/w7.md", "link target": outside, "second name": twin}
+    box.write(targets.get(change, root / "w7/new/way.md"), WAY)
+    assert len(box.prompt("zork").ids) == 1
+
+
 def test_broken_files_are_reported_once_and_stop_no_other_way(box):
     box.way("good", "pattern: zork")
     box.way("bad", "pattern: (")

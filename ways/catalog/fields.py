@@ -20,7 +20,8 @@ _CLOSING = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s#"':-][^:]*+)[ \t]*:(.*)""")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 _ONE_QUOTED = re.compile(rf"({_QUOTED})\s*+(?:#.*)?")
-_ALL_QUOTED = re.compile(rf"(\[\s*+(?:{_QUOTED}\s*+,?\s*+)*+\])\s*+(?:#.*)?")
+_ITEM = rf"""{_QUOTED}|\w(?:[^][{{}},"'#:]|:(?=[^\s,\]]))*+"""
+_FLAT_LIST = re.compile(rf"(\[\s*+(?:(?:{_ITEM})\s*+(?:,\s*+|(?=\])))*+\])\s*+(?:#.*)?")
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
 _REGEX_ESCAPE = re.compile("[\0\a\b\v\x1b\x85\xa0\u2028\u2029]")  # what YAML makes of \b and its like
 
@@ -175,8 +176,8 @@ def _item(head: str, number: int, below: _Lines) -> str:
 
 
 def _inline(text: str, number: int) -> Value:
-    if listed := _ALL_QUOTED.fullmatch(text):
-        return [_scalar(item) for item in re.findall(_QUOTED, listed[1])]
+    if listed := _FLAT_LIST.fullmatch(text):
+        return [_scalar(item) for item in re.findall(_ITEM, listed[1])]
     if text[:1] in ("[", "{"):
         parsed = _yaml(_plain(text))
         if isinstance(parsed, dict) and ":" in text:

@@ -1,8 +1,16 @@
-"""Noticing, with one stat for each path, that files have changed since they were read."""
+"""Noticing that files have changed since they were read."""
 
 import os
 import time
-from typing import TypeAlias
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, TypeAlias
+
+if TYPE_CHECKING:
+    from ways.catalog.inotify import Notifier
+
+_WORTH_A_NOTIFIER = 30  # paths
+_CHECKS_BEFORE_NOTIFIER = 3  # a process that answers one event never gets this far
 
 Stamp: TypeAlias = tuple[int, int, int] | None
 UNSETTLED: Stamp = (0, 0, -1)
@@ -30,10 +38,26 @@ class Watch:
 
     def __init__(self) -> None:
         self._stamps: dict[bytes, Stamp] = {}
+        self._checks = 0
+        self._notifier: Notifier | None = None
 
     def add(self, path: str | os.PathLike[str]) -> Stamp:
         found = self._stamps[os.fsencode(path)] = settled_stamp(path)
         return found
 
     def changed(self) -> bool:
-        return list(map(stamp, self._stamps)) != list(self._stamps.values())
+        if notifier := self._notifier:
+            return notifier.fired() or self._differs(notifier.uncovered)
+        self._checks += 1
+        if self._checks == _CHECKS_BEFORE_NOTIFIER and len(self._stamps) > _WORTH_A_NOTIFIER:
+            from ways.catalog.inotify import Notifier
+
+            with suppress(OSError):  # not Linux, or out of watches
+                notifier = Notifier(self._stamps)
+        if self._differs(self._stamps):
+            return True
+        self._notifier = self._notifier or notifier  # only now is it known to have missed nothing
+        return False
+
+    def _differs(self, paths: Iterable[bytes]) -> bool:
+        return any(stamp(path) != self._stamps[path] for path in paths)

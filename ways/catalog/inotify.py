@@ -1,0 +1,62 @@
+"""Lets Linux tell us that nothing has changed, so that a large catalog costs an event nothing.
+
+The kernel queues a notice before the write that caused it returns, so an empty queue is as good as a stat.
+That holds only for changes made through this kernel and through the watched folder: paths on other file
+systems, links and files with a second name are left to stat.
+"""
+
+import os
+import select
+import stat
+import sys
+from collections.abc import Collection
+
+_LOCAL = ("ext2", "ext3", "ext4", "xfs", "btrfs", "tmpfs", "overlay", "zfs", "f2fs", "bcachefs")
+
+
+class Notifier:
+    """Watches the folders among `paths`. `uncovered` are those that it cannot answer for."""
+
+    def __init__(self, paths: Collection[bytes]) -> None:
+        if sys.platform != "linux":
+            raise OSError("inotify is Linux's")
+        from inotify_simple import INotify, flags
+
+        self._inotify = INotify()
+        changes = (
+            flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+        )
+        mounts, local = _mounts(), dict[int, bool]()
+        watched: dict[bytes, int] = {}
+        for path in filter(os.path.isdir, paths):
+            device = os.stat(path).st_dev
+            if device not in local:
+                real = os.path.realpath(os.fsdecode(path)) + "/"
+                local[device] = mounts[max(filter(real.startswith, mounts), key=len, default="")] in _LOCAL
+            if local[device]:
+                self._inotify.add_watch(path, changes)
+                watched[path] = device
+        self.uncovered = [path for path in paths if not _is_covered(path, watched)]
+
+    def fired(self) -> bool:
+        """The queue is never read, so this stays true for every thread that asks."""
+        poller = select.poll()
+        poller.register(self._inotify, select.POLLIN)
+        return bool(poller.poll(0))
+
+
+def _is_covered(path: bytes, watched: dict[bytes, int]) -> bool:
+    found = os.lstat(path)
+    plain = (
+        path in watched
+        if stat.S_ISDIR(found.st_mode)
+        else stat.S_ISREG(found.st_mode) and found.st_nlink == 1
+    )
+    return plain and watched.get(os.path.dirname(path)) == found.st_dev
+
+
+def _mounts() -> dict[str, str]:
+    """Each mount point's type of file system."""
+    with open("/proc/self/mounts", errors="surrogateescape") as table:
+        rows = [line.split() for line in table]
+    return {"": "", **{row[1].replace("\\040", " ").rstrip("/") + "/": row[2] for row in rows}}
