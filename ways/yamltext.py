@@ -15,11 +15,11 @@ def load(text: str, typed: bool = True) -> Any:
     """Parse YAML; every scalar stays text unless `typed`. Raises Error or WaysError."""
     name = "SafeLoader" if typed else "BaseLoader"
     loader = getattr(yaml, f"C{name}" if yaml.__with_libyaml__ else name)
-    _measure(text, loader)
+    check_size(text, loader)
     return yaml.load(text, loader)
 
 
-def _measure(text: str, loader: Any) -> None:
+def check_size(text: str, loader: Any) -> None:
     nodes = 0
     sizes: dict[str | None, int] = {}
     opened: list[tuple[str | None, int]] = []

@@ -55,6 +55,12 @@ def test_words_and_switches_ignore_case_quotes_and_comments():
     assert (found.scope, found.problems) == (("agent", "subagent"), ())
 
 
+def test_a_file_in_another_encoding_loads_and_names_the_cause(tmp_path):
+    (tmp_path / "x.md").write_bytes("---\npattern: zork\n---\ncafé".encode("cp1252"))
+    found = parse.load(Source("x", "personal", tmp_path / "x.md"))
+    assert (found.broken, found.problems[0].line, "UTF-8" in found.problems[0].message) == (False, 4, True)
+
+
 def test_both_spellings_of_a_key_count():
     assert way("keywords: a\npattern: b\npaths: '*.py'").triggers() == {
         "pattern": ["a", "b"],

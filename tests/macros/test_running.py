@@ -91,6 +91,13 @@ def test_a_macro_inherits_only_what_it_has_a_reason_to(box, script, frontmatter,
     assert names - {"PWD", "SHLVL", "_"} == always | {"PATH", "HOME", "LANG", "XDG_RUNTIME_DIR"} | passed
 
 
+def test_a_ways_env_list_reaches_its_step_macro(box):
+    folder = box.way("x", "pattern: zork\nmacro: append\nenv: MY_*").parent
+    box.write(folder / "macro.yaml", "steps:\n  - {action: run_command, params: {command: env}}\n")
+    said = box.prompt("zork", env=SECRETS).context
+    assert "MY_ONE=1" in said and "ANTHROPIC" not in said
+
+
 def test_computed_variables(box):
     box.write("tools/adr", "").chmod(0o755)
     box.write("scripts/adr", "")

@@ -112,6 +112,9 @@ def parse(text: str, source: Source) -> Way | None:
     if len(block) > MAX_FRONTMATTER:
         raise WaysError(f"the frontmatter is over {MAX_FRONTMATTER:,} characters; shorten it")
     written, problems = fields.read(block, source.path, first_line)
+    if (unreadable := text.find("\ufffd")) >= 0:
+        message = "some characters are not UTF-8 and were replaced; save the file as UTF-8"
+        problems.append(Problem(source.path, text.count("\n", 0, unreadable) + 1, message))
     values: dict[str, Any] = {}
     failed = set()
     for spelt, field in written.items():

@@ -41,7 +41,7 @@ _VERBS = {
     "backends": ("inspect", "", ""),
     "enable": ("change", "NAME", "--session"),
     "disable": ("change", "NAME", "--session"),
-    "from-way": ("run", "PROJECT FILE", ""),
+    "from-way": ("run", "PROJECT FILE [ARGS]", ""),
     "from-prompt": ("run", "PROJECT SESSION AGENT_TYPE PROMPT", ""),
 }
 

@@ -40,7 +40,9 @@ def do_dry_run(args: argparse.Namespace) -> int:
 
 def do_from_way(args: argparse.Namespace) -> int:
     library = Library(Path(args.words[0]))
-    report = call.call(library, library.from_file(Path(args.words[1])), call.Request("way"))
+    entry = library.from_file(Path(args.words[1]))
+    macro = entry.macro._replace(env=(*entry.macro.env, *args.words[2:]))  # with the way's own env:
+    report = call.call(library, entry._replace(macro=macro), call.Request("way"))
     if error := report.envelope["error"]:
         print(" ".join(error.split()), file=sys.stderr)
         return 1

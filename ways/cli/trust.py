@@ -30,8 +30,9 @@ def run(args: argparse.Namespace) -> int:
     names = [name for name in pins.contents(project) if not name.lower().endswith(".md")]
     scripts = [name for name in names if pins.is_entry_point(name)]
     say("These can now run, with your permissions:" if scripts else "This project has no scripts yet.")
+    compared = pins.Comparison(project)
     for name in scripts:
-        changed = pins.changed_for(project, project / name)
+        changed = compared.changed_for(project / name)
         say(f"  {name}" + (f"  (was held: {changed} changed)" if changed else ""))
     if helpers := len(names) - len(scripts):
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")

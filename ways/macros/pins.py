@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from ways import files, places
@@ -59,23 +60,39 @@ def contents(project: Path) -> Iterator[str]:
             ]
 
 
-def changed_for(project: Path, script: Path) -> str | None:
-    """A file that bears on this script and differs from its pin; None too if nothing is pinned."""
-    if not is_pinned(project):
-        return None
-    name = os.path.relpath(script, project)
-    try:
-        pinned = dict(json.loads(_pin_file(project).read_bytes())["files"])
-        names = {name, *pinned, *contents(project)}
-        source = files.read_text(script)
-    except (OSError, ValueError, KeyError, TypeError, WaysError):
-        return "its record of digests (or a file that cannot be read)"
-    way_folders = {os.path.dirname(other) for other in names if is_entry_point(other)}
-    reaches_out = ".." in source or ".claude" in source
-    for other in sorted(names, key=lambda other: (other != name, other)):
-        if _bears_on(other, name, way_folders, reaches_out) and pinned.get(other) != _digest(project / other):
-            return other
-    return None
+class Comparison:
+    """A project's files against its pins, looked at once however many scripts are asked about."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+
+    @cached_property
+    def _pinned(self) -> dict[str, str]:
+        return dict(json.loads(_pin_file(self._project).read_bytes())["files"])
+
+    @cached_property
+    def _found(self) -> tuple[set[str], list[str]]:
+        """The folders that hold scripts, and the files that differ. Text is left to be asked about."""
+        names = {*self._pinned, *contents(self._project)}
+        folders = {os.path.dirname(name) for name in names if is_entry_point(name)}
+        return folders, sorted(name for name in names if name.lower().endswith(".md") or self._differs(name))
+
+    def _differs(self, name: str) -> bool:
+        return self._pinned.get(name) != _digest(self._project / name)
+
+    def changed_for(self, script: Path) -> str | None:
+        """A file that bears on this script and differs from its pin; None too if nothing is pinned."""
+        if not is_pinned(self._project):
+            return None
+        name = os.path.relpath(script, self._project)
+        try:
+            folders, suspects = self._found
+            source = files.read_text(script)
+        except (OSError, ValueError, KeyError, TypeError, WaysError):
+            return "its record of digests (or a file that cannot be read)"
+        reaches_out = ".." in source or ".claude" in source
+        bearing = (other for other in (name, *suspects) if _bears_on(other, name, folders, reaches_out))
+        return next(filter(self._differs, bearing), None)
 
 
 def _bears_on(other: str, script: str, way_folders: set[str], reaches_out: bool) -> bool:

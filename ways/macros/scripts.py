@@ -45,7 +45,7 @@ def prepare(
         if script.suffix == ".yaml":
             from ways.steps import hook
 
-            launch = hook.for_way(script, event.project)
+            launch = hook.for_way(script, event.project, way.env)
             argv, source, rules = launch.argv, launch.source, WHOLE_ENVIRONMENT
         else:
             source = files.read_text(script)

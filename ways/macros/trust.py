@@ -2,21 +2,23 @@
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from ways import files, places
 from ways.errors import WaysError
 
+if TYPE_CHECKING:
+    from ways.macros.pins import Comparison
 
-@dataclass(frozen=True)
-class Refusal:
+
+class Refusal(NamedTuple):
     state: str  # "untrusted" or "held"
     note: str  # for the model, in the place of the script's output
     notice: str  # for the person
 
 
-def refusal(project: Path, script: Path, layer: str) -> Refusal | None:
+def refusal(project: Path, script: Path, layer: str, compared: "Comparison | None" = None) -> Refusal | None:
     """Why a script of this layer may not run, or None if it may."""
     if layer != "project":
         return None
@@ -32,7 +34,7 @@ def refusal(project: Path, script: Path, layer: str) -> Refusal | None:
         )
     from ways.macros import pins
 
-    if changed := pins.changed_for(project, script):
+    if changed := (compared or pins.Comparison(project)).changed_for(script):
         return Refusal(
             "held",
             "Note: Project-local macro skipped (it changed after the project was trusted)",

@@ -15,14 +15,14 @@ class Launch(NamedTuple):
     source: str  # the text of the macro and of those that it uses
 
 
-def for_way(script: Path, project: Path) -> Launch:
+def for_way(script: Path, project: Path, env: tuple[str, ...]) -> Launch:
     """Prints the output of the `macro.yaml` beside a way, or exits 1 with the cause on stderr."""
     library = Library(project)
     try:
         source = _source(library, library.from_file(script))
     except WaysError:
         source = ""  # the run will say why
-    return Launch(launcher.argv("macro", "from-way", "--", str(project), str(script)), source)
+    return Launch(launcher.argv("macro", "from-way", "--", str(project), str(script), *env), source)
 
 
 def for_prompt(prompt: str, project: Path, session: str, agent_type: str) -> Launch | None:

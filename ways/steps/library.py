@@ -5,12 +5,15 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ways import files, places
 from ways.errors import WaysError
 from ways.steps import readers, values
 from ways.steps.model import NAME, Macro, walk
+
+if TYPE_CHECKING:
+    from ways.macros.pins import Comparison
 
 MAX_FILES = 10_000
 
@@ -29,6 +32,7 @@ class Library:
         if workspace_macros:
             self._roots = {"project": places.project_macros(project), **self._roots}
         self._texts: dict[Path, str | WaysError] = {}
+        self._pins: dict[Path, Comparison] = {}
 
     @cached_property
     def trusted(self) -> bool:
@@ -114,9 +118,11 @@ class Library:
             project = _owner(path)
         if not project:
             return ""
-        from ways.macros import trust
+        from ways.macros import pins, trust
 
-        refused = trust.refusal(project, path, "project")
+        refused = trust.refusal(
+            project, path, "project", self._pins.setdefault(project, pins.Comparison(project))
+        )
         return refused.notice if refused else ""
 
 

@@ -60,7 +60,7 @@ def _tree(text: str) -> list[Any]:
         text = re.sub(_PLACEHOLDER, lambda found: found[0].translate(_HIDE), text)
     try:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-        yamltext._measure(text, loader)
+        yamltext.check_size(text, loader)
         root = yaml.compose(text, loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
