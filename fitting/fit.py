@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from zlib import crc32
 
-from fitting import lexicon, network, projection, samples
+from fitting import gate, lexicon, network, projection, samples
 from fitting.network import Trial
 from fitting.samples import Suite
 from ways.authoring.routing import NONE, Row
@@ -22,8 +22,7 @@ from ways.meaning.encoder import Encoder
 from ways.meaning.model import Files
 from ways.meaning.profile import profile_of
 from ways.meaning.vectors import Embedder, embedder_for
-from ways.meaning.weights import Projection, Weights
-from ways.meaning.words import Lexicon
+from ways.meaning.weights import Weights
 
 FOLDS = 4
 
@@ -46,15 +45,23 @@ def keys_of(ways: Sequence[Way], embedder: Embedder) -> table.Keys:
     return table.keys([embedder.known[profile] for profile in profiles])
 
 
-def first_stage(suites: list[Suite], talk: list[str], embedder: Embedder) -> tuple[Lexicon, Projection]:
+def first_stage(suites: list[Suite], talk: list[str], embedder: Embedder) -> Weights:
+    """All but the networks."""
     counted = lexicon.fit(suites, talk)
     suites = [replace(s, rows=(*s.rows, *(samples.buried(row, talk) for row in s.rows[::5]))) for s in suites]
     prompts = []
+    outlines: dict[Row, Floats] = {}
     for suite in suites:
         subjects = table.postings(suite.ways).subjects
-        read = (request.read(row.prompt, counted, subjects) for row in suite.rows)
-        prompts.append(np.array([request.embed(found, embedder.encoder).views[0] for found in read]))
-    return counted, projection.fit(suites, prompts, [keys_of(s.ways, embedder).matrix for s in suites])
+        embedded = [
+            request.embed(request.read(row.prompt, counted, subjects), embedder.encoder) for row in suite.rows
+        ]
+        prompts.append(np.array([found.views[0] for found in embedded]))
+        if suite.name != samples.EVERYDAY:
+            outlines |= {row: found.outline for row, found in zip(suite.rows, embedded, strict=True)}
+    projected = projection.fit(suites, prompts, [keys_of(suite.ways, embedder).matrix for suite in suites])
+    gated = gate.fit(np.array(list(outlines.values())), [row.expected == NONE for row in outlines])
+    return Weights(counted, projected, gated, {})
 
 
 def catalogs(suite: Suite, rows: list[Row], talk: list[str], chance: random.Random) -> Iterator[Suite]:
@@ -90,18 +97,16 @@ def _orphan(row: Row) -> Row:
     return Row(row.prompt, NONE, (row.expected, *row.also_fine))
 
 
-def trials(
-    group: str, suite: Suite, counted: Lexicon, projected: Projection, embedder: Embedder
-) -> Iterator[tuple[Trial, Trial]]:
+def trials(group: str, suite: Suite, learned: Weights, embedder: Embedder) -> Iterator[tuple[Trial, Trial]]:
     postings = table.postings(suite.ways)
     keys = keys_of(suite.ways, embedder)
     patterns = [(way.id, regex) for way in suite.ways for regex in way.regexes.get("pattern", ())]
     for row in suite.rows:
         prose = utf8(without_code_and_urls(row.prompt))
         hits = frozenset(way_id for way_id, regex in patterns if regex.span(prose))
-        case = signals.case_for(row.prompt, hits, postings, counted)
+        case = signals.case_for(row.prompt, hits, postings, learned.lexicon)
         if case.request.sentences:
-            by_model = signals.by_model(case, request.embed(case.request, embedder.encoder), keys, projected)
+            by_model = signals.by_model(case, request.embed(case.request, embedder.encoder), keys, learned)
             yield (
                 Trial(group, row, case, by_model),
                 Trial(group, row, case, signals.by_words(case, keys.ready)),
@@ -123,7 +128,7 @@ def cross_validated(suites: list[Suite], embedder: Embedder) -> Iterator[tuple[T
             for suite, (_, rows) in zip(suites, parts, strict=True):
                 for tried in catalogs(suite, rows, list(filter(is_out, talk)), chance):
                     group = f"{suite.name}, {tried.name}, {'new' if by_way else 'fitted'} ways"
-                    yield from trials(group, tried, *learned, embedder)
+                    yield from trials(group, tried, learned, embedder)
 
 
 def _split(suite: Suite, is_out: Callable[[str], bool], by_way: bool) -> tuple[Suite, list[Row]]:
@@ -148,7 +153,7 @@ def main() -> None:
     embedder = load_embedder()
     networks = {}
     both = zip(*cross_validated(suites, embedder), strict=True)
-    for method, found in zip(("model", "lexical"), both, strict=True):
+    for method, found in zip(weights.METHODS, both, strict=True):
         groups = defaultdict(list)
         for trial in found:
             groups[trial.group].append(trial)
@@ -158,7 +163,7 @@ def main() -> None:
         for name, group in sorted(groups.items()):
             shown = (f"{value or 0:.3f}" for value in vars(network.measure(group, fitted)).values())
             print(f"  {name:44}{len(group):6}", *shown)
-    weights.save(Weights(*first_stage(suites, samples.small_talk(), embedder), networks))
+    weights.save(replace(first_stage(suites, samples.small_talk(), embedder), networks=networks))
 
 
 if __name__ == "__main__":

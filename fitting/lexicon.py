@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from fitting.samples import Suite
 from ways.authoring.routing import NONE
 from ways.meaning import words
+from ways.meaning.profile import profile_of
 from ways.meaning.words import Lexicon
 
 PRIOR = 2.0  # prompts' worth of belief that a term is neither a sign of need nor of small talk
@@ -23,7 +24,9 @@ def fit(suites: Sequence[Suite], talk: Sequence[str]) -> Lexicon:
     against = in_idle + in_talk + in_talk
     balance = in_needy.total() / against.total()
     most = math.log((len(needy) + len(idle)) / 3)
+    # A term that no prompt has is still no made-up word if a way is described with it.
+    described = {term: 0.99 for suite in suites for way in suite.ways for term in profile_of(way).subject}
     return Lexicon(
-        {term: 1 - math.log(1 + count / 3) / most for term, count in every.items()},
+        described | {term: 1 - math.log(1 + count / 3) / most for term, count in every.items()},
         {term: math.log((in_needy[term] + PRIOR) / (against[term] * balance + PRIOR)) for term in every},
     )

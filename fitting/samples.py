@@ -15,6 +15,7 @@ from ways.catalog.way import Way
 
 DATA = Path(__file__).with_name("data")
 CORPUS = "agent-ways-2026-06"
+EVERYDAY = "everyday"
 UNSEEN_CORPUS = "knowledge-graph-system"
 
 
@@ -54,7 +55,7 @@ def for_fitting(corpora: Path) -> list[Suite]:
     ways = tuple(way for way in corpus_ways(corpora, CORPUS) if way.by_meaning and not is_held_out(way.id))
     rows = [row for row in read_table(DATA / "agent-ways.fit.tsv") if not is_held_out(row.expected)]
     idle = [row for row in rows if row.expected == NONE]
-    engineering, everyday = written("engineering"), written("everyday")
+    engineering, everyday = written("engineering"), written(EVERYDAY)
     # A recipe needs no guidance only until someone writes a way about cooking, so that catalog
     # takes its `none` rows from elsewhere.
     unrelated = [Row(row.prompt) for row in engineering.rows[::2]]

@@ -592,3 +592,251 @@ testing:
   - write unit tests for the cart
   - this module needs coverage
   - add a test for the empty case
+backend/timeouts:
+  description: timeouts, retries and circuit breakers for calls to other services
+  vocabulary: timeout retry backoff circuit breaker resilience jitter downstream
+  pattern: retry|circuit.?breaker
+  body: Every outbound call has a timeout. Retry only what is idempotent, with backoff and jitter.
+  prompts:
+  - when the shipping provider hangs, our whole site hangs with it
+  - try again a few times if the call fails
+  - one flaky partner takes everything else down
+  - add exponential backoff
+backend/tenancy:
+  description: keeping tenants' data apart in a multi-tenant service
+  vocabulary: tenant tenancy isolation organisation row-level workspace scope
+  pattern: tenant
+  body: Every query is scoped by tenant. Use row-level security as a second line.
+  prompts:
+  - a customer saw another company's projects in their list
+  - should each client get its own schema
+  - scope this query to the current organisation
+backend/cron:
+  description: scheduled jobs and cron
+  vocabulary: cron schedule periodic nightly crontab timer recurring
+  pattern: \bcron
+  body: Jobs must tolerate running twice or late. Alert when one does not run.
+  prompts:
+  - run the cleanup every night at two
+  - the weekly digest didn't go out and nobody noticed
+  - the hourly task overlaps with itself
+backend/exports:
+  description: CSV and Excel import and export
+  vocabulary: csv excel export import delimiter encoding spreadsheet rows
+  pattern: \bcsv\b
+  body: Stream large files. Report bad rows by line number. Guard against formula injection.
+  prompts:
+  - customers want to download their orders and open them in a spreadsheet
+  - accented names turn to garbage when they upload their contact list
+  - one bad row makes the whole upload fail
+backend/pdf:
+  description: generating PDF documents
+  vocabulary: pdf render print page invoice wkhtmltopdf layout
+  pattern: \bpdf\b
+  body: Render from HTML templates. Embed fonts.
+  prompts:
+  - produce a printable invoice for each order
+  - the table gets cut in half between pages
+backend/geo:
+  description: geospatial data and maps
+  vocabulary: geo latitude longitude postgis distance map coordinates geocode
+  body: Store WGS84. Use a spatial index. Longitude comes first in GeoJSON.
+  prompts:
+  - find the shops within five kilometres of the user
+  - turn these street addresses into points
+  - the pins end up in the ocean
+backend/crypto:
+  description: using cryptography correctly
+  vocabulary: encryption aes rsa signature nonce cipher hmac decrypt
+  pattern: encrypt|crypto
+  body: Never invent a scheme. Use authenticated encryption. Never reuse a nonce.
+  prompts:
+  - store the national id numbers so that a stolen disk reveals nothing
+  - verify that this message really came from the partner and wasn't altered
+  - is ECB mode fine here
+backend/audit:
+  description: audit trails of who changed what
+  vocabulary: audit trail history actor immutable change record
+  pattern: audit.?(log|trail)
+  body: Append only. Record actor, action, target and time.
+  prompts:
+  - we need to know which admin edited that price and when
+  - keep a tamper proof record of account changes
+backend/transactions:
+  description: database transactions and consistency
+  vocabulary: transaction commit rollback isolation atomic lock consistency
+  pattern: transaction
+  body: Keep transactions short. No network calls inside one.
+  prompts:
+  - money left one account but never arrived in the other
+  - either all three writes happen or none
+  - which isolation level do I need
+backend/grpc:
+  description: protobuf and gRPC contracts
+  vocabulary: protobuf grpc proto field message stub compatibility
+  pattern: grpc|protobuf
+  body: Never reuse a field number. Reserve what you remove.
+  prompts:
+  - add a field to this proto without breaking old clients
+  - generate the service stubs
+backend/unicode:
+  description: text encoding and Unicode
+  vocabulary: unicode utf-8 encoding emoji normalisation bytes decode
+  pattern: unicode|utf.?8
+  body: Decode at the edge. Normalise before comparing.
+  prompts:
+  - names show up with weird Ã characters
+  - cutting the string splits an emoji in half
+  - codec can't decode byte 0xe9
+frontend/offline:
+  description: offline support and service workers
+  vocabulary: offline service worker pwa sync indexeddb manifest
+  pattern: service.?worker|\bpwa\b
+  body: Queue writes while offline. Version the cache.
+  prompts:
+  - field staff lose their work when the signal drops
+  - make the site installable and usable on a plane
+frontend/images:
+  description: optimising images and media for the web
+  vocabulary: image webp srcset thumbnail lazy compress resolution
+  body: Serve modern formats at the displayed size. Set width and height.
+  prompts:
+  - the gallery downloads 30 MB of photos on a phone
+  - generate smaller versions of each picture
+frontend/routing:
+  description: client-side routing and navigation
+  vocabulary: router route navigation link history redirect url params
+  pattern: router
+  body: The URL holds the view's state. Back must work.
+  prompts:
+  - the back button throws people out of the app
+  - refreshing on a detail page gives a 404
+  - keep the filters in the address bar so it can be shared
+frontend/browsers:
+  description: cross-browser compatibility
+  vocabulary: browser safari firefox polyfill compatibility caniuse prefix
+  pattern: safari|polyfill
+  body: Support the last two versions. Detect features, not browsers.
+  prompts:
+  - it looks right in chrome and broken on iphones
+  - can we use this css feature yet
+frontend/system:
+  description: 'the design system: tokens and shared components'
+  vocabulary: design system token storybook component theme variant figma
+  pattern: storybook|design.?system
+  body: Use tokens, never raw values. Every component has a story.
+  prompts:
+  - we have eleven slightly different buttons
+  - add the new badge to our shared component library
+infra/network:
+  description: firewalls, VPCs and load balancers
+  vocabulary: firewall vpc subnet security group load balancer nat port proxy nginx
+  pattern: nginx|firewall|\bvpc\b
+  body: Deny by default. Databases live in private subnets.
+  prompts:
+  - the app server can't reach the database on 5432
+  - spread traffic over the three backends
+  - put a reverse proxy in front of it
+infra/iam:
+  description: cloud IAM roles and least privilege
+  vocabulary: iam role policy privilege assume service account permission
+  pattern: \biam\b
+  body: Grant the least that works. No long-lived keys.
+  prompts:
+  - the lambda gets AccessDenied reading the bucket
+  - every developer is an admin in our aws account
+infra/serverless:
+  description: serverless functions
+  vocabulary: lambda serverless function cold start gateway edge
+  pattern: serverless|lambda
+  body: Keep packages small. Reuse connections outside the handler.
+  prompts:
+  - the first call after a quiet spell takes five seconds
+  - run this handler without managing a server
+infra/systemd:
+  description: running services on Linux with systemd
+  vocabulary: systemd unit service journalctl daemon restart boot
+  pattern: systemd|systemctl
+  body: Set Restart=on-failure. Log to the journal.
+  prompts:
+  - keep this program running after I log out and start it at boot
+  - why did the unit fail to start
+infra/load:
+  description: load testing and capacity planning
+  vocabulary: load test k6 locust capacity stress concurrent users
+  pattern: load.?test
+  body: Test with production-shaped data. Ramp up slowly.
+  prompts:
+  - will we survive black friday
+  - simulate ten thousand shoppers at once
+repo/hooks:
+  description: linters, formatters and pre-commit hooks
+  vocabulary: lint eslint prettier ruff format pre-commit hook
+  pattern: \blint|prettier
+  body: Formatting is automatic. Fix warnings rather than silencing them.
+  prompts:
+  - stop badly formatted code from being checked in
+  - eslint reports 400 warnings
+  - set up ruff
+repo/flaky:
+  description: dealing with flaky tests
+  vocabulary: flaky intermittent quarantine rerun nondeterministic order seed
+  pattern: flaky
+  body: Quarantine, then find the cause. Never just retry.
+  prompts:
+  - this spec fails one run in twenty
+  - it passes alone and fails with the whole suite
+repo/deprecation:
+  description: deprecating and removing features
+  vocabulary: deprecate sunset removal legacy notice warning end-of-life
+  pattern: deprecat|sunset
+  body: Announce, warn, measure use, then remove.
+  prompts:
+  - we want to kill the old export but some customers still use it
+  - how much notice before we turn off v1
+repo/cli:
+  description: designing command line interfaces
+  vocabulary: cli flag argument subcommand help exit code stdout argparse
+  pattern: argparse|\bcli\b
+  body: Errors go to stderr. Every command has --help. Exit non-zero on failure.
+  prompts:
+  - add a --dry-run option
+  - what should the tool print and return when the file is missing
+data/quality:
+  description: validating and cleaning data
+  vocabulary: data quality validation duplicate missing outlier dedupe clean
+  body: Check counts, nulls and ranges at every boundary.
+  prompts:
+  - the same customer appears three times with different spellings
+  - a fifth of the birth dates are 1900
+data/scraping:
+  description: scraping websites
+  vocabulary: scrape crawler beautifulsoup selector robots html parse
+  pattern: scrap(e|ing)
+  body: Respect robots.txt. Go slowly. Cache pages.
+  prompts:
+  - collect the prices from this shop's pages every day
+  - the site blocks us after fifty pages
+people/oncall:
+  description: on-call rotations and handover
+  vocabulary: on-call rotation shift handover pager schedule swap
+  body: One week shifts. Hand over in writing.
+  prompts:
+  - who carries the pager over christmas
+  - the same two people get woken every night and they're burning out
+process/review:
+  description: reviewing a colleague's code
+  vocabulary: review reviewer comment nit approve feedback diff
+  pattern: code.?review
+  body: Review for correctness first. Label nits. Answer within a day.
+  prompts:
+  - look over Sam's change and tell me what to comment on
+  - how do I tell him the approach is wrong without being harsh
+business/pricing:
+  description: pricing and packaging plans
+  vocabulary: pricing plan tier discount freemium seat upsell
+  pattern: pricing
+  body: Price on value. Keep three tiers.
+  prompts:
+  - should we charge per user or by usage
+  - nobody upgrades from the free version

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ways.catalog.regex import utf8
 from ways.catalog.way import Way
@@ -43,11 +44,16 @@ def examine(way: Way, profile: Profile, text: bytes, size: int, lexicon: Lexicon
             terms = words.terms(" ".join(spelt))
             rarity = max(map(lexicon.rarity, terms), default=0.0)
             whole = _starts_word(text, start) and _ends_word(text, position, matched)
-            foreign = not any(own[:4] == term[:4] for term in terms for own in profile.subject)
-            code_word = whole and (rarity >= 1 or (foreign and rarity > 0.6))
+            code_word = whole and (rarity >= 1 or _is_foreign(source, profile.subject))
             hit = Hit(whole, min(1.0, len(terms) / max(size, 1)), rarity, code_word)
             best = max(best, hit, key=lambda hit: (hit.code_word, hit.whole, hit.rarity))
     return best
+
+
+@lru_cache(1024)
+def _is_foreign(source: str, subject: tuple[str, ...]) -> bool:
+    """Whether a pattern shares no word with the description and vocabulary."""
+    return {term[:4] for term in words.terms(source)}.isdisjoint(term[:4] for term in subject)
 
 
 def _starts_word(text: bytes, start: int) -> bool:

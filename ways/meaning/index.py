@@ -87,7 +87,7 @@ class Index:
         if embedder := self._embedder(case, patient):
             keys = _keys(self, embedder) if self._job.done.is_set() else _keys.__wrapped__(self, embedder)
             embedded = request.embed(case.request, embedder.encoder)
-            found = signals.by_model(case, embedded, keys, learned.projection)
+            found = signals.by_model(case, embedded, keys, learned)
             scores = verdict.score(found, learned.networks["model"], sensitivity)
             waiting = np.delete(waiting, keys.ready)
         if len(waiting):

@@ -39,6 +39,7 @@ class Embedded:
     views: Floats  # unit vectors: all that was embedded, then each sentence if there are several
     pieces: Floats  # a unit vector for each word piece
     shares: Floats  # each piece's part in the whole
+    outline: Floats  # the whole, then the start and end marks, which keep more of its manner
 
 
 def read(prompt: str, lexicon: Lexicon, subjects: Container[str]) -> Request:
@@ -87,7 +88,10 @@ def embed(request: Request, encoder: Encoder) -> Embedded:
     if len(chosen) > 1:
         views += list(np.add.reduceat(inner, np.cumsum([0, *map(len, chosen[:-1])])))
     energy = (inner * inner).sum(axis=1)
-    return Embedded(unit(np.array(views)), inner / np.sqrt(energy)[:, None], energy / energy.sum())
+    outline = np.append(
+        unit(np.array([views[0], states[0], states[-1]])), np.float32(np.log(len(states)) / 3)
+    )
+    return Embedded(unit(np.array(views)), inner / np.sqrt(energy)[:, None], energy / energy.sum(), outline)
 
 
 def _fitting(

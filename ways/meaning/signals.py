@@ -14,7 +14,7 @@ from ways.meaning.profile import Profile
 from ways.meaning.request import Embedded, Request, read
 from ways.meaning.table import Keys, Postings
 from ways.meaning.vectors import DESCRIPTION, EXAMPLE, NOT_EXAMPLE, PIECE, SCALE, SECTION, VOCABULARY
-from ways.meaning.weights import Projection
+from ways.meaning.weights import Weights
 from ways.meaning.words import Lexicon
 
 SHORTLIST = 10
@@ -67,7 +67,8 @@ def by_words(case: Case, among: Integers) -> Signals:
     return Signals(positions, np.array(columns).T, np.array(near), np.array(far), strength[positions])
 
 
-def by_model(case: Case, embedded: Embedded, keys: Keys, projection: Projection) -> Signals:
+def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Signals:
+    projection, gate = learned.projection, learned.gate
     head, body, _ = case.word_scores
     # One view at a time: BLAS is several times faster with a vector than with a thin matrix.
     projected = np.array([keys.matrix @ projection.apply(view) for view in embedded.views])
@@ -100,6 +101,9 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, projection: Projection)
         (pieces * pieces) @ embedded.shares,
         own @ projection.ordinary,
         own @ projection.offset,
+        own @ gate.topic,
+        np.full(len(positions), gate.ordinary(embedded.outline)),
+        np.full(len(positions), embedded.views[0] @ gate.topic),
         np.full(len(positions), ordinary[0]),
         np.full(len(positions), ordinary.min()),
         own @ own[strength[:rivals].argmax() if rivals else 0],
