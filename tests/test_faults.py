@@ -83,11 +83,28 @@ def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
     assert event is None or ("/" not in event.session + event.agent and event.session not in ("", ".", ".."))
 
 
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))
+
+
 def test_a_payload_over_the_limit_is_refused_within_a_memory_cap(box):
-    cap = lambda: resource.setrlimit(resource.RLIMIT_DATA, (400 << 20, 400 << 20))  # noqa: E731
-    hook = box.spawn(box.payload("UserPromptSubmit", prompt="one " * (12 << 20)), ALONE, preexec_fn=cap)
+    hook = box.spawn(
+        box.payload("UserPromptSubmit", prompt="one " * (12 << 20)), ALONE, preexec_fn=cap_memory
+    )
     assert "over 32 MB" in box.finish(hook).notice
     assert delivers_once(box, "one", "a")
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["a $(" * 40_000 + ")" * 40_000, "a;" * 5_000_000, "eval " * 40_000],
+    ids=["nested", "long", "eval"],
+)
+def test_a_command_over_the_limits_is_refused_within_a_memory_cap(box, command):
+    box.way("c", "commands: zork")
+    event = box.payload("PreToolUse", tool_name="Bash", tool_input={"command": command})
+    assert "is not matched" in box.finish(box.spawn(event, ALONE, preexec_fn=cap_memory)).notice
+    assert box.bash("zork").ids == ["c"]
 
 
 @pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 IDLE_SECONDS = 30 * 60
 _LOOK_AROUND_SECONDS = 30
 _SPARE_THREADS = 2
+_LARGE_QUESTION, _BLOAT_MB = 100_000, 40
 _CLIENT_SECONDS = 600  # the longest that the host lets a hook live
 
 
@@ -100,7 +101,10 @@ class Daemon:
             return client.send(link, b"X")
         self.requests += 1
         self.last_asked = time.time()
+        before = _peak_mb()
         answer(link, question, self.store())
+        if len(question) > _LARGE_QUESTION and _peak_mb() - before > _BLOAT_MB:
+            self.retire()  # the allocator would keep that memory for as long as we live
 
     def store(self) -> "Store":
         with _importing:
@@ -118,15 +122,18 @@ class Daemon:
             return True
 
     def status(self) -> dict[str, object]:
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
         seconds = round(time.time() - self.started)
         return {
             "pid": os.getpid(),
             "seconds": seconds,
             "requests": self.requests,
-            "peak_mb": peak,
+            "peak_mb": _peak_mb(),
             "socket": self.path,
         }
+
+
+def _peak_mb() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
 
 
 _importing = threading.Lock()

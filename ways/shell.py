@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-MAX_NESTING = 8  # of `bash -c` inside `bash -c`
+from ways.errors import WaysError
+
+MAX_NESTING = 16  # of substitutions, `bash -c` strings and wrappers inside one another
+MAX_CHARACTERS = 1 << 20
+MAX_NODES = 500_000
 
 _SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 # Programs that run their arguments: the options that take a value, and how many operands come first.
@@ -46,11 +51,12 @@ _GLOBAL_OPTIONS = {
 _SIMPLE = ("command", "declaration_command", "unset_command")
 _REDIRECTS = ("file_redirect", "heredoc_redirect", "herestring_redirect")
 _JOINS = ("|", "|&", "&&", "||", ";", "&")
+_ASSIGNMENT = re.compile(r"\w+\+?=")
+_QUOTING = re.compile(r"""["'\\]""")
 _BARE = re.compile(r"[\w@%+=:,./-]+")
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+class Word(NamedTuple):
     written: str
     value: str  # without its quotes
     is_text: bool = False  # quoted, or only ever printed: no match may begin here
@@ -61,6 +67,7 @@ class Command:
     words: tuple[Word, ...]  # assignments and wrappers included
     redirects: tuple[Word, ...] = ()
 
+    @cached_property
     def stages(self) -> list[tuple[Word, ...]]:
         """The words from each program on: `sudo timeout 5 gh pr`, `timeout 5 gh pr`, `gh pr`."""
         stages: list[tuple[Word, ...]] = []
@@ -93,7 +100,9 @@ def without_global_options(words: tuple[Word, ...]) -> tuple[Word, ...]:
 
 
 def _past_assignments(words: tuple[Word, ...]) -> tuple[Word, ...]:
-    first = next((at for at, word in enumerate(words) if not re.match(r"\w+\+?=", word.written)), len(words))
+    first = 0
+    while first < len(words) and _ASSIGNMENT.match(words[first].written):
+        first += 1
     return words[first:]
 
 
@@ -124,16 +133,26 @@ def syntax_tree(source: str) -> Node:
     return Parser(_language()).parse(source.encode(errors="replace")).root_node
 
 
-def parse(source: str, depth: int = 0) -> list[Line]:
+def parse(source: str) -> list[Line]:
     """The script as one line, and one more for each substitution and each `bash -c` or `eval` string."""
-    lines = []
-    pending = [syntax_tree(source)]
-    while pending:
-        lines.append(Line(tuple(_parts(pending.pop(), pending))))
-    if depth < MAX_NESTING:
-        scripts = [script for line in lines for command in line.commands if (script := _script(command))]
-        lines += [line for script in scripts for line in parse(script, depth + 1)]
-    return lines
+    lines: list[Line] = []
+    scripts, level = [source], list[Node]()
+    characters = nodes = 0
+    for _ in range(MAX_NESTING):
+        if (characters := characters + sum(map(len, scripts))) > MAX_CHARACTERS:
+            raise WaysError(f"shell text of over {MAX_CHARACTERS:,} characters is not matched")
+        trees = list(map(syntax_tree, scripts))
+        if (nodes := nodes + sum(tree.descendant_count for tree in trees)) > MAX_NODES:
+            raise WaysError(f"shell text of over {MAX_NODES:,} parts is not matched")
+        inner: list[Node] = []
+        found = [Line(tuple(_parts(node, inner))) for node in (*level, *trees)]
+        lines += found
+        scripts = sorted(
+            {script for line in found for command in line.commands if (script := _script(command))}
+        )
+        if not (level := inner) and not scripts:
+            return lines
+    raise WaysError(f"shell text nested over {MAX_NESTING} deep is not matched")
 
 
 def words_in(source: str) -> frozenset[str]:
@@ -189,7 +208,7 @@ def _command(node: Node, outer_redirects: tuple[Node, ...]) -> Command:
             written = _text(redirect, target.end_byte)
             redirects += [Word(part, part, part[0] in "\"'") for part in written.split(None, 1)]
     command = Command(tuple(words), tuple(redirects))
-    stages = command.stages()
+    stages = command.stages
     if not stages:
         return command
     first = len(words) - len(stages[-1])
@@ -199,7 +218,7 @@ def _command(node: Node, outer_redirects: tuple[Node, ...]) -> Command:
     looks_up = name.value == "command" or name.value in ("which", "type")
     if looks_up or program(stages[-1]) in ("echo", "printf"):
         words[first + 1 :] = [Word(word.written, word.value, True) for word in words[first + 1 :]]
-    return Command(tuple(words), command.redirects)
+    return command if tuple(words) == command.words else Command(tuple(words), command.redirects)
 
 
 def _text(node: Node, end: int | None = None) -> str:
@@ -210,7 +229,7 @@ def _word(node: Node) -> Word:
     written = _text(node)
     if "<<" in written and "(" in written:
         written = written.partition("\n")[0]  # a heredoc inside a substitution is text, and long
-    if not re.search(r"""["'\\]""", written):
+    if not _QUOTING.search(written):
         return Word(written, written)
     return Word(written, _unquoted(written), written[0] in "\"'" or written.startswith("$'"))
 
@@ -226,7 +245,7 @@ def _unquoted(written: str) -> str:
 
 def _script(command: Command) -> str | None:
     """The text that a command hands to a shell."""
-    words = (command.stages() or [()])[-1]
+    words = (command.stages or [()])[-1]
     if not words:
         return None
     if program(words) == "eval":

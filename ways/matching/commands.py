@@ -44,7 +44,7 @@ def _normal(words: tuple[Word, ...]) -> tuple[Word, ...]:
 
 def _forms(command: Command) -> Iterator[tuple[Word, ...]]:
     forms = [command.words]
-    for words in command.stages():
+    for words in command.stages:
         local = Word(words[0].written.removeprefix("./"), words[0].value, words[0].is_text)
         forms += [words, (local, *words[1:]), _normal(words)]
     for words in set(forms):
@@ -60,7 +60,7 @@ def _joined_forms(line: Line) -> Iterator[list[Word]]:
         start = 0
         for part in (*line.parts, ";"):
             if isinstance(part, Command):
-                stages = part.stages() if normal else []
+                stages = part.stages if normal else []
                 whole += (*(_normal(stages[-1]) if stages else part.words), *part.redirects)
                 continue
             if part not in ("|", "|&"):

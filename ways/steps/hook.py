@@ -53,7 +53,7 @@ def refusal_in_shell(command: str, project: Path, session: str, agent_type: str,
 
     library = Library(project)
     for simple in (each for line in shell.parse(command) for each in line.commands):
-        for stage in simple.stages():
+        for stage in simple.stages:
             words = [word.value for word in stage[1:] if not word.value.startswith("-")]
             if shell.program(stage) == "ways" and words[:2] == ["macro", "run"]:
                 name = next((word for word in words[2:] if library.find(word)), "")

@@ -23,7 +23,7 @@ def called_by(script: Path, source: str) -> set[str]:
     called = set()
     libraries = []
     for command in (command for line in shell.parse(source) for command in line.commands):
-        stages = command.stages()
+        stages = command.stages
         if stages and stages[0][0].value in (".", "source") and len(stages[0]) > 1:
             libraries.append(_library(script, stages[0][1].value))
         stage = next((words for words in stages if shell.program(words) not in _TRANSPARENT), None)
