@@ -94,6 +94,7 @@ class Daemon:
         kind, question = client.receive(link)
         if kind != b"Q":
             if kind == b"E":
+                link.dup().detach()  # stays open until we have ended, which is how the asker knows
                 self.retire()
             return client.send(link, b"A", json.dumps(self.status()).encode())
         if not question.startswith(self.stamp + b"\0") or self.sources_changed():

@@ -94,13 +94,19 @@ def _postchecked(
 
 def _for_task(request: Request, catalog: Catalog, parent: Event, window: int) -> Delivery:
     """The ways for a new agent go into its task: no later event can tell parallel agents apart."""
-    event = Event("prompt", parent.project, parent.cwd, parent.session, prompt=parent.task)
+    event = Event("agent-start", parent.project, parent.cwd, parent.session, prompt=parent.task)
     agent = lifecycle.task_agent(parent.call or request.token)
     with request.store.edit(event.session, agent) as record:
         record.reset()
         record.scope, record.window = parent.task_scope, window
     found = triggers.find(event, catalog, (parent.task_scope,))
-    matches = [match for match in found.matches if not match.way.trigger]  # those come at the agent's start
+    # Ways that need no task come when the agent starts, but that event does not say who is a teammate.
+    matches = [
+        match
+        for match in found.matches
+        if match.way.trigger not in ("session-start", "file-exists")
+        or not gates.in_scope(match.way, catalog.config, ("subagent",))
+    ]
     return deliver(request, catalog, Occasion(event, parent.task_scope, Gauge(record)), agent, matches)
 
 

@@ -17,6 +17,7 @@ class Event:
     window: int = 0  # tokens; 0 if this event does not say
     window_guess: int = 0
     fresh: bool = False  # the agent's context has just been emptied
+    compacted: bool = False  # and that by a compaction
 
     prompt: str = ""
     tool: str = ""

@@ -73,7 +73,11 @@ def _control(path: str | None, kind: bytes) -> dict[str, Any] | None:
     try:
         link = client.ask(path, b"", kind)
         try:
-            return dict(json.loads(client.receive(link)[1]))
+            said = dict(json.loads(client.receive(link)[1]))
+            if kind == b"E":
+                with suppress(OSError):  # it may take longer, if it still has questions in hand
+                    link.recv(1)  # returns when the daemon has ended
+            return said
         finally:
             link.close()
     except (FileNotFoundError, ConnectionError):

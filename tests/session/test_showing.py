@@ -168,12 +168,14 @@ class TestAgents:
     def test_teammates_have_their_own_scope(self, box):
         box.way("mate", "pattern: zork\nscope: teammate")
         box.way("sub", "pattern: zork\ncommands: zork\nscope: agent, subagent")
-        assert self.launch(box, "zork", "t", team_name="blue").ids == ["mate"]
+        box.way("team", "trigger: session-start\nscope: teammate")
+        assert self.launch(box, "zork", "t", team_name="blue").ids == ["mate", "team"]
         assert box.bash("zork", agent_id="t").ids == []
 
     def test_a_subagent_starts_with_the_ways_that_need_no_task(self, box):
         box.way("sub", "trigger: session-start\nscope: subagent")
         box.way("main", "trigger: session-start")
+        assert self.launch(box, "any task").raw == {}
         assert (box.start().ids, box.send("SubagentStart", agent_id="a").ids) == (["main"], ["sub"])
 
     def test_a_compaction_resets_only_its_own_agent(self, box):

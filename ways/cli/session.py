@@ -4,6 +4,7 @@ import argparse
 import json
 import sys
 import time
+from pathlib import Path
 from typing import Any
 
 from ways import places
@@ -55,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(session: str, rows: list[dict[str, Any]]) -> None:
-    say(f"{paint('Session', 'bold')} {session}  {paint(rows[-1]['project'] if rows else '', 'dim')}\n")
+    project = places.pretty(Path(rows[-1]["project"])) if rows else ""
+    say(f"{paint('Session', 'bold')} {session}  {paint(project, 'dim')}\n")
     table(map(_row, rows), _HEADER)
 
 

@@ -55,6 +55,7 @@ def parse(data: bytes, project_dir: str = "", window_setting: str = "") -> Event
         window=window if isinstance(window, int) and 0 < window < 10**12 else guess,
         window_guess=window_size(window_setting),
         fresh=kind == "start" and payload.get("source") not in ("resume", "fork"),
+        compacted=payload.get("source") == "compact",
         prompt=prompt,
         payload=payload,
         **_tool_fields(payload, cwd),

@@ -5,10 +5,12 @@ import os
 import re
 import time
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways import places
+from ways.catalog.watch import Stamp, stamp
 
 LOOK_BACK = 16 << 20
 _WRITE_LAG = 0.5  # seconds to wait for a row; the client writes them about ten times a second
@@ -17,7 +19,8 @@ _TOKEN_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_inpu
 
 class Usage(NamedTuple):
     tokens: int
-    model: str
+    model: str = ""
+    turn: str = ""  # tells one response from another
 
 
 def slug(project: Path) -> str:
@@ -48,22 +51,15 @@ def launching_call(path: Path | None) -> str | None:
         return None
 
 
-def size(path: Path | None) -> int:
-    try:
-        return path.stat().st_size if path else 0
-    except OSError:
-        return 0
-
-
-def _rows_from_end(path: Path, needles: tuple[bytes, ...], floor: int) -> Iterator[dict[str, Any]]:
-    """The rows after offset `floor` that hold a needle, newest first. A half-written row is skipped."""
+def _rows_from_end(path: Path, needles: tuple[bytes, ...]) -> Iterator[dict[str, Any]]:
+    """The rows that hold a needle, newest first. A half-written row is skipped."""
     try:
         file = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
     except OSError:
         return
     try:
         end = os.fstat(file).st_size
-        floor, step, carried = max(floor, end - LOOK_BACK), 1 << 14, b""
+        floor, step, carried = max(0, end - LOOK_BACK), 1 << 14, b""
         while end > floor:
             start = max(floor, end - step)
             block = os.pread(file, end - start, start) + carried
@@ -94,40 +90,25 @@ def _tokens(counts: dict[str, Any], *keys: str) -> int:
     return sum(value for key in keys if isinstance(value := counts.get(key), int))
 
 
-_known: dict[tuple[Path, int], tuple[tuple[int, int], Usage | None]] = {}
+def usage(path: Path | None) -> Usage | None:
+    """The context in use at the newest model turn or compaction."""
+    return _newest_usage(path, stamp(path)) if path else None
 
 
-def usage(path: Path | None, since: int = 0) -> Usage | None:
-    """The context in use at the newest model turn. Rows before offset `since` predate a compaction."""
-    try:
-        found = path.stat() if path else None
-    except OSError:
-        return None
-    if not path or not found:
-        return None
-    stamp = found.st_size, found.st_mtime_ns
-    if (known := _known.get((path, since))) and known[0] == stamp:
-        return known[1]
-    if len(_known) > 256:
-        _known.clear()
-    result = _newest_usage(path, since if since <= found.st_size else 0)
-    _known[path, since] = stamp, result
-    return result
-
-
-def _newest_usage(path: Path, floor: int) -> Usage | None:
-    for row in _rows_from_end(path, (b'"usage"', b'"compact_boundary"'), floor):
+@lru_cache(256)
+def _newest_usage(path: Path, _: Stamp) -> Usage | None:
+    for row in _rows_from_end(path, (b'"usage"', b'"compact_boundary"')):
         message = _part(row, "message")
         if row.get("subtype") == "compact_boundary":
             tokens = _tokens(_part(row, "compactMetadata"), "postTokens")
-            return Usage(tokens, "") if tokens else None
+            return Usage(tokens) if tokens else None
         if row.get("type") == "assistant" and (tokens := _tokens(_part(message, "usage"), *_TOKEN_FIELDS)):
-            return Usage(tokens, str(message.get("model", "")))
+            return Usage(tokens, str(message.get("model", "")), f"{message.get('id')} {tokens}")
     return None
 
 
 def _turn_of(path: Path, call: str) -> str | None:
-    for row in _rows_from_end(path, (f'"{call}"'.encode(),), 0):
+    for row in _rows_from_end(path, (f'"{call}"'.encode(),)):
         message = _part(row, "message")
         blocks = message.get("content") if row.get("type") == "assistant" else None
         if isinstance(blocks, list) and any(

@@ -12,12 +12,13 @@ USUAL_WINDOWS = (200_000, 1_000_000)
 class Gauge:
     def __init__(self, record: Record, guess: int = 0) -> None:
         self._path = Path(record.transcript) if record.transcript else None
-        self._since = record.since
+        self._stale_turn = record.stale_turn
         self._window = record.window or guess
 
     @cached_property
     def usage(self) -> transcript.Usage | None:
-        return transcript.usage(self._path, self._since)
+        found = transcript.usage(self._path)
+        return None if found and found.turn and found.turn == self._stale_turn else found
 
     @property
     def used(self) -> int:

@@ -32,7 +32,9 @@ def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -
             d["trigger"] == "core" and in_flight(d) for d in record.owed.values()
         )
         if resets:
-            record.reset(transcript.size(event.transcript))
+            record.reset(keep_counts=event.compacted)
+            stale = transcript.usage(event.transcript) if event.compacted else None
+            record.stale_turn = stale.turn if stale else ""
         if event.kind in ("prompt", "turn-end"):
             record.holds.clear()
         if counts_epochs and (event.prompt or (event.kind == "pre" and not event.reading)):
@@ -98,8 +100,8 @@ def untold_fault(store: Store, event: Event | None, notice: str) -> tuple[str, .
 def forget(store: Store, session: str) -> None:
     for (agent,) in store.rows("SELECT agent FROM records WHERE session = ?", [session]):
         with store.edit(session, agent) as record:
-            record.reset(record.since)
-            record.counts, record.told = {}, []
+            record.reset()
+            record.told = []
     clear_folders(session)
 
 

@@ -32,9 +32,8 @@ def add(store: Store, event: Event, agent: str, token: str, entries: list[Entry]
         for entry in entries:
             row = {"time": time.time(), **shared, **vars(entry)}
             values = [_storable(value) for value in row.values()]
-            sql = f"INSERT INTO log ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) RETURNING id"
-            if (newest := store.rows(sql, values)[0][0]) % 100 == 0:
-                store.rows("DELETE FROM log WHERE id <= ?", [newest - KEPT_ROWS])
+            store.rows(f"INSERT INTO log ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", values)
+        store.rows("DELETE FROM log WHERE id <= (SELECT max(id) FROM log) - ?", [KEPT_ROWS])
 
 
 def _storable(value: Any) -> Any:

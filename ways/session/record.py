@@ -45,15 +45,16 @@ class Record:
     told: list[str] = field(default_factory=list)  # digests of notices
     epoch: int = 0  # prompts, commands and edits so far
     window: int = 0
-    since: int = 0  # the transcript's size at the last reset
+    stale_turn: str = ""  # the last before a compaction, which the transcript is slow to record
     transcript: str = ""
     project: str = ""
     scope: str = ""  # of a subagent, once it is linked to the call that launched it
     day: int = 0  # of the last event
 
-    def reset(self, since: int = 0) -> None:
-        self.shown, self.owed, self.holds, self.since = {}, {}, {}, since
-        self.counts = {key: count for key, count in self.counts.items() if not key.endswith(CHECK_SUFFIX)}
+    def reset(self, keep_counts: bool = False) -> None:
+        self.shown, self.owed, self.holds = {}, {}, {}
+        kept = self.counts.items() if keep_counts else ()
+        self.counts = {key: count for key, count in kept if not key.endswith(CHECK_SUFFIX)}
 
     def take_back(self, token: str) -> None:
         """A hook's answer never got out: what it claimed or counted as shown waits for the next one."""
