@@ -49,19 +49,18 @@ def first_stage(suites: list[Suite], talk: list[str], embedder: Embedder) -> Wei
     """All but the networks."""
     counted = lexicon.fit(suites, talk)
     suites = [replace(s, rows=(*s.rows, *(samples.buried(row, talk) for row in s.rows[::5]))) for s in suites]
-    prompts = []
+    lessons = []
     outlines: dict[Row, Floats] = {}
     for suite in suites:
-        subjects = table.postings(suite.ways).subjects
-        embedded = [
-            request.embed(request.read(row.prompt, counted, subjects), embedder.encoder) for row in suite.rows
-        ]
-        prompts.append(np.array([found.views[0] for found in embedded]))
+        postings = table.postings(suite.ways)
+        read = [request.read(row.prompt, counted, postings.subjects) for row in suite.rows]
+        embedded = [request.embed(found, embedder.encoder) for found in read]
+        word_scores = [postings.scores(found.terms, counted) for found in read]
+        lessons.append(projection.lesson(suite, embedded, word_scores, keys_of(suite.ways, embedder)))
         if suite.name != samples.EVERYDAY:
             outlines |= {row: found.outline for row, found in zip(suite.rows, embedded, strict=True)}
-    projected = projection.fit(suites, prompts, [keys_of(suite.ways, embedder).matrix for suite in suites])
     gated = gate.fit(np.array(list(outlines.values())), [row.expected == NONE for row in outlines])
-    return Weights(counted, projected, gated, {})
+    return Weights(counted, projection.fit(lessons), gated, {})
 
 
 def catalogs(suite: Suite, rows: list[Row], talk: list[str], chance: random.Random) -> Iterator[Suite]:

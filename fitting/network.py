@@ -1,5 +1,6 @@
 """Learning a network from signals, and choosing its bar."""
 
+import random
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,14 +8,19 @@ from dataclasses import dataclass, replace
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
-from ways.authoring.routing import Figures, Outcome, Row, figures
+from ways.authoring.routing import NONE, Figures, Outcome, Row, figures
 from ways.meaning import verdict
 from ways.meaning.arrays import np
 from ways.meaning.signals import Case, Signals
 from ways.meaning.weights import Network
 
-MEMBERS, UNITS = 4, 16
+MEMBERS, UNITS, EPOCHS = 3, 32, 25
+IDLE_COST = 3  # a stray costs more on a prompt that needed nothing than beside a way that was wanted
 MAX_STRAYS, MAX_NOISY = 0.15, 0.05
+IDLE_SHARE, TRICKY_SHARE = (
+    1 / 3,
+    0.12,
+)  # of prompts, those that need nothing; of those, the ones a pattern hits
 
 
 @dataclass(frozen=True)
@@ -28,24 +34,25 @@ class Trial:
 
 
 def fit(trials: Sequence[Trial]) -> Network:
-    rows, labels = [], []
+    rows, labels, costs = [], [], []
     for trial in trials:
         for at, signals in zip(trial.signals.positions, trial.signals.rows, strict=True):
             way_id = trial.case.ways[at].id
             if way_id == trial.row.expected or not trial.row.allows(way_id):
                 rows.append(signals)
                 labels.append(way_id == trial.row.expected)
+                costs.append(IDLE_COST if trial.row.expected == NONE and not trial.row.also_fine else 1)
     given = np.array(rows, np.float32)
     centre, spread = given.mean(axis=0), given.std(axis=0) + 1e-6
     warnings.simplefilter("ignore", ConvergenceWarning)
     members = [
         MLPClassifier(
-            (UNITS,), alpha=0.05, batch_size=512, learning_rate_init=0.003, max_iter=12, random_state=n
+            (UNITS,), alpha=0.05, batch_size=512, learning_rate_init=0.003, max_iter=EPOCHS, random_state=n
         )
         for n in range(MEMBERS)
     ]
     for member in members:
-        member.fit((given - centre) / spread, labels)
+        member.fit((given - centre) / spread, labels, sample_weight=costs)
     # Side by side the members are one wider network, into which the scaling is folded.
     first = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
     bias = np.hstack([member.intercepts_[0] for member in members]) - centre @ first
@@ -63,8 +70,19 @@ def measure(trials: Sequence[Trial], network: Network) -> Figures:
     return figures(outcomes)
 
 
+def _typical(trials: Sequence[Trial]) -> list[Trial]:
+    """The samples are rich in trigger words in other senses, to learn from. Judge on a plainer mix."""
+    needy = [trial for trial in trials if trial.row.expected != NONE]
+    idle = [trial for trial in trials if trial.row.expected == NONE]
+    random.Random(0).shuffle(idle)
+    count = len(needy) * IDLE_SHARE / (1 - IDLE_SHARE)
+    tricky = [trial for trial in idle if trial.case.hits][: round(count * TRICKY_SHARE)]
+    return [*needy, *tricky, *[trial for trial in idle if not trial.case.hits][: round(count) - len(tricky)]]
+
+
 def with_bar(network: Network, trials: Sequence[Trial]) -> Network:
     """The lowest bar at which the trials stay within the limits on noise."""
+    trials = _typical(trials)
     low, high = 0.05, 0.9
     for _ in range(8):
         middle = (low + high) / 2

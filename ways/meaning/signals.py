@@ -1,6 +1,6 @@
 """The evidence for and against each of the few ways that could suit a prompt.
 
-No signal names a way or counts the catalog, so what is learned from them holds for any ways.
+No signal names a way, so what is learned from them holds for any ways.
 """
 
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,9 @@ from ways.meaning.words import Lexicon
 
 SHORTLIST = 10
 MAX_HITS = 16
+# A way's strength is its projected cosine plus these multiples of its word scores and its alignment.
+WORD_WEIGHTS = np.array([0.03, 0.09, 0.0], np.float32)
+ALIGNED_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,9 @@ def by_words(case: Case, among: Integers) -> Signals:
 
 def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Signals:
     projection, gate = learned.projection, learned.gate
-    head, body, _ = case.word_scores
     # One view at a time: BLAS is several times faster with a vector than with a thin matrix.
     projected = np.array([keys.matrix @ projection.apply(view) for view in embedded.views])
-    rough = 0.6 * projected[0] + 0.4 * projected.max(axis=0) + 0.03 * head + 0.07 * body
+    rough = 0.6 * projected[0] + 0.4 * projected.max(axis=0) + WORD_WEIGHTS @ case.word_scores
     positions, rivals = _shortlist(case, rough, keys.ready, keys.ready)
     if not positions:
         return Signals([], *[np.zeros(0)] * 4)
@@ -89,7 +91,7 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Si
     own = keys.matrix[positions]
     plain = (own @ embedded.views.T).max(axis=1)
     ordinary = embedded.views @ projection.ordinary
-    strength = rough[positions] + 0.5 * aligned + 0.15 * np.maximum(nearest[EXAMPLE] - plain, 0)
+    strength = rough[positions] + ALIGNED_WEIGHT * aligned + 0.15 * np.maximum(nearest[EXAMPLE] - plain, 0)
     columns = [
         projected[0, positions],
         projected[:, positions].max(axis=0),
