@@ -24,7 +24,7 @@ def test_only_actions_that_are_hard_to_take_back_are_held():
     names = ("commits", "pull-request", "publish", "force-push", "kubernetes/apply", "terraform/apply")
     held = [way for way in WAYS.values() if way.hold]
     assert {way.id for way in held} == set(map(way_id, names))
-    assert all(set(way.regexes) == {"commands"} and not way.globs.rules for way in held)
+    assert all(set(way.regexes) - {"pattern"} == {"commands"} and not way.globs.rules for way in held)
 
 
 def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():
