@@ -4,6 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.bundled.workbench import Workbench
+from tests.meaning.fetched import model_folder
+
+__all__ = ["model_folder"]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """The bundled ways as a set."""
 
 import re
+from pathlib import Path
 
 from tests.bundled.workbench import ROOT, WAYS, way_id
 
@@ -37,6 +38,16 @@ def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():
         )
     ]
     assert lacking == []
+
+
+def test_with_the_model_every_way_passes_its_own_prompts_and_meets_new_ones(box, model_folder):
+    box.use_bundled()
+    box.config(f"model: {model_folder}\n")
+    assert box.json("author", "test", "--bundled")["method"] == "model"
+    figures = box.json("author", "test", Path(__file__).with_name("prompts.tsv"))
+    assert figures["recall"] >= 0.5
+    assert figures["strays"] <= 0.16
+    assert figures["noisy"] <= 0.1
 
 
 def test_the_manual_lists_every_way():

@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 import yaml
 
+from tests.box import Box
 from tests.bundled.workbench import way_id
 
 SESSIONS = sorted(Path(__file__).with_name("replays").glob("*.yaml"))
 
 
 def prepare(box, session):
-    box.use_bundled()
     box.write(box.home / ".gitconfig", "[user]\nname = me\nemail = me@example.com\n")
     for client in ("gh", "aws", "kubectl", "ssh-add"):
         box.write(box.root / "offline" / client, "#!/bin/sh\nexit 1\n").chmod(0o755)
@@ -67,23 +67,40 @@ def shell_answers(box, step):
         yield box.bash(command, event="PostToolUse", tool_response={"stdout": output})
 
 
-@pytest.mark.parametrize("path", SESSIONS, ids=lambda path: path.stem)
-def test_a_session_gets_what_it_needs_and_little_else(box, path):
+def replay(box, path):
+    """Each way shown, with the step that brought it and whether it was to the point."""
     session = yaml.safe_load(path.read_text())
     assert len(session["steps"]) >= 40
     prepare(box, session)
     received = len(box.start().text)
-    shown, strays = [], []
+    showings = []
     for step in session["steps"]:
         fitting = set(map(way_id, step.get("fits", "").split()))
         for answer in answers(box, step):
             assert "macro" not in answer.notice
             received += len(answer.text)
-            shown += answer.ids
-            strays += [(id, step) for id in answer.ids if id not in fitting]
+            showings += [(id, step, id in fitting) for id in answer.ids]
             if answer.text:
                 print(f"\n>>> {step}\n{answer.text}")
-    print(f"\n{path.stem}: {len(shown)} showings, {len(strays)} strays, {received} characters")
-    assert set(map(way_id, session["needed"])) <= set(shown)
-    assert len(strays) <= len(shown) / 10, strays
+    print(
+        f"\n{path.stem}: {sum(fits for *_, fits in showings)} of {len(showings)} fit, {received} characters"
+    )
+    assert set(map(way_id, session["needed"])) <= {id for id, *_ in showings}
     assert received < 15_000
+    return showings
+
+
+@pytest.mark.parametrize("method", ["words", "model"])
+def test_sessions_get_what_they_need_and_little_else(request, tmp_path, method):
+    config = f"model: {request.getfixturevalue('model_folder')}\n" if method == "model" else ""
+    showings = []
+    for path in SESSIONS:
+        with Box() as box:
+            box.use_bundled()
+            box.config(config)
+            box.env["XDG_CACHE_HOME"] = str(tmp_path)
+            box.ways("match", "warm up")  # a hook would not wait for the ways to be embedded
+            showings += replay(box, path)
+    strays = [(id, step) for id, step, fits in showings if not fits]
+    assert len(SESSIONS) == 3
+    assert len(strays) <= len(showings) / 10, strays
