@@ -4,12 +4,15 @@
 repo=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 find_python() {
-  local python
-  for python in ${PYTHON:+"$PYTHON"} python3 python3.14 python3.13 python3.12 python3.11 python; do
-    if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
-      echo "$python"
-      return
-    fi
+  local python newest
+  # First a version for which every dependency is known to have wheels, then any that is new enough.
+  for newest in 14 99; do
+    for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11 python}; do
+      if "$python" -c "import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, $newest))" 2>/dev/null; then
+        echo "$python"
+        return
+      fi
+    done
   done
   echo "ways needs Python 3.11 or later. Install it, or name one with PYTHON=/path/to/python." >&2
   return 1

@@ -1,4 +1,7 @@
-"""Turn ways off, by id or pattern. In a pattern, * is one segment of an id and ** is one or more."""
+"""Turn ways off, by id or pattern.
+
+In a pattern, * is one segment of an id and ** is one or more.
+"""
 
 import argparse
 

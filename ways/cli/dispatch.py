@@ -82,7 +82,10 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
 
 
 def run(argv: list[str]) -> int:
-    argv = argv or ["--help"]
+    if not argv or (len(argv) == 1 and argv[0] in _GROUPS):
+        argv = [*argv, "--help"]
+    if argv[0] not in COMMANDS and f"author {argv[0]}" in COMMANDS:
+        raise WaysError(f"did you mean `ways author {argv[0]}`?")
     start = next((at for at, word in enumerate(argv) if word not in _FLOATING), 0)
     flags, words = argv[:start], argv[start:]
     typed = next((name for name in (" ".join(words[:2]), " ".join(words[:1])) if name in COMMANDS), None)

@@ -1,4 +1,7 @@
-"""Turn ways on, by id or pattern. In a pattern, * is one segment of an id and ** is one or more."""
+"""Turn ways on, by id or pattern.
+
+In a pattern, * is one segment of an id and ** is one or more.
+"""
 
 import argparse
 from typing import Any

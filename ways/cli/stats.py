@@ -31,6 +31,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json({"sessions": sessions, "ways": rows, "never": never, "almost_always": always})
         return 0
+    if not sessions:
+        say("No session has been seen yet.")
+        return 0
     say(f"{count(sessions, 'session')}, {count(sum(row['chars'] for row in rows), 'character')}\n")
     columns = ("showings", "chars", "macro_ms")
     most = {key: max([1, *(row[key] for row in rows)]) for key in columns}
