@@ -65,9 +65,12 @@ def first_stage(suites: list[Suite], talk: list[str], embedder: Embedder) -> Wei
 
 def catalogs(suite: Suite, rows: list[Row], talk: list[str], chance: random.Random) -> Iterator[Suite]:
     """The suite's catalog as it is, then as other authors might have it: smaller, terser, with examples."""
+    tried = {row.prompt for row in rows}
+    brief = [row for row in rows if len(row.prompt.split()) <= 9]
+    pairs = (samples.paired(chance.choice(brief), row) for row in brief if samples.hits_own(row, suite.ways))
+    yield Suite("two requests", suite.ways, tuple(pairs))
     rows = [samples.buried(row, talk) if chance.random() < 0.2 else row for row in rows]
     yield Suite("whole", suite.ways, tuple(rows))
-    tried = {row.prompt for row in rows}
     spare = defaultdict(list)
     for row in suite.rows:
         if row.prompt not in tried:
@@ -157,7 +160,7 @@ def main() -> None:
         for trial in found:
             groups[trial.group].append(trial)
         whole = [trial for trial in found if trial.group.startswith(f"{samples.CORPUS}, whole")]
-        networks[method] = fitted = network.with_bar(network.fit(found), whole)
+        networks[method] = fitted = network.with_bar(network.fit(found, method), whole, method)
         print(f"{method}: the bar is {fitted.bar}; cross-validated recall, strays and noisy:")
         for name, group in sorted(groups.items()):
             shown = (f"{value or 0:.3f}" for value in vars(network.measure(group, fitted)).values())

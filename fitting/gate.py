@@ -1,7 +1,7 @@
 """Learning the gate: a support vector machine that tells ordinary prompts from those that need a way."""
 
-from sklearn.decomposition import PCA
-from sklearn.svm import SVC
+from sklearn.decomposition import PCA  # type: ignore[import-untyped]
+from sklearn.svm import SVC  # type: ignore[import-untyped]
 
 from ways.meaning.arrays import Floats, np, unit
 from ways.meaning.encoder import WIDTH

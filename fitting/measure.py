@@ -14,7 +14,6 @@ from ways.authoring.routing import NONE, Row, read_table
 from ways.catalog.config import Config
 from ways.catalog.discovery import Root, scan
 from ways.catalog.layers import Catalog
-from ways.catalog.regex import utf8
 from ways.catalog.way import Way
 from ways.meaning import model
 
@@ -28,7 +27,7 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     bundled = scan(Root(places.bundled() / "ways", "bundled")).ways.values()
     yield "development prompts", [(ways, read_table(DATA / "agent-ways.dev.tsv"))]
     yield "held-out prompts", [(ways, held)]
-    spoken = [row for row in (*held, *read_table(DATA / "agent-ways.dev.tsv")) if _hits_own(row, ways)]
+    spoken = [row for row in (*held, *read_table(DATA / "agent-ways.dev.tsv")) if samples.hits_own(row, ways)]
     yield "on-topic pattern hits", [(ways, spoken)]
     yield "held-out ways", [(ways, [row for row in every if samples.is_held_out(row.expected)])]
     unseen = samples.corpus_ways(corpora, UNSEEN_CORPUS)
@@ -37,11 +36,6 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     for size in (3, 30):
         yield f"catalogs of {size}", list(_smaller(ways, held, size))
     yield "catalog of 1,000", [(_larger(ways), held)]
-
-
-def _hits_own(row: Row, ways: Sequence[Way]) -> bool:
-    own = (regex for way in ways if way.id == row.expected for regex in way.regexes.get("pattern", ()))
-    return any(regex.span(utf8(row.prompt)) for regex in own)
 
 
 def _smaller(ways: Sequence[Way], rows: Sequence[Row], size: int) -> Iterator[Run]:

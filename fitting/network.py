@@ -5,8 +5,8 @@ import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped]
+from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 
 from ways.authoring.routing import NONE, Figures, Outcome, Row, figures
 from ways.meaning import verdict
@@ -14,13 +14,13 @@ from ways.meaning.arrays import np
 from ways.meaning.signals import Case, Signals
 from ways.meaning.weights import Network
 
-MEMBERS, UNITS, EPOCHS = 3, 32, 25
-IDLE_COST = 3  # a stray costs more on a prompt that needed nothing than beside a way that was wanted
-MAX_STRAYS, MAX_NOISY = 0.15, 0.05
-IDLE_SHARE, TRICKY_SHARE = (
-    1 / 3,
-    0.12,
-)  # of prompts, those that need nothing; of those, the ones a pattern hits
+MEMBERS, UNITS, EPOCHS = 4, 32, 18
+MAX_STRAYS = 0.155
+MAX_NOISY = {"model": 0.05, "lexical": 0.09}
+# A stray costs more on a prompt that needed nothing than beside a way that was wanted.
+IDLE_COST = {"model": 3.0, "lexical": 1.5}
+IDLE_SHARE = 1 / 3  # of prompts, those that need nothing
+TRICKY_SHARE = 0.12  # of those, the ones that a pattern hits
 
 
 @dataclass(frozen=True)
@@ -32,16 +32,23 @@ class Trial:
     case: Case
     signals: Signals
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether the catalog is one as its author wrote it."""
+        return ", whole," in self.group
 
-def fit(trials: Sequence[Trial]) -> Network:
+
+def fit(trials: Sequence[Trial], method: str) -> Network:
     rows, labels, costs = [], [], []
     for trial in trials:
+        idle = trial.row.expected == NONE and not trial.row.also_fine
+        cost = (IDLE_COST[method] if idle else 1) * (2.5 if trial.is_whole else 1)
         for at, signals in zip(trial.signals.positions, trial.signals.rows, strict=True):
             way_id = trial.case.ways[at].id
             if way_id == trial.row.expected or not trial.row.allows(way_id):
                 rows.append(signals)
                 labels.append(way_id == trial.row.expected)
-                costs.append(IDLE_COST if trial.row.expected == NONE and not trial.row.also_fine else 1)
+                costs.append(cost)
     given = np.array(rows, np.float32)
     centre, spread = given.mean(axis=0), given.std(axis=0) + 1e-6
     warnings.simplefilter("ignore", ConvergenceWarning)
@@ -52,6 +59,9 @@ def fit(trials: Sequence[Trial]) -> Network:
         for n in range(MEMBERS)
     ]
     for member in members:
+        member.fit((given - centre) / spread, labels, sample_weight=costs)
+        # Small last steps, or the result would depend on the last few batches.
+        member.set_params(warm_start=True, learning_rate_init=0.0002, max_iter=4)
         member.fit((given - centre) / spread, labels, sample_weight=costs)
     # Side by side the members are one wider network, into which the scaling is folded.
     first = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
@@ -64,7 +74,7 @@ def measure(trials: Sequence[Trial], network: Network) -> Figures:
     outcomes = []
     for trial in trials:
         case = trial.case
-        fired, vetoed, _ = verdict.decide(case, verdict.score(trial.signals, network, "normal"))
+        fired, vetoed, _ = verdict.decide(case, verdict.score(case, trial.signals, network, "normal"))
         kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in vetoed]
         outcomes.append(Outcome(trial.row, (*fired, *kept)))
     return figures(outcomes)
@@ -80,13 +90,13 @@ def _typical(trials: Sequence[Trial]) -> list[Trial]:
     return [*needy, *tricky, *[trial for trial in idle if not trial.case.hits][: round(count) - len(tricky)]]
 
 
-def with_bar(network: Network, trials: Sequence[Trial]) -> Network:
+def with_bar(network: Network, trials: Sequence[Trial], method: str) -> Network:
     """The lowest bar at which the trials stay within the limits on noise."""
     trials = _typical(trials)
     low, high = 0.05, 0.9
     for _ in range(8):
         middle = (low + high) / 2
         found = measure(trials, replace(network, bar=middle))
-        quiet = (found.strays or 0) <= MAX_STRAYS and (found.noisy or 0) <= MAX_NOISY
+        quiet = (found.strays or 0) <= MAX_STRAYS and (found.noisy or 0) <= MAX_NOISY[method]
         low, high = (low, middle) if quiet else (middle, high)
     return replace(network, bar=round(high, 2))

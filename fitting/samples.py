@@ -11,6 +11,7 @@ import yaml
 from ways.authoring.routing import NONE, Row, read_table
 from ways.catalog.discovery import Root, scan
 from ways.catalog.parse import Source, parse
+from ways.catalog.regex import utf8
 from ways.catalog.way import Way
 
 DATA = Path(__file__).with_name("data")
@@ -69,6 +70,19 @@ def for_fitting(corpora: Path) -> list[Suite]:
 
 def small_talk() -> list[str]:
     return (DATA / "small-talk.txt").read_text().splitlines()
+
+
+def hits_own(row: Row, ways: Sequence[Way]) -> bool:
+    """Whether the pattern of a prompt's own way hits it."""
+    own = (regex for way in ways if way.id == row.expected for regex in way.regexes.get("pattern", ()))
+    return any(regex.span(utf8(row.prompt)) for regex in own)
+
+
+def paired(first: Row, second: Row) -> Row:
+    """Two requests in one prompt, labelled for the second."""
+    joint = random.Random(first.prompt).choice((", then ", " and ", ". After that, ", ". Also "))
+    also_fine = (first.expected, *first.also_fine, *second.also_fine)
+    return Row(first.prompt.rstrip(".?") + joint + second.prompt, second.expected, also_fine)
 
 
 def buried(row: Row, talk: Sequence[str]) -> Row:

@@ -840,3 +840,110 @@ business/pricing:
   prompts:
   - should we charge per user or by usage
   - nobody upgrades from the free version
+backend/sessions:
+  description: login sessions, single sign-on and multi-factor authentication
+  vocabulary: login sso saml oidc mfa session cookie identity
+  pattern: \bsso\b|\bmfa\b
+  body: Use the identity provider. Session cookies are HttpOnly. Rotate the id at login.
+  prompts:
+  - enterprise customers want staff to get in with their okta account
+  - people get logged out at random
+  - ask for a code from their phone after the password
+backend/soft-delete:
+  description: archiving, soft deletion and data retention
+  vocabulary: archive soft delete purge retention undelete tombstone
+  body: Mark, then purge on a schedule. Exclude archived rows by default.
+  prompts:
+  - let people get back a project they removed by accident
+  - the events table grows forever, drop what's older than two years
+frontend/dragdrop:
+  description: drag and drop interactions
+  vocabulary: drag drop sortable reorder pointer handle
+  pattern: drag
+  body: Offer a keyboard alternative. Show where the item will land.
+  prompts:
+  - let users rearrange the cards with the mouse
+  - dropping a file on the page should add it
+frontend/tables:
+  description: large data tables and virtual lists
+  vocabulary: table grid virtualize rows columns sort filter paginate
+  body: Virtualise over 200 rows. Sort on the server.
+  prompts:
+  - showing fifty thousand rows freezes the tab
+  - let people hide and resize columns in the data grid
+mobile/permissions:
+  description: asking for device permissions on mobile
+  vocabulary: camera location permission prompt microphone denied settings
+  body: Ask in context. Handle refusal.
+  prompts:
+  - the app crashes if they say no to the camera
+  - when should we ask for their location
+data/features:
+  description: feature stores and model serving
+  vocabulary: inference serving feature store drift batch prediction endpoint
+  body: Use the same feature code for training and serving. Watch for drift.
+  prompts:
+  - predictions were good at launch and are getting worse each month
+  - put the trained model behind an endpoint
+data/gpu:
+  description: GPU memory and CUDA
+  vocabulary: gpu cuda vram batch mixed precision oom tensor
+  pattern: cuda|\bgpu\b
+  body: Lower the batch before anything else. Use mixed precision.
+  prompts:
+  - it runs out of memory on the graphics card after two batches
+  - torch says no device is available
+chain/contracts:
+  description: smart contracts in Solidity
+  vocabulary: solidity contract gas reentrancy ethereum wallet erc20
+  pattern: solidity
+  body: Checks, effects, interactions. Never loop over unbounded arrays.
+  prompts:
+  - could someone drain the funds by calling withdraw twice
+  - minting costs too much gas
+health/records:
+  description: handling patient records under HIPAA
+  vocabulary: hipaa patient phi medical record clinical fhir
+  pattern: hipaa
+  body: Log every access. Send the minimum necessary.
+  prompts:
+  - can the lab results go in an email
+  - nurses should only see people on their own ward
+shop/inventory:
+  description: stock levels, reservations and fulfilment
+  vocabulary: inventory stock sku warehouse reservation fulfilment backorder
+  pattern: inventory
+  body: Reserve at checkout and release after fifteen minutes.
+  prompts:
+  - we sold twelve of something we only had ten of
+  - hold the item while they're paying
+shop/shipping:
+  description: shipping rates, labels and tracking
+  vocabulary: shipping carrier label parcel tracking delivery rate
+  body: Quote from the carrier. Store the tracking number.
+  prompts:
+  - work out postage from weight and destination
+  - tell the buyer where their parcel is
+media/video:
+  description: video encoding and streaming
+  vocabulary: video ffmpeg codec hls bitrate transcode stream
+  pattern: ffmpeg
+  body: Encode a ladder. Keep keyframes aligned.
+  prompts:
+  - playback keeps buffering on phones
+  - shrink this recording without ruining it
+process/handover:
+  description: design handoff and working from mockups
+  vocabulary: figma mockup handoff spec pixel design
+  pattern: figma
+  body: Check states and breakpoints before building.
+  prompts:
+  - build the screen the designer sent over
+  - the implementation doesn't match the mock
+process/triage:
+  description: triaging bug reports
+  vocabulary: triage bug report reproduce severity duplicate priority backlog
+  body: Reproduce first. Ask for versions. Close duplicates.
+  prompts:
+  - we have three hundred open reports and no idea which matter
+  - this one just says it doesn't work, what do I ask them

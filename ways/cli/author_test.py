@@ -83,9 +83,8 @@ def _print(report: Report, figures: Figures) -> None:
     for found in report.outcomes:
         row = found.row
         if found.missed:
-            output.say(
-                f'{row.source}: {output.paint("miss", "red")}: {row.expected} for "{row.prompt}" ({found.reason})'
-            )
+            label = output.paint("miss", "red")
+            output.say(f'{row.source}: {label}: {row.expected} for "{row.prompt}" ({found.reason})')
         for way in found.strays:
             label = (
                 output.paint("not_example fired", "red") if row.refused else output.paint("stray", "yellow")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ways.errors import WaysError, log_unexpected
-from ways.meaning import model
+from ways.meaning import model, weights
 from ways.meaning.profile import Profile
 from ways.meaning.vectors import Embedder, embedder_for
 
@@ -51,6 +51,7 @@ class Job:
         try:
             self.embedder = embedder = embedder_for(files)
             self.loaded.set()
+            weights.load()
             for step in (embedder.embed_frontmatter, embedder.embed_body):
                 for profile in profiles:
                     if _exiting.is_set():
@@ -58,6 +59,7 @@ class Job:
                     while self._urgent:
                         embedder.embed_frontmatter(self._urgent.popleft())
                     step(profile)
+                    _ = profile.terms  # worked out now, the first prompt need not wait for them
         except WaysError as error:
             self.problem = str(error)
         except Exception as error:

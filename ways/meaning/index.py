@@ -88,10 +88,12 @@ class Index:
             keys = _keys(self, embedder) if self._job.done.is_set() else _keys.__wrapped__(self, embedder)
             embedded = request.embed(case.request, embedder.encoder)
             found = signals.by_model(case, embedded, keys, learned)
-            scores = verdict.score(found, learned.networks["model"], sensitivity)
+            scores = verdict.score(case, found, learned.networks["model"], sensitivity)
             waiting = np.delete(waiting, keys.ready)
         if len(waiting):
-            scores |= verdict.score(signals.by_words(case, waiting), learned.networks["lexical"], sensitivity)
+            scores |= verdict.score(
+                case, signals.by_words(case, waiting), learned.networks["lexical"], sensitivity
+            )
         return scores
 
     def _embedder(self, case: Case, patient: bool) -> Embedder | None:

@@ -11,7 +11,8 @@ from ways.meaning.words import Lexicon
 
 EDGE = 700  # characters read at each end of a long prompt
 MAX_SENTENCES = 16
-MAX_PIECES = 22  # the model takes about 0.15 ms for each
+MAX_PIECES = 20  # the model takes about 0.15 ms for each
+FLUENT_PIECES = 15  # a longer request loses its small words
 
 _FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _URL = re.compile(r"https?://\S+")
@@ -99,7 +100,7 @@ def _fitting(
 ) -> list[list[int]]:
     """Each chosen sentence's pieces, in the order written. With `whole`, nothing unless all of them fit."""
     chosen: dict[int, list[int]] = {}
-    room = MAX_PIECES
+    room = FLUENT_PIECES if whole else MAX_PIECES
     for sentence in request.sentences[:4]:
         if chosen and sentence.salience < min(0.0, request.sentences[0].salience - 1.5):
             break

@@ -19,6 +19,8 @@ from ways.meaning.words import Lexicon
 
 SHORTLIST = 10
 MAX_HITS = 16
+USUAL_SIZE = 120  # ways; the networks have seen no larger catalog
+SAME_SUBJECT = 0.88  # the cosine above which two ways are as good as copies
 # A way's strength is its projected cosine plus these multiples of its word scores and its alignment.
 WORD_WEIGHTS = np.array([0.03, 0.09, 0.0], np.float32)
 ALIGNED_WEIGHT = 0.5
@@ -45,6 +47,8 @@ class Signals:
     to_example: Floats  # nearness, from 0 to 1
     to_not_example: Floats
     to_way: Floats
+    # The model finds a rival for every prompt and so senses a small catalog. Words often find none.
+    fewest_ways: int = USUAL_SIZE
 
 
 def case_for(prompt: str, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon) -> Case:
@@ -62,12 +66,14 @@ def by_words(case: Case, among: Integers) -> Signals:
     positions, rivals = _shortlist(case, strength, among[strength[among] > 0], among)
     near = [case.lexicon.overlap(case.request.terms, case.profiles[at].example_terms) for at in positions]
     far = [case.lexicon.overlap(case.request.terms, case.profiles[at].not_example_terms) for at in positions]
+    subjects = [frozenset(case.profiles[at].subject) for at in positions]
+    alike = [[len(one & other) > 0.6 * len(one | other) for other in subjects] for one in subjects]
     columns = [
         near,
         *_word_columns(case, positions),
-        *_standing(case, positions, rivals, strength[positions]),
+        *_standing(case, positions, rivals, strength[positions], alike),
     ]
-    return Signals(positions, np.array(columns).T, np.array(near), np.array(far), strength[positions])
+    return Signals(positions, np.array(columns).T, np.array(near), np.array(far), strength[positions], 3)
 
 
 def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Signals:
@@ -77,7 +83,7 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Si
     rough = 0.6 * projected[0] + 0.4 * projected.max(axis=0) + WORD_WEIGHTS @ case.word_scores
     positions, rivals = _shortlist(case, rough, keys.ready, keys.ready)
     if not positions:
-        return Signals([], *[np.zeros(0)] * 4)
+        return Signals([], np.zeros(0), np.zeros(0), np.zeros(0), np.zeros(0))
 
     vectors = [found for at in positions if (found := keys.vectors[at])]
     rows = np.concatenate([found.rows for found in vectors]).astype(np.float32)
@@ -89,6 +95,7 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Si
     pieces = cosines[:, PIECE, views:]  # each piece of the prompt against its nearest in the way
     aligned = pieces @ embedded.shares
     own = keys.matrix[positions]
+    likeness = own @ own.T
     plain = (own @ embedded.views.T).max(axis=1)
     ordinary = embedded.views @ projection.ordinary
     strength = rough[positions] + ALIGNED_WEIGHT * aligned + 0.15 * np.maximum(nearest[EXAMPLE] - plain, 0)
@@ -108,9 +115,9 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Si
         np.full(len(positions), embedded.views[0] @ gate.topic),
         np.full(len(positions), ordinary[0]),
         np.full(len(positions), ordinary.min()),
-        own @ own[strength[:rivals].argmax() if rivals else 0],
+        likeness[strength[:rivals].argmax() if rivals else 0],
         *_word_columns(case, positions),
-        *_standing(case, positions, rivals, strength),
+        *_standing(case, positions, rivals, strength, (likeness > SAME_SUBJECT).tolist()),
     ]
     return Signals(positions, np.array(columns).T, nearest[EXAMPLE], nearest[NOT_EXAMPLE], plain)
 
@@ -139,10 +146,11 @@ def _word_columns(case: Case, positions: list[int]) -> list[Floats]:
     return [np.log1p(head), np.log1p(body), np.log1p(shared), shared / mass, body / mass, *described]
 
 
-def _standing(case: Case, positions: list[int], rivals: int, strength: Floats) -> list[Floats]:
+def _standing(
+    case: Case, positions: list[int], rivals: int, strength: Floats, alike: list[list[bool]]
+) -> list[Floats]:
     """How each way compares with the others. Its own family and copies of it are no competition."""
     ids = [case.ways[at].id + "/" for at in positions]
-    about = [case.profiles[at].description for at in positions]
     values = strength.tolist()
     order = sorted(range(rivals), key=lambda other: -values[other])
     floor = 0.25  # what the best of a large catalog scores by chance, for catalogs too small to have one
@@ -150,7 +158,7 @@ def _standing(case: Case, positions: list[int], rivals: int, strength: Floats) -
     for own, value in enumerate(values):
         strangers, above, below = [], floor, floor
         for other in order:
-            if about[other] == about[own]:
+            if other == own or alike[own][other]:
                 continue
             if ids[own].startswith(ids[other]):
                 above = max(above, values[other])

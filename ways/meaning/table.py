@@ -29,8 +29,8 @@ class Postings:
         lengths = ends - starts
         at = np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths)
         # A term that most ways use cannot choose between them. The margin keeps small catalogs out of this.
-        common = lengths / (len(self.ways) + 30)
-        rarity = np.repeat(np.array(list(map(lexicon.rarity, listed))) * 1.3 / (1 + 4 * common), lengths)
+        common = lengths / (len(self.ways) + 150)
+        rarity = np.repeat(np.array(list(map(lexicon.rarity, listed))) * 1.3 / (1 + 6 * common), lengths)
         owners, (head, body) = self.owners[at], self.weights[at].T.astype(np.float32)
         return np.array(
             [np.bincount(owners, rarity * w, len(self.ways)) for w in (head, body, head > 0)], np.float32

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ways.meaning.arrays import np
-from ways.meaning.signals import Case, Signals
+from ways.meaning.signals import USUAL_SIZE, Case, Signals
 from ways.meaning.weights import Network
 
 MAX_FIRED = 3
 MAX_SCORES = 10
 ODDS = {"low": 2.5, "normal": 1.0, "high": 0.4}  # the bar's odds, against the normal ones
-VETO_ODDS = 0.4  # an author's pattern gets the benefit of the doubt
+VETO_ODDS = 0.25  # a pattern that hit whole words gets the benefit of the doubt
 SAME_PROMPT = 0.85  # nearness at which a prompt is taken to be one of the author's own
 
 
@@ -35,7 +35,7 @@ def bar_for(bar: float, odds: float) -> float:
     return bar * odds / (bar * odds + 1 - bar)
 
 
-def score(signals: Signals, network: Network, sensitivity: str) -> dict[int, Score]:
+def score(case: Case, signals: Signals, network: Network, sensitivity: str) -> dict[int, Score]:
     if not signals.positions:
         return {}
     near, far = signals.to_example, signals.to_not_example
@@ -43,7 +43,9 @@ def score(signals: Signals, network: Network, sensitivity: str) -> dict[int, Sco
     pull = 20 * np.maximum(near - np.maximum(far, 0.7), 0)
     push = 20 * np.maximum(far - np.maximum(np.maximum(near, np.minimum(signals.to_way, 0.7)), 0.4), 0)
     disowned = (far > SAME_PROMPT) & (far > near)
-    log_odds = np.where(disowned, -10, network.log_odds(signals.rows) + pull - push)
+    # The more ways there are, the more of them resemble a prompt by chance.
+    crowding = 0.35 * np.log(max(len(case.ways), signals.fewest_ways) / USUAL_SIZE)
+    log_odds = np.where(disowned, -10, network.log_odds(signals.rows) + pull - push - crowding)
     probabilities = 1 / (1 + np.exp(-log_odds.clip(-20, 20)))
     bar = bar_for(network.bar, ODDS[sensitivity])
     found = zip(signals.positions, probabilities.tolist(), disowned.tolist(), strict=True)
@@ -55,9 +57,11 @@ def decide(case: Case, scores: Mapping[int, Score]) -> tuple[dict[str, float], .
     ranked = sorted(scores.items(), key=lambda item: (-item[1].probability, item[0]))
     fired = [(at, found) for at, found in ranked if found.probability >= found.bar and at not in case.hits]
     vetoed = []
+    weakest = next((found for at, found in reversed(ranked) if at in case.hits), Score(0.0, 1.0))
     for at, hit in case.hits.items():
-        found = scores.get(at, Score(0.0, 1.0))
-        doubted = found.probability < bar_for(found.bar, VETO_ODDS)
+        # Hits beyond the first few are not scored; they stand unless some stronger one has fallen.
+        found = scores.get(at, weakest)
+        doubted = found.probability < bar_for(found.bar, VETO_ODDS if hit.whole else 0.7)
         if found.disowned or (doubted and not hit.code_word):
             vetoed.append((at, found))
     return tuple(
