@@ -24,10 +24,13 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     ways = samples.corpus_ways(corpora, CORPUS)
     held = read_table(DATA / "agent-ways.held-out.tsv")
     every = [row for path in sorted(DATA.glob("agent-ways.*.tsv")) for row in read_table(path)]
+    fitted = set(read_table(DATA / "agent-ways.fit.tsv"))
+    unfitted = [row for row in every if row not in fitted]
     bundled = scan(Root(places.bundled() / "ways", "bundled")).ways.values()
     yield "development prompts", [(ways, read_table(DATA / "agent-ways.dev.tsv"))]
+    yield "harder development", [(ways, read_table(DATA / "agent-ways.dev2.tsv"))]
     yield "held-out prompts", [(ways, held)]
-    spoken = [row for row in (*held, *read_table(DATA / "agent-ways.dev.tsv")) if samples.hits_own(row, ways)]
+    spoken = [row for row in unfitted if samples.hits_own(row, ways)]
     yield "on-topic pattern hits", [(ways, spoken)]
     yield "held-out ways", [(ways, [row for row in every if samples.is_held_out(row.expected)])]
     unseen = samples.corpus_ways(corpora, UNSEEN_CORPUS)
@@ -55,7 +58,7 @@ def _larger(ways: Sequence[Way]) -> list[Way]:
     for number in range(1000 - len(ways)):
         chosen = chance.sample(subjects, 3)
         about = f"rules for {chosen[0]}, {chosen[1]} and {chosen[2]}"
-        way = Way(f"padding/{number}", "project", Path(), description=about, vocabulary=" ".join(chosen))
+        way = Way(f"padding/{number}", "shipped", Path(), description=about, vocabulary=" ".join(chosen))
         padding.append(way)
     return [*ways, *padding]
 

@@ -15,7 +15,7 @@ from ways.meaning.signals import Case, Signals
 from ways.meaning.weights import Network
 
 MEMBERS, UNITS, EPOCHS = 4, 32, 18
-MAX_STRAYS = 0.155
+MAX_STRAYS = 0.14
 MAX_NOISY = {"model": 0.05, "lexical": 0.09}
 # A stray costs more on a prompt that needed nothing than beside a way that was wanted.
 IDLE_COST = {"model": 3.0, "lexical": 1.5}

@@ -2,6 +2,7 @@ import shutil
 import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -103,6 +104,19 @@ def test_a_code_word_is_never_vetoed(folder, pattern):
     coded = way("coded", "writing git commit messages", "git commit", f"pattern: {pattern}")
     text = f"what is the weather like, {pattern.split('|')[-1]}"
     assert not judge((coded, SPEED), folder, text, ["coded"]).vetoed
+
+
+@pytest.mark.parametrize("text", ["mach bitte einen Commit mit diesen Änderungen", "请帮我commit这些修改"])
+def test_a_hit_in_another_language_is_not_vetoed(folder, text):
+    assert not judge(WAYS, folder, text, ["commits"]).vetoed
+
+
+def test_a_fuller_way_in_a_lower_layer_does_not_silence_a_persons_own(folder):
+    text = "optimize this slow loop"
+    fuller = replace(
+        way("fast", "optimizing a slow loop", "optimize slow loop", f"examples: [{text}]"), layer="bundled"
+    )
+    assert set(judge((SPEED, fuller), folder, text).fired) == {"speed", "fast"}
 
 
 def test_copies_of_a_way_do_not_silence_each_other_and_three_fire(folder):

@@ -21,7 +21,7 @@ class Hit:
     whole: bool = False  # "commit" in "commits", but not in "committee" or "recommit"
     share: float = 0.0  # of the prompt's terms
     rarity: float = 0.0
-    code_word: bool = False  # the description cannot speak for it, so it is never vetoed
+    beyond_doubt: bool = False  # a code word or another language, which cannot be judged: never vetoed
 
 
 def searched(prompt: str) -> bytes:
@@ -46,7 +46,7 @@ def examine(way: Way, profile: Profile, text: bytes, size: int, lexicon: Lexicon
             whole = _starts_word(text, start) and _ends_word(text, position, matched)
             code_word = whole and (rarity >= 1 or _is_foreign(source, profile.subject))
             hit = Hit(whole, min(1.0, len(terms) / max(size, 1)), rarity, code_word)
-            best = max(best, hit, key=lambda hit: (hit.code_word, hit.whole, hit.rarity))
+            best = max(best, hit, key=lambda hit: (hit.beyond_doubt, hit.whole, hit.rarity))
     return best
 
 

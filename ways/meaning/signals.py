@@ -4,7 +4,7 @@ No signal names a way, so what is learned from them holds for any ways.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from ways.catalog.way import Way
@@ -24,6 +24,7 @@ SAME_SUBJECT = 0.88  # the cosine above which two ways are as good as copies
 # A way's strength is its projected cosine plus these multiples of its word scores and its alignment.
 WORD_WEIGHTS = np.array([0.03, 0.09, 0.0], np.float32)
 ALIGNED_WEIGHT = 0.5
+_LAYERS = ("project", "personal", "shipped", "bundled")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,8 @@ def case_for(prompt: str, regex_hits: frozenset[str], postings: Postings, lexico
     hit = sorted(postings.positions[name] for name in regex_hits if name in postings.positions)
     text = searched(prompt) if hit else b""
     hits = {at: examine(ways[at], profiles[at], text, len(request.terms), lexicon) for at in hit}
+    if hits and not lexicon.looks_english(request.terms):
+        hits = {at: replace(found, beyond_doubt=found.whole) for at, found in hits.items()}
     return Case(ways, profiles, request, lexicon, postings.scores(request.terms, lexicon), hits)
 
 
@@ -71,7 +74,7 @@ def by_words(case: Case, among: Integers) -> Signals:
     columns = [
         near,
         *_word_columns(case, positions),
-        *_standing(case, positions, rivals, strength[positions], alike),
+        *_standing(case, positions, _contest(case, positions, rivals), strength[positions], alike),
     ]
     return Signals(positions, np.array(columns).T, np.array(near), np.array(far), strength[positions], 3)
 
@@ -99,6 +102,7 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Si
     plain = (own @ embedded.views.T).max(axis=1)
     ordinary = embedded.views @ projection.ordinary
     strength = rough[positions] + ALIGNED_WEIGHT * aligned + 0.15 * np.maximum(nearest[EXAMPLE] - plain, 0)
+    contest = _contest(case, positions, rivals)
     columns = [
         projected[0, positions],
         projected[:, positions].max(axis=0),
@@ -115,9 +119,9 @@ def by_model(case: Case, embedded: Embedded, keys: Keys, learned: Weights) -> Si
         np.full(len(positions), embedded.views[0] @ gate.topic),
         np.full(len(positions), ordinary[0]),
         np.full(len(positions), ordinary.min()),
-        likeness[strength[:rivals].argmax() if rivals else 0],
+        likeness[range(len(positions)), np.where(contest, strength, -1).argmax(axis=1)],
         *_word_columns(case, positions),
-        *_standing(case, positions, rivals, strength, (likeness > SAME_SUBJECT).tolist()),
+        *_standing(case, positions, contest, strength, (likeness > SAME_SUBJECT).tolist()),
     ]
     return Signals(positions, np.array(columns).T, nearest[EXAMPLE], nearest[NOT_EXAMPLE], plain)
 
@@ -146,19 +150,25 @@ def _word_columns(case: Case, positions: list[int]) -> list[Floats]:
     return [np.log1p(head), np.log1p(body), np.log1p(shared), shared / mass, body / mass, *described]
 
 
+def _contest(case: Case, positions: list[int], rivals: int) -> list[list[bool]]:
+    """Whom each way is measured against: never a lower layer, so a bundled way cannot silence your own."""
+    layers = [_LAYERS.index(case.ways[at].layer) for at in positions]
+    return [[other < rivals and layer <= own for other, layer in enumerate(layers)] for own in layers]
+
+
 def _standing(
-    case: Case, positions: list[int], rivals: int, strength: Floats, alike: list[list[bool]]
+    case: Case, positions: list[int], contest: list[list[bool]], strength: Floats, alike: list[list[bool]]
 ) -> list[Floats]:
     """How each way compares with the others. Its own family and copies of it are no competition."""
     ids = [case.ways[at].id + "/" for at in positions]
     values = strength.tolist()
-    order = sorted(range(rivals), key=lambda other: -values[other])
+    order = sorted(range(len(positions)), key=lambda other: -values[other])
     floor = 0.25  # what the best of a large catalog scores by chance, for catalogs too small to have one
     rows = []
     for own, value in enumerate(values):
         strangers, above, below = [], floor, floor
         for other in order:
-            if other == own or alike[own][other]:
+            if other == own or alike[own][other] or not contest[own][other]:
                 continue
             if ids[own].startswith(ids[other]):
                 above = max(above, values[other])

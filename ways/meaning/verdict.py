@@ -62,7 +62,7 @@ def decide(case: Case, scores: Mapping[int, Score]) -> tuple[dict[str, float], .
         # Hits beyond the first few are not scored; they stand unless some stronger one has fallen.
         found = scores.get(at, weakest)
         doubted = found.probability < bar_for(found.bar, VETO_ODDS if hit.whole else 0.7)
-        if found.disowned or (doubted and not hit.code_word):
+        if found.disowned or (doubted and not hit.beyond_doubt):
             vetoed.append((at, found))
     return tuple(
         {case.ways[at].id: found.probability for at, found in chosen}

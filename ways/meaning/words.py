@@ -49,6 +49,12 @@ class Lexicon:
     def salience(self, term: str) -> float:
         return self.saliences.get(term, 0.0)
 
+    def looks_english(self, found: frozenset[str]) -> bool:
+        spelt = [term for term in found if term.isalpha()]
+        unknown = [term for term in spelt if term not in self.rarities]
+        mostly_ascii = len("".join(spelt).encode()) <= 1.3 * sum(map(len, spelt))
+        return mostly_ascii and (len(unknown) < 4 or len(unknown) < 0.7 * len(spelt))
+
     def overlap(self, these: frozenset[str], others: Iterable[frozenset[str]]) -> float:
         """The cosine, by rarity, to the nearest of some sets of terms."""
         own = self._mass(these)
