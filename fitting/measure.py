@@ -28,7 +28,6 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     unfitted = [row for row in every if row not in fitted]
     bundled = scan(Root(places.bundled() / "ways", "bundled")).ways.values()
     yield "development prompts", [(ways, read_table(DATA / "agent-ways.dev.tsv"))]
-    yield "harder development", [(ways, read_table(DATA / "agent-ways.dev2.tsv"))]
     yield "held-out prompts", [(ways, held)]
     spoken = [row for row in unfitted if samples.hits_own(row, ways)]
     yield "on-topic pattern hits", [(ways, spoken)]

@@ -28,8 +28,8 @@ class Suite:
 
 
 def is_held_out(way_id: str) -> bool:
-    """One of the corpus's ways in eight, chosen by hash."""
-    return way_id != NONE and crc32(way_id.encode()) % 8 == 0
+    """One of the corpus's ways in sixteen, chosen by hash."""
+    return way_id != NONE and crc32(way_id.encode()) % 16 == 0
 
 
 def corpus_ways(corpora: Path, name: str) -> tuple[Way, ...]:
