@@ -181,12 +181,13 @@ def test_a_damaged_cache_is_replaced(model_folder):
 
 def test_ways_that_are_not_yet_embedded_are_matched_by_words(model_folder, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(indexes, "PATIENCE", 0.01)
+    monkeypatch.setattr(indexes, "PATIENCE", -1)
     monkeypatch.setattr(vectors.Embedder, "embed_frontmatter", lambda *_: release.wait())
-    vectors.embedder_for(model.locate(model_folder))
+    monkeypatch.setattr(indexes, "LOAD_PATIENCE", 60)
     index = index_for(WAYS, model_folder)
     try:
-        assert list(index.judge("optimize this slow loop", NO_HITS, "normal").fired) == ["speed"]
+        judged = index.judge("optimize this slow loop", NO_HITS, "normal")
+        assert (list(judged.fired), judged.method) == (["speed"], "model")
     finally:
         release.set()
         index.wait()

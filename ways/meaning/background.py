@@ -2,6 +2,7 @@
 
 import atexit
 import threading
+import time
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
@@ -30,6 +31,7 @@ class Job:
 
     def __init__(self, profiles: Sequence[Profile], found: Found) -> None:
         self.found = found
+        self._profiles = profiles
         self.problem = found if isinstance(found, str) else None
         self.embedder: Embedder | None = None
         self.loaded = threading.Event()
@@ -46,6 +48,14 @@ class Job:
     def hurry(self, profiles: Sequence[Profile]) -> None:
         """Embed these next: a prompt is waiting for them."""
         self._urgent.extend(profiles)
+
+    def assist(self, deadline: float) -> None:
+        """Rather than sit idle, a waiting prompt embeds frontmatter from the other end of the catalog."""
+        self.loaded.wait(deadline - time.monotonic())
+        for profile in reversed(self._profiles):
+            if not self.embedder or self.done.is_set() or time.monotonic() > deadline:
+                return
+            self.embedder.embed_frontmatter(profile)
 
     def _run(self, profiles: Sequence[Profile], files: model.Files) -> None:
         try:

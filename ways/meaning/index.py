@@ -106,6 +106,7 @@ class Index:
             likely = [*case.hits, *np.argsort(-case.word_scores.sum(axis=0))[:20].tolist()]
             job.hurry([self.profiles[at] for at in likely])
             self._deadline = deadline = self._deadline or time.monotonic() + PATIENCE
+            job.assist(deadline)
             job.done.wait(None if patient else deadline - time.monotonic())
             job.loaded.wait(deadline - PATIENCE + LOAD_PATIENCE - time.monotonic())
         return job.embedder
