@@ -148,11 +148,7 @@ def load_embedder() -> Embedder:
     return Embedder(Remembering(files), embedder_for(files).store)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help=f"the folder that holds {samples.CORPUS}")
-    suites = samples.for_fitting(parser.parse_args().corpora)
-    embedder = load_embedder()
+def fit(suites: list[Suite], embedder: Embedder) -> Weights:
     networks = {}
     both = zip(*cross_validated(suites, embedder), strict=True)
     for method, found in zip(weights.METHODS, both, strict=True):
@@ -165,7 +161,13 @@ def main() -> None:
         for name, group in sorted(groups.items()):
             shown = (f"{value or 0:.3f}" for value in vars(network.measure(group, fitted)).values())
             print(f"  {name:44}{len(group):6}", *shown)
-    weights.save(replace(first_stage(suites, samples.small_talk(), embedder), networks=networks))
+    return replace(first_stage(suites, samples.small_talk(), embedder), networks=networks)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpora", type=Path, help=f"the folder that holds {samples.CORPUS}")
+    weights.save(fit(samples.for_fitting(parser.parse_args().corpora), load_embedder()))
 
 
 if __name__ == "__main__":

@@ -29,6 +29,7 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     bundled = scan(Root(places.bundled() / "ways", "bundled")).ways.values()
     yield "development prompts", [(ways, read_table(DATA / "agent-ways.dev.tsv"))]
     yield "held-out prompts", [(ways, held)]
+    yield "second held-out set", [(ways, read_table(DATA / "agent-ways.second-held-out.tsv"))]
     spoken = [row for row in unfitted if samples.hits_own(row, ways)]
     yield "on-topic pattern hits", [(ways, spoken)]
     yield "held-out ways", [(ways, [row for row in every if samples.is_held_out(row.expected)])]

@@ -70,14 +70,15 @@ def fit(trials: Sequence[Trial], method: str) -> Network:
     return Network(np.vstack([first, bias]), np.array(output) / MEMBERS, 0.5)
 
 
+def outcome(trial: Trial, network: Network) -> Outcome:
+    case = trial.case
+    fired, vetoed, _ = verdict.decide(case, verdict.score(case, trial.signals, network, "normal"))
+    kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in vetoed]
+    return Outcome(trial.row, (*fired, *kept))
+
+
 def measure(trials: Sequence[Trial], network: Network) -> Figures:
-    outcomes = []
-    for trial in trials:
-        case = trial.case
-        fired, vetoed, _ = verdict.decide(case, verdict.score(case, trial.signals, network, "normal"))
-        kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in vetoed]
-        outcomes.append(Outcome(trial.row, (*fired, *kept)))
-    return figures(outcomes)
+    return figures([outcome(trial, network) for trial in trials])
 
 
 def _typical(trials: Sequence[Trial]) -> list[Trial]:

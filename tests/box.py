@@ -67,10 +67,12 @@ class Box:
         self.env = {
             "HOME": str(self.home),
             "XDG_RUNTIME_DIR": str(self.runtime),
-            "PATH": "/usr/local/bin:/usr/bin:/bin",
+            "PATH": f"{self.root / 'offline'}:/usr/local/bin:/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
         }
+        for program in ("aws", "gh", "kubectl", "ssh-add"):  # no macro may reach a real service
+            self.write(self.root / "offline" / program, "#!/bin/sh\nexit 1\n").chmod(0o755)
         self._base_config = "bundled: false\ncore: false\n"
         self.config("")
 

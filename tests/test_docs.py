@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.box import WAYS
+from tests.meaning.fetched import model_folder
 from ways.catalog import config, parse
 from ways.cli.dispatch import COMMANDS
+
+__all__ = ["model_folder"]
 
 REPO = Path(__file__).parent.parent
 PAGES = [REPO / "README.md", *sorted((REPO / "docs").rglob("*.md"))]
@@ -18,9 +21,11 @@ WITH_EXAMPLES = [page for page in PAGES if "```console" in page.read_text() and 
 
 
 @pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
-def test_examples_print_what_the_page_says(box, page):
-    """`...` stands for any text."""
+def test_examples_print_what_the_page_says(box, page, request):
+    """`...` stands for any text, and a score may differ with the processor."""
     box.use_bundled()
+    if page.stem in ("README", "meaning"):
+        box.config(f"model: {request.getfixturevalue('model_folder')}")
     box.git("init", "-q")
     env = box.env | {"PATH": f"{Path(WAYS).parent}:{box.env['PATH']}"}
     for name, language, text in BLOCK.findall(page.read_text()):
@@ -32,6 +37,7 @@ def test_examples_print_what_the_page_says(box, page):
                 ["bash", "-c", f"{command} 2>&1; true"], cwd=box.project, env=env, text=True
             )
             pattern = ".*".join(re.escape(" ".join(part.split())) for part in expected.split("..."))
+            pattern = re.sub(r"meaning\\ \d\\\.\d\d", lambda _: r"meaning \d\.\d\d", pattern)
             assert re.fullmatch(pattern, " ".join(said.split())), f"$ {command}\n{said}"
 
 

@@ -17,9 +17,6 @@ SESSIONS = sorted(Path(__file__).with_name("replays").glob("*.yaml"))
 
 def prepare(box, session):
     box.write(box.home / ".gitconfig", "[user]\nname = me\nemail = me@example.com\n")
-    for client in ("gh", "aws", "kubectl", "ssh-add"):
-        box.write(box.root / "offline" / client, "#!/bin/sh\nexit 1\n").chmod(0o755)
-    box.env["PATH"] = f"{box.root / 'offline'}:{box.env['PATH']}"
     for path, text in session["files"].items():
         box.write(path, text)
     box.git("init", "-b", "main")

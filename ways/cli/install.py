@@ -44,7 +44,7 @@ def _prepare_meaning() -> None:
         if not catalog.config.model:
             model.fetch()
     except WaysError as error:
-        say(f"No model (offline?): {error}.")
+        say(f"Model: {error}.")
         return
     index.of(catalog).meaning.wait()
     say(f"Model: {model.status(catalog.config.model)[1]}")

@@ -15,11 +15,7 @@ _SCHEME = re.compile(r"[A-Za-z]{1,12}$")
 def find(
     index: Index, text: str, sensitivity: str, eligible: Callable[[], frozenset[str]], patient: bool
 ) -> Found:
-    prose = without_code_and_urls(text)
-    hits = index.hits("pattern", prose)
-    if prose != text and any(way.pattern_strict for way in index.ways):
-        hits = [match for match in hits if not match.way.pattern_strict]
-        hits += [match for match in index.hits("pattern", text) if match.way.pattern_strict]
+    hits = pattern_hits(index, text)
     if not index.by_meaning or not text.strip():
         return Found(hits)
 
@@ -45,6 +41,15 @@ def find(
         elif way_id not in hit_ids:
             found.misses.append(Miss(way, "outranked", "other ways fit the prompt better", score))
     return found
+
+
+def pattern_hits(index: Index, text: str) -> list[Match]:
+    prose = without_code_and_urls(text)
+    hits = index.hits("pattern", prose)
+    if prose != text and any(way.pattern_strict for way in index.ways):
+        hits = [match for match in hits if not match.way.pattern_strict]
+        hits += [match for match in index.hits("pattern", text) if match.way.pattern_strict]
+    return hits
 
 
 def without_code_and_urls(text: str) -> str:

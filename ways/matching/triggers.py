@@ -48,6 +48,13 @@ def find(
     return found
 
 
+def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:
+    """The score of one way for a prompt, however far down it is."""
+    index = indexes.of(catalog)
+    hit_ids = frozenset(match.way.id for match in prompts.pattern_hits(index, event.prompt))
+    return index.meaning.score_of(event.prompt, hit_ids, way_id, _eligible(event, catalog, scopes))
+
+
 def _eligible(event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> frozenset[str]:
     """The ways that may take one of the three places that meaning has to give."""
     index = indexes.of(catalog)

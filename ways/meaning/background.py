@@ -34,7 +34,7 @@ class Job:
         self._profiles = profiles
         self.problem = found if isinstance(found, str) else None
         self.embedder: Embedder | None = None
-        self.loaded = threading.Event()
+        self.loaded = threading.Event()  # the model, and the embeddings that were on disk
         self.done = threading.Event()
         self._urgent: deque[Profile] = deque(maxlen=64)
         if isinstance(found, model.Files):
@@ -60,6 +60,8 @@ class Job:
     def _run(self, profiles: Sequence[Profile], files: model.Files) -> None:
         try:
             self.embedder = embedder = embedder_for(files)
+            for profile in profiles:
+                embedder.recall(profile)
             self.loaded.set()
             weights.load()
             for step in (embedder.embed_frontmatter, embedder.embed_body):

@@ -15,8 +15,9 @@ from ways.meaning.verdict import Judgement, Score
 
 __all__ = ["Index", "Judgement", "index_for"]
 
-PATIENCE = 0.75  # seconds that a new catalog's first prompt waits for embeddings
-LOAD_PATIENCE = 2.0  # and for the model itself, which takes 0.4 s unless the machine is overloaded
+PATIENCE = 0.65  # seconds that a new catalog's first prompt waits for embeddings
+READING = 0.0005  # less this for each way, which the same hook has just spent on reading it
+LOAD_PATIENCE = 2.5  # for the model and what is on disk: about 0.5 s unless the machine is overloaded
 LAID_OUT = 4  # catalogs whose tables are kept: those of 1,200 ways take 4 MB
 
 
@@ -35,7 +36,7 @@ class Index:
         self._start(background.look(model_folder) if ways else None)
 
     def _start(self, found: background.Found) -> None:
-        self._deadline: float | None = None
+        self._first_asked: float | None = None
         self._job = background.Job(self.profiles, found)
 
     def wait(self) -> None:
@@ -72,8 +73,7 @@ class Index:
     def _case(
         self, text: str, regex_hits: frozenset[str], eligible: frozenset[str] | None, asked: int | None
     ) -> Case:
-        if self._deadline is None:
-            self._deadline = time.monotonic() + PATIENCE
+        self._first_asked = self._first_asked or time.monotonic()
         case = signals.case_for(text, regex_hits, _postings(self), weights.load().lexicon)
         return replace(case, eligible=eligible, asked=asked)
 
@@ -105,10 +105,11 @@ class Index:
         if not job.done.is_set():
             likely = [*case.hits, *np.argsort(-case.word_scores.sum(axis=0))[:20].tolist()]
             job.hurry([self.profiles[at] for at in likely])
-            self._deadline = deadline = self._deadline or time.monotonic() + PATIENCE
+            self._first_asked = asked = self._first_asked or time.monotonic()
+            deadline = asked + PATIENCE - READING * len(self.ways)
             job.assist(deadline)
             job.done.wait(None if patient else deadline - time.monotonic())
-            job.loaded.wait(deadline - PATIENCE + LOAD_PATIENCE - time.monotonic())
+            job.loaded.wait(asked + LOAD_PATIENCE - time.monotonic())
         return job.embedder
 
 

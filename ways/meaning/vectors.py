@@ -46,6 +46,11 @@ class Embedder:
             complete = len(sections) == len(stored)
             self.known.setdefault(profile, self._assemble(profile, sections if complete else [], complete))
 
+    def recall(self, profile: Profile) -> None:
+        """Make a way matchable if it has been embedded before, which takes a fraction of the time."""
+        if profile not in self.known and self._stored(profile.description, True) is not None:
+            self.embed_frontmatter(profile)
+
     def embed_body(self, profile: Profile) -> None:
         if not self.is_complete(profile):
             with self._body_lock:

@@ -136,7 +136,6 @@ def _unmatched(way: Way, event: Event, catalog: Catalog, scopes: tuple[str, ...]
     if gated := gates.miss(way, event, catalog.config, scopes):
         return gated
     if event.prompt and way in index.of(catalog).by_meaning:
-        return Miss(
-            way, "below the bar", "", index.of(catalog).meaning.score_of(event.prompt, frozenset(), way.id)
-        )
+        score = triggers.meaning_score(way.id, event, catalog, scopes)
+        return Miss(way, "below the bar", "it is not among the nearest ways", score)
     return Miss(way, "no match", "none of its triggers matches" if way.triggers() else "it has no trigger")
