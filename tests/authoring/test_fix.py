@@ -18,7 +18,8 @@ def test_a_repair_changes_no_other_byte(author, ending):
     )
     assert path.stat().st_mode & 0o777 == 0o640
     again = author.json("lint", "--fix")
-    assert again["fixed"] == again["findings"] == []
+    assert again["fixed"] == []
+    assert ["not UTF-8" in finding["message"] for finding in again["findings"]] == [True]
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_a_write_that_is_cut_short_leaves_the_file(box):
     command = [
         "sh",
         "-c",
-        'ulimit -f 8; exec "$@"',
+        'ulimit -f 8; PYTHONDONTWRITEBYTECODE=1 exec "$@"',  # or the limit would cut our .pyc files too
         "sh",
         WAYS,
         "macro",

@@ -22,9 +22,13 @@ def run(args: argparse.Namespace) -> int:
     if args.print:
         print_json(plugin.hooks())
         return 0
+    import compileall
+
     from ways import typed_macros
 
     plugin.install()
+    # uv leaves this to the first run. On a full disk Python can then write half a file, and never mend it.
+    compileall.compile_dir(places.PACKAGE, quiet=2)
     typed_macros.refresh_stubs(places.current_project())
     say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
     if not args.no_model:
