@@ -43,7 +43,8 @@ def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():
 def test_with_the_model_every_way_passes_its_own_prompts_and_meets_new_ones(box, model_folder):
     box.use_bundled()
     box.config(f"model: {model_folder}\n")
-    assert box.json("author", "test", "--bundled")["method"] == "model"
+    own = box.json("author", "test")
+    assert (own["method"], own["passed"], own["prompts"] > 300) == ("model", True, True)
     figures = box.json("author", "test", Path(__file__).with_name("prompts.tsv"))
     assert figures["recall"] >= 0.5
     assert figures["strays"] <= 0.16

@@ -1,7 +1,8 @@
 """Check that prompts bring the ways that they should.
 
 With no FILE it tries every way's `examples`, `not_examples` and NAME.golden.jsonl, leaving each
-out of its own scoring, and exits 1 if one fails. Bundled ways are tried only with --bundled.
+out of its own scoring, and exits 1 if one fails. The bundled ways are left out unless you give
+--bundled, or have the model and no other ways.
 
 FILE has a line for each prompt: the prompt, the id of its way or `none`, and any ids that are also
 fine, separated by tabs. It gives figures, and exits 1 only if they miss a limit that you set.
@@ -35,14 +36,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     catalog = layers.load(places.current_project())
+    method, caveat = _method(catalog)
     if args.file:
         report = routing.run_table(routing.read_table(args.file), catalog)
     else:
-        ways = [way for way in catalog.live.values() if args.bundled or way.layer != "bundled"]
+        # A team's CI should not fail because its own ways outrank ours, or because it has no model.
+        own = [way for way in catalog.live.values() if way.layer != "bundled"]
+        ways = list(catalog.live.values()) if args.bundled or (not own and method == "model") else own
         report = routing.run_own(ways, catalog)
     figures = routing.figures(report.outcomes)
     failed = _beyond_limits(figures, args) or (not args.file and any(o.failed for o in report.outcomes))
-    method, caveat = _method(catalog)
     notes = list(dict.fromkeys([*report.notes, *map(str, catalog.problems), *filter(None, [caveat])]))
     if args.json:
         summary = {"prompts": len(report.outcomes), **asdict(figures), "method": method, "passed": not failed}

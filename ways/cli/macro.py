@@ -44,6 +44,12 @@ _VERBS = {
     "from-way": ("run", "PROJECT FILE [ARGS]", ""),
     "from-prompt": ("run", "PROJECT SESSION AGENT_TYPE PROMPT", ""),
 }
+_SAMPLE_ARGUMENTS = {
+    "list": "--json",
+    "backends": "--json",
+    "define": "standup",
+    "run": "git_diff main..HEAD",
+}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -68,7 +74,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _parser(verb: str) -> argparse.ArgumentParser:
     _, positional, options = _VERBS[verb]
-    parser = _Parser(f"ways macro {verb}", usage=f"%(prog)s {positional} [OPTIONS]", allow_abbrev=False)
+    example = f"example: ways macro {verb} {_SAMPLE_ARGUMENTS.get(verb, 'git_diff')}"
+    usage = f"%(prog)s {positional} [OPTIONS]"
+    parser = _Parser(f"ways macro {verb}", usage=usage, epilog=example, allow_abbrev=False)
     _add_common(parser)
     add, wanted = parser.add_argument, options.split()
     if "--file" in wanted:
