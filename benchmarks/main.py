@@ -61,13 +61,9 @@ def hooks(rig: Rig, large: bool, against: str | None) -> None:
     pasted = lambda: rig.event("prompt") | {"prompt": f"why is this so slow?\n{log}"}  # noqa: E731
     rig.measure("prompt with a 100 KB log", None, lambda: rig.seconds(rig.handler, pasted()), few)
     kinds = itertools.cycle(("prompt", "Read", "PostToolUse", "Bash", "PostToolUse", "Edit", "PostToolUse"))
-    rig.measure(
-        "mixed, 99th percentile", None if large else 3, lambda: rig.hook(next(kinds))(), rig.runs * 10, 99
-    )
-    rig.measure("Bash, through `ways hook`", None if large else 2.5, rig.hook("Bash", argv=[WAYS, "hook"]))
-    rig.measure(
-        "Bash, WAYS_NO_DAEMON=1", None if large else 20, rig.hook("Bash", {"WAYS_NO_DAEMON": "1"}), few
-    )
+    rig.measure("mixed, 99th percentile", 3, lambda: rig.hook(next(kinds))(), rig.runs * 10, 99)
+    rig.measure("Bash, through `ways hook`", 2.5, rig.hook("Bash", argv=[WAYS, "hook"]))
+    rig.measure("Bash, WAYS_NO_DAEMON=1", 20, rig.hook("Bash", {"WAYS_NO_DAEMON": "1"}), few)
 
     catalog.write_transcript(rig.transcript, 50 << 20)
     for kind, target in (("prompt", prompt), ("Bash", tool)):
@@ -86,7 +82,7 @@ def hooks(rig: Rig, large: bool, against: str | None) -> None:
         time.sleep(0.3)
         return rig.hook("SessionStart")()
 
-    rig.measure("SessionStart, no daemon yet", None if large else 60, cold, 7)
+    rig.measure("SessionStart, no daemon yet", 60, cold, 7)
 
 
 def commands(rig: Rig) -> None:

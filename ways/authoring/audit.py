@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ways import places
-from ways.catalog import layers
-from ways.catalog.way import CHECK_SUFFIX, Way
+from ways.conversation import query
 from ways.host import permissions, settings
 from ways.host.permissions import Entry
 from ways.macros import trust
@@ -22,15 +21,25 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Asker:
+    """A way, as far as it matters here."""
+
+    id: str
+    layer: str
+    path: str
+    requires: list[str]
+    idle: str  # why it cannot fire here, if it cannot
+
+
+@dataclass(frozen=True)
 class Need:
-    way: Way
+    way: Asker
     requires: str
     verdict: Verdict
-    idle: str  # why the way cannot fire here, if it cannot
 
     @property
     def is_gap(self) -> bool:
-        return self.verdict.status != "granted" and not self.idle
+        return self.verdict.status != "granted" and not self.way.idle
 
 
 @dataclass(frozen=True)
@@ -57,20 +66,16 @@ class Audit:
 
 
 def audit(project: Path) -> Audit:
-    catalog = layers.load(project)
+    found = query("requirements", project=str(project))
+    ways = [Asker(**way) for way in found["ways"]]
     every_file = settings.read_all(project)
     rules = permissions.entries(every_file)
-    ways = [
-        way for key, winner in catalog.winners.items() for way in (winner, *catalog.shadowed.get(key, ()))
-    ]
     verdicts = {text: _verdict(text, rules, project) for text in {t for way in ways for t in way.requires}}
-    needs = [Need(way, text, verdicts[text], _idle(way, catalog)) for way in ways for text in way.requires]
+    needs = [Need(way, text, verdicts[text]) for way in ways for text in way.requires]
     problems = [
         f"{places.pretty(file.path)}: {fault}" for file in every_file if (fault := permissions.fault(file))
     ]
-    problems += [str(problem) for problem in catalog.problems if problem.message.startswith("requires:")]
-    problems += [str(way.problems[0]) for way in catalog.winners.values() if way.problems and not way.digest]
-    return Audit(needs, problems, trust.is_listed(project))
+    return Audit(needs, problems + found["problems"], trust.is_listed(project))
 
 
 def _verdict(text: str, rules: list[Entry], project: Path) -> Verdict:
@@ -83,9 +88,3 @@ def _verdict(text: str, rules: list[Entry], project: Path) -> Verdict:
     return Verdict(
         "granted" if entry else "missing", entry, (*permissions.exceptions(needed, rules, project),)
     )
-
-
-def _idle(way: Way, catalog: layers.Catalog) -> str:
-    if catalog.winners[way.id] is not way:
-        return "shadowed"
-    return "disabled" if catalog.config.why_off(way.id.removesuffix(CHECK_SUFFIX)) else ""

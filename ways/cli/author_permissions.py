@@ -63,7 +63,7 @@ def _as_json(need: Need) -> dict[str, object]:
         "status": need.verdict.status,
         "decided_by": entry(need.verdict.decided_by) if need.verdict.decided_by else None,
         "exceptions": list(map(entry, need.verdict.exceptions)),
-        "idle": need.idle or None,
+        "idle": need.way.idle or None,
     }
 
 
@@ -73,7 +73,7 @@ def _why(need: Need) -> str:
     parts += [f"{entry.effect} {entry.rule.text} in {entry.scope}" for entry in verdict.exceptions[:3]]
     parts += [f"{len(verdict.exceptions) - 3} more exceptions"] if len(verdict.exceptions) > 3 else []
     parts += [] if verdict.is_rule else ["not a permission rule; write it like Bash(git:*)"]
-    parts += [f"the way is {need.idle}, so this is no gap"] if need.idle else []
+    parts += [f"the way is {need.way.idle}, so this is no gap"] if need.way.idle else []
     return "; ".join(parts)
 
 

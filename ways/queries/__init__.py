@@ -11,7 +11,7 @@ from ways.catalog.way import Way
 from ways.errors import WaysError
 from ways.request import Request
 
-NAMES = ("listing", "table", "render", "explain")
+NAMES = ("listing", "table", "render", "explain", "requirements")
 
 
 def run(request: Request) -> Any:
