@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ways.session.store import Store
 
 IDLE_SECONDS = 30 * 60
-_LOOK_AROUND_SECONDS = 30
+_TIDY_SECONDS, _LOOK_AROUND_SECONDS = 3, 30
 _SPARE_THREADS = 2
 _LARGE_QUESTION, _BLOAT_MB = 100_000, 40
 _CLIENT_SECONDS = 600  # the longest that the host lets a hook live
@@ -44,7 +44,11 @@ class Daemon:
 
     def run(self) -> NoReturn:
         self.add_thread()
-        while not self.retired.wait(_LOOK_AROUND_SECONDS):
+        tidied, busy = 0, True
+        while not self.retired.wait(_TIDY_SECONDS if busy else _LOOK_AROUND_SECONDS):
+            if busy := self.requests != tidied:
+                tidied = self.requests
+                _return_free_memory()
             if not self.owns_socket() or (not self.serving and time.time() - self.last_asked > IDLE_SECONDS):
                 self.retire()
         time.sleep(0.05)  # for clients that had already connected
@@ -131,6 +135,14 @@ class Daemon:
             "peak_mb": _peak_mb(),
             "socket": self.path,
         }
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what dropped catalogs have freed, some 30 MB, unless it is asked."""
+    from ctypes import CDLL
+
+    if trim := getattr(CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _peak_mb() -> int:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 _SET_SIZE = 256
 
 
-@lru_cache(128)
+@lru_cache(24)
 def _compiled_set(sources: tuple[str, ...]) -> Any:
     """One automaton for many regexes; None if they are too large for that."""
     combined = re2.Set.SearchSet(options(4 << 20))

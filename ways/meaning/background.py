@@ -36,6 +36,7 @@ class Job:
         self.embedder: Embedder | None = None
         self.loaded = threading.Event()  # the model, and the embeddings that were on disk
         self.done = threading.Event()
+        self.unwanted = threading.Event()
         self._urgent: deque[Profile] = deque(maxlen=64)
         if isinstance(found, model.Files):
             thread = threading.Thread(target=self._run, args=(profiles, found), name="embed", daemon=True)
@@ -66,7 +67,7 @@ class Job:
             weights.load()
             for step in (embedder.embed_frontmatter, embedder.embed_body):
                 for profile in profiles:
-                    if _exiting.is_set():
+                    if _exiting.is_set() or self.unwanted.is_set():
                         return
                     while self._urgent:
                         embedder.embed_frontmatter(self._urgent.popleft())

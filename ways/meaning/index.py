@@ -1,6 +1,7 @@
 """A catalog's ways, ready to be matched with prompts."""
 
 import time
+import weakref
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -38,6 +39,7 @@ class Index:
     def _start(self, found: background.Found) -> None:
         self._first_asked: float | None = None
         self._job = background.Job(self.profiles, found)
+        weakref.finalize(self, self._job.unwanted.set)
 
     def wait(self) -> None:
         """Return when every way is embedded and on disk."""
