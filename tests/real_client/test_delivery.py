@@ -2,7 +2,10 @@
 
 import subprocess
 
+from tests.meaning.fetched import model_folder
 from tests.real_client.harness import bash, tool
+
+__all__ = ["model_folder"]
 
 ALLOW = {"allow": ["Bash", "Write"]}
 
@@ -36,6 +39,15 @@ def test_core_and_each_kind_of_way_reach_the_model_once(client):
     markers = ("Available Ways", "WORD-WAY", "MACRO-42", "COMMAND-WAY", "FILE-WAY", "OUTPUT-WAY")
     assert [run.first_seen(marker) for marker in markers] == [0, 0, 0, 1, 2, 3]
     assert len(run.lane()[-1].find("COMMAND-WAY")) == 1
+
+
+def test_the_first_prompt_on_a_cold_daemon_is_matched_by_meaning(client, model_folder):
+    client.write("home/.config/agent-ways/config.yaml", f"model: {model_folder}\n")
+    client.ways("install")
+    assert client.ways("daemon", "status") == "not running\n"
+    about = "description: feeding and grooming pets\nvocabulary: dog cat food vet leash"
+    client.way("pets", about, "PETS-WAY")
+    assert client.run("how often should my puppy eat", ["done"]).first_seen("PETS-WAY") == 0
 
 
 def test_a_way_grants_no_permission(client):
