@@ -7,16 +7,6 @@ from pathlib import Path
 from ways import places
 from ways.catalog.discovery import Root, leaves
 from ways.errors import WaysError
-from ways.macros import trust
-
-
-def project_root(project: Path) -> Root:
-    """A project's ways as the hook reads them."""
-    return Root(places.project_ways(project), "project", None if trust.is_listed(project) else project)
-
-
-def personal_root() -> Root:
-    return Root(places.personal() / "ways", "personal")
 
 
 def way_path(root: Root, way_id: str) -> Path:

@@ -68,19 +68,25 @@ def load(project: Path) -> Catalog:
         return slot.catalog
 
 
+def project_root(project: Path) -> Root:
+    return Root(places.project_ways(project), "project", None if trust.is_listed(project) else project)
+
+
+def personal_root() -> Root:
+    return Root(places.personal() / "ways", "personal")
+
+
 def _settings(project: Path) -> tuple[Watch, Config, tuple[Root, ...]]:
     watch = Watch()
     for path in (places.trust_list(), places.personal_config(), places.project_config(project)):
         watch.add(path)
-    trusted = trust.is_listed(project)
-    config = configuration.load(project, trusted)
     roots = (
-        Root(places.project_ways(project), "project", None if trusted else project),
-        Root(places.personal() / "ways", "personal"),
+        project_root(project),
+        personal_root(),
         Root(places.claude() / "hooks" / "ways", "shipped"),
         Root(places.bundled() / "ways", "bundled"),
     )
-    return watch, config, roots
+    return watch, configuration.load(project, trusted=roots[0].confined_to is None), roots
 
 
 def _current(root: Root) -> Scan:

@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = places.current_project()
-    root = placing.personal_root() if args.personal else placing.project_root(project)
+    root = layers.personal_root() if args.personal else layers.project_root(project)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
     made = scaffold.create(root, args.id, given, args.macro)
     if args.json:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 SESSION = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR", "WAYS_SESSIONS_ROOT", "WAYS_SCOPE", "CLAUDE_AGENT_ID")
 CONTEXT = ("WAYS_CONTEXT_USED", "WAYS_CONTEXT_REMAINING", "WAYS_CONTEXT_PCT_REMAINING")
@@ -41,6 +42,7 @@ _BY_TOOL = {
 TOOLS = frozenset(tool for tools in _BY_TOOL for tool in tools.split())
 
 
+@lru_cache(256)
 def names_in(source: str) -> frozenset[str]:
     """Every word of a script that could be the name of a variable."""
     names = frozenset(re.findall(r"[A-Za-z_][A-Za-z0-9_]*", source))

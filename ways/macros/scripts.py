@@ -26,13 +26,12 @@ class Prepared(NamedTuple):
 
 
 @lru_cache(256)
-def _reads_and_calls(source: str) -> tuple[frozenset[str], frozenset[str]]:
-    names = environment.names_in(source)
+def _programs_in(source: str) -> frozenset[str]:
     if not any(tool in source for tool in environment.TOOLS):
-        return names, frozenset()
+        return frozenset()
     from ways import shell
 
-    return names, shell.words_in(source)
+    return shell.words_in(source)
 
 
 def prepare(
@@ -50,7 +49,7 @@ def prepare(
         else:
             source = files.read_text(script)
             argv = _command(script, source, by_shebang=script == way.postcheck)
-            rules = environment.inheritable(*_reads_and_calls(source), way.env)
+            rules = environment.inheritable(environment.names_in(source), _programs_in(source), way.env)
     except (OSError, WaysError) as error:
         cause = files.cause(error)
         return Refusal(

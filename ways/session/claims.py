@@ -32,14 +32,12 @@ class Claim:
 
 def may_act(way: Way, record: Record) -> bool:
     """False if nothing can come of a match, which spares most events a transaction."""
-    showing = record.shown.get(way.id)
     repeats = way.refire is not None or way.is_check or way.id in record.holds
-    return not showing or showing["digest"] != way.digest or repeats
+    return repeats or not record.showing_of(way)
 
 
 def is_due(way: Way, record: Record, config: Config, gauge: Gauge) -> bool:
-    showing = record.shown.get(way.id)
-    if not showing or showing["digest"] != way.digest:
+    if not (showing := record.showing_of(way)):
         return True
     if way.refire is None or way.trigger == "session-start":
         return False

@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import TypedDict
 
-from ways.catalog.way import CHECK_SUFFIX
+from ways.catalog.way import CHECK_SUFFIX, Way
 
 CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
 
@@ -49,7 +49,12 @@ class Record:
     transcript: str = ""
     project: str = ""
     scope: str = ""  # of a subagent, once it is linked to the call that launched it
-    day: int = 0  # of the last event
+    day: int = 0  # of the last event; a new day changes the record, so it is saved and not pruned
+
+    def showing_of(self, way: Way) -> Showing | None:
+        """None if the way has not been shown, or has been edited since."""
+        showing = self.shown.get(way.id)
+        return showing if showing and showing["digest"] == way.digest else None
 
     def reset(self, keep_counts: bool = False) -> None:
         self.shown, self.owed, self.holds = {}, {}, {}

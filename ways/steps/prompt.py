@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ways import files, places
 from ways.errors import WaysError
+from ways.host.answer import clip, units
 from ways.steps import allowed, builtin, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
 from ways.steps.library import Library
@@ -82,12 +83,11 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
 
 
 def _fitted(text: str, pointer: str) -> str:
-    units = text.encode("utf-16-le", "replace")
-    if len(units) <= 2 * MAX_CONTEXT:
+    if units(text) <= MAX_CONTEXT:
         return text
     path = places.sessions_root() / "macro-output" / f"{os.urandom(8).hex()}.txt"
     files.write(path, text.encode(errors="replace"), 0o600)
-    return f"{units[: 2 * MAX_CONTEXT - 1000].decode('utf-16-le', 'ignore')}\n[Cut short. {pointer} {path}]"
+    return f"{clip(text, MAX_CONTEXT - 500)}\n[Cut short. {pointer} {path}]"
 
 
 def arguments(text: str, macro: Macro) -> tuple[list[str], list[str], set[str]]:

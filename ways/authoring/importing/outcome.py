@@ -13,7 +13,7 @@ from ways.authoring import compose, placing
 from ways.authoring.importing import formats, rule, sources
 from ways.authoring.importing.rule import NoEquivalent
 from ways.authoring.importing.sources import Found
-from ways.catalog import discovery, parse
+from ways.catalog import discovery, layers, parse
 from ways.catalog.discovery import Root
 from ways.catalog.way import Way
 from ways.errors import WaysError
@@ -35,7 +35,7 @@ class Outcome:
 
 def bring(paths: Sequence[Path], project: Path, dry_run: bool = False) -> list[Outcome]:
     project = Path(os.path.realpath(project))
-    root = placing.project_root(project)
+    root = layers.project_root(project)
     present = discovery.scan(root).ways
     earlier = {str(way.fields[ORIGIN].value): way for way in present.values() if ORIGIN in way.fields}
     taken = {way_id.lower() for way_id in present}

@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ways import places
-from ways.authoring import placing
-from ways.catalog import discovery, parse
+from ways.catalog import discovery, layers, parse
 from ways.catalog.discovery import Root, Scan
 from ways.catalog.watch import UNSETTLED, Watch
 from ways.errors import WaysError
@@ -27,7 +26,7 @@ class Target:
 def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
     """With no paths: the project's ways and the personal ones."""
     if not paths:
-        own, personal = placing.project_root(project), placing.personal_root()
+        own, personal = layers.project_root(project), layers.personal_root()
         return [Target(own, (own.path,), project), Target(personal, (personal.path,))]
     by_root: dict[Root, Target] = {}
     for path in paths:
@@ -42,16 +41,16 @@ def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
 def _target(path: Path) -> Target:
     for folder in (path, *path.parents):
         if folder.parts[-2:] == (".claude", "ways"):
-            return Target(placing.project_root(folder.parent.parent), (path,), folder.parent.parent)
-        if folder == placing.personal_root().path:
-            return Target(placing.personal_root(), (path,))
+            return Target(layers.project_root(folder.parent.parent), (path,), folder.parent.parent)
+        if folder == layers.personal_root().path:
+            return Target(layers.personal_root(), (path,))
         if folder.parts[-2:] == ("hooks", "ways") or folder == places.bundled() / "ways":
             return Target(Root(folder, "shipped"), (path,))
     if path.name == "ways.yaml" and path.parent.name == ".claude":
-        return Target(placing.project_root(path.parent.parent), (path,), path.parent.parent)
+        return Target(layers.project_root(path.parent.parent), (path,), path.parent.parent)
     project = path.parent if path.name == ".claude" else path
     if os.path.lexists(project / ".claude") or os.path.lexists(project / ".git"):
-        return Target(placing.project_root(project), (project,), project)
+        return Target(layers.project_root(project), (project,), project)
     folder = path if path.is_dir() else path.parent
     loose = folder != path or any((folder / name).exists() for name in ("way.md", f"{folder.name}.md"))
     return Target(Root(folder, "shipped"), (path,), loose=loose)
