@@ -109,6 +109,13 @@ def test_a_check_follows_its_way_and_fades(box):
     assert [text for text in later if text][-1] == "[check: x]\nANCHOR\n\nCHECK"
 
 
+@pytest.mark.parametrize("gate", ["when:\n  file_exists: absent", "scope: subagent"])
+def test_a_check_does_not_bring_its_way_past_the_ways_own_gates(box, gate):
+    box.way("x", f"pattern: never\n{gate}")
+    box.write(box.roots["personal"] / "x/x.check.md", "---\ncommands: zork\n---\n## check\nCHECK\n")
+    assert box.bash("zork").raw == {}
+
+
 def test_the_log_is_private_and_keeps_no_prompt_or_macro_output(box):
     box.way("x", "pattern: zork\nmacro: append", macro='echo "OUTPUT $WAYS_PROMPT"')
     box.prompt("zork CONFIDENTIAL")

@@ -125,7 +125,7 @@ def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:
     if not way.is_check or not owner or way.regexes or way.globs.rules:
         return way
     regexes = {key: found for key, found in owner.regexes.items() if key in ("commands", "files", "content")}
-    return replace(way, regexes=regexes, globs=owner.globs, when=way.when or owner.when)
+    return replace(way, regexes=regexes, globs=owner.globs)
 
 
 def _unknown_preset(way: Way, config: Config) -> list[Problem]:

@@ -1,10 +1,11 @@
 """Every trigger that an event can pull, then the gates."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID
+from ways.catalog.way import CHECK_SUFFIX, CORE_ID
 from ways.event import Event
 from ways.matching import gates, paths, prompts, states, tools
 from ways.matching import index as indexes
@@ -41,8 +42,14 @@ def find(
     if event.kind == "start" and not event.agent and CORE_ID in catalog.live:
         found.matches.append(Match(catalog.live[CORE_ID], "core", "", 2.0))
     for match in strongest.values():
-        if miss := gates.miss(match.way, event, catalog.config, scopes):
-            found.misses.append(miss)
+        # A check can bring its way with it, so it has to pass that way's gates as well as its own.
+        gated = dict.fromkeys(
+            (match.way, catalog.live.get(match.way.id.removesuffix(CHECK_SUFFIX), match.way))
+        )
+        if miss := next(
+            filter(None, (gates.miss(way, event, catalog.config, scopes) for way in gated)), None
+        ):
+            found.misses.append(replace(miss, way=match.way))
         elif not match.way.is_check or (event.kind == "pre" and not event.reading):
             found.matches.append(match)
     return found
