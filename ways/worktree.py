@@ -42,8 +42,3 @@ def root(project: Path, cwd: Path) -> Path:
         top / ".git"
     )
     return top if registered and points_back else project
-
-
-def branch(folder: Path) -> str | None:
-    head = _line(checkout[1] / "HEAD") if (checkout := _checkout(folder)) else ""
-    return head.removeprefix("ref: refs/heads/") if head.startswith("ref: ") else None

@@ -4,7 +4,7 @@ import os
 import re
 from fnmatch import fnmatchcase
 
-from ways import worktree
+from ways import branch, worktree
 from ways.catalog.config import Config
 from ways.catalog.regex import compile_regex, utf8
 from ways.catalog.way import Way, When
@@ -36,9 +36,9 @@ def failed_condition(when: When, event: Event) -> str | None:
     if when.file_exists and not states.first_existing(root, when.file_exists):
         return f"the project has no {' or '.join(when.file_exists)}"
     if when.branch:
-        branch = worktree.branch(root)
-        if not branch or not any(_names_branch(pattern, branch) for pattern in when.branch):
-            return f"the branch is {branch or 'none'}, not {' or '.join(when.branch)}"
+        name = branch.current(root)
+        if not name or not any(_names_branch(pattern, name) for pattern in when.branch):
+            return f"the branch is {name or 'none'}, not {' or '.join(when.branch)}"
     return None
 
 
