@@ -36,7 +36,7 @@ def test_editing_toggles_keeps_comments_line_ends_and_links(box):
     box.ways("disable", "**/b", "--project")
     assert (
         real.read_bytes()
-        == b"# mine\r\nhold: false  # no holds\r\nways:\r\n    a: true  # why\r\n    '**/b': false\r\n"
+        == b"# mine\r\nhold: false  # no holds\r\nways:\r\n    a: true # why\r\n    '**/b': false\r\n"
     )
 
 

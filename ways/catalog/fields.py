@@ -15,6 +15,7 @@ from ways.errors import WaysError
 
 MAX_DEPTH = 8
 
+_MARKERS = ("---", "...", "{}")
 _OPENING = re.compile(r"\s*?^[ \t]*---[ \t]*\n", re.MULTILINE)
 _CLOSING = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s#"':-][^:]*+)[ \t]*:(.*)""")
@@ -47,6 +48,7 @@ class Field:
 
     value: Value
     line: int
+    last_line: int = 0  # of the value; 0 for a key between { and }, which has no lines of its own
 
     def text(self) -> str:
         if isinstance(self.value, dict):
@@ -107,15 +109,21 @@ def read(text: str, path: Path, first_line: int = 1) -> tuple[dict[str, Field], 
     return fields, [Problem(path, line, message) for line, message in faults]
 
 
+def read_document(text: str, path: Path) -> tuple[dict[str, Field], list[Problem]]:
+    """As `read`, for a whole YAML file, which may have lines that mark its start and end."""
+    lines = ["" if line.rstrip() in _MARKERS else line for line in text.split("\n")]
+    return read("\n".join(lines), path)
+
+
 def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def _is_content(line: str) -> bool:
+def is_content(line: str) -> bool:
     return line.strip()[:1] not in ("", "#")
 
 
-def _is_item(line: str) -> bool:
+def is_item(line: str) -> bool:
     return line.lstrip()[:2] in ("-", "- ", "-\t")
 
 
@@ -124,8 +132,8 @@ def _entries(lines: _Lines, items: bool) -> list[tuple[int, str, _Lines]]:
     entries: list[tuple[int, str, _Lines]] = []
     level = 0
     for number, line in lines:
-        outer = _is_item(line) if items else not _is_item(line) and line.strip() not in ("]", "}")
-        if _is_content(line) and (not entries or (outer and _indent(line) <= level)):
+        outer = is_item(line) if items else not is_item(line) and line.strip() not in ("]", "}")
+        if is_content(line) and (not entries or (outer and _indent(line) <= level)):
             entries.append((number, line.lstrip(), []))
             level = _indent(line)
         elif entries:
@@ -143,8 +151,9 @@ def _mapping(lines: _Lines, faults: _Lines, depth: int) -> dict[str, Field]:
         if key in fields and fields[key].value:
             faults.append((number, f"{key}: already set on line {fields[key].line}; use one key with a list"))
             continue
+        last_line = max((at for at, text in below if is_content(text)), default=number)
         try:
-            fields[key] = Field(_value(found[2].strip(), number, below, faults, depth), number)
+            fields[key] = Field(_value(found[2].strip(), number, below, faults, depth), number, last_line)
         except WaysError as error:
             faults.append((number, f"{key}: {error}"))
     return fields
@@ -156,9 +165,9 @@ def _value(head: str, number: int, below: _Lines, faults: _Lines, depth: int) ->
     if re.fullmatch(r"[|>][+\-\d]{0,2}(\s+#.*)?", head):
         block = dedent("\n".join(line for _, line in below if line[:1].isspace() or not line)).strip()
         return block if head[0] == "|" else " ".join(block.split("\n"))
-    content = [line.strip() for _, line in below if _is_content(line)]
-    if content and not _is_content(head):
-        if _is_item(content[0]):
+    content = [line.strip() for _, line in below if is_content(line)]
+    if content and not is_content(head):
+        if is_item(content[0]):
             items = _entries(below, items=True)
             return [_item(line[1:].strip(), at, more) for at, line, more in items]
         if re.match(r"""("[^"]*"|'[^']*'|[^\s\[{"']\S*)\s*:(\s|$)""", content[0]):
@@ -172,7 +181,7 @@ def _value(head: str, number: int, below: _Lines, faults: _Lines, depth: int) ->
 def _item(head: str, number: int, below: _Lines) -> str:
     if head[:1] in ("|", ">") and isinstance(block := _value(head, number, below, [], MAX_DEPTH), str):
         return block
-    return _scalar(" ".join([head, *(line.strip() for _, line in below if _is_content(line))]))
+    return _scalar(" ".join([head, *(line.strip() for _, line in below if is_content(line))]))
 
 
 def _inline(text: str, number: int) -> Value:

@@ -4,7 +4,6 @@ In a pattern, * is one segment of an id and ** is one or more.
 """
 
 import argparse
-from typing import Any
 
 from ways import places
 from ways.cli.output import count, say, warn
@@ -22,11 +21,8 @@ def run(args: argparse.Namespace, on: bool = True) -> int:
 
     project, pattern = places.current_project(), args.pattern.strip("/")
     path = places.project_config(project) if args.project else places.personal_config()
-
-    def change(document: Any) -> None:
+    with config_edit.editing(path, confined_to=project if args.project else None) as document:
         config_edit.set_toggle(document, pattern, on)
-
-    config_edit.edit(path, change, confined_to=project if args.project else None)
     catalog = layers.load(project)
     ids = [way.id for way in catalog.ways()]
     covered = [way_id for way_id in ids if toggles.matches(pattern, way_id)]

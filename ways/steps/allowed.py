@@ -165,11 +165,10 @@ def replace(library: Library, caller: Caller, names: Iterable[str] | None, for_s
         raise WaysError(f"the {current.level} list of {KEY} decides here; change it in {current.origin}")
     from ways.catalog import config_edit
 
-    def change(config: Any) -> None:
-        holder, key = (config[KEY], "global") if isinstance(config.get(KEY), dict) else (config, KEY)
+    with config_edit.editing(places.personal_config()) as document:
+        written = document.get((KEY,))
+        keys = (KEY, "global") if written and isinstance(written.value, dict) else (KEY,)
         if names is None:
-            holder.pop(key, None)
+            document.remove(keys)
         else:
-            holder[key] = list(names)
-
-    config_edit.edit(places.personal_config(), change)
+            document.put(keys, list(names))
