@@ -130,9 +130,21 @@ def _read_payload() -> bytes:
     return b"".join(parts)
 
 
+def _under_another_host(payload: bytes) -> bool:
+    """Copilot CLI runs Claude Code's hooks and ignores their text.
+
+    Either may be started from the other's shell, so the variables alone do not tell them apart. Only
+    Claude Code sends a payload of the session that its variables name.
+    """
+    if not switched_on("COPILOT_CLI"):
+        return False
+    session = posix.environ.get(b"CLAUDE_CODE_SESSION_ID", b"")
+    return not (switched_on("CLAUDECODE") and session in payload)
+
+
 def _hook() -> None:
     payload = _read_payload()
-    if not payload or switched_on("WAYS_QUIET"):
+    if not payload or switched_on("WAYS_QUIET") or _under_another_host(payload):
         return
     asked = question("hook", payload)
     path = None if switched_on("WAYS_NO_DAEMON") else address()

@@ -13,7 +13,7 @@ from ways import client, lifetime, places
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
 from ways.errors import WaysError
-from ways.host import plugin, settings, wiring
+from ways.host import plugin, policies, settings, wiring
 from ways.macros import pins, process, trust
 from ways.session.store import Store
 
@@ -28,27 +28,45 @@ class Finding:
     fix: str = ""
 
 
+_SANDBOXED = Finding(
+    "note",
+    "sandbox",
+    "this shell is in a sandbox, such as that of Claude Code's Bash tool, so the hook call, daemon and "
+    "database were not checked; hooks themselves run outside it",
+    "run `ways doctor` in a terminal of your own",
+)
+
+
 def examine(project: Path) -> Iterator[Finding]:
     catalog = layers.load(project)
-    yield from _wiring(project)
+    every_file = settings.read_all(project, settings.start_folder(project))
+    handlers = wiring.handlers(every_file)
+    ours = [handler for handler in handlers if handler.is_ours]
+    yield from _settings(every_file, ours)
+    yield from _wiring(ours)
+    yield from _rival(handlers)
     yield _client()
-    yield _timed_call(project)
-    yield _daemon()
-    yield _database()
+    if _in_sandbox():
+        yield _SANDBOXED
+    else:
+        yield _timed_call(project, ours)
+        yield _daemon()
+        yield _database()
     yield _model(catalog)
     yield from _ways(catalog)
     yield from _scripts(catalog)
     yield _errors()
 
 
-def _wiring(project: Path) -> Iterator[Finding]:
-    for file in settings.read_all(project):
+def _settings(every_file: list[settings.Settings], ours: list[wiring.Handler]) -> Iterator[Finding]:
+    for file in every_file:
         if file.problem:
             yield Finding("fault", "hook", f"{places.pretty(file.path)}: {file.problem}", "mend that file")
-    if reason := wiring.switched_off(project):
-        yield Finding("fault", "hook", reason, "remove that setting")
-    handlers = wiring.handlers(project)
-    ours = [handler for handler in handlers if handler.is_ours]
+    for block in policies.blocks(every_file, ours):
+        yield Finding("fault", "hook", block.cause, block.fix)
+
+
+def _wiring(ours: list[wiring.Handler]) -> Iterator[Finding]:
     where = " and ".join(sorted({places.pretty(handler.file) for handler in ours}))
     counts = {event: len({h.identity for h in ours if h.event == event}) for event in plugin.EVENTS}
     if not ours:
@@ -63,6 +81,15 @@ def _wiring(project: Path) -> Iterator[Finding]:
         yield Finding("fault", "hook", f"{where} runs another or a deleted copy of ways", fix)
     else:
         yield Finding("ok", "hook", f"wired once, in {where}")
+    if shared := next((h for h in ours if h.has_args and h.scope in ("project", "local")), None):
+        message = (
+            f"{places.pretty(shared.file)} wires ways with `args`; Copilot CLI reads that file too, "
+            "drops them, and then denies every tool call"
+        )
+        yield Finding("note", "hook", message, "paste `ways install --print` again")
+
+
+def _rival(handlers: list[wiring.Handler]) -> Iterator[Finding]:
     if rival := next((handler for handler in handlers if handler.is_agent_ways), None):
         message = f"agent-ways is wired too, in {places.pretty(rival.file)}, so ways will arrive twice"
         yield Finding(
@@ -86,14 +113,27 @@ def _client() -> Finding:
     return Finding("ok", "client", f"Claude Code {version[0]}")
 
 
-def _timed_call(project: Path) -> Finding:
+def _in_sandbox() -> bool:
+    if client.switched_on("SANDBOX_RUNTIME"):
+        return True
+    try:
+        lifetime.status(client.address())
+    except lifetime.Unreachable:
+        return True
+    except TimeoutError:
+        pass  # the daemon's own check reports it
+    return False
+
+
+def _timed_call(project: Path, ours: list[wiring.Handler]) -> Finding:
     """A real call of the handler, on an event that goes through the engine and can bring no way."""
-    wired = [h.argv for h in wiring.handlers(project) if h.file == plugin.hooks_file() and h.is_ours]
+    wired = [handler.argv for handler in ours if handler.scope == "plugin"]
     handler = plugin.handler("PreToolUse")
     argv = wired[0] if wired else [handler["command"], *handler["args"]]
     payload = json.dumps({"hook_event_name": "PostToolBatch", "session_id": "doctor", "cwd": str(project)})
+    env = {**os.environ, "COPILOT_CLI": ""}  # the call stands for Claude Code's, whoever's shell this is
     for _ in range(3):  # the first may have to start the daemon
-        result = process.run(argv, cwd="/", env=os.environ, timeout=30, stdin=payload.encode())
+        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.encode())
         if result.code != 0 or result.stderr or "internal error" in result.stdout:
             said = (result.stderr or result.stdout or result.ended).strip()[-300:]
             return Finding(
@@ -130,6 +170,8 @@ def _model(catalog: Catalog) -> Finding:
         return Finding("ok", "model", "not needed (semantic: false)")
     from ways.meaning import model
 
+    if not model.can_run():
+        return Finding("note", "model", model.NO_RUNTIME, model.NO_RUNTIME_FIX)
     usable, message = model.status(catalog.config.model)
     if usable:
         return Finding("ok", "model", message)

@@ -13,9 +13,14 @@ from contextlib import suppress
 from typing import Any
 
 from ways import client
+from ways.errors import WaysError
 
 _START_SECONDS = 2.0
 _DAEMON_ENVIRONMENT = {"MALLOC_ARENA_MAX": "2", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+
+class Unreachable(WaysError):
+    """This process may not use sockets, whatever the daemon's state."""
 
 
 def reach(path: str, question: bytes) -> _socket.socket:
@@ -82,6 +87,11 @@ def _control(path: str | None, kind: bytes) -> dict[str, Any] | None:
             link.close()
     except (FileNotFoundError, ConnectionError):
         return None
+    except PermissionError:
+        raise Unreachable(
+            "this shell may not open the daemon's socket, as in Claude Code's Bash sandbox; "
+            "run the command in a terminal of your own"
+        ) from None
 
 
 def status(path: str | None) -> dict[str, Any] | None:

@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.print:
-        print_json(plugin.hooks())
+        print_json(plugin.shell_hooks())
         return 0
     import compileall
 
@@ -45,7 +45,7 @@ def _prepare_meaning() -> None:
     if not catalog.config.semantic:
         return
     try:
-        if not catalog.config.model:
+        if model.can_run() and not catalog.config.model:
             model.fetch()
     except WaysError as error:
         say(f"Model: {error}.")

@@ -2,10 +2,11 @@
 
 import argparse
 import shutil
+from pathlib import Path
 
 from ways import client, lifetime, places
 from ways.cli.output import say
-from ways.host import plugin
+from ways.host import plugin, settings, wiring
 
 EXAMPLE = "ways uninstall"
 
@@ -17,15 +18,51 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from ways.steps import hook
 
-    removed = plugin.uninstall()
+    wired = _still_wired()
+    stopped = not wired and lifetime.stop(client.address()) is not None
+    removed = []
+    if plugin.uninstall():
+        removed.append(f"the plugin folder {places.pretty(places.plugin())}")
     hook.remove_stubs()
-    lifetime.stop(client.address())
-    for folder in (places.cache(), places.state() / "bin"):
-        shutil.rmtree(folder, ignore_errors=True)
-    where = places.pretty(places.plugin())
-    say(
-        f"Removed {where} and the model. Your ways, config and trust are kept."
-        if removed
-        else "Nothing was installed."
-    )
+    if not wired:
+        shutil.rmtree(places.state() / "bin", ignore_errors=True)
+        if _remove(places.cache()):
+            removed.append(f"the cache {places.pretty(places.cache())}, with any model in it")
+
+    for thing in removed:
+        say(f"Removed {thing}.")
+    if stopped:
+        say("Stopped the daemon.")
+    if not removed:
+        say("Nothing was removed.")
+    _say_what_is_left(wired)
     return 0
+
+
+def _still_wired() -> list[str]:
+    """The settings files in sight that run ways. We never edit them."""
+    project = places.current_project()
+    every_file = settings.read_all(project) + settings.read_all(project, settings.start_folder(project))
+    ours = [handler for handler in wiring.handlers(every_file) if handler.is_ours]
+    return sorted({places.pretty(handler.file) for handler in ours if handler.scope != "plugin"})
+
+
+def _remove(folder: Path) -> bool:
+    """Returns whether it was there."""
+    if folder.is_symlink():  # what it points to may hold more than our files
+        folder.unlink()
+        return True
+    if not folder.exists():
+        return False
+    shutil.rmtree(folder)
+    return True
+
+
+def _say_what_is_left(wired: list[str]) -> None:
+    if wired:
+        say(f"ways is still wired in {' and '.join(wired)}, so any model was kept for it.")
+        say("To finish, remove its hooks there and run `ways uninstall` again.")
+    else:
+        say("Hooks that you pasted into another project's settings still run, and now match by words.")
+    say("Your ways, config, trust and log are kept, and so is the `ways` package.")
+    say("Restart open Claude Code sessions: they keep the hooks that they started with.")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -41,6 +42,23 @@ def handler(event: str) -> dict[str, Any]:
 
 def hooks() -> dict[str, Any]:
     return {"hooks": {event: [{"hooks": [handler(event)]}] for event in EVENTS}}
+
+
+def shell_hooks() -> dict[str, Any]:
+    """The hooks for a settings file, which teammates and other clients may read too.
+
+    Some clients drop `args`, and some deny a tool call whose hook fails. So this is one shell string that
+    reads its input and succeeds in silence where the interpreter or the package is missing.
+    """
+    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from ways.client import main;main()"
+    python = shlex.join([sys.executable, "-IS", "-c", code])
+    command = f"{python} 2>/dev/null || cat >/dev/null || true"
+    return {
+        "hooks": {
+            event: [{"hooks": [{"type": "command", "command": command, "timeout": seconds}]}]
+            for event, seconds in EVENTS.items()
+        }
+    }
 
 
 def hooks_file() -> Path:

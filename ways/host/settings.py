@@ -1,6 +1,7 @@
 """Claude Code's settings files, which we read and never write."""
 
 import json
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any
 from ways import files, places
 from ways.errors import WaysError
 
-_MANAGED = "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
+MANAGED = "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 
 
 @dataclass(frozen=True)
@@ -20,17 +21,30 @@ class Settings:
     problem: str | None = None
 
 
-def read_all(project: Path) -> list[Settings]:
-    """The files that exist, lowest precedence first."""
-    paths = {
-        "user": places.claude() / "settings.json",
-        "project": project / ".claude" / "settings.json",
-        "local": project / ".claude" / "settings.local.json",
-        "managed": Path(_MANAGED, "managed-settings.json"),
-    }
-    if paths["project"] == paths["user"]:
-        del paths["project"]
-    return [found for scope, path in paths.items() if (found := read(scope, path))]
+def read_all(project: Path, start: Path | None = None) -> list[Settings]:
+    """The files of a session started in `start` (by default the project's root), lowest precedence first.
+
+    Started in a subfolder, the client reads the root's local settings but not its shared ones.
+    """
+    start = start or project
+    scopes = {places.claude() / "settings.json": "user"}
+    scopes.setdefault(start / ".claude" / "settings.json", "project")
+    for folder in (start, project):
+        scopes[folder / ".claude" / "settings.local.json"] = "local"
+    for path in _managed_files():
+        scopes[path] = "managed"
+    return [found for path, scope in scopes.items() if (found := read(scope, path))]
+
+
+def start_folder(project: Path) -> Path:
+    """Where the session began, or where one would begin if `claude` were typed in this shell."""
+    folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()).absolute()
+    return folder if folder.is_relative_to(project) else project
+
+
+def _managed_files() -> list[Path]:
+    drop_ins = sorted(Path(MANAGED, "managed-settings.d").glob("[!.]*.json"))
+    return [Path(MANAGED, "managed-settings.json"), *drop_ins]
 
 
 def read(scope: str, path: Path) -> Settings | None:

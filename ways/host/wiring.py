@@ -1,6 +1,8 @@
 """Which hook handlers Claude Code would run here."""
 
 import re
+import shlex
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +14,7 @@ from ways.host import plugin, settings
 
 @dataclass(frozen=True)
 class Handler:
+    scope: str  # that of the settings file, or plugin
     file: Path
     event: str
     argv: tuple[str, ...]
@@ -19,7 +22,7 @@ class Handler:
     @property
     def identity(self) -> tuple[bool, tuple[str, ...]]:
         """Equal handlers in settings files run once; the same one in a plugin runs as well."""
-        return self.file == plugin.hooks_file(), self.argv
+        return self.scope == "plugin", self.argv
 
     @property
     def is_ours(self) -> bool:
@@ -27,10 +30,24 @@ class Handler:
         return "ways.client" in text or bool(re.search(r"\bways\W? hook\W*$", text))
 
     @property
+    def has_args(self) -> bool:
+        return len(self.argv) > 1
+
+    @property
     def is_stale(self) -> bool:
-        if "ways.client" not in self.argv[-1] or self.event not in plugin.EVENTS:
+        words = self._words()
+        code = next((word for word in words if "ways.client" in word), None)
+        if not code or self.event not in plugin.EVENTS:
             return False
-        return repr(str(places.PACKAGE.parent)) not in self.argv[-1] or not Path(self.argv[0]).exists()
+        return repr(str(places.PACKAGE.parent)) not in code or not shutil.which(words[0])
+
+    def _words(self) -> list[str]:
+        if self.has_args:
+            return list(self.argv)
+        try:
+            return shlex.split(self.argv[0])
+        except ValueError:
+            return list(self.argv)
 
     @property
     def is_agent_ways(self) -> bool:
@@ -38,8 +55,9 @@ class Handler:
         return not self.is_ours and bool(re.search(pattern, " ".join(self.argv)))
 
 
-def handlers(project: Path) -> list[Handler]:
-    files = [*settings.read_all(project), *filter(None, [settings.read("plugin", plugin.hooks_file())])]
+def handlers(every_file: list[settings.Settings]) -> list[Handler]:
+    """Those in the given settings files and in our plugin folder."""
+    files = [*every_file, *filter(None, [settings.read("plugin", plugin.hooks_file())])]
     return [handler for file in files for handler in _handlers_in(file)]
 
 
@@ -52,13 +70,4 @@ def _handlers_in(file: settings.Settings) -> Iterator[Handler]:
     for event, groups in events.items() if isinstance(events, dict) else ():
         for handler in (handler for group in _mappings(groups) for handler in _mappings(group.get("hooks"))):
             args = handler["args"] if isinstance(handler.get("args"), list) else []
-            yield Handler(file.path, event, tuple(map(str, (handler.get("command", ""), *args))))
-
-
-def switched_off(project: Path) -> str | None:
-    deciding = [file for file in settings.read_all(project) if "disableAllHooks" in file.values]
-    if deciding and deciding[-1].values["disableAllHooks"]:
-        return f"disableAllHooks is set in {places.pretty(deciding[-1].path)}"
-    if plugin.is_ours() and settings.plugin_switches(project).get("ways@skills-dir") is False:
-        return "ways@skills-dir is turned off under enabledPlugins"
-    return None
+            yield Handler(file.scope, file.path, event, tuple(map(str, (handler.get("command", ""), *args))))

@@ -19,7 +19,9 @@ _exiting = threading.Event()
 
 
 def look(model_folder: Path | None) -> Found:
-    """The model's files, or what is wrong, or None if there is simply no model."""
+    """The model's files, or what is wrong, or None if there is simply no model to run."""
+    if not model.can_run():
+        return None
     try:
         return model.locate(model_folder)
     except (WaysError, OSError) as error:

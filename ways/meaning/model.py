@@ -4,6 +4,7 @@ import hashlib
 import logging
 import os
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from ways import places
@@ -15,6 +16,10 @@ SHA256 = {
     "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
+NO_RUNTIME = "onnxruntime is not installed, so prompts are matched by words"
+NO_RUNTIME_FIX = (
+    "on an Intel Mac or macOS 13, install ways with Python 3.13 or older; elsewhere, reinstall it"
+)
 _NETWORK_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
@@ -24,6 +29,11 @@ class Files:
     tokenizer: Path
     stamp: tuple[int, ...]  # changes when either file does
     fix: str  # what to do if they turn out to be unusable
+
+
+def can_run() -> bool:
+    """False where onnxruntime has no wheel, and ways was installed without it."""
+    return find_spec("onnxruntime") is not None
 
 
 def default_folder() -> Path:
@@ -53,6 +63,8 @@ def status(model_folder: Path | None) -> tuple[bool, str]:
     """Whether the model works, and one line that says so."""
     from ways.meaning.encoder import Encoder
 
+    if not can_run():
+        return False, f"{NO_RUNTIME}; {NO_RUNTIME_FIX}"
     try:
         if not (files := locate(model_folder)):
             return False, "not fetched, so prompts are matched by words; run `ways install` when online"
