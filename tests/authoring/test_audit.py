@@ -1,5 +1,10 @@
 import json
 
+import pytest
+
+from ways.authoring import advice
+from ways.host import permissions
+
 
 def settings(author, name, **rules):
     author.write(name, json.dumps({"permissions": rules}))
@@ -25,7 +30,7 @@ def test_every_layer_is_held_against_every_settings_file(author):
 
 
 def test_pasting_the_lines_closes_the_gaps(author):
-    author.way("pattern: a1\nrequires: ['Bash(say \"hi\")', Read]")
+    author.way("pattern: a1\nrequires: ['Bash(echo \"hi\")', Read, Write(docs/**)]")
     code, text = author.run("permissions")
     assert code == 0 and "deprecated" in text and "only switch" in text and "not trusted" in text
     assert author.run("permissions", "--check")[0] == 1
@@ -49,3 +54,41 @@ def test_unreadable_settings_are_named_and_fail_the_check(author):
     author.write(".claude/settings.json", '{"permissions": {"deny": ["Read",]}}')
     code, text = author.run("permissions", "--check")
     assert code == 1 and ".claude/settings.json: line 1" in text
+
+
+def test_a_fresh_install_lists_the_bundled_entries_and_has_no_gap(box):
+    box.use_bundled()
+    result = box.json("author", "permissions", "--check")
+    assert {need["layer"] for need in result["requirements"]} == {"bundled"}
+    assert (result["gaps"], result["allow"]) == (0, [])
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        *(
+            f"Bash({start}:*)"
+            for start in ("awk", "git", "git log", "gh", "gh api", "gh pr", "python3", "find")
+        ),
+        *(f"Bash({start}:*)" for start in ("sed", "xargs", "make", "npm run", "sort", "unheard-of", "./cat")),
+        *("Bash", "Bash(*)", "Bash(* --version)", "Bash(ls*)", "Bash(git * status)", "Bash(cat a; sh)"),
+        *("Bash(npm test)", "PowerShell", "Monitor", "mcp__shell", "Edit", "Write(**)", "Edit(.git/hooks/*)"),
+        *("Edit(~/.bashrc)", "Edit(src/../../**)"),
+    ],
+)
+def test_a_rule_that_may_amount_to_a_shell_is_objected_to(rule):
+    assert advice.objection(permissions.parse(rule))
+
+
+def test_such_a_rule_stays_a_gap_and_the_reason_is_given(author):
+    author.way("pattern: a1\nrequires: [Bash(awk:*), Bash(git status:*)]")
+    result = author.json("permissions")
+    assert (result["gaps"], result["allow"]) == (2, ["Bash(git status:*)"])
+    assert "Not advised: Bash(awk:*), because awk can be made to run" in author.run("permissions")[1]
+
+
+def test_lint_adds_only_harmless_rules(author):
+    path = author.way("pattern: a1\nmacro: append", script="git status | awk 1 | wc -l\n")
+    [left] = author.json("lint", "--fix")["findings"]
+    assert "lacks awk" in left["message"] and "Bash(awk:*)" not in left["message"]
+    assert 'requires: ["Bash(git status:*)", "Bash(wc:*)"]' in path.read_text()

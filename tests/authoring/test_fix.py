@@ -14,7 +14,7 @@ def test_a_repair_changes_no_other_byte(author, ending):
     path.chmod(0o640)
     assert len(author.json("lint", "--fix")["fixed"]) == 4
     assert path.read_bytes() == saved(
-        b"pattern:   'a1'  # why", b"globs: *.sql", b'requires: ["Bash(git:*)"]'
+        b"pattern:   'a1'  # why", b"globs: *.sql", b'requires: ["Bash(git status:*)"]'
     )
     assert path.stat().st_mode & 0o777 == 0o640
     again = author.json("lint", "--fix")
@@ -41,7 +41,7 @@ def test_requires_is_extended_in_its_own_style(author, requires):
     assert author.json("lint", "--fix")["findings"] == []
     assert yaml.safe_load(path.read_text().split("---")[1])["macro"] == "append"
     needs = {need["requires"] for need in author.json("permissions")["requirements"]}
-    assert needs == {"Bash(gh:*)", "Bash(jq:*)", *(["Read"] if "Read" in requires else [])}
+    assert needs == {"Bash(gh pr list:*)", "Bash(jq:*)", *(["Read"] if "Read" in requires else [])}
 
 
 @pytest.mark.parametrize(

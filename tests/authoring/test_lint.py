@@ -34,7 +34,7 @@ from ways.errors import WaysError
         ("pattern: a1\nrefire: often", "error", 3, "not a fraction"),
         ("pattern: a1\nhold: true", "warning", 3, "no call to hold"),
         ("pattern: a1\npath: src", "warning", 3, "write globs:"),
-        ("pattern: a1\nrequires: [gh]", "warning", 3, "Bash(gh:*)"),
+        ("pattern: a1\nrequires: [gh]", "warning", 3, "Bash(git status:*)"),
         ("trigger: file-exists", "error", 2, "needs `path:`"),
         ("files: ^nowhere/", "warning", 2, "matches no file"),
         ("paths: lib/*.rs", "warning", 2, "matches no file"),
@@ -114,8 +114,8 @@ def test_only_outside_programs_need_requires(author):
         "pattern: a1\nmacro: append\nrequires: [Bash(git log:*), Bash(dirname *)]",
         script.replace("\n", "\r\n"),
     )
-    ((severity, line, message),) = author.findings()
-    assert (severity, line) == ("warning", 4) and "lacks gh, jq," in message
+    found = [(severity, line, message.partition(",")[0]) for severity, line, message in author.findings()]
+    assert sorted(found) == [("warning", 4, "requires: lacks gh"), ("warning", 4, "requires: lacks jq")]
 
 
 def test_two_ways_with_one_id_are_both_checked(author):

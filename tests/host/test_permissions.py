@@ -30,12 +30,14 @@ def effect(needed, *files):
         ("Bash(ls [a]?)", ["Bash(ls [a]?)"], ["Bash(ls ab)"]),
         ("Bash(*)", ["Bash", "Bash(rm:*)"], ["Read"]),
         ("*", [], ["Bash(gh:*)"]),
-        ("Edit", ["Write(src/**)", "NotebookEdit"], ["Read"]),
+        ("Edit", ["Edit(src/**)"], ["Read", "Write"]),
+        ("Edit(src/**)", ["Write(src/a)"], ["Write(x/src/a)"]),
+        ("Write(src/**)", [], ["Write(src/**)", "Edit(src/a)"]),
         ("Write", ["Write(a)"], ["Edit(a)"]),
         ("Read(src/**)", ["Read(./src/a/*.py)", "Read(/src/**)", "Grep(src/a)"], ["Read", "Read(lib/a)"]),
         ("Read(src/*.py)", ["Read(src/a*.py)"], ["Read(src/**/*.py)", "Read(src/*)"]),
         ("Read(*.env)", ["Read(deep/a.env)"], ["Read(~/a.env)"]),
-        ("Read(./.env)", ["Read(/.env)"], ["Read(.env)"]),
+        ("Read(./.env)", ["Read(/.env)", "Read(.env)", "Read(./.env)"], ["Read(a.env)"]),
         ("Read(//srv/**)", ["Read(docs/**)"], ["Read(//etc/hosts)"]),
         ("Read(~/.aws/**)", ["Read(~/.aws/config)"], ["Read(.aws/config)"]),
         ("WebFetch(domain:*.a.test)", ["WebFetch(domain:x.a.test)"], ["WebFetch(domain:b.test)"]),
@@ -53,6 +55,13 @@ def test_deny_beats_ask_beats_allow_whatever_the_file():
     local = rules("local", allow=["Bash(gh pr list)"])
     assert effect("Bash(gh pr list)", rules("user", ask=["Bash(gh:*)"]), local) == "ask"
     assert effect("Bash(gh pr list)", rules("user", deny=["*"], ask=["Bash"]), local) == "deny"
+
+
+@pytest.mark.parametrize("needed", ["Read(src/**)", "Edit(src/**)", "Write", "Read"])
+def test_a_folder_denied_at_any_depth_is_an_exception_to_reads_and_edits(needed):
+    entries = permissions.entries([rules(deny=["Read(secrets/**)", "Read(lib/a/**)"])])
+    found = [entry.rule.text for entry in permissions.exceptions(permissions.parse(needed), entries, PROJECT)]
+    assert found == ["Read(secrets/**)", "Read(lib/a/**)"][: 1 if "src" in needed else 2]
 
 
 def test_one_slash_is_relative_to_the_settings():

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ways import places
+from ways.authoring import advice
 from ways.conversation import query
 from ways.host import permissions, settings
 from ways.host.permissions import Entry
@@ -18,6 +19,8 @@ class Verdict:
     decided_by: Entry | None = None
     exceptions: tuple[Entry, ...] = ()  # narrower deny and ask rules
     is_rule: bool = True
+    to_paste: str | None = None  # the allow rule that would grant it, if that is safe to recommend
+    objection: str | None = None  # or why it is not
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,8 @@ class Need:
 
     @property
     def is_gap(self) -> bool:
-        return self.verdict.status != "granted" and not self.way.idle
+        """A bundled way's entries only declare what its scripts call, and those run with no grant."""
+        return self.verdict.status != "granted" and not self.way.idle and self.way.layer != "bundled"
 
 
 @dataclass(frozen=True)
@@ -54,14 +58,18 @@ class Audit:
 
     @property
     def to_allow(self) -> list[str]:
-        """The rules that would close a gap. An allow rule cannot undo a deny or ask rule."""
-        missing = (need for need in self.gaps if need.verdict.status == "missing" and need.verdict.is_rule)
-        return sorted({need.requires for need in missing})
+        """The safe rules that would close a gap. An allow rule cannot undo a deny or ask rule."""
+        return sorted({need.verdict.to_paste for need in self.gaps if need.verdict.to_paste})
+
+    @property
+    def not_advised(self) -> dict[str, str]:
+        """Each missing rule that we do not recommend, with the reason."""
+        return {need.requires: need.verdict.objection for need in self.gaps if need.verdict.objection}
 
     @property
     def from_strangers(self) -> list[str]:
-        """Those of them that only an untrusted project asks for."""
-        vouched = {need.requires for need in self.gaps if self.trusted or need.way.layer != "project"}
+        """The rules in `to_allow` that only an untrusted project asks for."""
+        vouched = {need.verdict.to_paste for need in self.gaps if self.trusted or need.way.layer != "project"}
         return [rule for rule in self.to_allow if rule not in vouched]
 
 
@@ -85,6 +93,9 @@ def _verdict(text: str, rules: list[Entry], project: Path) -> Verdict:
     entry = permissions.deciding(needed, rules, project)
     if entry and entry.effect != "allow":
         return Verdict(_STATUS[entry.effect], entry)
-    return Verdict(
-        "granted" if entry else "missing", entry, (*permissions.exceptions(needed, rules, project),)
-    )
+    exceptions = tuple(permissions.exceptions(needed, rules, project))
+    if entry:
+        return Verdict("granted", entry, exceptions)
+    if objection := advice.objection(needed):
+        return Verdict("missing", exceptions=exceptions, objection=objection)
+    return Verdict("missing", exceptions=exceptions, to_paste=permissions.as_heeded(needed).text)

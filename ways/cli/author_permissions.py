@@ -1,7 +1,7 @@
 """Compare each way's `requires:` with Claude Code's permission settings.
 
-Every entry is granted, ask, denied or missing. Nothing is changed: the missing rules are printed
-for you to paste.
+Every entry is granted, ask, denied or missing. Nothing is changed: the missing rules that are
+safe to allow are printed for you to paste. Entries of bundled ways are listed, but need no grant.
 """
 
 import argparse
@@ -20,7 +20,7 @@ _COLOURS = {"granted": "green", "ask": "yellow", "denied": "red", "missing": "re
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--check", action="store_true", help="exit 1 unless every entry is granted")
+    parser.add_argument("--check", action="store_true", help="exit 1 if there is a gap")
     output.add_json(parser)
 
 
@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> int:
                 "requirements": list(map(_as_json, result.needs)),
                 "gaps": len(result.gaps),
                 "allow": result.to_allow,
+                "not_advised": result.not_advised,
                 "problems": result.problems,
                 "trusted": result.trusted,
                 "notice": notice,
@@ -63,6 +64,7 @@ def _as_json(need: Need) -> dict[str, object]:
         "status": need.verdict.status,
         "decided_by": entry(need.verdict.decided_by) if need.verdict.decided_by else None,
         "exceptions": list(map(entry, need.verdict.exceptions)),
+        "gap": need.is_gap,
         "idle": need.way.idle or None,
     }
 
@@ -72,9 +74,18 @@ def _why(need: Need) -> str:
     parts = [f"{verdict.decided_by.rule.text} in {verdict.decided_by.scope}"] if verdict.decided_by else []
     parts += [f"{entry.effect} {entry.rule.text} in {entry.scope}" for entry in verdict.exceptions[:3]]
     parts += [f"{len(verdict.exceptions) - 3} more exceptions"] if len(verdict.exceptions) > 3 else []
-    parts += [] if verdict.is_rule else ["not a permission rule; write it like Bash(git:*)"]
+    parts += [] if verdict.is_rule else ["not a permission rule; write it like Bash(git status:*)"]
     parts += [f"the way is {need.way.idle}, so this is no gap"] if need.way.idle else []
+    if need.way.layer == "bundled" and not need.way.idle and verdict.status != "granted":
+        parts.append("bundled scripts need no grant, so this is no gap")
     return "; ".join(parts)
+
+
+def _status(need: Need) -> str:
+    status = need.verdict.status
+    if need.is_gap or status == "granted":
+        return output.paint(status, _COLOURS[status])
+    return status
 
 
 def _print(result: Audit) -> None:
@@ -89,7 +100,7 @@ def _print(result: Audit) -> None:
                 n.way.id,
                 n.way.layer,
                 n.requires,
-                output.paint(n.verdict.status, _COLOURS[n.verdict.status]),
+                _status(n),
                 _why(n),
             )
             for n in result.needs
@@ -103,6 +114,10 @@ def _print(result: Audit) -> None:
         if limit:
             where = f"permissions.{limit.effect} in {places.pretty(limit.path)}"
             output.say(f"No allow rule overrides {limit.rule.text}; to lift it, remove it from {where}.")
+    for rule, objection in result.not_advised.items():
+        output.say(f"Not advised: {rule}, because {objection}.")
+    if result.not_advised:
+        output.say("A way's scripts run with no grant. To close such a gap, narrow the entry or remove it.")
     if result.from_strangers:
         asked = ", ".join(result.from_strangers)
         output.say(f"Only this project, which is not trusted, asks for {asked}; read its ways first.")

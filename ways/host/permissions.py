@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,12 +13,13 @@ from ways.host.settings import Settings
 
 EFFECTS = ("deny", "ask", "allow")  # in the order in which they are tried
 
-# A rule for the second tool also governs the first.
+# The client looks for the first tool's path rules under the name of the second.
 _FAMILY = {
     **dict.fromkeys(("Write", "MultiEdit", "NotebookEdit"), "Edit"),
     **dict.fromkeys(("Grep", "Glob"), "Read"),
 }
 _RULE = re.compile(r"([A-Z*][\w*]*|mcp__[\w*.-]+)(?:\((.*)\))?", re.DOTALL)
+_ONE_FOLDER = re.compile(r"(?!~/)[^/]+/\*\*")  # as a deny or ask rule, it applies at any depth
 _ANY = "\x01"  # stands for arbitrary text, which only a wildcard can match
 
 
@@ -48,6 +49,18 @@ def parse(text: str) -> Rule | None:
     return Rule(text.strip(), tool, "" if specifier == "*" else specifier)
 
 
+def family(tool: str) -> str:
+    return _FAMILY.get(tool, tool)
+
+
+def as_heeded(rule: Rule) -> Rule:
+    """The spelling that the client heeds: it ignores `Write(docs/**)`, which `Edit(docs/**)` stands for."""
+    if not rule.specifier or rule.tool not in _FAMILY:
+        return rule
+    tool = family(rule.tool)
+    return Rule(f"{tool}({rule.specifier})", tool, rule.specifier)
+
+
 def entries(all_settings: Iterable[Settings]) -> list[Entry]:
     """The rules that are in force, in the order in which they are tried."""
     every = list(all_settings)
@@ -61,7 +74,7 @@ def _entries(settings: Settings, effect: str) -> Iterator[Entry]:
     permissions = settings.values.get("permissions")
     listed = permissions.get(effect) if isinstance(permissions, dict) else None
     for text in listed if isinstance(listed, list) else ():
-        if not isinstance(text, str) or not (rule := parse(text)):
+        if not isinstance(text, str) or not (rule := parse(text)) or as_heeded(rule) != rule:
             continue
         # Only within one MCP server may an allow rule have a wildcard in the tool's name.
         if effect != "allow" or "*" not in rule.tool or re.match(r"mcp__[^*]+__", rule.tool):
@@ -79,16 +92,42 @@ def fault(settings: Settings) -> str | None:
 
 def deciding(needed: Rule, rules: Iterable[Entry], project: Path) -> Entry | None:
     """The first rule that applies to all of `needed`."""
-    return next(
-        (entry for entry in rules if _covers(entry.rule, _base(entry, project), needed, project, project)),
-        None,
-    )
+    for entry in rules:
+        if _covers(_reach(entry, needed), _base(entry, project), needed, project, project):
+            return entry
+    return None
 
 
 def exceptions(needed: Rule, rules: Iterable[Entry], project: Path) -> list[Entry]:
-    """The deny and ask rules that lie within `needed`."""
-    limits = (entry for entry in rules if entry.effect != "allow")
-    return [entry for entry in limits if _covers(needed, project, entry.rule, _base(entry, project), project)]
+    """The deny and ask rules that take a part out of `needed`."""
+    return [entry for entry in rules if entry.effect != "allow" and _cuts_into(entry, needed, project)]
+
+
+def _cuts_into(entry: Entry, needed: Rule, project: Path) -> bool:
+    limit = _reach(entry, needed)
+    if _is_about_paths(limit) and limit.specifier and limit.tool == family(needed.tool):
+        limit = replace(limit, tool=needed.tool)
+        is_at_any_depth = limit.specifier.startswith("**/") or "/" not in limit.specifier.rstrip("/")
+        if is_at_any_depth and needed.specifier.endswith("/**"):
+            return _anchored(needed.specifier, project, project)[0] == project
+    return _covers(needed, project, limit, _base(entry, project), project)
+
+
+def _reach(entry: Entry, needed: Rule) -> Rule:
+    """A rule as the client applies it to a call of the needed tool."""
+    rule = entry.rule
+    if not _is_about_paths(rule):
+        return rule
+    pattern = rule.specifier.removeprefix("./")
+    if entry.effect != "allow" and _ONE_FOLDER.fullmatch(pattern):
+        pattern = f"**/{pattern}"
+    if entry.effect == "deny" and rule.tool == "Read" and family(needed.tool) == "Edit":
+        return Rule(rule.text, needed.tool, pattern)  # what may not be read may not be edited
+    return Rule(rule.text, rule.tool, pattern)
+
+
+def _is_about_paths(rule: Rule) -> bool:
+    return family(rule.tool) in ("Read", "Edit")
 
 
 def names_program(rule: Rule, program: str) -> bool:
@@ -103,11 +142,12 @@ def _base(entry: Entry, project: Path) -> Path:
 
 
 def _covers(outer: Rule, outer_base: Path, inner: Rule, inner_base: Path, project: Path) -> bool:
-    if not _covers_tool(outer.tool, inner.tool):
+    by_family = bool(outer.specifier) and outer.tool == family(inner.tool)
+    if not by_family and not _covers_tool(outer.tool, inner.tool):
         return False
     if not outer.specifier or not inner.specifier:
         return not outer.specifier
-    if _FAMILY.get(outer.tool, outer.tool) in _FAMILY.values():
+    if _is_about_paths(outer):
         return _covers_paths(
             _anchored(outer.specifier, outer_base, project), _anchored(inner.specifier, inner_base, project)
         )
@@ -121,7 +161,7 @@ def _covers_tool(outer: str, inner: str) -> bool:
             f"{tool}__*" if tool.startswith("mcp__") and tool.count("__") == 1 and "*" not in tool else tool
         )
 
-    return outer == _FAMILY.get(inner) or _wildcard(spelt_out(outer), spelt_out(inner).replace("*", _ANY))
+    return _wildcard(spelt_out(outer), spelt_out(inner).replace("*", _ANY))
 
 
 def _forms(rule: Rule) -> tuple[str, ...]:

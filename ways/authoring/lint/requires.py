@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
+from ways import files
+from ways.authoring import advice
 from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, warning
 from ways.catalog.way import Way
+from ways.errors import WaysError
 from ways.host import permissions
 
 
@@ -17,14 +21,29 @@ def check(way: Way, called: set[str]) -> Iterator[Finding]:
         if rule := permissions.parse(text):
             rules.append(rule)
         else:
-            example = f"Bash({text if re.fullmatch(r'[a-z][a-z0-9-]*', text) else 'git'}:*)"
+            example = f"Bash({text if text in advice.HARMLESS_COMMANDS else 'git status'}:*)"
             yield warning(way.path, line, f'requires: "{text[:80]}" is not a permission rule like {example}')
-    if missing := sorted(
-        name for name in called if not any(permissions.names_program(r, name) for r in rules)
-    ):
-        additions = [f"Bash({name}:*)" for name in missing]
-        message = f"requires: lacks {', '.join(missing)}, which its script calls; add {', '.join(additions)}"
+    missing = sorted(name for name in called if not any(permissions.names_program(r, name) for r in rules))
+    script = _scripts_text(way)
+    advised = {name: advice.rules_for(name, script) for name in missing}
+    if safe := [name for name in missing if advised[name]]:
+        additions = [rule for name in safe for rule in advised[name]]
+        message = f"requires: lacks {', '.join(safe)}, which its script calls; add {', '.join(additions)}"
         yield warning(way.path, line, message, _adding(way, additions))
+    if others := [name for name in missing if not advised[name]]:
+        message = (
+            f"requires: lacks {', '.join(others)}, which its script calls; list the exact command, as in "
+            f"Bash({others[0]} ARGUMENTS), since a rule for every use may amount to a shell"
+        )
+        yield warning(way.path, line, message)
+
+
+def _scripts_text(way: Way) -> str:
+    texts = []
+    for script in filter(None, (way.script, way.postcheck)):
+        with suppress(OSError, WaysError):  # the check of scripts reports it
+            texts.append(files.read_text(script))
+    return "\n".join(texts)
 
 
 def _adding(way: Way, additions: list[str]) -> Edit | None:
