@@ -23,7 +23,19 @@ def _cursor(rule: Rule) -> Draft:
 
 
 def _copilot(rule: Rule) -> Draft:
-    return _draft(rule, False, "applyTo", by_meaning=True)
+    draft = _draft(rule, False, "applyTo", by_meaning=True)
+    globs = draft.values.get("globs")
+    if globs and isinstance(globs, list):
+        draft.values["globs"] = [_from_the_top(glob) for glob in globs]
+    return draft
+
+
+def _from_the_top(glob: str) -> str:
+    """Copilot's `*.py` means the top folder, where ours means any."""
+    path = glob.removeprefix("!")
+    if "/" in path.rstrip("/") or path.startswith("**") or path == "*":
+        return glob
+    return f"{glob.removesuffix(path)}/{path}"
 
 
 def _kiro(rule: Rule) -> Draft:

@@ -16,7 +16,8 @@ _KEYS = {
     **dict.fromkeys(("user_prompt", "prompt"), "pattern"),
     "url": "urls",
 }
-_EVENT_FIELDS = {"bash": ["command"], "file": ["new_text"], "prompt": ["user_prompt"]}
+# The field that a bare pattern is tried on, for each event.
+_EVENT_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "all": "content"}
 _LITERALS = {"contains": "{}", "equals": "^{}$", "starts_with": "^{}", "ends_with": "{}$"}
 _TOOLS = {
     "commands": {"Bash"},
@@ -39,15 +40,15 @@ class Condition:
 def convert(rule: Rule) -> Draft:
     if not rule.flag("enabled", True):
         raise NoEquivalent("enabled: false")
-    event = rule.choice("event", "all", *_EVENT_FIELDS, "stop", "all")
+    event = rule.choice("event", "all", *_EVENT_FIELDS, "stop")
     if event == "stop":
         raise NoEquivalent("event: stop; no way fires when Claude stops")
     lost: list[str] = []
     if conditions := _conditions(rule):
         triggers = _all_of(conditions, lost)
     elif pattern := _pattern(rule):
-        names = _EVENT_FIELDS.get(event) or [name for names in _EVENT_FIELDS.values() for name in names]
-        triggers = {_KEYS[name]: _regex(Condition(name, "regex_match", pattern)) for name in names}
+        name = _EVENT_FIELDS[event]
+        triggers = {_KEYS[name]: _regex(Condition(name, "regex_match", pattern))}
     else:
         raise NoEquivalent("it has neither a pattern nor conditions, so it never fired")
     matcher = rule.get("tool_matcher").word()
