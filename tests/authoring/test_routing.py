@@ -31,6 +31,21 @@ def test_a_table_gives_the_three_figures(author):
     assert author.run("test", table, "--min-recall", 0.7, "--max-strays", 0.4)[0] == 0
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '\ufeff"Prompt"\t"Expected way"\r\n"say ""sql""\tnow"\t"db"\r\n\t\r\nhello\tNone\r\n',
+        'query\tway_id\tnotes\n"two\nlines of sql"\tdb\nhello\tnone\n',
+        "id\tprompt\ndb\tsql\nnone\thello\n",
+        '"sql" is slow\tdb\n"hello\tnone\n',
+    ],
+)
+def test_a_table_reads_the_same_however_it_was_saved(author, text):
+    author.way("pattern: sql", name="db")
+    report = author.json("test", author.write("prompts.tsv", text))
+    assert (report["prompts"], report["recall"], report["strays"]) == (2, 1, 0)
+
+
 def test_a_mistyped_id_is_named_as_such(author):
     table = author.write("prompts.tsv", "hello\tnowhere\n")
     assert author.json("test", table)["misses"][0]["reason"] == "no enabled way has this id"

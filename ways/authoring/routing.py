@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ways import files, places
+from ways.authoring import table
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID, Way
 from ways.errors import WaysError
@@ -77,14 +78,14 @@ def figures(outcomes: Sequence[Outcome]) -> Figures:
 
 
 def read_table(path: Path) -> list[Row]:
-    """Lines of prompt, expected way or `none`, and ways that are also fine, separated by tabs."""
+    """Rows of prompt, expected way or `none`, and ways that are also fine, separated by tabs."""
     rows = []
-    for source, line in _lines(path):
-        prompt, expected, also_fine, *_ = (cell.strip() for cell in (*line.split("\t"), "", ""))
-        if (prompt.lower(), expected.lower()) == ("prompt", "expected") or (line[0] == "#" and not expected):
-            continue
+    for number, (prompt, expected, also_fine) in table.read(_text(path)):
+        source = f"{places.pretty(path)}:{number}"
         if not prompt or not expected:
             raise WaysError(f"{source}: write the prompt, a tab, then the id of its way or `{NONE}`")
+        if expected.lower() == NONE:
+            expected = NONE
         rows.append(Row(prompt, expected, tuple(also_fine.replace(",", " ").split()), source=source))
     if not rows:
         raise WaysError(f"{places.pretty(path)} has no prompts; write one on each line, a tab, and its way")
@@ -108,13 +109,17 @@ def read_golden(way: Way) -> list[Row]:
     return rows
 
 
-def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    shown = places.pretty(path)
+def _text(path: Path) -> str:
     try:
-        text = files.read_text(path, _MAX_FILE)
+        return files.read_text(path, _MAX_FILE)
     except (OSError, WaysError) as error:
-        raise WaysError(f"{shown}: {files.cause(error)}") from None
-    return ((f"{shown}:{number}", line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+        raise WaysError(f"{places.pretty(path)}: {files.cause(error)}") from None
+
+
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(_text(path).split("\n"), 1):
+        if line.strip():
+            yield f"{places.pretty(path)}:{number}", line
 
 
 def run_table(rows: Iterable[Row], catalog: Catalog) -> Report:
@@ -130,7 +135,7 @@ def run_own(ways: Iterable[Way], catalog: Catalog) -> Report:
     for way in ways:
         if way.id == CORE_ID or way.is_check or not (rows := _own_rows(way)):
             continue
-        if way.when and (failed := gates.failed_condition(way.when, event)):
+        if failed := gates.failed_condition(way, event, []):
             notes[f"{way.id} is tested as if its `when` held; here {failed}"] = None
         scopes = way.scope or catalog.config.default_scope
         scope = "agent" if "agent" in scopes else scopes[0]

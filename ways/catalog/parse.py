@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ways import files
-from ways.catalog import fields
+from ways.catalog import conditions, fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex
 from ways.catalog.way import REGEX_KEYS, SCOPES, STATE_TRIGGERS, Way, When
@@ -45,11 +45,39 @@ def _regexes(field: Field, on_paths: bool) -> tuple[Regex, ...]:
     return tuple(compile_regex(source, on_paths) for source in field.texts())
 
 
+class _NestedError(WaysError):
+    """A fault in a nested key, which has a line of its own."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 def _when(field: Field) -> When:
-    tests = field.mapping()
-    if unknown := tests.keys() - {"project", "file_exists", "branch"}:
-        raise WaysError(f'"{min(unknown)}" is not one of project, file_exists, branch')
-    return When(**{key: _globs_or_paths(test) for key, test in tests.items()})
+    readers = {"project": _globs_or_paths, "file_exists": _sought_files, "branch": _branches}
+    values = {}
+    for key, test in field.mapping().items():
+        if key not in readers:
+            raise WaysError(f'"{key}" is not one of {", ".join(readers)}')
+        try:
+            values[key] = readers[key](test)
+        except WaysError as error:
+            raise _NestedError(f"{key}: {error}", test.line) from None
+    return When(**values)
+
+
+def _branches(field: Field) -> tuple[str, ...]:
+    sources = _globs_or_paths(field)
+    for source in sources:
+        conditions.branch_pattern(source)
+    return sources
+
+
+def _sought_files(field: Field) -> tuple[str, ...]:
+    sources = _globs_or_paths(field)
+    for source in sources:
+        conditions.file_searches(source)
+    return sources
 
 
 def _globs_or_paths(field: Field) -> tuple[str, ...]:
@@ -80,7 +108,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "tool_event": _tool_events,
     "trigger": _trigger,
     "threshold": lambda field: field.number(0, 100, "%"),
-    "path": _globs_or_paths,
+    "path": _sought_files,
     "description": Field.text,
     "vocabulary": Field.text,
     "examples": Field.texts,
@@ -124,7 +152,8 @@ def parse(text: str, source: Source) -> Way | None:
         try:
             value = READERS[key](field)
         except WaysError as error:
-            problems.append(Problem(source.path, field.line, f"{spelt}: {error}"))
+            line = error.line if isinstance(error, _NestedError) else field.line
+            problems.append(Problem(source.path, line, f"{spelt}: {error}"))
             failed.add(key)
             continue
         values[key] = values[key] + value if key in values and key in REGEX_KEYS else value
@@ -150,7 +179,7 @@ def parse(text: str, source: Source) -> Way | None:
 def _incomplete(way: Way, failed: set[str]) -> list[Problem]:
     if way.trigger == "context-threshold" and not way.threshold and "threshold" not in failed:
         message = "trigger: context-threshold needs `threshold:`, the percentage of the window in use"
-    elif way.trigger == "file-exists" and not way.trigger_paths:
+    elif way.trigger == "file-exists" and not way.trigger_paths and "path" not in failed:
         message = "trigger: file-exists needs `path:`, a file or glob under the project"
     else:
         return []

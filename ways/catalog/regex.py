@@ -1,14 +1,20 @@
 """Trigger regexes and globs, compiled to RE2 so that no pattern can hang a hook."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import re2
 
+from ways.catalog import regex_rewrite, word_edges
 from ways.errors import WaysError
 
 MAX_GLOBS = 1000
+# A folder or file of a web framework's route: [id], [...slug], [[lang]], [id=integer].
+_ROUTE_PARAMETER = re.compile(r"(?<!\\)\[\[?(?:\.\.\.)?[A-Za-z_]\w++(?:[-=]\w++)*+\]\]?")
 
 
 def options(max_mem: int = 2 << 20) -> Any:
@@ -21,23 +27,91 @@ def options(max_mem: int = 2 << 20) -> Any:
 
 
 _OPTIONS = options()
+_MARKED_OPTIONS = options(32 << 20)  # stepping over marks makes a pattern several times as large
+_COUNTING_OPTIONS = options(64 << 20)
+_COUNTING_OPTIONS.never_capture = False
+
+
+class Text:
+    """What a regex searches. It is UTF-8, which spares RE2 a conversion of offsets on each call."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.beyond_ascii = not data.isascii() and word_edges.has_words_beyond_ascii(data.decode())
+
+    @classmethod
+    def of(cls, text: str) -> "Text":
+        return cls(utf8(text))
+
+    @cached_property
+    def marked(self) -> bytes:
+        return word_edges.marked(self.data.decode()).encode()
+
+    def to_marked(self, offset: int) -> int:
+        """An offset inside a character moves on to the next one."""
+        while offset < len(self.data) and self.data[offset] & 0xC0 == 0x80:
+            offset += 1
+        return offset + 2 * len(self.data[:offset].decode())
+
+    def from_marked(self, offset: int) -> int:
+        before = self.marked[:offset].decode(errors="ignore")
+        return len(before[1::3].encode())
+
+
+def _as_text(text: Text | bytes) -> Text:
+    return text if isinstance(text, Text) else Text(text)
 
 
 @dataclass(frozen=True, eq=False)
 class Regex:
-    """Works on UTF-8 bytes, which spares RE2 a conversion of offsets on each call."""
-
-    source: str
+    source: str  # as written
+    pattern: str  # in RE2's own syntax
     compiled: Any
 
-    def span(self, text: bytes, start: int = 0) -> tuple[int, int] | None:
-        found = self.compiled.search(text, start)
+    def span(self, text: Text | bytes, start: int = 0) -> tuple[int, int] | None:
+        """The first match, as offsets in the bytes. Regexes that share a Text share its marks."""
+        text = _as_text(text)
+        if text.beyond_ascii and self._for_marked:
+            return self._span_by_marks(text, text.to_marked(start))
+        found = self.compiled.search(text.data, start)
         return found.span() if found else None
 
-    def find(self, text: bytes) -> str | None:
+    def find(self, text: Text | bytes) -> str | None:
         """The matched text."""
+        text = _as_text(text)
         span = self.span(text)
-        return text[span[0] : span[1]].decode(errors="replace") if span else None
+        return text.data[span[0] : span[1]].decode(errors="replace") if span else None
+
+    def _span_by_marks(self, text: Text, start: int) -> tuple[int, int] | None:
+        found = self._for_marked.search(text.marked, start)
+        if not found:
+            return None
+        begin, end = found.span()
+        if not text.marked[begin:end].strip(b"\n"):
+            # With no mark in it, a match may lie astride the threes. A slower search counts them out.
+            counted = f"(?s:...)*?({regex_rewrite.for_marked(self.pattern)})"
+            found = re2.compile(utf8(counted), _COUNTING_OPTIONS).match(text.marked, start)
+            if not found:
+                return None
+            begin, end = found.span(1)
+        return text.from_marked(begin), text.from_marked(end)
+
+    @cached_property
+    def loosened(self) -> str:
+        """A pattern that matches, without marks, every text beyond ASCII that this regex does."""
+        if not regex_rewrite.is_about_words(self.pattern):
+            return self.pattern
+        return regex_rewrite.loosened(self.pattern)
+
+    @cached_property
+    def _for_marked(self) -> Any:
+        """None if the marks would make no difference, or if RE2 has no room for them."""
+        if not regex_rewrite.is_about_words(self.pattern):
+            return None
+        try:
+            return re2.compile(utf8(regex_rewrite.for_marked(self.pattern)), _MARKED_OPTIONS)
+        except re2.error:
+            return None
 
 
 @dataclass(frozen=True)
@@ -45,13 +119,19 @@ class Globs:
     """Gitignore-style patterns: the last one that matches decides, and `!` takes a path back out."""
 
     sources: tuple[str, ...] = ()
-    rules: tuple[tuple[Regex, str], ...] = ()  # one for each glob, with braces expanded
+    rules: tuple[tuple[Regex, str], ...] = ()  # each glob, with braces expanded, and its regex
+
+    def match_any(self, names: Callable[[str], list[Text]]) -> str | None:
+        """The glob that takes a file in. `names` gives the paths by which a glob may know the file."""
+        for regex, glob in reversed(self.rules):
+            if any(map(regex.span, names(glob))):
+                return None if glob.startswith("!") else glob
+        return None
 
     def match(self, relative_path: str) -> str | None:
         """The glob that takes the path in."""
-        path = utf8(relative_path)
-        deciding = next((glob for regex, glob in reversed(self.rules) if regex.span(path)), "!")
-        return None if deciding.startswith("!") else deciding
+        names = [Text.of(relative_path)]
+        return self.match_any(lambda _: names)
 
 
 def utf8(text: str) -> bytes:
@@ -59,8 +139,9 @@ def utf8(text: str) -> bytes:
 
 
 def compile_regex(source: str, on_paths: bool = False) -> Regex:
+    pattern = regex_rewrite.without_rust_edges(source)
     try:
-        return Regex(source, re2.compile(utf8(source), _OPTIONS))
+        return Regex(source, pattern, re2.compile(utf8(pattern), _OPTIONS))
     except re2.error as error:
         raise WaysError(_explain(source, error, on_paths)) from None
 
@@ -93,21 +174,54 @@ def split_globs(text: str) -> list[str]:
     return [glob for item in (*globs, text[start:]) if (glob := item.strip().strip("\"'"))]
 
 
-def compile_globs(items: tuple[str, ...]) -> Globs:
+def expand_braces(glob: str) -> list[str]:
+    if "{" not in glob:
+        return [glob]
     import bracex
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
+    try:
+        return bracex.expand(glob, keep_escapes=True, limit=MAX_GLOBS)
+    except (ValueError, RecursionError, bracex.ExpansionLimitException) as error:
+        raise _invalid_glob(glob, str(error)) from None
+
+
+def compile_globs(items: tuple[str, ...]) -> Globs:
     sources = tuple(glob for item in items for glob in split_globs(item))
     rules = []
+    count = 0
     for source in sources:
-        try:
-            for glob in bracex.expand(source, keep_escapes=True, limit=MAX_GLOBS):
-                regex, _ = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", glob))
-                if regex is None:
-                    raise ValueError("it can match nothing")
-                rules.append((compile_regex(str(regex)), glob))
-        except (ValueError, RecursionError, bracex.ExpansionLimitException) as error:
-            raise WaysError(f'"{source[:80]}" is not a valid glob ({str(error)[:80]})') from None
-        if len(rules) > MAX_GLOBS:
+        for glob in expand_braces(source):
+            rules += [(regex, glob) for regex in _readings(glob)]
+            count += 1
+        if count > MAX_GLOBS:
             raise WaysError(f"more than {MAX_GLOBS} globs once braces are expanded; use wildcards")
     return Globs(sources, tuple(rules))
+
+
+def _readings(glob: str) -> list[Regex]:
+    """`[id]` is a class of letters to a glob and a folder's name to its author, so it is read both ways."""
+    literal = _ROUTE_PARAMETER.sub(lambda name: re.sub(r"[][]", r"\\\g<0>", name[0]), glob)
+    readings = [_glob_regex(literal)]
+    if literal != glob:
+        with suppress(WaysError):  # `[user-id]` is no class
+            readings.append(_glob_regex(glob))
+    return readings
+
+
+def _glob_regex(glob: str) -> Regex:
+    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+    try:
+        regex, _ = GitIgnoreSpecPattern.pattern_to_regex(re.sub(r"^(!?)\./", r"\1/", glob))
+    except (ValueError, RecursionError) as error:
+        raise _invalid_glob(glob, str(error)) from None
+    if regex is None:
+        raise _invalid_glob(glob, "it can match nothing")
+    try:
+        return compile_regex(str(regex))
+    except WaysError:
+        raise _invalid_glob(glob, "check what is between [ and ]") from None
+
+
+def _invalid_glob(glob: str, reason: str) -> WaysError:
+    return WaysError(f'"{glob[:80]}" is not a valid glob ({reason[:80]})')

@@ -5,7 +5,8 @@ out of its own scoring, and exits 1 if one fails. The bundled ways are left out 
 --bundled, or have the model and no other ways.
 
 FILE has a line for each prompt: the prompt, the id of its way or `none`, and any ids that are also
-fine, separated by tabs. It gives figures, and exits 1 only if they miss a limit that you set.
+fine, separated by tabs. A header row and a spreadsheet's quotes are understood. It gives figures,
+and exits 1 only if they miss a limit that you set.
 """
 
 import argparse

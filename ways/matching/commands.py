@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
 from ways import shell
-from ways.catalog.regex import Regex, utf8
+from ways.catalog.regex import Regex, Text, utf8
 from ways.catalog.way import Way
 from ways.matching.index import Index
 from ways.matching.match import Match, hit
@@ -27,10 +27,11 @@ def find(index: Index, source: str) -> list[Match]:
     joined = {_spell(words) for line in lines if len(line.commands) > 1 for words in _joined_forms(line)}
     found: dict[tuple[Way, Regex], Match] = {}
     for spelling in (*sorted(simple), *sorted(joined)):
-        for way, regex in index.candidates("commands", spelling[0]):
+        text, starts = Text(spelling[0]), spelling[1]
+        for way, regex in index.candidates("commands", text):
             if (way, regex) in found or (spelling not in simple and not _SPANS_COMMANDS.search(regex.source)):
                 continue
-            if (matched := _from_a_word(regex, *spelling)) is not None:
+            if (matched := _from_a_word(regex, text, starts)) is not None:
                 found[way, regex] = hit(way, "commands", matched)
     return list(found.values())
 
@@ -79,7 +80,7 @@ def _spell(words: Iterable[Word]) -> Spelling:
     )
 
 
-def _from_a_word(regex: Regex, text: bytes, starts: tuple[int, ...]) -> str | None:
+def _from_a_word(regex: Regex, text: Text, starts: tuple[int, ...]) -> str | None:
     position = 0
     for _ in range(_MAX_TRIES):
         if not (span := regex.span(text, position)):
@@ -87,7 +88,7 @@ def _from_a_word(regex: Regex, text: bytes, starts: tuple[int, ...]) -> str | No
         following = bisect_left(starts, span[0])
         if following == len(starts):
             break
-        if starts[following] - span[0] <= 1 and text[span[0] : starts[following]] in (b"", b" "):
-            return text[span[0] : span[1]].decode(errors="replace")
+        if starts[following] - span[0] <= 1 and text.data[span[0] : starts[following]] in (b"", b" "):
+            return text.data[span[0] : span[1]].decode(errors="replace")
         position = max(starts[following] - 1, span[0] + 1)
     return None

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import re2
 
 from ways.catalog.layers import Catalog
-from ways.catalog.regex import Regex, options, utf8
+from ways.catalog.regex import Regex, Text, options, utf8
 from ways.catalog.way import CORE_ID, Way
 from ways.matching.match import Match, hit
 
@@ -41,8 +41,13 @@ class Index:
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and catalog.config.semantic)
         self.conditional = [way for way in self.by_meaning if way.when]
         self._model = catalog.config.model
-        self._sets: dict[str, list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
+        self._sets: dict[tuple[str, bool], list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
         self.in_scope: dict[tuple[str, ...], frozenset[str]] = {}  # ids, filled in by gates
+
+    @cached_property
+    def has_rooted_globs(self) -> bool:
+        """Whether any glob could know a file of the project by more than its relative path."""
+        return any(glob.lstrip("!")[:1] in "/~" for way in self.ways for _, glob in way.globs.rules)
 
     @cached_property
     def meaning(self) -> "MeaningIndex":
@@ -50,15 +55,19 @@ class Index:
 
         return index_for(self.by_meaning, self._model)
 
-    def _sets_for(self, key: str) -> list[tuple[Any, list[tuple[Way, Regex]]]]:
-        if key not in self._sets:
+    def _sets_for(self, key: str, beyond_ascii: bool = False) -> list[tuple[Any, list[tuple[Way, Regex]]]]:
+        if (key, beyond_ascii) not in self._sets:
             if key == "globs":
                 pairs = [(way, regex) for way in self.ways for regex, _ in way.globs.rules]
             else:
                 pairs = [(way, regex) for way in self.ways for regex in way.regexes.get(key, ())]
-            groups = [pairs[at : at + _SET_SIZE] for at in range(0, len(pairs), _SET_SIZE)]
-            self._sets[key] = [(_compiled_set(tuple(r.source for _, r in group)), group) for group in groups]
-        return self._sets[key]
+            sets = []
+            for at in range(0, len(pairs), _SET_SIZE):
+                group = pairs[at : at + _SET_SIZE]
+                patterns = tuple(regex.loosened if beyond_ascii else regex.pattern for _, regex in group)
+                sets.append((_compiled_set(patterns), group))
+            self._sets[key, beyond_ascii] = sets
+        return self._sets[key, beyond_ascii]
 
     def warm_up(self) -> None:
         """Do now, while the person is still typing, what the first prompt and command would wait for."""
@@ -70,18 +79,18 @@ class Index:
     def uses(self, key: str) -> bool:
         return bool(self._sets_for(key))
 
-    def candidates(self, key: str, text: bytes) -> list[tuple[Way, Regex]]:
+    def candidates(self, key: str, text: Text) -> list[tuple[Way, Regex]]:
         """The regexes under a key that may match somewhere in the text."""
         found: list[tuple[Way, Regex]] = []
-        for combined, group in self._sets_for(key):
-            found += [group[at] for at in combined.Match(text) or ()] if combined else group
+        for combined, group in self._sets_for(key, text.beyond_ascii):
+            found += [group[at] for at in combined.Match(text.data) or ()] if combined else group
         return found
 
     def hits(self, key: str, text: str) -> list[Match]:
         if not text or not self.uses(key):
             return []
-        data = utf8(text)
-        found = ((way, regex.find(data)) for way, regex in self.candidates(key, data))
+        searched = Text.of(text)
+        found = ((way, regex.find(searched)) for way, regex in self.candidates(key, searched))
         return [hit(way, key, matched) for way, matched in found if matched is not None]
 
 

@@ -1,23 +1,23 @@
 """`files:`, `globs:`, `reads:` and `content:` on a file that is read or written."""
 
-import os
 from dataclasses import replace
+from functools import partial
 
-from ways import worktree
-from ways.catalog.regex import utf8
+from ways.catalog.regex import Text
 from ways.catalog.way import Way
 from ways.event import Event
+from ways.matching.file_names import FileNames
 from ways.matching.index import Index
 from ways.matching.match import FRAGMENT, Match, hit
 
 
 def find(index: Index, event: Event) -> list[Match]:
-    relative = _relative(event)
+    names = FileNames(event)
     key = "reads" if event.reading else "files"
-    found = [match for path in {relative or event.file, event.file} for match in index.hits(key, path)]
-    path = relative or event.file.lstrip("/")
-    globbed = {way for way, _ in index.candidates("globs", utf8(path))}
-    found += [_glob_hit(way, glob) for way in globbed if (glob := way.globs.match(path))]
+    paths = {names.in_project or event.file, event.file}
+    found = [match for path in paths for match in index.hits(key, path)]
+    if index.uses("globs"):
+        found += _glob_hits(index, names)
 
     placed = {match.way for match in found}
     written = [
@@ -30,17 +30,20 @@ def find(index: Index, event: Event) -> list[Match]:
     ]
 
 
+def _glob_hits(index: Index, names: FileNames) -> list[Match]:
+    paths = {names.in_project} if names.in_project and not index.has_rooted_globs else names.all()
+    texts = {path: Text.of(path) for path in paths}
+
+    def known_as(way: Way, glob: str) -> list[Text]:
+        return [texts[name] for name in names.for_glob(glob, of_project=way.layer == "project")]
+
+    found = []
+    for way in {way for text in texts.values() for way, _ in index.candidates("globs", text)}:
+        if glob := way.globs.match_any(partial(known_as, way)):
+            found.append(_glob_hit(way, glob))
+    return found
+
+
 def _glob_hit(way: Way, glob: str) -> Match:
     """Only a glob's literal text makes it specific, so `*.rs` ranks above `**/*`."""
     return replace(hit(way, "globs", glob.replace("*", "").replace("/", "")), fragment=glob[:FRAGMENT])
-
-
-def _relative(event: Event) -> str | None:
-    """The file's path under the worktree or project, either of which may be named through a link."""
-    roots = (worktree.root(event.project, event.cwd), event.project)
-    for resolve in (os.fspath, os.path.realpath):
-        file = resolve(event.file)
-        for root in roots:
-            if file.startswith(prefix := resolve(root).rstrip("/") + "/"):
-                return file.removeprefix(prefix)
-    return None

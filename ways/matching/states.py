@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 
-from ways import worktree
-from ways.catalog.regex import Globs, compile_globs
+from ways import places, worktree
+from ways.catalog import conditions
+from ways.catalog.regex import Globs
 from ways.catalog.way import Way
-from ways.errors import WaysError
 from ways.event import Event
 from ways.matching.match import Match
 
@@ -16,7 +15,7 @@ MAX_SEARCHED = 20_000  # entries that one glob may look at
 _NOT_SEARCHED = (".git", "node_modules", ".venv", "__pycache__")
 
 
-def find(ways: list[Way], event: Event, percent_used: Callable[[], int]) -> list[Match]:
+def find(ways: list[Way], event: Event, percent_used: Callable[[], int], notices: list[str]) -> list[Match]:
     starting = event.kind in ("start", "agent-start")
     between_turns = starting or event.kind == "prompt"
     found = []
@@ -24,7 +23,8 @@ def find(ways: list[Way], event: Event, percent_used: Callable[[], int]) -> list
         if way.trigger == "session-start" and starting:
             found.append(Match(way, way.trigger))
         elif way.trigger == "file-exists" and between_turns:
-            if path := first_existing(worktree.root(event.project, event.cwd), way.trigger_paths):
+            root = worktree.root(event.project, event.cwd)
+            if path := first_existing(way, way.trigger_paths, root, notices):
                 found.append(Match(way, way.trigger, path))
         elif (
             way.trigger == "context-threshold" and way.threshold and (used := percent_used()) >= way.threshold
@@ -33,34 +33,36 @@ def find(ways: list[Way], event: Event, percent_used: Callable[[], int]) -> list
     return found
 
 
-def first_existing(root: Path, patterns: tuple[str, ...]) -> str | None:
-    """The first of these paths or globs under `root` that names something."""
+def first_existing(way: Way, patterns: tuple[str, ...], root: Path, notices: list[str]) -> str | None:
+    """The first of a way's paths or globs that names something. If none does, a search cut short is told."""
+    cut_short = []
     for pattern in patterns:
-        if os.path.exists(root / pattern) or (
-            any(char in pattern for char in "*?[{") and _search(root, pattern)
-        ):
-            return pattern
+        for search in conditions.file_searches(pattern):
+            start = root / os.path.expanduser(search.start)
+            exists = _search(start, search.globs, search.depth) if search.globs else os.path.exists(start)
+            if exists:
+                return pattern
+            if exists is None:
+                cut_short.append(pattern)
+    if cut_short:
+        notices.append(
+            f'{places.pretty(way.path)}: gave up looking for "{cut_short[0][:80]}" after {MAX_SEARCHED:,} '
+            "entries, so the way does not fire; begin the glob with a folder, or name a file"
+        )
     return None
 
 
-@lru_cache(256)
-def _anchored(pattern: str) -> Globs:
-    try:
-        return compile_globs(("/" + pattern.removeprefix("./"),))
-    except WaysError:
-        return Globs()
-
-
-def _search(root: Path, pattern: str) -> bool:
-    globs, parts = _anchored(pattern), pattern.removeprefix("./").split("/")
-    fixed = next(at for at, part in enumerate(parts) if any(char in part for char in "*?[{"))
+def _search(start: Path, globs: Globs, depth: int | None) -> bool | None:
+    """Whether anything under `start` matches; None if there was too much to look at."""
     searched = 0
-    for folder, folders, names in os.walk(root.joinpath(*parts[:fixed])):
-        prefix = "" if folder == str(root) else os.path.relpath(folder, root) + "/"
-        if any(globs.match(prefix + name) for name in (*names, *(f"{name}/" for name in folders))):
+    for folder, folders, names in os.walk(start):
+        if searched > MAX_SEARCHED:
+            return None
+        prefix = "" if folder == str(start) else os.path.relpath(folder, start) + "/"
+        entries = [*names, *(f"{name}/" for name in folders)]
+        if any(globs.match(prefix + entry) for entry in entries):
             return True
-        if (searched := searched + len(names) + len(folders)) > MAX_SEARCHED:
-            break
-        deeper = "**" in pattern or prefix.count("/") + 1 < len(parts)
+        searched += len(entries)
+        deeper = depth is None or prefix.count("/") + 1 < depth
         folders[:] = [name for name in folders if deeper and name not in _NOT_SEARCHED]
     return False

@@ -22,8 +22,9 @@ def find(
     """The strongest match of each way that fires for an agent with these scopes, strongest first."""
     index = indexes.of(catalog)
     found = Found()
+    notices: list[str] = []
     if event.prompt:
-        eligible = partial(_eligible, event, catalog, scopes)
+        eligible = partial(_eligible, event, catalog, scopes, notices)
         found = prompts.find(index, event.prompt, catalog.config.sensitivity, eligible, patient)
     if event.kind == "pre" and event.command:
         from ways.matching import commands  # the shell parser is slow to import
@@ -33,7 +34,7 @@ def find(
         found.matches += paths.find(index, event)
     if event.tool:
         found.matches += tools.find(index, event)
-    found.matches += states.find(index.on_state, event, percent_used)
+    found.matches += states.find(index.on_state, event, percent_used, notices)
 
     strongest: dict[str, Match] = {}
     for match in sorted(found.matches, key=lambda match: (-match.score, match.way.id, match.fragment)):
@@ -47,11 +48,12 @@ def find(
             (match.way, catalog.live.get(match.way.id.removesuffix(CHECK_SUFFIX), match.way))
         )
         if miss := next(
-            filter(None, (gates.miss(way, event, catalog.config, scopes) for way in gated)), None
+            filter(None, (gates.miss(way, event, catalog.config, scopes, notices) for way in gated)), None
         ):
             found.misses.append(replace(miss, way=match.way))
         elif not match.way.is_check or (event.kind == "pre" and not event.reading):
             found.matches.append(match)
+    found.notices += dict.fromkeys(notices)
     return found
 
 
@@ -59,14 +61,14 @@ def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str
     """The score of one way for a prompt, however far down it is."""
     index = indexes.of(catalog)
     hit_ids = frozenset(match.way.id for match in prompts.pattern_hits(index, event.prompt))
-    return index.meaning.score_of(event.prompt, hit_ids, way_id, _eligible(event, catalog, scopes))
+    return index.meaning.score_of(event.prompt, hit_ids, way_id, _eligible(event, catalog, scopes, []))
 
 
-def _eligible(event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> frozenset[str]:
+def _eligible(event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: list[str]) -> frozenset[str]:
     """The ways that may take one of the three places that meaning has to give."""
     index = indexes.of(catalog)
     if scopes not in index.in_scope:
         fitting = (way.id for way in index.by_meaning if gates.in_scope(way, catalog.config, scopes))
         index.in_scope[scopes] = frozenset(fitting)
-    barred = {way.id for way in index.conditional if way.when and gates.failed_condition(way.when, event)}
+    barred = {way.id for way in index.conditional if gates.failed_condition(way, event, notices)}
     return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]

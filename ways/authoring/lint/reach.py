@@ -1,6 +1,7 @@
 """File triggers that match nothing in the project."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Fin
     for key, options in regexes.items():
         if not options or (paths := project_files()) is None:
             continue
+        if key == "globs" and any(map(_may_be_elsewhere, way.globs.sources)):
+            continue
         texts = paths[:1] if key == "globs" else paths
         if not any(_may_match(regex, text) for regex in options for text in texts):
             shown = ", ".join(way.globs.sources if key == "globs" else [regex.source for regex in options])
@@ -32,11 +35,18 @@ def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Fin
             yield warning(way.path, triggers.line(way, key), message)
 
 
+def _may_be_elsewhere(glob: str) -> bool:
+    """Whether a glob starts at the home folder or at a folder in the file system's root."""
+    top = re.match(r"/[^/]+/", glob)
+    return glob.startswith("~/") or bool(top and os.path.isdir(top[0]))
+
+
 def _may_match(regex: Regex, paths: bytes) -> bool:
     """One search of all the paths at once, where a search of each would take seconds in a large project."""
     with suppress(WaysError):
-        by_line = compile_regex("(?m)" + regex.source.replace(r"\A", "^").replace(r"\z", "$"))
-        return by_line.span(paths) is not None
+        pattern = regex.pattern if paths.isascii() else regex.loosened
+        by_line = compile_regex("(?m)" + pattern.replace(r"\A", "^").replace(r"\z", "$"))
+        return by_line.compiled.search(paths) is not None
     return True
 
 

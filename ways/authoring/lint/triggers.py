@@ -7,7 +7,7 @@ from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, error, warning
 from ways.catalog.parse import SPELLINGS
 from ways.catalog.regex import Regex
-from ways.catalog.way import REGEX_KEYS, Way
+from ways.catalog.way import REGEX_KEYS, Way, When
 
 _UNRELATED = (b"ok", b"hi", b"try this", b"why", b"jump", b"bad")
 _REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
@@ -29,12 +29,25 @@ def check(way: Way) -> Iterator[Finding]:
     if way.globs.rules and all(glob.startswith("!") for _, glob in way.globs.rules):
         message = 'globs: every glob starts with "!", so none can match; put "**" before them'
         yield error(way.path, line(way, "globs"), message)
+    yield from _conditions(way)
     if way.trigger_paths and way.trigger != "file-exists":
         message = "path: is read only with trigger: file-exists; to fire on files, write globs:"
         yield warning(way.path, line(way, "path"), message)
     if way.hold and not way.triggers().keys() - {"pattern", "meaning", "trigger", "output", "postcheck"}:
         message = "hold: there is no call to hold; add commands:, files: or globs:, or remove it"
         yield warning(way.path, line(way, "hold"), message)
+
+
+def _conditions(way: Way) -> Iterator[Finding]:
+    when = way.when or When()
+    for key, globs in (("path", way.trigger_paths), ("when", when.file_exists)):
+        for glob in filter(is_regex, globs):
+            message = f'{key}: "{glob[:80]}" is a regex; write a path, or a glob such as **/*.py'
+            yield error(way.path, line(way, key), message)
+    for path in when.project:
+        if not path.startswith(("/", "~")):
+            message = f'when: project: "{path[:80]}" can match no project; start the path with / or ~'
+            yield error(way.path, line(way, "when"), message)
 
 
 def line(way: Way, key: str) -> int:
@@ -53,12 +66,18 @@ def is_regex(glob: str) -> bool:
 
 def as_globs(way: Way) -> Edit | None:
     """The edit that turns `files:` into `globs:`, if globs are all that it holds."""
-    field = way.fields.get("files")
-    if not field or isinstance(field.value, dict) or not all(map(_is_glob, field.texts())):
+    if not files_are_globs(way):
         return None
     edit = repair.renaming(way, "files", "globs")
     repaired = repair.preview(way, edit) if edit else None
     return edit if repaired and repaired.globs.rules else None
+
+
+def files_are_globs(way: Way) -> bool:
+    field = way.fields.get("files")
+    if not field or isinstance(field.value, dict):
+        return False
+    return all(map(_is_glob, field.texts()))
 
 
 def _is_glob(text: str) -> bool:
