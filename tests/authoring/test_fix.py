@@ -52,6 +52,11 @@ def test_requires_is_extended_in_its_own_style(author, requires):
         "paths: '*.md'\nfiles: '*.sql'",
         "files: ['*.sql', '^db/']",
         "pattern: a1(?=b)",
+        "commands: make\nold: true",
+        "pattern: a1\nscopes: subagent",
+        "pattern: a1\ncommand: make",
+        "pattern: a1\nrequired: [Read]",
+        "pattern: a1\ntriger: by hand",
         "pattern: a1\nmacro: append",
     ],
 )

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
-from ways.authoring.lint import repair
-from ways.authoring.lint.finding import Finding, error, warning
+from ways.authoring.lint import repair, triggers
+from ways.authoring.lint.finding import Edit, Finding, error, warning
 from ways.catalog.parse import READERS, SPELLINGS
-from ways.catalog.way import Way
+from ways.catalog.way import REGEX_KEYS, Way
 
-LIKELY, CERTAIN = 0.72, 0.79  # likeness to a known key: enough to suggest it, and to repair it
+LIKELY, CERTAIN = 0.72, 0.79  # likeness to a known key: enough to suggest it, and to suggest it alone
+_LONG_KEY = 6  # letters; a slip in a shorter key is too often another word, as "flies" or "marco"
 
 # Notes for people, and keys that agent-ways or its scripts read.
 _HARMLESS = frozenset(
@@ -53,8 +54,32 @@ def _unknown(way: Way, key: str) -> Finding:
         )
     sure = best >= CERTAIN and (second < CERTAIN or best - second > 0.05)
     guess = f'"{likely}"' if sure or second < LIKELY else f'"{likely}" or "{other}"'
-    edit = repair.renaming(way, key, likely) if sure else None
+    edit = _renaming(way, key, likely) if sure else None
     return error(way.path, line, f'unknown key "{shown}"; did you mean {guess}?', edit)
+
+
+def _renaming(way: Way, key: str, known: str) -> Edit | None:
+    """The repair, only where the key can have meant nothing else and its value suits the known key."""
+    is_the_only_trigger = known in (*REGEX_KEYS, "globs") and not way.triggers()
+    if not _is_slip(key, known) and not (is_the_only_trigger and f"{key}s" == known):
+        return None
+    edit = repair.renaming(way, key, known)
+    repaired = repair.preview(way, edit) if edit else None
+    if not repaired:
+        return None
+    is_readable = len(repaired.problems) <= len(way.problems)
+    return edit if is_readable or (known == "files" and triggers.files_are_globs(repaired)) else None
+
+
+def _is_slip(key: str, known: str) -> bool:
+    """Whether an inner letter of a long key was dropped, doubled, or swapped with the next."""
+    if len(known) < _LONG_KEY:
+        return False
+    for at in range(1, len(known) - 1):
+        head, letter, tail = known[:at], known[at], known[at + 1 :]
+        if key in (head + tail, head + letter * 2 + tail, head + tail[0] + letter + tail[1:]):
+            return True
+    return False
 
 
 def _likeness(key: str, known: str) -> float:

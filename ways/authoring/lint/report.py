@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 from ways import places
-from ways.authoring.lint import keys, reach, repair, scripts, strays, targets, triggers
+from ways.authoring.lint import inside_words, keys, reach, repair, scripts, strays, targets, triggers
 from ways.authoring.lint.finding import Finding, from_problem, warning
 from ways.authoring.lint.targets import Target
 from ways.catalog import layers
@@ -82,6 +82,7 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
     for finding in (*map(from_problem, way.problems), *triggers.check(way)):
         repairable = as_globs and finding.is_error and finding.line == as_globs.line
         yield replace(finding, repair=as_globs) if repairable else finding
+    yield from inside_words.check(way)
     yield from islice(keys.check(way), MAX_KEY_FINDINGS)
     yield from scripts.check(way, project)
     yield from _body(way)
