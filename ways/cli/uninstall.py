@@ -63,6 +63,6 @@ def _say_what_is_left(wired: list[str]) -> None:
         say(f"ways is still wired in {' and '.join(wired)}, so any model was kept for it.")
         say("To finish, remove its hooks there and run `ways uninstall` again.")
     else:
-        say("Hooks that you pasted into another project's settings still run, and now match by words.")
+        say("Any hooks that you pasted into another project's settings still run, and now match by words.")
     say("Your ways, config, trust and log are kept, and so is the `ways` package.")
     say("Restart open Claude Code sessions: they keep the hooks that they started with.")
