@@ -11,11 +11,86 @@ SECRET_TEXT+='|(gh[pousr]|github_pat|npm|[sr]k_live)_[0-9A-Za-z_]{22}|(glpat|xox
 SECRET_TEXT+='|://[^/:@ ]+:[^/@ $<{]{8,}@[0-9a-z-]+\.[a-z]'
 SECRET_TEXT+="|(secret|SECRET|token|TOKEN|password|PASSWORD|api_?[kK]ey|API_KEY)[\"']? *[:=] *[\"'][0-9A-Za-z/+]{24}"
 
-# Git with every setting off through which reading a repository runs a program, writes or fetches.
+# Git never works from a repository's own config. It gets a view of the repository: a scratch folder with
+# links to its data, no hooks, and a config of only these settings, none of which can name a program.
+VIEW_SETTINGS='core\.(repositoryformatversion|filemode|symlinks|ignorecase|precomposeunicode|autocrlf|eol|abbrev)'
+VIEW_SETTINGS+='|core\.(trustctime|checkstat|excludesfile|attributesfile|sparsecheckout|sparsecheckoutcone)'
+VIEW_SETTINGS+='|extensions\.(objectformat|refstorage)|index\.sparse|user\.(name|email)|mailmap\.(file|blob)'
+VIEW_SETTINGS+='|diff\.(algorithm|context|renames|noprefix|mnemonicprefix)|push\.default|remote\.pushdefault'
+VIEW_SETTINGS+='|branch\.[^"\\]+\.(remote|pushremote|merge)|remote\.[^"\\]+\.(url|fetch|push|mirror|gh-resolved)'
+
+VIEWS=$(command -p mktemp -d "${TMPDIR:-/tmp}/ways-git.XXXXXX" 2>/dev/null || command -p mktemp -d /tmp/ways-git.XXXXXX) || return
+[[ $VIEWS == /* ]] || VIEWS=$PWD/$VIEWS
+trap 'command -p rm -rf -- "$VIEWS"' EXIT
+
+# Git as it is, which is safe only for finding the repository and listing its settings.
+# It starts from / because a version manager's shim would obey the project's files.
+plain_git() (
+  folder=$PWD
+  cd / && command git --no-pager -C "$folder" "$@"
+)
+
+# The allowed settings, the user's own included, as a config file.
+view_config() {
+  local entry key value section
+  printf '[core]\nquotePath = false\n[diff]\nignoreSubmodules = dirty\n'
+  while IFS= read -r -d '' entry; do
+    key=${entry%%$'\n'*}
+    value=true
+    [[ $entry == "$key" ]] || value=${entry#*$'\n'}
+    [[ $value == *$'\n'* ]] && continue
+    [[ $value == http*://*@* ]] && value=${value%%://*}://${value##*@} # no copy of a password
+    value=${value//\\/\\\\}
+    value=${value//\"/\\\"}
+    section=${key%.*}
+    [[ $section == *.* ]] && section="${section%%.*} \"${section#*.}\""
+    printf '[%s]\n%s = "%s"\n' "$section" "${key##*.}" "$value"
+  done < <(plain_git config -z --get-regexp "^($VIEW_SETTINGS)\$")
+}
+
+# Sets view, git_dir and work_tree for the current folder. Fails outside a repository.
+make_view() {
+  local common_dir
+  { IFS= read -r git_dir && IFS= read -r common_dir && IFS= read -r work_tree; } \
+    < <(plain_git rev-parse --absolute-git-dir --git-common-dir --show-toplevel)
+  [[ $common_dir ]] || return 128
+  [[ $common_dir == /* ]] || common_dir=$PWD/$common_dir
+  view=$(command -p mktemp -d "$VIEWS/XXXXXX") || return
+  command -p ln -s "$common_dir"/{objects,refs,packed-refs,reftable,logs,info,shallow,worktrees} "$view" || return
+  view_config >"$view/config" || return
+  # A git that git starts, as in a submodule, would leave the view. It finds this one first.
+  printf '#!/bin/sh\nexit 1\n' >"$view/git" && command -p chmod +x "$view/git" || return
+  printf '%s\0' "$PWD" "$git_dir" "$work_tree" >"$view/made-for"
+}
+
+# The same from an earlier call. Most calls are in subshells, so a variable could not remember it.
+find_view() {
+  local record folder
+  for record in "$VIEWS"/*/made-for; do
+    view=${record%/*}
+    { IFS= read -r -d '' folder && IFS= read -r -d '' git_dir && IFS= read -r -d '' work_tree; } <"$record" || continue
+    [[ $folder -ef . || $work_tree -ef . ]] && return
+  done
+  return 1
+}
+
+# in_view COMMAND...: run it from /, where any git that it starts sees the current repository through its view.
+in_view() (
+  view='' git_dir='' work_tree=''
+  find_view || make_view || exit
+  export GIT_DIR=$git_dir GIT_COMMON_DIR=$view GIT_EXEC_PATH=$view
+  export GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_GLOBAL=/dev/null GIT_OPTIONAL_LOCKS=0 GIT_ALLOW_PROTOCOL=none
+  if [[ $work_tree ]]; then export GIT_WORK_TREE=$work_tree; else export GIT_IMPLICIT_WORK_TREE=0; fi
+  cd / && exec "$@"
+)
+
+# Git for reading a repository that nobody has vetted.
+safe_git() {
+  in_view git --no-pager -C "$PWD" "$@"
+}
+
 git() {
-  GIT_OPTIONAL_LOCKS=0 GIT_NO_LAZY_FETCH=1 GIT_ALLOW_PROTOCOL=none command git --no-pager \
-    -c core.fsmonitor= -c core.hooksPath=/dev/null -c log.showSignature=false -c submodule.recurse=false \
-    -c core.quotePath=false -c color.ui=false -c color.grep=false "$@" 2>/dev/null
+  safe_git "$@" 2>/dev/null
 }
 
 # Move to the folder that the triggering command names with `cd`, `git -C` or `-chdir=`.
@@ -50,14 +125,9 @@ branch_of() {
   printf %s "${name#refs/remotes/*/}"
 }
 
-# `XY path` for each uncommitted file. Comparing contents would run the repository's clean filters.
+# `XY path` for each uncommitted file.
 changes() {
-  local key off=(-c status.renames=false)
-  while IFS= read -r key; do
-    [[ $key == *=* ]] && return 1 # -c cannot name such a filter
-    off+=(-c "$key=")
-  done < <(git config --name-only --get-regexp '^filter\.')
-  git "${off[@]}" status --porcelain -z --untracked-files=all --ignore-submodules=all | tr '\0\n' '\n?'
+  git -c status.renames=false status --porcelain -z --untracked-files=all --ignore-submodules=all | tr '\0\n' '\n?'
 }
 
 changed_paths() {

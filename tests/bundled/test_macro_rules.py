@@ -88,7 +88,7 @@ def test_nothing_that_a_repository_names_is_run(bench):
     assert ran.exists(), "plain git should have sprung the trap"
 
 
-def test_a_filter_that_cannot_be_switched_off_is_not_run(bench):
+def test_a_filter_with_an_awkward_name_is_not_run(bench):
     ran = bench.outside / "ran"
     bench.commit(files={".gitattributes": "* filter=a=b\n", "a.py": "1\n"})
     bench.git("config", "filter.a=b.clean", str(bench.stand_in("trap", f'echo > "{ran}"')))

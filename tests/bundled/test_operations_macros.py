@@ -19,7 +19,7 @@ esac
 """
 KUBECTL = """
 case "$2" in
-  current-context) [ "$KUBECONFIG" ] && echo "$KUBECONFIG" ;;
+  current-context) [ "$KUBECONFIG" ] && echo "${KUBECONFIG##*/}" ;;
   view) printf web ;;
   *) exit 9 ;;
 esac

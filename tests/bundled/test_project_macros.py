@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from tests.box import WAYS
 from tests.bundled.workbench import HANG, ROOT, TOKEN, line_with
 
 QUALITY = "softwaredev/code/quality"
@@ -42,6 +43,7 @@ def test_many_long_files_are_summed_up(bench):
 )
 def test_a_copy_of_the_quality_way_uses_its_own_scan_exclude(bench, written, listed):
     bench.commit(files=dict.fromkeys(("old/a.py", "dump.sql", "notes.md"), "\n" * 900))
+    bench.stand_in("ways", f'exec "{WAYS}" "$@"')
     copy = shutil.copytree(ROOT / QUALITY, bench.outside / "ways" / QUALITY)
     (copy / "quality.md").write_text(f"---\nscan_exclude: {written}\n---\nscan_exclude: notes\n")
     assert re.findall("`(.*)`", bench.macro("quality", root=bench.outside / "ways")) == listed

@@ -5,6 +5,17 @@
 
 [[ $(installed kubectl) ]] || { echo "\`kubectl\` is not installed, so the context is unknown."; exit 0; }
 
+# A version manager's shim would obey the project's files, so kubectl starts from /.
+if [[ $KUBECONFIG ]]; then
+  IFS=: read -r -a configs <<<"$KUBECONFIG"
+  KUBECONFIG=
+  for config in "${configs[@]}"; do
+    [[ $config && $config != /* ]] && config=$PWD/$config
+    KUBECONFIG+=${KUBECONFIG:+:}$config
+  done
+fi
+cd / || exit
+
 chooses='--kubeconfig|KUBECONFIG=|--(kube-)?context|use-context|kubectx'
 if context=$(option_in "$WAYS_COMMAND" '--context|--kube-context'); then
   context_from="named in the command"
@@ -14,7 +25,7 @@ elif [[ $WAYS_COMMAND =~ $chooses ]]; then
 elif context=$(bounded 2 kubectl config current-context) && [[ $context ]]; then
   context_from="the current one"
 else
-  echo "No Kubernetes context is set."
+  echo "No Kubernetes context is set, or \`kubectl\` did not answer."
   exit 0
 fi
 namespace=$(option_in "$WAYS_COMMAND" '-n|--namespace' ||

@@ -1,11 +1,10 @@
 #!/usr/bin/env bash
-# Tracked files over 800 and over 500 lines. Needs no _lib.sh, since changing scan_exclude means copying this way.
-export LC_ALL=C
-
-# These settings would let a repository's config run a program.
-git() {
-  GIT_ALLOW_PROTOCOL=none command git --no-pager -c core.fsmonitor= -c submodule.recurse=false "$@" 2>/dev/null
-}
+# Tracked files over 800 and over 500 lines.
+# Changing scan_exclude means copying this way, and the copy may have no _lib.sh above it.
+library=${BASH_SOURCE[0]%macro.sh}../../../_lib.sh
+[[ -f $library ]] || library=$(ways macro shell-library)
+# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
+. "$library" || exit
 
 scan_exclude() {
   local way
@@ -34,7 +33,7 @@ if ! awk 'BEGIN { exit "" ~ ENVIRON["EXCLUDE"] && 0 }' 2>/dev/null; then
 fi
 
 # git grep skips binaries and links, and reads on every core.
-git -c core.quotePath=false grep --no-color -I -c -e '' | awk -F : '
+git grep -I -c -e '' | awk -F : '
   $NF > 500 {
     path = substr($0, 1, length - length($NF) - 1)
     if (ENVIRON["EXCLUDE"] == "" || path !~ ENVIRON["EXCLUDE"]) print $NF, path

@@ -33,8 +33,8 @@ enter_repo || { echo "This folder is not in a git repository."; exit 0; }
 
 if [[ $(installed gh) ]]; then
   source="by the git log; \`gh\` got no answer from GitHub"
-  exec 3< <(bounded 2 gh api user --jq .login)
-  logins=$(bounded 2 gh api 'repos/{owner}/{repo}/contributors?per_page=100' --jq '.[] | select(.type != "Bot") | .login')
+  exec 3< <(bounded 2 in_view gh api user --jq .login)
+  logins=$(bounded 2 in_view gh api 'repos/{owner}/{repo}/contributors?per_page=100' --jq '.[] | select(.type != "Bot") | .login')
   read -r me <&3
 else
   source="by the git log; \`gh\` is not installed"
