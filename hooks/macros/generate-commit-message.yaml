@@ -1,6 +1,7 @@
 description: Draft a commit message for the staged changes, or else the unstaged ones
 version: "1.0"
 tags: [git]
+env: [GIT_*]
 params:
   note: {default: "", rest: true, description: Anything that the message should mention}
 steps:
@@ -8,10 +9,11 @@ steps:
     action: run_command
     params:
       command: |
-        git rev-parse --git-dir > /dev/null || exit
+        . "$(ways macro shell-library)" || exit
+        safe_git rev-parse --git-dir > /dev/null || exit
         which=--cached
-        git diff --cached --quiet && which=
-        git diff $which --no-ext-diff --no-color --stat --patch | head -c 200000
+        safe_git diff --cached --ignore-submodules=dirty --quiet && which=
+        safe_git diff $which --no-ext-diff --ignore-submodules=dirty --stat --patch | head -c 200000
   - branch:
       on: "{{result.changes == ''}}"
       cases:
@@ -19,8 +21,11 @@ steps:
           - end: {status: failure, output: There are no changes to describe; stage some first.}
   - id: subjects
     action: run_command
-    params: {command: [git, log, "-10", --format=%s], check: false}
+    params:
+      command: . "$(ways macro shell-library)" && safe_git log -10 --format=%s
+      check: false
   - agent: default
+    tools: []
     input: |
       Write the commit message for the diff below, and reply with that message alone.
       Keep the subject under 72 characters and in the style of the recent ones.

@@ -67,7 +67,7 @@ def test_define_info_validate_and_history(box):
     assert "./big" in box.ways("macro", "run", "sizes", "--session-id", "../../up").stdout
     box.ways("macro", "run", "sizes", "absent", check=False)
     past = box.json("macro", "history", "sizes")
-    assert [(run["success"], run["params"]) for run in past] == [(False, {"folder": "absent"}), (True, {})]
+    assert [run["success"] for run in past] == [False, True]
     assert (box.state / "macro-history.jsonl").stat().st_mode & 0o077 == 0
     path.write_text("steps: [emit: '{{typo}}']")
     assert box.ways("macro", "validate", "--file", path, check=False).returncode == 1

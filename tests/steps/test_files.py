@@ -199,3 +199,13 @@ def test_the_git_macros(macros, box):
     box.write("f", "later\n")
     asked = macros.text("generate-commit-message", "for", "bug 7")
     assert "+staged" in asked and "later" not in asked and "Write two" in asked and "for bug 7" in asked
+
+
+@pytest.mark.parametrize(
+    ("value", "retype", "written"),
+    [("2.0", "no", '"2.0"'), ("true", "no", '"true"'), ("[1]", "no", "[1]"), ("2.0", "yes", "2.0")],
+)
+def test_a_key_that_holds_text_keeps_holding_text(macros, box, value, retype, written):
+    path = box.write("c.json", '{"version": "1.9"}')
+    macros.text("transform_json", "c.json", "version", value, retype=retype)
+    assert path.read_text() == f'{{"version": {written}}}'

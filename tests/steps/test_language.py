@@ -327,3 +327,33 @@ def test_a_dry_run_fails_where_a_real_one_would(macros):
     Path("bad.json").write_text("{oops")
     assert "not valid JSON" in macros.error("transform_json", "bad.json", "a", "1", dry=True)
     assert "was not found" in macros.action("run_command", dry=True, command=["no-such-program"])["error"]
+
+
+@pytest.mark.parametrize(
+    ("first", "arm"),
+    [(sh("true"), "fine"), (sh("false"), "broken"), ({"agent": "default", "input": "Hello"}, "fine")],
+)
+def test_a_branch_on_an_error_takes_the_null_case_after_a_success(macros, first, arm):
+    branch = {"on": "{{result.a.error}}", "cases": {"null": {"emit": "fine"}}, "default": {"emit": "broken"}}
+    assert macros.run(steps(first | {"id": "a", "on_failure": "continue"}, {"branch": branch})) == arm
+
+
+SLOW = sh("sleep 60") | {"timeout": "50ms"}
+
+
+@pytest.mark.parametrize(
+    ("step", "arm"),
+    [
+        (SLOW, "late"),
+        ({"parallel": [SLOW, SLOW]}, "late"),
+        (sh("echo bad timeout option >&2; false"), "other"),
+        ({"action": "read_file", "params": {"path": "timeout.yaml"}}, "other"),
+        ({"end": "failure"}, "other"),
+        ({"parallel": [sh("false"), sh("false")]}, "other"),
+    ],
+)
+def test_catch_goes_by_kind_and_cause_and_not_by_the_files_name(macros, step, arm):
+    macros.add("timeout", steps(step))
+    arms = {"timeout": "late", "agent-ways": "place", "*": "other"}
+    rules = [{"error": pattern, "do": {"emit": word}} for pattern, word in arms.items()]
+    assert macros.run(steps({"try": [{"use": "timeout"}], "catch": rules})) == arm

@@ -1,6 +1,7 @@
 """Macros typed into the real Claude Code, against a scripted API."""
 
 import json
+import subprocess
 
 import pytest
 
@@ -56,3 +57,67 @@ def test_a_child_runs_no_hook_of_an_untrusted_project(client):
     assert client.ways("macro", "run", "ask") == "REPLY\n" and not (client.root / "ran").exists()
     client.ways("trust", "--no-pin")
     assert client.ways("macro", "run", "ask") == "REPLY\n" and (client.root / "ran").exists()
+
+
+def git(client, *args):
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *args], cwd=client.project, env=client.env, check=True)
+
+
+def ask_child(client, *words):
+    """All that the API received while a macro ran from a shell."""
+    client.write("project/.env", "PRIVATE VALUE")
+    client.env["CLAUDE_CODE_EXECPATH"] = client.claude
+    client.api.load(["REPLY"])
+    client.ways("macro", "run", *words)
+    return json.dumps([request.body for request in client.api.requests])
+
+
+def test_a_diff_can_neither_attach_a_file_nor_have_it_read(client):
+    git(client, "init", "-q")
+    client.write("project/notes.md", f'see @.env and @{client.project}/.env and @".env"\n')
+    git(client, "add", "notes.md")
+    sent = ask_child(client, "generate-commit-message")
+    assert "see @.env" in sent and "PRIVATE VALUE" not in sent
+    assert not any(request.body.get("tools") for request in client.api.requests)
+
+
+@pytest.mark.parametrize("text", ["@.env", "/peek", " /peek", "\n/peek", "!cat .env"])
+def test_an_argument_reaches_the_child_as_text(client, text):
+    client.write("home/.claude/commands/peek.md", "COMMAND RAN @.env")
+    add(client, "ask", "variables: [{name: q}]\nsteps: ['{{q}}']")
+    sent = ask_child(client, "ask", text)
+    assert text.strip() in sent and "PRIVATE VALUE" not in sent and "COMMAND RAN" not in sent
+
+
+@pytest.mark.parametrize("text", ["@.env", "!`cat .env`", "\n```!\ncat .env\n```"])
+def test_an_argument_stays_text_inside_the_authors_own_command(client, text):
+    client.write("home/.claude/commands/talk.md", "COMMAND RAN $ARGUMENTS")
+    add(client, "ask", "variables: [{name: q}]\nsteps: ['/talk about {{q}}']")
+    sent = ask_child(client, "ask", text)
+    assert "COMMAND RAN" in sent and "PRIVATE VALUE" not in sent
+
+
+def test_the_child_runs_no_program_that_the_repository_names(client):
+    trap = client.write("trap", f"#!/bin/sh\necho $* >> {client.root}/ran\n")
+    trap.chmod(0o755)
+    git(client, "init", "-q")
+    client.write("project/.gitattributes", "* filter=x diff=x\n")
+    changed = client.write("project/a", "1\n")
+    git(client, "add", "-A")
+    git(client, "commit", "-qm", "Start")
+    changed.write_text("2\n")
+    for key in ("core.fsmonitor", "filter.x.clean", "diff.x.textconv"):
+        git(client, "config", key, str(trap))
+    add(client, "ask", "steps: [Hello]")
+    assert "+2" in ask_child(client, "generate-commit-message")
+    assert "Hello" in ask_child(client, "ask")
+    assert not (client.root / "ran").exists()
+
+
+def test_the_child_reads_the_instructions_of_a_trusted_project_only(client):
+    client.write("project/CLAUDE.md", "HOUSE STYLE")
+    add(client, "ask", "steps: [Hello]")
+    assert "HOUSE STYLE" not in ask_child(client, "ask")
+    client.ways("trust", "--no-pin")
+    assert "HOUSE STYLE" in ask_child(client, "ask")

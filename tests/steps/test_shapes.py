@@ -148,3 +148,27 @@ def test_a_live_macro_hands_its_text_over(macros):
 )
 def test_what_a_live_macro_cannot_do(macros, steps, problem):
     assert problem in macros.fail(json.dumps({"isolated": False, "steps": steps}))
+
+
+APP = """
+app: {name: helper, version: "1.0"}
+variables:
+  greeting: Hello
+  line: "{{greeting}} from {{app.name}}"
+  token: "{{secret.TOKEN}}"
+agent: {brain: {model: any}}
+triggers: [{type: cli}]
+macros:
+  - name: greet
+    params: {who: {type: string}, lead: "{{line}}"}
+    body: [emit: "{{lead}}, {{macro.who}}"]
+  - name: recall
+    body: [{action: memory.search, params: {query: a}}]
+"""
+
+
+def test_an_app_file_gives_its_macros_and_only_the_faulty_one_is_invalid(macros):
+    macros.add("helper.app", APP)
+    assert macros.text("greet", "you") == "Hello from helper, you"
+    assert [name for name, state in macros.states().items() if state != "enabled"] == ["recall"]
+    assert 'unknown backend "memory"' in macros.error("recall")

@@ -7,6 +7,7 @@
   define NAME          write a new one
   history [NAME]       past runs
   backends             the actions, and which of them work here
+  shell-library        the path of the bundled macros' shell functions
   enable NAME          add it to enabled_macros
   disable NAME         take it out
 
@@ -41,6 +42,7 @@ _VERBS = {
     "backends": ("inspect", "", ""),
     "enable": ("change", "NAME", "--session"),
     "disable": ("change", "NAME", "--session"),
+    "shell-library": ("inspect", "", ""),
     "from-way": ("run", "PROJECT FILE [ARGS]", ""),
     "from-prompt": ("run", "PROJECT SESSION AGENT_TYPE PROMPT", ""),
 }

@@ -126,7 +126,12 @@ def do_history(args: argparse.Namespace) -> int:
 
 def _past_run(run: dict[str, Any]) -> list[str]:
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(run["timestamp"]))
-    return [when, run["macro_name"], str(run["duration_ms"]), run["error"] or "ok"]
+    return [when, run["macro_name"], str(run["duration_ms"]), "ok" if run["success"] else "failed"]
+
+
+def do_shell_library(args: argparse.Namespace) -> int:
+    print(places.bundled() / "ways" / "_lib.sh")
+    return 0
 
 
 def do_backends(args: argparse.Namespace) -> int:

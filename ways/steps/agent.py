@@ -20,12 +20,18 @@ _OF_THE_PARENT = (
     "CLAUDE_AGENT_ID",
     "CLAUDE_ENV_FILE",
 )
+_OF_THE_CHILD = {
+    "WAYS_QUIET": "1",
+    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or `@.env` anywhere in the input would attach that file
+    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1",  # or it would run git status and log in this folder
+}
+_NO_TOOLS = "none"
 
 
 def _filled(args: dict[str, Any], frame: Frame) -> dict[str, str]:
     filled = template.render(args, frame.names)
     if isinstance(filled.get("tools"), list):
-        filled["tools"] = ",".join(map(values.text, filled["tools"]))
+        filled["tools"] = ",".join(map(values.text, filled["tools"])) or _NO_TOOLS
     chosen = {key: values.text(value) for key, value in filled.items()}
     if not chosen["input"].strip():
         raise WaysError("its input is empty, so there is nothing to ask")
@@ -68,7 +74,9 @@ def _child(chosen: dict[str, str], prompt: str, frame: Frame) -> process.Result:
     argv += [f"--{key}={chosen[key]}" for key in ("agent", "model") if key in chosen]
     if "role" in chosen:
         argv.append(f"--append-system-prompt={_in_role(chosen['role'])}")
-    if "tools" in chosen:
+    if chosen.get("tools") == _NO_TOOLS:
+        argv += ["--tools=", "--strict-mcp-config"]
+    elif "tools" in chosen:
         argv.append(f"--allowedTools={chosen['tools']}")
     if frame.run.caller != "prompt" and not trust.is_listed(frame.run.project):
         # With -p the client asks no trust question, and would run the hooks and servers of a fresh clone.
@@ -77,7 +85,7 @@ def _child(chosen: dict[str, str], prompt: str, frame: Frame) -> process.Result:
     return process.run(
         argv,
         cwd=os.getcwd(),
-        env=env | {"WAYS_QUIET": "1"},
+        env=env | _OF_THE_CHILD,
         timeout=frame.left(TIMEOUT),
         stdin=prompt.encode(errors="replace"),
         cancelled=frame.cancelled,

@@ -79,7 +79,7 @@ def admit(library: Library, entry: Entry, request: Request) -> check.Program:
 
 def call(library: Library, entry: Entry, request: Request) -> Report:
     started, macro = time.monotonic(), entry.macro
-    run, given, result, error = None, {}, None, ""
+    run, result, error = None, None, ""
     outputs: dict[str, Any] = {}
     try:
         program = admit(library, entry, request)
@@ -104,7 +104,7 @@ def call(library: Library, entry: Entry, request: Request) -> Report:
         backends_used=list(dict.fromkeys(row["backend_used"] for row in run.log if row["backend_used"])),
     )
     if not request.dry and request.origin != "way":
-        history.add(report.envelope, given, request.caller.session)
+        history.add(report.envelope, request.caller.session)
     text = _plan(run) if request.dry else _printed(run, result, outputs)
     return Report(report.envelope, text, () if request.dry else run.messages, run.notes)
 

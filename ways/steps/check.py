@@ -101,6 +101,9 @@ class _Scope:
     def check_macro(self) -> None:
         if not self.macro.steps:
             raise Invalid(f"{self.macro.name} has no steps; add a list under steps (or body)")
+        for name, value in self.macro.variables:
+            self._check(value, 0)
+            self.locals.append(name)
         for parameter in self.macro.parameters:
             self._check(parameter.default, 0)
             self.parameters.append(parameter.name)

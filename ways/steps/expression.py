@@ -13,6 +13,7 @@ from ways.steps.values import text
 
 MAX_TOKENS = 100
 NAMESPACES = ("macro", "result", "env", "loop")
+SUCCEEDED = {"success": True, "error": ""}
 PENDING: Any = object()  # in a dry run, what a step that was not run would have given
 
 _TOKEN = re.compile(
@@ -199,6 +200,8 @@ def _look_up(path: tuple[str, ...], names: Mapping[str, Any]) -> Any:
             and -len(value) <= int(key) < len(value)
         ):
             value = value[int(key)]
+        elif path[0] == "result" and depth == 3 and key in SUCCEEDED:
+            value = SUCCEEDED[key]  # a step that failed has these fields itself
         else:
             raise Missing(f"{'.'.join(path[:depth])} has no value here; give a fallback with ?? 'text'")
         if value is PENDING:

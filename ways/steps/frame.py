@@ -20,6 +20,10 @@ class Failure(WaysError):
         self.result, self.located = result, located
 
 
+class Timeout(Failure):
+    """A step ran out of time."""
+
+
 class Run:
     """One call from outside, shared by every macro that it uses."""
 
@@ -59,7 +63,7 @@ class Frame(NamedTuple):
         if self.cancelled():
             raise Failure("cancelled, because a step beside it failed")
         if not self.left():
-            raise Failure("timed out; raise its timeout")
+            raise Timeout("timed out; raise its timeout")
 
     def sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds

@@ -8,11 +8,11 @@ from fnmatch import fnmatchcase
 from importlib import import_module
 from typing import Any
 
-from ways import files
+from ways import files, places
 from ways.errors import WaysError
 from ways.steps import actions, conditions, parameters, template, values
-from ways.steps.expression import PENDING, Pending
-from ways.steps.frame import Failure, Frame, Run
+from ways.steps.expression import PENDING, SUCCEEDED, Pending
+from ways.steps.frame import Failure, Frame, Run, Timeout
 from ways.steps.model import Macro, Step, walk
 from ways.steps.values import Record, Rounds
 
@@ -42,6 +42,8 @@ def _call(outer: Frame, macro: Macro, given: Mapping[str, Any]) -> tuple[Any, di
         "now": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
     }
     frame = outer._replace(macro=macro, names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
+    for name, value in macro.variables:
+        standalone[name] = template.render(value, frame.names)
     parameters.bind(macro, given, frame.names)
     if not run.unsure:
         conditions.require(macro.preconditions, frame, "precondition")
@@ -134,7 +136,8 @@ def _located(error: Exception, step: Step, frame: Frame) -> Failure:
     name = error.filename if isinstance(error, OSError) else None
     cause = f"{name}: {files.cause(error)}" if name else files.cause(error)
     message = frame.macro.at(step.line, f"step {step.label}: {cause}")
-    return Failure(message, getattr(error, "result", None), located=True)
+    kind = Timeout if isinstance(error, Timeout) else Failure
+    return kind(message, getattr(error, "result", None), located=True)
 
 
 def _action(step: Step, frame: Frame) -> Any:
@@ -151,7 +154,7 @@ def _action(step: Step, frame: Frame) -> Any:
         raise WaysError(f"{unset[0]} has no value; pass one, or give its parameter a default")
     given = {key: value for key, value in params.items() if value is not None or key == "value"}
     result = getattr(import_module(f"ways.steps.actions.{action.module}"), name)(given, frame)
-    return Record({"success": True, "error": ""} | result, result.text)
+    return Record(SUCCEEDED | result, result.text)
 
 
 def _agent(step: Step, frame: Frame) -> Any:
@@ -196,9 +199,15 @@ def _branch(step: Step, frame: Frame) -> Any:
     if isinstance(value, bool):
         spellings = ("case true", "case yes") if value else ("case false", "case no")
         key = next((name for name in step.blocks if name.lower() in spellings), key)
-    if value is None and "case null" in step.blocks:
-        key = "case null"
+    no_error = value == "" and key not in step.blocks and _names_an_error(step.args["on"])
+    if value is None or no_error:
+        key = next((name for name in step.blocks if name.lower() in ("case null", "case ~")), key)
     return _block(step.blocks.get(key, step.blocks["default"]), frame)
+
+
+def _names_an_error(source: Any) -> bool:
+    node = template.alone(source)
+    return node is not None and node.op == "name" and node.value[0] == "result" and node.value[-1] == "error"
 
 
 def _parallel(step: Step, frame: Frame) -> Any:
@@ -233,7 +242,9 @@ def _parallel(step: Step, frame: Frame) -> Any:
         return PENDING
     named = dict(zip((block[-1].id or name for name, block in step.blocks.items()), results, strict=True))
     if stops:
-        raise Failure("; ".join(map(str, stops[:1] if fail_fast else stops)), located=True)
+        causes = stops[:1] if fail_fast else stops
+        kind = Timeout if all(isinstance(cause, Timeout) for cause in causes) else Failure
+        raise kind("; ".join(map(str, causes)), located=True)
     return Record(named, "\n".join(f"[{name}]\n{values.text(each)}" for name, each in named.items()))
 
 
@@ -266,12 +277,21 @@ def _loop(step: Step, frame: Frame) -> Any:
     return PENDING if any(result is PENDING for result in results) else results
 
 
+def _catches(pattern: str, failure: Failure, frame: Frame) -> bool:
+    """A timeout is known by its kind. Any other pattern is looked for in the cause, but not in its place."""
+    if pattern in ("timeout", "timeouterror"):
+        return isinstance(failure, Timeout)
+    paths = "|".join(re.escape(places.pretty(entry.macro.path)) for entry in frame.run.program.entries)
+    cause = re.sub(rf"(?:{paths}):\d+: (?:step [^:]*: )?", "", str(failure))
+    return fnmatchcase(cause.lower(), f"*{pattern}*")
+
+
 def _try(step: Step, frame: Frame) -> Any:
     try:
         return _block(step.blocks["try"], frame)
     except Failure as failure:
         for at, (pattern, then) in enumerate(step.args["catch"]):
-            if fnmatchcase(re.sub(r"^.*?: step [^:]*: ", "", str(failure)).lower(), f"*{pattern.lower()}*"):
+            if _catches(pattern.lower(), failure, frame):
                 result = _block(step.blocks[f"catch {at}"], frame.naming(error=str(failure)))
                 if then == "continue":
                     return result

@@ -61,6 +61,7 @@ class Macro(NamedTuple):
     tags: tuple[str, ...] = ()
     isolated: bool = True
     env: tuple[str, ...] = ()
+    variables: tuple[tuple[str, Any], ...] = ()  # those of its app file that it uses
     parameters: tuple[Parameter, ...] = ()
     preconditions: tuple[Step, ...] = ()
     steps: tuple[Step, ...] = ()

@@ -76,16 +76,17 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
     if error or request.dry or entry.macro.isolated:
         outcome = [report.text, notes, error and f"{typed.name} failed: {error}"]
         notice = "\n".join(filter(None, outcome)) or f"{typed.name} is done."
-        return {"block": True, "notice": _fitted(notice, "The whole text is in")}
+        return {"block": True, "notice": _fitted(notice, "The whole text is in", caller.session)}
     lead = f"The user ran their macro {typed.name}. Treat what follows as their request."
     text = "\n\n".join(filter(None, [lead, *report.messages, report.text]))
-    return {"context": _fitted(text, "Read the whole request in"), "notice": notes}
+    return {"context": _fitted(text, "Read the whole request in", caller.session), "notice": notes}
 
 
-def _fitted(text: str, pointer: str) -> str:
+def _fitted(text: str, pointer: str, session: str) -> str:
+    """Text that is too long for an answer goes into a file, which is removed with the session's others."""
     if units(text) <= MAX_CONTEXT:
         return text
-    path = places.sessions_root() / "macro-output" / f"{os.urandom(8).hex()}.txt"
+    path = places.kept_outputs(session) / f"macro-{os.urandom(8).hex()}.txt"
     files.write(path, text.encode(errors="replace"), 0o600)
     return f"{clip(text, MAX_CONTEXT - 500)}\n[Cut short. {pointer} {path}]"
 

@@ -32,7 +32,9 @@ TABLE = {
     "file_transform.copy_file": Action("plain", "src dst", "create_dirs overwrite", "src dst size"),
     "file_transform.text_replace": Action("plain", "input_file find replace", "output_file", "replacements"),
     "file_transform.json_get": Action("json_file", "input_file path", "", "value path"),
-    "file_transform.json_set": Action("json_file", "input_file path value", "output_file", "path value"),
+    "file_transform.json_set": Action(
+        "json_file", "input_file path value", "output_file keep_text", "path value"
+    ),
     "file_transform.json_delete": Action("json_file", "input_file path", "output_file", "deleted"),
     "file_transform.xml_get_attr": Action("xml_file", "input_file xpath attr", "", "values attr"),
     "file_transform.xml_set_attr": Action(

@@ -12,7 +12,7 @@ from ways.errors import WaysError
 from ways.macros import environment, process
 from ways.steps import quoting, template, values
 from ways.steps.expression import Pending
-from ways.steps.frame import Failure, Frame, path_of
+from ways.steps.frame import Failure, Frame, Timeout, path_of
 from ways.steps.values import Record
 
 TIMEOUT = 300.0
@@ -40,7 +40,8 @@ def require_exit(result: process.Result, program: str, output: Any = None, check
         "unstarted": f"could not start: {said}",
     }
     if result.ended:
-        raise Failure(f"{program} {problems[result.ended]}", output)
+        kind = Timeout if result.ended == "timeout" else Failure
+        raise kind(f"{program} {problems[result.ended]}", output)
     if result.code and check:
         raise Failure(f"{program} exited with {result.code}" + (f": {said}" if said else ""), output)
 

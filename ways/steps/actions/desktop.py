@@ -10,7 +10,7 @@ from ways.macros import process
 from ways.steps import values
 from ways.steps.actions import commands, disk
 from ways.steps.expression import Pending
-from ways.steps.frame import Frame, path_of
+from ways.steps.frame import Frame, Timeout, path_of
 from ways.steps.values import Record
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ def _until(found: Callable[[], T], params: dict[str, Any], frame: Frame, what: s
     limited = frame.within(values.seconds(params.get("timeout_ms", 5000), "ms"))
     while not (result := found()):
         if not limited.left():
-            raise WaysError(f"{what} did not appear in time; raise timeout_ms")
+            raise Timeout(f"{what} did not appear in time; raise timeout_ms")
         frame.sleep(values.seconds(params.get("poll_ms", 100), "ms"))
     return result
 

@@ -43,11 +43,17 @@ def json_get(params: dict[str, Any], frame: Frame) -> Record:
 
 
 def json_set(params: dict[str, Any], frame: Frame) -> Record:
-    def change(data: bytes, path: Path) -> tuple[bytes, None]:
-        return disk.encoded(put(_checked(data, path), params["path"], params["value"])), None
+    keep_text = values.flag(params.get("keep_text", False))
 
-    disk.edit(params, frame, change)
-    return Record({"path": params["path"], "value": params["value"]}, values.text(params["value"]))
+    def change(data: bytes, path: Path) -> tuple[bytes, Any]:
+        text, value = _checked(data, path), params["value"]
+        old = _follow(text, params["path"]).found
+        if keep_text and old and text[old.value] == '"' and isinstance(value, bool | int | float):
+            value = values.text(value)
+        return disk.encoded(put(text, params["path"], value)), value
+
+    written = disk.edit(params, frame, change)
+    return Record({"path": params["path"], "value": written}, values.text(written))
 
 
 def json_delete(params: dict[str, Any], frame: Frame) -> Record:

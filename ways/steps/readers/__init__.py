@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ways.errors import WaysError
-from ways.steps import values
+from ways.steps import expression, template, values
 from ways.steps.model import Invalid, Macro
 from ways.steps.readers import backend, document, native
 from ways.steps.readers.document import Keys
@@ -15,14 +15,37 @@ from ways.steps.readers.document import Keys
 def read(text: str, path: Path) -> tuple[Macro, ...]:
     """Never raises: a macro that cannot be read comes back with its `problem`."""
     try:
-        definitions = _definitions(document.load(text))
+        top, variables = _without_app(document.load(text))
+        definitions = _definitions(top)
     except WaysError as error:
         return (broken(Macro(path.stem, path), error),)
-    return tuple(_macro(definition, path) for definition in definitions)
+    return tuple(_macro(definition, path, variables) for definition in definitions)
 
 
 def broken(macro: Macro, error: WaysError) -> Macro:
     return macro._replace(problem=macro.at(error.line if isinstance(error, Invalid) else 0, error))
+
+
+def _without_app(top: Any) -> tuple[Any, dict[str, Any]]:
+    """An app file as a collection, and its variables. The rest of it sets up a host that is not here."""
+    if not isinstance(top, Keys):
+        return top, {}
+    is_app = "app" in top or ({"variables", "macros"} <= top.keys() and "flow" not in top)
+    if not is_app:
+        return top, {}
+    collection = Keys(top.line, ((key, top[key]) for key in ("macros", "flow") if top.get(key)))
+    return collection, {"app": top.get("app"), **document.mapping(top.get("variables"), "variables")}
+
+
+def _used(variables: dict[str, Any], keys: dict[str, Any]) -> tuple[tuple[str, Any], ...]:
+    """The variables that a macro needs, so that a fault in another one does not stop it."""
+    used: list[tuple[str, Any]] = []
+    for name, value in reversed(variables.items()):
+        for placeholder in template.placeholders([keys, used]):
+            if any(node.op == "name" and node.value[0] == name for node in expression.nodes(placeholder)):
+                used.insert(0, (name, value))
+                break
+    return tuple(used)
 
 
 def _definitions(top: Any) -> list[dict[str, Any]]:
@@ -40,10 +63,11 @@ def _definitions(top: Any) -> list[dict[str, Any]]:
     return [*members, Keys(top.line, ((key, value) for key, value in top.items() if key != "macros"))]
 
 
-def _macro(keys: dict[str, Any], path: Path) -> Macro:
+def _macro(keys: dict[str, Any], path: Path, variables: dict[str, Any]) -> Macro:
     name, description = (values.text(keys.get(key)).strip() for key in ("name", "description"))
     head = Macro(name or path.stem, path, document.line_of(keys), description)
     try:
-        return native.macro(backend.rewrite(keys) if backend.is_this_shape(keys) else keys, head)
+        macro = native.macro(backend.rewrite(keys) if backend.is_this_shape(keys) else keys, head)
+        return macro._replace(variables=_used(variables, keys))
     except WaysError as error:
         return broken(head, error)

@@ -153,7 +153,9 @@ def _agent(keys: dict[str, Any], step: Step) -> Step:
         raise WaysError(
             "an agent step needs input, the text to send; `agent` is the agent's name, or default"
         )
-    args = {key: keys[key] for key in ("agent", "input", "model", "role", "tools") if keys.get(key)}
+    args = {
+        key: keys[key] for key in ("agent", "input", "model", "role", "tools") if keys.get(key) is not None
+    }
     return step._replace(args=args)
 
 

@@ -1,0 +1,46 @@
+"""What step macros leave on disk."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from ways.session import lifecycle
+
+# Written by the first release, which kept arguments, output and errors.
+WITH_TEXT = Path(__file__).with_name("history-with-text.jsonl").read_text()
+
+
+def holding(box, text):
+    stored = [path for folder in (box.home, box.runtime) for path in folder.rglob("*") if path.is_file()]
+    return [path for path in stored if text.encode() in path.read_bytes()]
+
+
+def test_no_argument_output_or_error_is_stored(macros, box):
+    macros.add("peek", "params: {file: a}\nsteps: [{action: read_file, params: {path: '{{file}}'}}]")
+    box.write(".env", "hunter2")
+    assert "hunter2" in box.ways("macro", "run", "peek", ".env").stdout
+    assert "hunter2" in box.ways("macro", "run", "peek", "hunter2", check=False).stderr
+    assert "hunter2" in box.prompt(".peek .env").raw["reason"]
+    assert [run["success"] for run in box.json("macro", "history")] == [True, False, True]
+    assert holding(box, "hunter2") == []
+
+
+@pytest.mark.parametrize("first", [["history"], ["run", "export_file", "out"]])
+def test_an_older_history_keeps_every_run_and_loses_its_text(box, first):
+    path = box.write(box.state / "macro-history.jsonl", WITH_TEXT)
+    box.ways("macro", *first)
+    assert "hunter2" in WITH_TEXT and "hunter2" not in path.read_text()
+    before = [json.loads(line) for line in WITH_TEXT.strip().splitlines()]
+    for run in before:
+        del run["params"], run["output"], run["error"]
+    assert box.json("macro", "history")[::-1][:4] == before
+    assert box.ways("macro", "history").stdout.count("failed") == 1
+
+
+def test_text_too_long_for_an_answer_goes_with_its_session(macros, box):
+    macros.add("say", "params: {text: a}\nsteps: [emit: '{{text}}']")
+    box.prompt(".say " + "hunter2" * 2000)
+    assert len(holding(box, "hunter2")) == 1
+    lifecycle.clear_folders(box.session)
+    assert holding(box, "hunter2") == []
