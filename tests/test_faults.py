@@ -79,7 +79,10 @@ FIELDS = "session_id agent_id cwd prompt transcript_path tool_input tool_respons
     st.dictionaries(st.sampled_from(FIELDS.split()), JSON | INPUT),
 )
 def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
-    event = payload.parse(json.dumps({"hook_event_name": name, "tool_name": tool, **fields}).encode(), "/p")
+    event = payload.parse(
+        json.dumps({"hook_event_name": name, "tool_name": tool, **fields}).encode(),
+        {"CLAUDE_PROJECT_DIR": "/p"},
+    )
     assert event is None or ("/" not in event.session + event.agent and event.session not in ("", ".", ".."))
 
 
@@ -172,7 +175,8 @@ def copy(box, monkeypatch):
 
 def test_an_upgrade_under_a_running_daemon(box, copy):
     assert box.prompt("one").ids == ["a"]
-    (copy / "budget.py").write_text((copy / "budget.py").read_text().replace('else "way"', 'else "new"'))
+    source = copy / "catalog/way.py"
+    source.write_text(source.read_text().replace('else "way"', 'else "new"'))
     (copy / "client.py").touch()
     assert box.prompt("one two").context == "[new: b]\nBody of b."
 

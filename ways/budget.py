@@ -48,8 +48,7 @@ def render(way: Way, body: str, output: str, room: int = CAP) -> str:
     """One way under its id. If it alone is over `room`: its first sections and the path of the rest."""
     if not body and not output:
         return ""
-    kind = "check" if way.is_check else "way"
-    title = "" if way.id == CORE_ID else f"[{kind}: {way.id.removesuffix(CHECK_SUFFIX)}]\n"
+    title = "" if way.id == CORE_ID else f"{way.title}\n"
 
     def assemble(body: str, output: str) -> str:
         return title + join([output, body] if way.macro == "prepend" else [body, output])

@@ -22,6 +22,17 @@ ROOTS = (
     "XDG_CACHE_HOME",
     "XDG_RUNTIME_DIR",
 )
+# The variables of a session that go with each question.
+FORWARDED = (
+    "CLAUDE_PROJECT_DIR",
+    "CLAUDE_PID",
+    "CLAUDE_CONTEXT_WINDOW",
+    "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
+    "CLAUDE_CODE_ENTRYPOINT",
+    "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS",
+    "DISABLE_AUTO_COMPACT",
+    "DISABLE_COMPACT",
+)
 MAX_PAYLOAD = 32 << 20
 PATIENCE = 1.0  # seconds of silence before we ask whether the daemon is alive
 FOLDER = __file__.rpartition("/")[0]
@@ -112,7 +123,7 @@ def receive(link: _socket.socket) -> tuple[bytes, bytes]:
 
 def question(operation: str, payload: bytes) -> bytes:
     token = f"{posix.getpid()}-{posix.urandom(4).hex()}"
-    fields = (code_stamp(), operation, token, setting("CLAUDE_PROJECT_DIR"), setting("CLAUDE_CONTEXT_WINDOW"))
+    fields = (code_stamp(), operation, token, *map(setting, FORWARDED))
     return "\0".join(fields).encode(errors="surrogateescape") + b"\0" + payload
 
 

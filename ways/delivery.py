@@ -5,15 +5,15 @@ from functools import partial
 
 from ways import budget
 from ways.catalog.layers import Catalog
+from ways.catalog.way import HOLD_SUFFIX
 from ways.macros import outputs
 from ways.macros.outputs import Output
 from ways.macros.variables import Occasion
 from ways.matching.match import Match
 from ways.request import Request
-from ways.session import claims, holds, log
+from ways.session import claims, holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.gauge import Gauge
-from ways.session.record import Record
 
 
 @dataclass(frozen=True)
@@ -24,17 +24,19 @@ class Delivery:
 
 
 def deliver(
-    request: Request, catalog: Catalog, occasion: Occasion, agent: str, matches: list[Match]
+    request: Request,
+    catalog: Catalog,
+    occasion: Occasion,
+    agent: str,
+    matches: list[Match],
+    refusal: str = "",
 ) -> Delivery:
     event, store, gauge = occasion.event, request.store, occasion.gauge
-    holdable = holds.holdable(event, matches) if catalog.config.hold else set()
+    holdable = holds.holdable(event, matches)
     with store.edit(event.session, agent) as record:
         claimed = claims.claim(record, matches, holdable, catalog, gauge, request.token)
         opened = {claim.way.id: holds.opened_by(event) for claim in claimed if claim.holds}
-        earlier_holds = sorted((holdable & record.holds.keys()) - opened.keys())
         record.holds |= opened
-    unread = _unread_holds(request, occasion, record, earlier_holds)
-    refusal = holds.sibling_reason(unread) if unread else ""
     if not claimed:
         return Delivery(refusal=refusal)
     request.if_lost.append(partial(_take_back, request, event.session, agent))
@@ -47,6 +49,9 @@ def deliver(
     kept = outputs.keep_for_later(waiting, produced, occasion)
     with store.edit(event.session, agent) as record:
         sent = claims.settle(record, fitted, kept, gauge.used, request.token)
+        receipts.expect(
+            record, [piece.claim.way for piece in pieces if piece.text and piece.claim.way in sent], event
+        )
         holds.restart_clock(record, opened.keys())
     pieces = [piece for piece in pieces if piece.claim.way in sent and piece.text]
 
@@ -59,26 +64,23 @@ def deliver(
     context = budget.join([piece.text for piece in pieces if not piece.claim.holds])
     if held := [piece.text for piece in pieces if piece.claim.holds]:
         refusal = budget.join([holds.PREAMBLE, *held])
-    return Delivery(context, refusal, [output.notice for output in produced.values() if output.notice])
+    notices = [output.notice for output in produced.values() if output.notice]
+    notices += [_kept_hold(piece.claim.way.id) for piece in pieces if piece.claim.way.id in catalog.overruled]
+    return Delivery(context, refusal, notices)
+
+
+def _kept_hold(way_id: str) -> str:
+    name = way_id.removesuffix(HOLD_SUFFIX)
+    return f"{name} still holds: a project can switch off a hold only once you have run `ways trust`"
 
 
 def _entry(action: str, claim: Claim, text: str, produced: dict[str, Output], gauge: Gauge) -> log.Entry:
     output = produced.get(claim.way.id, Output())
     milliseconds = round(output.result.seconds * 1000) if output.result else 0
-    why = (claim.match.trigger, claim.match.fragment, round(claim.match.score, 3))
+    why = (claim.match.trigger, claim.match.rule, round(claim.match.score, 3))
     return log.Entry(
         action, claim.way.id, *why, len(text), gauge.used, gauge.window, output.status, milliseconds
     )
-
-
-def _unread_holds(request: Request, occasion: Occasion, record: Record, way_ids: list[str]) -> list[str]:
-    event = occasion.event
-    unread = [way_id for way_id in way_ids if holds.still_unread(event, record, way_id)]
-    if way_ids:
-        with request.store.edit(event.session, event.agent) as current:
-            for way_id in way_ids:
-                holds.note(current, event, way_id, way_id in unread)
-    return unread
 
 
 def _take_back(request: Request, session: str, agent: str) -> None:

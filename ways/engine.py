@@ -5,17 +5,18 @@ from functools import partial
 
 from ways import client, typed_macros
 from ways.catalog import layers
+from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
 from ways.delivery import Delivery, deliver
 from ways.errors import WaysError, log_unexpected
 from ways.event import Event, Reply
 from ways.host import answer, payload
-from ways.macros import postchecks
+from ways.macros import postchecks, trust
 from ways.macros.variables import Occasion
 from ways.matching import gates, index, triggers
-from ways.matching.match import Found
+from ways.matching.match import Found, Match
 from ways.request import Request
-from ways.session import claims, lifecycle, log
+from ways.session import claims, holds, lifecycle, log, receipts
 from ways.session.gauge import Gauge
 from ways.session.record import Record
 
@@ -28,7 +29,7 @@ def hook(request: Request) -> bytes:
     try:
         if len(request.body) > client.MAX_PAYLOAD:
             raise WaysError(f"this event is over {client.MAX_PAYLOAD >> 20} MB, so it was not matched")
-        event = payload.parse(request.body, request.project, request.window)
+        event = payload.parse(request.body, request.environment)
         return answer.encode(event, _reply(request, event)) if event else b""
     except ConnectionError:
         raise
@@ -40,41 +41,79 @@ def hook(request: Request) -> bytes:
 
 def _reply(request: Request, event: Event) -> Reply:
     store, catalog = request.store, layers.load(event.project)
-    record = lifecycle.begin(store, event, index.of(catalog).has_checks, request.retry_of)
+    record, moved = lifecycle.begin(store, event, index.of(catalog).has_checks, request.retry_of)
     scopes = lifecycle.scopes(event, record)
-    occasion = Occasion(event, scopes[0], Gauge(record, event.window_guess))
+    occasion = Occasion(event, scopes[0], Gauge(record, event.stated_window))
     if event.kind == "start":
         log.add(store, event, event.agent, "", [log.Entry("start", trigger=str(event.payload.get("source")))])
         request.if_sent.append(partial(lifecycle.prune, store))
+        request.if_sent.append(trust.adopt_older_pins)
         request.if_sent.append(partial(typed_macros.refresh_stubs, event.project))
         if store.resident:
             request.if_sent.append(index.of(catalog).warm_up)
 
     reply = Reply()
-    if catalog.config.enabled and (catalog.config.subagents or not event.agent) and event.kind != "turn-end":
-        reply = typed_macros.reply(request, occasion) or _guidance(request, catalog, occasion, record, scopes)
+    if event.kind != "turn-end":
+        typed = typed_macros.reply(request, occasion) if _serves(catalog.config, event) else None
+        reply = typed or _guidance(request, catalog, occasion, record, scopes, moved)
     notices = [*_problems(catalog), *reply.notices, *filter(None, [store.take_problem()])]
     return replace(reply, notices=lifecycle.untold(store, event.session, notices) + reply.always_told)
 
 
+def _serves(config: Config, event: Event) -> bool:
+    return config.enabled and (config.subagents or not event.agent)
+
+
 def _guidance(
-    request: Request, catalog: Catalog, occasion: Occasion, record: Record, scopes: tuple[str, ...]
+    request: Request,
+    catalog: Catalog,
+    occasion: Occasion,
+    record: Record,
+    scopes: tuple[str, ...],
+    moved: bool,
 ) -> Reply:
     event = occasion.event
-    found = triggers.find(event, catalog, scopes, occasion.gauge.percent_used)
+    if not _serves(catalog.own_config, event) and not _serves(catalog.config, event):
+        return Reply()
+    found = triggers.find(event, catalog, scopes, lambda: occasion.gauge.percent_used() or 0)
+    if moved:
+        found.matches += triggers.find(Event("start", event.project, event.cwd), catalog, scopes).matches
     checked = _postchecked(request, catalog, occasion, record, scopes)
     matches = [*checked.matches, *found.matches]
-    own = task = Delivery()
+    if not _serves(catalog.config, event):
+        matches = [match for match in matches if match.way.id in catalog.guarded]
+    record, waits = _review(request, event, record, matches)
+    own, task = Delivery(refusal=waits), Delivery()
     if record.owed or any(claims.may_act(match.way, record) for match in matches):
-        own = deliver(request, catalog, occasion, event.agent, matches)
+        own = deliver(request, catalog, occasion, event.agent, matches, waits)
     if event.kind == "pre" and event.task and catalog.config.subagents and not own.refusal:
-        task = _for_task(request, catalog, event, occasion.gauge.window)
+        task = _for_task(request, catalog, event, record)
     return Reply(
         own.context,
         own.refusal,
         task.context,
         (*found.notices, *checked.notices, *own.notices, *task.notices),
     )
+
+
+def _review(request: Request, event: Event, record: Record, matches: list[Match]) -> tuple[Record, str]:
+    """The record in the light of these matches, and why the call must wait, if it follows a held one."""
+    if event.kind == "prompt" and (record.passed_over or any(m.way.id in record.receipts for m in matches)):
+        with request.store.edit(event.session, event.agent) as record:
+            receipts.note_passed_over(record, matches, event)
+    if holds.concerns(event, record, matches):
+        waits = holds.is_in_held_response(event, record)
+        with request.store.edit(event.session, event.agent) as record:
+            if waits:
+                holds.extend(record, event)
+                return record, holds.sibling_reason(record.holds)
+            record.holds.clear()
+            receipts.update(record, event)  # we have waited for the rows that say whether the refusal arrived
+    if unread := holds.sent_in_this_response(event, record, matches):
+        with request.store.edit(event.session, event.agent) as record:
+            record.holds |= {way_id: holds.opened_by(event) for way_id in unread}
+        return record, holds.sibling_reason(unread)
+    return record, ""
 
 
 def _postchecked(
@@ -88,19 +127,24 @@ def _postchecked(
     ):
         return Found()
     ways = [way for way in index.of(catalog).postchecked if claims.may_act(way, record)]
-    ways = [way for way in ways if not gates.miss(way, event, catalog.config, scopes)]
-    return postchecks.find(ways, occasion, catalog.config, request.run) if ways else Found()
+    notices: list[str] = []
+    ways = [way for way in ways if not gates.miss(way, event, catalog.config, scopes, notices)]
+    found = postchecks.find(ways, occasion, catalog.config, request.run) if ways else Found()
+    found.notices += notices
+    return found
 
 
-def _for_task(request: Request, catalog: Catalog, parent: Event, window: int) -> Delivery:
+def _for_task(request: Request, catalog: Catalog, parent: Event, launcher: Record) -> Delivery:
     """The ways for a new agent go into its task: no later event can tell parallel agents apart."""
     event = Event("agent-start", parent.project, parent.cwd, parent.session, prompt=parent.task)
-    agent = lifecycle.task_agent(parent.call or request.token)
+    agent = lifecycle.task_agent(parent.call or request.token, parent.task_name)
     with request.store.edit(event.session, agent) as record:
         record.reset()
-        record.scope, record.window = parent.task_scope, window
+        record.scope, record.window = parent.task_scope, launcher.window
+        if parent.task_is_fork:
+            record.shown |= launcher.shown
     found = triggers.find(event, catalog, (parent.task_scope,))
-    # Ways that need no task come when the agent starts, but that event does not say who is a teammate.
+    # Ways that need no task come when the agent starts, but that event may not say who is a teammate.
     matches = [
         match
         for match in found.matches

@@ -15,11 +15,12 @@ def log_unexpected(error: BaseException) -> str:
     from ways import places
 
     log = places.error_log()
-    summary = f"{type(error).__name__}: {str(error)[:200]}"
+    kind = type(error).__name__
+    summary = f"{kind}: {str(error)[:200]}"  # it may quote the user's text, so it is told and not kept
     with contextlib.suppress(OSError):
         log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if log.exists() and log.stat().st_size > 200_000:
             log.replace(log.with_suffix(".old"))
         with open(log, "a", errors="replace", opener=lambda path, flags: os.open(path, flags, 0o600)) as out:
-            out.write(f"@{int(time.time())} {summary}\n{''.join(traceback.format_tb(error.__traceback__))}")
+            out.write(f"@{int(time.time())} {kind}\n{''.join(traceback.format_tb(error.__traceback__))}")
     return f"internal error ({summary}); the traceback is in {places.pretty(log)}"

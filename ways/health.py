@@ -214,8 +214,7 @@ def _scripts(catalog: Catalog) -> Iterator[Finding]:
     for script in scripts:
         if refusal := trust.refusal(project, script, "project"):
             level = "fault" if refusal.state == "held" else "note"
-            message, _, fix = refusal.notice.partition(". Read it, then ")
-            yield Finding(level, "scripts", message, f"read it, then {fix.removesuffix('.')}")
+            yield Finding(level, "scripts", refusal.cause, refusal.fix)
 
 
 def _errors() -> Finding:

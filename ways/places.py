@@ -84,19 +84,6 @@ def kept_outputs(session: str) -> Path:
     return sessions_root() / ".ways-output" / session
 
 
-def current_project() -> Path:
-    """The project of a command typed in a shell: the nearest folder up with `.claude` or `.git`."""
-    if named := os.environ.get("CLAUDE_PROJECT_DIR"):
-        return Path(named).absolute()
-    here = Path.cwd()
-    for folder in (here, *here.parents):
-        if folder in (home(), Path("/")):
-            break
-        if os.path.isdir(folder / ".claude") or os.path.exists(folder / ".git"):
-            return folder
-    return here
-
-
 def pretty(path: Path) -> str:
     """A path as a person would type it."""
     return f"~/{path.relative_to(home())}" if home() in path.parents and home().name else str(path)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from ways import client
 from ways.macros.job import Runner
 from ways.session.store import Store
 
@@ -11,8 +12,7 @@ from ways.session.store import Store
 class Request:
     operation: str  # "hook", or a name in ways.queries
     token: str  # names this attempt's claims
-    project: str
-    window: str
+    environment: dict[str, str]  # of client.FORWARDED
     body: bytes
     store: Store
     run: Runner
@@ -27,6 +27,9 @@ class Request:
 
 def read(question: bytes, store: Store, run: Runner, retry: bool = False) -> Request:
     """The reverse of ways.client.question."""
-    *fields, body = question.split(b"\0", 5)
-    _, operation, token, project, window = (field.decode(errors="surrogateescape") for field in fields)
-    return Request(operation, token + "-again" * retry, project, window, body, store, run, token * retry)
+    *fields, body = question.split(b"\0", 3 + len(client.FORWARDED))
+    _, operation, token, *values = (field.decode(errors="surrogateescape") for field in fields)
+    environment = dict(zip(client.FORWARDED, values, strict=True))
+    if retry:
+        return Request(operation, f"{token}-again", environment, body, store, run, retry_of=token)
+    return Request(operation, token, environment, body, store, run)

@@ -14,13 +14,22 @@ def _line(path: Path) -> str:
         return ""
 
 
+def git_folder(top: Path) -> Path | None:
+    """The git folder of a checkout, if `top` is the top of one. An empty `.git` makes no checkout."""
+    folder = top / ".git"
+    if not os.path.isdir(folder):
+        pointer = _line(folder)
+        if not pointer.startswith("gitdir: "):
+            return None
+        folder = top / pointer.removeprefix("gitdir: ")
+    return folder if os.path.lexists(folder / "HEAD") else None
+
+
 def _checkout(folder: Path) -> tuple[Path, Path] | None:
     """The top of the checkout around a folder, and its git folder."""
     for top in (folder, *folder.parents):
-        if os.path.isdir(top / ".git"):
-            return top, top / ".git"
-        if (pointer := _line(top / ".git")).startswith("gitdir: "):
-            return top, top / pointer.removeprefix("gitdir: ")
+        if found := git_folder(top):
+            return top, found
     return None
 
 

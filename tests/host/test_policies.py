@@ -3,8 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from ways import client, health, lifetime, places
+from ways import client, health, lifetime
 from ways.host import plugin, policies, settings, wiring
+from ways.project import current_project
 
 PROJECT = Path("/srv/app")
 MAIN = Path(settings.MANAGED, "managed-settings.json")
@@ -71,7 +72,7 @@ def test_where_sockets_are_forbidden_the_sandbox_is_named(box, monkeypatch):
         raise PermissionError(1, "Operation not permitted")
 
     monkeypatch.setattr(client, "ask", forbidden)
-    topics = {finding.topic for finding in health.examine(places.current_project())}
+    topics = {finding.topic for finding in health.examine(current_project())}
     assert "sandbox" in topics and "daemon" not in topics
     with pytest.raises(lifetime.Unreachable, match="Bash sandbox"):
         lifetime.stop(client.address())

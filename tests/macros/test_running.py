@@ -54,12 +54,11 @@ def test_macros_of_one_event_run_side_by_side(box):
     assert box.prompt("zork").context.count("met") == 2
 
 
-def test_output_is_reused_for_another_agent_unless_an_input_differs(box):
-    box.way("same", "files: x\nmacro: append", macro='echo same >> "$HOME/runs"; echo "$RANDOM"')
-    box.way("file", "files: x\nmacro: append", macro='echo file >> "$HOME/runs"; echo "$FILE"')
-    box.edit("x1")
-    assert box.edit("x2", agent_id="a").ids == ["file", "same"]
-    assert sorted((box.home / "runs").read_text().split()) == ["file", "file", "same"]
+def test_a_subagents_macro_runs_afresh(box):
+    box.way("x", "commands: zork\nmacro: append", macro='cat "$HOME/context"')
+    for agent, context in (("", "staging"), ("a", "prod")):
+        box.write(box.home / "context", context)
+        assert box.bash("zork", agent_id=agent).context.endswith(context)
 
 
 SECRETS = {

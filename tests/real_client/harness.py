@@ -49,7 +49,7 @@ sys.exit(spec["code"])
 """
 
 
-def tool(name: str, **tool_input) -> dict:
+def tool(name: str, /, **tool_input) -> dict:
     return {"type": "tool_use", "name": name, "input": tool_input}
 
 

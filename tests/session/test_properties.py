@@ -43,7 +43,7 @@ def test_each_matched_way_arrives_exactly_once_for_each_context(box, seed):
         number = next(tokens)
         body = json.dumps(box.payload(event, agent_id=agent, **fields)).encode()
         run = lambda jobs: [Result(0, "y" * 500)] * len(jobs)  # noqa: E731
-        request = Request("hook", f"{os.getpid()}-{number}", "", "", body, stores[number % 3], run)
+        request = Request("hook", f"{os.getpid()}-{number}", {}, body, stores[number % 3], run)
         answer = Answer(json.loads(engine.hook(request) or "{}"))
         request.finish(delivered)
         assert units(answer.refusal + answer.context) <= CAP and not answer.notice

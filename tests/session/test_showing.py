@@ -1,5 +1,6 @@
 import json
 import sqlite3
+from types import SimpleNamespace
 
 import pytest
 
@@ -239,3 +240,64 @@ class TestHolding:
         box.config("hold: false")
         answer = box.bash("git commit")
         assert (answer.refusal, answer.ids) == ("", ["x"])
+
+    @pytest.mark.parametrize(
+        ("command", "waits"),
+        [
+            ("git checkout -f main && git clean -fd", True),
+            ("git tag v2", True),
+            ("cat a > b", True),
+            ("ls $(rm a)", True),
+            ("git diff --output=a", True),
+            ("git status | sort | head\ngit reset --hard 2>&1", True),
+            ("git status 2>&1 | head -n 3", False),
+        ],
+    )
+    def test_a_later_call_waits_if_it_could_change_something(self, box, command, waits):
+        box.model_turn(10, ["a", "b"])
+        box.bash("git commit", tool_use_id="a")
+        refusal = box.bash(command, tool_use_id="b").refusal
+        assert bool(refusal) is waits and "\n" not in refusal
+
+    def test_other_tools_wait_unless_they_only_look(self, box):
+        box.model_turn(10, ["a", "b", "c", "d"])
+        box.bash("git commit", tool_use_id="a")
+        calls = {"b": "mcp__db__drop", "c": "Grep", "d": "Agent"}
+        refused = [bool(box.tool(name, {}, tool_use_id=call).refusal) for call, name in calls.items()]
+        assert refused == [True, False, True]
+
+    def test_a_transcript_that_never_shows_our_text_cannot_make_a_hold_loop(self, box):
+        refusals = []
+        for call in "abcdefg":
+            box.model_turn(10, [call])
+            refusals.append(bool(box.bash("git commit", tool_use_id=call).refusal))
+            result = {"type": "user", "message": {"content": [{"type": "tool_result", "tool_use_id": call}]}}
+            with box.transcript.open("a") as file:
+                print(json.dumps(result), file=file)
+        assert refusals == [True] * 4 + [False] * 3
+
+
+def test_a_guessed_window_gives_no_figure(box):
+    script = 'echo "$WAYS_CONTEXT_USED ${WAYS_CONTEXT_REMAINING-unset} ${WAYS_CONTEXT_PCT_REMAINING-unset}"'
+    box.way("x", "commands: zork\nmacro: append", macro=script)
+    box.way("full", "trigger: context-threshold\nthreshold: 75")
+    box.model_turn(160_000)
+    assert box.bash("zork").context == "[way: x]\nBody of x.\n\n160000 unset unset"
+    assert box.json("context")["pct_remaining"] is None
+
+
+def test_the_log_has_the_trigger_and_not_what_it_matched(box):
+    box.way("x", "commands: git push.*--force")
+    box.bash("git push https://bob:SESAME@example.com/x --force")
+    assert [row["fragment"] for row in box.json("session")["events"]] == ["git push.*--force"]
+    assert not any(b"SESAME" in path.read_bytes() for path in box.state.glob("ways.db*"))
+
+
+@pytest.mark.parametrize(("file_system", "journal"), [("nfs4", "delete"), ("ext4", "wal")])
+def test_a_network_home_gets_no_write_ahead_log(box, monkeypatch, file_system, journal):
+    mounts = [
+        SimpleNamespace(mountpoint="/", fstype="xfs"),
+        SimpleNamespace(mountpoint=str(box.home), fstype=file_system),
+    ]
+    monkeypatch.setattr("psutil.disk_partitions", lambda all: mounts)
+    assert Store().rows("PRAGMA journal_mode")[0][0] == journal

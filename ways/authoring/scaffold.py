@@ -50,7 +50,7 @@ def create(root: Root, typed_id: str, given: Mapping[str, str], macro: bool) -> 
     values: dict[str, str] = {"description": f"How we handle {topic}"}
     values |= given or {"pattern": _pattern(words)}
     if macro:
-        values |= {"macro": "prepend", "requires": "Bash(git:*)"}
+        values |= {"macro": "prepend", "requires": "Bash(git branch --show-current)"}
     body = (
         f"# {topic[0].upper()}{topic[1:]}\n\n"
         f"Replace this with what Claude should know or do about {topic}. Keep it short and specific."

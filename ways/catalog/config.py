@@ -77,8 +77,11 @@ _ENTRY_READERS: dict[str, Callable[[Field], Any]] = {
 }
 
 
-def load(project: Path, trusted: bool) -> Config:
-    config = _apply(Config(), places.personal_config(), personal=True)
+def personal() -> Config:
+    return _apply(Config(), places.personal_config(), personal=True)
+
+
+def with_project(config: Config, project: Path, trusted: bool) -> Config:
     path = places.project_config(project)
     if not trusted and os.path.exists(path) and leaves(path, project):
         problem = Problem(path, 1, "this link leaves an untrusted project, so it is ignored")
@@ -94,8 +97,7 @@ def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:
         return {}, []
     except (OSError, WaysError) as error:
         return {}, [Problem(path, 1, files.cause(error))]
-    markers = ("---", "...", "{}")
-    return fields.read("\n".join("" if line.rstrip() in markers else line for line in text.split("\n")), path)
+    return fields.read_document(text, path)
 
 
 def _apply(config: Config, path: Path, personal: bool) -> Config:

@@ -22,6 +22,7 @@ class Root:
     path: Path
     layer: str
     confined_to: Path | None = None  # an untrusted project, whose links may not lead out of it
+    folder: Path | None = None  # the project, trusted or not
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ def scan(root: Root, earlier: Scan | None = None) -> Scan:
     for source in sources:
         stamp = watch.add(source.path)
         known = earlier.loaded.get(source) if earlier else None
-        way = known[1] if known and known[0] == stamp != UNSETTLED else _load(source)
+        way = known[1] if known and known[0] == stamp != UNSETTLED else _load(source, root)
         loaded[source] = stamp, way
         if way and ways.setdefault(way.id, way) is not way:
             message = f'the id "{way.id}" is taken by {ways[way.id].path}; rename or remove one of them'
@@ -53,8 +54,10 @@ def scan(root: Root, earlier: Scan | None = None) -> Scan:
     return Scan(ways, tuple(problems), watch, loaded)
 
 
-def _load(source: Source) -> Way | None:
+def _load(source: Source, root: Root) -> Way | None:
     way = parse.load(source)
+    if way and root.folder:
+        return replace(way, folder=root.folder)
     if way is None and source.id == CORE_ID:
         return parse.parse("---\n---\n" + files.read_text(source.path), source)
     return way

@@ -7,12 +7,14 @@ from pathlib import Path
 
 from ways import places
 from ways.catalog import config as configuration
+from ways.catalog import guards
 from ways.catalog.config import Config
 from ways.catalog.discovery import Root, Scan, scan
 from ways.catalog.fields import Problem
 from ways.catalog.watch import Watch
-from ways.catalog.way import CHECK_SUFFIX, CORE_ID, Way
+from ways.catalog.way import CHECK_SUFFIX, CORE_ID, HOLD_SUFFIX, Way
 from ways.macros import trust
+from ways.project import enclosing
 
 KEPT_PROJECTS = 16
 
@@ -26,10 +28,22 @@ class Catalog:
     shadowed: dict[str, list[Way]]
     problems: tuple[Problem, ...]
     scans: tuple[Scan, ...]
+    own_config: Config  # without what untrusted projects set
+    guarded: frozenset[str] = frozenset()  # the holding ways that an untrusted project cannot switch off
+    overruled: frozenset[str] = frozenset()  # those of them that it has tried to
 
     def ways(self) -> list[Way]:
         """Every winning way in order of id, without the checks and the core."""
         return [way for key, way in self.winners.items() if key != CORE_ID and not way.is_check]
+
+
+@dataclass(frozen=True)
+class _Settings:
+    watch: Watch
+    folders: tuple[Path, ...]  # the project, then those that enclose it
+    config: Config
+    own_config: Config
+    roots: tuple[Root, ...]
 
 
 @dataclass
@@ -41,7 +55,7 @@ class _RootSlot:
 @dataclass
 class _ProjectSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
-    settings: tuple[Watch, Config, tuple[Root, ...]] | None = None
+    settings: _Settings | None = None
     catalog: Catalog | None = None
 
 
@@ -58,35 +72,65 @@ def _project_slot(project: Path) -> _ProjectSlot:
 def load(project: Path) -> Catalog:
     """The catalog as the files are now: the same object for as long as none has changed."""
     slot = _project_slot(project)
+    folders = (project, *enclosing(project))
     with slot.lock:
-        if not slot.settings or slot.settings[0].changed():
-            slot.settings = _settings(project)
-        _, config, roots = slot.settings
-        scans = tuple(map(_current, roots))
-        if not slot.catalog or slot.catalog.config is not config or slot.catalog.scans != scans:
-            slot.catalog = merge(project, config, scans)
+        if not slot.settings or slot.settings.folders != folders or slot.settings.watch.changed():
+            slot.settings = _settings(folders)
+            slot.catalog = None
+        scans = tuple(map(_current, slot.settings.roots))
+        if not slot.catalog or slot.catalog.scans != scans:
+            slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
         return slot.catalog
 
 
 def project_root(project: Path) -> Root:
-    return Root(places.project_ways(project), "project", None if trust.is_listed(project) else project)
+    return Root(
+        places.project_ways(project), "project", None if trust.is_listed(project) else project, project
+    )
 
 
 def personal_root() -> Root:
     return Root(places.personal() / "ways", "personal")
 
 
-def _settings(project: Path) -> tuple[Watch, Config, tuple[Root, ...]]:
+def _settings(folders: tuple[Path, ...]) -> _Settings:
     watch = Watch()
-    for path in (places.trust_list(), places.personal_config(), places.project_config(project)):
+    for path in (places.trust_list(), places.personal_config(), *map(places.project_config, folders)):
         watch.add(path)
+    config = own_config = configuration.personal()
+    for folder in reversed(folders):
+        trusted = trust.is_listed(folder)
+        config = configuration.with_project(config, folder, trusted)
+        if trusted:
+            own_config = configuration.with_project(own_config, folder, trusted)
     roots = (
-        project_root(project),
+        *map(project_root, folders),
         personal_root(),
         Root(places.claude() / "hooks" / "ways", "shipped"),
         Root(places.bundled() / "ways", "bundled"),
     )
-    return watch, configuration.load(project, trusted=roots[0].confined_to is None), roots
+    return _Settings(watch, folders, config, own_config, roots)
+
+
+def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
+    """The catalog with those holds put back that an untrusted project's ways or config took away."""
+    scans = tuple(
+        found for root, found in zip(settings.roots, catalog.scans, strict=True) if not root.confined_to
+    )
+    below = merge(catalog.project, settings.own_config, scans)
+    restored = guards.restore(catalog.live, below.live, settings.own_config)
+    overruled = set()
+    for way_id in restored:
+        effective = catalog.live.get(way_id.removesuffix(HOLD_SUFFIX))
+        if not effective or not effective.hold:
+            overruled.add(way_id)
+    return replace(
+        catalog,
+        live=catalog.live | restored,
+        own_config=settings.own_config,
+        guarded=frozenset(restored),
+        overruled=frozenset(overruled),
+    )
 
 
 def _current(root: Root) -> Scan:
@@ -112,11 +156,13 @@ def merge(project: Path, config: Config, scans: tuple[Scan, ...]) -> Catalog:
     winners = dict(sorted(winners.items()))
     on = [way for way in winners.values() if not config.why_off(way.id.removesuffix(CHECK_SUFFIX))]
     live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}
+    if not config.hold:
+        live |= {way.id: replace(way, hold=False) for way in live.values() if way.hold}
     if not config.core or len(live) == 1:
         live.pop(CORE_ID, None)
     problems = [*config.problems, *(problem for found in scans for problem in found.problems)]
     problems += [problem for way in on for problem in (*way.problems, *_unknown_preset(way, config))]
-    return Catalog(project, config, live, winners, shadowed, tuple(problems), scans)
+    return Catalog(project, config, live, winners, shadowed, tuple(problems), scans, config)
 
 
 def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:

@@ -10,6 +10,7 @@ REGEX_KEYS = ("pattern", "commands", "files", "reads", "content", "tool_name", "
 STATE_TRIGGERS = ("session-start", "context-threshold", "file-exists")
 SCOPES = ("agent", "subagent", "teammate")
 CHECK_SUFFIX = "#check"  # a check's id is its way's id and this
+HOLD_SUFFIX = "#hold"  # likewise the hold of a way that an untrusted project has replaced
 CORE_ID = "_core"  # no way can have it: names that start with _ are skipped
 
 
@@ -29,6 +30,7 @@ class Way:
     id: str
     layer: str  # project, personal, shipped or bundled
     path: Path
+    folder: Path | None = None  # whose `.claude` holds it, for a way of the project layer
     digest: str = ""  # of the file's text
     body: str = ""
     fields: dict[str, Field] = field(default_factory=dict)  # the frontmatter as written
@@ -62,6 +64,12 @@ class Way:
     @property
     def is_check(self) -> bool:
         return self.id.endswith(CHECK_SUFFIX)
+
+    @property
+    def title(self) -> str:
+        """The line that stands above its text."""
+        kind = "check" if self.is_check else "way"
+        return f"[{kind}: {self.id.removesuffix(CHECK_SUFFIX).removesuffix(HOLD_SUFFIX)}]"
 
     @property
     def by_meaning(self) -> bool:

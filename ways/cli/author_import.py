@@ -14,6 +14,7 @@ from ways import places
 from ways.authoring.importing.outcome import Outcome, bring
 from ways.authoring.placing import shown
 from ways.cli import output
+from ways.project import current_project
 
 EXAMPLE = """\
 ways author import --dry-run
@@ -33,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    outcomes = bring(args.paths, places.current_project(), args.dry_run)
+    outcomes = bring(args.paths, current_project(), args.dry_run)
     warnings = [text for tool, text in _WARNINGS.items() if any(o.tool == tool and o.id for o in outcomes)]
     if args.json:
         output.print_json(

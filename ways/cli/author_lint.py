@@ -7,11 +7,11 @@ With no PATH it checks the project's ways, your personal ways and both config fi
 import argparse
 from pathlib import Path
 
-from ways import places
 from ways.authoring.lint.finding import Finding
 from ways.authoring.lint.report import Report, lint
 from ways.authoring.placing import shown
 from ways.cli import output
+from ways.project import current_project
 
 EXAMPLE = """\
 ways author lint
@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = lint(args.paths, places.current_project(), args.fix)
+    report = lint(args.paths, current_project(), args.fix)
     if args.json:
         output.print_json(
             {

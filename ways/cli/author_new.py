@@ -7,10 +7,10 @@ Nothing is ever overwritten.
 import argparse
 from shlex import quote
 
-from ways import places
 from ways.authoring import placing, scaffold
 from ways.catalog import layers
 from ways.cli import output
+from ways.project import current_project
 
 EXAMPLE = """\
 ways author new db/migrations --macro
@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    project = places.current_project()
+    project = current_project()
     root = layers.personal_root() if args.personal else layers.project_root(project)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
     made = scaffold.create(root, args.id, given, args.macro)

@@ -11,6 +11,7 @@ from ways import places
 from ways.authoring.audit import Audit, Need, audit
 from ways.cli import output
 from ways.host.permissions import Entry
+from ways.project import current_project
 
 EXAMPLE = """\
 ways author permissions
@@ -25,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    result = audit(places.current_project())
+    result = audit(current_project())
     notice = (
         f"{places.pretty(places.trust_list())} is deprecated in favour of `requires:`, but it is still the "
         "only switch that lets a project's macros run: `requires:` grants nothing. "

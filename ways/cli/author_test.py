@@ -13,13 +13,13 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from ways import places
 from ways.authoring import routing
 from ways.authoring.routing import Figures, Outcome, Report
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
 from ways.cli import output
 from ways.meaning import model
+from ways.project import current_project
 
 EXAMPLE = """\
 ways author test
@@ -36,7 +36,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    catalog = layers.load(places.current_project())
+    catalog = layers.load(current_project())
     method, caveat = _method(catalog)
     if args.file:
         report = routing.run_table(routing.read_table(args.file), catalog)

@@ -4,10 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
-from ways import places
 from ways.cli.output import add_json, bar, print_json, say
 from ways.errors import WaysError
-from ways.host import payload, transcript
+from ways.host import payload, settings, transcript, window
+from ways.project import current_project
 from ways.session import lifecycle, log
 from ways.session.gauge import Gauge
 from ways.session.store import Store
@@ -24,34 +24,40 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    store, project = Store(), (args.project or places.current_project()).absolute()
+    store, project = Store(), args.project.absolute() if args.project else current_project()
     session = payload.safe_name(args.session or "") or payload.current_session() or _latest(store, project)
     record = lifecycle.look_up(
         store, session, project, payload.safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
     )
-    guess = payload.window_size(os.environ.get("CLAUDE_CONTEXT_WINDOW", ""))
-    gauge = Gauge(record, guess)
+    stated = window.tokens(os.environ.get("CLAUDE_CONTEXT_WINDOW", ""))
+    gauge = Gauge(record, stated)
     percent = gauge.percent_used()
     if args.json:
         print_json(
             {
                 "tokens_used": gauge.used,
-                "tokens_remaining": gauge.remaining,
-                "tokens_total": gauge.window,
+                "tokens_remaining": gauge.remaining(),
+                "tokens_total": gauge.window or None,
                 "pct_used": percent,
-                "pct_remaining": 100 - percent,
+                "pct_remaining": None if percent is None else 100 - percent,
                 "model": gauge.usage.model if gauge.usage else "",
                 "method": "transcript" if gauge.usage else "none",
-                "window_source": "payload" if record.window else "environment" if guess else "default",
+                "window_source": "payload" if record.window else "environment" if stated else "unknown",
             }
         )
+    elif percent is None:
+        say(f"{gauge.used:,} tokens used. Claude Code has not said how large the window is.")
     else:
         say(f"{bar(percent / 100)} {percent}% used: {gauge.used:,} of {gauge.window:,} tokens")
     return 0
 
 
 def _latest(store: Store, project: Path) -> str:
-    newest = max(transcript.of_project(project).glob("*.jsonl"), key=os.path.getmtime, default=None)
-    if session := newest.stem if newest else log.latest_session(store, str(project)):
+    """Transcripts are filed under the folder that a session started in, which may be below the project."""
+    folders = {project, settings.start_folder(project)}
+    paths = [path for folder in folders for path in transcript.of_project(folder).glob("*.jsonl")]
+    if paths:
+        return max(paths, key=os.path.getmtime).stem
+    if session := log.latest_session(store, str(project)):
         return session
     raise WaysError("no session was found; run this from inside one, or give --session ID")

@@ -7,6 +7,7 @@ import argparse
 
 from ways import places
 from ways.cli.output import count, say, warn
+from ways.project import current_project
 
 EXAMPLE = "ways enable softwaredev/delivery/commits --project"
 
@@ -19,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace, on: bool = True) -> int:
     from ways.catalog import config_edit, layers, toggles
 
-    project, pattern = places.current_project(), args.pattern.strip("/")
+    project, pattern = current_project(), args.pattern.strip("/")
     path = places.project_config(project) if args.project else places.personal_config()
     with config_edit.editing(path, confined_to=project if args.project else None) as document:
         config_edit.set_toggle(document, pattern, on)
@@ -33,6 +34,11 @@ def run(args: argparse.Namespace, on: bool = True) -> int:
         f"{way_id} is still on: a closer toggle decides"
         for way_id, reason in reasons.items()
         if not (on or reason)
+    )
+    warn(
+        f"{way_id} still holds, until you run `ways trust`"
+        for way_id in covered
+        if way_id in catalog.overruled
     )
     if not covered:
         near = [f"{pattern}/**"] if any(way_id.startswith(f"{pattern}/") for way_id in ids) else []

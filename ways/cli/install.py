@@ -9,6 +9,7 @@ from ways import places
 from ways.cli.output import print_json, say
 from ways.errors import WaysError
 from ways.host import plugin
+from ways.project import current_project
 
 EXAMPLE = "ways install\nways install --print   # the hooks, for your own settings.json"
 
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     plugin.install()
     # uv leaves this to the first run. On a full disk Python can then write half a file, and never mend it.
     compileall.compile_dir(places.PACKAGE, quiet=2)
-    typed_macros.refresh_stubs(places.current_project())
+    typed_macros.refresh_stubs(current_project())
     say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
     if not args.no_model:
         _prepare_meaning()
@@ -41,7 +42,7 @@ def _prepare_meaning() -> None:
     from ways.matching import index
     from ways.meaning import model
 
-    catalog = layers.load(places.current_project())
+    catalog = layers.load(current_project())
     if not catalog.config.semantic:
         return
     try:

@@ -21,9 +21,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from ways import places
 from ways.cli import output
 from ways.errors import WaysError, log_unexpected
+from ways.project import current_project
 from ways.steps import memo, values
 from ways.steps.allowed import Caller
 from ways.steps.library import Entry, Library
@@ -131,7 +131,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def library_of(args: argparse.Namespace) -> Library:
-    return Library(places.current_project(), not args.no_workspace_macros)
+    return Library(current_project(), not args.no_workspace_macros)
 
 
 def caller_of(args: argparse.Namespace) -> Caller:

@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from ways import places
 from ways.host import transcript
+from ways.project import current_project
 
 EXAMPLE = 'ls ~/.claude/projects/"$(ways project-slug)"'
 
@@ -15,5 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    print(transcript.slug(Path(os.path.abspath(args.path)) if args.path else places.current_project()))
+    print(transcript.slug(Path(os.path.abspath(args.path)) if args.path else current_project()))
     return 0

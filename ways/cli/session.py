@@ -11,6 +11,7 @@ from ways import places
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
 from ways.errors import WaysError
 from ways.host.payload import current_session
+from ways.project import current_project
 from ways.session import lifecycle, log
 from ways.session.store import Store
 
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def choose(store: Store, typed: str | None) -> str:
     if typed:
         return log.find_session(store, typed)
-    if session := current_session() or log.latest_session(store, str(places.current_project())):
+    if session := current_session() or log.latest_session(store, str(current_project())):
         return session
     raise WaysError("no session has been seen yet; start Claude Code, or run `ways doctor`")
 
@@ -85,7 +86,7 @@ def _row(row: dict[str, Any]) -> list[str]:
     return [
         when,
         agent,
-        f"{bar(share, 10)} {share:>3.0%}",
+        f"{bar(share, 10)} {share:>3.0%}" if row["window"] else "",
         paint(row["action"], _COLOURS[row["action"]]),
         row["way"].removeprefix("_"),
         f'{why} "{row["fragment"]}"' if row["fragment"] else why,

@@ -3,9 +3,9 @@
 import argparse
 from textwrap import fill
 
-from ways import places
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
 from ways.conversation import query
+from ways.project import current_project
 from ways.session import log
 from ways.session.store import Store
 
@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    sessions, rows = log.totals(Store(), str(places.current_project()) if args.here else None)
+    sessions, rows = log.totals(Store(), str(current_project()) if args.here else None)
     ways = [way for way in query("listing")["ways"] if way["state"] == "on"]
     fired = {row["id"] for row in rows}
     never = [way["id"] for way in ways if way["id"] not in fired]

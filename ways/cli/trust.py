@@ -6,10 +6,10 @@ Their files are pinned as they are now. One that changes later is held until you
 import argparse
 from pathlib import Path
 
-from ways import places
 from ways.cli.output import count, say
 from ways.errors import WaysError
 from ways.macros import pins, trust
+from ways.project import current_project
 
 EXAMPLE = "ways trust\nways trust ~/src/app --no-pin"
 
@@ -20,14 +20,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def project_at(path: str | None) -> Path:
-    return Path(path).expanduser().resolve() if path else places.current_project().resolve()
+    return Path(path).expanduser().resolve() if path else current_project().resolve()
 
 
 def run(args: argparse.Namespace) -> int:
     project = project_at(args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
-    names = [name for name in pins.contents(project) if not name.lower().endswith(".md")]
+    names = [
+        name for name in pins.contents(project) if not (name.lower().endswith(".md") or pins.is_litter(name))
+    ]
     scripts = [name for name in names if pins.is_entry_point(name)]
     say("These can now run, with your permissions:" if scripts else "This project has no scripts yet.")
     compared = pins.Comparison(project)

@@ -7,6 +7,7 @@ from pathlib import Path
 from ways import client, lifetime, places
 from ways.cli.output import say
 from ways.host import plugin, settings, wiring
+from ways.project import current_project
 
 EXAMPLE = "ways uninstall"
 
@@ -41,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _still_wired() -> list[str]:
     """The settings files in sight that run ways. We never edit them."""
-    project = places.current_project()
+    project = current_project()
     every_file = settings.read_all(project) + settings.read_all(project, settings.start_folder(project))
     ours = [handler for handler in wiring.handlers(every_file) if handler.is_ours]
     return sorted({places.pretty(handler.file) for handler in ours if handler.scope != "plugin"})

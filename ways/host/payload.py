@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 from typing import Any
 
+from ways import project
 from ways.event import Event
-from ways.host import transcript
+from ways.host import launch, transcript, window
 
 EVENTS = {
     "SessionStart": "start",
@@ -25,45 +26,59 @@ _MACHINE_PROMPT = re.compile(
     re.IGNORECASE,
 )
 _WRITERS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+_LOOKING = ("Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TaskGet", "TaskList")
 
 
-def parse(data: bytes, project_dir: str = "", window_setting: str = "") -> Event | None:
+def parse(data: bytes, environment: dict[str, str]) -> Event | None:
     """None for anything that we do not answer: garbage, other events, and prompts that no person typed."""
     try:
         payload = json.loads(data.decode("utf-8-sig", errors="replace"))
     except (ValueError, RecursionError):
         return None
     kind = EVENTS.get(_text(payload, "hook_event_name"))
+    project_dir = environment.get("CLAUDE_PROJECT_DIR", "")
     cwd = _text(payload, "cwd") or project_dir
-    project = os.path.join(cwd, project_dir)
-    if not kind or not os.path.isabs(project) or "\0" in project + cwd:
+    started_in = os.path.normpath(os.path.join(cwd, project_dir))
+    if not kind or not os.path.isabs(started_in) or "\0" in started_in + cwd:
         return None
     prompt = _text(payload, "prompt") if kind == "prompt" else ""
     if kind == "prompt" and (payload.get("source") == "system" or is_machine_prompt(prompt)):
         return None
     agent = safe_name(_text(payload, "agent_id"))
-    window = _mapping(payload, "context_window").get("context_window_size")
-    guess = 1_000_000 if "[1m]" in _text(payload, "model") else 0
+    main_transcript = _text(payload, "transcript_path")
+    folder = launch.session_folder(Path(started_in), Path(cwd), transcript.locate(main_transcript, ""))
     return Event(
         kind,
-        Path(os.path.normpath(project)),
+        project.around(folder),
         Path(cwd),
         session=safe_name(_text(payload, "session_id")) or "none",
         agent=agent,
         agent_type=_text(payload, "agent_type"),
-        transcript=transcript.locate(_text(payload, "transcript_path"), agent),
-        window=window if isinstance(window, int) and 0 < window < 10**12 else guess,
-        window_guess=window_size(window_setting),
+        transcript=transcript.locate(main_transcript, agent),
+        folder=folder,
+        model=_text(payload, "model"),
+        model_window=_model_window(payload),
+        stated_window=window.tokens(environment.get("CLAUDE_CONTEXT_WINDOW", "")),
+        inherited_tokens=_count(payload, "context_tokens"),
+        is_fork=_text(payload, "agent_type") == "fork" if agent else payload.get("source") == "fork",
         fresh=kind == "start" and payload.get("source") not in ("resume", "fork"),
         compacted=payload.get("source") == "compact",
+        prompt_id=safe_name(_text(payload, "prompt_id")),
         prompt=prompt,
         payload=payload,
-        **_tool_fields(payload, cwd),
+        environment=environment,
+        **_tool_fields(payload, cwd, environment),
     )
 
 
-def window_size(setting: str) -> int:
-    return int(setting) if re.fullmatch(r"[0-9]{1,12}", setting) else 0
+def _model_window(payload: dict[str, Any]) -> int:
+    reported = _count(_mapping(payload, "context_window"), "context_window_size")
+    return reported or (1_000_000 if "[1m]" in _text(payload, "model") else 0)
+
+
+def _count(mapping: dict[str, Any], key: str) -> int:
+    value = mapping.get(key)
+    return value if isinstance(value, int) and 0 < value < 10**12 else 0
 
 
 def is_machine_prompt(prompt: str) -> bool:
@@ -94,9 +109,18 @@ def _mapping(mapping: dict[str, Any], key: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def _tool_fields(payload: dict[str, Any], cwd: str) -> dict[str, Any]:
+def _starts_teammate(given: dict[str, Any], environment: dict[str, str]) -> bool:
+    """Clients before 2.1.178 name a team. In later ones a name is enough, if teams are on in a terminal."""
+    teams = environment.get("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS", "").lower() in ("1", "true", "yes", "on")
+    headless = environment.get("CLAUDE_CODE_ENTRYPOINT", "").startswith("sdk")
+    apart = given.get("subagent_type") == "fork" or given.get("isolation")
+    return bool(given.get("team_name") or (given.get("name") and teams and not headless and not apart))
+
+
+def _tool_fields(payload: dict[str, Any], cwd: str, environment: dict[str, str]) -> dict[str, Any]:
     tool, given = _text(payload, "tool_name"), _mapping(payload, "tool_input")
     found: dict[str, Any] = {"tool": tool, "call": safe_name(_text(payload, "tool_use_id"))}
+    found["looking"] = tool in _LOOKING
     if tool == "Bash":
         response = payload.get("tool_response")
         streams = (_text(response, "stdout"), _text(response, "stderr"), _text(payload, "error"))
@@ -116,6 +140,7 @@ def _tool_fields(payload: dict[str, Any], cwd: str) -> dict[str, Any]:
     elif tool == "WebFetch":
         found["url"] = _text(given, "url")
     elif tool in ("Agent", "Task"):
-        scope = "teammate" if _text(given, "team_name") else "subagent"
-        found |= {"task": _text(given, "prompt"), "task_scope": scope}
+        found |= {"task": _text(given, "prompt"), "task_is_fork": given.get("subagent_type") == "fork"}
+        if _starts_teammate(given, environment):
+            found |= {"task_scope": "teammate", "task_name": safe_name(_text(given, "name"))}
     return found

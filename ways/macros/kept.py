@@ -1,4 +1,4 @@
-"""What is kept of a macro between hooks: its output, or its trigger while its way waits for room."""
+"""What is kept of a macro while its way waits for room: its output, or else its trigger."""
 
 import hashlib
 import json
@@ -8,13 +8,12 @@ from typing import Any
 from ways import files, places
 
 
-def name_for(*parts: Any) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
-
-
-def put(session: str, name: str, value: dict[str, Any]) -> str:
+def put(session: str, value: dict[str, Any]) -> str:
+    """Returns the name under which it is kept."""
+    text = json.dumps(value)
+    name = hashlib.sha256(text.encode()).hexdigest()[:32]
     with suppress(OSError):  # then the macro simply runs again
-        files.write(places.kept_outputs(session) / name, json.dumps(value), 0o600)
+        files.write(places.kept_outputs(session) / name, text, 0o600)
     return name
 
 

@@ -3,31 +3,88 @@
 import hashlib
 import json
 import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 from ways import files, places
+from ways.catalog import fields
 from ways.errors import WaysError
 
-FORMAT = 1
+FORMAT = 2
 MAX_FILES = 50_000
+_DAMAGED = (OSError, ValueError, KeyError, TypeError, AttributeError, WaysError)
 _ENTRY_POINTS = ("macro.sh", "macro.yaml", "postcheck.sh")
+_LITTER = re.compile(
+    r"""(?x) (^|/) (
+        \.DS_Store | Thumbs\.db | \._[^/]* | __pycache__/[^/]*\.pyc          # the system's and Python's
+        | \.[^/]*\.(sw[a-p]|swx|un~|kate-swp) | 4913 | \.\#[^/]* | \#[^/]*\#   # editors'
+        | [^/]*(~|\.bak|\.orig|\.rej|___jb_(tmp|old)___)
+    ) $"""
+)
+_TAKES_ANY_FILE = re.compile(r"/\*(?![.\w])")  # as in `for helper in lib/*`
+
+
+def folder() -> Path:
+    return places.state() / "trust"
 
 
 def _pin_file(project: Path) -> Path:
     name = hashlib.sha256(os.fsencode(os.path.realpath(project))).hexdigest()
-    return places.state() / "trust" / f"{name}.json"
+    return folder() / f"{name}.json"
 
 
 def is_pinned(project: Path) -> bool:
     return os.path.lexists(_pin_file(project))
 
 
+def projects() -> Iterator[Path]:
+    """Every project that has pins."""
+    for path in folder().glob("*.json"):
+        with suppress(*_DAMAGED):
+            yield Path(json.loads(path.read_bytes())["project"])
+
+
 def save(project: Path) -> None:
-    digests = {name: _digest(project / name) for name in contents(project)}
-    record = {"format": FORMAT, "project": os.path.realpath(project), "files": digests}
+    _write(project, {name: _digest(project / name) for name in contents(project)})
+
+
+def upgrade(project: Path) -> None:
+    """Write the same pins again, in today's format."""
+    with suppress(*_DAMAGED):
+        record = json.loads(_pin_file(project).read_bytes())
+        if record["format"] < FORMAT:
+            _write(project, dict(record["files"]))
+
+
+def _write(project: Path, digests: dict[str, str]) -> None:
+    frontmatter = {
+        name: _frontmatter_digest(project / name)
+        for name, digest in digests.items()
+        if _is_markdown(name) and digest == _digest(project / name)
+    }
+    record = {
+        "format": FORMAT,
+        "project": os.path.realpath(project),
+        "files": digests,
+        "frontmatter": frontmatter,
+    }
     files.write(_pin_file(project), json.dumps(record, indent=1), 0o600)
+
+
+def variables(project: Path) -> dict[str, str]:
+    """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
+    return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")} if is_pinned(project) else {}
+
+
+def is_litter(name: str) -> bool:
+    return _LITTER.search(name) is not None
+
+
+def _is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md")
 
 
 def forget(project: Path) -> None:
@@ -52,7 +109,7 @@ def contents(project: Path) -> Iterator[str]:
         if (count := count + 1) > MAX_FILES:
             raise WaysError(f"more than {MAX_FILES:,} files under {project}/.claude to pin; use --no-pin")
         if not os.path.isdir(path):
-            if os.path.lexists(path) and os.path.basename(name) != ".DS_Store":
+            if os.path.lexists(path):
                 yield name
         elif (real := os.path.realpath(path)) not in above:
             pending += [
@@ -67,18 +124,24 @@ class Comparison:
         self._project = project
 
     @cached_property
-    def _pinned(self) -> dict[str, str]:
-        return dict(json.loads(_pin_file(self._project).read_bytes())["files"])
+    def _record(self) -> dict[str, dict[str, str]]:
+        record = json.loads(_pin_file(self._project).read_bytes())
+        return {"files": dict(record["files"]), "frontmatter": dict(record.get("frontmatter", {}))}
 
     @cached_property
     def _found(self) -> tuple[set[str], list[str]]:
-        """The folders that hold scripts, and the files that differ. Text is left to be asked about."""
-        names = {*self._pinned, *contents(self._project)}
-        folders = {os.path.dirname(name) for name in names if is_entry_point(name)}
-        return folders, sorted(name for name in names if name.lower().endswith(".md") or self._differs(name))
+        """The folders that have a way or a script, and the files that differ or, being text, may."""
+        names = {*self._record["files"], *contents(self._project)}
+        folders = {os.path.dirname(name) for name in names if is_entry_point(name) or _owns_folder(name)}
+        return folders, sorted(name for name in names if _is_markdown(name) or self._differs(name))
 
     def _differs(self, name: str) -> bool:
-        return self._pinned.get(name) != _digest(self._project / name)
+        return self._record["files"].get(name) != _digest(self._project / name)
+
+    def _frontmatter_differs(self, name: str) -> bool:
+        if not self._differs(name):
+            return False
+        return self._record["frontmatter"].get(name, "") != _frontmatter_digest(self._project / name)
 
     def changed_for(self, script: Path) -> str | None:
         """A file that bears on this script and differs from its pin; None too if nothing is pinned."""
@@ -88,26 +151,59 @@ class Comparison:
         try:
             folders, suspects = self._found
             source = files.read_text(script)
-        except (OSError, ValueError, KeyError, TypeError, WaysError):
+        except _DAMAGED:
             return "its record of digests (or a file that cannot be read)"
-        reaches_out = ".." in source or ".claude" in source
-        bearing = (other for other in (name, *suspects) if _bears_on(other, name, folders, reaches_out))
-        return next(filter(self._differs, bearing), None)
+        for other in (name, *suspects):
+            is_named = os.path.basename(other) in source
+            if _is_markdown(other) and not is_named:
+                changed = _stands_beside(other, name) and self._frontmatter_differs(other)
+            elif is_litter(other) and not is_named and not _may_glob(other, source):
+                changed = False
+            else:
+                changed = _bears_on(other, name, folders, source) and self._differs(other)
+            if changed:
+                return other
+        return None
 
 
-def _bears_on(other: str, script: str, way_folders: set[str], reaches_out: bool) -> bool:
-    """Everything does, except the text of other ways and, as a rule, their own scripts and helpers."""
+def _owns_folder(name: str) -> bool:
+    folder, base = os.path.split(name.lower())
+    return base in ("way.md", f"{os.path.basename(folder)}.md")
+
+
+def _stands_beside(markdown: str, script: str) -> bool:
+    """Whether this could be the script's way, whose triggers and `env:` decide what the script does."""
     folder, base = os.path.split(script)
-    other_folder, other_base = os.path.split(other)
-    if other_base.lower().endswith(".md"):
-        flat_name = base.rsplit(".", 2)[0] if base not in _ENTRY_POINTS else None
-        return other_folder == folder and flat_name in (None, other_base[:-3])
-    if other == script or reaches_out:
+    if base in _ENTRY_POINTS:
+        return os.path.dirname(markdown) == folder
+    return markdown[:-3] == f"{folder}/{base.rsplit('.', 2)[0]}"
+
+
+def _may_glob(litter: str, source: str) -> bool:
+    is_hidden = os.path.basename(litter).startswith(".") or "/__pycache__/" in litter
+    return not is_hidden and _TAKES_ANY_FILE.search(source) is not None
+
+
+def _bears_on(other: str, script: str, way_folders: set[str], source: str) -> bool:
+    """Everything does except, as a rule, the scripts and helpers of other ways."""
+    folder, base = os.path.split(script)
+    if other == script or ".." in source or ".claude" in source:
         return True
     if is_entry_point(other):
-        return other_folder == folder and base in _ENTRY_POINTS
+        return os.path.dirname(other) == folder and base in _ENTRY_POINTS
     owners = [owner for owner in way_folders if other.startswith(f"{owner}/")]
     return not owners or other.startswith(f"{folder}/") or script.startswith(f"{max(owners, key=len)}/")
+
+
+def _frontmatter_digest(path: Path) -> str:
+    """Empty for a file that has none."""
+    try:
+        parts = fields.split(files.read_text(path))
+    except FileNotFoundError:
+        return ""
+    except (OSError, WaysError):
+        return _digest(path)
+    return hashlib.sha256(parts[0].encode()).hexdigest() if parts else ""
 
 
 def _digest(path: Path) -> str:

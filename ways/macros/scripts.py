@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from ways import files, places, worktree
 from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.errors import WaysError
-from ways.macros import environment, trust, variables
+from ways.macros import environment, pins, trust, variables
 from ways.macros.job import Job
 from ways.macros.process import Result
 from ways.macros.trust import Refusal
@@ -37,6 +38,7 @@ def _programs_in(source: str) -> frozenset[str]:
 def prepare(
     way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
 ) -> Prepared | Refusal:
+    occasion = replace(occasion, event=occasion.event.seen_from(way.folder))
     event = occasion.event
     if refusal := trust.refusal(event.project, script, way.layer):
         return refusal
@@ -51,10 +53,8 @@ def prepare(
             argv = _command(script, source, by_shebang=script == way.postcheck)
             rules = environment.inheritable(environment.names_in(source), _programs_in(source), way.env)
     except (OSError, WaysError) as error:
-        cause = files.cause(error)
-        return Refusal(
-            "failed", "Note: this way's macro could not be read.", f"{places.pretty(script)}: {cause}"
-        )
+        cause = f"{places.pretty(script)}: {files.cause(error)}"
+        return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
     return Prepared(
         job(argv, source, rules, occasion, trigger, way.macro_timeout or config.macro_timeout), source
     )
@@ -70,6 +70,7 @@ def job(
 ) -> Job:
     event = occasion.event
     given = variables.always(occasion) | variables.computed(environment.names_in(source), occasion, trigger)
+    given |= pins.variables(event.project)
     with suppress(OSError):
         Path(given["WAYS_SESSIONS_ROOT"], event.session).mkdir(mode=0o700, parents=True, exist_ok=True)
     return Job(argv, str(worktree.root(event.project, event.cwd)), given, rules, timeout, OUTPUT_BYTES)

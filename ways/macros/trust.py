@@ -2,20 +2,33 @@
 
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ways import files, places
 from ways.errors import WaysError
+from ways.project import owner
 
 if TYPE_CHECKING:
     from ways.macros.pins import Comparison
 
 
+# A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
+_PINNED = "# pinned: "
+
+
 class Refusal(NamedTuple):
-    state: str  # "untrusted" or "held"
+    state: str  # "untrusted", "held" or "failed"
     note: str  # for the model, in the place of the script's output
-    notice: str  # for the person
+    cause: str
+    fix: str
+
+    @property
+    def notice(self) -> str:
+        """For the person."""
+        return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
 
 
 def refusal(project: Path, script: Path, layer: str, compared: "Comparison | None" = None) -> Refusal | None:
@@ -24,31 +37,45 @@ def refusal(project: Path, script: Path, layer: str, compared: "Comparison | Non
         return None
     from shlex import quote
 
-    name, fix = os.path.relpath(script, project), f"`ways trust {quote(str(project))}`"
-    if not is_listed(project):
-        listing = places.pretty(places.trust_list())
-        return Refusal(
-            "untrusted",
-            f"Note: Project-local macro skipped (add {project} to {listing} to enable)",
-            f"{name} was not run, because this project is not trusted. Read it, then run {fix}.",
-        )
     from ways.macros import pins
 
+    project = owner(script, project)
+    name = os.path.relpath(script, project)
+    fix = f"read it, then run `ways trust {quote(str(project))}`"
+    if not is_listed(project):
+        listing = places.pretty(places.trust_list())
+        note = f"Note: Project-local macro skipped (add {project} to {listing} to enable)"
+        return Refusal("untrusted", note, f"{name} was not run, because this project is not trusted", fix)
+    if not pins.is_pinned(project):
+        if not _is_marked(project):
+            return None
+        note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
+        cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
+        return Refusal("held", note, cause, fix)
     if changed := (compared or pins.Comparison(project)).changed_for(script):
-        return Refusal(
-            "held",
-            "Note: Project-local macro skipped (it changed after the project was trusted)",
-            f"{name} is held: {changed} changed since you trusted this project. Read it, then run {fix}.",
-        )
+        note = "Note: Project-local macro skipped (it changed after the project was trusted)"
+        return Refusal("held", note, f"{name} is held: {changed} changed since you trusted this project", fix)
+    adopt_older_pins([project])
     return None
 
 
 def is_listed(project: Path) -> bool:
+    return any(_names(line, project) for line in _lines())
+
+
+def _is_marked(project: Path) -> bool:
+    return any(_marks(line, project) for line in _lines())
+
+
+def _lines() -> list[str]:
     try:
-        lines = files.read_text(places.trust_list()).split("\n")
+        return files.read_text(places.trust_list()).split("\n")
     except (OSError, WaysError):
-        return False
-    return any(_names(line, project) for line in lines)
+        return []
+
+
+def _marks(line: str, project: Path) -> bool:
+    return line.startswith(_PINNED) and _names(line.removeprefix(_PINNED), project)
 
 
 def _names(line: str, project: Path) -> bool:
@@ -68,12 +95,23 @@ def grant(project: Path, pin: bool) -> None:
     real = os.path.realpath(project)
     if "\n" in real or "\r" in real or real != real.strip():
         raise WaysError(f"{real!r} cannot be a line of the trust list; rename the folder")
-    # Pins first: a listed project with none is trusted whatever it holds.
+    # Pins first: a listed project with neither pins nor a mark is trusted whatever it holds.
     if pin:
         pins.save(project)
-    else:
+    _edit(project, listed=True, pinned=pin)
+    if not pin:
         pins.forget(project)
-    _edit(project, listed=True)
+
+
+def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
+    """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
+    from ways.macros import pins
+
+    with suppress(OSError, WaysError):  # they go on working as they are
+        for project in pins.projects() if projects is None else projects:
+            if is_listed(project) and not _is_marked(project):
+                pins.upgrade(project)
+                _edit(project, listed=True, pinned=True)
 
 
 def revoke(project: Path) -> bool:
@@ -81,19 +119,26 @@ def revoke(project: Path) -> bool:
     from ways.macros import pins
 
     if was_listed := is_listed(project):
-        _edit(project, listed=False)
+        _edit(project, listed=False, pinned=False)
     pins.forget(project)
     return was_listed
 
 
-def _edit(project: Path, listed: bool) -> None:
+def _edit(project: Path, listed: bool, pinned: bool) -> None:
     path = places.trust_list()
     path.parent.mkdir(parents=True, exist_ok=True)
+    real = os.fsencode(os.path.realpath(project))
     with files.locked(path):
-        lines = path.read_bytes().splitlines(keepends=True) if path.exists() else []
-        others = [line for line in lines if not _names(line.decode("utf-8-sig", "replace"), project)]
-        if not listed:
-            files.write(path, b"".join(others))
-        elif others == lines:
-            gap = b"\n" if lines and not lines[-1].endswith(b"\n") else b""
-            files.write(path, b"".join([*lines, gap, os.fsencode(os.path.realpath(project)), b"\n"]), 0o600)
+        lines = []
+        for line in path.read_bytes().splitlines(keepends=True) if path.exists() else []:
+            text = line.decode("utf-8-sig", "replace")
+            if not _marks(text, project) and (listed or not _names(text, project)):
+                lines.append(line)
+        added = []
+        if listed and not is_listed(project):
+            added.append(real + b"\n")
+        if pinned:
+            added.append(_PINNED.encode() + real + b"\n")
+        if added and lines and not lines[-1].endswith(b"\n"):
+            lines.append(b"\n")
+        files.write(path, b"".join(lines + added), 0o600)

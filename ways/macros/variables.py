@@ -50,8 +50,10 @@ def computed(named: Collection[str], occasion: Occasion, trigger: dict[str, str]
 
 def _value(name: str, occasion: Occasion) -> str | None:
     project, gauge = occasion.event.project, occasion.gauge
-    if name in CONTEXT and gauge.usage:
-        return str((gauge.used, gauge.remaining, 100 - gauge.percent_used())[CONTEXT.index(name)])
+    if name == "WAYS_CONTEXT_USED" and gauge.usage:
+        return str(gauge.used)
+    if name in CONTEXT and gauge.usage and (percent := gauge.percent_used()) is not None:
+        return str(gauge.remaining() if name == "WAYS_CONTEXT_REMAINING" else 100 - percent)
     if name == "WAYS_ENABLED_PLUGINS":
         return "\n".join(sorted(plugin for plugin, on in settings.plugin_switches(project).items() if on))
     if tool := {"WAYS_ADR_TOOL": "adr", "WAYS_DOC_TOOL": "doc"}.get(name):

@@ -32,7 +32,7 @@ def find(index: Index, source: str) -> list[Match]:
             if (way, regex) in found or (spelling not in simple and not _SPANS_COMMANDS.search(regex.source)):
                 continue
             if (matched := _from_a_word(regex, text, starts)) is not None:
-                found[way, regex] = hit(way, "commands", matched)
+                found[way, regex] = hit(way, "commands", regex.source, matched)
     return list(found.values())
 
 

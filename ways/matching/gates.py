@@ -15,12 +15,10 @@ def in_scope(way: Way, config: Config, scopes: tuple[str, ...]) -> bool:
     return any(scope in scopes for scope in way.scope or config.default_scope)
 
 
-def miss(
-    way: Way, event: Event, config: Config, scopes: tuple[str, ...], notices: list[str] | None = None
-) -> Miss | None:
+def miss(way: Way, event: Event, config: Config, scopes: tuple[str, ...], notices: list[str]) -> Miss | None:
     if not in_scope(way, config, scopes):
         return Miss(way, "out of scope", f"its scope is {', '.join(way.scope or config.default_scope)}")
-    failed = failed_condition(way, event, [] if notices is None else notices)
+    failed = failed_condition(way, event, notices)
     return Miss(way, "when failed", failed) if failed else None
 
 
@@ -29,6 +27,7 @@ def failed_condition(way: Way, event: Event, notices: list[str]) -> str | None:
     when = way.when
     if not when:
         return None
+    event = event.seen_from(way.folder)
     if when.project:
         wanted = [os.path.expanduser(path) for path in when.project]
         if os.path.realpath(event.project) not in [

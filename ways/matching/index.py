@@ -35,6 +35,7 @@ class Index:
     def __init__(self, catalog: Catalog) -> None:
         self.ways = [way for way in catalog.live.values() if way.id != CORE_ID]
         self.by_id = catalog.live
+        self.outer_folders = {way.folder for way in self.ways} - {None, catalog.project}
         self.on_state = [way for way in self.ways if way.trigger]
         self.postchecked = [way for way in self.ways if way.postcheck]
         self.has_checks = any(way.is_check for way in self.ways)
@@ -90,8 +91,8 @@ class Index:
         if not text or not self.uses(key):
             return []
         searched = Text.of(text)
-        found = ((way, regex.find(searched)) for way, regex in self.candidates(key, searched))
-        return [hit(way, key, matched) for way, matched in found if matched is not None]
+        found = ((way, regex, regex.find(searched)) for way, regex in self.candidates(key, searched))
+        return [hit(way, key, regex.source, matched) for way, regex, matched in found if matched is not None]
 
 
 _indexes: WeakKeyDictionary[Catalog, Index] = WeakKeyDictionary()

@@ -13,6 +13,7 @@ class Match:
     trigger: str  # the frontmatter key, or meaning, postcheck, check or core
     fragment: str = ""
     score: float = 1.0  # meaning gives a probability; every exact trigger ranks above it
+    rule: str = ""  # the trigger as its author wrote it; unlike the fragment, it may be stored
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Found:
     notices: list[str] = field(default_factory=list)
 
 
-def hit(way: Way, trigger: str, matched: str) -> Match:
+def hit(way: Way, trigger: str, rule: str, matched: str) -> Match:
     """The longer the matched text, the more specific the hit."""
     fragment = matched.strip()[:FRAGMENT]
-    return Match(way, trigger, fragment, 1 + len(fragment) / 100)
+    return Match(way, trigger, fragment, 1 + len(fragment) / 100, rule[:80])

@@ -12,6 +12,14 @@ from ways.matching.match import FRAGMENT, Match, hit
 
 
 def find(index: Index, event: Event) -> list[Match]:
+    """A way that belongs to a folder above the project knows the file by its path from there."""
+    found = [match for match in _find(index, event) if match.way.folder not in index.outer_folders]
+    for folder in index.outer_folders:
+        found += [match for match in _find(index, event.seen_from(folder)) if match.way.folder == folder]
+    return found
+
+
+def _find(index: Index, event: Event) -> list[Match]:
     names = FileNames(event)
     key = "reads" if event.reading else "files"
     paths = {names.in_project or event.file, event.file}
@@ -46,4 +54,4 @@ def _glob_hits(index: Index, names: FileNames) -> list[Match]:
 
 def _glob_hit(way: Way, glob: str) -> Match:
     """Only a glob's literal text makes it specific, so `*.rs` ranks above `**/*`."""
-    return replace(hit(way, "globs", glob.replace("*", "").replace("/", "")), fragment=glob[:FRAGMENT])
+    return replace(hit(way, "globs", glob, glob.replace("*", "").replace("/", "")), fragment=glob[:FRAGMENT])

@@ -23,13 +23,13 @@ def find(ways: list[Way], event: Event, percent_used: Callable[[], int], notices
         if way.trigger == "session-start" and starting:
             found.append(Match(way, way.trigger))
         elif way.trigger == "file-exists" and between_turns:
-            root = worktree.root(event.project, event.cwd)
+            root = worktree.root(way.folder or event.project, event.cwd)
             if path := first_existing(way, way.trigger_paths, root, notices):
-                found.append(Match(way, way.trigger, path))
+                found.append(Match(way, way.trigger, path, rule=path))
         elif (
             way.trigger == "context-threshold" and way.threshold and (used := percent_used()) >= way.threshold
         ):
-            found.append(Match(way, way.trigger, f"{used}% used"))
+            found.append(Match(way, way.trigger, f"{used}% used", rule=f"{way.threshold:g}%"))
     return found
 
 

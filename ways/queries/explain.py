@@ -69,8 +69,8 @@ def trace(
 ) -> tuple[list[dict[str, Any]], list[Miss], list[str]]:
     """Changes only `record`, which is a copy."""
     gauge = Gauge(record)
-    found = triggers.find(event, catalog, scopes, gauge.percent_used, patient=True)
-    holdable = holds.holdable(event, found.matches) if catalog.config.hold else set()
+    found = triggers.find(event, catalog, scopes, lambda: gauge.percent_used() or 0, patient=True)
+    holdable = holds.holdable(event, found.matches)
     claimed = {c.way.id: c for c in claims.claim(record, found.matches, holdable, catalog, gauge, "")}
     pieces = budget.pack(list(claimed.values()), {})
     claims.settle(record, {piece.claim.way for piece in pieces}, {}, gauge.used, "")
@@ -133,7 +133,7 @@ def _why_absent(way: Way, catalog: Catalog) -> str:
 def _unmatched(way: Way, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> Miss:
     if way.id not in catalog.live:
         return Miss(way, "broken" if way.broken else "disabled", _why_absent(way, catalog))
-    if gated := gates.miss(way, event, catalog.config, scopes):
+    if gated := gates.miss(way, event, catalog.config, scopes, []):
         return gated
     if event.prompt and way in index.of(catalog).by_meaning:
         score = triggers.meaning_score(way.id, event, catalog, scopes)

@@ -26,10 +26,8 @@ def answer(
         raise WaysError("\n".join(map(str, way.problems)))
     event = Event("prompt", catalog.project, cwd, session or "none", file=file)
     occasion = Occasion(event, "agent", Gauge(lifecycle.look_up(request.store, session, catalog.project)))
-    claim = Claim(Match(way, "show"), first=False)
-    output = outputs.produce([claim], occasion, catalog.config, request.run, keep=False).get(
-        way.id, outputs.Output()
-    )
+    claim = Claim(Match(way, "show"))
+    output = outputs.produce([claim], occasion, catalog.config, request.run).get(way.id, outputs.Output())
     return {
         "id": "core" if way.id == CORE_ID else way.id,
         "text": budget.render(way, way.body, output.text),

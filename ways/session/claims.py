@@ -1,15 +1,14 @@
 """Which matches an agent is given now. These functions run inside one transaction on its Record."""
 
 import math
-import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ways.catalog.config import PRESETS, Config
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CHECK_SUFFIX, Way
+from ways.catalog.way import CHECK_SUFFIX, HOLD_SUFFIX, Way
 from ways.matching.match import Match
 from ways.session.gauge import Gauge
-from ways.session.record import Debt, Record, in_flight
+from ways.session.record import Record, debt_for, in_flight
 
 FAR = 30  # the greatest distance, in epochs, between a check and its way
 ANCHOR_DISTANCE = 5
@@ -21,7 +20,6 @@ CHECK_BAR = 2.0
 class Claim:
     match: Match
     holds: bool = False
-    first: bool = True  # this agent has never been shown the way
     kept: str = ""  # of a way that waited
     anchored: bool = False  # a check far enough from its way to repeat the anchor
 
@@ -32,7 +30,7 @@ class Claim:
 
 def may_act(way: Way, record: Record) -> bool:
     """False if nothing can come of a match, which spares most events a transaction."""
-    repeats = way.refire is not None or way.is_check or way.id in record.holds
+    repeats = way.refire is not None or way.is_check
     return repeats or not record.showing_of(way)
 
 
@@ -43,7 +41,7 @@ def is_due(way: Way, record: Record, config: Config, gauge: Gauge) -> bool:
         return False
     presets = config.refire_presets
     fraction = presets.get(way.refire, PRESETS["normal"]) if isinstance(way.refire, str) else way.refire
-    wait = fraction * gauge.window * config.refire_backoff ** min(record.counts.get(way.id, 1) - 1, 60)
+    wait = fraction * gauge.likely_window * config.refire_backoff ** min(record.counts.get(way.id, 1) - 1, 60)
     if gauge.usage:  # the context can shrink without a compaction; count on from there
         showing["tokens"] = min(showing["tokens"], gauge.used)
     return gauge.used - showing["tokens"] > wait
@@ -58,6 +56,9 @@ def claim(
         for match in matches
         if not match.way.is_check and is_due(match.way, record, catalog.config, gauge)
     }
+    for way_id in list(wanted):
+        if way_id + HOLD_SUFFIX in wanted or way_id + HOLD_SUFFIX in record.shown:  # it has the same text
+            del wanted[way_id]
     anchored = _add_checks(wanted, [match for match in matches if match.way.is_check], record, catalog)
     waited = {}
     for way_id, debt in list(record.owed.items()):
@@ -67,22 +68,16 @@ def claim(
             del record.owed[way_id]
         else:
             wanted.setdefault(
-                way_id, Match(catalog.live[way_id], debt["trigger"], debt["fragment"], debt["score"])
+                way_id,
+                Match(catalog.live[way_id], debt["trigger"], score=debt["score"], rule=debt["fragment"]),
             )
             waited[way_id] = debt["kept"]
     claims = []
     for way_id, match in wanted.items():
         kept = waited.get(way_id, "")
-        record.owed[way_id] = Debt(
-            trigger=match.trigger,
-            fragment=match.fragment,
-            score=match.score,
-            owner=token,
-            at=time.time(),
-            kept=kept,
-        )
+        record.owed[way_id] = debt_for(match, token, kept)
         holds = way_id in holdable and way_id not in record.shown
-        claims.append(Claim(match, holds, not record.counts.get(way_id), kept, way_id in anchored))
+        claims.append(Claim(match, holds, kept, way_id in anchored))
     return sorted(claims, key=lambda c: (not c.holds, c.way.is_check, -c.match.score, c.way.id))
 
 
@@ -99,8 +94,9 @@ def _add_checks(wanted: dict[str, Match], checks: list[Match], record: Record, c
         wanted[match.way.id] = match
         if distance >= ANCHOR_DISTANCE:
             anchored.add(match.way.id)
-        if not showing and way_id in catalog.live:
-            wanted.setdefault(way_id, Match(catalog.live[way_id], "check", match.fragment, match.score))
+        would_spend_hold = way_id in catalog.guarded and match.way.layer == "project"
+        if not showing and way_id in catalog.live and not would_spend_hold:
+            wanted.setdefault(way_id, replace(match, way=catalog.live[way_id], trigger="check"))
     return anchored
 
 

@@ -10,10 +10,10 @@ USUAL_WINDOWS = (200_000, 1_000_000)
 
 
 class Gauge:
-    def __init__(self, record: Record, guess: int = 0) -> None:
+    def __init__(self, record: Record, stated_window: int = 0) -> None:
         self._path = Path(record.transcript) if record.transcript else None
         self._stale_turn = record.stale_turn
-        self._window = record.window or guess
+        self.window = record.window or stated_window  # 0 while neither the host nor the user has said
 
     @cached_property
     def usage(self) -> transcript.Usage | None:
@@ -25,13 +25,13 @@ class Gauge:
         return self.usage.tokens if self.usage else 0
 
     @property
-    def window(self) -> int:
-        """As the host last reported it; until it has, the smallest usual size that fits."""
-        return self._window or USUAL_WINDOWS[self.used > USUAL_WINDOWS[0]]
+    def likely_window(self) -> int:
+        """Good enough to pace a way's repeats, but never to be told to anyone."""
+        return self.window or USUAL_WINDOWS[self.used > USUAL_WINDOWS[0]]
 
-    @property
-    def remaining(self) -> int:
-        return max(0, self.window - self.used)
+    def remaining(self) -> int | None:
+        return max(0, self.window - self.used) if self.window else None
 
-    def percent_used(self) -> int:
-        return min(100, self.used * 100 // self.window)
+    def percent_used(self) -> int | None:
+        """Rounded half up, as `/context` rounds it."""
+        return min(100, (self.used * 200 + self.window) // (2 * self.window)) if self.window else None

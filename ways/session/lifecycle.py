@@ -9,7 +9,8 @@ from pathlib import Path
 from ways import places
 from ways.errors import WaysError
 from ways.event import Event
-from ways.host import transcript
+from ways.host import context, launch, payload, settings, transcript, window
+from ways.session import receipts
 from ways.session.record import Record, in_flight
 from ways.session.store import Store
 
@@ -17,13 +18,13 @@ KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
 PERSON = "#person"  # the record of what the person has been told
 
 
-def task_agent(call: str) -> str:
+def task_agent(call: str, teammate: str = "") -> str:
     """The record of an agent that has been asked for and has no id yet."""
-    return f"task:{call}"
+    return f"task:@{teammate}" if teammate else f"task:{call}"
 
 
-def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -> Record:
-    """Bring the agent's record up to this event."""
+def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -> tuple[Record, bool]:
+    """Bring the agent's record up to this event. Also says whether it has just come to another project."""
     with store.edit(event.session, event.agent) as record:
         if retry_of:
             record.take_back(retry_of)
@@ -35,29 +36,77 @@ def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -
             record.reset(keep_counts=event.compacted)
             stale = transcript.usage(event.transcript) if event.compacted else None
             record.stale_turn = stale.turn if stale else ""
-        if event.kind in ("prompt", "turn-end"):
+        if event.kind == "turn-end" or (event.kind == "prompt" and not event.prompt_id):
             record.holds.clear()
         if counts_epochs and (event.prompt or (event.kind == "pre" and not event.reading)):
             record.epoch += 1
-        record.window = event.window or record.window
+        if not record.project:
+            _inherit(store, event, record)
+        moved = record.project not in ("", str(event.project))
         record.transcript, record.project = str(event.transcript or record.transcript), str(event.project)
+        if event.kind == "start" and not event.agent:
+            record.options = launch.options(event.environment)
+            if "--team-name" in record.options:
+                _join_team(store, record, has_task=not event.compacted)
         if event.agent and not record.scope:
             _link_to_task(store, event, record)
+        _measure_window(event, record)
+        receipts.update(record, event)
     if resets and not event.agent:
         clear_folders(event.session)
-    return record
+    return record, moved
+
+
+def _inherit(store: Store, event: Event, record: Record) -> None:
+    """At an agent's first event: a fork has what its parent had, and a subagent has the same client."""
+    if event.agent:
+        parent = store.read(event.session, "")
+        record.options = parent.options
+        if event.is_fork:
+            record.shown |= parent.shown  # its own transcript does not repeat them
+            record.counts |= parent.counts
+            record.model, record.model_window = parent.model, parent.model_window
+    elif event.is_fork and (session := context.forked_from(event.transcript, event.inherited_tokens)):
+        parent = store.read(session, "")
+        receipts.inherit(record, parent)
+        record.model, record.model_window = parent.model, parent.model_window
+
+
+def _join_team(store: Store, record: Record, has_task: bool) -> None:
+    """A teammate in a pane of its own is a session of its own."""
+    record.scope = "teammate"
+    lead = payload.safe_name(record.options.get("--parent-session-id", ""))
+    name = payload.safe_name(record.options.get("--agent-name", ""))
+    if has_task:
+        receipts.inherit(record, store.read(lead, task_agent("", name)))
 
 
 def _link_to_task(store: Store, event: Event, record: Record) -> None:
     """What a subagent was given in its task counts as shown to it."""
-    record.window = record.window or store.read(event.session, "").window
-    if call := transcript.launching_call(event.transcript):
-        task = store.read(event.session, task_agent(call))
-        record.scope = task.scope or "subagent"
-        if not event.fresh:
-            record.owed |= {key: debt for key, debt in task.owed.items() if key not in record.shown}
-            record.shown |= task.shown
+    origin = transcript.origin(event.transcript)
+    if not origin and event.agent.startswith(f"a{event.agent_type}-"):  # only a teammate's id has its name
+        origin = transcript.Origin("", event.agent_type)
+    if not origin:
+        return
+    task = store.read(event.session, task_agent(origin.call, payload.safe_name(origin.teammate)))
+    record.scope = "teammate" if origin.teammate else task.scope or "subagent"
+    if event.fresh:
         record.counts |= task.counts
+        return
+    record.owed |= {key: debt for key, debt in task.owed.items() if key not in record.shown}
+    receipts.inherit(record, task)
+
+
+def _measure_window(event: Event, record: Record) -> None:
+    """Settings are read when the model changes and between turns, which is when the user can change them."""
+    model = event.model or record.model
+    maximum = event.model_window or (record.model_window if model == record.model else 0)
+    if event.tool and (model, maximum) == (record.model, record.model_window):
+        return
+    record.model, record.model_window = model, maximum
+    files = settings.read_all(event.project, event.folder) if maximum else []
+    option = record.options.get("--autocompact", "")
+    record.window = window.in_force(maximum, model, files, event.environment, option)
 
 
 def look_up(store: Store, session: str, project: Path, agent: str = "") -> Record:
@@ -71,10 +120,10 @@ def look_up(store: Store, session: str, project: Path, agent: str = "") -> Recor
 
 def scopes(event: Event, record: Record) -> tuple[str, ...]:
     """Which ways an event can bring. The first is what a macro sees as WAYS_SCOPE."""
-    if not event.agent:
-        return ("agent",)
     if record.scope == "teammate":
         return ("teammate",)
+    if not event.agent:
+        return ("agent",)
     return ("subagent",) if event.kind in ("start", "agent-start") else ("agent", "subagent")
 
 

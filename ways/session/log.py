@@ -1,4 +1,4 @@
-"""The event log: ids, scores and matched fragments. Never a whole prompt, command or macro output."""
+"""The event log: ids, triggers as written, and costs. No part of a prompt, command or output."""
 
 import time
 from contextlib import suppress

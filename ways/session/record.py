@@ -3,9 +3,10 @@
 import os
 import time
 from dataclasses import dataclass, field
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from ways.catalog.way import CHECK_SUFFIX, Way
+from ways.matching.match import Match
 
 CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
 
@@ -14,7 +15,7 @@ class Debt(TypedDict):
     """A way that matched and has not been sent."""
 
     trigger: str
-    fragment: str
+    fragment: str  # the trigger as its author wrote it; never the text that it matched
     score: float
     owner: str  # the token of the hook that is preparing it; empty while it waits
     at: float
@@ -26,6 +27,18 @@ class Showing(TypedDict):
     tokens: int  # context in use at the time
     epoch: int
     debt: Debt  # what it settled, and which hook sent it
+
+
+class Receipt(TypedDict):
+    """What the transcript has said so far of a way that was sent."""
+
+    title: str
+    kind: str  # of the event that it answered, or "inherited"
+    call: str  # the tool call that it went with
+    prompt: str  # or the prompt
+    # sent: nothing yet; due: its prompt or result is there; written: so is the way; read: the model replied
+    state: Literal["sent", "due", "written", "read", "missing", "rewound"]
+    place: int  # of its row, once written
 
 
 class Hold(TypedDict):
@@ -42,9 +55,18 @@ class Record:
     owed: dict[str, Debt] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
     holds: dict[str, Hold] = field(default_factory=dict)
+    receipts: dict[str, Receipt] = field(default_factory=dict)
+    cursor: int = 0  # how far the transcript has been read for them
+    losses: dict[str, int] = field(default_factory=dict)  # times in a row that a way did not arrive
+    passed_over: dict[str, Debt] = field(
+        default_factory=dict
+    )  # the last prompt's ways that were shown already
     told: list[str] = field(default_factory=list)  # digests of notices
     epoch: int = 0  # prompts, commands and edits so far
-    window: int = 0
+    window: int = 0  # in force, in tokens; 0 if unknown
+    model: str = ""
+    model_window: int = 0
+    options: dict[str, str] = field(default_factory=dict)  # of the client's command line
     stale_turn: str = ""  # the last before a compaction, which the transcript is slow to record
     transcript: str = ""
     project: str = ""
@@ -58,6 +80,7 @@ class Record:
 
     def reset(self, keep_counts: bool = False) -> None:
         self.shown, self.owed, self.holds = {}, {}, {}
+        self.receipts, self.passed_over = {}, {}
         kept = self.counts.items() if keep_counts else ()
         self.counts = {key: count for key, count in kept if not key.endswith(CHECK_SUFFIX)}
 
@@ -67,10 +90,17 @@ class Record:
             if showing["debt"]["owner"] == token:
                 self.owed[way_id] = self.shown.pop(way_id)["debt"]
                 self.counts[way_id] = self.counts.get(way_id, 1) - 1
+                self.receipts.pop(way_id, None)
         for way_id, debt in self.owed.items():
             if debt["owner"] == token:
                 debt["owner"] = ""
                 self.holds.pop(way_id, None)
+
+
+def debt_for(match: Match, owner: str = "", kept: str = "") -> Debt:
+    return Debt(
+        trigger=match.trigger, fragment=match.rule, score=match.score, owner=owner, at=time.time(), kept=kept
+    )
 
 
 def in_flight(debt: Debt | None) -> bool:

@@ -7,14 +7,15 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
-from ways import places
+from ways import files, places
 from ways.catalog.watch import stamp
 from ways.errors import WaysError
 from ways.session.record import Record
 
-FORMAT = 1
+FORMAT = 2
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS records (
@@ -25,9 +26,26 @@ CREATE TABLE IF NOT EXISTS log (
     way TEXT, trigger TEXT, fragment TEXT, score REAL, chars INTEGER, tokens INTEGER, window INTEGER,
     macro TEXT, macro_ms INTEGER);
 CREATE INDEX IF NOT EXISTS log_by_session ON log (session);
+-- Format 1 logged the text that a trigger matched. Of that, keep only plain words.
+UPDATE log SET fragment = '' WHERE fragment GLOB '*[^A-Za-z ]*' AND trigger IN
+    ('pattern', 'commands', 'files', 'reads', 'content', 'urls', 'output', 'check');
+UPDATE records SET record = without_matched_text(record);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
+_NETWORK_FILE_SYSTEMS = (
+    "nfs",
+    "cifs",
+    "smb",
+    "afs",
+    "afp",
+    "9p",
+    "ceph",
+    "lustre",
+    "gpfs",
+    "webdav",
+    "fuse.",
+)
 _REMEMBERED = 512
 _FAULTS = (sqlite3.Error, OSError)
 
@@ -151,18 +169,50 @@ class Store:
             self.path, patience, isolation_level=None, check_same_thread=False
         )
         connection.row_factory = sqlite3.Row
-        if connection.execute("PRAGMA user_version").fetchone()[0] == 0:
-            from ways import files
-
+        if _format_of(connection) < FORMAT:
             with files.locked(self.path):  # SQLite does not wait its turn to change the journal mode
-                connection.execute("PRAGMA journal_mode = WAL")
-                connection.executescript(_SCHEMA)
+                _upgrade(connection, self.path)
         connection.execute("PRAGMA synchronous = NORMAL")
         return connection
 
 
+def _format_of(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    """Make a new database, or bring an older one up to date."""
+    found = _format_of(connection)
+    if found >= FORMAT:  # another hook has just done it
+        return
+    # A write-ahead log needs shared memory, which machines that share a folder do not have.
+    connection.execute(f"PRAGMA journal_mode = {'DELETE' if _is_on_network(path) else 'WAL'}")
+    connection.create_function("without_matched_text", 1, _without_matched_text)
+    connection.executescript(_SCHEMA)
+    if found:
+        connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")  # leave no copy in a free page
+
+
+def _without_matched_text(text: str) -> str:
+    record = _record(text)
+    for debt in (*record.owed.values(), *(showing["debt"] for showing in record.shown.values())):
+        debt["fragment"] = ""
+    return json.dumps(vars(record))
+
+
+def _is_on_network(path: Path) -> bool:
+    import psutil
+
+    real = path.resolve()
+    mounts = [mount for mount in psutil.disk_partitions(all=True) if real.is_relative_to(mount.mountpoint)]
+    nearest = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
+    return nearest is not None and nearest.fstype.startswith(_NETWORK_FILE_SYSTEMS)
+
+
 def _record(text: str) -> Record:
+    """A key that another release has added is passed over."""
     try:
-        return Record(**json.loads(text))
-    except (ValueError, TypeError):
+        stored = json.loads(text)
+        return Record(**{key: stored[key] for key in stored.keys() & Record.__annotations__})
+    except (ValueError, AttributeError):
         return Record()

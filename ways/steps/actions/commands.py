@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ways.errors import WaysError
-from ways.macros import environment, process
+from ways.macros import environment, pins, process
 from ways.steps import quoting, template, values
 from ways.steps.expression import Pending
 from ways.steps.frame import Failure, Frame, Timeout, path_of
@@ -27,6 +27,7 @@ def environment_for(source: str, called: Iterable[str], frame: Frame) -> dict[st
     if session := os.environ.get("CLAUDE_CODE_SESSION_ID"):
         given.setdefault("CLAUDE_SESSION_ID", session)
     given["CLAUDE_PROJECT_DIR"] = str(frame.run.project)
+    given |= pins.variables(frame.run.project)
     rules = environment.inheritable(named, called, (*frame.macro.env, "WAYS_QUIET"))
     return environment.build(given, rules, os.environ)
 

@@ -1,0 +1,4 @@
+bundled: false
+core: false
+ways:
+  off: false
