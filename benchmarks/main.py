@@ -10,7 +10,8 @@ from pathlib import Path
 from benchmarks import catalog
 from benchmarks.rig import BARE, Rig, machine
 from tests.box import WAYS
-from ways import client, conversation
+from ways import client
+from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
 PARTS = ("hooks", "commands", "soak", "client")
@@ -126,7 +127,7 @@ def soak(rig: Rig, events: int = 100_000, projects: int = 50) -> None:
     for number in range(events):
         where = {"cwd": str(rig.root / f"p{number // 100 % projects}"), "session_id": f"soak{number // 100}"}
         question = client.question("hook", json.dumps(rig.event(next(kinds)) | where).encode())
-        conversation.converse(question, lambda answer: None, path)
+        asking.converse(question, lambda answer: None, path)
     megabytes, cpu = rig.daemon_use()
     time.sleep(35)
     same = "the same daemon" if rig.daemon_pid() == first else "A NEW DAEMON"

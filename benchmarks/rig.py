@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks import catalog
 from tests.box import WAYS, Box
-from ways.meaning import model
+from ways.matching.meaning import model
 
 BARE = [sys.executable, "-IS", "-c", "pass"]
 

@@ -1,1 +1,1 @@
-"""Fitting and measuring ways/meaning/weights.npz. See README.md."""
+"""Fitting and measuring ways/matching/meaning/weights.npz. See README.md."""

@@ -1,4 +1,4 @@
-"""Fit ways/meaning/weights.npz: python -m fitting.fit CORPORA"""
+"""Fit ways/matching/meaning/weights.npz: python -m fitting.fit CORPORA"""
 
 import argparse
 import random
@@ -15,14 +15,14 @@ from fitting.samples import Suite
 from ways.authoring.routing import NONE, Row
 from ways.catalog.regex import utf8
 from ways.catalog.way import Way
+from ways.matching.meaning import model, request, signals, table, weights
+from ways.matching.meaning.arrays import Floats, np
+from ways.matching.meaning.encoder import Encoder
+from ways.matching.meaning.model import Files
+from ways.matching.meaning.profile import profile_of
+from ways.matching.meaning.vectors import Embedder, embedder_for
+from ways.matching.meaning.weights import Weights
 from ways.matching.prompts import without_code_and_urls
-from ways.meaning import model, request, signals, table, weights
-from ways.meaning.arrays import Floats, np
-from ways.meaning.encoder import Encoder
-from ways.meaning.model import Files
-from ways.meaning.profile import profile_of
-from ways.meaning.vectors import Embedder, embedder_for
-from ways.meaning.weights import Weights
 
 FOLDS = 4
 

@@ -3,9 +3,9 @@
 from sklearn.decomposition import PCA  # type: ignore[import-untyped]
 from sklearn.svm import SVC  # type: ignore[import-untyped]
 
-from ways.meaning.arrays import Floats, np, unit
-from ways.meaning.encoder import WIDTH
-from ways.meaning.weights import Gate
+from ways.matching.meaning.arrays import Floats, np, unit
+from ways.matching.meaning.encoder import WIDTH
+from ways.matching.meaning.weights import Gate
 
 COMPONENTS = 160
 

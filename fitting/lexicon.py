@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from fitting.samples import Suite
 from ways.authoring.routing import NONE
-from ways.meaning import words
-from ways.meaning.profile import profile_of
-from ways.meaning.words import Lexicon
+from ways.matching.meaning import words
+from ways.matching.meaning.profile import profile_of
+from ways.matching.meaning.words import Lexicon
 
 PRIOR = 2.0  # prompts' worth of belief that a term is neither a sign of need nor of small talk
 

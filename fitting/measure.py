@@ -8,14 +8,14 @@ from pathlib import Path
 
 from fitting import samples
 from fitting.samples import CORPUS, DATA, UNSEEN_CORPUS
-from ways import places
 from ways.authoring import routing
 from ways.authoring.routing import NONE, Row, read_table
+from ways.base import places
 from ways.catalog.config import Config
 from ways.catalog.discovery import Root, scan
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
-from ways.meaning import model
+from ways.matching.meaning import model
 
 Run = tuple[Sequence[Way], Sequence[Row]]
 

@@ -9,10 +9,10 @@ from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped
 from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 
 from ways.authoring.routing import NONE, Figures, Outcome, Row, figures
-from ways.meaning import verdict
-from ways.meaning.arrays import np
-from ways.meaning.signals import Case, Signals
-from ways.meaning.weights import Network
+from ways.matching.meaning import verdict
+from ways.matching.meaning.arrays import np
+from ways.matching.meaning.signals import Case, Signals
+from ways.matching.meaning.weights import Network
 
 MEMBERS, UNITS, EPOCHS = 4, 32, 18
 MAX_STRAYS = 0.14

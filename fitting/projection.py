@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from fitting.samples import Suite
 from ways.authoring.routing import NONE
-from ways.meaning.arrays import Floats, np
-from ways.meaning.encoder import WIDTH
-from ways.meaning.request import Embedded
-from ways.meaning.signals import ALIGNED_WEIGHT, WORD_WEIGHTS
-from ways.meaning.table import Keys
-from ways.meaning.vectors import PIECE, SCALE
-from ways.meaning.weights import Projection
+from ways.matching.meaning.arrays import Floats, np
+from ways.matching.meaning.encoder import WIDTH
+from ways.matching.meaning.request import Embedded
+from ways.matching.meaning.signals import ALIGNED_WEIGHT, WORD_WEIGHTS
+from ways.matching.meaning.table import Keys
+from ways.matching.meaning.vectors import PIECE, SCALE
+from ways.matching.meaning.weights import Projection
 
 SHARPNESS = 16.0
 DECAY = 0.02  # towards no change. Less suits the ways that were fitted, at the cost of all others.

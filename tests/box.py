@@ -10,8 +10,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways import lifetime
-from ways.host import plugin
+from ways.hosts.claude import plugin
+from ways.transport import starting
 
 WAYS = str(Path(sys.executable).with_name("ways"))
 _calls = itertools.count(1)
@@ -81,7 +81,7 @@ class Box:
 
     def __exit__(self, *_):
         for socket in self.root.glob("*/ways-*/*.sock"):
-            lifetime.stop(str(socket))
+            starting.stop(str(socket))
         shutil.rmtree(self.root, ignore_errors=True)
 
     def use_bundled(self):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.box import WAYS
-from tests.meaning.fetched import model_folder
+from tests.matching.meaning.fetched import model_folder
 from ways.catalog import config, parse
 from ways.cli.dispatch import COMMANDS
 

@@ -1,7 +1,7 @@
 """The hook's process: stdin to the daemon, the answer to stdout.
 
 This file alone lives under start-up rules: it runs with `python -IS`, and until something unusual
-happens it imports only what the interpreter has built in. All else is in `ways.conversation`.
+happens it imports only what the interpreter has built in. All else is in `ways.transport.asking`.
 
 A message is one letter, a four-byte length and a body. The client sends Q (NUL-separated fields, the
 last being the payload). The daemon sends any number of J (scripts to run, answered by R), then A
@@ -170,9 +170,9 @@ def _hook() -> None:
         write_out(reply[1])
         send(link, b"K")
         return
-    from ways import conversation
+    from ways.transport import asking
 
-    conversation.hook(asked, path, link, reply)
+    asking.hook(asked, path, link, reply)
 
 
 def main() -> None:

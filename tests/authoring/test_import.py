@@ -1,8 +1,8 @@
 import pytest
 import yaml
 
+from ways.base.errors import WaysError
 from ways.catalog import layers
-from ways.errors import WaysError
 
 CURSOR = ".cursor/rules/style.mdc"
 COPILOT = ".github/instructions/style.instructions.md"

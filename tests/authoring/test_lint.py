@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 
 
 @pytest.mark.parametrize(

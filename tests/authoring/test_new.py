@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from ways.base.errors import WaysError
 from ways.catalog import layers
-from ways.errors import WaysError
 
 
 @pytest.mark.parametrize(

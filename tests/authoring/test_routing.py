@@ -1,6 +1,6 @@
 import pytest
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 
 SPEED = (
     "description: making slow code fast\nvocabulary: performance profile latency optimize slow benchmark\n"

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.bundled.workbench import Workbench
-from tests.meaning.fetched import model_folder
+from tests.matching.meaning.fetched import model_folder
 
 __all__ = ["model_folder"]
 

@@ -6,7 +6,7 @@ import pytest
 
 from tests.bundled.workbench import WAYS, way_id
 from ways.catalog import layers
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching import triggers
 
 COMMANDS = {

@@ -7,9 +7,9 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from ways import shell
+from ways.base import process, shell
 from ways.catalog import discovery
-from ways.macros import environment, process
+from ways.scripts import environment
 
 ROOT = Path(__file__).parents[2] / "hooks" / "ways"
 WAYS = {id: way for id, way in discovery.scan(discovery.Root(ROOT, "bundled")).ways.items() if id[0] != "_"}

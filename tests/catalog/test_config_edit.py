@@ -1,7 +1,7 @@
 import pytest
 
+from ways.base.errors import WaysError
 from ways.catalog import config, config_edit
-from ways.errors import WaysError
 
 
 def toggled(box, saved, pattern="a", on=False):

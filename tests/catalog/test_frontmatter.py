@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ways.base.errors import WaysError
 from ways.catalog import fields, parse
 from ways.catalog.parse import Source
-from ways.errors import WaysError
 
 SOURCE = Source("x", "personal", Path("/x.md"))
 

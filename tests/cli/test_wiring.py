@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from ways import places
-from ways.host import plugin
+from ways.base import places
+from ways.hosts.claude import plugin
 
 
 def printed_command(box):

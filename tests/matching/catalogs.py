@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from ways.base.watch import Watch
 from ways.catalog import layers, parse
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan
-from ways.catalog.watch import Watch
 
 
 def way_of(way_id, frontmatter, body="body"):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.matching.catalogs import way_of
 from tests.matching.test_triggers import fires
-from ways import branch
+from ways.base import branch
 from ways.matching import states
 
 # What `git init --ref-format=reftable -b release/1` writes, up to the table's footer.

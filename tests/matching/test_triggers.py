@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.matching.catalogs import catalog_of
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching import triggers
 
 

@@ -2,7 +2,7 @@
 
 import subprocess
 
-from tests.meaning.fetched import model_folder
+from tests.matching.meaning.fetched import model_folder
 from tests.real_client.harness import bash, tool
 
 __all__ = ["model_folder"]

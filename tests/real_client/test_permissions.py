@@ -3,7 +3,7 @@
 import pytest
 
 from tests.real_client.harness import tool
-from ways.host import permissions, settings
+from ways.hosts.claude import permissions, settings
 
 PATHS = ["docs/a", "x/docs/a", "secrets/a", "x/secrets/a", "a/b/c", "x/a/b/c", "x/n.md", "x/k/a"]
 

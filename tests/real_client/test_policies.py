@@ -9,7 +9,7 @@ import pytest
 
 from tests.box import WAYS
 from tests.real_client.harness import bash
-from ways.host import policies, settings, wiring
+from ways.hosts.claude import policies, settings, wiring
 
 SKILLS_DIR = [{"source": "skills-dir"}]
 

@@ -127,7 +127,7 @@ def test_the_log_is_private_and_keeps_no_prompt_or_macro_output(box):
 
 
 def test_the_log_is_bounded(box, monkeypatch):
-    from ways.event import Event
+    from ways.hosts.event import Event
 
     monkeypatch.setattr(log, "KEPT_ROWS", 50)
     store = Store()

@@ -3,7 +3,7 @@ from textwrap import dedent
 
 import pytest
 
-from ways.macros import trust
+from ways.base import trust
 from ways.steps import call
 from ways.steps.library import Library
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import call, prompt, quoting, readers, template
 from ways.steps.library import Entry, Library
 from ways.steps.model import Macro

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import quoting
 
 # Each command, and what it prints with @ for the value.

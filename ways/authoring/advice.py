@@ -7,8 +7,8 @@ this lists the harmless ones, and a program that it does not know is never recom
 
 import re
 
-from ways.host import permissions
-from ways.host.permissions import Rule
+from ways.hosts.claude import permissions
+from ways.hosts.claude.permissions import Rule
 
 # With any further arguments, each of these runs no program of the caller's choice and writes no file.
 HARMLESS_COMMANDS = (

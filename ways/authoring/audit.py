@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways import places
 from ways.authoring import advice
-from ways.conversation import query
-from ways.host import permissions, settings
-from ways.host.permissions import Entry
-from ways.macros import trust
+from ways.base import places, trust
+from ways.hosts.claude import permissions, settings
+from ways.hosts.claude.permissions import Entry
+from ways.transport.asking import query
 
 _STATUS = {"ask": "ask", "deny": "denied"}
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ways import yamltext
+from ways.base import yamltext
+from ways.base.errors import WaysError
 from ways.catalog import fields
-from ways.errors import WaysError
 
 
 def way_text(values: Mapping[str, str | Sequence[str] | bool], body: str, comment: str = "") -> str:

@@ -4,9 +4,9 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from ways import places
+from ways.base import places
+from ways.base.errors import WaysError
 from ways.catalog.discovery import Root, leaves
-from ways.errors import WaysError
 
 
 def way_path(root: Root, way_id: str) -> Path:

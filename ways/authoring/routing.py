@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ways import files, places
 from ways.authoring import table
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID, Way
-from ways.errors import WaysError
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching import gates, triggers
 
 NONE = "none"

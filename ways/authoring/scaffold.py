@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways import places
 from ways.authoring import compose, placing
 from ways.authoring.lint import triggers
+from ways.base import places
+from ways.base.errors import WaysError
 from ways.catalog import parse
 from ways.catalog.discovery import Root
-from ways.errors import WaysError
 
 MAX_ID = 200
 

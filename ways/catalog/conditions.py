@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
+from ways.base.errors import WaysError
 from ways.catalog.regex import Globs, Regex, Text, compile_globs, compile_regex, expand_braces, split_globs
-from ways.errors import WaysError
 
 _BRANCH_REGEX = re.compile(r"[\^$|\\]|\.[*+]|\(\?|[\])][+{]|\)\?")
 _WILDCARD = re.compile(r"[*?\[]")

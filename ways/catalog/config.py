@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ways import files, places
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.catalog import fields, parse, toggles
 from ways.catalog.discovery import leaves
 from ways.catalog.fields import Field, Problem
-from ways.errors import WaysError
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
 PERSONAL_ONLY = ("model",)

@@ -8,11 +8,11 @@ from typing import Any, TypeAlias
 
 import yaml
 
-from ways import files, places
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.catalog import fields
 from ways.catalog.discovery import leaves
 from ways.catalog.fields import Field
-from ways.errors import WaysError
 
 Keys: TypeAlias = tuple[str, ...]  # a key, after those that it is nested in
 Setting: TypeAlias = bool | list[str]

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ways import files
+from ways.base import files
+from ways.base.watch import UNSETTLED, Stamp, Watch
 from ways.catalog import parse
 from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
-from ways.catalog.watch import UNSETTLED, Stamp, Watch
 from ways.catalog.way import CHECK_SUFFIX, CORE_ID, Way
 
 MAX_WAYS = 10_000

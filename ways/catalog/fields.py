@@ -10,8 +10,8 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any, TypeAlias
 
-from ways import places
-from ways.errors import WaysError
+from ways.base import places
+from ways.base.errors import WaysError
 
 MAX_DEPTH = 8
 
@@ -219,7 +219,7 @@ def _plain(text: str) -> str:
 
 
 def _yaml(text: str) -> Any:
-    from ways import yamltext
+    from ways.base import yamltext
 
     try:
         return yamltext.load(text, typed=False)

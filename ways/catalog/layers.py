@@ -5,16 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ways import places
+from ways.base import places, trust
+from ways.base.project import enclosing
+from ways.base.watch import Watch
 from ways.catalog import config as configuration
 from ways.catalog import guards
 from ways.catalog.config import Config
 from ways.catalog.discovery import Root, Scan, scan
 from ways.catalog.fields import Problem
-from ways.catalog.watch import Watch
 from ways.catalog.way import CHECK_SUFFIX, CORE_ID, HOLD_SUFFIX, Way
-from ways.macros import trust
-from ways.project import enclosing
 
 KEPT_PROJECTS = 16
 

@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ways import files
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.catalog import conditions, fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex
 from ways.catalog.way import REGEX_KEYS, SCOPES, STATE_TRIGGERS, Way, When
-from ways.errors import WaysError
 
 MAX_FRONTMATTER = 64_000
 MAX_MACRO_TIMEOUT = 50  # seconds; the host gives a hook 60 or more

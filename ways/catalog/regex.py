@@ -9,8 +9,8 @@ from typing import Any
 
 import re2
 
+from ways.base.errors import WaysError
 from ways.catalog import regex_rewrite, word_edges
-from ways.errors import WaysError
 
 MAX_GLOBS = 1000
 # A folder or file of a web framework's route: [id], [...slug], [[lang]], [id=integer].

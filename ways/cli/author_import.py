@@ -10,11 +10,11 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from ways import places
 from ways.authoring.importing.outcome import Outcome, bring
 from ways.authoring.placing import shown
+from ways.base import places
+from ways.base.project import current_project
 from ways.cli import output
-from ways.project import current_project
 
 EXAMPLE = """\
 ways author import --dry-run

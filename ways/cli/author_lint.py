@@ -10,8 +10,8 @@ from pathlib import Path
 from ways.authoring.lint.finding import Finding
 from ways.authoring.lint.report import Report, lint
 from ways.authoring.placing import shown
+from ways.base.project import current_project
 from ways.cli import output
-from ways.project import current_project
 
 EXAMPLE = """\
 ways author lint

@@ -8,9 +8,9 @@ import argparse
 from shlex import quote
 
 from ways.authoring import placing, scaffold
+from ways.base.project import current_project
 from ways.catalog import layers
 from ways.cli import output
-from ways.project import current_project
 
 EXAMPLE = """\
 ways author new db/migrations --macro

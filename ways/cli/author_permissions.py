@@ -7,11 +7,11 @@ safe to allow are printed for you to paste. Entries of bundled ways are listed, 
 import argparse
 import json
 
-from ways import places
 from ways.authoring.audit import Audit, Need, audit
+from ways.base import places
+from ways.base.project import current_project
 from ways.cli import output
-from ways.host.permissions import Entry
-from ways.project import current_project
+from ways.hosts.claude.permissions import Entry
 
 EXAMPLE = """\
 ways author permissions

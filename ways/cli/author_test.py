@@ -15,11 +15,11 @@ from pathlib import Path
 
 from ways.authoring import routing
 from ways.authoring.routing import Figures, Outcome, Report
+from ways.base.project import current_project
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
 from ways.cli import output
-from ways.meaning import model
-from ways.project import current_project
+from ways.matching.meaning import model
 
 EXAMPLE = """\
 ways author test

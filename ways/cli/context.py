@@ -4,10 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
+from ways.base.errors import WaysError
+from ways.base.project import current_project
 from ways.cli.output import add_json, bar, print_json, say
-from ways.errors import WaysError
-from ways.host import payload, settings, transcript, window
-from ways.project import current_project
+from ways.hosts.claude import payload, settings, transcript, window
 from ways.session import lifecycle, log
 from ways.session.gauge import Gauge
 from ways.session.store import Store

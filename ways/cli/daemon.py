@@ -2,9 +2,10 @@
 
 import argparse
 
-from ways import client, lifetime
+from ways import client
+from ways.base.errors import WaysError
 from ways.cli.output import add_json, count, print_json, say
-from ways.errors import WaysError
+from ways.transport import starting
 
 EXAMPLE = "ways daemon status"
 
@@ -17,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stopping = args.action == "stop"
     try:
-        status = (lifetime.stop if stopping else lifetime.status)(client.address())
+        status = (starting.stop if stopping else starting.status)(client.address())
     except TimeoutError:
         raise WaysError("the daemon does not answer; `ways daemon stop` makes way for a new one") from None
     if args.json:

@@ -10,7 +10,7 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from ways.errors import WaysError, log_unexpected
+from ways.base.errors import WaysError, log_unexpected
 
 COMMANDS = {
     "install": "install",

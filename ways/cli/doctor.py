@@ -2,8 +2,8 @@
 
 import argparse
 
+from ways.base.project import current_project
 from ways.cli.output import add_json, paint, print_json, say
-from ways.project import current_project
 
 EXAMPLE = "ways doctor"
 _COLOURS = {"ok": "green", "note": "yellow", "fault": "red"}
@@ -14,9 +14,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ways import health
+    from ways.authoring import doctor
 
-    findings = list(health.examine(current_project()))
+    findings = list(doctor.examine(current_project()))
     healthy = all(finding.level != "fault" for finding in findings)
     if args.json:
         print_json({"ok": healthy, "findings": [vars(finding) for finding in findings]})

@@ -5,9 +5,9 @@ In a pattern, * is one segment of an id and ** is one or more.
 
 import argparse
 
-from ways import places
+from ways.base import places
+from ways.base.project import current_project
 from ways.cli.output import count, say, warn
-from ways.project import current_project
 
 EXAMPLE = "ways enable softwaredev/delivery/commits --project"
 

@@ -5,11 +5,11 @@ This writes a plugin folder of our own and never edits settings.json. It is safe
 
 import argparse
 
-from ways import places
+from ways.base import places
+from ways.base.errors import WaysError
+from ways.base.project import current_project
 from ways.cli.output import print_json, say
-from ways.errors import WaysError
-from ways.host import plugin
-from ways.project import current_project
+from ways.hosts.claude import plugin
 
 EXAMPLE = "ways install\nways install --print   # the hooks, for your own settings.json"
 
@@ -25,12 +25,12 @@ def run(args: argparse.Namespace) -> int:
         return 0
     import compileall
 
-    from ways import typed_macros
+    from ways.engine import step_calls
 
     plugin.install()
     # uv leaves this to the first run. On a full disk Python can then write half a file, and never mend it.
     compileall.compile_dir(places.PACKAGE, quiet=2)
-    typed_macros.refresh_stubs(current_project())
+    step_calls.refresh_stubs(current_project())
     say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
     if not args.no_model:
         _prepare_meaning()
@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
 def _prepare_meaning() -> None:
     from ways.catalog import layers
     from ways.matching import index
-    from ways.meaning import model
+    from ways.matching.meaning import model
 
     catalog = layers.load(current_project())
     if not catalog.config.semantic:

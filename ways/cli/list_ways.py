@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from ways.cli.output import add_json, paint, print_json, table, warn
-from ways.conversation import query
+from ways.transport.asking import query
 
 EXAMPLE = "ways list\nways list --json | jq -r '.[].id'"
 

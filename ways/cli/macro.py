@@ -21,9 +21,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from ways.base.errors import WaysError, log_unexpected
+from ways.base.project import current_project
 from ways.cli import output
-from ways.errors import WaysError, log_unexpected
-from ways.project import current_project
 from ways.steps import memo, values
 from ways.steps.allowed import Caller
 from ways.steps.library import Entry, Library

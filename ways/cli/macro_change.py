@@ -5,10 +5,10 @@ import json
 import os
 from pathlib import Path
 
-from ways import files, places
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.cli import output
 from ways.cli.macro import caller_of, library_of
-from ways.errors import WaysError
 from ways.steps import allowed, stubs
 from ways.steps.library import check_name
 

@@ -6,10 +6,10 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ways import places
+from ways.base import places
+from ways.base.errors import WaysError
 from ways.cli import output
 from ways.cli.macro import caller_of, entry_of, library_of
-from ways.errors import WaysError
 from ways.steps import actions, allowed, check, history, listing, values
 from ways.steps.library import Entry, Library
 from ways.steps.model import Parameter, Step

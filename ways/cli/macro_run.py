@@ -6,9 +6,9 @@ import os
 import sys
 from pathlib import Path
 
+from ways.base.errors import WaysError
 from ways.cli import output
 from ways.cli.macro import caller_of, entry_of, library_of
-from ways.errors import WaysError
 from ways.steps import call, parameters
 from ways.steps.allowed import Caller
 from ways.steps.library import Library

@@ -8,9 +8,9 @@ import os
 import sys
 from typing import Any
 
+from ways.base.errors import WaysError
 from ways.cli.output import add_json, paint, print_json, say, table, warn
-from ways.conversation import query
-from ways.errors import WaysError
+from ways.transport.asking import query
 
 EXAMPLE = """ways match "why is this query so slow"
 ways match --command "git commit -m wip"

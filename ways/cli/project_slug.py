@@ -4,8 +4,8 @@ import argparse
 import os
 from pathlib import Path
 
-from ways.host import transcript
-from ways.project import current_project
+from ways.base.project import current_project
+from ways.hosts.claude import transcript
 
 EXAMPLE = 'ls ~/.claude/projects/"$(ways project-slug)"'
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ways import places
+from ways.base import places
 
 EXAMPLE = 'ls "$(ways sessions-root)/$CLAUDE_SESSION_ID"'
 

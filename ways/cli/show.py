@@ -7,9 +7,9 @@ import argparse
 import os
 from typing import Any
 
+from ways.base.errors import WaysError
 from ways.cli.output import add_json, paint, print_json, say, table, warn
-from ways.conversation import query
-from ways.errors import WaysError
+from ways.transport.asking import query
 
 EXAMPLE = "ways show core\nways show way softwaredev/delivery/commits --env"
 
@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if args.what == "table":
         (print_json if args.json else say)(query("table"))
         return 0
-    from ways.host.payload import current_session
+    from ways.hosts.claude.payload import current_session
 
     file = os.path.abspath(args.file) if args.file else ""
     shown = query("render", way_id=args.id or "_core", session=current_session(), file=file)
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _variables(given: list[str], rules: dict[str, str]) -> dict[str, str]:
-    from ways.macros import environment
+    from ways.scripts import environment
 
     computed = "computed, because its source names it"
     reasons = {name: "always set" if name in environment.SESSION else computed for name in given}

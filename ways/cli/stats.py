@@ -3,11 +3,11 @@
 import argparse
 from textwrap import fill
 
+from ways.base.project import current_project
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
-from ways.conversation import query
-from ways.project import current_project
 from ways.session import log
 from ways.session.store import Store
+from ways.transport.asking import query
 
 EXAMPLE = "ways stats\nways stats --here --json"
 _ALMOST_EVERY = 0.8

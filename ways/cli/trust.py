@@ -6,10 +6,10 @@ Their files are pinned as they are now. One that changes later is held until you
 import argparse
 from pathlib import Path
 
+from ways.base import pins, trust
+from ways.base.errors import WaysError
+from ways.base.project import current_project
 from ways.cli.output import count, say
-from ways.errors import WaysError
-from ways.macros import pins, trust
-from ways.project import current_project
 
 EXAMPLE = "ways trust\nways trust ~/src/app --no-pin"
 

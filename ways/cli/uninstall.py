@@ -4,10 +4,12 @@ import argparse
 import shutil
 from pathlib import Path
 
-from ways import client, lifetime, places
+from ways import client
+from ways.base import places
+from ways.base.project import current_project
 from ways.cli.output import say
-from ways.host import plugin, settings, wiring
-from ways.project import current_project
+from ways.hosts.claude import plugin, settings, wiring
+from ways.transport import starting
 
 EXAMPLE = "ways uninstall"
 
@@ -20,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
     from ways.steps import hook
 
     wired = _still_wired()
-    stopped = not wired and lifetime.stop(client.address()) is not None
+    stopped = not wired and starting.stop(client.address()) is not None
     removed = []
     if plugin.uninstall():
         removed.append(f"the plugin folder {places.pretty(places.plugin())}")

@@ -2,9 +2,9 @@
 
 import argparse
 
+from ways.base import trust
 from ways.cli.output import say
 from ways.cli.trust import project_at
-from ways.macros import trust
 
 EXAMPLE = "ways untrust ~/src/app"
 

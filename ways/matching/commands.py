@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from ways import shell
+from ways.base import shell
+from ways.base.shell import Command, Line, Word
 from ways.catalog.regex import Regex, Text, utf8
 from ways.catalog.way import Way
 from ways.matching.index import Index
 from ways.matching.match import Match, hit
-from ways.shell import Command, Line, Word
 
 _SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&&|;")
 _MAX_TRIES = 200  # false starts in one command, which keeps the search linear

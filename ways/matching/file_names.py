@@ -4,8 +4,8 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from ways import worktree
-from ways.event import Event
+from ways.base import worktree
+from ways.hosts.event import Event
 
 _MAX_CLIMB = 40  # folders
 

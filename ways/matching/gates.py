@@ -2,11 +2,11 @@
 
 import os
 
-from ways import branch, worktree
+from ways.base import branch, worktree
 from ways.catalog import conditions
 from ways.catalog.config import Config
 from ways.catalog.way import Way
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching import states
 from ways.matching.match import Miss
 

@@ -13,7 +13,7 @@ from ways.catalog.way import CORE_ID, Way
 from ways.matching.match import Match, hit
 
 if TYPE_CHECKING:
-    from ways.meaning.index import Index as MeaningIndex
+    from ways.matching.meaning.index import Index as MeaningIndex
 
 _SET_SIZE = 256
 
@@ -52,7 +52,7 @@ class Index:
 
     @cached_property
     def meaning(self) -> "MeaningIndex":
-        from ways.meaning.index import index_for
+        from ways.matching.meaning.index import index_for
 
         return index_for(self.by_meaning, self._model)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from ways.catalog.regex import Text
 from ways.catalog.way import Way
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching.file_names import FileNames
 from ways.matching.index import Index
 from ways.matching.match import FRAGMENT, Match, hit

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from ways.errors import log_unexpected
+from ways.base.errors import log_unexpected
 from ways.matching.index import Index
 from ways.matching.match import Found, Match, Miss
 

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ways import places, worktree
+from ways.base import places, worktree
 from ways.catalog import conditions
 from ways.catalog.regex import Globs
 from ways.catalog.way import Way
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching.match import Match
 
 MAX_SEARCHED = 20_000  # entries that one glob may look at

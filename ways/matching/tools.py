@@ -1,6 +1,6 @@
 """`tool_name:`, `urls:` and `output:` on any tool call."""
 
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching.index import Index
 from ways.matching.match import Match
 

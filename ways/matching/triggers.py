@@ -6,7 +6,7 @@ from functools import partial
 
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CHECK_SUFFIX, CORE_ID
-from ways.event import Event
+from ways.hosts.event import Event
 from ways.matching import gates, paths, prompts, states, tools
 from ways.matching import index as indexes
 from ways.matching.match import Found, Match
@@ -27,7 +27,7 @@ def find(
         eligible = partial(_eligible, event, catalog, scopes, notices)
         found = prompts.find(index, event.prompt, catalog.config.sensitivity, eligible, patient)
     if event.kind == "pre" and event.command:
-        from ways.matching import commands  # the shell parser is slow to import
+        from ways.matching import commands
 
         found.matches += commands.find(index, event.command)
     if event.kind == "pre" and event.file:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 
-from ways.host import transcript
+from ways.hosts.claude import transcript
 from ways.session.record import Record
 
 USUAL_WINDOWS = (200_000, 1_000_000)

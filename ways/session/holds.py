@@ -8,8 +8,8 @@ import time
 import zlib
 from collections.abc import Iterable
 
-from ways.event import Event
-from ways.host import transcript
+from ways.hosts.claude import transcript
+from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.session.record import Hold, Record, in_flight
 
@@ -47,7 +47,7 @@ def concerns(event: Event, record: Record, matches: list[Match]) -> bool:
     if holdable(event, matches) & record.holds.keys():
         return True
     if event.command:
-        from ways import harmless  # the shell parser is slow to import
+        from ways.base import harmless
 
         return not harmless.only_looks(event.command)
     return not event.looking

@@ -6,10 +6,10 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
-from ways import places
-from ways.errors import WaysError
-from ways.event import Event
-from ways.host import context, launch, payload, settings, transcript, window
+from ways.base import places
+from ways.base.errors import WaysError
+from ways.hosts.claude import context, launch, payload, settings, transcript, window
+from ways.hosts.event import Event
 from ways.session import receipts
 from ways.session.record import Record, in_flight
 from ways.session.store import Store

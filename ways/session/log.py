@@ -5,8 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from ways.errors import WaysError
-from ways.event import Event
+from ways.base.errors import WaysError
+from ways.hosts.event import Event
 from ways.session.store import Store
 
 KEPT_ROWS = 50_000

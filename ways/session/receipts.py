@@ -8,8 +8,8 @@ import os
 from collections.abc import Iterable
 
 from ways.catalog.way import CORE_ID, Way
-from ways.event import Change, Event
-from ways.host import context
+from ways.hosts.claude import context
+from ways.hosts.event import Change, Event
 from ways.matching.match import Match
 from ways.session.record import Receipt, Record, debt_for
 

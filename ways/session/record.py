@@ -19,7 +19,7 @@ class Debt(TypedDict):
     score: float
     owner: str  # the token of the hook that is preparing it; empty while it waits
     at: float
-    kept: str  # names what ways.macros.kept holds for it
+    kept: str  # names what ways.scripts.kept holds for it
 
 
 class Showing(TypedDict):

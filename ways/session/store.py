@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ways import files, places
-from ways.catalog.watch import stamp
-from ways.errors import WaysError
+from ways.base import files, places
+from ways.base.errors import WaysError
+from ways.base.watch import stamp
 from ways.session.record import Record
 
 FORMAT = 2

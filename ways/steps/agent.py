@@ -4,8 +4,8 @@ import os
 import shutil
 from typing import Any
 
-from ways.errors import WaysError
-from ways.macros import process, trust
+from ways.base import process, trust
+from ways.base.errors import WaysError
 from ways.steps import template, values
 from ways.steps.actions.commands import require_exit
 from ways.steps.expression import Pending

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ways import files, places
-from ways.errors import WaysError
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.steps import memo, values
 from ways.steps.library import Library
 

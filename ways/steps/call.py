@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, parameters, values
 from ways.steps.allowed import Caller
 from ways.steps.expression import PENDING

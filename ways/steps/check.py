@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import actions, expression, parameters, template, values
 from ways.steps.library import Entry, Library
 from ways.steps.model import Invalid, Macro, Step, walk

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import template, values
 from ways.steps.expression import Pending
 from ways.steps.frame import Frame, path_of
@@ -44,7 +44,7 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
 
 def _is_running(name: str, frame: Frame) -> bool:
     if not os.path.isdir("/proc/self"):
-        from ways.macros import process
+        from ways.base import process
 
         listing = process.run(["/bin/ps", "-Aco", "comm="], cwd="/", env={}, timeout=frame.left(10))
         return name in listing.stdout.splitlines()

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.values import text
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.check import Program
 from ways.steps.model import Macro

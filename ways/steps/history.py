@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from ways import files, places
+from ways.base import files, places
 
 MAX_BYTES = 2 << 20
 _KEPT = ("macro_name", "success", "duration_ms", "backends_used", "steps_run", "timestamp", "session_id")

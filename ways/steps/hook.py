@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ways import launcher
-from ways.errors import WaysError
+from ways.base import launcher
+from ways.base.errors import WaysError
 from ways.steps import allowed, check, stubs
 from ways.steps import prompt as typed_prompt
 from ways.steps.library import Entry, Library
@@ -49,7 +49,7 @@ def refusal_in_shell(command: str, project: Path, session: str, agent_type: str,
     """
     if "macro" not in command or "ways" not in command:
         return ""
-    from ways import shell
+    from ways.base import shell
 
     library = Library(project)
     for simple in (each for line in shell.parse(command) for each in line.commands):

@@ -8,8 +8,8 @@ from fnmatch import fnmatchcase
 from importlib import import_module
 from typing import Any
 
-from ways import files, places
-from ways.errors import WaysError
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.steps import actions, conditions, parameters, template, values
 from ways.steps.expression import PENDING, SUCCEEDED, Pending
 from ways.steps.frame import Failure, Frame, Run, Timeout

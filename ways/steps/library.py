@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ways import files, places
-from ways.errors import WaysError
+from ways.base import files, places
+from ways.base.errors import WaysError
 from ways.steps import readers, values
 from ways.steps.model import NAME, Macro, walk
 
 if TYPE_CHECKING:
-    from ways.macros.pins import Comparison
+    from ways.base.pins import Comparison
 
 MAX_FILES = 10_000
 
@@ -36,7 +36,7 @@ class Library:
 
     @cached_property
     def trusted(self) -> bool:
-        from ways.macros import trust
+        from ways.base import trust
 
         return trust.is_listed(self.project)
 
@@ -118,7 +118,7 @@ class Library:
             project = _owner(path)
         if not project:
             return ""
-        from ways.macros import pins, trust
+        from ways.base import pins, trust
 
         refused = trust.refusal(
             project, path, "project", self._pins.setdefault(project, pins.Comparison(project))

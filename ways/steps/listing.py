@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import builtin, check
 from ways.steps.allowed import Allowed
 from ways.steps.library import Entry, Library

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from ways import files, places
+from ways.base import files, places
 from ways.client import code_stamp, installation_key
 
 MAX_TEXT = 50_000

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ways import places
-from ways.errors import WaysError
+from ways.base import places
+from ways.base.errors import WaysError
 
 NAME = r"\w[\w.-]{0,63}"
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import template, values
 from ways.steps.expression import PENDING, Pending
 from ways.steps.model import Macro, Parameter

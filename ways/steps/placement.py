@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -46,7 +46,7 @@ def script_position(words: list[str]) -> int | None:
 @lru_cache(maxsize=64)
 def find(marked: bytes, depth: int = 0) -> tuple[bytes, dict[bytes, Place]]:
     """The script, adjusted so that references work in it, and where each marker stands."""
-    from ways import shell
+    from ways.base import shell
 
     if depth > shell.MAX_NESTING:
         raise WaysError("too many shells inside one another; put the script in a file")
@@ -77,7 +77,7 @@ def find(marked: bytes, depth: int = 0) -> tuple[bytes, dict[bytes, Place]]:
 
 def _check_syntax(marked: bytes) -> None:
     """The grammar gives up on some scripts that bash accepts, so bash has the last word."""
-    from ways.macros import process
+    from ways.base import process
 
     argv = ["bash", "-O", "extglob", "-n", "-c", os.fsdecode(marked)]
     result = process.run(argv, cwd="/", env={"PATH": os.defpath}, timeout=5)

@@ -5,9 +5,9 @@ import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ways import files, places
-from ways.errors import WaysError
-from ways.host.answer import clip, units
+from ways.base import files, places
+from ways.base.errors import WaysError
+from ways.hosts.claude.answer import clip, units
 from ways.steps import allowed, builtin, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
 from ways.steps.library import Library

@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import expression, placement, template, values
 
 MAX_VALUE = 120_000  # bytes; Linux allows 128 KiB for one variable or argument

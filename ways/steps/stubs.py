@@ -10,9 +10,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from ways import files, places
-from ways.errors import WaysError
-from ways.macros import trust
+from ways.base import files, places, trust
+from ways.base.errors import WaysError
 from ways.steps import allowed, builtin
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import expression, values
 from ways.steps.expression import Node
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 
 TYPES = {
     **{name: name for name in ("string", "integer", "float", "boolean", "object", "array", "any")},

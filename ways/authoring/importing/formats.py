@@ -7,8 +7,8 @@ from textwrap import shorten
 from ways.authoring.importing import hookify, vocabulary
 from ways.authoring.importing.rule import Draft, Rule
 from ways.authoring.lint.triggers import is_regex
+from ways.base.errors import WaysError
 from ways.catalog.regex import compile_globs, split_globs
-from ways.errors import WaysError
 
 _ALWAYS_ON = (".cursorrules", ".windsurfrules", "copilot-instructions.md")
 _REFERENCES = {

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from ways.authoring.importing.rule import Draft, NoEquivalent, Rule
 from ways.authoring.lint.triggers import matches_everything
+from ways.base.errors import WaysError
 from ways.catalog import fields
 from ways.catalog.regex import compile_regex
-from ways.errors import WaysError
 
 _KEYS = {
     "command": "commands",

@@ -8,16 +8,16 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
-from ways import files
 from ways.authoring import compose, placing
 from ways.authoring.importing import formats, rule, sources
 from ways.authoring.importing.rule import NoEquivalent
 from ways.authoring.importing.sources import Found
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.catalog import discovery, layers, parse
 from ways.catalog.discovery import Root
 from ways.catalog.way import Way
-from ways.errors import WaysError
-from ways.host import answer
+from ways.hosts.claude import answer
 
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
 

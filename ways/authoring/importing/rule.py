@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ways import files
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.catalog import fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.parse import MAX_FRONTMATTER
-from ways.errors import WaysError
 
 
 class NoEquivalent(WaysError):

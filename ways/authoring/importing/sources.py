@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ways.authoring.importing import rule
+from ways.base.errors import WaysError
 from ways.catalog.discovery import leaves
-from ways.errors import WaysError
 
 MAX_FOLDERS = 100_000
 MAX_RULES = 5_000

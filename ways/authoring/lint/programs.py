@@ -5,8 +5,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from ways import files, shell
-from ways.errors import WaysError
+from ways.base import files, shell
+from ways.base.errors import WaysError
 
 _BUILTINS = frozenset(
     """. : [ [[ alias bg bind break builtin caller cd command compgen continue declare dirs disown echo enable

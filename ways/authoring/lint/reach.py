@@ -8,9 +8,9 @@ from pathlib import Path
 
 from ways.authoring.lint import triggers
 from ways.authoring.lint.finding import Finding, warning
+from ways.base.errors import WaysError
 from ways.catalog.regex import Regex, compile_regex, utf8
 from ways.catalog.way import Way
-from ways.errors import WaysError
 
 MAX_FILES = 200_000
 _NOT_ENTERED = (".git", "node_modules", ".venv", "__pycache__")

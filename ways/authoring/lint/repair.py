@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from ways import files
 from ways.authoring.lint.finding import Edit
+from ways.base import files
 from ways.catalog import parse
 from ways.catalog.way import Way
 

@@ -7,15 +7,14 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from ways import places
 from ways.authoring.lint import inside_words, keys, reach, repair, scripts, strays, targets, triggers
 from ways.authoring.lint.finding import Finding, from_problem, warning
 from ways.authoring.lint.targets import Target
+from ways.base import places, trust
 from ways.catalog import layers
 from ways.catalog.config import Config
 from ways.catalog.way import CORE_ID, Way
-from ways.host import answer
-from ways.macros import trust
+from ways.hosts.claude import answer
 
 MAX_REPAIRS = 20  # in one file
 MAX_KEY_FINDINGS = 50  # in one file; each is compared with every known key

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from ways import files
 from ways.authoring import advice
 from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, warning
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.catalog.way import Way
-from ways.errors import WaysError
-from ways.host import permissions
+from ways.hosts.claude import permissions
 
 
 def check(way: Way, called: set[str]) -> Iterator[Finding]:

@@ -5,12 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ways import files, shell
 from ways.authoring.lint import programs, requires
 from ways.authoring.lint.finding import Finding, error, warning
+from ways.base import files, process, shell
+from ways.base.errors import WaysError
 from ways.catalog.way import CORE_ID, Way
-from ways.errors import WaysError
-from ways.macros import process
 
 
 def check(way: Way, project: Path) -> Iterator[Finding]:

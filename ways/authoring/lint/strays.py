@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from ways import files
 from ways.authoring.lint.finding import Finding, error, warning
 from ways.authoring.lint.targets import Target, files_of
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.catalog.discovery import MAX_WAYS, Scan, leaves
 from ways.catalog.parse import READERS, SPELLINGS
-from ways.errors import WaysError
 
 _KEY_LINE = re.compile(rf"^({'|'.join([*READERS, *SPELLINGS])}) ?:", re.MULTILINE)
 _OTHER_FORMATS = (".mdc", ".mdx", ".markdown", ".md.txt")

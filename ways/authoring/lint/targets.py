@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ways import places
+from ways.base import places
+from ways.base.errors import WaysError
+from ways.base.watch import UNSETTLED, Watch
 from ways.catalog import discovery, layers, parse
 from ways.catalog.discovery import Root, Scan
-from ways.catalog.watch import UNSETTLED, Watch
-from ways.errors import WaysError
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ways.errors import WaysError
-from ways.macros import environment, pins, process
+from ways.base import pins, process
+from ways.base.errors import WaysError
+from ways.scripts import environment
 from ways.steps import quoting, template, values
 from ways.steps.expression import Pending
 from ways.steps.frame import Failure, Frame, Timeout, path_of
@@ -67,7 +68,7 @@ def _prepared(params: dict[str, Any], frame: Frame) -> tuple[list[str], Path, di
         raise Pending
     called = {os.path.basename(word) for word in command.argv}
     if command.is_script and not environment.TOOLS.isdisjoint(re.findall(r"[\w-]+", command.source)):
-        from ways import shell
+        from ways.base import shell
 
         called |= shell.words_in(command.source)
     return command.argv, cwd, environment_for(command.source, called, frame) | own | command.variables

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from ways.errors import WaysError
-from ways.macros import process
+from ways.base import process
+from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import commands, disk
 from ways.steps.expression import Pending

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ways import files
-from ways.errors import WaysError
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.steps.frame import Frame, path_of
 
 MAX_BYTES = 64 << 20

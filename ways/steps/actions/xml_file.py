@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import disk
 from ways.steps.frame import Frame, path_of

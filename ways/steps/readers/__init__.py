@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import expression, template, values
 from ways.steps.model import Invalid, Macro
 from ways.steps.readers import backend, document, native

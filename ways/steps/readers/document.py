@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from ways import files
-from ways.errors import WaysError
+from ways.base import files
+from ways.base.errors import WaysError
 from ways.steps import memo, values
 from ways.steps.model import Invalid
 
@@ -41,7 +41,7 @@ def _tree(text: str) -> list[Any]:
     """Each node as [kind, line, content], where the kind is "plain", "quoted", "list" or "map"."""
     import yaml
 
-    from ways import yamltext
+    from ways.base import yamltext
 
     hide, size = not any(letter in text for letter in _STAND_INS), 0
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import template
 
 MAX_SOURCES = 100

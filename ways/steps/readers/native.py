@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import parameters, template, values
 from ways.steps.model import Invalid, Macro, Parameter, Step
 from ways.steps.readers import steps

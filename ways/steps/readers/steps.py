@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from ways.errors import WaysError
+from ways.base.errors import WaysError
 from ways.steps import actions, template, values
 from ways.steps.model import Invalid, Step
 from ways.steps.readers.document import Items, choice, line_of, listed, mapping, one_of

@@ -1,0 +1,216 @@
+"""Digests of a project's way and macro folders, as they were when the person trusted them."""
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+
+from ways.base import files, places
+from ways.base.errors import WaysError
+from ways.catalog import fields
+
+FORMAT = 2
+MAX_FILES = 50_000
+_DAMAGED = (OSError, ValueError, KeyError, TypeError, AttributeError, WaysError)
+_ENTRY_POINTS = ("macro.sh", "macro.yaml", "postcheck.sh")
+_LITTER = re.compile(
+    r"""(?x) (^|/) (
+        \.DS_Store | Thumbs\.db | \._[^/]* | __pycache__/[^/]*\.pyc          # the system's and Python's
+        | \.[^/]*\.(sw[a-p]|swx|un~|kate-swp) | 4913 | \.\#[^/]* | \#[^/]*\#   # editors'
+        | [^/]*(~|\.bak|\.orig|\.rej|___jb_(tmp|old)___)
+    ) $"""
+)
+_TAKES_ANY_FILE = re.compile(r"/\*(?![.\w])")  # as in `for helper in lib/*`
+
+
+def folder() -> Path:
+    return places.state() / "trust"
+
+
+def _pin_file(project: Path) -> Path:
+    name = hashlib.sha256(os.fsencode(os.path.realpath(project))).hexdigest()
+    return folder() / f"{name}.json"
+
+
+def is_pinned(project: Path) -> bool:
+    return os.path.lexists(_pin_file(project))
+
+
+def projects() -> Iterator[Path]:
+    """Every project that has pins."""
+    for path in folder().glob("*.json"):
+        with suppress(*_DAMAGED):
+            yield Path(json.loads(path.read_bytes())["project"])
+
+
+def save(project: Path) -> None:
+    _write(project, {name: _digest(project / name) for name in contents(project)})
+
+
+def upgrade(project: Path) -> None:
+    """Write the same pins again, in today's format."""
+    with suppress(*_DAMAGED):
+        record = json.loads(_pin_file(project).read_bytes())
+        if record["format"] < FORMAT:
+            _write(project, dict(record["files"]))
+
+
+def _write(project: Path, digests: dict[str, str]) -> None:
+    frontmatter = {
+        name: _frontmatter_digest(project / name)
+        for name, digest in digests.items()
+        if _is_markdown(name) and digest == _digest(project / name)
+    }
+    record = {
+        "format": FORMAT,
+        "project": os.path.realpath(project),
+        "files": digests,
+        "frontmatter": frontmatter,
+    }
+    files.write(_pin_file(project), json.dumps(record, indent=1), 0o600)
+
+
+def variables(project: Path) -> dict[str, str]:
+    """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
+    return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")} if is_pinned(project) else {}
+
+
+def is_litter(name: str) -> bool:
+    return _LITTER.search(name) is not None
+
+
+def _is_markdown(name: str) -> bool:
+    return name.lower().endswith(".md")
+
+
+def forget(project: Path) -> None:
+    _pin_file(project).unlink(missing_ok=True)
+
+
+def is_entry_point(name: str) -> bool:
+    """Whether we would run this file ourselves, as opposed to a script running it."""
+    if name.startswith(".claude/macros/"):
+        return name.endswith((".yaml", ".yml"))
+    base = os.path.basename(name)
+    return any(base == script or base.endswith(f".{script}") for script in _ENTRY_POINTS)
+
+
+def contents(project: Path) -> Iterator[str]:
+    """Every file under the two folders, through links, relative to the project."""
+    count = 0
+    pending = [(folder, frozenset[str]()) for folder in (".claude/macros", ".claude/ways")]
+    while pending:
+        name, above = pending.pop()
+        path = os.path.join(project, name)
+        if (count := count + 1) > MAX_FILES:
+            raise WaysError(f"more than {MAX_FILES:,} files under {project}/.claude to pin; use --no-pin")
+        if not os.path.isdir(path):
+            if os.path.lexists(path):
+                yield name
+        elif (real := os.path.realpath(path)) not in above:
+            pending += [
+                (f"{name}/{child}", above | {real}) for child in sorted(os.listdir(path), reverse=True)
+            ]
+
+
+class Comparison:
+    """A project's files against its pins, looked at once however many scripts are asked about."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+
+    @cached_property
+    def _record(self) -> dict[str, dict[str, str]]:
+        record = json.loads(_pin_file(self._project).read_bytes())
+        return {"files": dict(record["files"]), "frontmatter": dict(record.get("frontmatter", {}))}
+
+    @cached_property
+    def _found(self) -> tuple[set[str], list[str]]:
+        """The folders that have a way or a script, and the files that differ or, being text, may."""
+        names = {*self._record["files"], *contents(self._project)}
+        folders = {os.path.dirname(name) for name in names if is_entry_point(name) or _owns_folder(name)}
+        return folders, sorted(name for name in names if _is_markdown(name) or self._differs(name))
+
+    def _differs(self, name: str) -> bool:
+        return self._record["files"].get(name) != _digest(self._project / name)
+
+    def _frontmatter_differs(self, name: str) -> bool:
+        if not self._differs(name):
+            return False
+        return self._record["frontmatter"].get(name, "") != _frontmatter_digest(self._project / name)
+
+    def changed_for(self, script: Path) -> str | None:
+        """A file that bears on this script and differs from its pin; None too if nothing is pinned."""
+        if not is_pinned(self._project):
+            return None
+        name = os.path.relpath(script, self._project)
+        try:
+            folders, suspects = self._found
+            source = files.read_text(script)
+        except _DAMAGED:
+            return "its record of digests (or a file that cannot be read)"
+        for other in (name, *suspects):
+            is_named = os.path.basename(other) in source
+            if _is_markdown(other) and not is_named:
+                changed = _stands_beside(other, name) and self._frontmatter_differs(other)
+            elif is_litter(other) and not is_named and not _may_glob(other, source):
+                changed = False
+            else:
+                changed = _bears_on(other, name, folders, source) and self._differs(other)
+            if changed:
+                return other
+        return None
+
+
+def _owns_folder(name: str) -> bool:
+    folder, base = os.path.split(name.lower())
+    return base in ("way.md", f"{os.path.basename(folder)}.md")
+
+
+def _stands_beside(markdown: str, script: str) -> bool:
+    """Whether this could be the script's way, whose triggers and `env:` decide what the script does."""
+    folder, base = os.path.split(script)
+    if base in _ENTRY_POINTS:
+        return os.path.dirname(markdown) == folder
+    return markdown[:-3] == f"{folder}/{base.rsplit('.', 2)[0]}"
+
+
+def _may_glob(litter: str, source: str) -> bool:
+    is_hidden = os.path.basename(litter).startswith(".") or "/__pycache__/" in litter
+    return not is_hidden and _TAKES_ANY_FILE.search(source) is not None
+
+
+def _bears_on(other: str, script: str, way_folders: set[str], source: str) -> bool:
+    """Everything does except, as a rule, the scripts and helpers of other ways."""
+    folder, base = os.path.split(script)
+    if other == script or ".." in source or ".claude" in source:
+        return True
+    if is_entry_point(other):
+        return os.path.dirname(other) == folder and base in _ENTRY_POINTS
+    owners = [owner for owner in way_folders if other.startswith(f"{owner}/")]
+    return not owners or other.startswith(f"{folder}/") or script.startswith(f"{max(owners, key=len)}/")
+
+
+def _frontmatter_digest(path: Path) -> str:
+    """Empty for a file that has none."""
+    try:
+        parts = fields.split(files.read_text(path))
+    except FileNotFoundError:
+        return ""
+    except (OSError, WaysError):
+        return _digest(path)
+    return hashlib.sha256(parts[0].encode()).hexdigest() if parts else ""
+
+
+def _digest(path: Path) -> str:
+    try:
+        if not path.is_file():
+            return "not a file"
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"

@@ -1,0 +1,89 @@
+"""Where things are kept."""
+
+import os
+from pathlib import Path
+
+from ways.client import private_folder
+
+PACKAGE = Path(__file__).parent.parent
+
+
+def home() -> Path:
+    return Path(os.path.expanduser("~"))
+
+
+def _base(variable: str, default: str) -> Path:
+    # A relative value would resolve inside the project, which must not supply trusted files.
+    value = os.path.expanduser(os.environ.get(variable, ""))
+    return Path(value) if os.path.isabs(value) else home() / default
+
+
+def claude() -> Path:
+    return _base("CLAUDE_CONFIG_DIR", ".claude")
+
+
+def personal() -> Path:
+    """Holds `ways/`, `macros/` and `config.yaml`."""
+    return _base("XDG_CONFIG_HOME", ".config") / "agent-ways"
+
+
+def bundled() -> Path:
+    """Holds `ways/` and `macros/`: inside the package when installed, beside it in a checkout."""
+    installed = PACKAGE / "bundled"
+    return installed if installed.is_dir() else PACKAGE.parent / "hooks"
+
+
+def state() -> Path:
+    return _base("XDG_STATE_HOME", ".local/state") / "ways"
+
+
+def cache() -> Path:
+    return _base("XDG_CACHE_HOME", ".cache") / "ways"
+
+
+def error_log() -> Path:
+    return state() / "errors.log"
+
+
+def trust_list() -> Path:
+    return claude() / "trusted-project-macros"
+
+
+def plugin() -> Path:
+    return claude() / "skills" / "ways"
+
+
+def personal_config() -> Path:
+    return personal() / "config.yaml"
+
+
+def project_config(project: Path) -> Path:
+    return project / ".claude" / "ways.yaml"
+
+
+def project_ways(project: Path) -> Path:
+    return project / ".claude" / "ways"
+
+
+def project_macros(project: Path) -> Path:
+    return project / ".claude" / "macros"
+
+
+def sessions_root() -> Path:
+    """The parent of scripts' session folders. Older scripts work out the same default themselves."""
+    runtime = os.environ.get("XDG_RUNTIME_DIR", "")
+    usual = [f"{runtime}/claude-sessions"] if os.path.isabs(runtime) else []
+    for folder in (*usual, f"/tmp/.claude-sessions-{os.getuid()}"):
+        if private_folder(folder):
+            return Path(folder)
+    return state() / "sessions"
+
+
+def kept_outputs(session: str) -> Path:
+    """Macro output that may be used again. It stays out of the database, which outlives it."""
+    return sessions_root() / ".ways-output" / session
+
+
+def pretty(path: Path) -> str:
+    """A path as a person would type it."""
+    return f"~/{path.relative_to(home())}" if home() in path.parents and home().name else str(path)

@@ -1,0 +1,144 @@
+"""The one gate before any execution of a project's file. Nothing inside a project can open it."""
+
+import os
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ways.base import files, places
+from ways.base.errors import WaysError
+from ways.base.project import owner
+
+if TYPE_CHECKING:
+    from ways.base.pins import Comparison
+
+
+# A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
+_PINNED = "# pinned: "
+
+
+class Refusal(NamedTuple):
+    state: str  # "untrusted", "held" or "failed"
+    note: str  # for the model, in the place of the script's output
+    cause: str
+    fix: str
+
+    @property
+    def notice(self) -> str:
+        """For the person."""
+        return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
+
+
+def refusal(project: Path, script: Path, layer: str, compared: "Comparison | None" = None) -> Refusal | None:
+    """Why a script of this layer may not run, or None if it may."""
+    if layer != "project":
+        return None
+    from shlex import quote
+
+    from ways.base import pins
+
+    project = owner(script, project)
+    name = os.path.relpath(script, project)
+    fix = f"read it, then run `ways trust {quote(str(project))}`"
+    if not is_listed(project):
+        listing = places.pretty(places.trust_list())
+        note = f"Note: Project-local macro skipped (add {project} to {listing} to enable)"
+        return Refusal("untrusted", note, f"{name} was not run, because this project is not trusted", fix)
+    if not pins.is_pinned(project):
+        if not _is_marked(project):
+            return None
+        note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
+        cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
+        return Refusal("held", note, cause, fix)
+    if changed := (compared or pins.Comparison(project)).changed_for(script):
+        note = "Note: Project-local macro skipped (it changed after the project was trusted)"
+        return Refusal("held", note, f"{name} is held: {changed} changed since you trusted this project", fix)
+    adopt_older_pins([project])
+    return None
+
+
+def is_listed(project: Path) -> bool:
+    return any(_names(line, project) for line in _lines())
+
+
+def _is_marked(project: Path) -> bool:
+    return any(_marks(line, project) for line in _lines())
+
+
+def _lines() -> list[str]:
+    try:
+        return files.read_text(places.trust_list()).split("\n")
+    except (OSError, WaysError):
+        return []
+
+
+def _marks(line: str, project: Path) -> bool:
+    return line.startswith(_PINNED) and _names(line.removeprefix(_PINNED), project)
+
+
+def _names(line: str, project: Path) -> bool:
+    line = line.strip()
+    # A folder's name may itself hold " #", and then the part before it must not become trusted.
+    if not os.path.isdir(os.path.expanduser(line)):
+        line = re.split(r"\s+#", line, maxsplit=1)[0]
+    if len(line) > 1 and line[0] == line[-1] and line[0] in "\"'":
+        line = line[1:-1]
+    path = os.path.expanduser(line)
+    return os.path.isabs(path) and "\0" not in path and os.path.realpath(path) == os.path.realpath(project)
+
+
+def grant(project: Path, pin: bool) -> None:
+    from ways.base import pins
+
+    real = os.path.realpath(project)
+    if "\n" in real or "\r" in real or real != real.strip():
+        raise WaysError(f"{real!r} cannot be a line of the trust list; rename the folder")
+    # Pins first: a listed project with neither pins nor a mark is trusted whatever it holds.
+    if pin:
+        pins.save(project)
+    _edit(project, listed=True, pinned=pin)
+    if not pin:
+        pins.forget(project)
+
+
+def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
+    """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
+    from ways.base import pins
+
+    with suppress(OSError, WaysError):  # they go on working as they are
+        for project in pins.projects() if projects is None else projects:
+            if is_listed(project) and not _is_marked(project):
+                pins.upgrade(project)
+                _edit(project, listed=True, pinned=True)
+
+
+def revoke(project: Path) -> bool:
+    """Returns whether the project had been trusted."""
+    from ways.base import pins
+
+    if was_listed := is_listed(project):
+        _edit(project, listed=False, pinned=False)
+    pins.forget(project)
+    return was_listed
+
+
+def _edit(project: Path, listed: bool, pinned: bool) -> None:
+    path = places.trust_list()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    real = os.fsencode(os.path.realpath(project))
+    with files.locked(path):
+        lines = []
+        for line in path.read_bytes().splitlines(keepends=True) if path.exists() else []:
+            text = line.decode("utf-8-sig", "replace")
+            if not _marks(text, project) and (listed or not _names(text, project)):
+                lines.append(line)
+        added = []
+        if listed and not is_listed(project):
+            added.append(real + b"\n")
+        if pinned:
+            added.append(_PINNED.encode() + real + b"\n")
+        if added and lines and not lines[-1].endswith(b"\n"):
+            lines.append(b"\n")
+        files.write(path, b"".join(lines + added), 0o600)

@@ -1,0 +1,31 @@
+"""Every way, with its layer, triggers and state."""
+
+from pathlib import Path
+from typing import Any
+
+from ways.catalog.layers import Catalog
+from ways.catalog.way import Way
+from ways.engine.request import Request
+
+
+def answer(request: Request, catalog: Catalog, cwd: Path) -> dict[str, Any]:
+    return {
+        "ways": [describe(way, catalog) for way in catalog.ways()],
+        "problems": [str(problem) for problem in catalog.problems],
+    }
+
+
+def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
+    return {
+        "id": way.id,
+        "layer": way.layer,
+        "path": str(way.path),
+        "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
+        "triggers": way.triggers(),
+        "macro": way.macro or None,
+        "hold": way.hold,
+        "scope": way.scope or catalog.config.default_scope,
+        "shadows": [
+            {"layer": lower.layer, "path": str(lower.path)} for lower in catalog.shadowed.get(way.id, ())
+        ],
+    }

@@ -1,0 +1,128 @@
+"""What a transcript says has entered an agent's context, and what has left it."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ways.base import places
+from ways.hosts.claude import transcript
+from ways.hosts.claude.transcript import part
+from ways.hosts.event import Change
+
+_TITLE = re.compile(r"\[(way|check): (.+)\]\n")
+_FORK_CANDIDATES = 20
+_HISTORY_LAG = 0.5  # seconds by which a line's time in the history may follow its hook
+_REWIND_COMMANDS = ("/rewind", "/checkpoint", "/undo")
+
+
+def changes(path: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
+    """What the whole rows from offset `start` on say, and the offset after them."""
+    found: list[Change] = []
+    with open(path, "rb") as file:
+        file.seek(start)
+        for line in file:
+            if not line.endswith(b"\n"):
+                break
+            if _may_start_turn(line) or (not rewinds_only and _may_change_context(line)):
+                found += _changes_in(transcript.row_of(line), path, start)
+            start += len(line)
+    return found, start
+
+
+def _may_start_turn(line: bytes) -> bool:
+    is_typed = b'"user"' in line or b'"local_command"' in line
+    return is_typed and b'"tool_result"' not in line
+
+
+def _may_change_context(line: bytes) -> bool:
+    needles = (b'"assistant"', b'"tool_result"', b'"hook_additional_context"', b'"informational"')
+    return any(needle in line for needle in needles)
+
+
+def _changes_in(row: dict[str, Any], path: Path, offset: int) -> Iterator[Change]:
+    kind, attachment = row.get("type"), part(row, "attachment")
+    if kind == "assistant":
+        yield Change("response")
+    elif kind == "user":
+        yield from _user_changes(row, path, offset)
+    elif attachment.get("type") == "hook_additional_context":
+        yield from _ways_in(attachment.get("content"), offset)
+    elif row.get("subtype") == "local_command":
+        yield from _continuation(row, path, offset)
+    elif str(row.get("content")).startswith("UserPromptSubmit operation blocked"):
+        yield Change("blocked")
+
+
+def _user_changes(row: dict[str, Any], path: Path, offset: int) -> Iterator[Change]:
+    content = part(row, "message").get("content")
+    calls = [block["tool_use_id"] for block in transcript.blocks(row) if "tool_use_id" in block]
+    if not calls:
+        yield from _continuation(row, path, offset)
+    yield from _ways_in(content, offset)
+    for call in calls:
+        yield Change("result", str(call))
+    if not calls and any(text.startswith("[Request interrupted") for text in _texts(content)):
+        yield Change("interruption")
+    elif not calls:
+        yield Change("prompt", str(row.get("promptId", "")))
+
+
+def _continuation(row: dict[str, Any], path: Path, offset: int) -> Iterator[Change]:
+    """A turn names the row that it follows. Whatever stands between the two has been rewound."""
+    if "parentUuid" in row:
+        yield Change("continuation", place=transcript.offset_of(path, row["parentUuid"], offset))
+
+
+def _ways_in(content: object, offset: int) -> Iterator[Change]:
+    for text in _texts(content):
+        for title in _TITLE.finditer(text):
+            yield Change("way", title[0].rstrip(), offset)
+
+
+def _texts(content: object) -> Iterator[str]:
+    if isinstance(content, str):
+        yield content
+    elif isinstance(content, list):
+        for item in content:
+            yield from _texts(item)
+    elif isinstance(content, dict):
+        yield from _texts(content.get("text") or content.get("content"))
+
+
+def forked_from(path: Path | None, tokens: int) -> str:
+    """The session that this one is a fork of, or "". A fork is told only the size of what it inherits."""
+    if not path:
+        return ""
+    try:
+        others = [other for other in path.parent.glob("*.jsonl") if other != path]
+        others.sort(key=os.path.getmtime, reverse=True)
+    except OSError:
+        return ""
+    for other in others[:_FORK_CANDIDATES]:
+        usage = transcript.usage(other)
+        if usage and usage.tokens + usage.output == tokens:
+            return other.stem
+    return ""
+
+
+def rewound_to(session: str, prompt: str) -> float | None:
+    """If `/rewind` was typed just before this prompt: when the first prompt that it undid was sent.
+
+    The transcript shows a rewind only after the next prompt's hook has answered, but the history of typed
+    lines has it already. The client puts the chosen prompt back in the input box, which tells us which.
+    """
+    history = places.claude() / "history.jsonl"
+    rows = transcript.rows_from_end(history, (json.dumps(session).encode(),), look_back=1 << 18)
+    typed = [(str(row.get("display", "")).strip(), row.get("timestamp")) for row in rows]
+    if typed and typed[0][0] not in _REWIND_COMMANDS:
+        del typed[0]  # this prompt itself
+    if not typed or typed[0][0] not in _REWIND_COMMANDS:
+        return None
+    earlier = [(text, at) for text, at in typed if not text.startswith("/") and isinstance(at, int)]
+    if not earlier:
+        return None
+    milliseconds = next((at for text, at in earlier if prompt.startswith(text)), earlier[0][1])
+    return milliseconds / 1000 - _HISTORY_LAG

@@ -1,0 +1,215 @@
+"""Claude Code's permission rules: whether one rule covers every call that another names."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from ways.base import places
+from ways.base.errors import WaysError
+from ways.catalog.regex import Globs, compile_globs
+from ways.hosts.claude.settings import Settings
+
+EFFECTS = ("deny", "ask", "allow")  # in the order in which they are tried
+
+# The client looks for the first tool's path rules under the name of the second.
+_FAMILY = {
+    **dict.fromkeys(("Write", "MultiEdit", "NotebookEdit"), "Edit"),
+    **dict.fromkeys(("Grep", "Glob"), "Read"),
+}
+_RULE = re.compile(r"([A-Z*][\w*]*|mcp__[\w*.-]+)(?:\((.*)\))?", re.DOTALL)
+_ONE_FOLDER = re.compile(r"(?!~/)[^/]+/\*\*")  # as a deny or ask rule, it applies at any depth
+_ANY = "\x01"  # stands for arbitrary text, which only a wildcard can match
+
+
+@dataclass(frozen=True)
+class Rule:
+    text: str
+    tool: str
+    specifier: str  # empty: every use of the tool
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A rule in a settings file."""
+
+    effect: str
+    rule: Rule
+    scope: str
+    path: Path
+
+
+def parse(text: str) -> Rule | None:
+    if not (found := _RULE.fullmatch(text.strip())):
+        return None
+    tool, specifier = "Agent" if found[1] == "Task" else found[1], (found[2] or "").strip()
+    if tool == "Bash" and specifier.endswith(":*"):
+        specifier = specifier[:-2].rstrip() + " *"
+    return Rule(text.strip(), tool, "" if specifier == "*" else specifier)
+
+
+def family(tool: str) -> str:
+    return _FAMILY.get(tool, tool)
+
+
+def as_heeded(rule: Rule) -> Rule:
+    """The spelling that the client heeds: it ignores `Write(docs/**)`, which `Edit(docs/**)` stands for."""
+    if not rule.specifier or rule.tool not in _FAMILY:
+        return rule
+    tool = family(rule.tool)
+    return Rule(f"{tool}({rule.specifier})", tool, rule.specifier)
+
+
+def entries(all_settings: Iterable[Settings]) -> list[Entry]:
+    """The rules that are in force, in the order in which they are tried."""
+    every = list(all_settings)
+    managed = [settings for settings in every if settings.scope == "managed"]
+    if any(settings.values.get("allowManagedPermissionRulesOnly") is True for settings in managed):
+        every = managed
+    return [entry for effect in EFFECTS for settings in every[::-1] for entry in _entries(settings, effect)]
+
+
+def _entries(settings: Settings, effect: str) -> Iterator[Entry]:
+    permissions = settings.values.get("permissions")
+    listed = permissions.get(effect) if isinstance(permissions, dict) else None
+    for text in listed if isinstance(listed, list) else ():
+        if not isinstance(text, str) or not (rule := parse(text)) or as_heeded(rule) != rule:
+            continue
+        # Only within one MCP server may an allow rule have a wildcard in the tool's name.
+        if effect != "allow" or "*" not in rule.tool or re.match(r"mcp__[^*]+__", rule.tool):
+            yield Entry(effect, rule, settings.scope, settings.path)
+
+
+def fault(settings: Settings) -> str | None:
+    """Why a file's rules could not be read."""
+    permissions = settings.values.get("permissions", {})
+    if not isinstance(permissions, dict):
+        return "permissions is not an object, so its rules are not counted"
+    wrong = [effect for effect in EFFECTS if not isinstance(permissions.get(effect, []), list)]
+    return f"permissions.{wrong[0]} is not a list, so it is not counted" if wrong else settings.problem
+
+
+def deciding(needed: Rule, rules: Iterable[Entry], project: Path) -> Entry | None:
+    """The first rule that applies to all of `needed`."""
+    for entry in rules:
+        if _covers(_reach(entry, needed), _base(entry, project), needed, project, project):
+            return entry
+    return None
+
+
+def exceptions(needed: Rule, rules: Iterable[Entry], project: Path) -> list[Entry]:
+    """The deny and ask rules that take a part out of `needed`."""
+    return [entry for entry in rules if entry.effect != "allow" and _cuts_into(entry, needed, project)]
+
+
+def _cuts_into(entry: Entry, needed: Rule, project: Path) -> bool:
+    limit = _reach(entry, needed)
+    if _is_about_paths(limit) and limit.specifier and limit.tool == family(needed.tool):
+        limit = replace(limit, tool=needed.tool)
+        is_at_any_depth = limit.specifier.startswith("**/") or "/" not in limit.specifier.rstrip("/")
+        if is_at_any_depth and needed.specifier.endswith("/**"):
+            return _anchored(needed.specifier, project, project)[0] == project
+    return _covers(needed, project, limit, _base(entry, project), project)
+
+
+def _reach(entry: Entry, needed: Rule) -> Rule:
+    """A rule as the client applies it to a call of the needed tool."""
+    rule = entry.rule
+    if not _is_about_paths(rule):
+        return rule
+    pattern = rule.specifier.removeprefix("./")
+    if entry.effect != "allow" and _ONE_FOLDER.fullmatch(pattern):
+        pattern = f"**/{pattern}"
+    if entry.effect == "deny" and rule.tool == "Read" and family(needed.tool) == "Edit":
+        return Rule(rule.text, needed.tool, pattern)  # what may not be read may not be edited
+    return Rule(rule.text, rule.tool, pattern)
+
+
+def _is_about_paths(rule: Rule) -> bool:
+    return family(rule.tool) in ("Read", "Edit")
+
+
+def names_program(rule: Rule, program: str) -> bool:
+    """Whether a rule is about some use of a program."""
+    first_word = rule.specifier.partition(" ")[0].rpartition("/")[2]
+    return _wildcard(rule.tool, "Bash") and _wildcard(first_word or "*", program)
+
+
+def _base(entry: Entry, project: Path) -> Path:
+    """What a path with one leading slash is relative to."""
+    return project if entry.scope in ("project", "local") else entry.path.parent
+
+
+def _covers(outer: Rule, outer_base: Path, inner: Rule, inner_base: Path, project: Path) -> bool:
+    by_family = bool(outer.specifier) and outer.tool == family(inner.tool)
+    if not by_family and not _covers_tool(outer.tool, inner.tool):
+        return False
+    if not outer.specifier or not inner.specifier:
+        return not outer.specifier
+    if _is_about_paths(outer):
+        return _covers_paths(
+            _anchored(outer.specifier, outer_base, project), _anchored(inner.specifier, inner_base, project)
+        )
+    samples = [form.replace("*", _ANY) for form in _forms(inner)]
+    return all(any(_wildcard(form, sample) for form in _forms(outer)) for sample in samples)
+
+
+def _covers_tool(outer: str, inner: str) -> bool:
+    def spelt_out(tool: str) -> str:
+        return (
+            f"{tool}__*" if tool.startswith("mcp__") and tool.count("__") == 1 and "*" not in tool else tool
+        )
+
+    return _wildcard(spelt_out(outer), spelt_out(inner).replace("*", _ANY))
+
+
+def _forms(rule: Rule) -> tuple[str, ...]:
+    """`gh *` also stands for a bare `gh`."""
+    text = rule.specifier
+    bare = rule.tool == "Bash" and text.endswith(" *") and text.count("*") == 1
+    return (text, text[:-2]) if bare else (text,)
+
+
+def _wildcard(pattern: str, text: str) -> bool:
+    """`*` is any text, and nothing else is special."""
+    if "*" not in pattern:
+        return pattern == text
+    first, *middle, last = pattern.split("*")
+    at = len(first)
+    for part in middle:
+        if (at := text.find(part, at)) < 0:
+            return False
+        at += len(part)
+    return text.startswith(first) and text.endswith(last) and at <= len(text) - len(last)
+
+
+def _anchored(specifier: str, base: Path, project: Path) -> tuple[Path, str]:
+    """A path rule as a folder and a gitignore pattern under it."""
+    for prefix, folder in (("//", Path("/")), ("~/", places.home()), ("/", base), ("./", project)):
+        if specifier.startswith(prefix):
+            return folder, "/" + specifier.removeprefix(prefix)
+    return project, specifier
+
+
+def _covers_paths(outer: tuple[Path, str], inner: tuple[Path, str]) -> bool:
+    if outer == inner:
+        return True
+    pattern = inner[1] if "/" in inner[1].rstrip("/") else f"**/{inner[1]}"
+    pattern = pattern.lstrip("/") + "**" * pattern.endswith("/")
+    # A shallow and a deep path stand in for all that `**` can be.
+    shallow = pattern.replace("**/", "").replace("**", _ANY)
+    deep = pattern.replace("**", "/".join(_ANY * 32))
+    paths = [inner[0] / sample.replace("*", _ANY * 32) for sample in (shallow, deep)]
+    return all(
+        path.is_relative_to(outer[0]) and _globs(outer[1]).match(str(path.relative_to(outer[0])))
+        for path in paths
+    )
+
+
+@lru_cache(1024)
+def _globs(pattern: str) -> Globs:
+    try:
+        return compile_globs((pattern,))
+    except WaysError:
+        return Globs()

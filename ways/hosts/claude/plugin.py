@@ -1,0 +1,103 @@
+"""Our plugin folder, from which Claude Code loads hooks with no change to its settings."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Any
+
+from ways.base import files, launcher, places
+from ways.base.errors import WaysError
+
+OLDEST_CLIENT = (2, 1, 157)  # the first to load a plugin from the skills folder
+MARK = ".installed-by-ways"
+# Each event that we use, with the host's time limit in seconds. A prompt may run a step macro.
+EVENTS = {
+    "SessionStart": 60,
+    "SubagentStart": 60,
+    "UserPromptSubmit": 600,
+    "PreToolUse": 120,
+    "PostToolUse": 120,
+    "PostToolUseFailure": 120,
+}
+
+
+def handler(event: str) -> dict[str, Any]:
+    """Code rather than a script's path: Python exits 2 on a missing script, which blocks the session."""
+    gone = f"ways: the package is gone or moved; run `ways install` again, or delete {places.plugin()}"
+    otherwise = f"print({json.dumps({'systemMessage': gone})!r})" if event == "SessionStart" else "pass"
+    code = (
+        f"import sys\nsys.path.append({str(places.PACKAGE.parent)!r})\n"
+        f"try: from ways.client import main\nexcept Exception: {otherwise}\nelse: main()"
+    )
+    return {
+        "type": "command",
+        "command": sys.executable,
+        "args": ["-IS", "-c", code],
+        "timeout": EVENTS[event],
+    }
+
+
+def hooks() -> dict[str, Any]:
+    return {"hooks": {event: [{"hooks": [handler(event)]}] for event in EVENTS}}
+
+
+def shell_hooks() -> dict[str, Any]:
+    """The hooks for a settings file, which teammates and other clients may read too.
+
+    Some clients drop `args`, and some deny a tool call whose hook fails. So this is one shell string that
+    reads its input and succeeds in silence where the interpreter or the package is missing.
+    """
+    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from ways.client import main;main()"
+    python = shlex.join([sys.executable, "-IS", "-c", code])
+    command = f"{python} 2>/dev/null || cat >/dev/null || true"
+    return {
+        "hooks": {
+            event: [{"hooks": [{"type": "command", "command": command, "timeout": seconds}]}]
+            for event, seconds in EVENTS.items()
+        }
+    }
+
+
+def hooks_file() -> Path:
+    return places.plugin() / "hooks" / "hooks.json"
+
+
+def is_ours() -> bool:
+    return os.path.isfile(places.plugin() / MARK)
+
+
+def _refuse_foreign(action: str) -> None:
+    folder = places.plugin()
+    if os.path.lexists(folder) and not is_ours() and not (folder.is_dir() and not os.listdir(folder)):
+        raise WaysError(f"{places.pretty(folder)} was not made by `ways install`; {action}")
+
+
+def install() -> None:
+    from importlib.metadata import metadata
+
+    _refuse_foreign("move it away and try again, or wire the hook yourself with `ways install --print`")
+    folder, about = places.plugin(), metadata("ways")
+    manifest = {
+        "name": "ways",
+        "version": about["Version"],
+        "description": about["Summary"],
+        "author": {"name": "The ways contributors"},
+        "license": "MIT",
+    }
+    files.write(folder / MARK, "`ways install` rewrites this folder and `ways uninstall` removes it.\n")
+    files.write(folder / ".claude-plugin" / "plugin.json", json.dumps(manifest, indent=2) + "\n")
+    files.write(hooks_file(), json.dumps(hooks(), indent=2) + "\n")
+    files.write(folder / "bin" / "ways", launcher.script(), 0o777)  # on the PATH of Claude's Bash tool
+
+
+def uninstall() -> bool:
+    """Returns whether there was anything to remove."""
+    _refuse_foreign("it was left alone")
+    if not is_ours():
+        return False
+    shutil.rmtree(places.plugin().resolve())
+    places.plugin().unlink(missing_ok=True)
+    return True

@@ -1,0 +1,103 @@
+"""Settings under which Claude Code does not run a hook that is wired correctly."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ways.base import places
+from ways.hosts.claude.settings import Settings
+from ways.hosts.claude.wiring import Handler
+
+_PASTE = "ask your administrator to allow skills, or put `ways install --print` in your settings.json"
+_ASK_TO_WIRE = "ask your administrator to put `ways install --print` in the managed settings"
+
+
+@dataclass(frozen=True)
+class Block:
+    cause: str
+    fix: str
+
+
+def blocks(every_file: list[Settings], ours: list[Handler]) -> Iterator[Block]:
+    """What stops our handlers, or would stop the plugin folder if we are not wired yet."""
+    managed = [file for file in every_file if file.scope == "managed"]
+    scopes = {handler.scope for handler in ours} or {"plugin"}
+    if "managed" in scopes:
+        yield from _all_hooks_off(managed)  # nobody else can turn off an administrator's hooks
+        return
+    yield from _all_hooks_off(every_file)
+    yield from _only_approved_hooks(managed)
+    if scopes == {"plugin"}:
+        yield from _plugin_folder_barred(managed)
+        yield from _plugin_off(every_file)
+
+
+def _deciding(files: list[Settings], key: str) -> tuple[Any, str]:
+    """A key's value in the file of highest precedence that has it, and that file's name."""
+    for file in reversed(files):
+        if key in file.values:
+            return file.values[key], places.pretty(file.path)
+    return None, ""
+
+
+def _all_hooks_off(files: list[Settings]) -> Iterator[Block]:
+    value, where = _deciding(files, "disableAllHooks")
+    if value:
+        yield Block(f"disableAllHooks is set in {where}", "remove that setting, or ask whoever owns the file")
+
+
+def _only_approved_hooks(managed: list[Settings]) -> Iterator[Block]:
+    value, where = _deciding(managed, "allowManagedHooksOnly")
+    if value:
+        yield Block(f"allowManagedHooksOnly in {where} stops every hook but an administrator's", _ASK_TO_WIRE)
+    if reserving := _plugin_only(managed, "hooks"):
+        yield Block(f"strictPluginOnlyCustomization in {reserving} stops hooks of your own", _ASK_TO_WIRE)
+
+
+def _plugin_only(managed: list[Settings], surface: str) -> str | None:
+    """The file that reserves hooks, skills or the like for approved plugins."""
+    key = "strictPluginOnlyCustomization"
+    value, where = _deciding(managed, key)
+    if value is True:
+        return where
+    if isinstance(value, list):
+        return _listing(managed, key, surface)
+    return None
+
+
+def _plugin_folder_barred(managed: list[Settings]) -> Iterator[Block]:
+    if _plugin_only(managed, "hooks") is None and (where := _plugin_only(managed, "skills")):
+        yield Block(f"strictPluginOnlyCustomization in {where} keeps our plugin folder from loading", _PASTE)
+    source = {"source": "skills-dir"}
+    known, where = _deciding(managed, "strictKnownMarketplaces")
+    if isinstance(known, list) and not _listing(managed, "strictKnownMarketplaces", source):
+        yield Block(
+            f"strictKnownMarketplaces in {where} lacks skills-dir, so our plugin folder is not loaded",
+            'ask your administrator to add {"source": "skills-dir"} to it',
+        )
+    if barring := _listing(managed, "blockedMarketplaces", source):
+        yield Block(
+            f"blockedMarketplaces in {barring} has skills-dir, so our plugin folder is not loaded",
+            "ask your administrator to remove that entry",
+        )
+
+
+def _listing(managed: list[Settings], key: str, item: object) -> str | None:
+    """The file whose list has this item. The lists of an administrator's files add up."""
+    for file in managed:
+        listed = file.values.get(key)
+        if isinstance(listed, list) and item in listed:
+            return places.pretty(file.path)
+    return None
+
+
+def _plugin_off(files: list[Settings]) -> Iterator[Block]:
+    for file in reversed(files):
+        switches = file.values.get("enabledPlugins")
+        if isinstance(switches, dict) and "ways@skills-dir" in switches:
+            if switches["ways@skills-dir"] is not True:
+                where = places.pretty(file.path)
+                yield Block(
+                    f"ways@skills-dir is turned off under enabledPlugins in {where}", "remove that setting"
+                )
+            return

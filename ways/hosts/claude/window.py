@@ -1,0 +1,66 @@
+"""The size of an agent's context window, as `/context` gives it.
+
+A hook is told the model's maximum. The client compacts at a smaller size, which the user can set.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from ways.hosts.claude.settings import Settings
+
+_SMALLEST = 100_000
+_AUTOMATIC = 400_000  # what "auto" means for Claude 4.7 and later; earlier models use their maximum
+_FIRST_TUNED = (4, 7)
+_VERSION = re.compile(r"claude-[a-z]+-(\d+)(?:-(\d)(?!\d))?")
+_SIZE = re.compile(r"(\d{1,12})([km]?)")
+_UNITS = {"": 1, "k": 1_000, "m": 1_000_000}
+
+
+def tokens(text: str) -> int:
+    """A size such as 200000 or 200k; 0 if it is not one."""
+    size = _SIZE.fullmatch(text.strip().lower())
+    return int(size[1]) * _UNITS[size[2]] if size else 0
+
+
+def in_force(
+    maximum: int, model: str, files: Iterable[Settings], environment: Mapping[str, str], option: str
+) -> int:
+    """`files` come lowest precedence first. `option` is the value of the client's `--autocompact`."""
+    enabled, chosen = True, 0
+    for file in files:
+        enabled = file.values.get("autoCompactEnabled", enabled) is not False
+        setting = _setting(file, model)
+        if setting == "auto":
+            chosen = 0
+        elif isinstance(setting, int) and setting >= _SMALLEST:
+            chosen = setting
+    switches = (environment.get(name, "") for name in ("DISABLE_AUTO_COMPACT", "DISABLE_COMPACT"))
+    if not enabled or any(switch.lower() in ("1", "true", "yes", "on") for switch in switches):
+        return maximum
+    if option:
+        chosen = tokens(option)
+    chosen = tokens(environment.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")) or chosen
+    if chosen:
+        return min(maximum, max(chosen, _SMALLEST))
+    return min(maximum, _AUTOMATIC) if _is_tuned(model) else maximum
+
+
+def _setting(file: Settings, model: str) -> object:
+    """A model's own entry also covers its dated, [1m] and cloud providers' spellings."""
+    by_model = file.values.get("modelSettings")
+    if isinstance(by_model, dict):
+        for name, values in by_model.items():
+            same = _canonical(name) == _canonical(model)
+            if same and isinstance(values, dict) and "autoCompactWindow" in values:
+                return values["autoCompactWindow"]
+    return file.values.get("autoCompactWindow")
+
+
+def _canonical(model: str) -> str:
+    version = _VERSION.search(model)
+    return version[0] if version else model
+
+
+def _is_tuned(model: str) -> bool:
+    version = _VERSION.search(model)
+    return version is not None and (int(version[1]), int(version[2] or 0)) >= _FIRST_TUNED

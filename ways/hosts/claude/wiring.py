@@ -1,0 +1,73 @@
+"""Which hook handlers Claude Code would run here."""
+
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ways.base import places
+from ways.hosts.claude import plugin, settings
+
+
+@dataclass(frozen=True)
+class Handler:
+    scope: str  # that of the settings file, or plugin
+    file: Path
+    event: str
+    argv: tuple[str, ...]
+
+    @property
+    def identity(self) -> tuple[bool, tuple[str, ...]]:
+        """Equal handlers in settings files run once; the same one in a plugin runs as well."""
+        return self.scope == "plugin", self.argv
+
+    @property
+    def is_ours(self) -> bool:
+        text = " ".join(self.argv)
+        return "ways.client" in text or bool(re.search(r"\bways\W? hook\W*$", text))
+
+    @property
+    def has_args(self) -> bool:
+        return len(self.argv) > 1
+
+    @property
+    def is_stale(self) -> bool:
+        words = self._words()
+        code = next((word for word in words if "ways.client" in word), None)
+        if not code or self.event not in plugin.EVENTS:
+            return False
+        return repr(str(places.PACKAGE.parent)) not in code or not shutil.which(words[0])
+
+    def _words(self) -> list[str]:
+        if self.has_args:
+            return list(self.argv)
+        try:
+            return shlex.split(self.argv[0])
+        except ValueError:
+            return list(self.argv)
+
+    @property
+    def is_agent_ways(self) -> bool:
+        pattern = r"hooks/ways/|agent-ways|\bways\W? (hook|scan|show) \w"
+        return not self.is_ours and bool(re.search(pattern, " ".join(self.argv)))
+
+
+def handlers(every_file: list[settings.Settings]) -> list[Handler]:
+    """Those in the given settings files and in our plugin folder."""
+    files = [*every_file, *filter(None, [settings.read("plugin", plugin.hooks_file())])]
+    return [handler for file in files for handler in _handlers_in(file)]
+
+
+def _mappings(value: Any) -> list[dict[str, Any]]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _handlers_in(file: settings.Settings) -> Iterator[Handler]:
+    events = file.values.get("hooks")
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        for handler in (handler for group in _mappings(groups) for handler in _mappings(group.get("hooks"))):
+            args = handler["args"] if isinstance(handler.get("args"), list) else []
+            yield Handler(file.scope, file.path, event, tuple(map(str, (handler.get("command", ""), *args))))

@@ -1,0 +1,68 @@
+"""What a `pattern` hit is worth, going by the text that it matched."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ways.catalog.regex import utf8
+from ways.catalog.way import Way
+from ways.matching.meaning import words
+from ways.matching.meaning.profile import Profile
+from ways.matching.meaning.words import Lexicon
+
+SEARCHED = 16_000  # characters at each end of a prompt
+_LETTERS = re.compile(r"[^\W_]+")
+_ESCAPE = re.compile(r"\\[a-zA-Z]")
+_WORD_END = re.compile(rb"[a-zA-Z]*")
+
+
+@dataclass(frozen=True)
+class Hit:
+    whole: bool = False  # "commit" in "commits", but not in "committee" or "recommit"
+    share: float = 0.0  # of the prompt's terms
+    rarity: float = 0.0
+    beyond_doubt: bool = False  # a code word or another language, which cannot be judged: never vetoed
+
+
+def searched(prompt: str) -> bytes:
+    return utf8(prompt if len(prompt) < 2 * SEARCHED else f"{prompt[:SEARCHED]}\n{prompt[-SEARCHED:]}")
+
+
+def examine(way: Way, profile: Profile, text: bytes, size: int, lexicon: Lexicon) -> Hit:
+    """The most convincing of the first few matches. `size` is the number of terms in the request."""
+    best = Hit()
+    for regex in way.regexes.get("pattern", ()):
+        source = _ESCAPE.sub(" ", regex.source).lower()
+        position = 0
+        for _ in range(3):
+            if not (span := regex.span(text, position)) or span[0] == span[1]:
+                break
+            start, position = span
+            matched = text[start : min(position, start + 200)].decode(errors="replace").lower()
+            # Words that a wildcard passed over say nothing about the pattern.
+            spelt = [word for word in _LETTERS.findall(matched) if word in source]
+            terms = words.terms(" ".join(spelt))
+            rarity = max(map(lexicon.rarity, terms), default=0.0)
+            whole = _starts_word(text, start) and _ends_word(text, position, matched)
+            code_word = whole and (rarity >= 1 or _is_foreign(source, profile.subject))
+            hit = Hit(whole, min(1.0, len(terms) / max(size, 1)), rarity, code_word)
+            best = max(best, hit, key=lambda hit: (hit.beyond_doubt, hit.whole, hit.rarity))
+    return best
+
+
+@lru_cache(1024)
+def _is_foreign(source: str, subject: tuple[str, ...]) -> bool:
+    """Whether a pattern shares no word with the description and vocabulary."""
+    return {term[:4] for term in words.terms(source)}.isdisjoint(term[:4] for term in subject)
+
+
+def _starts_word(text: bytes, start: int) -> bool:
+    return not (start and text[start - 1 : start + 1].isalpha())
+
+
+def _ends_word(text: bytes, end: int, matched: str) -> bool:
+    rest = found[0].decode().lower() if (found := _WORD_END.match(text, end, end + 20)) else ""
+    if not rest or not matched[-1:].isalpha():
+        return True
+    last = _LETTERS.findall(matched)[-1]
+    return all(len(stem) <= len(last) + 1 for stem in words.terms(last + rest))

@@ -1,0 +1,112 @@
+"""The embedding model's files: where they are, and fetching them. Only `fetch` uses the network."""
+
+import hashlib
+import logging
+import os
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+from ways.base import places
+from ways.base.errors import WaysError
+
+REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+SHA256 = {
+    "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+}
+NO_RUNTIME = "onnxruntime is not installed, so prompts are matched by words"
+NO_RUNTIME_FIX = (
+    "on an Intel Mac or macOS 13, install ways with Python 3.13 or older; elsewhere, reinstall it"
+)
+_NETWORK_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
+
+
+@dataclass(frozen=True)
+class Files:
+    network: Path
+    tokenizer: Path
+    stamp: tuple[int, ...]  # changes when either file does
+    fix: str  # what to do if they turn out to be unusable
+
+
+def can_run() -> bool:
+    """False where onnxruntime has no wheel, and ways was installed without it."""
+    return find_spec("onnxruntime") is not None
+
+
+def default_folder() -> Path:
+    return places.cache() / "model"
+
+
+def locate(model_folder: Path | None) -> Files | None:
+    """None if no model was fetched. A configured folder that holds none is an error."""
+    folder = model_folder or default_folder()
+    fix = (
+        f"put tokenizer.json and onnx/model_quantized.onnx of {REPOSITORY} there, or remove `model` from "
+        f"{places.pretty(places.personal_config())}"
+        if model_folder
+        else "run `ways install` to fetch it again"
+    )
+    tokenizer = folder / "tokenizer.json"
+    network = next((folder / name for name in _NETWORK_NAMES if os.path.isfile(folder / name)), None)
+    if network and os.path.isfile(tokenizer):
+        found = network.stat(), tokenizer.stat()
+        return Files(network, tokenizer, tuple(n for f in found for n in (f.st_size, f.st_mtime_ns)), fix)
+    if model_folder:
+        raise WaysError(f"{places.pretty(folder)} holds no model, so prompts are matched by words; {fix}")
+    return None
+
+
+def status(model_folder: Path | None) -> tuple[bool, str]:
+    """Whether the model works, and one line that says so."""
+    from ways.matching.meaning.encoder import Encoder
+
+    if not can_run():
+        return False, f"{NO_RUNTIME}; {NO_RUNTIME_FIX}"
+    try:
+        if not (files := locate(model_folder)):
+            return False, "not fetched, so prompts are matched by words; run `ways install` when online"
+        Encoder(files)
+    except WaysError as error:
+        return False, str(error)
+    return True, f"{REPOSITORY} in {places.pretty(model_folder or default_folder())}"
+
+
+def fetch() -> Path:
+    """Download whatever is missing or damaged, and return the model's folder."""
+    folder = default_folder()
+    for name in SHA256:
+        if _intact(folder, name):
+            continue
+        _download(folder, name)
+        if not _intact(folder, name):
+            (folder / name).unlink(missing_ok=True)
+            raise WaysError(f"{name} of {REPOSITORY} arrived damaged; run `ways install` again")
+    return folder
+
+
+def _intact(folder: Path, name: str) -> bool:
+    try:
+        with open(folder / name, "rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == SHA256[name]
+    except OSError:
+        return False
+
+
+def _download(folder: Path, name: str) -> None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+    try:
+        # One request that is not retried, so that being offline is known at once.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, name, revision=REVISION), token=False)
+        (folder / name).unlink(missing_ok=True)
+        hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder, token=False)
+    except Exception as error:  # the hub client raises its HTTP library's errors, which vary by version
+        reason = str(error).strip().partition("\n")[0][:120] or type(error).__name__
+        raise WaysError(
+            f"could not fetch {REPOSITORY} ({reason}); "
+            "prompts are matched by words until `ways install` is run again online"
+        ) from None

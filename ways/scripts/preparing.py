@@ -1,0 +1,105 @@
+"""A way's macro or postcheck to a Job, through the trust gate."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from ways.base import files, pins, places, trust, worktree
+from ways.base.errors import WaysError
+from ways.base.process import Result
+from ways.base.trust import Refusal
+from ways.catalog.config import Config
+from ways.catalog.way import Way
+from ways.scripts import environment, variables
+from ways.scripts.job import Job
+from ways.scripts.variables import Occasion
+
+OUTPUT_BYTES = 32_000  # a script that prints more is ended
+WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macro"}
+
+
+class Prepared(NamedTuple):
+    job: Job
+    source: str
+
+
+@lru_cache(256)
+def _programs_in(source: str) -> frozenset[str]:
+    if not any(tool in source for tool in environment.TOOLS):
+        return frozenset()
+    from ways.base import shell
+
+    return shell.words_in(source)
+
+
+def prepare(
+    way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
+) -> Prepared | Refusal:
+    occasion = replace(occasion, event=occasion.event.seen_from(way.folder))
+    event = occasion.event
+    if refusal := trust.refusal(event.project, script, way.layer):
+        return refusal
+    try:
+        if script.suffix == ".yaml":
+            from ways.steps import hook
+
+            launch = hook.for_way(script, event.project, way.env)
+            argv, source, rules = launch.argv, launch.source, WHOLE_ENVIRONMENT
+        else:
+            source = files.read_text(script)
+            argv = _command(script, source, by_shebang=script == way.postcheck)
+            rules = environment.inheritable(environment.names_in(source), _programs_in(source), way.env)
+    except (OSError, WaysError) as error:
+        cause = f"{places.pretty(script)}: {files.cause(error)}"
+        return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
+    return Prepared(
+        job(argv, source, rules, occasion, trigger, way.macro_timeout or config.macro_timeout), source
+    )
+
+
+def job(
+    argv: list[str],
+    source: str,
+    rules: dict[str, str],
+    occasion: Occasion,
+    trigger: dict[str, str],
+    timeout: float,
+) -> Job:
+    event = occasion.event
+    given = variables.always(occasion) | variables.computed(environment.names_in(source), occasion, trigger)
+    given |= pins.variables(event.project)
+    with suppress(OSError):
+        Path(given["WAYS_SESSIONS_ROOT"], event.session).mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Job(argv, str(worktree.root(event.project, event.cwd)), given, rules, timeout, OUTPUT_BYTES)
+
+
+def _command(script: Path, source: str, by_shebang: bool) -> list[str]:
+    with script.open("rb") as file:
+        start = file.read(4096)
+    if b"\r\n" in start or start.startswith(b"\xef\xbb\xbf"):  # bash would read both as part of a word
+        return ["bash", "-c", source, str(script)]
+    if by_shebang and source.startswith("#!") and os.access(script, os.X_OK):
+        return [str(script)]
+    return ["bash", str(script)]
+
+
+def failure(result: Result, job: Job) -> str | None:
+    """What went wrong, in a few words that are safe to show to the model."""
+    if result.ended == "timeout":
+        return f"timed out after {job.timeout:g} s"
+    if result.ended == "unstarted":
+        return "could not be started"
+    return f"failed with exit code {result.code}" if result.code else None
+
+
+def notice(script: Path, way: Way, problem: str, result: Result) -> str:
+    said = result.stderr.strip().rpartition("\n")[2][:200]
+    fix = (
+        "speed it up or raise macro_timeout"
+        if result.ended == "timeout"
+        else f"see `ways show way {way.id} --env`"
+    )
+    return f"{places.pretty(script)} {problem}{f' ({said})' if said else ''}; {fix}"

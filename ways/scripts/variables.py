@@ -1,0 +1,64 @@
+"""The variables that we work out for a script."""
+
+import os
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from ways.base import places
+from ways.hosts.claude import settings
+from ways.hosts.event import Event
+from ways.scripts.environment import COMPUTED, CONTEXT
+from ways.session.gauge import Gauge
+
+MAX_VALUE = 30_000  # characters; Linux refuses to start a program with a variable over 128 KB
+
+
+@dataclass(frozen=True)
+class Occasion:
+    """Whom a script runs for, and on what event."""
+
+    event: Event
+    scope: str
+    gauge: Gauge
+
+
+def always(occasion: Occasion) -> dict[str, str]:
+    event = occasion.event
+    values = {
+        "CLAUDE_SESSION_ID": event.session,
+        "CLAUDE_PROJECT_DIR": str(event.project),
+        "WAYS_SESSIONS_ROOT": str(places.sessions_root()),
+        "WAYS_SCOPE": occasion.scope,
+    }
+    return values | {"CLAUDE_AGENT_ID": event.agent} if event.agent else values
+
+
+def of_trigger(event: Event) -> dict[str, str]:
+    values = {"FILE": event.file, "WAYS_COMMAND": event.command, "WAYS_PROMPT": event.prompt}
+    return {name: value[:MAX_VALUE] for name, value in values.items() if value}
+
+
+def computed(named: Collection[str], occasion: Occasion, trigger: dict[str, str]) -> dict[str, str]:
+    """Those that the script names and that have a value."""
+    values = {name: trigger.get(name) or _value(name, occasion) for name in COMPUTED if name in named}
+    return {
+        name: value.encode(errors="replace").decode().replace("\0", "")
+        for name, value in values.items()
+        if value
+    }
+
+
+def _value(name: str, occasion: Occasion) -> str | None:
+    project, gauge = occasion.event.project, occasion.gauge
+    if name == "WAYS_CONTEXT_USED" and gauge.usage:
+        return str(gauge.used)
+    if name in CONTEXT and gauge.usage and (percent := gauge.percent_used()) is not None:
+        return str(gauge.remaining() if name == "WAYS_CONTEXT_REMAINING" else 100 - percent)
+    if name == "WAYS_ENABLED_PLUGINS":
+        return "\n".join(sorted(plugin for plugin, on in settings.plugin_switches(project).items() if on))
+    if tool := {"WAYS_ADR_TOOL": "adr", "WAYS_DOC_TOOL": "doc"}.get(name):
+        paths = (f"{folder}/{tool}" for folder in ("docs/scripts", "scripts", "tools"))
+        return next(
+            (p for p in paths if os.path.isfile(project / p) and os.access(project / p, os.X_OK)), None
+        )
+    return None

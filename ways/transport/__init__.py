@@ -1,0 +1,1 @@
+"""Getting a question to the engine: the daemon, starting it and asking it."""

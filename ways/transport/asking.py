@@ -1,0 +1,144 @@
+"""The client's side of anything beyond an immediate answer: starting the daemon, running the scripts
+that it asks for, and doing without it."""
+
+import json
+import os
+import sys
+import time
+from _socket import socket
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ways import client
+from ways.base.errors import WaysError, log_unexpected
+
+if TYPE_CHECKING:
+    from ways.base.process import Result
+    from ways.scripts.job import Job
+
+LONGEST_WAIT = 20  # seconds, for a daemon that is alive but busy
+Message = tuple[bytes, bytes]
+
+
+def hook(question: bytes, path: str | None, link: socket | None, reply: Message | None) -> None:
+    """Carry on from wherever the client's first try has got to."""
+    try:
+        converse(question, client.write_out, path, link, reply)
+    except BrokenPipeError:
+        pass
+    except Exception as error:
+        client.write_out(json.dumps({"systemMessage": f"ways: {log_unexpected(error)}"}).encode())
+
+
+def query(operation: str, start_daemon: bool = False, **arguments: Any) -> Any:
+    """Ask one of ways.engine.queries: of the daemon if it is running, since it has everything loaded."""
+    from ways.base.project import current_project
+
+    body = json.dumps({"project": str(current_project()), "cwd": os.getcwd(), **arguments})
+    path = None if client.switched_on("WAYS_NO_DAEMON") else client.address()
+    answers: list[bytes] = []
+    usable = path and (start_daemon or os.path.exists(path))
+    converse(client.question(operation, body.encode()), answers.append, path if usable else None)
+    if "error" in (answer := json.loads(answers[0])):
+        raise WaysError(answer["error"])
+    return answer["result"]
+
+
+def converse(
+    question: bytes,
+    emit: Callable[[bytes], None],
+    path: str | None,
+    link: socket | None = None,
+    reply: Message | None = None,
+) -> None:
+    done: dict[str, Result] = {}
+
+    def run(jobs: "list[Job]") -> "list[Result]":
+        """If the daemon dies after a script has run, the second attempt does not run it again."""
+        from ways.scripts.job import run_here
+
+        keys = [json.dumps(job, sort_keys=True) for job in jobs]
+        new = {key: job for key, job in zip(keys, jobs, strict=True) if key not in done}
+        done.update(zip(new, run_here(list(new.values())), strict=True))
+        return [done[key] for key in keys]
+
+    if path and (answered := _through_daemon(question, run, path, link, reply)):
+        link, answer = answered
+        emit(answer)
+        try:
+            client.send(link, b"K")
+        except OSError:
+            return  # it had recorded the answer as sent before sending it
+        return
+    _in_this_process(question, run, emit, retry=path is not None)
+
+
+def _through_daemon(
+    question: bytes,
+    run: "Callable[[list[Job]], list[Result]]",
+    path: str,
+    link: socket | None,
+    reply: Message | None,
+) -> tuple[socket, bytes] | None:
+    from ways.transport import starting
+
+    try:
+        if not link or (reply and reply[0] == b"X"):
+            link, reply = starting.reach(path, question), None
+        reply = reply or _wait(link, path)
+        if reply[0] == b"X":
+            link = starting.reach(path, question)
+            reply = _wait(link, path)
+        while reply[0] == b"J":
+            from ways.scripts.job import Job
+
+            client.send(link, b"R", json.dumps(run([Job(*job) for job in json.loads(reply[1])])).encode())
+            reply = _wait(link, path)
+        if reply[0] == b"A":
+            return link, reply[1]
+    except TimeoutError:
+        starting.abandon_if_frozen(path)
+    except OSError:
+        pass
+    if link:
+        link.close()
+    return None
+
+
+def _wait(link: socket, path: str) -> Message:
+    from ways.transport import starting
+
+    deadline = time.monotonic() + LONGEST_WAIT
+    link.settimeout(client.PATIENCE / 2)
+    while True:
+        try:
+            return client.receive(link)
+        except TimeoutError:
+            if starting.abandon_if_frozen(path) or time.monotonic() > deadline:
+                raise ConnectionError("the daemon does not answer") from None
+
+
+def _in_this_process(
+    question: bytes, run: "Callable[[list[Job]], list[Result]]", emit: Callable[[bytes], None], retry: bool
+) -> None:
+    import gc
+
+    gc.disable()  # the process ends with this answer
+    if sys.flags.no_site:
+        import site
+
+        site.main()
+    from ways.engine import request, service
+    from ways.session.store import Store
+
+    asked = request.read(question, Store(), run, retry)
+    answer = service.answer(asked)
+    try:
+        emit(answer)
+    except OSError:
+        asked.finish(sent=False)
+        raise
+    try:
+        asked.finish(sent=True)
+    except Exception as error:  # the answer is out, and a second one would spoil it
+        log_unexpected(error)

@@ -1,0 +1,198 @@
+"""Keeps the engine warm. It is only a cache: it runs no scripts and sees no session's environment."""
+
+import json
+import os
+import resource
+import select
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from typing import TYPE_CHECKING, NoReturn
+
+from ways import client
+from ways.base.errors import log_unexpected
+
+if TYPE_CHECKING:
+    from ways.base.process import Result
+    from ways.scripts.job import Job
+    from ways.session.store import Store
+
+IDLE_SECONDS = 30 * 60
+_TIDY_SECONDS, _LOOK_AROUND_SECONDS = 3, 30
+_SPARE_THREADS = 2
+_LARGE_QUESTION, _BLOAT_MB = 100_000, 40
+_CLIENT_SECONDS = 600  # the longest that the host lets a hook live
+
+
+class Daemon:
+    """Each thread accepts and then serves a connection, so no question waits for a hand-over."""
+
+    def __init__(self, path: str, listener: socket.socket, lock: int) -> None:
+        self.path, self.listener, self.lock = path, listener, lock
+        self.socket_inode = os.stat(path).st_ino
+        self.stamp = client.code_stamp().encode()
+        self.started = self.last_asked = time.time()
+        self.sources_checked = 0.0
+        self.requests = self.accepting = self.serving = 0
+        self.guard = threading.RLock()
+        self.retired = threading.Event()
+
+    def run(self) -> NoReturn:
+        self.add_thread()
+        tidied, busy = 0, True
+        while not self.retired.wait(_TIDY_SECONDS if busy else _LOOK_AROUND_SECONDS):
+            if busy := self.requests != tidied:
+                tidied = self.requests
+                _return_free_memory()
+            if not self.owns_socket() or (not self.serving and time.time() - self.last_asked > IDLE_SECONDS):
+                self.retire()
+        time.sleep(0.05)  # for clients that had already connected
+        while self.serving:
+            time.sleep(0.05)
+        os._exit(0)
+
+    def owns_socket(self) -> bool:
+        with suppress(OSError):
+            return os.stat(self.path).st_ino == self.socket_inode
+        return False
+
+    def retire(self) -> None:
+        """Make way for a successor at once, and end when the questions in hand are answered."""
+        with self.guard:
+            if not self.retired.is_set():
+                if self.owns_socket():
+                    os.unlink(self.path)
+                os.close(self.lock)
+                self.retired.set()
+
+    def add_thread(self) -> None:
+        self.accepting += 1
+        threading.Thread(target=self.accept, daemon=True).start()
+
+    def accept(self) -> None:
+        while True:
+            link, _ = self.listener.accept()
+            with self.guard:
+                self.accepting -= 1
+                self.serving += 1
+                if not self.accepting:
+                    self.add_thread()
+            try:
+                with link, suppress(ConnectionError, TimeoutError):
+                    self.serve(link)
+            except Exception as error:
+                log_unexpected(error)
+            with self.guard:
+                self.serving -= 1
+                if self.accepting >= _SPARE_THREADS:
+                    return
+                self.accepting += 1
+
+    def serve(self, link: socket.socket) -> None:
+        link.settimeout(_CLIENT_SECONDS)
+        kind, question = client.receive(link)
+        if kind != b"Q":
+            if kind == b"E":
+                link.dup().detach()  # stays open until we have ended, which is how the asker knows
+                self.retire()
+            return client.send(link, b"A", json.dumps(self.status()).encode())
+        if not question.startswith(self.stamp + b"\0") or self.sources_changed():
+            self.retire()
+            return client.send(link, b"X")
+        self.requests += 1
+        self.last_asked = time.time()
+        before = _peak_mb()
+        answer(link, question, self.store())
+        if len(question) > _LARGE_QUESTION and _peak_mb() - before > _BLOAT_MB:
+            self.retire()  # the allocator would keep that memory for as long as we live
+
+    def store(self) -> "Store":
+        with _importing:
+            return _store()
+
+    def sources_changed(self) -> bool:
+        """For edits in a checkout; an upgrade shows in the client's stamp."""
+        if time.time() - self.sources_checked < 1:
+            return False
+        self.sources_checked = time.time()
+        modules = [module for name, module in list(sys.modules.items()) if name.startswith("ways.")]
+        try:
+            return any(os.stat(m.__file__).st_ctime > self.started for m in modules if m.__file__)
+        except OSError:
+            return True
+
+    def status(self) -> dict[str, object]:
+        seconds = round(time.time() - self.started)
+        return {
+            "pid": os.getpid(),
+            "seconds": seconds,
+            "requests": self.requests,
+            "peak_mb": _peak_mb(),
+            "socket": self.path,
+        }
+
+
+def _return_free_memory() -> None:
+    """glibc keeps what dropped catalogs have freed, some 30 MB, unless it is asked."""
+    from ctypes import CDLL
+
+    if trim := getattr(CDLL(None), "malloc_trim", None):
+        trim(0)
+
+
+def _peak_mb() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
+
+
+_importing = threading.Lock()
+
+
+@cache
+def _store() -> "Store":
+    from ways.engine import pipeline  # noqa: F401  (imported by one thread, before any needs it)
+    from ways.session.store import Store
+
+    return Store(resident=True)
+
+
+def answer(link: socket.socket, question: bytes, store: "Store") -> None:
+    from ways.engine import request, service
+
+    if _has_left(link):  # it gave up on us and has answered for itself
+        return
+    asked = request.read(question, store, _runner(link))
+    sent = False
+    try:
+        client.send(link, b"A", service.answer(asked))
+        sent = not (asked.if_sent or asked.if_lost) or client.receive(link)[0] == b"K"
+    finally:
+        asked.finish(sent)
+
+
+def _has_left(link: socket.socket) -> bool:
+    """A client says nothing between its question and our reply, so anything readable is its leaving."""
+    watcher = select.poll()
+    watcher.register(link, select.POLLIN)
+    return bool(watcher.poll(0))
+
+
+def _runner(link: socket.socket) -> "Callable[[list[Job]], list[Result]]":
+    def run(jobs: "list[Job]") -> "list[Result]":
+        from ways.base.process import Result
+
+        client.send(link, b"J", json.dumps(jobs).encode())
+        return [Result(*result) for result in json.loads(client.receive(link)[1])]
+
+    return run
+
+
+def main() -> None:
+    sys.setswitchinterval(0.0002)  # so that one session's large catalog does not hold up another's event
+    daemon = Daemon(sys.argv[1], socket.socket(fileno=int(sys.argv[2])), int(sys.argv[3]))
+    signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=daemon.retire).start())
+    daemon.run()
