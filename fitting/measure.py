@@ -11,8 +11,9 @@ from fitting.samples import CORPUS, DATA, UNSEEN_CORPUS
 from ways.authoring import routing
 from ways.authoring.routing import NONE, Row, read_table
 from ways.base import places
+from ways.base.layer import Layer
 from ways.catalog.config import Config
-from ways.catalog.discovery import Root, scan
+from ways.catalog.discovery import scan
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
 from ways.matching.meaning import model
@@ -26,7 +27,7 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     every = [row for path in sorted(DATA.glob("agent-ways.*.tsv")) for row in read_table(path)]
     fitted = set(read_table(DATA / "agent-ways.fit.tsv"))
     unfitted = [row for row in every if row not in fitted]
-    bundled = scan(Root(places.bundled() / "ways", "bundled")).ways.values()
+    bundled = scan(Layer("bundled", places.bundled() / "ways")).ways.values()
     yield "development prompts", [(ways, read_table(DATA / "agent-ways.dev.tsv"))]
     yield "held-out prompts", [(ways, held)]
     yield "second held-out set", [(ways, read_table(DATA / "agent-ways.second-held-out.tsv"))]

@@ -9,7 +9,8 @@ from zlib import crc32
 import yaml
 
 from ways.authoring.routing import NONE, Row, read_table
-from ways.catalog.discovery import Root, scan
+from ways.base.layer import Layer
+from ways.catalog.discovery import scan
 from ways.catalog.parse import Source, parse
 from ways.catalog.regex import utf8
 from ways.catalog.way import Way
@@ -33,7 +34,7 @@ def is_held_out(way_id: str) -> bool:
 
 
 def corpus_ways(corpora: Path, name: str) -> tuple[Way, ...]:
-    found = scan(Root(corpora / name / "ways", "shipped")).ways
+    found = scan(Layer("shipped", corpora / name / "ways")).ways
     if not found:
         raise SystemExit(f"no ways in {corpora / name / 'ways'}; see fitting/README.md")
     return tuple(way for _, way in sorted(found.items()) if not way.broken)
@@ -46,7 +47,9 @@ def written(name: str) -> Suite:
         body, prompts, also_fine = fields.pop("body"), fields.pop("prompts"), fields.pop("also_fine", ())
         rows += [Row(prompt, way_id, tuple(also_fine)) for prompt in prompts]
         head = "".join(f"{key}: {value}\n" for key, value in fields.items())
-        way = parse(f"---\n{head}---\n{body}\n", Source(way_id, "project", Path(f"{way_id}.md")))
+        way = parse(
+            f"---\n{head}---\n{body}\n", Source(way_id, Layer("project", Path("/")), Path(f"{way_id}.md"))
+        )
         assert way and not way.broken, way_id
         ways.append(way)
     return Suite(name, tuple(ways), tuple(rows))

@@ -2,6 +2,7 @@ import pytest
 import yaml
 
 from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.catalog import layers
 
 CURSOR = ".cursor/rules/style.mdc"
@@ -19,7 +20,7 @@ def imported(author, name, frontmatter, *paths):
     (outcome,) = author.json("import", *paths)["rules"]
     if outcome["status"] != "created":
         return outcome, None
-    way = layers.load(author.project).live[outcome["id"]]
+    way = layers.load(Project(author.project)).live[outcome["id"]]
     assert way.body == BODY
     assert yaml.safe_load(way.path.read_text().split("---\n")[1])["imported_from"]
     assert author.json("lint")["errors"] == 0
@@ -121,7 +122,7 @@ def test_a_file_saved_on_windows_gives_the_same_way(author):
     author.write(CURSOR, b"\xef\xbb\xbf\r\n--- \r\nGlobs: *.c \r\n---\r\nCaf\xc3\xa9\r\n")
     author.write(".cursor/rules/old.mdc", b"---\nglobs: *.c\n---\nCaf\xe9")
     old, _ = author.json("import")["rules"]
-    way = layers.load(author.project).live["cursor/style"]
+    way = layers.load(Project(author.project)).live["cursor/style"]
     assert (way.globs.sources, way.body) == (("*.c",), "Café")
     assert old["status"] == "failed" and "line 4 is not UTF-8" in old["notes"][0]
 

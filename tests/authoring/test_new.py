@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.catalog import layers
 
 
@@ -20,7 +21,7 @@ from ways.catalog import layers
 )
 def test_a_new_way_fires_on_its_name_and_lints_clean(author, way_id, fires, quiet):
     assert author.run("new", way_id, "--macro")[0] == 0
-    (pattern,) = layers.load(author.project).live[way_id].regexes["pattern"]
+    (pattern,) = layers.load(Project(author.project)).live[way_id].regexes["pattern"]
     assert pattern.find(fires.encode()) and not pattern.find(quiet.encode())
     assert author.findings() == []
 
@@ -36,7 +37,7 @@ def test_a_personal_macro_reports_state(author):
 
 def test_given_triggers_replace_the_default(author):
     author.run("new", "db", "--commands", "^psql # x", "--globs", "*.{sql,ddl}")
-    assert layers.load(author.project).live["db"].triggers() == {
+    assert layers.load(Project(author.project)).live["db"].triggers() == {
         "commands": ["^psql # x"],
         "globs": ["*.{sql,ddl}"],
     }

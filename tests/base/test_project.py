@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from ways.base import project
+from ways.base.project import Project, project_around
 
 
 @pytest.fixture
@@ -44,14 +44,14 @@ def test_an_empty_git_folder_or_a_dangling_git_file_makes_no_project(box):
     (box.project / ".git").mkdir()
     start = box.write("a/.git", "gitdir: nowhere").parent / "b"
     start.mkdir()
-    assert project.around(start) == start
+    assert project_around(start) == Project(start)
 
 
 def test_the_home_folder_is_never_reached_by_searching(box):
     box.git("init", "-q", cwd=box.home)
     start = box.write(box.home / "notes/file", "").parent
     box.write(box.home / ".claude/ways/x.md", "")
-    assert (project.around(start), project.enclosing(start)) == (start, ())
+    assert project_around(start) == Project(start)
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="only root can give a folder away")
@@ -61,4 +61,4 @@ def test_another_users_folder_is_not_a_project(box, repo, given_away):
     start = box.write("mine/file", "").parent
     for name in given_away:
         os.chown(repo / name, 12345, 12345)
-    assert (project.around(start), project.enclosing(start)) == (start, ())
+    assert project_around(start) == Project(start)

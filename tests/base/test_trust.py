@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from ways.base import trust
+from ways.base.layer import Layer
+
 
 @pytest.fixture(autouse=True)
 def _project_way(box):
@@ -198,3 +201,8 @@ class TestHoldsOutrankAnUntrustedProject:
         box.config("hold: false")
         box.write(".claude/ways.yaml", "enabled: false")
         assert box.bash("deploy").raw == {}
+
+
+def test_a_layer_is_untrusted_until_it_says_otherwise(box):
+    script = box.write(box.home / "new/x/macro.sh", "echo RAN")
+    assert trust.refusal(script, Layer("shipped", box.home / "new")).state == "untrusted"

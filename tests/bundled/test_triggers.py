@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.bundled.workbench import WAYS, way_id
+from tests.matching.catalogs import event_of
 from ways.catalog import layers
-from ways.hosts.event import Event
 from ways.matching import triggers
 
 COMMANDS = {
@@ -138,8 +138,8 @@ def check(tmp_path_factory):
     project = Path(tmp_path_factory.mktemp("project"))
 
     def check(names, kind="pre", file="", **fields):
-        event = Event(kind, project, project, file=file and str(project / file), **fields)
-        found = triggers.find(event, layers.load(project), ("agent",))
+        event = event_of(kind, project, file=file and str(project / file), **fields)
+        found = triggers.find(event, layers.load(event.project), ("agent",))
         assert {match.way.id for match in found.matches} == set(map(way_id, names.split()))
 
     return check

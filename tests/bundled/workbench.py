@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ways.base import process, shell
+from ways.base.layer import Layer
 from ways.catalog import discovery
 from ways.scripts import environment
 
 ROOT = Path(__file__).parents[2] / "hooks" / "ways"
-WAYS = {id: way for id, way in discovery.scan(discovery.Root(ROOT, "bundled")).ways.items() if id[0] != "_"}
+WAYS = {id: way for id, way in discovery.scan(Layer("bundled", ROOT)).ways.items() if id[0] != "_"}
 WITH_MACRO = sorted(id for id, way in WAYS.items() if way.macro)
 
 # Only these are ever the real thing. Whatever can reach a host is a stand-in or absent.

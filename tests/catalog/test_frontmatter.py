@@ -6,10 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.catalog import fields, parse
 from ways.catalog.parse import Source
 
-SOURCE = Source("x", "personal", Path("/x.md"))
+SOURCE = Source("x", Layer("personal", Path("/")), Path("/x.md"))
 
 
 def way(frontmatter):
@@ -57,7 +58,7 @@ def test_words_and_switches_ignore_case_quotes_and_comments():
 
 def test_a_file_in_another_encoding_loads_and_names_the_cause(tmp_path):
     (tmp_path / "x.md").write_bytes("---\npattern: zork\n---\ncafé".encode("cp1252"))
-    found = parse.load(Source("x", "personal", tmp_path / "x.md"))
+    found = parse.load(Source("x", Layer("personal", Path("/")), tmp_path / "x.md"))
     assert (found.broken, found.problems[0].line, "UTF-8" in found.problems[0].message) == (False, 4, True)
 
 
@@ -133,7 +134,7 @@ def test_how_a_file_was_saved_makes_no_difference(tmp_path, bom, crlf, blank, pa
     text = f"{blank}---{pad}\npattern: zork{pad}\n\nscope: agent\n---{pad}\n\n# Title\n\n---\ntext\n"
     path = tmp_path / "x.md"
     path.write_bytes(("\ufeff" * bom + text.replace("\n", "\r\n" if crlf else "\n")).encode())
-    found = parse.load(Source("x", "personal", path))
+    found = parse.load(Source("x", Layer("personal", Path("/")), path))
     assert (found.triggers(), found.body, found.problems) == (
         {"pattern": ["zork"]},
         "# Title\n\n---\ntext",

@@ -2,8 +2,8 @@ import os
 
 import pytest
 
+from ways.base.layer import Layer
 from ways.catalog import discovery, toggles
-from ways.catalog.discovery import Root
 
 WAY = "---\npattern: zork\n---\ntext\n"
 
@@ -112,7 +112,7 @@ def test_too_many_ways_are_refused_before_any_is_read(box, monkeypatch):
     monkeypatch.setattr(discovery, "MAX_WAYS", 2)
     for name in "abc":
         box.way(name, "pattern: x")
-    found = discovery.scan(Root(box.roots["personal"], "personal"))
+    found = discovery.scan(Layer("personal", box.roots["personal"]))
     assert (found.ways, "more than 2" in found.problems[0].message) == ({}, True)
 
 

@@ -16,7 +16,8 @@ from tests.matching.catalogs import way_of
 from ways.base.process import Result
 from ways.engine import budget, pipeline
 from ways.engine.request import Request
-from ways.hosts.claude.answer import CAP, units
+from ways.hosts import registry
+from ways.hosts.claude.answer import CAP, size
 from ways.matching.match import Match
 from ways.scripts.outputs import Output
 from ways.session.claims import Claim
@@ -46,7 +47,7 @@ def test_each_matched_way_arrives_exactly_once_for_each_context(box, seed):
         request = Request("hook", f"{os.getpid()}-{number}", {}, body, stores[number % 3], run)
         answer = Answer(json.loads(pipeline.hook(request) or "{}"))
         request.finish(delivered)
-        assert units(answer.refusal + answer.context) <= CAP and not answer.notice
+        assert size(answer.refusal + answer.context) <= CAP and not answer.notice
         return [(agent, name) for name in answer.ids] if delivered else []
 
     def call(agent, names, delivered=True):
@@ -96,12 +97,12 @@ TEXTS = st.tuples(
 def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(texts):
     ways = [way_of(f"w{at}", "macro: append", body) for at, (body, _) in enumerate(texts)]
     outputs = {way.id: Output(output) for way, (_, output) in zip(ways, texts, strict=True)}
-    pieces = budget.pack([Claim(Match(way, "pattern")) for way in ways], outputs)
+    pieces = budget.pack([Claim(Match(way, "pattern")) for way in ways], outputs, registry.DEFAULT)
     assert pieces[0].claim.way is ways[0]
-    assert units(budget.join([piece.text for piece in pieces])) <= CAP
+    assert size(budget.join([piece.text for piece in pieces])) <= CAP
     for piece in pieces:
         way = piece.claim.way
-        if units(way.body + outputs[way.id].text) < CAP - 20:
+        if size(way.body + outputs[way.id].text) < CAP - 20:
             assert way.body in piece.text and outputs[way.id].text in piece.text
         elif way.body not in piece.text:
             assert str(way.path) in piece.text
@@ -109,6 +110,6 @@ def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(
 
 def test_an_oversized_way_ends_at_a_section():
     body = "\n".join(f"## Part {number}\n{'text ' * 600}END" for number in range(5))
-    text = budget.render(way_of("x", ""), body, "")
+    text = budget.render(way_of("x", ""), body, "", registry.DEFAULT, CAP)
     assert text.endswith("END\n\n(This way is too long to send whole. The rest is in /x.md)")
     assert text.count("## Part") == 3

@@ -1,19 +1,29 @@
-"""Catalogs made in memory."""
+"""Catalogs and events made in memory."""
 
 from pathlib import Path
 
+from ways.base.layer import Layer
+from ways.base.project import Project
 from ways.base.watch import Watch
 from ways.catalog import layers, parse
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan
+from ways.hosts import registry
+from ways.hosts.event import Event, FileUse
 
 
 def way_of(way_id, frontmatter, body="body"):
     return parse.parse(
-        f"---\n{frontmatter}\n---\n{body}", parse.Source(way_id, "personal", Path(f"/{way_id}.md"))
+        f"---\n{frontmatter}\n---\n{body}",
+        parse.Source(way_id, Layer("personal", Path("/")), Path(f"/{way_id}.md")),
     )
 
 
 def catalog_of(**frontmatters):
     ways = {way_id: way_of(way_id, frontmatter) for way_id, frontmatter in frontmatters.items()}
-    return layers.merge(Path("/project"), Config(), (Scan(ways, (), Watch(), {}),))
+    return layers.merge(Project(Path("/project")), Config(), (Scan(ways, (), Watch(), {}),))
+
+
+def event_of(kind, root, file="", reading=False, content="", **fields):
+    files = (FileUse(file, not reading, content),) if file else ()
+    return Event(kind, registry.DEFAULT, Project(Path(root)), Path(root), files=files, **fields)

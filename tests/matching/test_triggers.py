@@ -1,18 +1,13 @@
-from pathlib import Path
-
 import pytest
 
-from tests.matching.catalogs import catalog_of
-from ways.hosts.event import Event
+from tests.matching.catalogs import catalog_of, event_of
 from ways.matching import triggers
 
 
 def fires(frontmatter, kind="pre", project="/project", **fields):
     catalog = catalog_of(x=frontmatter)
     assert not catalog.problems
-    return bool(
-        triggers.find(Event(kind, Path(project), Path(project), **fields), catalog, ("agent",)).matches
-    )
+    return bool(triggers.find(event_of(kind, project, **fields), catalog, ("agent",)).matches)
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from tests.matching.catalogs import event_of
 from ways.session import lifecycle, log
 from ways.session.store import Store
 
@@ -127,11 +128,10 @@ def test_the_log_is_private_and_keeps_no_prompt_or_macro_output(box):
 
 
 def test_the_log_is_bounded(box, monkeypatch):
-    from ways.hosts.event import Event
 
     monkeypatch.setattr(log, "KEPT_ROWS", 50)
     store = Store()
-    log.add(store, Event("start", box.project, box.project), "", "", [log.Entry("shown", "x")] * 400)
+    log.add(store, event_of("start", box.project), "", "", [log.Line("shown", "x")] * 400)
     assert len(log.of_session(store, "none")) == 50
 
 

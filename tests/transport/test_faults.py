@@ -17,6 +17,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ways.base import places
+from ways.hosts import registry
 from ways.hosts.claude import payload, plugin
 
 ALONE = {"WAYS_NO_DAEMON": "1"}
@@ -79,7 +80,7 @@ FIELDS = "session_id agent_id cwd prompt transcript_path tool_input tool_respons
     st.dictionaries(st.sampled_from(FIELDS.split()), JSON | INPUT),
 )
 def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
-    event = payload.parse(
+    event = registry.DEFAULT.parse(
         json.dumps({"hook_event_name": name, "tool_name": tool, **fields}).encode(),
         {"CLAUDE_PROJECT_DIR": "/p"},
     )

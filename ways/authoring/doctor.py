@@ -1,6 +1,5 @@
 """The checks behind `ways doctor`."""
 
-import json
 import os
 import re
 import shutil
@@ -12,9 +11,10 @@ from pathlib import Path
 from ways import client
 from ways.base import pins, places, process, trust
 from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
-from ways.hosts.claude import plugin, policies, settings, wiring
+from ways.hosts.claude import payload, plugin, policies, settings, wiring
 from ways.session.store import Store
 from ways.transport import starting
 
@@ -38,9 +38,9 @@ _SANDBOXED = Finding(
 )
 
 
-def examine(project: Path) -> Iterator[Finding]:
+def examine(project: Project) -> Iterator[Finding]:
     catalog = layers.load(project)
-    every_file = settings.read_all(project, settings.start_folder(project))
+    every_file = settings.read_all(project.root, settings.start_folder(project.root))
     handlers = wiring.handlers(every_file)
     ours = [handler for handler in handlers if handler.is_ours]
     yield from _settings(every_file, ours)
@@ -50,7 +50,7 @@ def examine(project: Path) -> Iterator[Finding]:
     if _in_sandbox():
         yield _SANDBOXED
     else:
-        yield _timed_call(project, ours)
+        yield _timed_call(project.root, ours)
         yield _daemon()
         yield _database()
     yield _model(catalog)
@@ -131,10 +131,9 @@ def _timed_call(project: Path, ours: list[wiring.Handler]) -> Finding:
     wired = [handler.argv for handler in ours if handler.scope == "plugin"]
     handler = plugin.handler("PreToolUse")
     argv = wired[0] if wired else [handler["command"], *handler["args"]]
-    payload = json.dumps({"hook_event_name": "PostToolBatch", "session_id": "doctor", "cwd": str(project)})
     env = {**os.environ, "COPILOT_CLI": ""}  # the call stands for Claude Code's, whoever's shell this is
     for _ in range(3):  # the first may have to start the daemon
-        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.encode())
+        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.idle_event(project))
         if result.code != 0 or result.stderr or "internal error" in result.stdout:
             said = (result.stderr or result.stdout or result.ended).strip()[-300:]
             return Finding(
@@ -200,20 +199,17 @@ def _ways(catalog: Catalog) -> Iterator[Finding]:
 
 
 def _scripts(catalog: Catalog) -> Iterator[Finding]:
-    project = catalog.project
-    scripts = [
-        script
-        for way in catalog.live.values()
-        for script in (way.script if way.macro else None, way.postcheck)
-        if script and way.layer == "project"
-    ]
-    scripts += [
-        path
-        for path in places.project_macros(project).glob("*")
-        if pins.is_entry_point(f".claude/macros/{path.name}")
-    ]
-    for script in scripts:
-        if refusal := trust.refusal(project, script, "project"):
+    project = catalog.project.nearest
+    scripts = []
+    for way in catalog.live.values():
+        scripts += [
+            (script, way.layer) for script in (way.script if way.macro else None, way.postcheck) if script
+        ]
+    for path in places.project_macros(project).glob("*"):
+        if pins.is_entry_point(f".claude/macros/{path.name}"):
+            scripts.append((path, trust.project_layer(project)))
+    for script, layer in scripts:
+        if refusal := trust.refusal(script, layer):
             level = "fault" if refusal.state == "held" else "note"
             yield Finding(level, "scripts", refusal.cause, refusal.fix)
 

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from ways.base import places
 from ways.base.errors import WaysError
-from ways.catalog.discovery import Root, leaves
+from ways.base.layer import Layer
+from ways.catalog.discovery import leaves
 
 
-def way_path(root: Root, way_id: str) -> Path:
+def way_path(root: Layer, way_id: str) -> Path:
     """Where a new way goes."""
     path = root.path / way_id / f"{way_id.rpartition('/')[2]}.md"
     if leaves(path.parent, root.confined_to):
@@ -20,7 +21,7 @@ def way_path(root: Root, way_id: str) -> Path:
     return path
 
 
-def occupant(root: Root, way_id: str) -> Path | None:
+def occupant(root: Layer, way_id: str) -> Path | None:
     """A file that has this id in any layout, or a script that a new way with the id would adopt."""
     path = way_path(root, way_id)
     beside = ("way.md", "macro.sh", "macro.yaml", "postcheck.sh")

@@ -9,9 +9,13 @@ from ways.authoring import table
 from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID, Way
-from ways.hosts.event import Event
-from ways.matching import gates, triggers
+from ways.catalog.way import CORE_ID, Scope, Way
+from ways.engine import planning
+from ways.engine.plan import Plan, Situation
+from ways.hosts import registry
+from ways.hosts.event import Event, Task
+from ways.matching import gates
+from ways.session.record import Record
 
 NONE = "none"
 _MAX_FILE = 20 << 20
@@ -124,26 +128,26 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
 
 def run_table(rows: Iterable[Row], catalog: Catalog) -> Report:
     notes: dict[str, None] = {}
-    return Report([_route(row, catalog, ("agent",), notes) for row in rows], list(notes))
+    return Report([_route(row, catalog, "agent", notes) for row in rows], list(notes))
 
 
 def run_own(ways: Iterable[Way], catalog: Catalog) -> Report:
     """Each way's examples, not_examples and golden prompts. None of them helps to score itself."""
     outcomes = []
     notes: dict[str, None] = {}
-    event = Event("prompt", catalog.project, catalog.project)
+    event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root)
     for way in ways:
         if way.id == CORE_ID or way.is_check or not (rows := _own_rows(way)):
             continue
         if failed := gates.failed_condition(way, event, []):
             notes[f"{way.id} is tested as if its `when` held; here {failed}"] = None
         scopes = way.scope or catalog.config.default_scope
-        scope = "agent" if "agent" in scopes else scopes[0]
+        scope: Scope = "agent" if "agent" in scopes else scopes[0]
         for row in rows:
             tested = _without(way, row.prompt)
             unchanged = tested is way
             changed = catalog if unchanged else replace(catalog, live=catalog.live | {way.id: tested})
-            outcomes.append(_route(row, changed, (scope,), notes))
+            outcomes.append(_route(row, changed, scope, notes))
     return Report(outcomes, list(notes))
 
 
@@ -166,16 +170,26 @@ def _without(way: Way, prompt: str) -> Way:
     return replace(way, examples=examples, not_examples=not_examples, vocabulary=vocabulary, when=None)
 
 
-def _route(row: Row, catalog: Catalog, scopes: tuple[str, ...], notes: dict[str, None]) -> Outcome:
-    event = Event("prompt", catalog.project, catalog.project, prompt=row.prompt)
-    found = triggers.find(event, catalog, scopes, patient=True)
-    notes.update(dict.fromkeys(found.notices))
+def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
+    """For an agent that has been shown nothing. Another agent's prompt is the task that it is given."""
+    event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root, prompt=prompt)
+    situation = Situation(event, catalog, Record(), patient=True)
+    if scope != "agent":
+        return planning.for_task(situation, Task(prompt, scope))
+    return planning.make(situation) if event.host.typed_part(prompt) else Plan(situation)
+
+
+def _route(row: Row, catalog: Catalog, scope: Scope, notes: dict[str, None]) -> Outcome:
+    plan = _plan(row.prompt, catalog, scope)
+    notes.update(dict.fromkeys(plan.notices))
     # A way that the session's state brings would come whatever the prompt said.
-    fired = tuple(match.way.id for match in found.matches if match.trigger in ("pattern", "meaning"))
+    fired = tuple(
+        claim.way.shown_id for claim in plan.claims if claim.match.trigger in ("pattern", "meaning")
+    )
     outcome = Outcome(row, fired)
     if not outcome.missed:
         return outcome
-    for miss in found.misses:
+    for miss in plan.left_out():
         if miss.way.id == row.expected:
             score = "" if miss.score is None else f" at {miss.score:.2f}"
             return replace(outcome, reason=f"{miss.reason}{score}: {miss.detail}")

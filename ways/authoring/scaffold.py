@@ -9,8 +9,8 @@ from ways.authoring import compose, placing
 from ways.authoring.lint import triggers
 from ways.base import places
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.catalog import parse
-from ways.catalog.discovery import Root
 
 MAX_ID = 200
 
@@ -40,7 +40,7 @@ class Scaffold:
     files: tuple[Path, ...]
 
 
-def create(root: Root, typed_id: str, given: Mapping[str, str], macro: bool) -> Scaffold:
+def create(root: Layer, typed_id: str, given: Mapping[str, str], macro: bool) -> Scaffold:
     """Write a way with the `given` triggers, or else with a pattern made from its name."""
     way_id = _checked(typed_id)
     if taken := placing.occupant(root, way_id):
@@ -57,7 +57,7 @@ def create(root: Root, typed_id: str, given: Mapping[str, str], macro: bool) -> 
     )
     path = placing.way_path(root, way_id)
     text = compose.way_text(values, body, _OTHER_TRIGGERS)
-    _refuse_faults(text, parse.Source(way_id, root.layer, path))
+    _refuse_faults(text, parse.Source(way_id, root, path))
     contents = {path: text, **({path.with_name("macro.sh"): _MACRO} if macro else {})}
     placing.create(contents)
     return Scaffold(way_id, topic, tuple(contents))

@@ -4,8 +4,7 @@ import io
 import os
 from pathlib import Path
 
-from ways.base import files
-from ways.base.errors import WaysError
+from ways.base.worktree import checkout_around, text_of
 
 _BRANCHES = "refs/heads/"
 _IN_REFTABLE = "refs/heads/.invalid"  # what the HEAD file names when the real HEAD is in a reftable
@@ -15,10 +14,11 @@ _READ_LIMIT = 1 << 16  # refs are sorted, so HEAD is among the first
 
 def current(folder: Path) -> str | None:
     """None outside a checkout, and when HEAD is detached."""
-    git_folder = _git_folder(folder)
-    if not git_folder:
+    checkout = checkout_around(folder)
+    if not checkout:
         return None
-    target = _text(git_folder / "HEAD").removeprefix("ref: ")
+    git_folder = checkout.git_folder
+    target = text_of(git_folder / "HEAD").removeprefix("ref: ")
     if target == _IN_REFTABLE:
         target = _head_in_stack(git_folder / "reftable")
     if not target.startswith(_BRANCHES):
@@ -26,26 +26,9 @@ def current(folder: Path) -> str | None:
     return target.removeprefix(_BRANCHES)
 
 
-def _text(path: Path) -> str:
-    try:
-        return files.read_text(path).strip().replace("\0", "")
-    except (OSError, WaysError):
-        return ""
-
-
-def _git_folder(folder: Path) -> Path | None:
-    for top in (folder, *folder.parents):
-        if os.path.isfile(top / ".git/HEAD"):
-            return top / ".git"
-        pointer = _text(top / ".git")
-        if pointer.startswith("gitdir: "):
-            return top / pointer.removeprefix("gitdir: ")
-    return None
-
-
 def _head_in_stack(stack: Path) -> str:
     """The ref that HEAD names in the newest table that has it."""
-    for name in reversed(_text(stack / "tables.list").split()):
+    for name in reversed(text_of(stack / "tables.list").split()):
         if not os.path.isfile(stack / name):
             return ""
         try:

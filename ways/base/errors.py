@@ -5,6 +5,11 @@ class WaysError(Exception):
     """An expected failure. Its message says what happened, where, and what to do."""
 
 
+def message_for(error: BaseException) -> str:
+    """What the person is told of any failure. Every boundary at which errors stop calls this."""
+    return str(error) if isinstance(error, WaysError | OSError) else log_unexpected(error)
+
+
 def log_unexpected(error: BaseException) -> str:
     """Keep the traceback for `ways doctor` and return one line for the person."""
     import contextlib

@@ -9,9 +9,8 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ways.base import files, places
+from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
-from ways.catalog import fields
 
 FORMAT = 2
 MAX_FILES = 50_000
@@ -198,7 +197,7 @@ def _bears_on(other: str, script: str, way_folders: set[str], source: str) -> bo
 def _frontmatter_digest(path: Path) -> str:
     """Empty for a file that has none."""
     try:
-        parts = fields.split(files.read_text(path))
+        parts = frontmatter.split(files.read_text(path))
     except FileNotFoundError:
         return ""
     except (OSError, WaysError):

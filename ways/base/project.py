@@ -2,75 +2,96 @@
 
 import os
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ways.base import places, worktree
+from ways.base import worktree
 
 _OUR_FILES = ("ways", "ways.yaml", "macros")  # under .claude
 
 
-def current_project() -> Path:
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    nested: tuple[Path, ...] = ()  # the folders below the root whose own ways apply, nearest first
+    cwd: Path | None = field(default=None, compare=False)  # where the agent is
+
+    @property
+    def folders(self) -> tuple[Path, ...]:
+        return (*self.nested, self.root)
+
+    @property
+    def nearest(self) -> Path:
+        """The folder whose `.claude` a command writes to."""
+        return self.folders[0]
+
+    @cached_property
+    def checkout(self) -> Path:
+        """The root, or the other worktree of its repository that the agent has entered."""
+        return worktree.entered(self.root, self.cwd or self.root)
+
+    def checked_out(self, folder: Path | None) -> Path:
+        """Where one of the project's folders is in that checkout; by default the root."""
+        if folder is None or folder == self.root:
+            return self.checkout
+        return self.checkout / folder.relative_to(self.root)
+
+
+def current_project() -> Project:
     """The project of a command typed in a shell or run by a script."""
-    return around(Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()).absolute())
+    start = os.environ.get("CLAUDE_PROJECT_DIR") or os.getcwd()
+    return project_around(Path(start).absolute(), Path.cwd())
 
 
-def around(start: Path) -> Path:
-    """The nearest folder that has ways of its own or is the top of a checkout.
-
-    With no such folder it is the nearest one with a `.claude`, or else `start` itself.
-    """
-    configured = None
-    for folder in _upward(start):
-        if _has_ways(folder) or _is_checkout(folder):
-            return folder
-        if not configured and _is_ours(f"{folder}/.claude"):
-            configured = folder
-    return configured or start
-
-
-def enclosing(project: Path) -> tuple[Path, ...]:
-    """The folders above a project whose ways also apply, nearest first, up to the top of the checkout."""
-    found = []
-    for folder in _upward(project):
-        if folder != project and _has_ways(folder):
-            found.append(folder)
+def project_around(start: Path, cwd: Path | None = None) -> Project:
+    """The checkout that holds `start`. Outside one, the nearest folder with ways, or else a `.claude`."""
+    with_ways: list[str] = []
+    configured = []
+    for folder in _upward(str(start)):
         if _is_checkout(folder):
-            break
-    return tuple(found)
+            return Project(_path(folder), tuple(map(_path, with_ways)), cwd)
+        if _belongs_in(folder, ".claude"):
+            configured.append(folder)
+            if any(os.path.lexists(f"{folder}/.claude/{name}") for name in _OUR_FILES):
+                with_ways.append(folder)
+    candidates = with_ways or configured
+    return Project(_path(candidates[0]) if candidates else start, (), cwd)
 
 
-def owner(path: Path, project: Path) -> Path:
-    """Of a project and the folders above it, the one whose `.claude` holds this file."""
-    for folder in (project, *project.parents):
-        if path.is_relative_to(folder / ".claude"):
-            return folder
-    return project
+@lru_cache(256)
+def _path(folder: str) -> Path:
+    """Making a Path costs more than the search does, and this runs on every event."""
+    return Path(folder)
 
 
-def _upward(start: Path) -> Iterator[Path]:
+def _upward(start: str) -> Iterator[str]:
     """A folder and those above it that are the user's, stopping short of the home folder and `/`."""
-    home = places.home()
-    limits = (home, Path(os.path.realpath(home)))
-    for folder in (start, *start.parents):
-        if folder in limits or not folder.name:
-            return
-        if folder == start or _is_ours(folder):
+    limits = _limits(os.path.expanduser("~"))
+    folder = start
+    while folder not in limits:
+        if folder == start or _owner(folder) == os.getuid():
             yield folder
+        folder = os.path.dirname(folder)
 
 
-def _has_ways(folder: Path) -> bool:
-    claude = f"{folder}/.claude"
-    return _is_ours(claude, folder) and any(os.path.lexists(f"{claude}/{name}") for name in _OUR_FILES)
+@lru_cache(4)
+def _limits(home: str) -> tuple[str, ...]:
+    return "", "/", "//", os.path.normpath(home), os.path.realpath(home)
 
 
-def _is_checkout(folder: Path) -> bool:
-    return _is_ours(f"{folder}/.git", folder) and worktree.git_folder(folder) is not None
+def _is_checkout(folder: str) -> bool:
+    return _belongs_in(folder, ".git") and worktree.git_folder(folder) is not None
 
 
-def _is_ours(path: str | Path, folder: Path | None = None) -> bool:
-    """Whether a path is the user's, or belongs to whoever owns the folder that it stands in."""
+def _belongs_in(folder: str, name: str) -> bool:
+    """Whether a folder has this entry, and it was not put there by another user."""
+    owner = _owner(f"{folder}/{name}")
+    return owner is not None and (owner == os.getuid() or owner == _owner(folder))
+
+
+def _owner(path: str) -> int | None:
     try:
-        uid = os.lstat(path).st_uid
-        return uid == os.getuid() or (folder is not None and uid == folder.stat().st_uid)
+        return os.stat(path).st_uid
     except OSError:
-        return False
+        return None

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ways.base import files, places
 from ways.base.errors import WaysError
-from ways.base.project import owner
+from ways.base.layer import Layer, of_project
 
 if TYPE_CHECKING:
     from ways.base.pins import Comparison
@@ -20,7 +20,7 @@ _PINNED = "# pinned: "
 
 
 class Refusal(NamedTuple):
-    state: str  # "untrusted", "held" or "failed"
+    state: Literal["untrusted", "held", "failed"]
     note: str  # for the model, in the place of the script's output
     cause: str
     fix: str
@@ -31,15 +31,20 @@ class Refusal(NamedTuple):
         return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
 
 
-def refusal(project: Path, script: Path, layer: str, compared: "Comparison | None" = None) -> Refusal | None:
+def refusal(script: Path, layer: Layer, compared: "Comparison | None" = None) -> Refusal | None:
     """Why a script of this layer may not run, or None if it may."""
-    if layer != "project":
+    if layer.trusted_by_default:
         return None
+    project = layer.folder
+    if project is None:
+        cause = f"{places.pretty(script)} was not run, because nothing vouches for its folder"
+        return Refusal(
+            "untrusted", "Note: this way's macro is not trusted.", cause, "move it to your own ways"
+        )
     from shlex import quote
 
     from ways.base import pins
 
-    project = owner(script, project)
     name = os.path.relpath(script, project)
     fix = f"read it, then run `ways trust {quote(str(project))}`"
     if not is_listed(project):
@@ -57,6 +62,10 @@ def refusal(project: Path, script: Path, layer: str, compared: "Comparison | Non
         return Refusal("held", note, f"{name} is held: {changed} changed since you trusted this project", fix)
     adopt_older_pins([project])
     return None
+
+
+def project_layer(folder: Path) -> Layer:
+    return of_project(folder, trusted=is_listed(folder))
 
 
 def is_listed(project: Path) -> bool:

@@ -2,52 +2,63 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from ways.base import files
 from ways.base.errors import WaysError
 
 
-def _line(path: Path) -> str:
+class Checkout(NamedTuple):
+    top: Path
+    git_folder: Path
+
+
+def text_of(path: Path) -> str:
+    """One of git's small files; empty if it cannot be read."""
     try:
-        return files.read_text(path, 4096).strip().replace("\0", "")
+        return files.read_text(path).strip().replace("\0", "")
     except (OSError, WaysError):
         return ""
 
 
-def git_folder(top: Path) -> Path | None:
+def git_folder(top: str) -> str | None:
     """The git folder of a checkout, if `top` is the top of one. An empty `.git` makes no checkout."""
-    folder = top / ".git"
-    if not os.path.isdir(folder):
-        pointer = _line(folder)
+    folder = f"{top}/.git"
+    if os.path.isfile(folder):
+        pointer = text_of(Path(folder))
         if not pointer.startswith("gitdir: "):
             return None
-        folder = top / pointer.removeprefix("gitdir: ")
-    return folder if os.path.lexists(folder / "HEAD") else None
+        folder = os.path.join(top, pointer.removeprefix("gitdir: "))
+    return folder if os.path.lexists(f"{folder}/HEAD") else None
 
 
-def _checkout(folder: Path) -> tuple[Path, Path] | None:
-    """The top of the checkout around a folder, and its git folder."""
+def checkout_around(folder: Path) -> Checkout | None:
     for top in (folder, *folder.parents):
-        if found := git_folder(top):
-            return top, found
+        if found := git_folder(str(top)):
+            return Checkout(top, Path(found))
     return None
 
 
-def _repository(git_folder: Path) -> str:
-    return os.path.realpath(git_folder / _line(git_folder / "commondir"))
+def entered(root: Path, cwd: Path) -> Path:
+    """The top of the other worktree of `root`'s repository that holds `cwd`, or else `root`."""
+    if cwd == root:
+        return root
+    other = checkout_around(cwd)
+    if not other or other.top == root:
+        return root
+    own = checkout_around(root)
+    if not own or _same(own.top, other.top):
+        return root
+    repository = own.git_folder / text_of(own.git_folder / "commondir")
+    return other.top if _is_worktree_of(repository, other) else root
 
 
-def root(project: Path, cwd: Path) -> Path:
-    """The project, or the other worktree of its repository that the agent has entered."""
-    if cwd == project or not (entered := _checkout(cwd)) or entered[0] == project:
-        return project
-    if not (own := _checkout(project)) or os.path.realpath(own[0]) == os.path.realpath(entered[0]):
-        return project
-    top, git_folder = entered
-    repository = _repository(own[1])
-    # Anyone can write a `.git` file; only the repository's own record of the worktree proves it.
-    registered = os.path.realpath(git_folder.parent) == f"{repository}/worktrees"
-    points_back = os.path.realpath(git_folder / _line(git_folder / "gitdir")) == os.path.realpath(
-        top / ".git"
-    )
-    return top if registered and points_back else project
+def _is_worktree_of(repository: Path, checkout: Checkout) -> bool:
+    """Anyone can write a `.git` file; only the repository's own record of the worktree proves it."""
+    registered = _same(checkout.git_folder.parent, repository / "worktrees")
+    recorded_place = checkout.git_folder / text_of(checkout.git_folder / "gitdir")
+    return registered and _same(recorded_place, checkout.top / ".git")
+
+
+def _same(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other)

@@ -11,6 +11,7 @@ from ways.base.errors import WaysError
 from ways.catalog import fields, parse, toggles
 from ways.catalog.discovery import leaves
 from ways.catalog.fields import Field, Problem
+from ways.catalog.way import Scope
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
 PERSONAL_ONLY = ("model",)
@@ -34,7 +35,7 @@ class Config:
     sensitivity: str = "normal"
     model: Path | None = None
     macro_timeout: float = 5.0
-    default_scope: tuple[str, ...] = ("agent",)
+    default_scope: tuple[Scope, ...] = ("agent",)
     refire_presets: dict[str, float] = field(default_factory=lambda: PRESETS)
     refire_backoff: float = 2.0
     disabled_domains: tuple[str, ...] = ()

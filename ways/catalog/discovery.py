@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ways.base import files
+from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Stamp, Watch
 from ways.catalog import parse
 from ways.catalog.fields import Problem
@@ -17,14 +18,6 @@ MAX_WAYS = 10_000
 MAX_ENTRIES = 100_000
 
 
-@dataclass(frozen=True)
-class Root:
-    path: Path
-    layer: str
-    confined_to: Path | None = None  # an untrusted project, whose links may not lead out of it
-    folder: Path | None = None  # the project, trusted or not
-
-
 @dataclass(frozen=True, eq=False)
 class Scan:
     ways: dict[str, Way]  # checks and the core too
@@ -33,20 +26,20 @@ class Scan:
     loaded: dict[Source, tuple[Stamp, Way | None]]  # every candidate file; None has no frontmatter
 
 
-def scan(root: Root, earlier: Scan | None = None) -> Scan:
-    """Read a root, parsing only the files that changed since `earlier`."""
+def scan(layer: Layer, earlier: Scan | None = None) -> Scan:
+    """Read a layer, parsing only the files that changed since `earlier`."""
     watch = Watch()
     problems: list[Problem] = []
-    sources = list(_walk(root, watch, problems))
+    sources = list(_walk(layer, watch, problems))
     if sum(source.id != CORE_ID for source in sources) > MAX_WAYS:
         message = f"more than {MAX_WAYS:,} markdown files, so none was loaded; move the rest out"
-        return Scan({}, (Problem(root.path, 1, message),), watch, {})
+        return Scan({}, (Problem(layer.path, 1, message),), watch, {})
     ways: dict[str, Way] = {}
     loaded = {}
     for source in sources:
         stamp = watch.add(source.path)
         known = earlier.loaded.get(source) if earlier else None
-        way = known[1] if known and known[0] == stamp != UNSETTLED else _load(source, root)
+        way = known[1] if known and known[0] == stamp != UNSETTLED else _load(source)
         loaded[source] = stamp, way
         if way and ways.setdefault(way.id, way) is not way:
             message = f'the id "{way.id}" is taken by {ways[way.id].path}; rename or remove one of them'
@@ -54,10 +47,8 @@ def scan(root: Root, earlier: Scan | None = None) -> Scan:
     return Scan(ways, tuple(problems), watch, loaded)
 
 
-def _load(source: Source, root: Root) -> Way | None:
+def _load(source: Source) -> Way | None:
     way = parse.load(source)
-    if way and root.folder:
-        return replace(way, folder=root.folder)
     if way is None and source.id == CORE_ID:
         return parse.parse("---\n---\n" + files.read_text(source.path), source)
     return way
@@ -68,18 +59,18 @@ def leaves(path: str | Path, project: Path | None) -> bool:
     return project is not None and not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(project))
 
 
-def _walk(root: Root, watch: Watch, problems: list[Problem]) -> Iterator[Source]:
+def _walk(layer: Layer, watch: Watch, problems: list[Problem]) -> Iterator[Source]:
     """Real folders and files come before links, so that each counts once, under its real name."""
 
     def permitted(path: str | Path) -> bool:
-        if outside := leaves(path, root.confined_to):
+        if outside := leaves(path, layer.confined_to):
             message = "this link leaves an untrusted project, so it is ignored; `ways trust` allows it"
             problems.append(Problem(Path(path), 1, message))
         return not outside
 
-    if watch.add(root.path) is None or not permitted(root.path):
+    if watch.add(layer.path) is None or not permitted(layer.path):
         return
-    folders = deque([(str(root.path), os.path.realpath(root.path), "")])
+    folders = deque([(str(layer.path), os.path.realpath(layer.path), "")])
     linked_files = []
     seen: set[str] = set()
     count = 0
@@ -95,7 +86,7 @@ def _walk(root: Root, watch: Watch, problems: list[Problem]) -> Iterator[Source]
             problems.append(Problem(Path(folder), 1, files.cause(error)))
             continue
         if (count := count + len(entries)) > MAX_ENTRIES:
-            problems.append(Problem(root.path, 1, f"over {MAX_ENTRIES:,} files; the rest were not read"))
+            problems.append(Problem(layer.path, 1, f"over {MAX_ENTRIES:,} files; the rest were not read"))
             return
         entries = [entry for entry in entries if entry.name[0] not in "_."]
         entries = [entry for entry in entries if not entry.is_symlink() or permitted(entry.path)]
@@ -108,7 +99,7 @@ def _walk(root: Root, watch: Watch, problems: list[Problem]) -> Iterator[Source]
                 (folders.append if link else folders.appendleft)(
                     (entry.path, target, f"{prefix}{entry.name}/")
                 )
-            elif source := source_of(root.layer, entry.path, prefix, names):
+            elif source := source_of(layer, entry.path, prefix, names):
                 if link:
                     linked_files.append((target, source))
                 elif target not in seen:
@@ -120,8 +111,8 @@ def _walk(root: Root, watch: Watch, problems: list[Problem]) -> Iterator[Source]
             yield source
 
 
-def source_of(layer: str, file: str, prefix: str, siblings: set[str]) -> Source | None:
-    """What a file would be, going by its name and place. `prefix` is its folder under the root."""
+def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Source | None:
+    """What a file would be, going by its name and place. `prefix` is its folder under the layer."""
     if not file.lower().endswith(".md"):
         return None
     path = Path(file)
@@ -131,7 +122,7 @@ def source_of(layer: str, file: str, prefix: str, siblings: set[str]) -> Source 
     name = stem[:-6] if is_check else stem
     owns_folder = bool(prefix) and name.lower() in ("way", prefix[:-1].rpartition("/")[2].lower())
     is_core = name.lower() == "core" and not owns_folder
-    if is_core and (prefix or is_check or layer not in ("shipped", "bundled")):
+    if is_core and (prefix or is_check or layer.name not in ("shipped", "bundled")):
         return None
     source = Source(CORE_ID if is_core else prefix[:-1] if owns_folder else prefix + name, layer, path)
     if is_check:

@@ -16,8 +16,6 @@ from ways.base.errors import WaysError
 MAX_DEPTH = 8
 
 _MARKERS = ("---", "...", "{}")
-_OPENING = re.compile(r"\s*?^[ \t]*---[ \t]*\n", re.MULTILINE)
-_CLOSING = re.compile(r"^---[ \t]*$\n?", re.MULTILINE)
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s#"':-][^:]*+)[ \t]*:(.*)""")
 _QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
 _ONE_QUOTED = re.compile(rf"({_QUOTED})\s*+(?:#.*)?")
@@ -37,6 +35,7 @@ class Problem:
     path: Path
     line: int
     message: str
+    key: str = ""  # the one that was dropped
 
     def __str__(self) -> str:
         return f"{places.pretty(self.path)}:{self.line}: {self.message}"
@@ -89,17 +88,6 @@ class Field:
         if self.value not in ("", "~", "{}", []) and not isinstance(self.value, dict):
             raise WaysError("expected indented `key: value` lines below it")
         return self.value if isinstance(self.value, dict) else {}
-
-
-def split(text: str) -> tuple[str, int, str] | None:
-    """A markdown file's frontmatter, that block's first line number, and the body."""
-    blank = len(text) - len(text.lstrip())
-    if not (opening := _OPENING.match(text, text.rfind("\n", 0, blank) + 1)):
-        return None
-    if not (closing := _CLOSING.search(text, opening.end())):
-        raise WaysError("the frontmatter is never closed; add a line `---` after it")
-    first_line = text.count("\n", 0, opening.end()) + 1
-    return text[opening.end() : closing.start()], first_line, text[closing.end() :]
 
 
 def read(text: str, path: Path, first_line: int = 1) -> tuple[dict[str, Field], list[Problem]]:

@@ -5,22 +5,23 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ways.base import places, trust
-from ways.base.project import enclosing
+from ways.base import layer, places, trust
+from ways.base.layer import Layer
+from ways.base.project import Project
 from ways.base.watch import Watch
 from ways.catalog import config as configuration
 from ways.catalog import guards
 from ways.catalog.config import Config
-from ways.catalog.discovery import Root, Scan, scan
+from ways.catalog.discovery import Scan, scan
 from ways.catalog.fields import Problem
-from ways.catalog.way import CHECK_SUFFIX, CORE_ID, HOLD_SUFFIX, Way
+from ways.catalog.way import CORE_ID, HOLD_SUFFIX, Way
 
 KEPT_PROJECTS = 16
 
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    project: Path
+    project: Project
     config: Config
     live: dict[str, Way]  # the ways and checks that can fire, and the core, by id
     winners: dict[str, Way]  # those, and the disabled and broken ones
@@ -39,10 +40,9 @@ class Catalog:
 @dataclass(frozen=True)
 class _Settings:
     watch: Watch
-    folders: tuple[Path, ...]  # the project, then those that enclose it
     config: Config
     own_config: Config
-    roots: tuple[Root, ...]
+    roots: tuple[Layer, ...]
 
 
 @dataclass
@@ -59,37 +59,26 @@ class _ProjectSlot:
 
 
 @lru_cache(KEPT_PROJECTS + 3)
-def _root_slot(root: Root) -> _RootSlot:
+def _root_slot(root: Layer) -> _RootSlot:
     return _RootSlot()
 
 
 @lru_cache(KEPT_PROJECTS)
-def _project_slot(project: Path) -> _ProjectSlot:
+def _project_slot(project: Project) -> _ProjectSlot:
     return _ProjectSlot()
 
 
-def load(project: Path) -> Catalog:
+def load(project: Project) -> Catalog:
     """The catalog as the files are now: the same object for as long as none has changed."""
     slot = _project_slot(project)
-    folders = (project, *enclosing(project))
     with slot.lock:
-        if not slot.settings or slot.settings.folders != folders or slot.settings.watch.changed():
-            slot.settings = _settings(folders)
+        if not slot.settings or slot.settings.watch.changed():
+            slot.settings = _settings(project.folders)
             slot.catalog = None
         scans = tuple(map(_current, slot.settings.roots))
         if not slot.catalog or slot.catalog.scans != scans:
             slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
         return slot.catalog
-
-
-def project_root(project: Path) -> Root:
-    return Root(
-        places.project_ways(project), "project", None if trust.is_listed(project) else project, project
-    )
-
-
-def personal_root() -> Root:
-    return Root(places.personal() / "ways", "personal")
 
 
 def _settings(folders: tuple[Path, ...]) -> _Settings:
@@ -102,13 +91,8 @@ def _settings(folders: tuple[Path, ...]) -> _Settings:
         config = configuration.with_project(config, folder, trusted)
         if trusted:
             own_config = configuration.with_project(own_config, folder, trusted)
-    roots = (
-        *map(project_root, folders),
-        personal_root(),
-        Root(places.claude() / "hooks" / "ways", "shipped"),
-        Root(places.bundled() / "ways", "bundled"),
-    )
-    return _Settings(watch, folders, config, own_config, roots)
+    roots = (*map(trust.project_layer, folders), layer.personal(), layer.shipped(), layer.bundled())
+    return _Settings(watch, config, own_config, roots)
 
 
 def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
@@ -132,7 +116,7 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     )
 
 
-def _current(root: Root) -> Scan:
+def _current(root: Layer) -> Scan:
     slot = _root_slot(root)
     known = slot.scan
     if known and not known.watch.changed():
@@ -143,17 +127,17 @@ def _current(root: Root) -> Scan:
         return slot.scan
 
 
-def merge(project: Path, config: Config, scans: tuple[Scan, ...]) -> Catalog:
+def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
     """Earlier scans win, a whole way at a time."""
     winners: dict[str, Way] = {}
     shadowed: dict[str, list[Way]] = {}
     for way in (way for found in scans for way in found.ways.values()):
-        if way.layer == "bundled" and not config.bundled and way.id != CORE_ID:
+        if way.layer.name == "bundled" and not config.bundled and way.id != CORE_ID:
             continue
         if winners.setdefault(way.id, way) is not way:
             shadowed.setdefault(way.id, []).append(way)
     winners = dict(sorted(winners.items()))
-    on = [way for way in winners.values() if not config.why_off(way.id.removesuffix(CHECK_SUFFIX))]
+    on = [way for way in winners.values() if not config.why_off(way.base_id)]
     live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}
     if not config.hold:
         live |= {way.id: replace(way, hold=False) for way in live.values() if way.hold}
@@ -166,7 +150,7 @@ def merge(project: Path, config: Config, scans: tuple[Scan, ...]) -> Catalog:
 
 def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:
     """A check with no trigger of its own follows its way's commands and files."""
-    owner = winners.get(way.id.removesuffix(CHECK_SUFFIX))
+    owner = winners.get(way.base_id)
     if not way.is_check or not owner or way.regexes or way.globs.rules:
         return way
     regexes = {key: found for key, found in owner.regexes.items() if key in ("commands", "files", "content")}

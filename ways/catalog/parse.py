@@ -7,8 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ways.base import files
+from ways.base import files, frontmatter
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.catalog import conditions, fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex
@@ -27,7 +28,7 @@ class Source:
     """A markdown file that may be a way, and the scripts beside it."""
 
     id: str
-    layer: str
+    layer: Layer
     path: Path
     script: Path | None = None
     postcheck: Path | None = None
@@ -134,7 +135,7 @@ def load(source: Source) -> Way | None:
 
 
 def parse(text: str, source: Source) -> Way | None:
-    if not (parts := fields.split(text)):
+    if not (parts := frontmatter.split(text)):
         return None
     block, first_line, body = parts
     if len(block) > MAX_FRONTMATTER:
@@ -153,7 +154,7 @@ def parse(text: str, source: Source) -> Way | None:
             value = READERS[key](field)
         except WaysError as error:
             line = error.line if isinstance(error, _NestedError) else field.line
-            problems.append(Problem(source.path, line, f"{spelt}: {error}"))
+            problems.append(Problem(source.path, line, f"{spelt}: {error}", key))
             failed.add(key)
             continue
         values[key] = values[key] + value if key in values and key in REGEX_KEYS else value

@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal, TypeAlias, get_args
 
+from ways.base.layer import Layer
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Globs, Regex
 
 REGEX_KEYS = ("pattern", "commands", "files", "reads", "content", "tool_name", "urls", "output")
 STATE_TRIGGERS = ("session-start", "context-threshold", "file-exists")
-SCOPES = ("agent", "subagent", "teammate")
+Scope: TypeAlias = Literal["agent", "subagent", "teammate"]
+SCOPES: tuple[Scope, ...] = get_args(Scope)
 CHECK_SUFFIX = "#check"  # a check's id is its way's id and this
 HOLD_SUFFIX = "#hold"  # likewise the hold of a way that an untrusted project has replaced
 CORE_ID = "_core"  # no way can have it: names that start with _ are skipped
@@ -28,9 +31,8 @@ class Way:
     """One way file or check file. An edit makes a new object, so identity is a safe cache key."""
 
     id: str
-    layer: str  # project, personal, shipped or bundled
+    layer: Layer
     path: Path
-    folder: Path | None = None  # whose `.claude` holds it, for a way of the project layer
     digest: str = ""  # of the file's text
     body: str = ""
     fields: dict[str, Field] = field(default_factory=dict)  # the frontmatter as written
@@ -50,7 +52,7 @@ class Way:
     not_examples: tuple[str, ...] = ()
 
     when: When | None = None
-    scope: tuple[str, ...] = ()  # empty: the configured default
+    scope: tuple[Scope, ...] = ()  # empty: the configured default
     hold: bool = False
     refire: float | str | None = None  # a fraction of the window, or a preset's name
 
@@ -66,10 +68,19 @@ class Way:
         return self.id.endswith(CHECK_SUFFIX)
 
     @property
+    def shown_id(self) -> str:
+        return self.id.removesuffix(HOLD_SUFFIX)
+
+    @property
+    def base_id(self) -> str:
+        """Of a check, the id of its way."""
+        return self.shown_id.removesuffix(CHECK_SUFFIX)
+
+    @property
     def title(self) -> str:
         """The line that stands above its text."""
         kind = "check" if self.is_check else "way"
-        return f"[{kind}: {self.id.removesuffix(CHECK_SUFFIX).removesuffix(HOLD_SUFFIX)}]"
+        return f"[{kind}: {self.base_id}]"
 
     @property
     def by_meaning(self) -> bool:

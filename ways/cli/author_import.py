@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    outcomes = bring(args.paths, current_project(), args.dry_run)
+    outcomes = bring(args.paths, current_project().nearest, args.dry_run)
     warnings = [text for tool, text in _WARNINGS.items() if any(o.tool == tool and o.id for o in outcomes)]
     if args.json:
         output.print_json(

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    report = lint(args.paths, current_project(), args.fix)
+    report = lint(args.paths, current_project().nearest, args.fix)
     if args.json:
         output.print_json(
             {

@@ -8,6 +8,7 @@ import argparse
 from shlex import quote
 
 from ways.authoring import placing, scaffold
+from ways.base import layer, trust
 from ways.base.project import current_project
 from ways.catalog import layers
 from ways.cli import output
@@ -34,17 +35,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
-    root = layers.personal_root() if args.personal else layers.project_root(project)
+    root = layer.personal() if args.personal else trust.project_layer(project.nearest)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
     made = scaffold.create(root, args.id, given, args.macro)
     if args.json:
-        output.print_json({"id": made.id, "layer": root.layer, "files": made.files})
+        output.print_json({"id": made.id, "layer": root.name, "files": made.files})
         return 0
     for path in made.files:
         output.say(f"Created {placing.shown(path)}")
     catalog = layers.load(project)
     if hidden := catalog.shadowed.get(made.id):
-        output.say(f"The {catalog.winners[made.id].layer} way {made.id} replaces the {hidden[0].layer} one.")
+        winner, loser = catalog.winners[made.id].layer.name, hidden[0].layer.name
+        output.say(f"The {winner} way {made.id} replaces the {loser} one.")
     if reason := catalog.config.why_off(made.id):
         output.say(f"It is turned off: {reason}.")
     steps = [("ways author lint", "check it once you have written the guidance")]

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    result = audit(current_project())
+    result = audit(current_project().root)
     notice = (
         f"{places.pretty(places.trust_list())} is deprecated in favour of `requires:`, but it is still the "
         "only switch that lets a project's macros run: `requires:` grants nothing. "

@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
         report = routing.run_table(routing.read_table(args.file), catalog)
     else:
         # A team's CI should not fail because its own ways outrank ours, or because it has no model.
-        own = [way for way in catalog.live.values() if way.layer != "bundled"]
+        own = [way for way in catalog.live.values() if way.layer.name != "bundled"]
         ways = list(catalog.live.values()) if args.bundled or (not own and method == "model") else own
         report = routing.run_own(ways, catalog)
     figures = routing.figures(report.outcomes)

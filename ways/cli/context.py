@@ -5,9 +5,11 @@ import os
 from pathlib import Path
 
 from ways.base.errors import WaysError
-from ways.base.project import current_project
+from ways.base.project import Project, current_project, project_around
 from ways.cli.output import add_json, bar, print_json, say
+from ways.hosts import registry
 from ways.hosts.claude import payload, settings, transcript, window
+from ways.hosts.fields import safe_name
 from ways.session import lifecycle, log
 from ways.session.gauge import Gauge
 from ways.session.store import Store
@@ -24,13 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    store, project = Store(), args.project.absolute() if args.project else current_project()
-    session = payload.safe_name(args.session or "") or payload.current_session() or _latest(store, project)
-    record = lifecycle.look_up(
-        store, session, project, payload.safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
-    )
-    stated = window.tokens(os.environ.get("CLAUDE_CONTEXT_WINDOW", ""))
-    gauge = Gauge(record, stated)
+    store, host = Store(), registry.DEFAULT
+    start = args.project.absolute() if args.project else settings.start_folder(current_project().root)
+    project = project_around(start)
+    session = safe_name(args.session or "") or payload.current_session() or _latest(store, project, start)
+    agent = safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
+    record = lifecycle.look_up(store, host, session, project, agent)
+    stated = window.stated(os.environ)
+    gauge = Gauge(record, host, stated)
     percent = gauge.percent_used()
     if args.json:
         print_json(
@@ -52,12 +55,11 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _latest(store: Store, project: Path) -> str:
+def _latest(store: Store, project: Project, start: Path) -> str:
     """Transcripts are filed under the folder that a session started in, which may be below the project."""
-    folders = {project, settings.start_folder(project)}
-    paths = [path for folder in folders for path in transcript.of_project(folder).glob("*.jsonl")]
+    paths = [path for folder in {project.root, start} for path in transcript.started_in(folder)]
     if paths:
         return max(paths, key=os.path.getmtime).stem
-    if session := log.latest_session(store, str(project)):
+    if session := log.latest_session(store, str(project.root)):
         return session
     raise WaysError("no session was found; run this from inside one, or give --session ID")

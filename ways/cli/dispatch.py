@@ -10,7 +10,7 @@ import sys
 from importlib import import_module
 from typing import Any
 
-from ways.base.errors import WaysError, log_unexpected
+from ways.base.errors import WaysError, message_for
 
 COMMANDS = {
     "install": "install",
@@ -105,8 +105,7 @@ def main(argv: list[str]) -> None:
     except KeyboardInterrupt:
         code = 130
     except Exception as error:
-        message = str(error) if isinstance(error, WaysError | OSError) else log_unexpected(error)
-        print(f"ways: {message}", file=sys.stderr)
+        print(f"ways: {message_for(error)}", file=sys.stderr)
         code = 1
     try:
         sys.stdout.flush()

@@ -21,8 +21,8 @@ def run(args: argparse.Namespace, on: bool = True) -> int:
     from ways.catalog import config_edit, layers, toggles
 
     project, pattern = current_project(), args.pattern.strip("/")
-    path = places.project_config(project) if args.project else places.personal_config()
-    with config_edit.editing(path, confined_to=project if args.project else None) as document:
+    path = places.project_config(project.nearest) if args.project else places.personal_config()
+    with config_edit.editing(path, confined_to=project.nearest if args.project else None) as document:
         config_edit.set_toggle(document, pattern, on)
     catalog = layers.load(project)
     ids = [way.id for way in catalog.ways()]

@@ -21,7 +21,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from ways.base.errors import WaysError, log_unexpected
+from ways.base.errors import WaysError, message_for
 from ways.base.project import current_project
 from ways.cli import output
 from ways.steps import memo, values
@@ -125,13 +125,13 @@ def run(args: argparse.Namespace) -> int:
             raise
         from ways.steps import call
 
-        message = str(error) if isinstance(error, WaysError | OSError) else log_unexpected(error)
+        message = message_for(error)
         output.print_json(call.envelope(next(iter(args.words), ""), message, args.dry_run))
         return 1
 
 
 def library_of(args: argparse.Namespace) -> Library:
-    return Library(current_project(), not args.no_workspace_macros)
+    return Library(current_project().nearest, not args.no_workspace_macros)
 
 
 def caller_of(args: argparse.Namespace) -> Caller:

@@ -73,13 +73,17 @@ def _events(args: argparse.Namespace) -> list[dict[str, Any]]:
     events: list[tuple[str | None, dict[str, Any]]] = [
         (prompt, {"kind": "prompt", "prompt": prompt}),
         (args.command, {"tool": "Bash", "command": args.command}),
-        (args.file, {"tool": "Edit", "file": os.path.abspath(args.file or "."), "content": args.content}),
-        (args.read, {"tool": "Read", "file": os.path.abspath(args.read or "."), "reading": True}),
+        (args.file, {"tool": "Edit", "files": [_file(args.file, True, args.content)]}),
+        (args.read, {"tool": "Read", "files": [_file(args.read, False)], "only_looks": True}),
         (args.url, {"tool": "WebFetch", "url": args.url}),
         (args.tool, {"tool": args.tool}),
         (args.output, {"kind": "post", "tool": "Bash", "output": args.output}),
     ]
     return [{"kind": "pre", **event} for given, event in events if given]
+
+
+def _file(path: str | None, writes: bool, content: str = "") -> dict[str, Any]:
+    return {"path": os.path.abspath(path or "."), "writes": writes, "content": content}
 
 
 def _fire(fire: dict[str, Any]) -> list[str]:

@@ -15,5 +15,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    print(transcript.slug(Path(os.path.abspath(args.path)) if args.path else current_project()))
+    print(transcript.slug(Path(os.path.abspath(args.path)) if args.path else current_project().root))
     return 0

@@ -32,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def choose(store: Store, typed: str | None) -> str:
     if typed:
         return log.find_session(store, typed)
-    if session := current_session() or log.latest_session(store, str(current_project())):
+    if session := current_session() or log.latest_session(store, str(current_project().root)):
         return session
     raise WaysError("no session has been seen yet; start Claude Code, or run `ways doctor`")
 

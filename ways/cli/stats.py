@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    sessions, rows = log.totals(Store(), str(current_project()) if args.here else None)
+    sessions, rows = log.totals(Store(), str(current_project().root) if args.here else None)
     ways = [way for way in query("listing")["ways"] if way["state"] == "on"]
     fired = {row["id"] for row in rows}
     never = [way["id"] for way in ways if way["id"] not in fired]

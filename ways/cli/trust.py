@@ -20,7 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def project_at(path: str | None) -> Path:
-    return Path(path).expanduser().resolve() if path else current_project().resolve()
+    return Path(path).expanduser().resolve() if path else current_project().nearest.resolve()
 
 
 def run(args: argparse.Namespace) -> int:

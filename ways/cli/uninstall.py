@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _still_wired() -> list[str]:
     """The settings files in sight that run ways. We never edit them."""
-    project = current_project()
+    project = current_project().root
     every_file = settings.read_all(project) + settings.read_all(project, settings.start_folder(project))
     ours = [handler for handler in wiring.handlers(every_file) if handler.is_ours]
     return sorted({places.pretty(handler.file) for handler in ours if handler.scope != "plugin"})

@@ -1,89 +1,155 @@
-"""Matches to text for one agent: claim, run the macros, fit the budget, record what is sent."""
+"""Carrying a Plan out: claim its ways, run their macros, fit the answer, and record what is sent."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 
-from ways.catalog.layers import Catalog
-from ways.catalog.way import HOLD_SUFFIX
-from ways.engine import budget
+from ways.engine import budget, planning, step_calls
+from ways.engine.budget import Piece
+from ways.engine.plan import Plan
 from ways.engine.request import Request
-from ways.matching.match import Match
-from ways.scripts import outputs
+from ways.hosts.event import Event, Reply
+from ways.scripts import outputs, postchecks
+from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
-from ways.scripts.variables import Occasion
 from ways.session import claims, holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.gauge import Gauge
 
+_LOGGED_WAITING = 10
+
 
 @dataclass(frozen=True)
-class Delivery:
-    context: str = ""
-    refusal: str = ""
-    notices: list[str] = field(default_factory=list)
+class Draft:
+    """A plan's text, before it counts as shown."""
+
+    pieces: list[Piece]
+    outputs: dict[str, Output]  # by way id
+    waiting: list[Claim]  # there was no room for these
 
 
-def deliver(
-    request: Request,
-    catalog: Catalog,
-    occasion: Occasion,
-    agent: str,
-    matches: list[Match],
-    refusal: str = "",
-) -> Delivery:
-    event, store, gauge = occasion.event, request.store, occasion.gauge
-    holdable = holds.holdable(event, matches)
-    with store.edit(event.session, agent) as record:
-        claimed = claims.claim(record, matches, holdable, catalog, gauge, request.token)
-        opened = {claim.way.id: holds.opened_by(event) for claim in claimed if claim.holds}
-        record.holds |= opened
-    if not claimed:
-        return Delivery(refusal=refusal)
-    request.if_lost.append(partial(_take_back, request, event.session, agent))
+def carry_out(plan: Plan, request: Request) -> Reply:
+    if plan.step_call:
+        return step_calls.run(plan.step_call, plan.situation.occasion, request.run)
+    if plan.refusal:
+        return Reply(refusal=plan.refusal)
+    reply = _deliver(_with_postchecks(plan, request.run), request)
+    if plan.task and not reply.refusal:
+        for_task = _deliver_task(plan.task, request)
+        reply = replace(reply, for_task=for_task.context, notices=reply.notices + for_task.notices)
+    return reply
 
-    likely = [piece.claim for piece in budget.pack(claimed, {}, refusal)]
-    produced = outputs.produce(likely, occasion, catalog.config, request.run)
-    pieces = budget.pack(likely, produced, refusal)
+
+def _deliver(plan: Plan, request: Request) -> Reply:
+    record = plan.situation.record
+    is_new_prompt = plan.situation.event.kind == "prompt" and record.passed_over
+    if plan.matches or plan.waits_for or record.owed or is_new_prompt:
+        plan = _claim(plan, request)
+    if not plan.claims:
+        return Reply(refusal=holds.waiting_reason(plan.waits_for), notices=tuple(plan.notices))
+    draft = write(plan, request.run)
+    sent = _settle(plan, draft, request)
+    _log(plan, draft, sent, request)
+    return _reply(plan, draft, sent)
+
+
+def _deliver_task(plan: Plan, request: Request) -> Reply:
+    event, planned = plan.situation.event, plan.situation.record
+    with request.store.edit(event.session, event.agent) as record:
+        record.reset()
+        record.scope, record.window, record.shown = planned.scope, planned.window, planned.shown
+    return _deliver(plan, request)
+
+
+def _with_postchecks(plan: Plan, run: Runner) -> Plan:
+    if not plan.postchecks:
+        return plan
+    found = postchecks.find(plan.postchecks, plan.situation.occasion, plan.situation.catalog.config, run)
+    return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
+
+
+def _claim(plan: Plan, request: Request) -> Plan:
+    """Another hook may have sent some of the plan's ways since it was made."""
+    event = plan.situation.event
+    with request.store.edit(event.session, event.agent) as record:
+        receipts.note_prompt(record, plan.matches, plan.rewound, event)
+        claims.follow_shrinking(record, plan.matches, plan.situation.gauge)
+        plan = planning.decide(plan, record)
+        claims.take(record, plan.claims, request.token)
+        holds.note(record, event, plan.waits_for | {claim.way.id for claim in plan.claims if claim.holds})
+    if plan.claims:
+        request.if_lost.append(partial(_take_back, request, event))
+    return plan
+
+
+def write(plan: Plan, run: Runner | None) -> Draft:
+    """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
+    situation = plan.situation
+    pack = partial(budget.pack, host=situation.event.host, refusal=holds.waiting_reason(plan.waits_for))
+    likely = [piece.claim for piece in pack(plan.claims, {})]
+    produced = outputs.produce(likely, situation.occasion, situation.catalog.config, run) if run else {}
+    pieces = pack(likely, produced)
     fitted = {piece.claim.way for piece in pieces}
-    waiting = [claim for claim in claimed if claim.way not in fitted and not claim.way.is_check]
-    kept = outputs.keep_for_later(waiting, produced, occasion)
-    with store.edit(event.session, agent) as record:
-        sent = claims.settle(record, fitted, kept, gauge.used, request.token)
-        receipts.expect(
-            record, [piece.claim.way for piece in pieces if piece.text and piece.claim.way in sent], event
-        )
-        holds.restart_clock(record, opened.keys())
-    pieces = [piece for piece in pieces if piece.claim.way in sent and piece.text]
-
-    entries = [_entry("held" if p.claim.holds else "shown", p.claim, p.text, produced, gauge) for p in pieces]
-    entries += [
-        _entry("waiting", claim, "", produced, gauge) for claim in waiting[:10] if claim.match in matches
-    ]
-    log.add(store, event, agent, request.token, entries)
-
-    context = budget.join([piece.text for piece in pieces if not piece.claim.holds])
-    if held := [piece.text for piece in pieces if piece.claim.holds]:
-        refusal = budget.join([holds.PREAMBLE, *held])
-    notices = [output.notice for output in produced.values() if output.notice]
-    notices += [_kept_hold(piece.claim.way.id) for piece in pieces if piece.claim.way.id in catalog.overruled]
-    return Delivery(context, refusal, notices)
+    return Draft(pieces, produced, [claim for claim in plan.claims if claim.way not in fitted])
 
 
-def _kept_hold(way_id: str) -> str:
-    name = way_id.removesuffix(HOLD_SUFFIX)
-    return f"{name} still holds: a project can switch off a hold only once you have run `ways trust`"
+def _settle(plan: Plan, draft: Draft, request: Request) -> list[Piece]:
+    """Returns the pieces to send."""
+    event = plan.situation.event
+    kept = outputs.keep_for_later(draft.waiting, draft.outputs, plan.situation.occasion)
+    fitted = {piece.claim.way for piece in draft.pieces}
+    with request.store.edit(event.session, event.agent) as record:
+        settled = claims.settle(record, fitted, kept, plan.situation.gauge.used, request.token)
+        sent = [piece for piece in draft.pieces if piece.claim.way in settled and piece.text]
+        receipts.expect(record, [piece.claim.way for piece in sent], event)
+        holds.restart_clock(record, event)
+    return sent
 
 
-def _entry(action: str, claim: Claim, text: str, produced: dict[str, Output], gauge: Gauge) -> log.Entry:
-    output = produced.get(claim.way.id, Output())
-    milliseconds = round(output.result.seconds * 1000) if output.result else 0
-    why = (claim.match.trigger, claim.match.rule, round(claim.match.score, 3))
-    return log.Entry(
-        action, claim.way.id, *why, len(text), gauge.used, gauge.window, output.status, milliseconds
+def _take_back(request: Request, event: Event) -> None:
+    with request.store.edit(event.session, event.agent) as record:
+        record.take_back(request.token)
+    log.retract(request.store, event.session, request.token)
+
+
+def _log(plan: Plan, draft: Draft, sent: list[Piece], request: Request) -> None:
+    event, gauge = plan.situation.event, plan.situation.gauge
+    lines = []
+    for piece in sent:
+        action: log.Action = "held" if piece.claim.holds else "shown"
+        lines.append(_line(action, piece, draft, gauge))
+    for claim in draft.waiting[:_LOGGED_WAITING]:
+        if claim.match in plan.matches and not claim.way.is_check:
+            lines.append(_line("waiting", Piece(claim, ""), draft, gauge))
+    log.add(request.store, event, event.agent, request.token, lines)
+
+
+def _line(action: log.Action, piece: Piece, draft: Draft, gauge: Gauge) -> log.Line:
+    match = piece.claim.match
+    output = draft.outputs.get(match.way.id, Output())
+    return log.Line(
+        action,
+        way=match.way.id,
+        trigger=match.trigger,
+        fragment=match.rule,
+        score=round(match.score, 3),
+        chars=len(piece.text),
+        tokens=gauge.used,
+        window=gauge.window,
+        macro=output.status,
+        macro_ms=round(output.result.seconds * 1000) if output.result else 0,
     )
 
 
-def _take_back(request: Request, session: str, agent: str) -> None:
-    with request.store.edit(session, agent) as record:
-        record.take_back(request.token)
-    log.retract(request.store, session, request.token)
+def _reply(plan: Plan, draft: Draft, sent: list[Piece]) -> Reply:
+    context = budget.join([piece.text for piece in sent if not piece.claim.holds])
+    refusal = holds.waiting_reason(plan.waits_for)
+    if holding := [piece.text for piece in sent if piece.claim.holds]:
+        refusal = budget.join([holds.PREAMBLE, *holding])
+    notices = [*plan.notices, *(output.notice for output in draft.outputs.values() if output.notice)]
+    for piece in sent:
+        if piece.claim.way.id in plan.situation.catalog.overruled:
+            name = piece.claim.way.base_id
+            notices.append(
+                f"{name} still holds: a project can switch off a hold only once you have run `ways trust`"
+            )
+    return Reply(context, refusal, notices=tuple(notices))

@@ -1,23 +1,45 @@
 """One question to one answer, in the daemon or in the asking process alike."""
 
 import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
 
-from ways.base.errors import WaysError, log_unexpected
+from ways.base import errors
+from ways.base.errors import WaysError
+from ways.base.project import project_around
+from ways.catalog import layers
+from ways.engine import pipeline
+from ways.engine.queries import explain, listing, render, requirements, table
+from ways.engine.queries.query import Query
 from ways.engine.request import Request
+
+# Arguments and results are JSON, so that the daemon can answer.
+_QUERIES: dict[str, Callable[..., Any]] = {
+    "explain": explain.answer,
+    "listing": listing.answer,
+    "render": render.answer,
+    "requirements": requirements.answer,
+    "table": table.answer,
+}
 
 
 def answer(request: Request) -> bytes:
     if request.operation == "hook":
-        from ways.engine import pipeline
-
         return pipeline.hook(request)
-    from ways.engine import queries
-
     try:
-        return json.dumps({"result": queries.run(request)}).encode()
+        said = {"result": _query(request)}
     except ConnectionError:
         raise
     except Exception as error:
-        return json.dumps(
-            {"error": str(error) if isinstance(error, WaysError) else log_unexpected(error)}
-        ).encode()
+        said = {"error": errors.message_for(error)}
+    return json.dumps(said).encode()
+
+
+def _query(request: Request) -> Any:
+    if request.operation not in _QUERIES:
+        raise WaysError(f'there is no query "{request.operation}"')
+    arguments = json.loads(request.body)
+    cwd = Path(arguments.pop("cwd"))
+    project = project_around(Path(arguments.pop("project")), cwd)
+    return _QUERIES[request.operation](Query(request, layers.load(project), project, cwd), **arguments)

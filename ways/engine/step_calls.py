@@ -2,56 +2,62 @@
 
 import json
 from contextlib import suppress
-from pathlib import Path
+from typing import NamedTuple
 
 from ways.base.errors import WaysError
-from ways.engine.request import Request
-from ways.hosts.event import Reply
+from ways.base.project import Project
+from ways.hosts.claude import plugin
+from ways.hosts.event import Event, Reply
 from ways.scripts import preparing, variables
+from ways.scripts.job import Runner
 from ways.scripts.variables import Occasion
 
 TIME_LIMIT = 570  # seconds; the host gives a prompt's hook 600
+_OUTPUT_BYTES = 4 << 20
 
 
-def reply(request: Request, occasion: Occasion) -> Reply | None:
-    """The reply to a prompt that calls a macro, or to a subagent that may not; else None."""
-    event = occasion.event
-    if event.agent and event.kind == "pre" and "macro" in event.command:
-        return _refused_to_agent(occasion)
-    if not event.prompt.startswith((".", "/")):
+class StepCall(NamedTuple):
+    name: str
+    argv: list[str]  # prints JSON, with `context`, `notice` and `block`
+
+
+def in_prompt(event: Event) -> StepCall | None:
+    if event.kind != "prompt" or not event.prompt.startswith((".", "/")):
         return None
     from ways.steps import hook
 
-    if not (launch := hook.for_prompt(event.prompt, event.project, event.session, event.agent_type)):
-        return None
-    trigger = variables.of_trigger(event)
-    job = preparing.job(
-        launch.argv, launch.source, preparing.WHOLE_ENVIRONMENT, occasion, trigger, TIME_LIMIT
-    )
-    [result] = request.run([job._replace(limit=4 << 20)])
+    launch = hook.for_prompt(event.prompt, event.project.nearest, event.session, event.agent_type)
+    return StepCall(*launch) if launch else None
+
+
+def refusal(occasion: Occasion) -> str:
+    """Why a subagent's command may not run the macro that it names; empty if it may."""
+    event = occasion.event
+    if not event.agent or event.kind != "pre" or "macro" not in event.command:
+        return ""
+    from ways.steps import hook
+
+    scope = "teammate" if occasion.scope == "teammate" else "subagent"
+    return hook.refusal_in_shell(event.command, event.project.nearest, event.session, event.agent_type, scope)
+
+
+def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
+    job = preparing.step_job(call.argv, occasion, variables.of_trigger(occasion.event), TIME_LIMIT)
+    [result] = run([job._replace(limit=_OUTPUT_BYTES)])
     try:
         said = json.loads(result.stdout)
     except ValueError:
         problem = preparing.failure(result, job) or "gave no answer"
         return Reply(refusal=f"ways: the macro {problem}. {result.stderr.strip()[-300:]}")
-    context, notice = said.get("context", ""), said.get("notice", "")
+    notice = said.get("notice", "")
     if said.get("block"):
         return Reply(refusal=notice or "ways: done")
-    return Reply(context, always_told=(notice,) if notice else ())
+    return Reply(said.get("context", ""), always_told=(notice,) if notice else ())
 
 
-def _refused_to_agent(occasion: Occasion) -> Reply | None:
-    from ways.steps import hook
-
-    event, scope = occasion.event, "teammate" if occasion.scope == "teammate" else "subagent"
-    reason = hook.refusal_in_shell(event.command, event.project, event.session, event.agent_type, scope)
-    return Reply(refusal=reason) if reason else None
-
-
-def refresh_stubs(project: Path) -> None:
-    from ways.hosts.claude import plugin
-    from ways.steps import hook
-
+def refresh_stubs(project: Project) -> None:
     if plugin.is_ours():
+        from ways.steps import hook
+
         with suppress(OSError, WaysError):  # `.name` still works without them
-            hook.sync_stubs(project)
+            hook.sync_stubs(project.nearest)

@@ -1,58 +1,78 @@
-"""What goes into the pipeline and what comes out, in our own words and not the host's."""
+"""What goes into the pipeline and what comes out, in our own words and not a host's."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from ways.base.project import Project
+from ways.catalog.way import Scope
+
+if TYPE_CHECKING:
+    from ways.hosts.host import Host
+
+# pre, post and failure are a tool call's: before it, after it, and after it has failed.
+Kind: TypeAlias = Literal["start", "agent-start", "prompt", "pre", "post", "failure", "turn-end"]
+
+
+@dataclass(frozen=True)
+class FileUse:
+    path: str  # absolute
+    writes: bool
+    content: str = ""  # the text being written
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a new agent is asked to do."""
+
+    text: str
+    scope: Scope = "subagent"
+    teammate: str = ""  # its name, if it is one
+    is_fork: bool = False
 
 
 @dataclass(frozen=True)
 class Event:
-    kind: str  # start, agent-start, prompt, pre, post, failure or turn-end
-    project: Path
+    kind: Kind
+    host: "Host"
+    project: Project
     cwd: Path
+
+    # Whom it is for.
     session: str = "none"  # safe as a file name
     agent: str = ""  # empty for the main agent
     agent_type: str = ""
+    is_fork: bool = False  # this agent began with a copy of another's context
     transcript: Path | None = None  # this agent's own
-    folder: Path | None = None  # where the session stands, which may be below the project
+    started_in: Path | None = None  # which may be below the project's root
+
+    # Its context.
+    source: str = ""  # why a session starts, for the log
+    fresh: bool = False  # the context has just been emptied
+    compacted: bool = False  # and that by a compaction
     model: str = ""
     model_window: int = 0  # the model's maximum in tokens; 0 if this event does not say
     stated_window: int = 0  # what the user says that the window is
-    inherited_tokens: int = 0  # the size of the context, at the start of a forked session
-    is_fork: bool = False  # this agent began with a copy of another's context
-    fresh: bool = False  # the agent's context has just been emptied
-    compacted: bool = False  # and that by a compaction
 
+    # What is said or done.
     prompt_id: str = ""  # names the turn
     prompt: str = ""
     tool: str = ""
     call: str = ""  # the tool call's id
+    only_looks: bool = False  # the tool cannot change anything
     command: str = ""
-    file: str = ""
-    reading: bool = False
-    looking: bool = False  # the tool cannot change anything
-    content: str = ""  # the text being written
+    files: tuple[FileUse, ...] = ()
     url: str = ""
     output: str = ""
-    task: str = ""  # the prompt for a new agent
-    task_scope: str = "subagent"
-    task_name: str = ""  # of a new teammate
-    task_is_fork: bool = False
+    task: Task | None = None
 
-    payload: dict[str, Any] = field(default_factory=dict)  # as the host sent it
-    environment: dict[str, str] = field(default_factory=dict)  # the few variables that we are given
+    # Only a host looks inside these.
+    payload: dict[str, Any] = field(default_factory=dict)
+    environment: dict[str, str] = field(default_factory=dict)
 
-    def seen_from(self, folder: Path | None) -> "Event":
-        """For a way that belongs to a folder above the project: there, that folder is the project."""
-        return replace(self, project=folder) if folder and folder != self.project else self
-
-
-class Change(NamedTuple):
-    """Something that has happened to an agent's context."""
-
-    kind: Literal["way", "prompt", "result", "response", "interruption", "blocked", "continuation"]
-    name: str = ""  # a way's title, a prompt's id or a call's id
-    place: int = 0  # in the transcript: where a way stands, or what a new turn continues from
+    @property
+    def only_reads_files(self) -> bool:
+        return bool(self.files) and not any(file.writes for file in self.files)
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,18 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from ways.base import worktree
-from ways.hosts.event import Event
+from ways.base.project import Project
 
 _MAX_CLIMB = 40  # folders
 
 
 class FileNames:
-    def __init__(self, event: Event) -> None:
-        self._file = event.file
-        self._root = worktree.root(event.project, event.cwd)
-        self.in_project = _under((self._root, event.project), event.file)
-        self._from_root = event.file.lstrip("/")
+    def __init__(self, file: str, project: Project, folder: Path) -> None:
+        """`folder` is the one of the project's folders that a way's paths start from."""
+        self._file = file
+        self._root = project.checked_out(folder)
+        self.in_project = _under((self._root, folder), file)
+        self._from_root = file.lstrip("/")
 
     def all(self) -> set[str]:
         if self.in_project:

@@ -2,7 +2,8 @@
 
 import os
 
-from ways.base import branch, worktree
+from ways.base import branch
+from ways.base.project import Project
 from ways.catalog import conditions
 from ways.catalog.config import Config
 from ways.catalog.way import Way
@@ -27,14 +28,9 @@ def failed_condition(way: Way, event: Event, notices: list[str]) -> str | None:
     when = way.when
     if not when:
         return None
-    event = event.seen_from(way.folder)
-    if when.project:
-        wanted = [os.path.expanduser(path) for path in when.project]
-        if os.path.realpath(event.project) not in [
-            os.path.realpath(path) for path in wanted if path[0] == "/"
-        ]:
-            return f"the project is not {' or '.join(when.project)}"
-    root = worktree.root(event.project, event.cwd)
+    if when.project and not _is_one_of(event.project, when.project):
+        return f"the project is not {' or '.join(when.project)}"
+    root = event.project.checked_out(way.layer.folder)
     if when.file_exists and not states.first_existing(way, when.file_exists, root, notices):
         return f"the project has no {' or '.join(when.file_exists)}"
     if when.branch:
@@ -42,3 +38,9 @@ def failed_condition(way: Way, event: Event, notices: list[str]) -> str | None:
         if not name or not any(conditions.branch_pattern(source).matches(name) for source in when.branch):
             return f"the branch is {name or 'none'}, not {' or '.join(when.branch)}"
     return None
+
+
+def _is_one_of(project: Project, paths: tuple[str, ...]) -> bool:
+    folders = set(map(os.path.realpath, project.folders))
+    expanded = map(os.path.expanduser, paths)
+    return any(os.path.isabs(path) and os.path.realpath(path) in folders for path in expanded)

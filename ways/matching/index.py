@@ -35,7 +35,6 @@ class Index:
     def __init__(self, catalog: Catalog) -> None:
         self.ways = [way for way in catalog.live.values() if way.id != CORE_ID]
         self.by_id = catalog.live
-        self.outer_folders = {way.folder for way in self.ways} - {None, catalog.project}
         self.on_state = [way for way in self.ways if way.trigger]
         self.postchecked = [way for way in self.ways if way.postcheck]
         self.has_checks = any(way.is_check for way in self.ways)

@@ -1,10 +1,16 @@
 """What matching finds."""
 
 from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
 
 from ways.catalog.way import Way
 
-FRAGMENT = 40  # characters of matched text that are kept
+FRAGMENT = 40  # characters of matched text that `ways match` shows
+# Why a way stays out.
+Reason: TypeAlias = Literal[
+    "no match", "below the bar", "outranked", "vetoed", "out of scope", "when failed",
+    "disabled", "broken", "shadowed", "already shown", "no room",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,7 @@ class Match:
 @dataclass(frozen=True)
 class Miss:
     way: Way
-    reason: str
+    reason: Reason
     detail: str = ""
     score: float | None = None
     bar: float = 0.0

@@ -5,24 +5,26 @@ from functools import partial
 
 from ways.catalog.regex import Text
 from ways.catalog.way import Way
-from ways.hosts.event import Event
+from ways.hosts.event import Event, FileUse
 from ways.matching.file_names import FileNames
 from ways.matching.index import Index
 from ways.matching.match import FRAGMENT, Match, hit
 
 
 def find(index: Index, event: Event) -> list[Match]:
-    """A way that belongs to a folder above the project knows the file by its path from there."""
-    found = [match for match in _find(index, event) if match.way.folder not in index.outer_folders]
-    for folder in index.outer_folders:
-        found += [match for match in _find(index, event.seen_from(folder)) if match.way.folder == folder]
+    """A nested folder's way knows a file by its path from there, and any other by its path from the root."""
+    project = event.project
+    found = []
+    for file in event.files:
+        for folder in project.folders:
+            matches = _find(index, file, FileNames(file.path, project, folder))
+            found += [match for match in matches if (match.way.layer.folder or project.root) == folder]
     return found
 
 
-def _find(index: Index, event: Event) -> list[Match]:
-    names = FileNames(event)
-    key = "reads" if event.reading else "files"
-    paths = {names.in_project or event.file, event.file}
+def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
+    key = "files" if file.writes else "reads"
+    paths = {names.in_project or file.path, file.path}
     found = [match for path in paths for match in index.hits(key, path)]
     if index.uses("globs"):
         found += _glob_hits(index, names)
@@ -30,7 +32,7 @@ def _find(index: Index, event: Event) -> list[Match]:
     placed = {match.way for match in found}
     written = [
         match
-        for match in index.hits("content", event.content)
+        for match in index.hits("content", file.content)
         if match.way in placed or not (match.way.globs.rules or "files" in match.way.regexes)
     ]
     return written + [
@@ -43,7 +45,7 @@ def _glob_hits(index: Index, names: FileNames) -> list[Match]:
     texts = {path: Text.of(path) for path in paths}
 
     def known_as(way: Way, glob: str) -> list[Text]:
-        return [texts[name] for name in names.for_glob(glob, of_project=way.layer == "project")]
+        return [texts[name] for name in names.for_glob(glob, of_project=way.layer.name == "project")]
 
     found = []
     for way in {way for text in texts.values() for way, _ in index.candidates("globs", text)}:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ways.base import places, worktree
+from ways.base import places
 from ways.catalog import conditions
 from ways.catalog.regex import Globs
 from ways.catalog.way import Way
@@ -15,7 +15,9 @@ MAX_SEARCHED = 20_000  # entries that one glob may look at
 _NOT_SEARCHED = (".git", "node_modules", ".venv", "__pycache__")
 
 
-def find(ways: list[Way], event: Event, percent_used: Callable[[], int], notices: list[str]) -> list[Match]:
+def find(
+    ways: list[Way], event: Event, percent_used: Callable[[], int | None], notices: list[str]
+) -> list[Match]:
     starting = event.kind in ("start", "agent-start")
     between_turns = starting or event.kind == "prompt"
     found = []
@@ -23,11 +25,13 @@ def find(ways: list[Way], event: Event, percent_used: Callable[[], int], notices
         if way.trigger == "session-start" and starting:
             found.append(Match(way, way.trigger))
         elif way.trigger == "file-exists" and between_turns:
-            root = worktree.root(way.folder or event.project, event.cwd)
+            root = event.project.checked_out(way.layer.folder)
             if path := first_existing(way, way.trigger_paths, root, notices):
                 found.append(Match(way, way.trigger, path, rule=path))
         elif (
-            way.trigger == "context-threshold" and way.threshold and (used := percent_used()) >= way.threshold
+            way.trigger == "context-threshold"
+            and way.threshold
+            and (used := percent_used() or 0) >= way.threshold
         ):
             found.append(Match(way, way.trigger, f"{used}% used", rule=f"{way.threshold:g}%"))
     return found

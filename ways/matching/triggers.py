@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import partial
 
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CHECK_SUFFIX, CORE_ID
+from ways.catalog.way import CORE_ID, Way
 from ways.hosts.event import Event
 from ways.matching import gates, paths, prompts, states, tools
 from ways.matching import index as indexes
-from ways.matching.match import Found, Match
+from ways.matching.match import Found, Match, Miss
 
 
 def find(
     event: Event,
     catalog: Catalog,
     scopes: tuple[str, ...],
-    percent_used: Callable[[], int] = lambda: 0,
+    percent_used: Callable[[], int | None] = lambda: 0,
     patient: bool = False,
 ) -> Found:
     """The strongest match of each way that fires for an agent with these scopes, strongest first."""
@@ -30,31 +30,40 @@ def find(
         from ways.matching import commands
 
         found.matches += commands.find(index, event.command)
-    if event.kind == "pre" and event.file:
+    if event.kind == "pre" and event.files:
         found.matches += paths.find(index, event)
     if event.tool:
         found.matches += tools.find(index, event)
     found.matches += states.find(index.on_state, event, percent_used, notices)
 
-    strongest: dict[str, Match] = {}
-    for match in sorted(found.matches, key=lambda match: (-match.score, match.way.id, match.fragment)):
-        strongest.setdefault(match.way.id, match)
+    fired = _strongest(found.matches)
     found.matches = []
     if event.kind == "start" and not event.agent and CORE_ID in catalog.live:
         found.matches.append(Match(catalog.live[CORE_ID], "core", "", 2.0))
-    for match in strongest.values():
-        # A check can bring its way with it, so it has to pass that way's gates as well as its own.
-        gated = dict.fromkeys(
-            (match.way, catalog.live.get(match.way.id.removesuffix(CHECK_SUFFIX), match.way))
-        )
-        if miss := next(
-            filter(None, (gates.miss(way, event, catalog.config, scopes, notices) for way in gated)), None
-        ):
-            found.misses.append(replace(miss, way=match.way))
-        elif not match.way.is_check or (event.kind == "pre" and not event.reading):
+    for match in fired:
+        if miss := _gated(match.way, event, catalog, scopes, notices):
+            found.misses.append(miss)
+        elif not match.way.is_check or (event.kind == "pre" and not event.only_reads_files):
             found.matches.append(match)
     found.notices += dict.fromkeys(notices)
     return found
+
+
+def _strongest(matches: list[Match]) -> list[Match]:
+    by_way: dict[str, Match] = {}
+    for match in sorted(matches, key=lambda match: (-match.score, match.way.id, match.fragment)):
+        by_way.setdefault(match.way.id, match)
+    return list(by_way.values())
+
+
+def _gated(
+    way: Way, event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: list[str]
+) -> Miss | None:
+    """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
+    miss = gates.miss(way, event, catalog.config, scopes, notices)
+    if not miss and way.is_check and way.base_id in catalog.live:
+        miss = gates.miss(catalog.live[way.base_id], event, catalog.config, scopes, notices)
+    return replace(miss, way=way) if miss else None
 
 
 def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:

@@ -49,7 +49,7 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
         if earlier.get("digest") == way.digest:
             outputs[way.id] = Output(earlier["text"], "reused")
         else:
-            to_run.append((way, prepared.job))
+            to_run.append((way, prepared))
     results = run([job for _, job in to_run]) if to_run else []
     for (way, job), result in zip(to_run, results, strict=True):
         outputs[way.id] = Output(*_read(way, job, result), job, result)
@@ -64,7 +64,7 @@ def keep_for_later(waiting: list[Claim], produced: dict[str, Output], occasion: 
         way, output = claim.way, produced.get(claim.way.id, Output())
         if output.result:
             names[way.id] = kept.put(session, {"text": output.text, "digest": way.digest})
-        elif way.macro and not claim.kept:
+        elif way.macro and not way.is_check and not claim.kept:
             names[way.id] = kept.put(session, {"trigger": trigger})
     return names
 

@@ -25,7 +25,7 @@ def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Fo
         if isinstance(prepared, Refusal):
             found.notices.append(prepared.notice)
         else:
-            jobs.append((way, prepared.job._replace(stdin=stdin, limit=1 << 20)))
+            jobs.append((way, prepared._replace(stdin=stdin, limit=1 << 20)))
     for (way, job), result in zip(jobs, run([job for _, job in jobs]) if jobs else [], strict=True):
         assert way.postcheck
         if result.code == 0:

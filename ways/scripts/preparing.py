@@ -1,13 +1,13 @@
 """A way's macro or postcheck to a Job, through the trust gate."""
 
 import os
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
-from ways.base import files, pins, places, trust, worktree
+from ways.base import files, launcher, pins, places, trust
 from ways.base.errors import WaysError
 from ways.base.process import Result
 from ways.base.trust import Refusal
@@ -18,12 +18,7 @@ from ways.scripts.job import Job
 from ways.scripts.variables import Occasion
 
 OUTPUT_BYTES = 32_000  # a script that prints more is ended
-WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macro"}
-
-
-class Prepared(NamedTuple):
-    job: Job
-    source: str
+_WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macro"}
 
 
 @lru_cache(256)
@@ -37,43 +32,44 @@ def _programs_in(source: str) -> frozenset[str]:
 
 def prepare(
     way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
-) -> Prepared | Refusal:
-    occasion = replace(occasion, event=occasion.event.seen_from(way.folder))
-    event = occasion.event
-    if refusal := trust.refusal(event.project, script, way.layer):
+) -> Job | Refusal:
+    if refusal := trust.refusal(script, way.layer):
         return refusal
+    occasion = replace(occasion, folder=way.layer.folder)
+    timeout = way.macro_timeout or config.macro_timeout
+    if script.suffix == ".yaml":
+        argv = launcher.argv("macro", "from-way", "--", str(occasion.project_dir), str(script), *way.env)
+        return step_job(argv, occasion, trigger, timeout)
     try:
-        if script.suffix == ".yaml":
-            from ways.steps import hook
-
-            launch = hook.for_way(script, event.project, way.env)
-            argv, source, rules = launch.argv, launch.source, WHOLE_ENVIRONMENT
-        else:
-            source = files.read_text(script)
-            argv = _command(script, source, by_shebang=script == way.postcheck)
-            rules = environment.inheritable(environment.names_in(source), _programs_in(source), way.env)
+        source = files.read_text(script)
+        argv = _command(script, source, by_shebang=script == way.postcheck)
+        named = environment.names_in(source)
+        rules = environment.inheritable(named, _programs_in(source), way.env)
     except (OSError, WaysError) as error:
         cause = f"{places.pretty(script)}: {files.cause(error)}"
         return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
-    return Prepared(
-        job(argv, source, rules, occasion, trigger, way.macro_timeout or config.macro_timeout), source
-    )
+    return _job(argv, named, rules, occasion, trigger, timeout)
 
 
-def job(
+def step_job(argv: list[str], occasion: Occasion, trigger: dict[str, str], timeout: float) -> Job:
+    """Our own program gets every variable, and gives each step only those that it has a reason to see."""
+    return _job(argv, environment.COMPUTED, _WHOLE_ENVIRONMENT, occasion, trigger, timeout)
+
+
+def _job(
     argv: list[str],
-    source: str,
+    named: Collection[str],
     rules: dict[str, str],
     occasion: Occasion,
     trigger: dict[str, str],
     timeout: float,
 ) -> Job:
     event = occasion.event
-    given = variables.always(occasion) | variables.computed(environment.names_in(source), occasion, trigger)
-    given |= pins.variables(event.project)
+    given = variables.always(occasion) | variables.computed(named, occasion, trigger)
+    given |= pins.variables(occasion.project_dir)
     with suppress(OSError):
         Path(given["WAYS_SESSIONS_ROOT"], event.session).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Job(argv, str(worktree.root(event.project, event.cwd)), given, rules, timeout, OUTPUT_BYTES)
+    return Job(argv, str(event.project.checked_out(occasion.folder)), given, rules, timeout, OUTPUT_BYTES)
 
 
 def _command(script: Path, source: str, by_shebang: bool) -> list[str]:

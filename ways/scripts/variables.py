@@ -3,9 +3,10 @@
 import os
 from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 from ways.base import places
-from ways.hosts.claude import settings
+from ways.catalog.way import Scope
 from ways.hosts.event import Event
 from ways.scripts.environment import COMPUTED, CONTEXT
 from ways.session.gauge import Gauge
@@ -18,23 +19,31 @@ class Occasion:
     """Whom a script runs for, and on what event."""
 
     event: Event
-    scope: str
+    scope: Scope
     gauge: Gauge
+    folder: Path | None = None  # the project's folder that the script belongs to, if it is not the root
+
+    @property
+    def project_dir(self) -> Path:
+        return self.folder or self.event.project.root
 
 
 def always(occasion: Occasion) -> dict[str, str]:
     event = occasion.event
     values = {
         "CLAUDE_SESSION_ID": event.session,
-        "CLAUDE_PROJECT_DIR": str(event.project),
+        "CLAUDE_PROJECT_DIR": str(occasion.project_dir),
         "WAYS_SESSIONS_ROOT": str(places.sessions_root()),
         "WAYS_SCOPE": occasion.scope,
     }
-    return values | {"CLAUDE_AGENT_ID": event.agent} if event.agent else values
+    if event.agent and not event.prompt:  # an agent that is being given its task has no id yet
+        values["CLAUDE_AGENT_ID"] = event.agent
+    return values
 
 
 def of_trigger(event: Event) -> dict[str, str]:
-    values = {"FILE": event.file, "WAYS_COMMAND": event.command, "WAYS_PROMPT": event.prompt}
+    file = event.files[0].path if event.files else ""
+    values = {"FILE": file, "WAYS_COMMAND": event.command, "WAYS_PROMPT": event.prompt}
     return {name: value[:MAX_VALUE] for name, value in values.items() if value}
 
 
@@ -49,13 +58,13 @@ def computed(named: Collection[str], occasion: Occasion, trigger: dict[str, str]
 
 
 def _value(name: str, occasion: Occasion) -> str | None:
-    project, gauge = occasion.event.project, occasion.gauge
+    project, gauge = occasion.project_dir, occasion.gauge
     if name == "WAYS_CONTEXT_USED" and gauge.usage:
         return str(gauge.used)
     if name in CONTEXT and gauge.usage and (percent := gauge.percent_used()) is not None:
         return str(gauge.remaining() if name == "WAYS_CONTEXT_REMAINING" else 100 - percent)
     if name == "WAYS_ENABLED_PLUGINS":
-        return "\n".join(sorted(plugin for plugin, on in settings.plugin_switches(project).items() if on))
+        return "\n".join(occasion.event.host.enabled_plugins(occasion.event.project))
     if tool := {"WAYS_ADR_TOOL": "adr", "WAYS_DOC_TOOL": "doc"}.get(name):
         paths = (f"{folder}/{tool}" for folder in ("docs/scripts", "scripts", "tools"))
         return next(

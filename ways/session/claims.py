@@ -1,26 +1,29 @@
-"""Which matches an agent is given now. These functions run inside one transaction on its Record."""
+"""Which matches an agent is given now, and recording that it was."""
 
 import math
 from dataclasses import dataclass, replace
 
 from ways.catalog.config import PRESETS, Config
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CHECK_SUFFIX, HOLD_SUFFIX, Way
+from ways.catalog.way import HOLD_SUFFIX, Way
 from ways.matching.match import Match
 from ways.session.gauge import Gauge
-from ways.session.record import Record, debt_for, in_flight
+from ways.session.record import Record, Showing, debt_for, in_flight
 
 FAR = 30  # the greatest distance, in epochs, between a check and its way
 ANCHOR_DISTANCE = 5
 CHECK_WEIGHT = 3.0
 CHECK_BAR = 2.0
+_MOST_DOUBLINGS = 60
 
 
 @dataclass(frozen=True)
 class Claim:
+    """A way that is due."""
+
     match: Match
     holds: bool = False
-    kept: str = ""  # of a way that waited
+    kept: str = ""  # names what was kept of its macro while it waited for room
     anchored: bool = False  # a check far enough from its way to repeat the anchor
 
     @property
@@ -28,76 +31,93 @@ class Claim:
         return self.match.way
 
 
-def may_act(way: Way, record: Record) -> bool:
-    """False if nothing can come of a match, which spares most events a transaction."""
-    repeats = way.refire is not None or way.is_check
-    return repeats or not record.showing_of(way)
-
-
-def is_due(way: Way, record: Record, config: Config, gauge: Gauge) -> bool:
-    if not (showing := record.showing_of(way)):
-        return True
-    if way.refire is None or way.trigger == "session-start":
-        return False
-    presets = config.refire_presets
-    fraction = presets.get(way.refire, PRESETS["normal"]) if isinstance(way.refire, str) else way.refire
-    wait = fraction * gauge.likely_window * config.refire_backoff ** min(record.counts.get(way.id, 1) - 1, 60)
-    if gauge.usage:  # the context can shrink without a compaction; count on from there
-        showing["tokens"] = min(showing["tokens"], gauge.used)
-    return gauge.used - showing["tokens"] > wait
-
-
-def claim(
-    record: Record, matches: list[Match], holdable: set[str], catalog: Catalog, gauge: Gauge, token: str
+def choose(
+    record: Record, matches: list[Match], holdable: set[str], catalog: Catalog, gauge: Gauge
 ) -> list[Claim]:
-    """Take the due matches, and whatever was left waiting, so that no other hook sends them."""
-    wanted = {
-        match.way.id: match
-        for match in matches
-        if not match.way.is_check and is_due(match.way, record, catalog.config, gauge)
-    }
+    """The due matches and whatever was left waiting, in the order of sending. Changes nothing."""
+    wanted: dict[str, Claim] = {}
+    for match in matches:
+        if not match.way.is_check and is_due(match.way, record, catalog.config, gauge):
+            wanted[match.way.id] = Claim(match)
     for way_id in list(wanted):
         if way_id + HOLD_SUFFIX in wanted or way_id + HOLD_SUFFIX in record.shown:  # it has the same text
             del wanted[way_id]
-    anchored = _add_checks(wanted, [match for match in matches if match.way.is_check], record, catalog)
-    waited = {}
-    for way_id, debt in list(record.owed.items()):
-        if in_flight(debt):
+    for match in matches:
+        if match.way.is_check:
+            _add_check(wanted, match, record, catalog)
+    _add_waiting(wanted, record, catalog)
+    for way_id in (holdable & wanted.keys()) - record.shown.keys():
+        wanted[way_id] = replace(wanted[way_id], holds=True)
+    return sorted(wanted.values(), key=_order)
+
+
+def _order(claim: Claim) -> tuple[bool, bool, float, str]:
+    return not claim.holds, claim.way.is_check, -claim.match.score, claim.way.id
+
+
+def may_be_due(way: Way, record: Record) -> bool:
+    return way.refire is not None or way.is_check or not record.showing_of(way)
+
+
+def is_due(way: Way, record: Record, config: Config, gauge: Gauge) -> bool:
+    showing = record.showing_of(way)
+    if not showing:
+        return True
+    if way.refire is None or way.trigger == "session-start":
+        return False
+    if isinstance(way.refire, str):
+        fraction = config.refire_presets.get(way.refire, PRESETS["normal"])
+    else:
+        fraction = way.refire
+    repeats = min(record.counts.get(way.id, 1) - 1, _MOST_DOUBLINGS)
+    wait = fraction * gauge.likely_window * config.refire_backoff**repeats
+    return gauge.used - showing["tokens"] > wait
+
+
+def _add_check(wanted: dict[str, Claim], match: Match, record: Record, catalog: Catalog) -> None:
+    """A check grows likelier with distance from its way, and rarer each time."""
+    check = match.way
+    showing = record.shown.get(check.base_id)
+    if check.base_id in wanted:
+        distance = 0
+    elif showing:
+        distance = max(0, min(FAR, record.epoch - showing["epoch"]))
+    else:
+        distance = FAR
+    urge = CHECK_WEIGHT * (math.log(distance + 1) + 1) / (record.counts.get(check.id, 0) + 1)
+    bar = CHECK_BAR if check.threshold is None else check.threshold
+    if urge < bar:
+        return
+    wanted[check.id] = Claim(match, anchored=distance >= ANCHOR_DISTANCE)
+    way = catalog.live.get(check.base_id)
+    would_spend_hold = check.base_id in catalog.guarded and check.layer.confined_to
+    if way and not showing and not would_spend_hold:
+        wanted.setdefault(way.id, Claim(replace(match, way=way, trigger="check")))
+
+
+def _add_waiting(wanted: dict[str, Claim], record: Record, catalog: Catalog) -> None:
+    for way_id, debt in record.owed.items():
+        way = catalog.live.get(way_id)
+        if in_flight(debt):  # another hook is sending it
             wanted.pop(way_id, None)
-        elif way_id not in catalog.live or way_id.endswith(CHECK_SUFFIX):
-            del record.owed[way_id]
-        else:
-            wanted.setdefault(
-                way_id,
-                Match(catalog.live[way_id], debt["trigger"], score=debt["score"], rule=debt["fragment"]),
-            )
-            waited[way_id] = debt["kept"]
-    claims = []
-    for way_id, match in wanted.items():
-        kept = waited.get(way_id, "")
-        record.owed[way_id] = debt_for(match, token, kept)
-        holds = way_id in holdable and way_id not in record.shown
-        claims.append(Claim(match, holds, kept, way_id in anchored))
-    return sorted(claims, key=lambda c: (not c.holds, c.way.is_check, -c.match.score, c.way.id))
+        elif way and not way.is_check:
+            waiting = Claim(Match(way, debt["trigger"], score=debt["score"], rule=debt["fragment"]))
+            wanted[way_id] = replace(wanted.get(way_id, waiting), kept=debt["kept"])
 
 
-def _add_checks(wanted: dict[str, Match], checks: list[Match], record: Record, catalog: Catalog) -> set[str]:
-    """A check grows likelier with distance from its way, and rarer each time. Returns the anchored ones."""
-    anchored = set()
-    for match in checks:
-        way_id = match.way.id.removesuffix(CHECK_SUFFIX)
-        showing = record.shown.get(way_id)
-        distance = 0 if way_id in wanted else min(FAR, record.epoch - showing["epoch"]) if showing else FAR
-        urge = CHECK_WEIGHT * (math.log(max(distance, 0) + 1) + 1) / (record.counts.get(match.way.id, 0) + 1)
-        if urge < (CHECK_BAR if match.way.threshold is None else match.way.threshold):
-            continue
-        wanted[match.way.id] = match
-        if distance >= ANCHOR_DISTANCE:
-            anchored.add(match.way.id)
-        would_spend_hold = way_id in catalog.guarded and match.way.layer == "project"
-        if not showing and way_id in catalog.live and not would_spend_hold:
-            wanted.setdefault(way_id, replace(match, way=catalog.live[way_id], trigger="check"))
-    return anchored
+def take(record: Record, claims: list[Claim], token: str) -> None:
+    """Put this hook's name on its claims, so that no other hook sends them, and drop what has lapsed."""
+    record.owed = {way_id: debt for way_id, debt in record.owed.items() if in_flight(debt)}
+    for claim in claims:
+        record.owed[claim.way.id] = debt_for(claim.match, token, claim.kept)
+
+
+def follow_shrinking(record: Record, matches: list[Match], gauge: Gauge) -> None:
+    """The context can shrink without a compaction. A way's wait to repeat then counts from there."""
+    for match in matches:
+        showing = record.shown.get(match.way.id)
+        if showing and match.way.refire is not None and gauge.usage:
+            showing["tokens"] = min(showing["tokens"], gauge.used)
 
 
 def settle(record: Record, fitted: set[Way], kept: dict[str, str], tokens: int, token: str) -> set[Way]:
@@ -107,18 +127,15 @@ def settle(record: Record, fitted: set[Way], kept: dict[str, str], tokens: int, 
     """
     sent = set()
     for way in fitted:
-        if (debt := record.owed.get(way.id)) and debt["owner"] == token:
+        debt = record.owed.get(way.id)
+        if debt and debt["owner"] == token:
             sent.add(way)
             del record.owed[way.id]
-            record.shown[way.id] = {
-                "digest": way.digest,
-                "tokens": tokens,
-                "epoch": record.epoch,
-                "debt": debt,
-            }
+            record.shown[way.id] = Showing(digest=way.digest, tokens=tokens, epoch=record.epoch, debt=debt)
             record.counts[way.id] = record.counts.get(way.id, 0) + 1
     for way_id, debt in record.owed.items():
         if debt["owner"] == token:
-            debt["owner"], debt["kept"] = "", kept.get(way_id, debt["kept"])
+            debt["owner"] = ""
+            debt["kept"] = kept.get(way_id, debt["kept"])
             record.holds.pop(way_id, None)
     return sent

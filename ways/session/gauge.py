@@ -1,23 +1,25 @@
 """How full an agent's context is. The transcript is read only if somebody asks."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ways.hosts.claude import transcript
+from ways.hosts.host import Host, Usage
 from ways.session.record import Record
 
 USUAL_WINDOWS = (200_000, 1_000_000)
+_path = lru_cache(256)(Path)
 
 
 class Gauge:
-    def __init__(self, record: Record, stated_window: int = 0) -> None:
-        self._path = Path(record.transcript) if record.transcript else None
+    def __init__(self, record: Record, host: Host, stated_window: int = 0) -> None:
+        self._host = host
+        self._transcript = record.transcript
         self._stale_turn = record.stale_turn
         self.window = record.window or stated_window  # 0 while neither the host nor the user has said
 
     @cached_property
-    def usage(self) -> transcript.Usage | None:
-        found = transcript.usage(self._path)
+    def usage(self) -> Usage | None:
+        found = self._host.usage(_path(self._transcript)) if self._transcript else None
         return None if found and found.turn and found.turn == self._stale_turn else found
 
     @property

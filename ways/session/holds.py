@@ -6,9 +6,9 @@ so those that could change something wait with it. The next response ends the ho
 
 import time
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection
 
-from ways.hosts.claude import transcript
+from ways.catalog.way import HOLD_SUFFIX
 from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.session.record import Hold, Record, in_flight
@@ -21,8 +21,11 @@ PREAMBLE = (
 BATCH_SECONDS = 1.5
 
 
-def sibling_reason(way_ids: Iterable[str]) -> str:
-    names = ", ".join(sorted(way_id.partition("#")[0] for way_id in way_ids)[:5])
+def waiting_reason(way_ids: Collection[str]) -> str:
+    """For a call that waits behind these holding ways; empty if there are none."""
+    if not way_ids:
+        return ""
+    names = ", ".join(sorted(way_id.removesuffix(HOLD_SUFFIX) for way_id in way_ids)[:5])
     return (
         f"Not run, and not an error: an earlier call of the same batch brought guidance ({names}). "
         "Read it, then send the calls that you still want again, in order."
@@ -31,65 +34,72 @@ def sibling_reason(way_ids: Iterable[str]) -> str:
 
 def holdable(event: Event, matches: list[Match]) -> set[str]:
     """A read changes nothing, and guidance that comes with it is still in time for the edit."""
-    if event.kind != "pre" or event.reading:
+    if event.kind != "pre" or event.only_reads_files:
         return set()
     return {match.way.id for match in matches if match.way.hold and match.trigger != "context-threshold"}
 
 
-def opened_by(event: Event) -> Hold:
-    return Hold(call=event.call, at=time.time(), inputs=[_input(event)])
-
-
-def concerns(event: Event, record: Record, matches: list[Match]) -> bool:
-    """Whether this call has to wait if it is in the same response as a held one."""
-    if event.kind != "pre" or not record.holds:
+def is_over(event: Event, record: Record) -> bool:
+    """Whether the response that had a held call has ended. May wait briefly for the transcript."""
+    if not record.holds:
         return False
-    if holdable(event, matches) & record.holds.keys():
-        return True
-    if event.command:
-        from ways.base import harmless
-
-        return not harmless.only_looks(event.command)
-    return not event.looking
-
-
-def is_in_held_response(event: Event, record: Record) -> bool:
-    """Whether this call came in the same response as one that was held. May wait briefly."""
+    if event.kind == "prompt":
+        return not event.prompt_id  # with an id it may be queued in the middle of that response
+    if event.kind != "pre":
+        return event.kind == "turn-end"
     if any(in_flight(record.owed.get(way_id)) for way_id in record.holds):
-        return True
+        return False
     hold = max(record.holds.values(), key=lambda hold: hold["at"])
-    likely = time.time() - hold["at"] < BATCH_SECONDS and _input(event) not in hold["inputs"]
+    likely_same = time.time() - hold["at"] < BATCH_SECONDS and _input(event) not in hold["inputs"]
     if event.call and event.call == hold["call"]:
-        return likely
-    known = transcript.same_turn(event.transcript, hold["call"], event.call)
-    return likely if known is None else known
+        return not likely_same
+    same = event.host.same_response(event, hold["call"])
+    return not (likely_same if same is None else same)
 
 
-def sent_in_this_response(event: Event, record: Record, matches: list[Match]) -> set[str]:
-    """The holding ways that came with an earlier call of this response, so that they are still unread."""
-    unread = set()
-    for way_id in holdable(event, matches):
-        receipt = record.receipts.get(way_id)
-        if not receipt or receipt["state"] == "read" or receipt["call"] == event.call:
-            continue
-        if transcript.same_turn(event.transcript, receipt["call"], event.call):
-            unread.add(way_id)
-    return unread
+def waits_for(event: Event, record: Record, holdable: set[str]) -> frozenset[str]:
+    """The ways that held an earlier call of this response, if this call must wait with it."""
+    if event.kind == "pre" and record.holds and (holdable & record.holds.keys() or not _only_looks(event)):
+        return frozenset(record.holds)
+    return frozenset()
 
 
-def extend(record: Record, event: Event) -> None:
-    """Another call waits with the held one."""
-    for hold in record.holds.values():
+def unread(event: Event, record: Record, matches: list[Match]) -> frozenset[str]:
+    """The holding ways that were only sent with an earlier call of this response. May wait briefly."""
+    way_ids = holdable(event, matches)
+    return frozenset(way_id for way_id in way_ids if _came_with_this_response(way_id, event, record))
+
+
+def _only_looks(event: Event) -> bool:
+    if not event.command:
+        return event.only_looks
+    from ways.base import harmless  # the shell parser is slow to import
+
+    return harmless.only_looks(event.command)
+
+
+def _came_with_this_response(way_id: str, event: Event, record: Record) -> bool:
+    receipt = record.receipts.get(way_id)
+    if not receipt or receipt["state"] == "read" or receipt["call"] == event.call:
+        return False
+    return event.host.same_response(event, receipt["call"]) is True
+
+
+def note(record: Record, event: Event, way_ids: Collection[str]) -> None:
+    """Remember that these ways refuse this call."""
+    for way_id in way_ids:
+        hold = record.holds.setdefault(way_id, Hold(call=event.call, at=0, inputs=[]))
         hold["at"] = time.time()
         hold["inputs"].append(_input(event))
 
 
-def restart_clock(record: Record, way_ids: Iterable[str]) -> None:
+def restart_clock(record: Record, event: Event) -> None:
     """The batch's other calls follow the refusal, however long its macro took."""
-    for way_id in record.holds.keys() & way_ids:
-        record.holds[way_id]["at"] = time.time()
+    for hold in record.holds.values():
+        if hold["call"] == event.call:
+            hold["at"] = time.time()
 
 
 def _input(event: Event) -> str:
-    text = "\0".join((event.tool, event.command, event.file, event.content, event.url, event.task))
+    text = repr((event.tool, event.command, event.files, event.url, event.task))
     return f"{zlib.crc32(text.encode(errors='replace')):x}"

@@ -2,148 +2,99 @@
 
 import os
 import time
-import zlib
 from contextlib import suppress
-from pathlib import Path
 
 from ways.base import places
 from ways.base.errors import WaysError
-from ways.hosts.claude import context, launch, payload, settings, transcript, window
+from ways.base.project import Project
 from ways.hosts.event import Event
-from ways.session import receipts
+from ways.hosts.host import Host
+from ways.session import agents, holds, receipts
 from ways.session.record import Record, in_flight
 from ways.session.store import Store
 
 KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
-PERSON = "#person"  # the record of what the person has been told
 
 
-def task_agent(call: str, teammate: str = "") -> str:
-    """The record of an agent that has been asked for and has no id yet."""
-    return f"task:@{teammate}" if teammate else f"task:{call}"
-
-
-def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -> tuple[Record, bool]:
-    """Bring the agent's record up to this event. Also says whether it has just come to another project."""
+def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -> Record:
+    """Bring the agent's record up to this event."""
     with store.edit(event.session, event.agent) as record:
         if retry_of:
             record.take_back(retry_of)
-        # If a twin of this hook is already answering the same start, its reset stands.
-        resets = event.fresh and not any(
-            d["trigger"] == "core" and in_flight(d) for d in record.owed.values()
-        )
+        resets = event.fresh and not _twin_is_answering(record)
         if resets:
-            record.reset(keep_counts=event.compacted)
-            stale = transcript.usage(event.transcript) if event.compacted else None
-            record.stale_turn = stale.turn if stale else ""
-        if event.kind == "turn-end" or (event.kind == "prompt" and not event.prompt_id):
-            record.holds.clear()
-        if counts_epochs and (event.prompt or (event.kind == "pre" and not event.reading)):
-            record.epoch += 1
-        if not record.project:
-            _inherit(store, event, record)
-        moved = record.project not in ("", str(event.project))
-        record.transcript, record.project = str(event.transcript or record.transcript), str(event.project)
-        if event.kind == "start" and not event.agent:
-            record.options = launch.options(event.environment)
-            if "--team-name" in record.options:
-                _join_team(store, record, has_task=not event.compacted)
-        if event.agent and not record.scope:
-            _link_to_task(store, event, record)
+            _start_afresh(event, record)
+        if counts_epochs:
+            count_epoch(event, record)
+        _identify(store, event, record)
         _measure_window(event, record)
         receipts.update(record, event)
     if resets and not event.agent:
         clear_folders(event.session)
-    return record, moved
+    return _catch_up(store, event, record)
 
 
-def _inherit(store: Store, event: Event, record: Record) -> None:
-    """At an agent's first event: a fork has what its parent had, and a subagent has the same client."""
-    if event.agent:
-        parent = store.read(event.session, "")
-        record.options = parent.options
-        if event.is_fork:
-            record.shown |= parent.shown  # its own transcript does not repeat them
-            record.counts |= parent.counts
-            record.model, record.model_window = parent.model, parent.model_window
-    elif event.is_fork and (session := context.forked_from(event.transcript, event.inherited_tokens)):
-        parent = store.read(session, "")
-        receipts.inherit(record, parent)
-        record.model, record.model_window = parent.model, parent.model_window
+def count_epoch(event: Event, record: Record) -> None:
+    if event.prompt or (event.kind == "pre" and not event.only_reads_files):
+        record.epoch += 1
 
 
-def _join_team(store: Store, record: Record, has_task: bool) -> None:
-    """A teammate in a pane of its own is a session of its own."""
-    record.scope = "teammate"
-    lead = payload.safe_name(record.options.get("--parent-session-id", ""))
-    name = payload.safe_name(record.options.get("--agent-name", ""))
-    if has_task:
-        receipts.inherit(record, store.read(lead, task_agent("", name)))
+def _twin_is_answering(record: Record) -> bool:
+    """A hook that is wired twice gets each start twice, and the first one's reset stands."""
+    return any(debt["trigger"] == "core" and in_flight(debt) for debt in record.owed.values())
 
 
-def _link_to_task(store: Store, event: Event, record: Record) -> None:
-    """What a subagent was given in its task counts as shown to it."""
-    origin = transcript.origin(event.transcript)
-    if not origin and event.agent.startswith(f"a{event.agent_type}-"):  # only a teammate's id has its name
-        origin = transcript.Origin("", event.agent_type)
-    if not origin:
-        return
-    task = store.read(event.session, task_agent(origin.call, payload.safe_name(origin.teammate)))
-    record.scope = "teammate" if origin.teammate else task.scope or "subagent"
-    if event.fresh:
-        record.counts |= task.counts
-        return
-    record.owed |= {key: debt for key, debt in task.owed.items() if key not in record.shown}
-    receipts.inherit(record, task)
+def _start_afresh(event: Event, record: Record) -> None:
+    record.reset(keep_counts=event.compacted)
+    stale = event.host.usage(event.transcript) if event.compacted else None
+    record.stale_turn = stale.turn if stale else ""
+
+
+def _identify(store: Store, event: Event, record: Record) -> None:
+    if not record.project:
+        agents.inherit(store, event, record)
+    project = str(event.project.root)
+    record.has_moved = record.project not in ("", project)
+    record.project = project
+    record.transcript = str(event.transcript or record.transcript)
+    if event.kind == "start" and not event.agent:
+        record.options = event.host.launch_options(event)
+    if not record.scope:
+        agents.link_to_task(store, event, record)
 
 
 def _measure_window(event: Event, record: Record) -> None:
     """Settings are read when the model changes and between turns, which is when the user can change them."""
     model = event.model or record.model
-    maximum = event.model_window or (record.model_window if model == record.model else 0)
+    maximum = event.model_window
+    if model == record.model:
+        maximum = maximum or record.model_window
     if event.tool and (model, maximum) == (record.model, record.model_window):
         return
     record.model, record.model_window = model, maximum
-    files = settings.read_all(event.project, event.folder) if maximum else []
-    option = record.options.get("--autocompact", "")
-    record.window = window.in_force(maximum, model, files, event.environment, option)
+    record.window = event.host.window(event, model, maximum, record.options)
 
 
-def look_up(store: Store, session: str, project: Path, agent: str = "") -> Record:
-    """A copy of a record for a command, with the transcript found even if no hook has seen the session."""
-    record = store.read(session, agent) if session else Record()
-    if session and not record.transcript:
-        main = store.read(session, "").transcript or str(transcript.of_project(project) / f"{session}.jsonl")
-        record.transcript = str(transcript.locate(main, agent) or "")
+def _catch_up(store: Store, event: Event, record: Record) -> Record:
+    """What may have to wait for the transcript, and so is done outside a transaction."""
+    hold_is_over = holds.is_over(event, record)
+    if hold_is_over or receipts.first_rows_arrived(record, event):
+        with store.edit(event.session, event.agent) as record:
+            if hold_is_over:
+                record.holds.clear()
+            receipts.update(record, event)
     return record
 
 
-def scopes(event: Event, record: Record) -> tuple[str, ...]:
-    """Which ways an event can bring. The first is what a macro sees as WAYS_SCOPE."""
-    if record.scope == "teammate":
-        return ("teammate",)
-    if not event.agent:
-        return ("agent",)
-    return ("subagent",) if event.kind in ("start", "agent-start") else ("agent", "subagent")
-
-
-def untold(store: Store, session: str, notices: list[str]) -> tuple[str, ...]:
-    """The notices that the person has not had in this session."""
-    if not notices:
-        return ()
-    with store.edit(session, PERSON) as record:
-        keyed = {f"{zlib.crc32(notice.encode(errors='replace')):x}": notice for notice in notices}
-        new = {key: notice for key, notice in keyed.items() if key not in record.told}
-        record.told = [*record.told, *new][-500:]
-    return tuple(new.values())
-
-
-def untold_fault(store: Store, event: Event | None, notice: str) -> tuple[str, ...]:
-    """When the fault is that nothing can be remembered, tool calls stay quiet and prompts repeat it."""
-    try:
-        return untold(store, event.session, [notice]) if event else (notice,)
-    except WaysError:
-        return () if event and event.tool else (notice,)
+def look_up(store: Store, host: Host, session: str, project: Project, agent: str = "") -> Record:
+    """A copy of a record for a command, with the transcript found even if no hook has seen the session."""
+    if not session:
+        return Record()
+    record = store.read(session, agent)
+    if not record.transcript:
+        main = store.read(session, "").transcript
+        record.transcript = str(host.transcript_of(session, agent, project, main) or "")
+    return record
 
 
 def forget(store: Store, session: str) -> None:

@@ -3,18 +3,19 @@
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, TypeAlias
 
 from ways.base.errors import WaysError
 from ways.hosts.event import Event
 from ways.session.store import Store
 
 KEPT_ROWS = 50_000
+Action: TypeAlias = Literal["start", "shown", "held", "waiting"]
 
 
 @dataclass(frozen=True)
-class Entry:
-    action: str  # start, reset, shown, held or waiting
+class Line:
+    action: Action
     way: str = ""
     trigger: str = ""
     fragment: str = ""
@@ -26,11 +27,11 @@ class Entry:
     macro_ms: int = 0
 
 
-def add(store: Store, event: Event, agent: str, token: str, entries: list[Entry]) -> None:
-    shared = {"session": event.session, "agent": agent, "project": str(event.project), "token": token}
+def add(store: Store, event: Event, agent: str, token: str, lines: list[Line]) -> None:
+    shared = {"session": event.session, "agent": agent, "project": str(event.project.root), "token": token}
     with suppress(WaysError):  # the store tells the person; guidance matters more than its log
-        for entry in entries:
-            row = {"time": time.time(), **shared, **vars(entry)}
+        for line in lines:
+            row = {"time": time.time(), **shared, **vars(line)}
             values = [_storable(value) for value in row.values()]
             store.rows(f"INSERT INTO log ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", values)
         store.rows("DELETE FROM log WHERE id <= (SELECT max(id) FROM log) - ?", [KEPT_ROWS])

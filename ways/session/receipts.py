@@ -8,8 +8,8 @@ import os
 from collections.abc import Iterable
 
 from ways.catalog.way import CORE_ID, Way
-from ways.hosts.claude import context
-from ways.hosts.event import Change, Event
+from ways.hosts.event import Event
+from ways.hosts.host import Change
 from ways.matching.match import Match
 from ways.session.record import Receipt, Record, debt_for
 
@@ -48,7 +48,7 @@ def update(record: Record, event: Event) -> None:
     if size != record.cursor:
         settled = all(receipt["state"] == "read" for receipt in record.receipts.values())
         try:
-            changes, record.cursor = context.changes(event.transcript, min(record.cursor, size), settled)
+            changes, record.cursor = event.host.changes(event.transcript, min(record.cursor, size), settled)
         except OSError:
             return
         for receipt in record.receipts.values():
@@ -64,17 +64,34 @@ def update(record: Record, event: Event) -> None:
             _take_back(record, way_id)
 
 
-def note_passed_over(record: Record, matches: list[Match], event: Event) -> None:
-    """A prompt's ways that count as shown. If the prompt turns out to follow a rewind, they are owed."""
+def first_rows_arrived(record: Record, event: Event) -> bool:
+    """A program can send its second prompt before the host has written what became of the first."""
+    if event.kind != "prompt":
+        return False
+    for way_id, receipt in record.receipts.items():
+        if receipt["state"] == "sent" and _was_abandoned(receipt, event):
+            return event.host.wait_for_transcript(event, record.shown[way_id]["debt"]["at"])
+    return False
+
+
+def rewound(record: Record, matches: list[Match], event: Event) -> frozenset[str]:
+    """The matched ways that a rewind has undone, where the host knows of it before the transcript does."""
+    shown = [match.way.id for match in matches if match.way.id in record.receipts]
+    since = event.host.rewound_to(event) if shown and event.kind == "prompt" else None
+    if since is None:
+        return frozenset()
+    return frozenset(way_id for way_id in shown if record.shown[way_id]["debt"]["at"] >= since)
+
+
+def note_prompt(record: Record, matches: list[Match], rewound: frozenset[str], event: Event) -> None:
+    """Remember a prompt's ways that count as shown. If it turns out to follow a rewind, they are owed."""
+    if event.kind != "prompt":
+        return
     record.passed_over = {
         match.way.id: debt_for(match) for match in matches if match.way.id in record.receipts
     }
-    since = context.rewound_to(event.session, event.prompt) if record.passed_over else None
-    if since is None:
-        return
-    for way_id in list(record.passed_over):
-        if record.shown[way_id]["debt"]["at"] >= since:
-            _take_back(record, way_id)
+    for way_id in rewound & record.receipts.keys():
+        _take_back(record, way_id)
 
 
 def _size(event: Event) -> int:

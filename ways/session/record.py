@@ -70,6 +70,7 @@ class Record:
     stale_turn: str = ""  # the last before a compaction, which the transcript is slow to record
     transcript: str = ""
     project: str = ""
+    has_moved: bool = False  # to that project, at the last event
     scope: str = ""  # of a subagent, once it is linked to the call that launched it
     day: int = 0  # of the last event; a new day changes the record, so it is saved and not pruned
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ways.base import files, places
+from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.steps import memo, values
 from ways.steps.library import Library
@@ -100,7 +100,7 @@ def _in_agent(path: Path) -> Iterator[Allowed]:
     if text := _mentions_key(path):
         from ways.catalog import fields
 
-        front = fields.split(text)
+        front = frontmatter.split(text)
         if front and (names := _names(fields.read(front[0], path)[0].get(KEY))) is not None:
             yield Allowed(tuple(names), "agent", places.pretty(path))
 

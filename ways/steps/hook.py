@@ -1,45 +1,26 @@
 """What the engine needs from step macros. Nothing here runs one: the hook's own process does that."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from ways.base import launcher
 from ways.base.errors import WaysError
-from ways.steps import allowed, check, stubs
+from ways.steps import allowed, stubs
 from ways.steps import prompt as typed_prompt
-from ways.steps.library import Entry, Library
+from ways.steps.library import Library
 
 
-class Launch(NamedTuple):
-    argv: list[str]
-    source: str  # the text of the macro and of those that it uses
-
-
-def for_way(script: Path, project: Path, env: tuple[str, ...]) -> Launch:
-    """Prints the output of the `macro.yaml` beside a way, or exits 1 with the cause on stderr."""
-    library = Library(project)
-    try:
-        source = _source(library, library.from_file(script))
-    except WaysError:
-        source = ""  # the run will say why
-    return Launch(launcher.argv("macro", "from-way", "--", str(project), str(script), *env), source)
-
-
-def for_prompt(prompt: str, project: Path, session: str, agent_type: str) -> Launch | None:
-    """None for an ordinary prompt. Otherwise it prints JSON, with `context`, `notice` and `block`."""
+def for_prompt(prompt: str, project: Path, session: str, agent_type: str) -> tuple[str, list[str]] | None:
+    """The name of the macro that a prompt calls, and a command line that runs it."""
     library = Library(project)
     try:
         if not (typed := typed_prompt.recognise(prompt, library)):
             return None
     except WaysError:
         return None
-    entry = library.find(typed.name)
     # Just past the limit is enough for the run to refuse it, and still fits in one argument.
     text = prompt.encode(errors="replace")[: typed_prompt.MAX_BYTES + 4].decode(errors="ignore")
     words = (each.replace("\0", "") for each in (str(project), session, agent_type, text))
-    return Launch(
-        launcher.argv("macro", "from-prompt", "--", *words), _source(library, entry) if entry else ""
-    )
+    return typed.name, launcher.argv("macro", "from-prompt", "--", *words)
 
 
 def refusal_in_shell(command: str, project: Path, session: str, agent_type: str, scope: str) -> str:
@@ -64,14 +45,6 @@ def refusal_in_shell(command: str, project: Path, session: str, agent_type: str,
                 if name and (reason := lists.why_not(name)):
                     return reason
     return ""
-
-
-def _source(library: Library, entry: Entry) -> str:
-    try:
-        entries = check.program(library, entry).entries
-    except WaysError:
-        return ""
-    return "\n".join(str(library.text(path)) for path in dict.fromkeys(each.macro.path for each in entries))
 
 
 def sync_stubs(project: Path) -> None:

@@ -121,7 +121,7 @@ class Library:
         from ways.base import pins, trust
 
         refused = trust.refusal(
-            project, path, "project", self._pins.setdefault(project, pins.Comparison(project))
+            path, trust.project_layer(project), self._pins.setdefault(project, pins.Comparison(project))
         )
         return refused.notice if refused else ""
 

@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 from ways.base import files, places
 from ways.base.errors import WaysError
-from ways.hosts.claude.answer import clip, units
+from ways.hosts.claude.answer import clip, size
 from ways.steps import allowed, builtin, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro
 
 MAX_BYTES = 100_000
-MAX_CONTEXT = 9_000  # UTF-16 units, below the client's cap for one answer
+MAX_CONTEXT = 9_000  # UTF-16 size, below the client's cap for one answer
 _COMMAND = re.compile(rf"(\.|/ways:|/)({NAME})(?:\s+(.*))?", re.DOTALL)
 _WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
 _FLAGS = ("--yes", "--dry-run")
@@ -84,7 +84,7 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
 
 def _fitted(text: str, pointer: str, session: str) -> str:
     """Text that is too long for an answer goes into a file, which is removed with the session's others."""
-    if units(text) <= MAX_CONTEXT:
+    if size(text) <= MAX_CONTEXT:
         return text
     path = places.kept_outputs(session) / f"macro-{os.urandom(8).hex()}.txt"
     files.write(path, text.encode(errors="replace"), 0o600)

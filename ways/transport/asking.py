@@ -34,7 +34,7 @@ def query(operation: str, start_daemon: bool = False, **arguments: Any) -> Any:
     """Ask one of ways.engine.queries: of the daemon if it is running, since it has everything loaded."""
     from ways.base.project import current_project
 
-    body = json.dumps({"project": str(current_project()), "cwd": os.getcwd(), **arguments})
+    body = json.dumps({"project": str(current_project().nearest), "cwd": os.getcwd(), **arguments})
     path = None if client.switched_on("WAYS_NO_DAEMON") else client.address()
     answers: list[bytes] = []
     usable = path and (start_daemon or os.path.exists(path))

@@ -154,7 +154,7 @@ _importing = threading.Lock()
 
 @cache
 def _store() -> "Store":
-    from ways.engine import pipeline  # noqa: F401  (imported by one thread, before any needs it)
+    from ways.engine import service  # noqa: F401  (imported by one thread, before any needs it)
     from ways.session.store import Store
 
     return Store(resident=True)

@@ -8,7 +8,7 @@ from ways.base import files
 from ways.base.errors import WaysError
 from ways.matching.meaning import model
 
-CACHE = Path(__file__).parents[2] / ".cache/tests"
+CACHE = Path(__file__).parents[3] / ".cache/tests"
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from ways.base import places
+from ways.base.layer import Layer
 from ways.catalog.parse import Source, parse
 from ways.matching.meaning import index as indexes
 from ways.matching.meaning import model, vectors
@@ -20,7 +21,7 @@ LOG = "".join(f"2026-03-01 09:{n % 60:02}:07 WARN pool-{n} lease {n * 13} expire
 
 def way(way_id, description, vocabulary, more="", body="Guidance."):
     text = f"---\ndescription: {description}\nvocabulary: {vocabulary}\n{more}\n---\n{body}\n"
-    return parse(text, Source(way_id, "personal", Path(f"{way_id}.md")))
+    return parse(text, Source(way_id, Layer("personal", Path("/")), Path(f"{way_id}.md")))
 
 
 COMMITS = way("commits", "writing git commit messages", "git commit message amend squash", "pattern: commit")
@@ -114,7 +115,8 @@ def test_a_hit_in_another_language_is_not_vetoed(folder, text):
 def test_a_fuller_way_in_a_lower_layer_does_not_silence_a_persons_own(folder):
     text = "optimize this slow loop"
     fuller = replace(
-        way("fast", "optimizing a slow loop", "optimize slow loop", f"examples: [{text}]"), layer="bundled"
+        way("fast", "optimizing a slow loop", "optimize slow loop", f"examples: [{text}]"),
+        layer=Layer("bundled", Path("/")),
     )
     assert set(judge((SPEED, fuller), folder, text).fired) == {"speed", "fast"}
 

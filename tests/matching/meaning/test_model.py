@@ -50,7 +50,7 @@ def test_a_configured_folder_with_no_model_is_reported(tmp_path):
 
 def test_matching_does_not_import_the_hub_client(model_folder):
     code = (
-        "import sys, pathlib, ways.meaning.index, ways.meaning.model as model\n"
+        "import sys, pathlib, ways.matching.meaning.index, ways.matching.meaning.model as model\n"
         "print(model.status(pathlib.Path(sys.argv[1]))[0], 'huggingface_hub' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code, model_folder], text=True) == "True False\n"
@@ -83,7 +83,7 @@ def test_a_hub_that_is_down_is_asked_once(box):
             "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
             "PYTHONPATH": os.pathsep.join(sys.path),
         }
-        code = "from ways.meaning.model import fetch; fetch()"
+        code = "from ways.matching.meaning.model import fetch; fetch()"
         done = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
         server.shutdown()
     assert "WaysError: could not fetch" in done.stderr

@@ -12,10 +12,10 @@ from ways.authoring import compose, placing
 from ways.authoring.importing import formats, rule, sources
 from ways.authoring.importing.rule import NoEquivalent
 from ways.authoring.importing.sources import Found
-from ways.base import files
+from ways.base import files, trust
 from ways.base.errors import WaysError
-from ways.catalog import discovery, layers, parse
-from ways.catalog.discovery import Root
+from ways.base.layer import Layer
+from ways.catalog import discovery, parse
 from ways.catalog.way import Way
 from ways.hosts.claude import answer
 
@@ -35,7 +35,7 @@ class Outcome:
 
 def bring(paths: Sequence[Path], project: Path, dry_run: bool = False) -> list[Outcome]:
     project = Path(os.path.realpath(project))
-    root = layers.project_root(project)
+    root = trust.project_layer(project)
     present = discovery.scan(root).ways
     earlier = {str(way.fields[ORIGIN].value): way for way in present.values() if ORIGIN in way.fields}
     taken = {way_id.lower() for way_id in present}
@@ -76,14 +76,14 @@ def _way_text(found: Found, origin: str) -> tuple[str, list[str]]:
     text = compose.way_text({**draft.values, ORIGIN: origin}, written.body)
     if len(text.encode()) > files.TEXT_LIMIT:
         raise WaysError(f"as a way it would be over {files.TEXT_LIMIT:,} bytes; split it")
-    if (size := answer.units(written.body.strip())) > answer.CAP:
+    if (size := answer.size(written.body.strip())) > answer.CAP:
         draft.lost.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
     return text, draft.lost
 
 
-def _new(found: Found, text: str, root: Root, taken: set[str]) -> Outcome:
+def _new(found: Found, text: str, root: Layer, taken: set[str]) -> Outcome:
     way_id = next(i for i in _ids(found) if i not in taken and not placing.occupant(root, i))
-    way = parse.parse(text, parse.Source(way_id, root.layer, placing.way_path(root, way_id)))
+    way = parse.parse(text, parse.Source(way_id, root, placing.way_path(root, way_id)))
     assert way
     if way.problems:
         raise WaysError(way.problems[0].message)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ways.base import files
+from ways.base import files, frontmatter
 from ways.base.errors import WaysError
 from ways.catalog import fields
 from ways.catalog.fields import Field, Problem
@@ -60,7 +60,7 @@ def read(path: Path) -> Rule:
     if "\ufffd" in text and "\ufffd".encode() not in path.read_bytes():
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise WaysError(f"line {line} is not UTF-8 text; save the file as UTF-8")
-    if not (parts := fields.split(text)):
+    if not (parts := frontmatter.split(text)):
         return Rule(path, text)
     block, first_line, body = parts
     if len(block) > MAX_FRONTMATTER:

@@ -11,6 +11,7 @@ from ways.authoring.lint import inside_words, keys, reach, repair, scripts, stra
 from ways.authoring.lint.finding import Finding, from_problem, warning
 from ways.authoring.lint.targets import Target
 from ways.base import places, trust
+from ways.base.project import project_around
 from ways.catalog import layers
 from ways.catalog.config import Config
 from ways.catalog.way import CORE_ID, Way
@@ -50,9 +51,9 @@ def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> Report:
 def _inspect(chosen: list[Target], project: Path, everything: bool) -> Report:
     report = Report()
     for target in chosen:
-        _add(report, target, layers.load(target.project or project))
+        _add(report, target, layers.load(project_around(target.project or project)))
     if everything:
-        report.findings += map(from_problem, layers.load(project).problems)
+        report.findings += map(from_problem, layers.load(project_around(project)).problems)
     unique = {(found.path, found.line, found.message): found for found in reversed(report.findings)}
     report.findings = [unique[place] for place in sorted(unique)]
     report.notes = list(dict.fromkeys(report.notes))
@@ -69,7 +70,7 @@ def _add(report: Report, target: Target, catalog: layers.Catalog) -> None:
     for source, (_, way) in scan.loaded.items():
         if way and any(map(target.includes, targets.files_of(source))):
             report.ways += 1
-            report.findings += [*_check(way, catalog.project), *reach.check(way, project_files)]
+            report.findings += [*_check(way, catalog.project.nearest), *reach.check(way, project_files)]
             live = alone.live.get(way.id, way)
             report.findings += triggers.dead(live) if live.path == way.path and way.id != CORE_ID else ()
             report.notes += _passed_over(way, catalog)
@@ -88,7 +89,7 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
 
 
 def _body(way: Way) -> Iterator[Finding]:
-    if (size := answer.units(way.body)) > answer.CAP:
+    if (size := answer.size(way.body)) > answer.CAP:
         message = (
             f"{size:,} characters is over the cap of {answer.CAP:,}, so Claude gets the first sections "
             "and the path of the rest; shorten it or split it into several ways"
@@ -102,13 +103,13 @@ def _body(way: Way) -> Iterator[Finding]:
 
 def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
     winner = catalog.winners.get(way.id)
-    if way.layer not in ("project", "personal") or not winner or way.is_check:
+    if way.layer.name not in ("project", "personal") or not winner or way.is_check:
         return
-    if winner.layer != way.layer:
-        yield f"the {way.layer} way {way.id} is replaced here by {places.pretty(winner.path)}"
+    if winner.layer.name != way.layer.name:
+        yield f"the {way.layer.name} way {way.id} is replaced here by {places.pretty(winner.path)}"
     elif reason := catalog.config.why_off(way.id):
         yield f"{way.id} is off: {reason}"
     else:
         for script in filter(None, (way.script if way.macro else None, way.postcheck)):
-            if refusal := trust.refusal(catalog.project, script, way.layer):
+            if refusal := trust.refusal(script, way.layer):
                 yield refusal.notice

@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ways.base import places
+from ways.base import layer, places, trust
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Watch
-from ways.catalog import discovery, layers, parse
-from ways.catalog.discovery import Root, Scan
+from ways.catalog import discovery, parse
+from ways.catalog.discovery import Scan
 
 
 @dataclass(frozen=True)
 class Target:
-    root: Root
+    root: Layer
     chosen: tuple[Path, ...]  # the files and folders of the root to report on
     project: Path | None = None  # whose ways these are
     loose: bool = False  # one way's file or folder that lies in no root
@@ -26,9 +27,9 @@ class Target:
 def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
     """With no paths: the project's ways and the personal ones."""
     if not paths:
-        own, personal = layers.project_root(project), layers.personal_root()
+        own, personal = trust.project_layer(project), layer.personal()
         return [Target(own, (own.path,), project), Target(personal, (personal.path,))]
-    by_root: dict[Root, Target] = {}
+    by_root: dict[Layer, Target] = {}
     for path in paths:
         if not os.path.lexists(path):
             raise WaysError(f"{path}: no such file or folder; name a way, a folder of ways or a project")
@@ -41,19 +42,19 @@ def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
 def _target(path: Path) -> Target:
     for folder in (path, *path.parents):
         if folder.parts[-2:] == (".claude", "ways"):
-            return Target(layers.project_root(folder.parent.parent), (path,), folder.parent.parent)
-        if folder == layers.personal_root().path:
-            return Target(layers.personal_root(), (path,))
+            return Target(trust.project_layer(folder.parent.parent), (path,), folder.parent.parent)
+        if folder == layer.personal().path:
+            return Target(layer.personal(), (path,))
         if folder.parts[-2:] == ("hooks", "ways") or folder == places.bundled() / "ways":
-            return Target(Root(folder, "shipped"), (path,))
+            return Target(Layer("shipped", folder), (path,))
     if path.name == "ways.yaml" and path.parent.name == ".claude":
-        return Target(layers.project_root(path.parent.parent), (path,), path.parent.parent)
+        return Target(trust.project_layer(path.parent.parent), (path,), path.parent.parent)
     project = path.parent if path.name == ".claude" else path
     if os.path.lexists(project / ".claude") or os.path.lexists(project / ".git"):
-        return Target(layers.project_root(project), (project,), project)
+        return Target(trust.project_layer(project), (project,), project)
     folder = path if path.is_dir() else path.parent
     loose = folder != path or any((folder / name).exists() for name in ("way.md", f"{folder.name}.md"))
-    return Target(Root(folder, "shipped"), (path,), loose=loose)
+    return Target(Layer("shipped", folder), (path,), loose=loose)
 
 
 def scan(target: Target) -> Scan:
@@ -65,7 +66,7 @@ def scan(target: Target) -> Scan:
     loaded = {source: entry for source, entry in found.loaded.items() if source.path.parent != folder}
     names = set(os.listdir(folder))
     for name in sorted(names):
-        source = discovery.source_of(target.root.layer, str(folder / name), f"{folder.name}/", names)
+        source = discovery.source_of(target.root, str(folder / name), f"{folder.name}/", names)
         if source and name[0] not in "_." and any(map(target.includes, files_of(source))):
             loaded[source] = UNSETTLED, parse.load(source)
     return replace(found, ways={way.id: way for _, way in loaded.values() if way}, loaded=loaded)

@@ -1,141 +1,187 @@
-"""What would fire on an event and what nearly would: the hook's own steps, with no effect and no script."""
+"""What would fire on an event and what nearly would: the hook's Plan, printed."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CHECK_SUFFIX, Way
-from ways.engine import budget
-from ways.engine.queries import listing, way_named
-from ways.engine.request import Request
-from ways.hosts.claude import payload
-from ways.hosts.event import Event
+from ways.catalog.way import Scope, Way
+from ways.engine import rehearsal
+from ways.engine.budget import Piece
+from ways.engine.plan import Situation
+from ways.engine.queries import listing
+from ways.engine.queries.query import Query
+from ways.hosts import registry
+from ways.hosts.event import Event, FileUse, Task
 from ways.matching import gates, index, triggers
-from ways.matching.match import Miss
-from ways.session import claims, holds, lifecycle
-from ways.session.gauge import Gauge
+from ways.matching.match import Miss, Reason
+from ways.session import lifecycle
 from ways.session.record import Record
 
 NEAR = 0.2  # of the bar: a lower score is no near miss
 NEAR_MISSES = 3
 
 
+@dataclass
+class Explanation:
+    fires: list[Piece] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def mentions(self, way: Way) -> bool:
+        ways = [piece.claim.way for piece in self.fires] + [miss.way for miss in self.misses]
+        return any(other.id == way.id for other in ways)
+
+
 def answer(
-    request: Request,
-    catalog: Catalog,
-    cwd: Path,
+    query: Query,
     events: list[dict[str, Any]],
-    scope: str = "agent",
+    scope: Scope = "agent",
     session: str | None = None,
     way_id: str | None = None,
 ) -> dict[str, Any]:
-    record = lifecycle.look_up(request.store, session, catalog.project) if session else Record()
-    record.owed = {}
-    asked_about = way_named(catalog, way_id) if way_id else None
-    fires: list[dict[str, Any]] = []
-    misses: list[Miss] = []
-    notices = [str(problem) for problem in catalog.problems]
+    catalog = query.catalog
+    asked_about = query.way_named(way_id) if way_id else None
+    record = _record(query, session or "", scope)
+    found = Explanation(notices=[str(problem) for problem in catalog.problems])
     for fields in events:
-        event = Event(project=catalog.project, cwd=cwd, **fields)
-        if payload.is_machine_prompt(event.prompt):
-            notices.append("this looks like a message from a machine, so it matches nothing")
-            continue
-        fired, missed, noticed = trace(event, catalog, (scope,), record)
-        fires, misses, notices = fires + fired, misses + missed, notices + noticed
-        if asked_about and asked_about.id not in {f["id"] for f in fires} | {m.way.id for m in misses}:
-            misses.append(_unmatched(asked_about, event, catalog, (scope,)))
+        record.owed = {}  # what is left waiting is not this event's doing
+        event = _event(query, fields, scope)
+        _explain(Situation(event, catalog, record, patient=True), asked_about, found)
     if asked_about:
-        fires = [fire for fire in fires if fire["id"] == asked_about.id]
-        misses = [miss for miss in misses if miss.way.id == asked_about.id]
+        fires = [piece for piece in found.fires if piece.claim.way.id == asked_about.id]
+        misses = [miss for miss in found.misses if miss.way.id == asked_about.id]
     else:
-        low = sorted((m for m in misses if m.reason == "below the bar"), key=lambda m: -(m.score or 0))
-        near = [miss for miss in low[:NEAR_MISSES] if (miss.score or 0) >= NEAR * miss.bar]
-        misses = [miss for miss in misses if miss.reason != "below the bar"] + near
+        fires, misses = found.fires, _worth_telling(found.misses)
     return {
-        "fires": fires,
-        "misses": [
-            {"id": m.way.id, "layer": m.way.layer, "reason": m.reason, "detail": m.detail, "score": m.score}
-            for m in misses
-        ],
+        "fires": list(map(_describe_fire, fires)),
+        "misses": list(map(_describe_miss, misses)),
         "way": listing.describe(asked_about, catalog) if asked_about else None,
-        "notices": notices,
+        "notices": found.notices,
     }
 
 
-def trace(
-    event: Event, catalog: Catalog, scopes: tuple[str, ...], record: Record
-) -> tuple[list[dict[str, Any]], list[Miss], list[str]]:
-    """Changes only `record`, which is a copy."""
-    gauge = Gauge(record)
-    found = triggers.find(event, catalog, scopes, lambda: gauge.percent_used() or 0, patient=True)
-    holdable = holds.holdable(event, found.matches)
-    claimed = {c.way.id: c for c in claims.claim(record, found.matches, holdable, catalog, gauge, "")}
-    pieces = budget.pack(list(claimed.values()), {})
-    claims.settle(record, {piece.claim.way for piece in pieces}, {}, gauge.used, "")
-    record.owed = {}
-    sent = {piece.claim.way.id for piece in pieces}
-    misses = found.misses
-    for match in found.matches:
-        if match.way.id not in claimed:
-            misses.append(Miss(match.way, "already shown", "in this session"))
-        elif match.way.id not in sent:
-            misses.append(Miss(match.way, "no room", "it would come with the next answer"))
-    for reason, other, absent in _counterfactuals(catalog):
-        for match in triggers.find(event, other, scopes, patient=True).matches:
-            if match.way in absent and not (
-                reason == "shadowed" and match.way.layer == "bundled" and match.way.id in sent
-            ):
-                misses.append(Miss(match.way, reason, _why_absent(match.way, catalog)))
-    fires = [
-        {
-            "id": piece.claim.way.id,
-            "layer": piece.claim.way.layer,
-            "trigger": piece.claim.match.trigger,
-            "fragment": piece.claim.match.fragment,
-            "score": round(piece.claim.match.score, 3) if piece.claim.match.trigger == "meaning" else None,
-            "holds": piece.claim.holds,
-            "macro": piece.claim.way.macro or None,
-            "chars": len(piece.text),
-        }
-        for piece in pieces
+def _record(query: Query, session: str, scope: Scope) -> Record:
+    record = lifecycle.look_up(query.request.store, registry.DEFAULT, session, query.project)
+    record.holds, record.has_moved = {}, False
+    record.scope = "" if scope == "agent" else scope
+    return record
+
+
+def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
+    """Another agent's prompt is the task that it is given."""
+    event = Event(host=registry.DEFAULT, project=query.project, cwd=query.cwd, **fields)
+    event = replace(event, files=tuple(FileUse(**file) for file in fields.get("files", ())))
+    if scope == "agent":
+        return event
+    if event.prompt:
+        return replace(event, kind="pre", prompt="", task=Task(event.prompt, scope))
+    return replace(event, agent=scope)
+
+
+def _explain(situation: Situation, asked_about: Way | None, found: Explanation) -> None:
+    event = situation.event
+    if event.prompt and not event.host.typed_part(event.prompt):
+        found.notices.append("this looks like a message from a machine, so it matches nothing")
+        return
+    plan, draft = rehearsal.rehearse(situation)
+    if plan.step_call:
+        found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")
+        return
+    if plan.refusal:
+        found.notices.append(f"this call is refused: {plan.refusal}")
+        return
+    if event.task and not plan.task:
+        found.notices.append("subagents: false or enabled: false is set, so a task matches nothing")
+        return
+    if plan.task:
+        plan = plan.task
+        draft = rehearsal.play(plan)
+    found.fires += [piece for piece in draft.pieces if piece.text or piece.claim.way.macro]
+    found.misses += plan.left_out()
+    found.misses += [
+        Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
     ]
-    return fires, misses, found.notices
+    found.misses += _would_fire_if_present(plan.situation, {piece.claim.way.id for piece in draft.pieces})
+    found.notices += plan.notices
+    if asked_about and not found.mentions(asked_about):
+        found.misses.append(_unmatched(asked_about, plan.situation))
+
+
+def _worth_telling(misses: list[Miss]) -> list[Miss]:
+    """Of the ways that are below the bar, only the nearest few."""
+    low = [miss for miss in misses if miss.reason == "below the bar"]
+    low.sort(key=lambda miss: miss.score or 0, reverse=True)
+    near = [miss for miss in low[:NEAR_MISSES] if (miss.score or 0) >= NEAR * miss.bar]
+    return [miss for miss in misses if miss.reason != "below the bar"] + near
+
+
+def _would_fire_if_present(situation: Situation, sent: set[str]) -> list[Miss]:
+    misses = []
+    for reason, catalog, absent in _catalogs_with_absent_ways(situation.catalog):
+        for match in triggers.find(situation.event, catalog, situation.scopes, patient=True).matches:
+            way = match.way
+            replaced_as_intended = reason == "shadowed" and way.layer.name == "bundled" and way.id in sent
+            if way in absent and not replaced_as_intended:
+                misses.append(Miss(way, reason, _why_absent(way, situation.catalog)))
+    return misses
 
 
 @lru_cache(2)
-def _counterfactuals(catalog: Catalog) -> list[tuple[str, Catalog, set[Way]]]:
-    """The catalog as it would be with the ways that are left out, so as to see whether they would fire."""
-    groups = {
+def _catalogs_with_absent_ways(catalog: Catalog) -> list[tuple[Reason, Catalog, set[Way]]]:
+    groups: dict[Reason, list[Way]] = {
         "disabled": [way for way in catalog.ways() if way.id not in catalog.live and not way.broken],
         "broken": [way for way in catalog.ways() if way.broken],
         "shadowed": [lower[0] for lower in catalog.shadowed.values() if not lower[0].is_check],
     }
-    return [
-        (reason, replace(catalog, live=catalog.live | {way.id: way for way in ways}), set(ways))
-        for reason, ways in groups.items()
-        if ways
-    ]
+    catalogs = []
+    for reason, ways in groups.items():
+        if ways:
+            live = catalog.live | {way.id: way for way in ways}
+            catalogs.append((reason, replace(catalog, live=live), set(ways)))
+    return catalogs
 
 
 def _why_absent(way: Way, catalog: Catalog) -> str:
     winner = catalog.winners[way.id]
     if winner is not way:
-        return f"the {way.layer} way is replaced by the {winner.layer} one"
-    return (
-        str(way.problems[0])
-        if way.broken
-        else catalog.config.why_off(way.id.removesuffix(CHECK_SUFFIX)) or ""
-    )
+        return f"the {way.layer.name} way is replaced by the {winner.layer.name} one"
+    if way.broken:
+        return str(way.problems[0])
+    return catalog.config.why_off(way.base_id) or ""
 
 
-def _unmatched(way: Way, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> Miss:
+def _unmatched(way: Way, situation: Situation) -> Miss:
+    event, catalog = situation.event, situation.catalog
     if way.id not in catalog.live:
         return Miss(way, "broken" if way.broken else "disabled", _why_absent(way, catalog))
-    if gated := gates.miss(way, event, catalog.config, scopes, []):
+    if gated := gates.miss(way, event, catalog.config, situation.scopes, []):
         return gated
     if event.prompt and way in index.of(catalog).by_meaning:
-        score = triggers.meaning_score(way.id, event, catalog, scopes)
+        score = triggers.meaning_score(way.id, event, catalog, situation.scopes)
         return Miss(way, "below the bar", "it is not among the nearest ways", score)
     return Miss(way, "no match", "none of its triggers matches" if way.triggers() else "it has no trigger")
+
+
+def _describe_fire(piece: Piece) -> dict[str, Any]:
+    match = piece.claim.match
+    return {
+        "id": match.way.shown_id,
+        "layer": match.way.layer.name,
+        "trigger": match.trigger,
+        "fragment": match.fragment,
+        "score": round(match.score, 3) if match.trigger == "meaning" else None,
+        "holds": piece.claim.holds,
+        "macro": match.way.macro or None,
+        "chars": len(piece.text),
+    }
+
+
+def _describe_miss(miss: Miss) -> dict[str, Any]:
+    return {
+        "id": miss.way.shown_id,
+        "layer": miss.way.layer.name,
+        "reason": miss.reason,
+        "detail": miss.detail,
+        "score": miss.score,
+    }

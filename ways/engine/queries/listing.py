@@ -1,14 +1,14 @@
 """Every way, with its layer, triggers and state."""
 
-from pathlib import Path
 from typing import Any
 
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
-from ways.engine.request import Request
+from ways.engine.queries.query import Query
 
 
-def answer(request: Request, catalog: Catalog, cwd: Path) -> dict[str, Any]:
+def answer(query: Query) -> dict[str, Any]:
+    catalog = query.catalog
     return {
         "ways": [describe(way, catalog) for way in catalog.ways()],
         "problems": [str(problem) for problem in catalog.problems],
@@ -18,7 +18,7 @@ def answer(request: Request, catalog: Catalog, cwd: Path) -> dict[str, Any]:
 def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
     return {
         "id": way.id,
-        "layer": way.layer,
+        "layer": way.layer.name,
         "path": str(way.path),
         "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
         "triggers": way.triggers(),
@@ -26,6 +26,6 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "hold": way.hold,
         "scope": way.scope or catalog.config.default_scope,
         "shadows": [
-            {"layer": lower.layer, "path": str(lower.path)} for lower in catalog.shadowed.get(way.id, ())
+            {"layer": lower.layer.name, "path": str(lower.path)} for lower in catalog.shadowed.get(way.id, ())
         ],
     }

@@ -1,36 +1,31 @@
 """One way as the model would get it, macro included, with nothing marked as shown."""
 
-from pathlib import Path
 from typing import Any
 
 from ways.base.errors import WaysError
-from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID
-from ways.engine import budget
-from ways.engine.queries import way_named
-from ways.engine.request import Request
-from ways.hosts.event import Event
-from ways.matching.match import Match
-from ways.scripts import outputs
-from ways.scripts.variables import Occasion
+from ways.engine import delivery, planning
+from ways.engine.plan import Situation
+from ways.engine.queries.query import Query
+from ways.hosts import registry
+from ways.hosts.event import Event, FileUse
+from ways.scripts.outputs import Output
 from ways.session import lifecycle
-from ways.session.claims import Claim
-from ways.session.gauge import Gauge
 
 
-def answer(
-    request: Request, catalog: Catalog, cwd: Path, way_id: str, session: str, file: str = ""
-) -> dict[str, Any]:
-    way = way_named(catalog, way_id)
+def answer(query: Query, way_id: str, session: str, file: str = "") -> dict[str, Any]:
+    way = query.way_named(way_id)
     if way.broken:
         raise WaysError("\n".join(map(str, way.problems)))
-    event = Event("prompt", catalog.project, cwd, session or "none", file=file)
-    occasion = Occasion(event, "agent", Gauge(lifecycle.look_up(request.store, session, catalog.project)))
-    claim = Claim(Match(way, "show"))
-    output = outputs.produce([claim], occasion, catalog.config, request.run).get(way.id, outputs.Output())
+    files = (FileUse(file, writes=False),) if file else ()
+    event = Event("prompt", registry.DEFAULT, query.project, query.cwd, session or "none", files=files)
+    record = lifecycle.look_up(query.request.store, event.host, session, query.project)
+    plan = planning.for_way(Situation(event, query.catalog, record), way)
+    draft = delivery.write(plan, query.request.run)
+    output = draft.outputs.get(way.id, Output())
     return {
         "id": "core" if way.id == CORE_ID else way.id,
-        "text": budget.render(way, way.body, output.text),
+        "text": draft.pieces[0].text,
         "notices": [*map(str, way.problems), *filter(None, [output.notice])],
         "macro": output.status or None,
         "given": sorted(output.job.given) if output.job else [],

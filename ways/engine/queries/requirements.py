@@ -1,36 +1,37 @@
 """What each way of every layer lists under `requires:`."""
 
-from pathlib import Path
 from typing import Any
 
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CHECK_SUFFIX, Way
-from ways.engine.request import Request
+from ways.catalog.way import Way
+from ways.engine.queries.query import Query
 
 
-def answer(request: Request, catalog: Catalog, cwd: Path) -> dict[str, Any]:
-    ways = [
-        way for key, winner in catalog.winners.items() for way in (winner, *catalog.shadowed.get(key, ()))
-    ]
-    problems = [problem for problem in catalog.problems if problem.message.startswith("requires:")]
-    problems += [way.problems[0] for way in catalog.winners.values() if way.problems and not way.digest]
+def answer(query: Query) -> dict[str, Any]:
+    catalog = query.catalog
+    ways = []
+    for winner in catalog.winners.values():
+        ways += [winner, *catalog.shadowed.get(winner.id, ())]
+    problems = [problem for problem in catalog.problems if problem.key == "requires"]
+    for way in catalog.winners.values():
+        if way.problems and not way.digest:  # the file could not be read at all
+            problems.append(way.problems[0])
     return {
-        "ways": [
-            {
-                "id": w.id,
-                "layer": w.layer,
-                "path": str(w.path),
-                "requires": w.requires,
-                "idle": _idle(w, catalog),
-            }
-            for w in ways
-            if w.requires
-        ],
+        "ways": [_describe(way, catalog) for way in ways if way.requires],
         "problems": list(map(str, problems)),
     }
 
 
-def _idle(way: Way, catalog: Catalog) -> str:
+def _describe(way: Way, catalog: Catalog) -> dict[str, Any]:
+    idle = ""
     if catalog.winners[way.id] is not way:
-        return "shadowed"
-    return "disabled" if catalog.config.why_off(way.id.removesuffix(CHECK_SUFFIX)) else ""
+        idle = "shadowed"
+    elif catalog.config.why_off(way.base_id):
+        idle = "disabled"
+    return {
+        "id": way.id,
+        "layer": way.layer.name,
+        "path": str(way.path),
+        "requires": way.requires,
+        "idle": idle,
+    }

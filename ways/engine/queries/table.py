@@ -2,19 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable
-from pathlib import Path
 
-from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
-from ways.engine.request import Request
-from ways.hosts.claude.answer import units
+from ways.engine.queries.query import Query
+from ways.hosts.claude.answer import size
 
 ROOM = 4_800
 ROOM_FOR_TRIGGERS = 1_200  # more than this is not worth its price in every session
 _TITLE = "## Available Ways\n\n"
 
 
-def answer(request: Request, catalog: Catalog, cwd: Path) -> str:
+def answer(query: Query) -> str:
+    catalog = query.catalog
     domains: dict[str, list[Way]] = {}
     for way in catalog.ways():
         if way.id in catalog.live:
@@ -29,7 +28,7 @@ def answer(request: Request, catalog: Catalog, cwd: Path) -> str:
     if sum(map(len, domains.values())) < 30:
         rows = [_row(domain, way.id, _when(way)) for domain, ways in domains.items() for way in ways]
         text = "\n".join([f"{_TITLE}| Domain | Way | Fires on |", "|---|---|---|", *rows])
-        if units(text) <= ROOM_FOR_TRIGGERS:
+        if size(text) <= ROOM_FOR_TRIGGERS:
             return text
     levels: list[tuple[str, Callable[[list[Way]], str]]] = [
         ("Ways", lambda ways: ", ".join(way.id for way in ways)),
@@ -38,7 +37,7 @@ def answer(request: Request, catalog: Catalog, cwd: Path) -> str:
         ("Number of ways", lambda ways: str(len(ways))),
     ]
     for heading, cell in levels:
-        if units(text := table(heading, cell)) <= ROOM:
+        if size(text := table(heading, cell)) <= ROOM:
             return text
     kept = text[: ROOM // 2].rpartition("\n")[0]
     return f"{kept}\n\nThere are {len(domains):,} domains in all; `ways list` shows every way."

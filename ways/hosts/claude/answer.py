@@ -8,7 +8,7 @@ from ways.hosts.event import Event, Reply
 CAP = 10_000  # UTF-16 units; past it the model gets only a file path and a preview
 
 
-def units(text: str) -> int:
+def size(text: str) -> int:
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
 
 
@@ -28,8 +28,8 @@ def encode(event: Event | None, reply: Reply) -> bytes:
             answer |= {"decision": "block", "reason": reply.refusal}
         elif reply.refusal:
             specific |= {"permissionDecision": "deny", "permissionDecisionReason": reply.refusal}
-        if reply.for_task:
-            prompt = f"{event.task}\n\n{reply.for_task}"
+        if reply.for_task and event.task:
+            prompt = f"{event.task.text}\n\n{reply.for_task}"
             specific["updatedInput"] = {**event.payload["tool_input"], "prompt": prompt}
         if specific:
             answer["hookSpecificOutput"] = {"hookEventName": event.payload["hook_event_name"], **specific}

@@ -8,9 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from ways.base import places
-from ways.hosts.claude import transcript
-from ways.hosts.claude.transcript import part
-from ways.hosts.event import Change
+from ways.hosts import rows
+from ways.hosts.claude.transcript import blocks, offset_of, usage
+from ways.hosts.event import Event
+from ways.hosts.fields import count, mapping_from, part
+from ways.hosts.host import Change
 
 _TITLE = re.compile(r"\[(way|check): (.+)\]\n")
 _FORK_CANDIDATES = 20
@@ -18,16 +20,15 @@ _HISTORY_LAG = 0.5  # seconds by which a line's time in the history may follow i
 _REWIND_COMMANDS = ("/rewind", "/checkpoint", "/undo")
 
 
-def changes(path: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
-    """What the whole rows from offset `start` on say, and the offset after them."""
+def changes(transcript: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
     found: list[Change] = []
-    with open(path, "rb") as file:
+    with open(transcript, "rb") as file:
         file.seek(start)
         for line in file:
             if not line.endswith(b"\n"):
                 break
             if _may_start_turn(line) or (not rewinds_only and _may_change_context(line)):
-                found += _changes_in(transcript.row_of(line), path, start)
+                found += _changes_in(mapping_from(line), transcript, start)
             start += len(line)
     return found, start
 
@@ -58,7 +59,7 @@ def _changes_in(row: dict[str, Any], path: Path, offset: int) -> Iterator[Change
 
 def _user_changes(row: dict[str, Any], path: Path, offset: int) -> Iterator[Change]:
     content = part(row, "message").get("content")
-    calls = [block["tool_use_id"] for block in transcript.blocks(row) if "tool_use_id" in block]
+    calls = [block["tool_use_id"] for block in blocks(row) if "tool_use_id" in block]
     if not calls:
         yield from _continuation(row, path, offset)
     yield from _ways_in(content, offset)
@@ -73,7 +74,7 @@ def _user_changes(row: dict[str, Any], path: Path, offset: int) -> Iterator[Chan
 def _continuation(row: dict[str, Any], path: Path, offset: int) -> Iterator[Change]:
     """A turn names the row that it follows. Whatever stands between the two has been rewound."""
     if "parentUuid" in row:
-        yield Change("continuation", place=transcript.offset_of(path, row["parentUuid"], offset))
+        yield Change("continuation", place=offset_of(path, row["parentUuid"], offset))
 
 
 def _ways_in(content: object, offset: int) -> Iterator[Change]:
@@ -92,8 +93,9 @@ def _texts(content: object) -> Iterator[str]:
         yield from _texts(content.get("text") or content.get("content"))
 
 
-def forked_from(path: Path | None, tokens: int) -> str:
-    """The session that this one is a fork of, or "". A fork is told only the size of what it inherits."""
+def forked_from(event: Event) -> str:
+    """A fork is told only the size of what it inherits."""
+    path = event.transcript
     if not path:
         return ""
     try:
@@ -102,21 +104,21 @@ def forked_from(path: Path | None, tokens: int) -> str:
     except OSError:
         return ""
     for other in others[:_FORK_CANDIDATES]:
-        usage = transcript.usage(other)
-        if usage and usage.tokens + usage.output == tokens:
+        last = usage(other)
+        if last and last.tokens + last.output == count(event.payload, "context_tokens"):
             return other.stem
     return ""
 
 
-def rewound_to(session: str, prompt: str) -> float | None:
+def rewound_to(event: Event) -> float | None:
     """If `/rewind` was typed just before this prompt: when the first prompt that it undid was sent.
 
     The transcript shows a rewind only after the next prompt's hook has answered, but the history of typed
     lines has it already. The client puts the chosen prompt back in the input box, which tells us which.
     """
     history = places.claude() / "history.jsonl"
-    rows = transcript.rows_from_end(history, (json.dumps(session).encode(),), look_back=1 << 18)
-    typed = [(str(row.get("display", "")).strip(), row.get("timestamp")) for row in rows]
+    lines = rows.from_end(history, (json.dumps(event.session).encode(),), look_back=1 << 18)
+    typed = [(str(row.get("display", "")).strip(), row.get("timestamp")) for row in lines]
     if typed and typed[0][0] not in _REWIND_COMMANDS:
         del typed[0]  # this prompt itself
     if not typed or typed[0][0] not in _REWIND_COMMANDS:
@@ -124,5 +126,5 @@ def rewound_to(session: str, prompt: str) -> float | None:
     earlier = [(text, at) for text, at in typed if not text.startswith("/") and isinstance(at, int)]
     if not earlier:
         return None
-    milliseconds = next((at for text, at in earlier if prompt.startswith(text)), earlier[0][1])
+    milliseconds = next((at for text, at in earlier if event.prompt.startswith(text)), earlier[0][1])
     return milliseconds / 1000 - _HISTORY_LAG

@@ -1,19 +1,21 @@
-"""How and where Claude Code was started, which its payloads do not say."""
+"""How, where and by whom an agent was started, which Claude Code's payloads do not say."""
 
-from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from ways.base import worktree
 from ways.hosts.claude import transcript
+from ways.hosts.event import Event
+from ways.hosts.fields import mapping_from, safe_name, text
+from ways.hosts.host import Origin
 
 _OPTIONS = ("--autocompact", "--team-name", "--agent-name", "--parent-session-id")
 _SLUG_LENGTH = 200  # past this the client cuts a folder's name and adds a digest
 
 
-def options(environment: Mapping[str, str]) -> dict[str, str]:
-    """The values of those command-line options of the client that matter to us."""
-    pid = environment.get("CLAUDE_PID", "")
+def launch_options(event: Event) -> dict[str, str]:
+    pid = event.environment.get("CLAUDE_PID", "")
     if not pid.isdecimal():
         return {}
     import psutil
@@ -23,23 +25,53 @@ def options(environment: Mapping[str, str]) -> dict[str, str]:
     except (psutil.Error, OverflowError):
         return {}
     found = {}
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in zip(words, [*words[1:], ""], strict=False):
         name, equals, value = word.partition("=")
         if name in _OPTIONS:
             found[name] = value if equals else following
     return found
 
 
+def origin(event: Event, options: dict[str, str]) -> Origin | None:
+    if not event.agent:
+        return _teammate_in_a_pane(options)
+    about = _about_agent(event.transcript)
+    if about.get("taskKind") == "in_process_teammate":
+        return Origin(
+            event.session, teammate=safe_name(text(about, "name") or event.agent_type or event.agent)
+        )
+    if "toolUseId" in about:
+        return Origin(event.session, call=text(about, "toolUseId"))
+    if event.agent.startswith(f"a{event.agent_type}-"):  # only a teammate's id has its name
+        return Origin(event.session, teammate=safe_name(event.agent_type))
+    return None
+
+
+def _teammate_in_a_pane(options: dict[str, str]) -> Origin | None:
+    if "--team-name" not in options:
+        return None
+    lead = safe_name(options.get("--parent-session-id", ""))
+    return Origin(lead, teammate=safe_name(options.get("--agent-name") or "teammate"))
+
+
+def _about_agent(own_transcript: Path | None) -> dict[str, Any]:
+    try:
+        return mapping_from(own_transcript.with_suffix(".meta.json").read_bytes()) if own_transcript else {}
+    except OSError:
+        return {}
+
+
 @lru_cache(256)
-def session_folder(started_in: Path, cwd: Path, main_transcript: Path | None) -> Path:
+def session_folder(project_dir: str, cwd: str, main_transcript: str) -> Path:
     """Where the session stands. `/cd` leaves CLAUDE_PROJECT_DIR as it was, but moves the transcript."""
-    if not main_transcript or not main_transcript.parent.name.startswith("-"):
-        return started_in
-    filed_under = main_transcript.parent.name[:_SLUG_LENGTH]
-    for folder in (started_in, cwd, *cwd.parents):
+    launched_in, path = Path(project_dir), transcript.locate(main_transcript)
+    if not path or not path.parent.name.startswith("-"):
+        return launched_in
+    filed_under = path.parent.name[:_SLUG_LENGTH]
+    for folder in (launched_in, Path(cwd), *Path(cwd).parents):
         if transcript.slug(folder)[:_SLUG_LENGTH] == filed_under:
             break
     else:
-        folder = transcript.relocation(main_transcript) or started_in
-    entered_a_worktree = worktree.root(started_in, folder) != started_in
-    return started_in if entered_a_worktree else folder
+        folder = transcript.relocation(path) or launched_in
+    entered_a_worktree = worktree.entered(launched_in, folder) != launched_in
+    return launched_in if entered_a_worktree else folder

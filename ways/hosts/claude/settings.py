@@ -9,6 +9,7 @@ from typing import Any
 
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.project import Project
 
 MANAGED = "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 
@@ -63,9 +64,9 @@ def read(scope: str, path: Path) -> Settings | None:
     )
 
 
-def plugin_switches(project: Path) -> dict[str, bool]:
+def enabled_plugins(project: Project) -> list[str]:
     switches: dict[str, bool] = {}
-    for settings in read_all(project):
+    for settings in read_all(project.root, project.nearest):
         if isinstance(found := settings.values.get("enabledPlugins"), dict):
             switches |= {name: value is True for name, value in found.items()}
-    return switches
+    return sorted(name for name, is_on in switches.items() if is_on)

@@ -1,181 +1,129 @@
-"""Claude Code's transcripts, read from the end so that their size does not matter."""
+"""Claude Code's transcripts: where they are, and what their newest rows say."""
 
 import json
 import os
 import re
 import time
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ways.base import places
+from ways.base.project import Project
 from ways.base.watch import Stamp, stamp
+from ways.hosts import rows
+from ways.hosts.event import Event
+from ways.hosts.fields import count, mapping_from, part, parts, text
+from ways.hosts.host import Usage
 
-LOOK_BACK = 16 << 20
-_WRITE_LAG = 1.0  # seconds to wait for a row; the client writes them about ten times a second
+# The client writes rows about ten times a second.
+_ROW_LAG, _FIRST_ROW_LAG, _POLL = 1.0, 0.3, 0.015  # seconds
 _OWN_PASSES = ("message", "fallback_message")
 _TOKEN_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
 
-class Usage(NamedTuple):
-    tokens: int
-    model: str = ""
-    turn: str = ""  # tells one response from another
-    output: int = 0
+def slug(folder: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]", "-", str(folder))
 
 
-class Origin(NamedTuple):
-    """How an agent was started."""
-
-    call: str  # the id of the tool call; a teammate's is not recorded
-    teammate: str  # its name, if it is one
+def started_in(folder: Path) -> list[Path]:
+    """The transcripts of the sessions that were started in a folder."""
+    return list(_filed_under(folder).glob("*.jsonl"))
 
 
-def slug(project: Path) -> str:
-    return re.sub(r"[^A-Za-z0-9]", "-", str(project))
+def _filed_under(folder: Path) -> Path:
+    return places.claude() / "projects" / slug(folder)
 
 
-def of_project(project: Path) -> Path:
-    return places.claude() / "projects" / slug(project)
+def transcript_of(session: str, agent: str, project: Project, main: str) -> Path | None:
+    return locate(main or str(_filed_under(project.root) / f"{session}.jsonl"), agent)
 
 
-def locate(main: str, agent: str) -> Path | None:
+@lru_cache(256)
+def _main(path: str) -> Path | None:
+    return Path(path) if os.path.isabs(path) and "\0" not in path else None
+
+
+def locate(main: str, agent: str = "") -> Path | None:
     """A subagent's hooks are given the parent's transcript; its own is in a folder beside that."""
-    if not os.path.isabs(main) or "\0" in main:
-        return None
-    if not agent:
-        return Path(main)
+    if not agent or not _main(main):
+        return _main(main)
     folder, name = Path(main.removesuffix(".jsonl"), "subagents"), f"agent-{agent}.jsonl"
     if os.path.exists(folder / name) or not os.path.isdir(folder / "workflows"):
         return folder / name
     return next(folder.glob(f"workflows/*/{name}"), folder / name)
 
 
-def origin(path: Path | None) -> Origin | None:
-    """None until the client has recorded it."""
-    try:
-        about = row_of(path.with_suffix(".meta.json").read_bytes()) if path else {}
-    except OSError:
-        return None
-    if about.get("taskKind") == "in_process_teammate":
-        return Origin("", str(about.get("name") or about.get("agentType")))
-    return Origin(str(about["toolUseId"]), "") if "toolUseId" in about else None
-
-
-def row_of(line: bytes) -> dict[str, Any]:
-    """Empty for a line that is half written."""
-    try:
-        row = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return row if isinstance(row, dict) else {}
-
-
-def rows_from_end(
-    path: Path, needles: tuple[bytes, ...], look_back: int = LOOK_BACK
-) -> Iterator[dict[str, Any]]:
-    """The rows that hold a needle, newest first."""
-    for _, line in _lines_from_end(path, needles, look_back):
-        yield row_of(line)
-
-
-def _lines_from_end(
-    path: Path, needles: tuple[bytes, ...], look_back: int, before: int | None = None
-) -> Iterator[tuple[int, bytes]]:
-    """The lines that hold a needle, each with its offset."""
-    with suppress(OSError), open(os.open(path, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as file:
-        end = file.seek(0, os.SEEK_END) if before is None else before
-        floor = max(0, end - look_back)
-        step, carried = 1 << 14, b""
-        while end > floor:
-            start = max(floor, end - step)
-            block = os.pread(file.fileno(), end - start, start) + carried
-            # The block's first line may begin in the block before it.
-            whole_from = 0 if start == floor else (block.find(b"\n") + 1 or len(block))
-            carried, stop = block[:whole_from], len(block)
-            while (at := max(block.rfind(needle, whole_from, stop) for needle in needles)) >= 0:
-                stop = block.rfind(b"\n", 0, at) + 1
-                finish = block.find(b"\n", at) + 1 or len(block)
-                yield start + stop, block[stop:finish]
-            end, step = start, step * 2
-
-
 def offset_of(path: Path, uuid: object, before: int) -> int:
     """Where the row with this uuid starts; -1 if there is none within reach."""
     if isinstance(uuid, str):
-        for offset, line in _lines_from_end(path, (json.dumps(uuid).encode(),), LOOK_BACK, before):
-            if row_of(line).get("uuid") == uuid:
+        for offset, line in rows.lines_from_end(path, (json.dumps(uuid).encode(),), before=before):
+            if mapping_from(line).get("uuid") == uuid:
                 return offset
     return -1
 
 
 def relocation(path: Path) -> Path | None:
     """The folder that `/cd` last moved the session to."""
-    for row in rows_from_end(path, (b'"relocatedCwd"',)):
-        folder = row.get("relocatedCwd")
-        if isinstance(folder, str) and os.path.isabs(folder):
+    for row in rows.from_end(path, (b'"relocatedCwd"',)):
+        if os.path.isabs(folder := text(row, "relocatedCwd")):
             return Path(folder)
     return None
 
 
-def part(row: dict[str, Any], key: str) -> dict[str, Any]:
-    value = row.get(key)
-    return value if isinstance(value, dict) else {}
-
-
 def blocks(row: dict[str, Any]) -> list[dict[str, Any]]:
-    return _mappings(part(row, "message").get("content"))
+    return parts(part(row, "message"), "content")
 
 
-def _mappings(value: object) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
-def _tokens(counts: dict[str, Any], *keys: str) -> int:
-    return sum(value for key in keys if isinstance(value := counts.get(key), int))
-
-
-def usage(path: Path | None) -> Usage | None:
-    """The context in use at the newest model turn or compaction."""
-    return _newest_usage(path, stamp(path)) if path else None
+def usage(transcript: Path | None) -> Usage | None:
+    return _newest_usage(transcript, stamp(transcript)) if transcript else None
 
 
 @lru_cache(256)
 def _newest_usage(path: Path, _: Stamp) -> Usage | None:
-    for row in rows_from_end(path, (b'"usage"', b'"compact_boundary"')):
+    for row in rows.from_end(path, (b'"usage"', b'"compact_boundary"')):
         if row.get("subtype") == "compact_boundary":
-            tokens = _tokens(part(row, "compactMetadata"), "postTokens")
+            tokens = count(part(row, "compactMetadata"), "postTokens")
             return Usage(tokens) if tokens else None
         message = part(row, "message")
         counts = _last_pass(part(message, "usage"))
-        if row.get("type") == "assistant" and (tokens := _tokens(counts, *_TOKEN_FIELDS)):
+        tokens = sum(count(counts, field) for field in _TOKEN_FIELDS)
+        if row.get("type") == "assistant" and tokens:
             turn = f"{message.get('id')} {tokens}"
-            return Usage(tokens, str(message.get("model", "")), turn, _tokens(counts, "output_tokens"))
+            return Usage(tokens, text(message, "model"), turn, count(counts, "output_tokens"))
     return None
 
 
 def _last_pass(counts: dict[str, Any]) -> dict[str, Any]:
     """A response that took several passes gives their sum. Only the model's own last pass is its context."""
-    passes = [one for one in _mappings(counts.get("iterations")) if one.get("type", "message") in _OWN_PASSES]
+    passes = [one for one in parts(counts, "iterations") if one.get("type", "message") in _OWN_PASSES]
     return passes[-1] if passes else counts
 
 
-def _turn_of(path: Path, call: str) -> str | None:
-    for row in rows_from_end(path, (f'"{call}"'.encode(),)):
+def wait_for_transcript(event: Event, sent_at: float) -> bool:
+    if not event.transcript or os.path.exists(event.transcript):
+        return False
+    while time.time() < sent_at + _FIRST_ROW_LAG:
+        time.sleep(_POLL)
+        if os.path.exists(event.transcript) and os.path.getsize(event.transcript):
+            return True
+    return False
+
+
+def same_response(event: Event, earlier_call: str) -> bool | None:
+    path = event.transcript
+    if not path or not earlier_call or not event.call or not os.path.isdir(path.parent):
+        return None
+    deadline = time.monotonic() + _ROW_LAG
+    while not (response := _response_of(path, event.call)):
+        if time.monotonic() > deadline:
+            return None
+        time.sleep(_POLL)
+    return response == _response_of(path, earlier_call)
+
+
+def _response_of(path: Path, call: str) -> str | None:
+    for row in rows.from_end(path, (f'"{call}"'.encode(),)):
         if row.get("type") == "assistant" and any(block.get("id") == call for block in blocks(row)):
             return str(part(row, "message").get("id") or row.get("uuid"))
     return None
-
-
-def same_turn(path: Path | None, earlier: str, current: str) -> bool | None:
-    """Whether the model asked for two tool calls in one response; None if the transcript cannot say."""
-    if not path or not earlier or not current or not os.path.isdir(path.parent):
-        return None
-    deadline = time.monotonic() + _WRITE_LAG
-    while not (turn := _turn_of(path, current)):
-        if time.monotonic() > deadline:
-            return None
-        time.sleep(0.015)
-    return turn == _turn_of(path, earlier)

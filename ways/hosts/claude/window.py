@@ -4,9 +4,12 @@ A hook is told the model's maximum. The client compacts at a smaller size, which
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
+from ways.hosts.claude import settings
 from ways.hosts.claude.settings import Settings
+from ways.hosts.event import Event
+from ways.hosts.fields import is_on
 
 _SMALLEST = 100_000
 _AUTOMATIC = 400_000  # what "auto" means for Claude 4.7 and later; earlier models use their maximum
@@ -22,22 +25,26 @@ def tokens(text: str) -> int:
     return int(size[1]) * _UNITS[size[2]] if size else 0
 
 
-def in_force(
-    maximum: int, model: str, files: Iterable[Settings], environment: Mapping[str, str], option: str
-) -> int:
-    """`files` come lowest precedence first. `option` is the value of the client's `--autocompact`."""
+def stated(environment: Mapping[str, str]) -> int:
+    """What the user says that the window is."""
+    return tokens(environment.get("CLAUDE_CONTEXT_WINDOW", ""))
+
+
+def window(event: Event, model: str, maximum: int, options: dict[str, str]) -> int:
+    if not maximum:
+        return 0
+    environment = event.environment
     enabled, chosen = True, 0
-    for file in files:
+    for file in settings.read_all(event.project.root, event.started_in):
         enabled = file.values.get("autoCompactEnabled", enabled) is not False
         setting = _setting(file, model)
         if setting == "auto":
             chosen = 0
         elif isinstance(setting, int) and setting >= _SMALLEST:
             chosen = setting
-    switches = (environment.get(name, "") for name in ("DISABLE_AUTO_COMPACT", "DISABLE_COMPACT"))
-    if not enabled or any(switch.lower() in ("1", "true", "yes", "on") for switch in switches):
+    if not enabled or is_on(environment, "DISABLE_AUTO_COMPACT") or is_on(environment, "DISABLE_COMPACT"):
         return maximum
-    if option:
+    if option := options.get("--autocompact"):
         chosen = tokens(option)
     chosen = tokens(environment.get("CLAUDE_CODE_AUTO_COMPACT_WINDOW", "")) or chosen
     if chosen:

@@ -24,7 +24,6 @@ SAME_SUBJECT = 0.88  # the cosine above which two ways are as good as copies
 # A way's strength is its projected cosine plus these multiples of its word scores and its alignment.
 WORD_WEIGHTS = np.array([0.03, 0.09, 0.0], np.float32)
 ALIGNED_WEIGHT = 0.5
-_LAYERS = ("project", "personal", "shipped", "bundled")
 
 
 @dataclass(frozen=True)
@@ -152,7 +151,7 @@ def _word_columns(case: Case, positions: list[int]) -> list[Floats]:
 
 def _contest(case: Case, positions: list[int], rivals: int) -> list[list[bool]]:
     """Whom each way is measured against: never a lower layer, so a bundled way cannot silence your own."""
-    layers = [_LAYERS.index(case.ways[at].layer) for at in positions]
+    layers = [case.ways[at].layer.rank for at in positions]
     return [[other < rivals and layer <= own for other, layer in enumerate(layers)] for own in layers]
 
 

@@ -1,0 +1,40 @@
+"""A place that ways come from, with its rank and whether its scripts are trusted."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from ways.base import places
+
+LayerName: TypeAlias = Literal["project", "personal", "shipped", "bundled"]
+RANKS: tuple[LayerName, ...] = ("project", "personal", "shipped", "bundled")  # the first wins an id
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: LayerName
+    path: Path  # the folder of ways
+    trusted_by_default: bool = False  # the user wrote or installed it, so its scripts pass the gate
+    folder: Path | None = None  # of a project's layer: whose `.claude` it is, and whose trust decides
+    confined_to: Path | None = None  # an untrusted project, whose links may not lead out of it
+
+    @property
+    def rank(self) -> int:
+        return RANKS.index(self.name)
+
+
+def of_project(folder: Path, trusted: bool) -> Layer:
+    confined_to = None if trusted else folder
+    return Layer("project", places.project_ways(folder), folder=folder, confined_to=confined_to)
+
+
+def personal() -> Layer:
+    return Layer("personal", places.personal() / "ways", trusted_by_default=True)
+
+
+def shipped() -> Layer:
+    return Layer("shipped", places.claude() / "hooks" / "ways", trusted_by_default=True)
+
+
+def bundled() -> Layer:
+    return Layer("bundled", places.bundled() / "ways", trusted_by_default=True)

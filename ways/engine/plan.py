@@ -1,0 +1,64 @@
+"""What the hook would do with an event, and why. The hook carries a Plan out, and the commands print it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ways.catalog.layers import Catalog
+from ways.catalog.way import Scope, Way
+from ways.engine.step_calls import StepCall
+from ways.hosts.event import Event
+from ways.matching.match import Match, Miss
+from ways.scripts.variables import Occasion
+from ways.session import agents
+from ways.session.claims import Claim
+from ways.session.gauge import Gauge
+from ways.session.record import Record
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that a plan is made from."""
+
+    event: Event
+    catalog: Catalog
+    record: Record  # of the agent that the event is for
+    patient: bool = False  # wait until every way is embedded, as a command can and a hook cannot
+
+    @cached_property
+    def scopes(self) -> tuple[Scope, ...]:
+        return agents.scopes(self.event, self.record)
+
+    @cached_property
+    def gauge(self) -> Gauge:
+        return Gauge(self.record, self.event.host, self.event.stated_window)
+
+    @property
+    def occasion(self) -> Occasion:
+        return Occasion(self.event, self.scopes[0], self.gauge)
+
+
+@dataclass(frozen=True)
+class Plan:
+    situation: Situation
+    matches: list[Match] = field(default_factory=list)  # whether or not they are due
+    misses: list[Miss] = field(default_factory=list)  # ways that a trigger reached and something turned away
+    notices: list[str] = field(default_factory=list)  # for the person
+    rewound: frozenset[str] = frozenset()  # matched ways that a rewind has just taken out of the context
+
+    claims: list[Claim] = field(default_factory=list)  # to be shown, in this order; some hold the call
+    waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
+    postchecks: list[Way] = field(default_factory=list)  # whose scripts may yet ask for them
+    task: "Plan | None" = None  # for the agent that this call starts
+
+    # In place of all the above:
+    step_call: StepCall | None = None  # the prompt calls a step macro
+    refusal: str = ""  # the command calls one that this agent may not
+
+    @property
+    def holds_call(self) -> bool:
+        return bool(self.refusal or self.waits_for) or any(claim.holds for claim in self.claims)
+
+    def left_out(self) -> list[Miss]:
+        due = {claim.way.id for claim in self.claims}
+        shown = [match.way for match in self.matches if match.way.id not in due]
+        return self.misses + [Miss(way, "already shown", "in this session") for way in shown]

@@ -1,0 +1,125 @@
+"""Making a Plan. Nothing here has a side effect."""
+
+from dataclasses import replace
+
+from ways.catalog.config import Config
+from ways.catalog.way import Way
+from ways.engine import step_calls
+from ways.engine.plan import Plan, Situation
+from ways.hosts.event import Event, Task
+from ways.matching import gates, index, triggers
+from ways.matching.match import Found, Match, Miss
+from ways.session import agents, claims, holds, receipts
+from ways.session.record import Record
+
+_NEED_NO_TASK = ("session-start", "file-exists")
+
+
+def make(situation: Situation) -> Plan:
+    event, catalog = situation.event, situation.catalog
+    if event.kind == "turn-end":
+        return Plan(situation)
+    if refusal := step_calls.refusal(situation.occasion):
+        return Plan(situation, refusal=refusal)
+    if catalog.config.enabled and (step_call := step_calls.in_prompt(event)):
+        return Plan(situation, step_call=step_call)
+
+    found = _find(situation)
+    plan = Plan(
+        situation,
+        found.matches,
+        found.misses,
+        found.notices,
+        rewound=receipts.rewound(situation.record, found.matches, event),
+        waits_for=holds.unread(event, situation.record, found.matches),
+        postchecks=_postchecks(situation, found.notices),
+    )
+    plan = decide(plan, situation.record)
+    if event.kind == "pre" and event.task and _guides_tasks(situation):
+        plan = replace(plan, task=for_task(situation, event.task))
+    return plan
+
+
+def decide(plan: Plan, record: Record) -> Plan:
+    """What is due to an agent with this record. The hook asks again once it has the record to itself."""
+    if not plan.matches and not record.owed and not record.holds:
+        return plan
+    event, catalog = plan.situation.event, plan.situation.catalog
+    if plan.rewound:
+        still_shown = {
+            way_id: showing for way_id, showing in record.shown.items() if way_id not in plan.rewound
+        }
+        record = replace(record, shown=still_shown)
+    holdable = holds.holdable(event, plan.matches)
+    due = claims.choose(record, plan.matches, holdable, catalog, plan.situation.gauge)
+    return replace(plan, claims=due, waits_for=plan.waits_for | holds.waits_for(event, record, holdable))
+
+
+def for_way(situation: Situation, way: Way) -> Plan:
+    """The plan that shows one way, whatever its triggers."""
+    match = Match(way, "show")
+    return Plan(situation, [match], claims=[claims.Claim(match, anchored=True)])
+
+
+def for_task(launcher: Situation, task: Task) -> Plan:
+    """The ways for a new agent go into its task: no later event can tell parallel agents apart."""
+    parent = launcher.event
+    key = agents.task_key(parent.call, task.teammate)
+    event = Event(
+        "agent-start", parent.host, parent.project, parent.cwd, parent.session, key, prompt=task.text
+    )
+    record = Record(scope=task.scope, window=launcher.gauge.window)
+    if task.is_fork:
+        record.shown = dict(launcher.record.shown)
+    situation = Situation(event, launcher.catalog, record, launcher.patient)
+    found = _find(situation)
+    # Ways that need no task come when the agent starts, but that event may not say who is a teammate.
+    matches = [
+        match
+        for match in found.matches
+        if match.way.trigger not in _NEED_NO_TASK
+        or not gates.in_scope(match.way, launcher.catalog.config, ("subagent",))
+    ]
+    return decide(Plan(situation, matches, found.misses, found.notices), record)
+
+
+def _guides_tasks(situation: Situation) -> bool:
+    config = situation.catalog.config
+    return situation.event.host.PASSES_TASKS and config.enabled and config.subagents
+
+
+def _why_unserved(config: Config, event: Event) -> str:
+    if not config.enabled:
+        return "enabled: false in config"
+    if event.agent and not config.subagents:
+        return "subagents: false in config"
+    return ""
+
+
+def _find(situation: Situation) -> Found:
+    event, catalog, scopes = situation.event, situation.catalog, situation.scopes
+    found = triggers.find(event, catalog, scopes, situation.gauge.percent_used, situation.patient)
+    if situation.record.has_moved:  # the new project's session starts here
+        arrival = Event("start", event.host, event.project, event.cwd, agent=event.agent)
+        found.matches += triggers.find(arrival, catalog, scopes).matches
+    if reason := _why_unserved(catalog.config, event):
+        # Only the user's own config can switch off the guarded holds.
+        kept = frozenset() if _why_unserved(catalog.own_config, event) else catalog.guarded
+        found.misses += [
+            Miss(match.way, "disabled", reason) for match in found.matches if match.way.id not in kept
+        ]
+        found.matches = [match for match in found.matches if match.way.id in kept]
+    return found
+
+
+def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
+    event, catalog = situation.event, situation.catalog
+    acted = event.command or event.task or any(file.writes for file in event.files)
+    if event.kind not in ("post", "failure") or not acted or _why_unserved(catalog.config, event):
+        return []
+    return [
+        way
+        for way in index.of(catalog).postchecked
+        if claims.may_be_due(way, situation.record)
+        and not gates.miss(way, event, catalog.config, situation.scopes, notices)
+    ]

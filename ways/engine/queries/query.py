@@ -1,0 +1,32 @@
+"""What every query is given."""
+
+from dataclasses import dataclass
+from difflib import get_close_matches
+from pathlib import Path
+
+from ways.base.errors import WaysError
+from ways.base.project import Project
+from ways.catalog.layers import Catalog
+from ways.catalog.way import Way
+from ways.engine.request import Request
+
+
+@dataclass(frozen=True)
+class Query:
+    request: Request
+    catalog: Catalog
+    project: Project
+    cwd: Path
+
+    def way_named(self, name: str) -> Way:
+        """By its id, or by the end of its id if only one way ends so."""
+        name = name.strip("/")
+        if name in self.catalog.winners:
+            return self.catalog.winners[name]
+        ways = self.catalog.ways()
+        ending = [way for way in ways if f"/{way.id.lower()}".endswith(f"/{name.lower()}")]
+        if len(ending) == 1:
+            return ending[0]
+        close = [way.id for way in ending] or get_close_matches(name, [way.id for way in ways])
+        hint = f"did you mean {' or '.join(close[:3])}?" if close else "`ways list` shows them all"
+        raise WaysError(f'there is no way "{name}"; {hint}')

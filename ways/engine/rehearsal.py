@@ -1,0 +1,21 @@
+"""Plans for events that do not really happen: no script runs, and only a copy of a record changes."""
+
+from ways.engine import delivery, planning
+from ways.engine.delivery import Draft
+from ways.engine.plan import Plan, Situation
+from ways.session import claims, lifecycle
+
+
+def rehearse(situation: Situation) -> tuple[Plan, Draft]:
+    """Plan an event, and count what would be sent as shown in the situation's record."""
+    lifecycle.count_epoch(situation.event, situation.record)
+    plan = planning.make(situation)
+    return plan, play(plan)
+
+
+def play(plan: Plan) -> Draft:
+    record = plan.situation.record
+    draft = delivery.write(plan, run=None)
+    claims.take(record, plan.claims, "")
+    claims.settle(record, {piece.claim.way for piece in draft.pieces}, {}, plan.situation.gauge.used, "")
+    return draft

@@ -1,0 +1,29 @@
+"""Claude Code as a Host."""
+
+import sys
+from typing import cast
+
+from ways.hosts.claude import payload
+from ways.hosts.claude.answer import CAP, clip, encode, size
+from ways.hosts.claude.context import changes, forked_from, rewound_to
+from ways.hosts.claude.launch import launch_options, origin
+from ways.hosts.claude.payload import typed_part
+from ways.hosts.claude.plugin import install, uninstall
+from ways.hosts.claude.settings import enabled_plugins
+from ways.hosts.claude.transcript import same_response, transcript_of, usage, wait_for_transcript
+from ways.hosts.claude.window import window
+from ways.hosts.event import Event
+from ways.hosts.host import Host
+
+__all__ = [
+    "CAP", "NAME", "PASSES_TASKS", "changes", "clip", "enabled_plugins", "encode", "forked_from", "install",
+    "launch_options", "origin", "parse", "rewound_to", "same_response", "size", "transcript_of", "typed_part",
+    "uninstall", "usage", "wait_for_transcript", "window",
+]  # fmt: skip
+
+NAME = "claude"
+PASSES_TASKS = True
+
+
+def parse(data: bytes, environment: dict[str, str]) -> Event | None:
+    return payload.parse(data, environment, cast(Host, sys.modules[__name__]))

@@ -1,0 +1,88 @@
+"""What the pipeline needs from a coding agent. Each host is a module with these names."""
+
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol
+
+from ways.base.project import Project
+from ways.hosts.event import Event, Reply
+
+
+class Usage(NamedTuple):
+    """The context in use at a response."""
+
+    tokens: int
+    model: str = ""
+    turn: str = ""  # tells one response from another
+    output: int = 0
+
+
+class Origin(NamedTuple):
+    """Who gave an agent its task."""
+
+    session: str
+    call: str = ""  # the id of the tool call; a teammate's is not recorded
+    teammate: str = ""  # its name, if it is one
+
+
+class Change(NamedTuple):
+    """Something that has happened to an agent's context."""
+
+    kind: Literal["way", "prompt", "result", "response", "interruption", "blocked", "continuation"]
+    name: str = ""  # a way's title, a prompt's id or a call's id
+    place: int = 0  # in the transcript: where a way stands, or what a new turn continues from
+
+
+class Host(Protocol):
+    NAME: str
+    CAP: int  # the most text that one answer may hold, as `size` counts it
+    PASSES_TASKS: bool  # whether we can read a new agent's task and add to it
+
+    def parse(self, data: bytes, environment: dict[str, str]) -> Event | None:
+        """None for anything that we do not answer."""
+
+    def encode(self, event: Event | None, reply: Reply) -> bytes:
+        """No answer ever grants a permission."""
+
+    def size(self, text: str) -> int: ...
+
+    def clip(self, text: str, room: int) -> str: ...
+
+    def typed_part(self, prompt: str) -> str:
+        """What a person wrote of a prompt; empty for a message from a machine."""
+
+    def launch_options(self, event: Event) -> dict[str, str]:
+        """What is worth remembering of how the host was started. It comes back as `options`."""
+
+    def window(self, event: Event, model: str, maximum: int, options: dict[str, str]) -> int:
+        """The size of context at which the host compacts; 0 if unknown."""
+
+    def origin(self, event: Event, options: dict[str, str]) -> Origin | None:
+        """None for an agent that a person started, and until the host has recorded it."""
+
+    def forked_from(self, event: Event) -> str:
+        """The session that this one is a fork of, or ""."""
+
+    def transcript_of(self, session: str, agent: str, project: Project, main: str) -> Path | None:
+        """`main` is the main agent's transcript, if a hook has seen it."""
+
+    def usage(self, transcript: Path | None) -> Usage | None:
+        """At the newest response or compaction."""
+
+    def changes(self, transcript: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
+        """What the whole rows from offset `start` on say, and the offset after them."""
+
+    def wait_for_transcript(self, event: Event, sent_at: float) -> bool:
+        """Wait briefly if a new session's transcript may be about to appear. Returns whether it did."""
+
+    def same_response(self, event: Event, earlier_call: str) -> bool | None:
+        """Whether the model asked for both calls at once; None if the transcript cannot say."""
+
+    def rewound_to(self, event: Event) -> float | None:
+        """If this prompt is known to follow a rewind: the time from which everything was undone."""
+
+    def enabled_plugins(self, project: Project) -> list[str]: ...
+
+    def install(self) -> None: ...
+
+    def uninstall(self) -> bool:
+        """Returns whether there was anything to remove."""

@@ -1,0 +1,56 @@
+"""Who an agent is: its scope, and what it was given before its first event."""
+
+from ways.catalog.way import Scope
+from ways.hosts.event import Event
+from ways.session import receipts
+from ways.session.record import Record
+from ways.session.store import Store
+
+
+def task_key(call: str, teammate: str = "") -> str:
+    """Names the record of an agent that has been asked for and has no id yet."""
+    return f"task:@{teammate}" if teammate else f"task:{call}"
+
+
+def scopes(event: Event, record: Record) -> tuple[Scope, ...]:
+    """Which ways an event can bring. The first is what a macro sees as WAYS_SCOPE."""
+    if record.scope == "teammate":
+        return ("teammate",)
+    if not event.agent:
+        return ("agent",)
+    if event.kind in ("start", "agent-start"):
+        return ("subagent",)
+    return ("agent", "subagent")
+
+
+def inherit(store: Store, event: Event, record: Record) -> None:
+    """At an agent's first event: a fork has what its parent had, and a subagent has the same host."""
+    session = event.session if event.agent else event.is_fork and event.host.forked_from(event)
+    if not session:
+        return
+    parent = store.read(session, "")
+    record.options = parent.options
+    if not event.is_fork:
+        return
+    record.model, record.model_window = parent.model, parent.model_window
+    if event.agent:  # its own transcript does not repeat them, so there is nothing to confirm
+        record.shown |= parent.shown
+        record.counts |= parent.counts
+    else:
+        receipts.inherit(record, parent)
+
+
+def link_to_task(store: Store, event: Event, record: Record) -> None:
+    """What an agent was given in its task counts as shown to it."""
+    origin = event.host.origin(event, record.options)
+    if not origin:
+        return
+    task = store.read(origin.session, task_key(origin.call, origin.teammate))
+    record.scope = "teammate" if origin.teammate else task.scope or "subagent"
+    if event.compacted:
+        record.counts |= task.counts
+        return
+    for way_id, debt in task.owed.items():
+        if way_id not in record.shown:
+            record.owed[way_id] = debt
+    receipts.inherit(record, task)
