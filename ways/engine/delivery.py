@@ -71,6 +71,8 @@ def _claim(plan: Plan, request: Request) -> Plan:
     """Another hook may have sent some of the plan's ways since it was made."""
     event = plan.situation.event
     with request.store.edit(event.session, event.agent) as record:
+        if event.kind == "prompt" and event.prompt_id != record.turn:  # a later prompt has overtaken this one
+            return replace(plan, claims=[])
         receipts.note_prompt(record, plan.matches, plan.rewound, event)
         claims.follow_shrinking(record, plan.matches, plan.situation.gauge)
         plan = planning.decide(plan, record)

@@ -72,7 +72,7 @@ class Host(Protocol):
         """What the whole rows from offset `start` on say, and the offset after them."""
 
     def wait_for_transcript(self, event: Event, sent_at: float) -> bool:
-        """Wait briefly if a new session's transcript may be about to appear. Returns whether it did."""
+        """Wait briefly if a new session's transcript may be about to appear. Returns whether it is there."""
 
     def same_response(self, event: Event, earlier_call: str) -> bool | None:
         """Whether the model asked for both calls at once; None if the transcript cannot say."""

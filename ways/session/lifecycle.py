@@ -26,6 +26,8 @@ def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -
             _start_afresh(event, record)
         if counts_epochs:
             count_epoch(event, record)
+        if event.kind == "prompt" and event.prompt_id != record.turn:
+            _start_turn(event, record)
         _identify(store, event, record)
         _measure_window(event, record)
         receipts.update(record, event)
@@ -48,6 +50,14 @@ def _start_afresh(event: Event, record: Record) -> None:
     record.reset(keep_counts=event.compacted)
     stale = event.host.usage(event.transcript) if event.compacted else None
     record.stale_turn = stale.turn if stale else ""
+
+
+def _start_turn(event: Event, record: Record) -> None:
+    """Once another hook blocks a prompt, the host does not wait for ours, whose claims are then void."""
+    record.turn = event.prompt_id
+    for way_id, debt in list(record.owed.items()):
+        if debt["trigger"] in ("pattern", "meaning") and in_flight(debt):
+            del record.owed[way_id]
 
 
 def _identify(store: Store, event: Event, record: Record) -> None:

@@ -62,6 +62,7 @@ class Record:
         default_factory=dict
     )  # the last prompt's ways that were shown already
     told: list[str] = field(default_factory=list)  # digests of notices
+    turn: str = ""  # the id of the newest prompt
     epoch: int = 0  # prompts, commands and edits so far
     window: int = 0  # in force, in tokens; 0 if unknown
     model: str = ""

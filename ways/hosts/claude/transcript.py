@@ -101,12 +101,12 @@ def _last_pass(counts: dict[str, Any]) -> dict[str, Any]:
 
 
 def wait_for_transcript(event: Event, sent_at: float) -> bool:
-    if not event.transcript or os.path.exists(event.transcript):
-        return False
-    while time.time() < sent_at + _FIRST_ROW_LAG:
-        time.sleep(_POLL)
+    while event.transcript:
         if os.path.exists(event.transcript) and os.path.getsize(event.transcript):
             return True
+        if time.time() > sent_at + _FIRST_ROW_LAG:
+            break
+        time.sleep(_POLL)
     return False
 
 
