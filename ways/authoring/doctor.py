@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ways import client
-from ways.base import pins, places, process, trust
+from ways.base import macro_files, places, process, trust
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers
@@ -205,9 +205,9 @@ def _scripts(catalog: Catalog) -> Iterator[Finding]:
         scripts += [
             (script, way.layer) for script in (way.script if way.macro else None, way.postcheck) if script
         ]
-    for path in places.project_macros(project).glob("*"):
-        if pins.is_entry_point(f".claude/macros/{path.name}"):
-            scripts.append((path, trust.project_layer(project)))
+    project_layer = trust.project_layer(project)
+    for path in macro_files.under(places.project_macros(project), project_layer.confined_to):
+        scripts.append((path, project_layer))
     for script, layer in scripts:
         if refusal := trust.refusal(script, layer):
             level = "fault" if refusal.state == "held" else "note"

@@ -7,7 +7,7 @@ from pathlib import Path
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
-from ways.catalog.discovery import leaves
+from ways.base.tree import leaves
 
 
 def way_path(root: Layer, way_id: str) -> Path:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from ways.base import files, frontmatter, places
+from ways.base import files, frontmatter, macro_files, places, tree
 from ways.base.errors import WaysError
 
 FORMAT = 2
@@ -83,7 +83,7 @@ def is_litter(name: str) -> bool:
 
 
 def _is_markdown(name: str) -> bool:
-    return name.lower().endswith(".md")
+    return tree.has_suffix(name, ".md")
 
 
 def forget(project: Path) -> None:
@@ -93,27 +93,29 @@ def forget(project: Path) -> None:
 def is_entry_point(name: str) -> bool:
     """Whether we would run this file ourselves, as opposed to a script running it."""
     if name.startswith(".claude/macros/"):
-        return name.endswith((".yaml", ".yml"))
+        return macro_files.is_macro(name)
     base = os.path.basename(name)
     return any(base == script or base.endswith(f".{script}") for script in _ENTRY_POINTS)
 
 
-def contents(project: Path) -> Iterator[str]:
-    """Every file under the two folders, through links, relative to the project."""
-    count = 0
-    pending = [(folder, frozenset[str]()) for folder in (".claude/macros", ".claude/ways")]
-    while pending:
-        name, above = pending.pop()
-        path = os.path.join(project, name)
-        if (count := count + 1) > MAX_FILES:
-            raise WaysError(f"more than {MAX_FILES:,} files under {project}/.claude to pin; use --no-pin")
-        if not os.path.isdir(path):
-            if os.path.lexists(path):
-                yield name
-        elif (real := os.path.realpath(path)) not in above:
-            pending += [
-                (f"{name}/{child}", above | {real}) for child in sorted(os.listdir(path), reverse=True)
-            ]
+def contents(project: Path) -> list[str]:
+    """Every file under the two folders, by every name that links give it, relative to the project."""
+    try:
+        return [*_names_under(project, ".claude/ways"), *_names_under(project, ".claude/macros")]
+    except tree.TooLarge:
+        message = f"more than {MAX_FILES:,} files under {project}/.claude to pin; use --no-pin"
+        raise WaysError(message) from None
+
+
+def _names_under(project: Path, top: str) -> list[str]:
+    if not os.path.isdir(project / top):
+        return [top] if os.path.lexists(project / top) else []
+    names = []
+    for found in tree.walk(project / top, MAX_FILES, every_name=True):
+        if found.error:
+            raise found.error  # what cannot be listed cannot be vouched for
+        names += [f"{top}/{found.prefix}{child.name}" for child in found.files]
+    return sorted(names, key=lambda name: name.split("/"))
 
 
 class Comparison:

@@ -8,8 +8,8 @@ from typing import Any
 
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.tree import leaves
 from ways.catalog import fields, parse, toggles
-from ways.catalog.discovery import leaves
 from ways.catalog.fields import Field, Problem
 from ways.catalog.way import Scope
 

@@ -10,8 +10,8 @@ import yaml
 
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.tree import leaves
 from ways.catalog import fields
-from ways.catalog.discovery import leaves
 from ways.catalog.fields import Field
 
 Keys: TypeAlias = tuple[str, ...]  # a key, after those that it is nested in

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from ways.base import places
+from ways.base import places, tree
 from ways.catalog import conditions
 from ways.catalog.regex import Globs
 from ways.catalog.way import Way
@@ -12,7 +12,6 @@ from ways.hosts.event import Event
 from ways.matching.match import Match
 
 MAX_SEARCHED = 20_000  # entries that one glob may look at
-_NOT_SEARCHED = (".git", "node_modules", ".venv", "__pycache__")
 
 
 def find(
@@ -58,15 +57,23 @@ def first_existing(way: Way, patterns: tuple[str, ...], root: Path, notices: lis
 
 def _search(start: Path, globs: Globs, depth: int | None) -> bool | None:
     """Whether anything under `start` matches; None if there was too much to look at."""
-    searched = 0
-    for folder, folders, names in os.walk(start):
-        if searched > MAX_SEARCHED:
-            return None
-        prefix = "" if folder == str(start) else os.path.relpath(folder, start) + "/"
-        entries = [*names, *(f"{name}/" for name in folders)]
-        if any(globs.match(prefix + entry) for entry in entries):
+    try:
+        for folder in tree.walk(start, MAX_SEARCHED):
+            if _holds_match(folder, globs):
+                return True
+            folder.drop_linked_folders()
+            folder.drop_generated()
+            if depth is not None and folder.prefix.count("/") + 1 >= depth:
+                folder.folders = []
+    except tree.TooLarge as stop:
+        if _holds_match(stop.folder, globs):
             return True
-        searched += len(entries)
-        deeper = depth is None or prefix.count("/") + 1 < depth
-        folders[:] = [name for name in folders if deeper and name not in _NOT_SEARCHED]
+        if not stop.was_last:
+            return None
     return False
+
+
+def _holds_match(folder: tree.Folder, globs: Globs) -> bool:
+    names = [child.name for child in folder.files]
+    names += [f"{child.name}/" for child in folder.folders]
+    return any(globs.match(folder.prefix + name) for name in names)

@@ -2,20 +2,17 @@
 
 import os
 import re
-from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ways.base import files, places
+from ways.base import files, macro_files, places
 from ways.base.errors import WaysError
 from ways.steps import readers, values
 from ways.steps.model import NAME, Macro, walk
 
 if TYPE_CHECKING:
     from ways.base.pins import Comparison
-
-MAX_FILES = 10_000
 
 
 class Entry(NamedTuple):
@@ -46,7 +43,9 @@ class Library:
             (path, source)
             for source, root in self._roots.items()
             if os.path.isdir(root)
-            for path in _yaml_files(root, self.project if source == "project" and not self.trusted else None)
+            for path in macro_files.under(
+                root, self.project if source == "project" and not self.trusted else None
+            )
         ]
 
     def text(self, path: Path) -> str | WaysError:
@@ -163,24 +162,3 @@ def _without_twins(entries: list[Entry]) -> list[Entry]:
             macro = macro._replace(problem=macro.at(0, message))
         marked.append(Entry(macro, source))
     return marked
-
-
-def _yaml_files(root: Path, confined_to: Path | None) -> Iterator[Path]:
-    """Through links, each real file once; in an untrusted project, none that is outside it."""
-    fence = os.path.realpath(confined_to) + "/" if confined_to else "/"
-    seen: set[str] = set()
-    pending = [root]
-    while pending:
-        path = pending.pop(0)
-        if (real := os.path.realpath(path)) in seen or not real.startswith(fence):
-            continue
-        seen.add(real)
-        if os.path.isdir(path):
-            names = sorted(os.listdir(path)) if os.access(path, os.R_OK) else []
-            pending += [path / name for name in names if name[0] not in "._"]
-        elif path.suffix.lower() in (".yaml", ".yml"):
-            yield path
-        if len(seen) + len(pending) > MAX_FILES:
-            if confined_to:
-                return  # a stranger's folder must not be able to stop the person's own macros
-            raise WaysError(f"{places.pretty(root)} holds more than {MAX_FILES:,} files; move the others out")

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ways.authoring.importing import rule
+from ways.base import tree
 from ways.base.errors import WaysError
-from ways.catalog.discovery import leaves
+from ways.base.tree import leaves
 
-MAX_FOLDERS = 100_000
+MAX_ENTRIES = 2_000_000
 MAX_RULES = 5_000
 
 # Where each tool keeps rules. The groups are the folder that they govern, and a rule's name.
@@ -39,7 +40,7 @@ _KEYS = {"alwaysapply": "cursor", "applyto": "copilot", "inclusion": "kiro", "co
 _RULE_FOLDER = re.compile(
     r"/\.(cursor|github|kiro|windsurf|devin|claude)(/(rules|instructions|steering)(/.*)?)?$"
 )
-_NOT_ENTERED = (".git", "node_modules", ".venv", "venv", "vendor", "__pycache__", "target")
+_NOT_ENTERED = (*tree.GENERATED, "venv", "vendor", "target")
 
 
 @dataclass(frozen=True)
@@ -99,25 +100,34 @@ def _under(top: Path, project: Path) -> Iterator[Found]:
 
 def _walk(top: Path, bound: Path) -> Iterator[Path]:
     """Every file, and each rule folder that is a link out of bounds."""
-    followed = set()
-    for count, (folder, folders, names) in enumerate(os.walk(top, followlinks=True)):
-        if count > MAX_FOLDERS:
-            raise WaysError(f"{top} has over {MAX_FOLDERS:,} folders; name the ones that hold rules")
-        yield from (Path(folder, name) for name in names if name.lower().endswith((".md", ".mdc", "rules")))
-        for name in list(folders):
-            path = f"{folder}/{name}"
-            holds_rules = bool(_RULE_FOLDER.search(path))
-            enter = holds_rules or not (name in _NOT_ENTERED or folder.endswith("/.claude"))
-            if os.path.islink(path):
-                outside, real = leaves(path, bound), os.path.realpath(path)
-                if outside and holds_rules and "/.claude/rules" not in path:
-                    yield Path(path)
-                enter = holds_rules and not outside and real not in followed
-                followed.add(real if enter else "")
-            elif not holds_rules and os.path.lexists(f"{path}/.git"):
-                enter = False  # another project, or a worktree of this one
-            if not enter:
-                folders.remove(name)
+    try:
+        for folder in tree.walk(top, MAX_ENTRIES, every_name=True):
+            for child in folder.files:
+                if tree.has_suffix(child.name, ".md", ".mdc", "rules"):
+                    yield Path(child.path)
+            for child in folder.folders:
+                if _is_rule_link_out(child, bound):
+                    yield Path(child.path)
+            folder.folders = [child for child in folder.folders if _may_hold_rules(child, bound)]
+    except tree.TooLarge:
+        raise WaysError(f"{top} has over {MAX_ENTRIES:,} files; name the folders that hold rules") from None
+
+
+def _is_rule_link_out(folder: tree.Child, bound: Path) -> bool:
+    if not folder.is_symlink() or "/.claude/rules" in folder.path:
+        return False
+    return bool(_RULE_FOLDER.search(folder.path)) and leaves(folder.path, bound)
+
+
+def _may_hold_rules(folder: tree.Child, bound: Path) -> bool:
+    is_rule_folder = bool(_RULE_FOLDER.search(folder.path))
+    if folder.is_symlink():
+        return is_rule_folder and not leaves(folder.path, bound)
+    if is_rule_folder:
+        return True
+    if folder.name in _NOT_ENTERED or os.path.dirname(folder.path).endswith("/.claude"):
+        return False
+    return not os.path.lexists(f"{folder.path}/.git")  # another project, or a worktree of this one
 
 
 def _refusal(path: Path, bound: Path) -> str:

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ways.authoring.lint import triggers
 from ways.authoring.lint.finding import Finding, warning
+from ways.base import tree
 from ways.base.errors import WaysError
 from ways.catalog.regex import Regex, compile_regex, utf8
 from ways.catalog.way import Way
 
 MAX_FILES = 200_000
-_NOT_ENTERED = (".git", "node_modules", ".venv", "__pycache__")
 _GAP = "\n/\n"  # stops `.` and `[^/]` alike, so that a match stays within one path
 
 Listing = tuple[bytes, bytes]  # every path, relative and absolute
@@ -53,11 +53,14 @@ def _may_match(regex: Regex, paths: bytes) -> bool:
 def listing(project: Path) -> Listing | None:
     """The project's files; None if there are too many to tell."""
     paths: list[str] = []
-    for folder, folders, names in os.walk(project):
-        prefix = folder[len(str(project)) :].lstrip("/")
-        stand_ins = [f"{name}/_" for name in folders if name in _NOT_ENTERED]
-        paths += [f"{prefix}/{name}" if prefix else name for name in (*names, *stand_ins)]
-        folders[:] = [name for name in folders if name not in _NOT_ENTERED]
-        if len(paths) > MAX_FILES:
-            return None
+    try:
+        for folder in tree.walk(project, MAX_FILES):
+            paths += [folder.prefix + child.name for child in folder.files]
+            for child in folder.folders:
+                if child.name in tree.GENERATED:
+                    paths.append(f"{folder.prefix}{child.name}/_")  # stands for whatever is in it
+            folder.drop_generated()
+            folder.drop_linked_folders()
+    except tree.TooLarge:
+        return None
     return utf8(_GAP.join(paths)), utf8(_GAP.join(f"{project}/{path}" for path in paths))

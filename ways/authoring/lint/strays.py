@@ -4,14 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from ways.authoring.lint.finding import Finding, error, warning
 from ways.authoring.lint.targets import Target, files_of
-from ways.base import files
+from ways.base import files, tree
 from ways.base.errors import WaysError
-from ways.catalog.discovery import MAX_WAYS, Scan, leaves
+from ways.base.tree import leaves
+from ways.catalog.discovery import MAX_ENTRIES, Scan
 from ways.catalog.parse import READERS, SPELLINGS
 
 _KEY_LINE = re.compile(rf"^({'|'.join([*READERS, *SPELLINGS])}) ?:", re.MULTILINE)
@@ -32,7 +32,7 @@ def _unused(path: Path, target: Target) -> Iterator[Finding]:
     name = path.name.lower()
     if not os.path.exists(path):
         yield error(path, 1, "this link leads nowhere; mend or remove it")
-    elif any(part[0] in "_." for part in path.relative_to(target.root.path).parts):
+    elif any(tree.is_hidden(part) for part in path.relative_to(target.root.path).parts):
         yield warning(path, 1, "files and folders whose names start with _ or . are skipped")
     elif re.search(r"(^|\.)(macro\.(sh|ya?ml)|postcheck\.sh)$", name):
         yield warning(
@@ -61,11 +61,14 @@ def _no_frontmatter(path: Path) -> Iterator[Finding]:
 def _candidates(target: Target) -> Iterator[Path]:
     """The files that were named, and the visible ones in the folders that were."""
     root = target.root.path
-    for top in (root if root.is_relative_to(chosen) else chosen for chosen in target.chosen):
+    for chosen in target.chosen:
+        top = root if root.is_relative_to(chosen) else chosen
         if not top.is_relative_to(root) or leaves(top, target.root.confined_to):
             continue
         if os.path.isfile(top):
             yield top
-        for folder, folders, names in islice(os.walk(top), MAX_WAYS):
-            folders[:] = [name for name in folders if name[0] not in "_."]
-            yield from (Path(folder, name) for name in names if name[0] not in "_.")
+        with suppress(tree.TooLarge):  # discovery reports it
+            for folder in tree.walk(top, MAX_ENTRIES):
+                folder.drop_hidden()
+                folder.drop_linked_folders()
+                yield from (Path(child.path) for child in folder.files)
