@@ -78,3 +78,15 @@ def test_a_list_is_set_or_removed_in_place(box, before, keys, names, after):
         else:
             document.put(keys, names)
     assert path.read_text() == after
+
+
+def test_a_regex_between_braces_does_not_stop_an_edit(box):
+    before = 'ways: {"é\\.b": no, a: yes}\n'.encode()
+    assert toggled(box, before) == before.replace(b"yes", b"false")
+
+
+def test_a_key_in_capitals_is_edited_and_not_written_again(box):
+    path = box.write("config.yaml", "Enabled_Macros: [a]\n")
+    with config_edit.editing(path) as document:
+        document.put(("enabled_macros",), ["a", "b"])
+    assert path.read_text() == "Enabled_Macros: [a, b]\n"

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,8 @@ def way(frontmatter):
         ("\n  - one # first\n\n  # skipped\n  - '[t]wo'\n  - [t]hree", ["one", "[t]wo", "[t]hree"]),
         ("\n- one\n- two", ["one", "two"]),
         ("[\n  one,\n  two\n]", ["one", "two"]),
+        (r"""[.env, "\bone", "\.py", "a # b"]""", [".env", r"\bone", r"\.py", "a # b"]),
+        ("[배포, 'é']", ["배포", "é"]),
         ("|\n  one|two", ["one|two"]),
         (">-\n  one\n  two", ["one two"]),
     ],
@@ -181,3 +185,16 @@ def test_no_frontmatter_raises_anything_but_a_message(pieces):
     else:
         assert found.body == "body"
         assert all(problem.line >= 2 for problem in found.problems)
+
+
+def test_a_key_may_have_a_name_that_the_library_uses():
+    assert way("content: zork\nhandler: x").triggers() == {"content": ["zork"]}
+
+
+def test_reading_plain_config_and_loading_the_gate_import_no_yaml():
+    code = (
+        "import pathlib, sys, ways.base.pins, ways.catalog.fields as fields\n"
+        "fields.read_document('hold: no', pathlib.Path())\n"
+        "print('yaml' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"

@@ -1,43 +1,33 @@
 """Values to the text of a way file, which our reader and a strict YAML parser read alike."""
 
-import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ways.base import yamltext
+from ways.base import frontmatter
 from ways.base.errors import WaysError
 from ways.catalog import fields
 
 
 def way_text(values: Mapping[str, str | Sequence[str] | bool], body: str, comment: str = "") -> str:
     """A whole file. Keys with nothing in them are left out."""
-    lines = []
+    kept: dict[str, object] = {}
     for key, value in values.items():
         if not value:
             continue
         if isinstance(value, bool):
-            lines.append(f"{key}: true")
-        elif isinstance(value, str) or len(value) == 1:
-            lines.append(f"{key}: {scalar(value if isinstance(value, str) else value[0])}")
-        else:
-            lines += [f"{key}:", *(f"  - {scalar(item)}" for item in value)]
-    lines += [f"# {line}" for line in comment.splitlines()]
-    return "\n".join(["---", *lines, "---", body.strip("\n").rstrip(), ""])
+            kept[key] = value
+            continue
+        texts = [value] if isinstance(value, str) else list(value)
+        for text in texts:
+            _require_writable(text)
+        kept[key] = texts[0] if len(texts) == 1 else texts
+    return frontmatter.join(kept, body.strip("\n").rstrip() + "\n", comment)
 
 
-def scalar(text: str) -> str:
-    """The plainest spelling that reads back as `text`."""
-    for spelling in (text, "'" + text.replace("'", "''") + "'", json.dumps(text)):
-        if _reads_back(spelling, text):
-            return spelling
-    raise WaysError(f"{text[:60]!a} cannot be written as frontmatter; remove its control characters")
-
-
-def _reads_back(spelling: str, text: str) -> bool:
-    block = f"one: {spelling}\nlist:\n  - {spelling}"
-    expected = {"one": text, "list": [text]}
-    ours = {key: field.value for key, field in fields.read(block, Path())[0].items()}
-    try:
-        return spelling.isprintable() and ours == expected == yamltext.load(block)
-    except (yamltext.Error, WaysError, ValueError):
-        return False
+def _require_writable(text: str) -> None:
+    """Our reader takes an escape such as `\\b` for a regex's, so some control characters have no spelling."""
+    parts = frontmatter.split(frontmatter.join({"key": text}, ""))
+    assert parts, "it was written with frontmatter"
+    written, _ = fields.read(parts.block, Path())
+    if "key" not in written or written["key"].value != text:
+        raise WaysError(f"{text[:60]!a} cannot be written as frontmatter; remove its control characters")

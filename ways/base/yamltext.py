@@ -9,14 +9,31 @@ from ways.base.errors import WaysError
 Error = yaml.YAMLError
 MAX_DEPTH = 64
 MAX_NODES = 200_000  # with aliases written out
+_LOADER = yaml.CBaseLoader if yaml.__with_libyaml__ else yaml.BaseLoader
 
 
-def load(text: str, typed: bool = True) -> Any:
-    """Parse YAML; every scalar stays text unless `typed`. Raises Error or WaysError."""
-    name = "SafeLoader" if typed else "BaseLoader"
-    loader = getattr(yaml, f"C{name}" if yaml.__with_libyaml__ else name)
-    check_size(text, loader)
-    return yaml.load(text, loader)
+class OneLineDumper(yaml.SafeDumper):
+    """Writes each text on one line, and indents a list below its key."""
+
+    def represent_scalar(self, tag: str, value: Any, style: str | None = None) -> yaml.ScalarNode:
+        if not value.isprintable():
+            style = '"'
+        elif value.endswith("\\"):  # bare, it would be read as a regex's escaped space
+            style = "'"
+        return super().represent_scalar(tag, value, style)
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+
+def compose(text: str) -> yaml.Node | None:
+    """YAML's nodes, with their places and with every scalar as text; None if YAML rejects the text."""
+    try:
+        check_size(text, _LOADER)
+        node: yaml.Node | None = yaml.compose(text, _LOADER)
+    except (yaml.YAMLError, ValueError):
+        return None
+    return node
 
 
 def check_size(text: str, loader: Any) -> None:

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import yaml
-
 from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.tree import leaves
@@ -18,7 +16,7 @@ Keys: TypeAlias = tuple[str, ...]  # a key, after those that it is nested in
 Setting: TypeAlias = bool | list[str]
 
 _BOM = "\ufeff"
-_TYPED_WORDS = ("true", "false", "yes", "no", "on", "off", "null", "y", "n")
+_TYPED_WORDS = (*fields.YES, *fields.NO, "null", "y", "n")
 _KEY_VALUE_REST = re.compile(r"""(\s*(?:"[^"]*"|'[^']*'|[^:]*)[ \t]*:)(.*?)((?:[ \t]+#.*|[ \t]*)[\r\n]*)""")
 
 
@@ -146,11 +144,12 @@ class Document:
     def _edit_braces(self, field: Field, keys: Keys, setting: Setting | None) -> None:
         text = "".join(self._lines[field.line - 1 : field.last_line])
         key = _parts(self._lines[field.line - 1])[0]
-        try:
-            value = _edited_braces(text.removeprefix(key), keys, setting)
-        except yaml.YAMLError:
+        value = text.removeprefix(key)
+        mapping = fields.outline(value.replace("\r", "\n"))
+        if mapping is None:
             where = f"{places.pretty(self._path)}:{field.line}"
-            raise WaysError(f"{where}: cannot edit between these braces; edit it by hand") from None
+            raise WaysError(f"{where}: cannot edit between these braces; edit it by hand")
+        value = _edited_braces(value, mapping, keys, setting)
         self._lines[field.line - 1 : field.last_line] = _split(key + value)
 
     def _append(self, new: list[str]) -> None:
@@ -267,11 +266,10 @@ def _with(values: Any, keys: Sequence[str], value: Any) -> dict[str, Any]:
     return changed
 
 
-def _edited_braces(text: str, keys: Keys, setting: Setting | None) -> str:
+def _edited_braces(text: str, node: fields.Node, keys: Keys, setting: Setting | None) -> str:
     """A `{key: value}` mapping with one value set, added, or removed if it is None."""
-    node: Any = yaml.compose(text, yaml.BaseLoader)
     for depth, key in enumerate(keys):
-        named = [pair for pair in node.value if str(pair[0].value).lower() == key.lower()]
+        named = [pair for pair in node.value if fields.text_of(pair[0], text).lower() == key.lower()]
         if not named and setting is not None:
             return _added_in_braces(text, node, keys[depth:], setting)
         key_node, node = named[-1]
@@ -281,7 +279,7 @@ def _edited_braces(text: str, keys: Keys, setting: Setting | None) -> str:
     return text[: node.start_mark.index] + _written(setting) + after
 
 
-def _added_in_braces(text: str, mapping: yaml.Node, keys: Keys, setting: Setting) -> str:
+def _added_in_braces(text: str, mapping: fields.Node, keys: Keys, setting: Setting) -> str:
     entry = f"{_quoted(keys[-1])}: {_written(setting)}"
     for key in reversed(keys[:-1]):
         entry = f"{_quoted(key)}: {{{entry}}}"

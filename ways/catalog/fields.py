@@ -1,30 +1,34 @@
 """`key: value` text as people type it: the one reader of frontmatter and config.
 
-Strict YAML rejects or misreads most regexes and globs (`[zZ]ork`, `*.py`, `"\\bfoo"`), so lines are
-split here and YAML decides only what is in quotes or brackets. Every scalar stays text.
+Strict YAML rejects or misreads most regexes and globs (`[zZ]ork`, `*.py`, `"\\bfoo"`). So a block is cut
+into keys here, PyYAML decides each value in quotes or brackets, and the text stands as written where YAML
+rejects or corrupts it. Every scalar stays text.
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ways.base import places
 from ways.base.errors import WaysError
 
 MAX_DEPTH = 8
+YES = ("true", "yes", "on")
+NO = ("false", "no", "off")
 
 _MARKERS = ("---", "...", "{}")
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s#"':-][^:]*+)[ \t]*:(.*)""")
-_QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+')"""
-_ONE_QUOTED = re.compile(rf"({_QUOTED})\s*+(?:#.*)?")
-_ITEM = rf"""{_QUOTED}|\w(?:[^][{{}},"'#:]|:(?=[^\s,\]]))*+"""
-_FLAT_LIST = re.compile(rf"(\[\s*+(?:(?:{_ITEM})\s*+(?:,\s*+|(?=\])))*+\])\s*+(?:#.*)?")
+_NESTED_KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s\[{"']\S*)\s*:(\s|$)""")
+_BLOCK_HEADER = re.compile(r"[|>][+\-\d]{0,2}(\s+#.*)?")
+_ESCAPE_OR_NOT_ASCII = re.compile(r'\\[\\"]?|[^\t -~]')
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
 _REGEX_ESCAPE = re.compile("[\0\a\b\v\x1b\x85\xa0\u2028\u2029]")  # what YAML makes of \b and its like
 
 Value: TypeAlias = "str | list[str] | dict[str, Field]"
+Node: TypeAlias = Any  # PyYAML's, which is imported only when a value needs it
 _Lines: TypeAlias = list[tuple[int, str]]
 
 
@@ -63,20 +67,23 @@ class Field:
         if isinstance(self.value, list):
             return self.texts()
         items = self.text().partition(" #")[0].strip("[]").split(",")
-        return tuple(word for item in items if (word := item.strip().strip("\"'")))
+        words = [item.strip().strip("\"'") for item in items]
+        return tuple(word for word in words if word)
 
     def word(self) -> str:
         return self.text().partition(" #")[0].strip()
 
     def choice(self, *options: str) -> str:
-        if (word := self.word().lower()) not in options:
+        word = self.word().lower()
+        if word not in options:
             raise WaysError(f'"{word}" is not one of {", ".join(options)}')
         return word
 
     def flag(self) -> bool:
-        if (word := self.word().lower()) not in ("true", "yes", "on", "false", "no", "off"):
+        word = self.word().lower()
+        if word not in (*YES, *NO):
             raise WaysError(f'"{word}" is neither true nor false')
-        return word in ("true", "yes", "on")
+        return word in YES
 
     def number(self, low: float, high: float, unit: str = "") -> float:
         word = self.word().removesuffix(unit).strip()
@@ -115,101 +122,162 @@ def is_item(line: str) -> bool:
     return line.lstrip()[:2] in ("-", "- ", "-\t")
 
 
-def _entries(lines: _Lines, items: bool) -> list[tuple[int, str, _Lines]]:
-    """Each line of the outermost level, with the lines that belong to it."""
-    entries: list[tuple[int, str, _Lines]] = []
+class _Section(NamedTuple):
+    """A line of the outermost level, with the lines that belong to it."""
+
+    number: int
+    head: str
+    below: _Lines
+
+    def content(self) -> list[str]:
+        return [line.strip() for _, line in self.below if is_content(line)]
+
+    def last_line(self) -> int:
+        return max((number for number, line in self.below if is_content(line)), default=self.number)
+
+
+def _sections(lines: _Lines, starts_one: Callable[[str], bool]) -> list[_Section]:
+    sections: list[_Section] = []
     level = 0
     for number, line in lines:
-        outer = is_item(line) if items else not is_item(line) and line.strip() not in ("]", "}")
-        if is_content(line) and (not entries or (outer and _indent(line) <= level)):
-            entries.append((number, line.lstrip(), []))
+        is_outermost = not sections or (starts_one(line) and _indent(line) <= level)
+        if is_content(line) and is_outermost:
+            sections.append(_Section(number, line.lstrip(), []))
             level = _indent(line)
-        elif entries:
-            entries[-1][2].append((number, line))
-    return entries
+        elif sections:
+            sections[-1].below.append((number, line))
+    return sections
+
+
+def _may_be_key(line: str) -> bool:
+    return not is_item(line) and line.strip() not in ("]", "}")
 
 
 def _mapping(lines: _Lines, faults: _Lines, depth: int) -> dict[str, Field]:
     fields: dict[str, Field] = {}
-    for number, line, below in _entries(lines, items=False):
-        if not (found := _KEY.fullmatch(line)):
+    for section in _sections(lines, _may_be_key):
+        number, line, below = section
+        found = _KEY.fullmatch(line)
+        if not found:
             faults.append((number, f'"{line[:40]}" is not `key: value`; indent it if it continues a value'))
             continue
         key = found[1].strip().strip("\"'").lower()
         if key in fields and fields[key].value:
             faults.append((number, f"{key}: already set on line {fields[key].line}; use one key with a list"))
             continue
-        last_line = max((at for at, text in below if is_content(text)), default=number)
         try:
-            fields[key] = Field(_value(found[2].strip(), number, below, faults, depth), number, last_line)
+            value = _value(_Section(number, found[2].strip(), below), faults, depth)
         except WaysError as error:
             faults.append((number, f"{key}: {error}"))
+            continue
+        fields[key] = Field(value, number, section.last_line())
     return fields
 
 
-def _value(head: str, number: int, below: _Lines, faults: _Lines, depth: int) -> Value:
+def _value(section: _Section, faults: _Lines, depth: int) -> Value:
     if depth > MAX_DEPTH:
         raise WaysError(f"nested more than {MAX_DEPTH} deep; flatten it")
-    if re.fullmatch(r"[|>][+\-\d]{0,2}(\s+#.*)?", head):
-        block = dedent("\n".join(line for _, line in below if line[:1].isspace() or not line)).strip()
-        return block if head[0] == "|" else " ".join(block.split("\n"))
-    content = [line.strip() for _, line in below if is_content(line)]
-    if content and not is_content(head):
-        if is_item(content[0]):
-            items = _entries(below, items=True)
-            return [_item(line[1:].strip(), at, more) for at, line, more in items]
-        if re.match(r"""("[^"]*"|'[^']*'|[^\s\[{"']\S*)\s*:(\s|$)""", content[0]):
-            return _mapping(below, faults, depth + 1)
-        head = content.pop(0)
-    if content:
-        head = " ".join(_plain(line) for line in (head, *content))
-    return _inline(head, number)
+    if _BLOCK_HEADER.fullmatch(section.head):
+        return _block_text(section)
+    lines = section.content()
+    if is_content(section.head) or not lines:
+        lines.insert(0, section.head)
+    elif is_item(lines[0]):
+        return [_item(item) for item in _sections(section.below, is_item)]
+    elif _NESTED_KEY.match(lines[0]):
+        return _mapping(section.below, faults, depth + 1)
+    if len(lines) > 1:
+        lines = [_without_comment(line) for line in lines]
+    return _inline(" ".join(lines), section.number)
 
 
-def _item(head: str, number: int, below: _Lines) -> str:
-    if head[:1] in ("|", ">") and isinstance(block := _value(head, number, below, [], MAX_DEPTH), str):
-        return block
-    return _scalar(" ".join([head, *(line.strip() for _, line in below if is_content(line))]))
+def _block_text(section: _Section) -> str:
+    indented = [line for _, line in section.below if line[:1].isspace() or not line]
+    text = dedent("\n".join(indented)).strip()
+    return text if section.head.startswith("|") else text.replace("\n", " ")
+
+
+def _item(section: _Section) -> str:
+    section = section._replace(head=section.head.removeprefix("-").strip())
+    if _BLOCK_HEADER.fullmatch(section.head):
+        return _block_text(section)
+    return _scalar(" ".join([section.head, *section.content()]))
 
 
 def _inline(text: str, number: int) -> Value:
-    if listed := _FLAT_LIST.fullmatch(text):
-        return [_scalar(item) for item in re.findall(_ITEM, listed[1])]
-    if text[:1] in ("[", "{"):
-        parsed = _yaml(_plain(text))
-        if isinstance(parsed, dict) and ":" in text:
-            return _nested(parsed, number)
-        if isinstance(parsed, list) and all(isinstance(item, str) for item in parsed):
-            return parsed
+    node = outline(text) if text.startswith(("[", "{")) else None
+    if node and node.id == "mapping" and ":" in text:
+        return _from_node(node, text, number)
+    if node and node.id == "sequence" and all(item.id == "scalar" for item in node.value):
+        return _flat_list(node.value, text)
     return _scalar(text)
 
 
-def _nested(value: Any, number: int) -> Value:
-    if isinstance(value, dict):
-        return {str(key).lower(): Field(_nested(item, number), number) for key, item in value.items()}
-    return [str(item) for item in value] if isinstance(value, list) else str(value)
+def _flat_list(items: list[Node], text: str) -> list[str]:
+    """Among words and quoted text, a bare `null` is YAML's; beside a bare regex or glob it is a word."""
+    values = [text_of(item, text) for item in items]
+    bare = [value for item, value in zip(items, values, strict=True) if not item.style]
+    if "null" in bare and all(re.match(r"\w", value) for value in bare):
+        return ["" if item.value == "null" and not item.style else text_of(item, text) for item in items]
+    return values
+
+
+def outline(text: str) -> Node | None:
+    """How YAML divides a text in quotes or brackets. The nodes' places hold; `text_of` gives their values.
+
+    Escapes are masked first, so that YAML does not reject a whole list for one regex in it.
+    """
+    from ways.base import yamltext
+
+    lines = [_ESCAPE_OR_NOT_ASCII.sub(lambda found: "_" * len(found[0]), line) for line in text.split("\n")]
+    return yamltext.compose("\n".join(lines))
+
+
+def text_of(node: Node, text: str) -> str:
+    """The value of a scalar in the outline of `text`."""
+    written: str = text[node.start_mark.index : node.end_mark.index]
+    if not _ESCAPE_OR_NOT_ASCII.search(written):
+        return str(node.value)
+    if not node.style:
+        return written
+    if node.style == "'":
+        return written[1:-1].replace("''", "'")
+    from ways.base import yamltext
+
+    unescaped = yamltext.compose(written) if "\\" in written else None
+    if unescaped is None or _REGEX_ESCAPE.search(unescaped.value):
+        return written[1:-1]
+    return str(unescaped.value)
+
+
+def _from_node(node: Node, text: str, number: int) -> Value:
+    if node.id == "scalar":
+        return text_of(node, text)
+    if node.id == "sequence":
+        return [_as_text(item, text) for item in node.value]
+    fields = {}
+    for key, value in node.value:
+        fields[_as_text(key, text).lower()] = Field(_from_node(value, text, number), number)
+    return fields
+
+
+def _as_text(node: Node, text: str) -> str:
+    if node.id != "scalar":
+        return text[node.start_mark.index : node.end_mark.index]
+    return text_of(node, text)
 
 
 def _scalar(text: str) -> str:
-    if not (quoted := _ONE_QUOTED.fullmatch(text)):
-        return "" if (plain := _plain(text)) == "null" else plain
-    inner = quoted[1][1:-1]
-    if text[0] == "'":
-        return inner.replace("''", "'")
-    parsed = _yaml(quoted[1]) if "\\" in inner else None
-    return parsed if isinstance(parsed, str) and not _REGEX_ESCAPE.search(parsed) else inner
+    node = outline(text) if text.startswith(("'", '"')) else None
+    if node and node.id == "scalar":
+        return text_of(node, text)
+    plain = _without_comment(text)
+    return "" if plain == "null" else plain
 
 
-def _plain(text: str) -> str:
+def _without_comment(text: str) -> str:
     text = _COMMENT.split(text, maxsplit=1)[0].rstrip()
-    lost_escaped_space = (len(text) - len(text.rstrip("\\"))) % 2
-    return text + " " * lost_escaped_space
-
-
-def _yaml(text: str) -> Any:
-    from ways.base import yamltext
-
-    try:
-        return yamltext.load(text, typed=False)
-    except (yamltext.Error, ValueError):
-        return None
+    backslashes = len(text) - len(text.rstrip("\\"))
+    if backslashes % 2:
+        return text + " "  # the space that the last one escaped
+    return text

@@ -93,12 +93,16 @@ def _trigger(field: Field) -> str:
 
 
 def _refire(field: Field) -> float | str:
-    return field.word().lower() if field.word()[:1].isalpha() else field.number(0, 10)
+    is_preset = field.word()[:1].isalpha()
+    if is_preset:
+        return field.word().lower()
+    return field.number(0, 10)
 
 
 def _tool_events(field: Field) -> tuple[str, ...]:
-    if unknown := [word for word in field.words() if word.lower() not in _TOOL_EVENTS]:
-        raise WaysError(f'"{unknown[0]}" is not one of PreToolUse, PostToolUse, PostToolUseFailure')
+    for word in field.words():
+        if word.lower() not in _TOOL_EVENTS:
+            raise WaysError(f'"{word}" is not one of PreToolUse, PostToolUse, PostToolUseFailure')
     return tuple(_TOOL_EVENTS[word.lower()] for word in field.words())
 
 
@@ -135,17 +139,54 @@ def load(source: Source) -> Way | None:
 
 
 def parse(text: str, source: Source) -> Way | None:
-    if not (parts := frontmatter.split(text)):
+    parts = frontmatter.split(text)
+    if not parts:
         return None
-    block, first_line, body = parts
-    if len(block) > MAX_FRONTMATTER:
+    written, problems = read_frontmatter(parts, source.path)
+    problems += _bad_encoding(text, source.path)
+    values, dropped = _values(written, source.path)
+    failed = {problem.key for problem in dropped}
+    regexes = {}
+    for key in REGEX_KEYS:
+        found = values.pop(key, ())
+        if found:
+            regexes[key] = found
+    way = Way(
+        source.id,
+        source.layer,
+        source.path,
+        digest=hashlib.sha256(text.encode()).hexdigest()[:24],
+        body=parts.body.strip("\n").rstrip(),
+        fields=written,
+        broken=_would_fire_too_widely(failed, regexes),
+        regexes=regexes,
+        trigger_paths=values.pop("path", ()),
+        script=source.script,
+        postcheck=source.postcheck,
+        **values,
+    )
+    problems += dropped + _incomplete(way, failed)
+    return replace(way, problems=tuple(problems)) if problems else way
+
+
+def read_frontmatter(parts: frontmatter.Parts, path: Path) -> tuple[dict[str, Field], list[Problem]]:
+    if len(parts.block) > MAX_FRONTMATTER:
         raise WaysError(f"the frontmatter is over {MAX_FRONTMATTER:,} characters; shorten it")
-    written, problems = fields.read(block, source.path, first_line)
-    if (unreadable := text.find("\ufffd")) >= 0:
-        message = "some characters are not UTF-8 and were replaced; save the file as UTF-8"
-        problems.append(Problem(source.path, text.count("\n", 0, unreadable) + 1, message))
+    return fields.read(parts.block, path, parts.first_line)
+
+
+def _bad_encoding(text: str, path: Path) -> list[Problem]:
+    position = text.find("\ufffd")
+    if position < 0:
+        return []
+    message = "some characters are not UTF-8 and were replaced; save the file as UTF-8"
+    return [Problem(path, text.count("\n", 0, position) + 1, message)]
+
+
+def _values(written: dict[str, Field], path: Path) -> tuple[dict[str, Any], list[Problem]]:
+    """What each known key says, and a problem for each one that had to be dropped."""
     values: dict[str, Any] = {}
-    failed = set()
+    dropped = []
     for spelt, field in written.items():
         key = SPELLINGS.get(spelt, spelt.replace("-", "_"))
         if key not in READERS or not field.value:
@@ -154,27 +195,18 @@ def parse(text: str, source: Source) -> Way | None:
             value = READERS[key](field)
         except WaysError as error:
             line = error.line if isinstance(error, _NestedError) else field.line
-            problems.append(Problem(source.path, line, f"{spelt}: {error}", key))
-            failed.add(key)
+            dropped.append(Problem(path, line, f"{spelt}: {error}", key))
             continue
-        values[key] = values[key] + value if key in values and key in REGEX_KEYS else value
-    regexes = {key: found for key in REGEX_KEYS if (found := values.pop(key, ()))}
-    way = Way(
-        source.id,
-        source.layer,
-        source.path,
-        digest=hashlib.sha256(text.encode()).hexdigest()[:24],
-        body=body.strip("\n").rstrip(),
-        fields=written,
-        broken=bool(failed & {*_NARROWING, *(("files", "globs") if "content" in regexes else ())}),
-        regexes=regexes,
-        trigger_paths=values.pop("path", ()),
-        script=source.script,
-        postcheck=source.postcheck,
-        **values,
-    )
-    problems += _incomplete(way, failed)
-    return replace(way, problems=tuple(problems)) if problems else way
+        if key in REGEX_KEYS:
+            value = values.get(key, ()) + value  # two spellings of a key add up
+        values[key] = value
+    return values, dropped
+
+
+def _would_fire_too_widely(failed: set[str], regexes: dict[str, tuple[Regex, ...]]) -> bool:
+    if "content" in regexes and not failed.isdisjoint(("files", "globs")):
+        return True
+    return not failed.isdisjoint(_NARROWING)
 
 
 def _incomplete(way: Way, failed: set[str]) -> list[Problem]:

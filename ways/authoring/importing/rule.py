@@ -5,9 +5,8 @@ from pathlib import Path
 
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
-from ways.catalog import fields
+from ways.catalog import fields, parse
 from ways.catalog.fields import Field, Problem
-from ways.catalog.parse import MAX_FRONTMATTER
 
 
 class NoEquivalent(WaysError):
@@ -33,8 +32,7 @@ class Rule:
             raise WaysError(f"line {self.get(key).line}: {key}: {error}") from None
 
     def flag(self, key: str, default: bool) -> bool:
-        yes, no = ("true", "yes", "on"), ("false", "no", "off")
-        return self.choice(key, str(default), *yes, *no) in yes
+        return self.choice(key, str(default), *fields.YES, *fields.NO) in fields.YES
 
     def written(self, key: str) -> str:
         """A value's own lines, for when it only looks like a list or like nested keys."""
@@ -60,10 +58,9 @@ def read(path: Path) -> Rule:
     if "\ufffd" in text and "\ufffd".encode() not in path.read_bytes():
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise WaysError(f"line {line} is not UTF-8 text; save the file as UTF-8")
-    if not (parts := frontmatter.split(text)):
+    parts = frontmatter.split(text)
+    if not parts:
         return Rule(path, text)
-    block, first_line, body = parts
-    if len(block) > MAX_FRONTMATTER:
-        raise WaysError(f"the frontmatter is over {MAX_FRONTMATTER:,} characters; shorten it")
-    written, problems = fields.read(block, path, first_line)
-    return Rule(path, body, written, tuple(problems), ("",) * (first_line - 1) + tuple(block.split("\n")))
+    written, problems = parse.read_frontmatter(parts, path)
+    lines = ("",) * (parts.first_line - 1) + tuple(parts.block.split("\n"))
+    return Rule(path, parts.body, written, tuple(problems), lines)
