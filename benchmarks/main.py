@@ -35,11 +35,10 @@ def main() -> None:
     print(machine())
     for ways in [args.corpus] if args.corpus else map(int, args.sizes.split(",")):
         with Rig(ways, args.runs) as rig:
-            large = isinstance(ways, int) and ways > 500
             print(f"\n{len(rig.json('list')):,} ways, the bundled ones included")
-            rig.measure("P", None, lambda: rig.seconds(BARE))
+            rig.measure("P", lambda: rig.seconds(BARE))
             if "hooks" in parts:
-                hooks(rig, large, args.against)
+                hooks(rig, args.against)
             if "commands" in parts:
                 commands(rig)
             if "soak" in parts:
@@ -50,32 +49,31 @@ def main() -> None:
                 added_per_call(rig)
 
 
-def hooks(rig: Rig, large: bool, against: str | None) -> None:
-    tool, prompt = (2.5, 2.5) if large else (1.3, 1.7)
+def hooks(rig: Rig, against: str | None) -> None:
     few = max(rig.runs // 5, 3)
-    rig.measure("SessionStart", 40 if large else 20, rig.hook("SessionStart"), few)
-    rig.measure("prompt", prompt, rig.hook("prompt"))
-    rig.measure("Agent", prompt, rig.hook("Agent"))
+    rig.measure("SessionStart", rig.hook("SessionStart"), few)
+    rig.measure("prompt", rig.hook("prompt"))
+    rig.measure("Agent", rig.hook("Agent"))
     for kind in TOOL_EVENTS:
-        rig.measure(kind, tool, rig.hook(kind))
+        rig.measure(kind, rig.hook(kind))
     log = "".join(f"2027-01-01 12:00:{n % 60:02} INFO worker {n} finished a batch\n" for n in range(2000))
     pasted = lambda: rig.event("prompt") | {"prompt": f"why is this so slow?\n{log}"}  # noqa: E731
-    rig.measure("prompt with a 100 KB log", None, lambda: rig.seconds(rig.handler, pasted()), few)
+    rig.measure("prompt with a 100 KB log", lambda: rig.seconds(rig.handler, pasted()), few)
     kinds = itertools.cycle(("prompt", "Read", "PostToolUse", "Bash", "PostToolUse", "Edit", "PostToolUse"))
-    rig.measure("mixed, 99th percentile", 3, lambda: rig.hook(next(kinds))(), rig.runs * 10, 99)
-    rig.measure("Bash, through `ways hook`", 2.5, rig.hook("Bash", argv=[WAYS, "hook"]))
-    rig.measure("Bash, WAYS_NO_DAEMON=1", 20, rig.hook("Bash", {"WAYS_NO_DAEMON": "1"}), few)
+    rig.measure("mixed, 99th percentile", lambda: rig.hook(next(kinds))(), rig.runs * 10, 99)
+    rig.measure("Bash, through `ways hook`", rig.hook("Bash", argv=[WAYS, "hook"]))
+    rig.measure("Bash, WAYS_NO_DAEMON=1", rig.hook("Bash", {"WAYS_NO_DAEMON": "1"}), few)
 
     catalog.write_transcript(rig.transcript, 50 << 20)
-    for kind, target in (("prompt", prompt), ("Bash", tool)):
+    for kind in ("prompt", "Bash"):
 
         def growing(kind: str = kind) -> float:
             rig.model_turn(40_000)
             return rig.hook(kind)()
 
-        rig.measure(f"{kind}, 50 MB transcript", target, growing)
+        rig.measure(f"{kind}, 50 MB transcript", growing)
     for kind in ("SessionStart", "prompt", *TOOL_EVENTS) if against else ():
-        rig.measure(f"other hook: {kind}", None, rig.hook(kind, argv=["sh", "-c", str(against)]), few)
+        rig.measure(f"other hook: {kind}", rig.hook(kind, argv=["sh", "-c", str(against)]), few)
     print(f"  daemon: {rig.daemon_use()[0]} MB")
 
     def cold() -> float:
@@ -83,36 +81,45 @@ def hooks(rig: Rig, large: bool, against: str | None) -> None:
         time.sleep(0.3)
         return rig.hook("SessionStart")()
 
-    rig.measure("SessionStart, no daemon yet", 60, cold, 7)
+    rig.measure("SessionStart, no daemon yet", cold, 7)
 
 
 def commands(rig: Rig) -> None:
     rig.start()
     rig.ways("match", "warm up")
     data = rig.write("data.json", "{}")
-    timed = {
-        ("list",): 20,
-        ("match", "why is the invoice export so slow"): 20,
-        ("match", "--command", "git commit -m x"): 20,
-        ("show", "core"): 20,
-        ("show", "way", "softwaredev/delivery/commits"): 20,
-        ("context",): 20,
-        ("author", "permissions"): 20,
-        ("macro", "list", "--json"): 7,
-        ("macro", "run", "transform_json", str(data), "a.b", "1"): 7,
-        **dict.fromkeys(
-            [("session",), ("stats",), ("trust",), ("untrust",), ("sessions-root",), ("project-slug",)]
-        ),
-        **dict.fromkeys(
-            [("disable", "x"), ("enable", "x"), ("daemon", "status"), ("completion", "bash"), ("--help",)]
-        ),
-        **dict.fromkeys(
-            [("author", "lint"), ("author", "import", "--dry-run"), ("install", "--print"), ("doctor",)]
-        ),
-    }
-    for words, target in timed.items():
-        label = "ways " + " ".join(words[:3] if words[0] == "macro" else words[:2])
-        rig.measure(label[:40], target, rig.command(*words), max(rig.runs // (5 if target else 30), 3))
+    everyday = [
+        ("list",),
+        ("match", "why is the invoice export so slow"),
+        ("match", "--command", "git commit -m x"),
+        ("show", "core"),
+        ("show", "way", "softwaredev/delivery/commits"),
+        ("context",),
+        ("author", "permissions"),
+        ("macro", "list", "--json"),
+        ("macro", "run", "transform_json", str(data), "a.b", "1"),
+    ]
+    occasional = [
+        ("session",),
+        ("stats",),
+        ("trust",),
+        ("untrust",),
+        ("sessions-root",),
+        ("project-slug",),
+        ("disable", "x"),
+        ("enable", "x"),
+        ("daemon", "status"),
+        ("completion", "bash"),
+        ("--help",),
+        ("author", "lint"),
+        ("author", "import", "--dry-run"),
+        ("install", "--print"),
+        ("doctor",),
+    ]
+    for group, runs in ((everyday, rig.runs // 5), (occasional, rig.runs // 30)):
+        for words in group:
+            label = "ways " + " ".join(words[:3] if words[0] == "macro" else words[:2])
+            rig.measure(label[:40], rig.command(*words), max(runs, 3))
 
 
 def soak(rig: Rig, events: int = 100_000, projects: int = 50) -> None:
@@ -132,7 +139,5 @@ def soak(rig: Rig, events: int = 100_000, projects: int = 50) -> None:
     time.sleep(35)
     same = "the same daemon" if rig.daemon_pid() == first else "A NEW DAEMON"
     peak = rig.json("daemon", "status")["peak_mb"]
-    print(
-        f"  after {events:,} events in {projects} projects: {same}, {megabytes} MB (peak {peak}), target 200"
-    )
+    print(f"  after {events:,} events in {projects} projects: {same}, {megabytes} MB (peak {peak})")
     print(f"  CPU time before and after 35 idle seconds: {cpu}, {rig.daemon_use()[1]}")

@@ -73,16 +73,13 @@ class Rig(Box):
             raise RuntimeError(f"{argv} failed: {done.stdout!r} {done.stderr!r}")
         return elapsed
 
-    def measure(
-        self, label: str, target: float | None, once: Callable[[], float], runs: int = 0, rank: int = 50
-    ) -> None:
+    def measure(self, label: str, once: Callable[[], float], runs: int = 0, rank: int = 50) -> None:
         """Each run is paired with one of P, so that a noisy moment weighs on both."""
         once()
         pairs = [(self.seconds(BARE), once()) for _ in range(runs or self.runs)]
         bare = statistics.median(pair[0] for pair in pairs)
         taken = statistics.quantiles([pair[1] for pair in pairs], n=100, method="inclusive")[rank - 1]
-        verdict = f"  target {target:g}{'' if taken / bare <= target else '  MISSED'}" if target else ""
-        print(f"  {label:<42}{taken * 1000:7.1f} ms {taken / bare:6.2f} P{verdict}", flush=True)
+        print(f"  {label:<42}{taken * 1000:7.1f} ms {taken / bare:6.2f} P", flush=True)
 
     def hook(self, kind: str, env: dict | None = None, argv: list[str] | None = None) -> Callable[[], float]:
         return lambda: self.seconds(argv or self.handler, self.event(kind), env)

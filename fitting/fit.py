@@ -15,10 +15,11 @@ from fitting.samples import Suite
 from ways.authoring.routing import NONE, Row
 from ways.catalog.regex import utf8
 from ways.catalog.way import Way
-from ways.matching.meaning import model, request, signals, table, weights
+from ways.matching.meaning import gist, model, signals, table, weights
 from ways.matching.meaning.arrays import Floats, np
+from ways.matching.meaning.case import case_for
 from ways.matching.meaning.encoder import Encoder
-from ways.matching.meaning.model import Files
+from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.profile import profile_of
 from ways.matching.meaning.vectors import Embedder, embedder_for
 from ways.matching.meaning.weights import Weights
@@ -30,7 +31,7 @@ FOLDS = 4
 class Remembering(Encoder):
     """Each prompt is met in many catalogs."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: ModelFiles) -> None:
         self._states = cache(super().states)
         super().__init__(files)
 
@@ -38,7 +39,7 @@ class Remembering(Encoder):
         return self._states(tuple(pieces))
 
 
-def keys_of(ways: Sequence[Way], embedder: Embedder) -> table.Keys:
+def keys_of(ways: Sequence[Way], embedder: Embedder) -> table.WayKeys:
     profiles = [profile_of(way) for way in ways]
     for profile in profiles:
         embedder.embed_body(profile)
@@ -53,8 +54,8 @@ def first_stage(suites: list[Suite], talk: list[str], embedder: Embedder) -> Wei
     outlines: dict[Row, Floats] = {}
     for suite in suites:
         postings = table.postings(suite.ways)
-        read = [request.read(row.prompt, counted, postings.subjects) for row in suite.rows]
-        embedded = [request.embed(found, embedder.encoder) for found in read]
+        read = [gist.read(row.prompt, counted, postings.subjects) for row in suite.rows]
+        embedded = [gist.embed(found, embedder.encoder) for found in read]
         word_scores = [postings.scores(found.terms, counted) for found in read]
         lessons.append(projection.lesson(suite, embedded, word_scores, keys_of(suite.ways, embedder)))
         if suite.name != samples.EVERYDAY:
@@ -106,9 +107,9 @@ def trials(group: str, suite: Suite, learned: Weights, embedder: Embedder) -> It
     for row in suite.rows:
         prose = utf8(without_code_and_urls(row.prompt))
         hits = frozenset(way_id for way_id, regex in patterns if regex.span(prose))
-        case = signals.case_for(row.prompt, hits, postings, learned.lexicon)
-        if case.request.sentences:
-            by_model = signals.by_model(case, request.embed(case.request, embedder.encoder), keys, learned)
+        case = case_for(row.prompt, hits, postings, learned.lexicon)
+        if case.gist.sentences:
+            by_model = signals.by_model(case, gist.embed(case.gist, embedder.encoder), keys, learned)
             yield (
                 Trial(group, row, case, by_model),
                 Trial(group, row, case, signals.by_words(case, keys.ready)),

@@ -12,6 +12,7 @@ from ways.authoring import routing
 from ways.authoring.routing import NONE, Row, read_table
 from ways.base import places
 from ways.base.layer import Layer
+from ways.base.project import project_around
 from ways.catalog.config import Config
 from ways.catalog.discovery import scan
 from ways.catalog.layers import Catalog
@@ -59,7 +60,13 @@ def _larger(ways: Sequence[Way]) -> list[Way]:
     for number in range(1000 - len(ways)):
         chosen = chance.sample(subjects, 3)
         about = f"rules for {chosen[0]}, {chosen[1]} and {chosen[2]}"
-        way = Way(f"padding/{number}", "shipped", Path(), description=about, vocabulary=" ".join(chosen))
+        way = Way(
+            f"padding/{number}",
+            Layer("shipped", DATA),
+            Path(),
+            description=about,
+            vocabulary=" ".join(chosen),
+        )
         padding.append(way)
     return [*ways, *padding]
 
@@ -77,7 +84,8 @@ def main() -> None:
         outcomes = []
         for ways, rows in runs:
             live = {way.id: way for way in ways}
-            outcomes += routing.run_table(rows, Catalog(DATA, config, live, live, {}, (), ())).outcomes
+            catalog = Catalog(project_around(DATA, DATA), config, live, live, {}, (), (), own_config=config)
+            outcomes += routing.run_table(rows, catalog).outcomes
         shown = ("     -" if n is None else f"{n:6.3f}" for n in vars(routing.figures(outcomes)).values())
         print(f"{name:24}{len(outcomes):7}", *shown, sep="  ")
 

@@ -11,7 +11,8 @@ from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 from ways.authoring.routing import NONE, Figures, Outcome, Row, figures
 from ways.matching.meaning import verdict
 from ways.matching.meaning.arrays import np
-from ways.matching.meaning.signals import Case, Signals
+from ways.matching.meaning.case import Case
+from ways.matching.meaning.signals import Signals
 from ways.matching.meaning.weights import Network
 
 MEMBERS, UNITS, EPOCHS = 4, 32, 18
@@ -43,7 +44,7 @@ def fit(trials: Sequence[Trial], method: str) -> Network:
     for trial in trials:
         idle = trial.row.expected == NONE and not trial.row.also_fine
         cost = (IDLE_COST[method] if idle else 1) * (2.5 if trial.is_whole else 1)
-        for at, signals in zip(trial.signals.positions, trial.signals.rows, strict=True):
+        for at, signals in zip(trial.signals.positions, trial.signals.rows(), strict=True):
             way_id = trial.case.ways[at].id
             if way_id == trial.row.expected or not trial.row.allows(way_id):
                 rows.append(signals)
@@ -67,14 +68,15 @@ def fit(trials: Sequence[Trial], method: str) -> Network:
     first = np.hstack([member.coefs_[0] for member in members]) / spread[:, None]
     bias = np.hstack([member.intercepts_[0] for member in members]) - centre @ first
     output = [*np.vstack([m.coefs_[1] for m in members])[:, 0], sum(m.intercepts_[1][0] for m in members)]
-    return Network(np.vstack([first, bias]), np.array(output) / MEMBERS, 0.5)
+    columns = next(tuple(trial.signals.columns) for trial in trials if trial.signals.positions)
+    return Network(np.vstack([first, bias]), np.array(output) / MEMBERS, bar=0.5, columns=columns)
 
 
 def outcome(trial: Trial, network: Network) -> Outcome:
     case = trial.case
-    fired, vetoed, _ = verdict.decide(case, verdict.score(case, trial.signals, network, "normal"))
-    kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in vetoed]
-    return Outcome(trial.row, (*fired, *kept))
+    judged = verdict.decide(case, verdict.score(case, trial.signals, network, "normal"))
+    kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in judged.vetoed]
+    return Outcome(trial.row, (*judged.fired, *kept))
 
 
 def measure(trials: Sequence[Trial], network: Network) -> Figures:

@@ -7,9 +7,9 @@ from fitting.samples import Suite
 from ways.authoring.routing import NONE
 from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.encoder import WIDTH
-from ways.matching.meaning.request import Embedded
+from ways.matching.meaning.gist import Embedded
 from ways.matching.meaning.signals import ALIGNED_WEIGHT, WORD_WEIGHTS
-from ways.matching.meaning.table import Keys
+from ways.matching.meaning.table import WayKeys
 from ways.matching.meaning.vectors import PIECE, SCALE
 from ways.matching.meaning.weights import Projection
 
@@ -30,7 +30,9 @@ class Lesson:
     wanted: Floats
 
 
-def lesson(suite: Suite, embedded: Sequence[Embedded], word_scores: Sequence[Floats], keys: Keys) -> Lesson:
+def lesson(
+    suite: Suite, embedded: Sequence[Embedded], word_scores: Sequence[Floats], keys: WayKeys
+) -> Lesson:
     pieces = [found.rows[-found.counts[PIECE] :] for found in keys.vectors if found]
     starts = np.cumsum([0, *map(len, pieces[:-1])])
     every = np.concatenate(pieces).astype(np.float32) / SCALE

@@ -13,7 +13,7 @@ from ways.catalog.way import CORE_ID, Way
 from ways.matching.match import Match, hit
 
 if TYPE_CHECKING:
-    from ways.matching.meaning.index import Index as MeaningIndex
+    from ways.matching.meaning.index import MeaningIndex
 
 _SET_SIZE = 256
 

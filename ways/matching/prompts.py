@@ -9,7 +9,8 @@ from ways.matching.match import Found, Match, Miss
 
 _FENCE = re.compile(r"```+|^ {0,3}~~~+", re.MULTILINE)
 _URL = re.compile(r"://\S+")
-_SCHEME = re.compile(r"[A-Za-z]{1,12}$")
+_SCHEME = re.compile(r"[A-Za-z]+$")
+_LONGEST_SCHEME = 12
 
 
 def find(
@@ -54,12 +55,26 @@ def pattern_hits(index: Index, text: str) -> list[Match]:
 
 def without_code_and_urls(text: str) -> str:
     """Blank closed code fences and URLs: what is pasted is not what is asked."""
-    kept, start, opened = [], 0, None
-    for fence in _FENCE.finditer(text) if "```" in text or "~~~" in text else ():
-        if not opened:
-            opened = fence
-        elif fence[0].lstrip().startswith(opened[0].lstrip()):
-            kept.append(text[start : opened.start()])
-            start, opened = fence.end(), None
-    pieces = _URL.split(" ".join([*kept, text[start:]]))
-    return " ".join([*(piece[:-12] + _SCHEME.sub("", piece[-12:]) for piece in pieces[:-1]), pieces[-1]])
+    *before_urls, rest = _URL.split(_without_fences(text))
+    return " ".join([*map(_without_scheme, before_urls), rest])
+
+
+def _without_fences(text: str) -> str:
+    if "```" not in text and "~~~" not in text:
+        return text
+    kept = []
+    start = 0
+    opening = None
+    for fence in _FENCE.finditer(text):
+        if not opening:
+            opening = fence
+        elif fence[0].lstrip().startswith(opening[0].lstrip()):
+            kept.append(text[start : opening.start()])
+            start = fence.end()
+            opening = None
+    return " ".join([*kept, text[start:]])
+
+
+def _without_scheme(before_url: str) -> str:
+    """Only the end is searched, so that a long text costs no more than a short one."""
+    return before_url[:-_LONGEST_SCHEME] + _SCHEME.sub("", before_url[-_LONGEST_SCHEME:])

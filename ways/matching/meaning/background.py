@@ -12,13 +12,13 @@ from ways.matching.meaning import model, weights
 from ways.matching.meaning.profile import Profile
 from ways.matching.meaning.vectors import Embedder, embedder_for
 
-Found = model.Files | str | None
+Located = model.ModelFiles | str | None
 
 _running: set[threading.Thread] = set()
 _exiting = threading.Event()
 
 
-def look(model_folder: Path | None) -> Found:
+def look(model_folder: Path | None) -> Located:
     """The model's files, or what is wrong, or None if there is simply no model to run."""
     if not model.can_run():
         return None
@@ -28,10 +28,10 @@ def look(model_folder: Path | None) -> Found:
         return str(error)
 
 
-class Job:
+class EmbeddingJob:
     """Every way's frontmatter first, then the bodies. The thread ends with the work."""
 
-    def __init__(self, profiles: Sequence[Profile], found: Found) -> None:
+    def __init__(self, profiles: Sequence[Profile], found: Located) -> None:
         self.found = found
         self._profiles = profiles
         self.problem = found if isinstance(found, str) else None
@@ -40,7 +40,7 @@ class Job:
         self.done = threading.Event()
         self.unwanted = threading.Event()
         self._urgent: deque[Profile] = deque(maxlen=64)
-        if isinstance(found, model.Files):
+        if isinstance(found, model.ModelFiles):
             thread = threading.Thread(target=self._run, args=(profiles, found), name="embed", daemon=True)
             _running.add(thread)
             thread.start()
@@ -60,7 +60,7 @@ class Job:
                 return
             self.embedder.embed_frontmatter(profile)
 
-    def _run(self, profiles: Sequence[Profile], files: model.Files) -> None:
+    def _run(self, profiles: Sequence[Profile], files: model.ModelFiles) -> None:
         try:
             self.embedder = embedder = embedder_for(files)
             for profile in profiles:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.matching.meaning.arrays import Floats, environment, np, unit
-from ways.matching.meaning.model import REPOSITORY, Files
+from ways.matching.meaning.model import REPOSITORY, ModelFiles
 
 WIDTH = 384
 _START, _END = 101, 102
@@ -20,7 +20,7 @@ _PROBE_SIGNS = "++-+++++--++-++++---+-+--++-+------+++++---+++--+----+++-++-----
 class Encoder:
     """Safe to share between threads."""
 
-    def __init__(self, files: Files) -> None:
+    def __init__(self, files: ModelFiles) -> None:
         with environment("ORT_DISABLE_TELEMETRY", "1"):
             import onnxruntime
             import tokenizers
@@ -57,6 +57,6 @@ class Encoder:
         return states
 
 
-def _unusable(files: Files, what: str) -> WaysError:
+def _unusable(files: ModelFiles, what: str) -> WaysError:
     where = places.pretty(files.tokenizer.parent)
     return WaysError(f"the model in {where} {what}, so prompts are matched by words; {files.fix}")

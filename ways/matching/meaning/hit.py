@@ -1,19 +1,21 @@
 """What a `pattern` hit is worth, going by the text that it matched."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ways.catalog.regex import utf8
+from ways.catalog.regex import Regex, utf8
 from ways.catalog.way import Way
 from ways.matching.meaning import words
 from ways.matching.meaning.profile import Profile
 from ways.matching.meaning.words import Lexicon
 
 SEARCHED = 16_000  # characters at each end of a prompt
+EXAMINED = 3  # matches of each pattern
 _LETTERS = re.compile(r"[^\W_]+")
 _ESCAPE = re.compile(r"\\[a-zA-Z]")
-_WORD_END = re.compile(rb"[a-zA-Z]*")
+_WORD_END = re.compile(rb"[a-zA-Z]+")
 
 
 @dataclass(frozen=True)
@@ -33,21 +35,31 @@ def examine(way: Way, profile: Profile, text: bytes, size: int, lexicon: Lexicon
     best = Hit()
     for regex in way.regexes.get("pattern", ()):
         source = _ESCAPE.sub(" ", regex.source).lower()
-        position = 0
-        for _ in range(3):
-            if not (span := regex.span(text, position)) or span[0] == span[1]:
-                break
-            start, position = span
-            matched = text[start : min(position, start + 200)].decode(errors="replace").lower()
+        for start, end in _first_spans(regex, text):
+            matched = text[start : min(end, start + 200)].decode(errors="replace").lower()
             # Words that a wildcard passed over say nothing about the pattern.
             spelt = [word for word in _LETTERS.findall(matched) if word in source]
             terms = words.terms(" ".join(spelt))
             rarity = max(map(lexicon.rarity, terms), default=0.0)
-            whole = _starts_word(text, start) and _ends_word(text, position, matched)
+            share = min(1.0, len(terms) / max(size, 1))
+            whole = _starts_word(text, start) and _ends_word(text, end, matched)
             code_word = whole and (rarity >= 1 or _is_foreign(source, profile.subject))
-            hit = Hit(whole, min(1.0, len(terms) / max(size, 1)), rarity, code_word)
-            best = max(best, hit, key=lambda hit: (hit.beyond_doubt, hit.whole, hit.rarity))
+            best = max(best, Hit(whole, share, rarity, code_word), key=_conviction)
     return best
+
+
+def _first_spans(regex: Regex, text: bytes) -> Iterator[tuple[int, int]]:
+    position = 0
+    for _ in range(EXAMINED):
+        span = regex.span(text, position)
+        if not span or span[0] == span[1]:
+            return
+        yield span
+        position = span[1]
+
+
+def _conviction(hit: Hit) -> tuple[bool, bool, float]:
+    return hit.beyond_doubt, hit.whole, hit.rarity
 
 
 @lru_cache(1024)
@@ -61,8 +73,10 @@ def _starts_word(text: bytes, start: int) -> bool:
 
 
 def _ends_word(text: bytes, end: int, matched: str) -> bool:
-    rest = found[0].decode().lower() if (found := _WORD_END.match(text, end, end + 20)) else ""
-    if not rest or not matched[-1:].isalpha():
+    """Whether the match stops at a word's end, or short of it by no more than an inflection."""
+    following = _WORD_END.match(text, end, end + 20)
+    if not following or not matched[-1:].isalpha():
         return True
+    rest = following[0].decode().lower()
     last = _LETTERS.findall(matched)[-1]
     return all(len(stem) <= len(last) + 1 for stem in words.terms(last + rest))

@@ -7,27 +7,28 @@ from functools import lru_cache
 from pathlib import Path
 
 from ways.catalog.way import Way
-from ways.matching.meaning import background, request, signals, table, verdict, weights
+from ways.matching.meaning import background, gist, signals, table, verdict, weights
 from ways.matching.meaning.arrays import np
+from ways.matching.meaning.case import Case, case_for
 from ways.matching.meaning.profile import profile_of
-from ways.matching.meaning.signals import Case
 from ways.matching.meaning.vectors import Embedder
 from ways.matching.meaning.verdict import Judgement, Score
 
-__all__ = ["Index", "Judgement", "index_for"]
+__all__ = ["Judgement", "MeaningIndex", "index_for"]
 
 PATIENCE = 0.65  # seconds that a new catalog's first prompt waits for embeddings
 READING = 0.0005  # less this for each way, which the same hook has just spent on reading it
 LOAD_PATIENCE = 2.5  # for the model and what is on disk: about 0.5 s unless the machine is overloaded
+HURRIED = 20  # ways that are embedded first for a waiting prompt, besides its pattern hits
 LAID_OUT = 4  # catalogs whose tables are kept: those of 1,200 ways take 4 MB
 
 
-def index_for(ways: tuple[Way, ...], model_folder: Path | None) -> "Index":
+def index_for(ways: tuple[Way, ...], model_folder: Path | None) -> "MeaningIndex":
     """Returns at once, while embedding goes on behind. `ways` are those with `by_meaning`."""
-    return Index(ways, model_folder)
+    return MeaningIndex(ways, model_folder)
 
 
-class Index:
+class MeaningIndex:
     """Safe to share between threads."""
 
     def __init__(self, ways: tuple[Way, ...], model_folder: Path | None) -> None:
@@ -36,9 +37,9 @@ class Index:
         self._folder = model_folder
         self._start(background.look(model_folder) if ways else None)
 
-    def _start(self, found: background.Found) -> None:
+    def _start(self, found: background.Located) -> None:
         self._first_asked: float | None = None
-        self._job = background.Job(self.profiles, found)
+        self._job = background.EmbeddingJob(self.profiles, found)
         weakref.finalize(self, self._job.unwanted.set)
 
     def wait(self) -> None:
@@ -57,69 +58,84 @@ class Index:
         if not self.ways:
             return Judgement()
         case = self._case(text, regex_hits, eligible, None)
-        scores = self._scores(case, sensitivity, patient)
-        fired, vetoed, best = verdict.decide(case, scores)
-        method = "model" if self._job.embedder else "lexical"
+        judged = verdict.decide(case, self._scores(case, sensitivity, patient))
+        method: weights.Method = "model" if self._job.embedder else "lexical"
         bar = verdict.bar_for(weights.load().networks[method].bar, verdict.ODDS[sensitivity])
-        return Judgement(fired, vetoed, best, bar, method, self._job.problem)
+        return replace(judged, bar=bar, method=method, problem=self._job.problem)
 
     def score_of(
         self, text: str, regex_hits: frozenset[str], way_id: str, eligible: frozenset[str] | None = None
     ) -> float:
         """The probability of any one way, however far down it is. Waits for the embeddings."""
-        if not self.ways or (at := _postings(self).positions.get(way_id)) is None:
+        if not self.ways:
             return 0.0
-        found = self._scores(self._case(text, regex_hits, eligible, at), "normal", True).get(at)
-        return found.probability if found else 0.0
+        at = _postings(self).positions.get(way_id)
+        if at is None:
+            return 0.0
+        scores = self._scores(self._case(text, regex_hits, eligible, at), "normal", patient=True)
+        return scores[at].probability if at in scores else 0.0
 
     def _case(
         self, text: str, regex_hits: frozenset[str], eligible: frozenset[str] | None, asked: int | None
     ) -> Case:
         self._first_asked = self._first_asked or time.monotonic()
-        case = signals.case_for(text, regex_hits, _postings(self), weights.load().lexicon)
+        case = case_for(text, regex_hits, _postings(self), weights.load().lexicon)
         return replace(case, eligible=eligible, asked=asked)
 
     def _scores(self, case: Case, sensitivity: str, patient: bool) -> dict[int, Score]:
         """By the model for the ways that are embedded, and by words for the rest."""
-        if not case.request.sentences:
+        if not case.gist.sentences:
             return {}
         learned = weights.load()
         scores: dict[int, Score] = {}
         waiting = np.arange(len(self.ways))
-        if embedder := self._embedder(case, patient):
-            keys = _keys(self, embedder) if self._job.done.is_set() else _keys.__wrapped__(self, embedder)
-            embedded = request.embed(case.request, embedder.encoder)
-            found = signals.by_model(case, embedded, keys, learned)
-            scores = verdict.score(case, found, learned.networks["model"], sensitivity)
+        embedder = self._embedder(case, patient)
+        if embedder:
+            keys = self._current_keys(embedder)
+            embedded = gist.embed(case.gist, embedder.encoder)
+            by_model = signals.by_model(case, embedded, keys, learned)
+            scores = verdict.score(case, by_model, learned.networks["model"], sensitivity)
             waiting = np.delete(waiting, keys.ready)
         if len(waiting):
-            scores |= verdict.score(
-                case, signals.by_words(case, waiting), learned.networks["lexical"], sensitivity
-            )
+            by_words = signals.by_words(case, waiting)
+            scores |= verdict.score(case, by_words, learned.networks["lexical"], sensitivity)
         return scores
 
+    def _current_keys(self, embedder: Embedder) -> table.WayKeys:
+        """They are kept only once they have stopped changing."""
+        if self._job.done.is_set():
+            return _kept_keys(self, embedder)
+        return _keys(self, embedder)
+
     def _embedder(self, case: Case, patient: bool) -> Embedder | None:
+        if self._job.done.is_set() and not self._job.embedder:
+            # `ways install` may have fetched or mended the model since.
+            found = background.look(self._folder)
+            if found != self._job.found:
+                self._start(found)
         job = self._job
-        # `ways install` may have fetched or mended the model since.
-        if job.done.is_set() and not job.embedder and (found := background.look(self._folder)) != job.found:
-            self._start(found)
-            job = self._job
         if not job.done.is_set():
-            likely = [*case.hits, *np.argsort(-case.word_scores.sum(axis=0))[:20].tolist()]
-            job.hurry([self.profiles[at] for at in likely])
-            self._first_asked = asked = self._first_asked or time.monotonic()
-            deadline = asked + PATIENCE - READING * len(self.ways)
-            job.assist(deadline)
-            job.done.wait(None if patient else deadline - time.monotonic())
-            job.loaded.wait(asked + LOAD_PATIENCE - time.monotonic())
+            self._wait_for(job, case, patient)
         return job.embedder
+
+    def _wait_for(self, job: background.EmbeddingJob, case: Case, patient: bool) -> None:
+        """Have the ways that this prompt is likely to need embedded first, and help while waiting."""
+        best_by_words = np.argsort(-case.word_scores.sum(axis=0))[:HURRIED].tolist()
+        job.hurry([self.profiles[at] for at in [*case.hits, *best_by_words]])
+        self._first_asked = asked = self._first_asked or time.monotonic()
+        deadline = asked + PATIENCE - READING * len(self.ways)
+        job.assist(deadline)
+        job.done.wait(None if patient else deadline - time.monotonic())
+        job.loaded.wait(asked + LOAD_PATIENCE - time.monotonic())
 
 
 @lru_cache(LAID_OUT)
-def _postings(index: Index) -> table.Postings:
+def _postings(index: MeaningIndex) -> table.Postings:
     return table.postings(index.ways)
 
 
-@lru_cache(LAID_OUT)
-def _keys(index: Index, embedder: Embedder) -> table.Keys:
+def _keys(index: MeaningIndex, embedder: Embedder) -> table.WayKeys:
     return table.keys([embedder.known.get(profile) for profile in index.profiles])
+
+
+_kept_keys = lru_cache(LAID_OUT)(_keys)

@@ -24,7 +24,7 @@ _NETWORK_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/mod
 
 
 @dataclass(frozen=True)
-class Files:
+class ModelFiles:
     network: Path
     tokenizer: Path
     stamp: tuple[int, ...]  # changes when either file does
@@ -40,7 +40,7 @@ def default_folder() -> Path:
     return places.cache() / "model"
 
 
-def locate(model_folder: Path | None) -> Files | None:
+def locate(model_folder: Path | None) -> ModelFiles | None:
     """None if no model was fetched. A configured folder that holds none is an error."""
     folder = model_folder or default_folder()
     fix = (
@@ -53,7 +53,9 @@ def locate(model_folder: Path | None) -> Files | None:
     network = next((folder / name for name in _NETWORK_NAMES if os.path.isfile(folder / name)), None)
     if network and os.path.isfile(tokenizer):
         found = network.stat(), tokenizer.stat()
-        return Files(network, tokenizer, tuple(n for f in found for n in (f.st_size, f.st_mtime_ns)), fix)
+        return ModelFiles(
+            network, tokenizer, tuple(n for f in found for n in (f.st_size, f.st_mtime_ns)), fix
+        )
     if model_folder:
         raise WaysError(f"{places.pretty(folder)} holds no model, so prompts are matched by words; {fix}")
     return None

@@ -8,7 +8,7 @@ from pathlib import Path
 MAX_ROWS = 80_000  # enough for the largest catalog allowed
 
 
-class Store:
+class EmbeddingStore:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()

@@ -25,16 +25,18 @@ class Postings:
         """For each way: BM25 on the frontmatter and on the body, and the rarity summed over its own terms."""
         listed = sorted(terms)
         wanted = hashes(listed)
-        starts, ends = self.hashes.searchsorted(wanted), self.hashes.searchsorted(wanted, "right")
-        lengths = ends - starts
-        at = np.arange(lengths.sum()) + np.repeat(ends - lengths.cumsum(), lengths)
+        starts = self.hashes.searchsorted(wanted)
+        ends = self.hashes.searchsorted(wanted, "right")
+        users = ends - starts  # how many ways use each term
+        entries = np.arange(users.sum()) + np.repeat(ends - users.cumsum(), users)  # each range, end to end
         # A term that most ways use cannot choose between them. The margin keeps small catalogs out of this.
-        common = lengths / (len(self.ways) + 150)
-        rarity = np.repeat(np.array(list(map(lexicon.rarity, listed))) * 1.3 / (1 + 6 * common), lengths)
-        owners, (head, body) = self.owners[at], self.weights[at].T.astype(np.float32)
-        return np.array(
-            [np.bincount(owners, rarity * w, len(self.ways)) for w in (head, body, head > 0)], np.float32
-        )
+        commonness = users / (len(self.ways) + 150)
+        rarities = np.array([lexicon.rarity(term) for term in listed])
+        worth = np.repeat(rarities * 1.3 / (1 + 6 * commonness), users)
+        owners = self.owners[entries]
+        head, body = self.weights[entries].T.astype(np.float32)
+        totals = [np.bincount(owners, worth * weight, len(self.ways)) for weight in (head, body, head > 0)]
+        return np.array(totals, np.float32)
 
 
 def postings(ways: Sequence[Way]) -> Postings:
@@ -50,13 +52,13 @@ def postings(ways: Sequence[Way]) -> Postings:
 
 
 @dataclass(frozen=True, eq=False)
-class Keys:
+class WayKeys:
     vectors: Sequence[Vectors | None]  # None until a way is embedded
     matrix: Floats
     ready: Integers  # positions
 
 
-def keys(vectors: Sequence[Vectors | None]) -> Keys:
+def keys(vectors: Sequence[Vectors | None]) -> WayKeys:
     blank = np.zeros(WIDTH, np.float32)
     matrix = np.array([found.key if found else blank for found in vectors])
-    return Keys(vectors, matrix, np.flatnonzero([found is not None for found in vectors]))
+    return WayKeys(vectors, matrix, np.flatnonzero([found is not None for found in vectors]))

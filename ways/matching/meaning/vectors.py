@@ -11,13 +11,14 @@ from ways.base import places
 from ways.matching.meaning import words
 from ways.matching.meaning.arrays import Floats, Integers, np, unit
 from ways.matching.meaning.encoder import WIDTH, Encoder
-from ways.matching.meaning.model import Files
+from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.profile import Profile
-from ways.matching.meaning.store import Store
+from ways.matching.meaning.store import EmbeddingStore
 
 SCALE = 400.0  # components of a unit vector stay under 0.32, so this fits them in a byte
 MAX_PIECES = 64
-DESCRIPTION, VOCABULARY, SECTION, EXAMPLE, NOT_EXAMPLE, PIECE = range(6)
+KINDS = 6  # of text in a way; its rows are grouped in this order:
+DESCRIPTION, VOCABULARY, SECTION, EXAMPLE, NOT_EXAMPLE, PIECE = range(KINDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Vectors:
 class Embedder:
     """Safe to share between threads."""
 
-    def __init__(self, encoder: Encoder, store: Store) -> None:
+    def __init__(self, encoder: Encoder, store: EmbeddingStore) -> None:
         self.encoder = encoder
         self.store = store
         self.known: WeakKeyDictionary[Profile, Vectors] = WeakKeyDictionary()
@@ -41,14 +42,14 @@ class Embedder:
     def embed_frontmatter(self, profile: Profile) -> None:
         """Make a way matchable. Its body, which takes ten times as long, is used if it is on disk."""
         if profile not in self.known:
-            stored = [self._stored(text, False) for text in profile.sections()]
+            stored = [self._stored(text, with_pieces=False) for text in profile.sections()]
             sections = [rows for rows in stored if rows is not None]
             complete = len(sections) == len(stored)
             self.known.setdefault(profile, self._assemble(profile, sections if complete else [], complete))
 
     def recall(self, profile: Profile) -> None:
         """Make a way matchable if it has been embedded before, which takes a fraction of the time."""
-        if profile not in self.known and self._stored(profile.description, True) is not None:
+        if profile not in self.known and self._stored(profile.description, with_pieces=True) is not None:
             self.embed_frontmatter(profile)
 
     def embed_body(self, profile: Profile) -> None:
@@ -63,39 +64,57 @@ class Embedder:
         return vectors is not None and vectors.complete
 
     def _assemble(self, profile: Profile, sections: list[Integers], complete: bool) -> Vectors:
-        description = self._rows(profile.description, True)
-        vocabulary = self._rows(profile.vocabulary, True) if profile.vocabulary else description[:1]
-        examples, not_examples = (
-            [self._rows(words.without(text, words.FILLER)) for text in texts]
-            for texts in (profile.examples, profile.not_examples)
-        )
-        pieces = [description[1:], vocabulary[1:]]
+        description = self._rows(profile.description, with_pieces=True)
+        vocabulary = description[:1]
+        if profile.vocabulary:
+            vocabulary = self._rows(profile.vocabulary, with_pieces=True)
+        examples = self._prompt_rows(profile.examples)
         groups = [
-            _stack(g) for g in ([description[:1]], [vocabulary[:1]], sections, examples, not_examples, pieces)
+            description[:1],
+            vocabulary[:1],
+            _stack(sections),
+            _stack(examples),
+            _stack(self._prompt_rows(profile.not_examples)),
+            _stack([description[1:], vocabulary[1:]]),
         ]
-        means = [group.mean(axis=0, dtype=np.float32) / SCALE for group in groups]
-        body = unit(means[SECTION]) * (1.3 if len(sections) > 1 else 0.8)
-        key = unit(
-            means[DESCRIPTION] + means[VOCABULARY] + body + means[EXAMPLE] * min(len(examples), 4) * 0.6
-        )
-        return Vectors(key.astype(np.float32), np.concatenate(groups), tuple(map(len, groups)), complete)
+        key = _whole_way(groups, len(sections), len(examples))
+        return Vectors(key, np.concatenate(groups), tuple(map(len, groups)), complete)
+
+    def _prompt_rows(self, prompts: tuple[str, ...]) -> list[Integers]:
+        return [self._rows(words.without(prompt, words.FILLER)) for prompt in prompts]
 
     def _rows(self, text: str, with_pieces: bool = False) -> Integers:
         """The text's vector, followed if asked by that of each word piece."""
-        if (rows := self._stored(text, with_pieces)) is None:
-            states = self.encoder.states(self.encoder.pieces(text[: MAX_PIECES * 20])[:MAX_PIECES])
-            exact = np.vstack([states.mean(axis=0), *(states[1:-1] if with_pieces else ())])
-            rows = np.rint(unit(exact) * SCALE).clip(-127, 127).astype(np.int8)
-            self.store.put(self._key(text, with_pieces), rows.tobytes())
+        stored = self._stored(text, with_pieces)
+        if stored is not None:
+            return stored
+        pieces = self.encoder.pieces(text[: MAX_PIECES * 20])
+        states = self.encoder.states(pieces[:MAX_PIECES])
+        exact = [states.mean(axis=0)]
+        if with_pieces:
+            exact.extend(states[1:-1])
+        rows: Integers = np.rint(unit(np.vstack(exact)) * SCALE).clip(-127, 127).astype(np.int8)
+        self.store.put(self._key(text, with_pieces), rows.tobytes())
         return rows
 
     def _stored(self, text: str, with_pieces: bool) -> Integers | None:
         value = self.store.get(self._key(text, with_pieces))
-        return np.frombuffer(value, np.int8).reshape(-1, WIDTH) if value and not len(value) % WIDTH else None
+        if not value or len(value) % WIDTH:
+            return None
+        return np.frombuffer(value, np.int8).reshape(-1, WIDTH)
 
     def _key(self, text: str, with_pieces: bool) -> bytes:
         recipe = f"{SCALE} {MAX_PIECES} {with_pieces} {text}".encode(errors="replace")
         return hashlib.sha256(self.encoder.fingerprint + recipe).digest()[:16]
+
+
+def _whole_way(groups: list[Integers], sections: int, examples: int) -> Floats:
+    """One unit vector, in which a fuller body and more examples count for more."""
+    means = [group.mean(axis=0, dtype=np.float32) / SCALE for group in groups]
+    body_weight = 1.3 if sections > 1 else 0.8
+    from_body = unit(means[SECTION]) * body_weight
+    from_examples = means[EXAMPLE] * min(examples, 4) * 0.6
+    return unit(means[DESCRIPTION] + means[VOCABULARY] + from_body + from_examples).astype(np.float32)
 
 
 def _stack(parts: list[Integers]) -> Integers:
@@ -105,14 +124,14 @@ def _stack(parts: list[Integers]) -> Integers:
 _loading = threading.Lock()
 
 
-def embedder_for(files: Files) -> Embedder:
+def embedder_for(files: ModelFiles) -> Embedder:
     """Loads the model once for each process."""
     with _loading:
         return _load(files, places.cache() / "embeddings.sqlite")
 
 
 @lru_cache(1)
-def _load(files: Files, database: Path) -> Embedder:
-    embedder = Embedder(Encoder(files), Store(database))
+def _load(files: ModelFiles, database: Path) -> Embedder:
+    embedder = Embedder(Encoder(files), EmbeddingStore(database))
     embedder.store.trim()
     return embedder

@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from ways.matching.meaning.arrays import np
-from ways.matching.meaning.signals import USUAL_SIZE, Case, Signals
-from ways.matching.meaning.weights import Network
+from ways.matching.meaning.arrays import Floats, np
+from ways.matching.meaning.case import Case
+from ways.matching.meaning.hit import Hit
+from ways.matching.meaning.signals import USUAL_SIZE, Signals
+from ways.matching.meaning.weights import Method, Network
 
 MAX_FIRED = 3
 MAX_SCORES = 10
 ODDS = {"low": 2.5, "normal": 1.0, "high": 0.4}  # the bar's odds, against the normal ones
 VETO_ODDS = 0.25  # a pattern that hit whole words gets the benefit of the doubt
+PART_WORD_VETO_ODDS = 0.7
 SAME_PROMPT = 0.85  # nearness at which a prompt is taken to be one of the author's own
 
 
@@ -20,7 +23,7 @@ class Judgement:
     vetoed: dict[str, float] = field(default_factory=dict)  # `pattern` hits about something else
     scores: dict[str, float] = field(default_factory=dict)  # the best few, fired or not
     bar: float = 1.0
-    method: str = "lexical"  # or model
+    method: Method = "lexical"
     problem: str | None = None  # for the person, with the fix
 
 
@@ -38,33 +41,59 @@ def bar_for(bar: float, odds: float) -> float:
 def score(case: Case, signals: Signals, network: Network, sensitivity: str) -> dict[int, Score]:
     if not signals.positions:
         return {}
-    near, far = signals.to_example, signals.to_not_example
-    # The author's own samples are orders rather than evidence, so they are applied here and not learned.
-    pull = 20 * np.maximum(near - np.maximum(far, 0.7), 0)
-    push = 20 * np.maximum(far - np.maximum(np.maximum(near, np.minimum(signals.to_way, 0.7)), 0.4), 0)
-    disowned = (far > SAME_PROMPT) & (far > near)
+    if tuple(signals.columns) != network.columns:
+        raise ValueError("the weights were fitted to other signals; run `python -m fitting.fit`")
+    pull, push = _pull_and_push(signals)
     # The more ways there are, the more of them resemble a prompt by chance.
     crowding = 0.35 * np.log(max(len(case.ways), signals.fewest_ways) / USUAL_SIZE)
-    log_odds = np.where(disowned, -10, network.log_odds(signals.rows) + pull - push - crowding)
+    log_odds = network.log_odds(signals.rows()) + pull - push - crowding
+    disowned = (signals.to_not_example > SAME_PROMPT) & (signals.to_not_example > signals.to_example)
+    log_odds = np.where(disowned, -10, log_odds)
     probabilities = 1 / (1 + np.exp(-log_odds.clip(-20, 20)))
     bar = bar_for(network.bar, ODDS[sensitivity])
     found = zip(signals.positions, probabilities.tolist(), disowned.tolist(), strict=True)
-    return {at: Score(probability, bar, refused) for at, probability, refused in found}
+    return {at: Score(probability, bar, is_disowned) for at, probability, is_disowned in found}
 
 
-def decide(case: Case, scores: Mapping[int, Score]) -> tuple[dict[str, float], ...]:
-    """What fires, what is vetoed, and the best scores."""
-    ranked = sorted(scores.items(), key=lambda item: (-item[1].probability, item[0]))
-    fired = [(at, found) for at, found in ranked if found.probability >= found.bar and at not in case.hits]
-    vetoed = []
-    weakest = next((found for at, found in reversed(ranked) if at in case.hits), Score(0.0, 1.0))
+def _pull_and_push(signals: Signals) -> tuple[Floats, Floats]:
+    """Log odds for being near an example, and against being near a `not_example`.
+
+    The author's own samples are orders rather than evidence, so they are applied here and not learned.
+    """
+    pulls_from = np.maximum(signals.to_not_example, 0.7)
+    pull = 20 * np.maximum(signals.to_example - pulls_from, 0)
+    in_favour = np.maximum(signals.to_example, np.minimum(signals.to_way, 0.7))
+    pushes_from = np.maximum(in_favour, 0.4)
+    push = 20 * np.maximum(signals.to_not_example - pushes_from, 0)
+    return pull, push
+
+
+def decide(case: Case, scores: Mapping[int, Score]) -> Judgement:
+    """What fires, what is vetoed, and the best scores. The caller knows the bar and the method."""
+    ranked = sorted(scores, key=lambda at: (-scores[at].probability, at))
+    fired: dict[str, float] = {}
+    weakest_hit = Score(0.0, 1.0)
+    for at in ranked:
+        found = scores[at]
+        if at in case.hits:
+            weakest_hit = found
+        elif found.probability >= found.bar and len(fired) < MAX_FIRED:
+            fired[case.ways[at].id] = found.probability
+
+    vetoed = {}
     for at, hit in case.hits.items():
         # Hits beyond the first few are not scored; they stand unless some stronger one has fallen.
-        found = scores.get(at, weakest)
-        doubted = found.probability < bar_for(found.bar, VETO_ODDS if hit.whole else 0.7)
-        if found.disowned or (doubted and not hit.beyond_doubt):
-            vetoed.append((at, found))
-    return tuple(
-        {case.ways[at].id: found.probability for at, found in chosen}
-        for chosen in (fired[:MAX_FIRED], vetoed, ranked[:MAX_SCORES])
-    )
+        found = scores.get(at, weakest_hit)
+        if _is_vetoed(hit, found):
+            vetoed[case.ways[at].id] = found.probability
+    best = {case.ways[at].id: scores[at].probability for at in ranked[:MAX_SCORES]}
+    return Judgement(fired, vetoed, best)
+
+
+def _is_vetoed(hit: Hit, found: Score) -> bool:
+    if found.disowned:
+        return True
+    if hit.beyond_doubt:
+        return False
+    odds = VETO_ODDS if hit.whole else PART_WORD_VETO_ODDS
+    return found.probability < bar_for(found.bar, odds)

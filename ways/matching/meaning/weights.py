@@ -1,15 +1,17 @@
 """What was learned from sample prompts. `python -m fitting.fit` writes the file."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, TypeAlias, get_args
 
-from ways.matching.meaning.arrays import Floats, np
+from ways.matching.meaning.arrays import Floats, Integers, np
 from ways.matching.meaning.words import Lexicon
 
 FILE = Path(__file__).with_name("weights.npz")
-METHODS = ("model", "lexical")
+Method: TypeAlias = Literal["model", "lexical"]
+METHODS: tuple[Method, ...] = get_args(Method)
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,7 @@ class Network:
     hidden: Floats  # the last row is the bias
     output: Floats  # the last item is the bias
     bar: float  # the probability at which a way fires, at normal sensitivity
+    columns: tuple[str, ...]  # the signals that it was fitted to, in the order of `hidden`'s rows
 
     def log_odds(self, signals: Floats) -> Floats:
         layer = np.maximum(signals @ self.hidden[:-1] + self.hidden[-1], 0)
@@ -66,34 +69,62 @@ class Weights:
     lexicon: Lexicon
     projection: Projection
     gate: Gate
-    networks: dict[str, Network]  # by method
+    networks: dict[Method, Network]
 
 
 @cache
 def load(path: Path = FILE) -> Weights:
     with np.load(path, allow_pickle=False) as file:
-
-        def arrays(prefix: str) -> dict[str, Any]:
-            names = (name for name in file.files if name.startswith(f"{prefix}."))
-            return {name.partition(".")[2]: file[name].astype(np.float32) for name in names}
-
-        terms = file["terms"].tobytes().decode().split()
-        lexicon = Lexicon(*(dict(zip(terms, row, strict=True)) for row in file["lexicon"].tolist()))
-        networks = {name: Network(**arrays(name), bar=float(file[f"{name}-bar"])) for name in METHODS}
-        return Weights(lexicon, Projection(**arrays("projection")), Gate(**arrays("gate")), networks)
+        stored = dict(file)
+    terms = _words(stored["terms"])
+    rarities, saliences = stored["lexicon"].tolist()
+    lexicon = Lexicon(dict(zip(terms, rarities, strict=True)), dict(zip(terms, saliences, strict=True)))
+    networks = {}
+    for method in METHODS:
+        bar = float(stored[f"{method}-bar"])
+        columns = _words(stored[f"{method}-columns"])
+        networks[method] = Network(**_arrays_of(method, stored), bar=bar, columns=columns)
+    projection = Projection(**_arrays_of("projection", stored))
+    gate = Gate(**_arrays_of("gate", stored))
+    return Weights(lexicon, projection, gate, networks)
 
 
 def save(weights: Weights, path: Path = FILE) -> None:
-    lexicon = weights.lexicon
-    terms = sorted(lexicon.rarities)
-    arrays: dict[str, Any] = {
-        "terms": np.frombuffer(" ".join(terms).encode(), np.uint8),
-        "lexicon": np.array([list(map(of, terms)) for of in (lexicon.rarity, lexicon.salience)], np.float16),
-    }
-    for prefix, part in ({"projection": weights.projection, "gate": weights.gate} | weights.networks).items():
-        for name, value in vars(part).items():
-            if name == "bar":
-                arrays[f"{prefix}-bar"] = value
-            else:
-                arrays[f"{prefix}.{name}"] = value.astype(np.float16 if value.size > 10_000 else np.float32)
-    np.savez_compressed(path, **arrays)
+    terms = sorted(weights.lexicon.rarities)
+    rarities = [weights.lexicon.rarity(term) for term in terms]
+    saliences = [weights.lexicon.salience(term) for term in terms]
+    stored: dict[str, Any] = {"terms": _packed(terms), "lexicon": np.array([rarities, saliences], np.float16)}
+    stored |= _to_store("projection", weights.projection)
+    stored |= _to_store("gate", weights.gate)
+    for method, network in weights.networks.items():
+        stored |= _to_store(method, network)
+        stored[f"{method}-bar"] = network.bar
+        stored[f"{method}-columns"] = _packed(network.columns)
+    np.savez_compressed(path, **stored)
+
+
+def _arrays_of(part: str, stored: dict[str, Any]) -> dict[str, Any]:
+    arrays = {}
+    for name, array in stored.items():
+        if name.startswith(f"{part}."):
+            arrays[name.removeprefix(f"{part}.")] = array.astype(np.float32)
+    return arrays
+
+
+def _to_store(part: str, fitted: Projection | Gate | Network) -> dict[str, Any]:
+    """The part's arrays, with the large ones at half precision."""
+    arrays = {}
+    for field in fields(fitted):
+        value = getattr(fitted, field.name)
+        if isinstance(value, np.ndarray):
+            precision = np.float16 if value.size > 10_000 else np.float32
+            arrays[f"{part}.{field.name}"] = value.astype(precision)
+    return arrays
+
+
+def _packed(words: Sequence[str]) -> Integers:
+    return np.frombuffer(" ".join(words).encode(), np.uint8)
+
+
+def _words(packed: Integers) -> tuple[str, ...]:
+    return tuple(packed.tobytes().decode().split())

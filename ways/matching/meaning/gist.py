@@ -11,6 +11,7 @@ from ways.matching.meaning.words import Lexicon
 
 EDGE = 700  # characters read at each end of a long prompt
 MAX_SENTENCES = 16
+TELLING_SENTENCES = 4  # only the most salient few are matched
 MAX_PIECES = 20  # the model takes about 0.15 ms for each
 FLUENT_PIECES = 15  # a longer request loses its small words
 
@@ -30,7 +31,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Request:
+class Gist:
     sentences: tuple[Sentence, ...]  # the most salient first
     terms: frozenset[str]
 
@@ -43,35 +44,57 @@ class Embedded:
     outline: Floats  # the whole, then the start and end marks, which keep more of its manner
 
 
-def read(prompt: str, lexicon: Lexicon, subjects: Container[str]) -> Request:
+def read(prompt: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
     """`subjects` are the terms that the catalog's ways are described in."""
-    text = _ends(prompt)
-    prose = _URL.sub(" ", _FENCE.sub("\n", text))
-    parts = list(dict.fromkeys(filter(None, _BREAK.split(prose if prose.strip() else text))))
-    if len(parts) > MAX_SENTENCES:
-        del parts[MAX_SENTENCES // 2 : -MAX_SENTENCES // 2]
-    # Pasted output counts only when the person wrote nothing around it.
-    if len(parts) > 2:
-        parts = [part for part in parts if _is_prose(part)] or parts
     sentences = []
-    for position, part in enumerate(parts):
-        if found := frozenset(words.terms(part)):
-            worth = (
-                lexicon.salience(term) + (term in subjects) * lexicon.rarity(term) for term in sorted(found)
-            )
-            sentences.append(Sentence(position, part, found, sum(worth) / len(found) ** 0.5))
+    for position, part in enumerate(_parts(_ends(prompt))):
+        terms = frozenset(words.terms(part))
+        if terms:
+            sentences.append(Sentence(position, part, terms, _salience(terms, lexicon, subjects)))
     sentences.sort(key=lambda sentence: -sentence.salience)
-    return Request(tuple(sentences), frozenset().union(*(s.terms for s in sentences[:4])))
+    telling_terms: set[str] = set()
+    for sentence in sentences[:TELLING_SENTENCES]:
+        telling_terms |= sentence.terms
+    return Gist(tuple(sentences), frozenset(telling_terms))
 
 
 def _ends(prompt: str) -> str:
     if len(prompt) <= 2 * EDGE:
         return prompt
     start, end = prompt[:EDGE], prompt[-EDGE:]
-    # A line that was cut in two no longer looks like what it was, and a fence may be left open or shut.
-    start, end = start.rpartition("\n")[0] or start, end.partition("\n")[2].strip() or end
-    opened, closed = start.count("```") % 2, end.count("```") % 2
-    return "\n".join((start, "```" * opened, "```" * closed, end))
+    # A line that was cut in two no longer looks like what it was.
+    start = start.rpartition("\n")[0] or start
+    end = end.partition("\n")[2].strip() or end
+    return "\n".join((start, _missing_fence(start), _missing_fence(end), end))
+
+
+def _missing_fence(text: str) -> str:
+    """The other half of a code fence that was cut in two."""
+    return "```" if text.count("```") % 2 else ""
+
+
+def _parts(text: str) -> list[str]:
+    """The distinct sentences and lines. Pasted text counts only when the person wrote nothing around it."""
+    prose = _URL.sub(" ", _FENCE.sub("\n", text))
+    if not prose.strip():
+        prose = text
+    parts = [part for part in dict.fromkeys(_BREAK.split(prose)) if part]
+    if len(parts) > MAX_SENTENCES:
+        half = MAX_SENTENCES // 2
+        parts = parts[:half] + parts[-half:]
+    if len(parts) <= 2:
+        return parts
+    return [part for part in parts if _is_prose(part)] or parts
+
+
+def _salience(terms: frozenset[str], lexicon: Lexicon, subjects: Container[str]) -> float:
+    worths = []
+    for term in sorted(terms):
+        worth = lexicon.salience(term)
+        if term in subjects:
+            worth += lexicon.rarity(term)
+        worths.append(worth)
+    return float(sum(worths) / len(terms) ** 0.5)
 
 
 def _is_prose(part: str) -> bool:
@@ -80,29 +103,32 @@ def _is_prose(part: str) -> bool:
     return plain >= 0.5 * len(written) and not _MACHINE_LINE.match(part)
 
 
-def embed(request: Request, encoder: Encoder) -> Embedded:
+def embed(gist: Gist, encoder: Encoder) -> Embedded:
     """One pass of the model over the most salient sentences that fit."""
-    chosen = _fitting(request, encoder, words.FILLER, whole=True) or _fitting(request, encoder, words.GRAMMAR)
+    chosen = _fitting(gist, encoder, words.FILLER, whole=True) or _fitting(gist, encoder, words.GRAMMAR)
     states = encoder.states([piece for pieces in chosen for piece in pieces])
     inner = states[1:-1] if len(states) > 2 else states
     views = [states.sum(axis=0)]
     if len(chosen) > 1:
-        views += list(np.add.reduceat(inner, np.cumsum([0, *map(len, chosen[:-1])])))
+        sentence_starts = np.cumsum([0, *map(len, chosen[:-1])])
+        views += list(np.add.reduceat(inner, sentence_starts))
     energy = (inner * inner).sum(axis=1)
-    outline = np.append(
-        unit(np.array([views[0], states[0], states[-1]])), np.float32(np.log(len(states)) / 3)
+    whole_and_marks = unit(np.array([views[0], states[0], states[-1]]))
+    length = np.float32(np.log(len(states)) / 3)
+    return Embedded(
+        views=unit(np.array(views)),
+        pieces=inner / np.sqrt(energy)[:, None],
+        shares=energy / energy.sum(),
+        outline=np.append(whole_and_marks, length),
     )
-    return Embedded(unit(np.array(views)), inner / np.sqrt(energy)[:, None], energy / energy.sum(), outline)
 
 
-def _fitting(
-    request: Request, encoder: Encoder, dropped: frozenset[str], whole: bool = False
-) -> list[list[int]]:
+def _fitting(gist: Gist, encoder: Encoder, dropped: frozenset[str], whole: bool = False) -> list[list[int]]:
     """Each chosen sentence's pieces, in the order written. With `whole`, nothing unless all of them fit."""
     chosen: dict[int, list[int]] = {}
     room = FLUENT_PIECES if whole else MAX_PIECES
-    for sentence in request.sentences[:4]:
-        if chosen and sentence.salience < min(0.0, request.sentences[0].salience - 1.5):
+    for sentence in gist.sentences[:TELLING_SENTENCES]:
+        if chosen and sentence.salience < min(0.0, gist.sentences[0].salience - 1.5):
             break
         pieces = encoder.pieces(words.without(sentence.text, dropped))
         if len(pieces) > room:
