@@ -107,3 +107,25 @@ def test_any_text_can_be_split(text):
 )
 def test_a_200_kb_command_works(filler):
     assert hits("^git commit", filler + "git commit")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "bash -c -- 'git commit'",
+        "bash -c -o pipefail 'git commit'",
+        "su x -c 'git commit'",
+        "$SHELL -c 'git commit'",
+        "sudo \"${SHELL}\" -lc 'git commit'",
+        "trap 'git commit' EXIT",
+    ],
+)
+def test_text_that_is_handed_to_a_shell_is_matched(command):
+    assert hits("^git commit", command)
+
+
+@pytest.mark.parametrize(
+    "command", ["echo su x -c 'git commit'", "grep 'su' -c 'git commit'", "sh -c true 'git commit'"]
+)
+def test_text_that_only_stands_near_a_shell_is_not_matched(command):
+    assert not hits("^git commit", command)

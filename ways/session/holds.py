@@ -73,7 +73,7 @@ def unread(event: Event, record: Record, matches: list[Match]) -> frozenset[str]
 def _only_looks(event: Event) -> bool:
     if not event.command:
         return event.only_looks
-    from ways.base import harmless  # the shell parser is slow to import
+    from ways.base.shell import harmless  # the shell parser is slow to import
 
     return harmless.only_looks(event.command)
 

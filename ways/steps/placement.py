@@ -6,15 +6,14 @@ import shlex
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from tree_sitter import Node
+
+from ways.base import process, shell
 from ways.base.errors import WaysError
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
-
 MARKER = re.compile(rb"WAYSx[0-9]+x")  # what stands for a placeholder while the script is parsed
-_SHELLS = ("sh", "bash", "zsh", "dash", "ash", "ksh", "su", "$SHELL", "${SHELL}", "$BASH", "${BASH}")
 _QUOTES = {"string": "double", "raw_string": "single", "ansi_c_string": "ansi"}
 _FRESH = ("command_substitution", "process_substitution")  # quoting starts afresh inside these
 _NUMERIC_TESTS = (b"-eq", b"-ne", b"-lt", b"-le", b"-gt", b"-ge", b"-v", b"-R")
@@ -29,25 +28,9 @@ class Place(NamedTuple):
     numeric: bool  # bash evaluates a variable's text here, and `a[$(...)]` would run
 
 
-def is_shell(word: str) -> bool:
-    return os.path.basename(word) in _SHELLS
-
-
-def script_position(words: list[str]) -> int | None:
-    """Which word a shell will run, as in `timeout 5 bash -ec WORD`."""
-    shell = next((at for at, word in enumerate(words) if is_shell(word)), len(words))
-    flags = (at for at in range(shell + 1, len(words)) if re.fullmatch(r"-[a-z]*c[a-z]*", words[at]))
-    for at in range(next(flags, len(words)) + 1, len(words)):
-        if not re.fullmatch(r"--|-[a-zO]+", words[at]) and not re.fullmatch(r"-[a-z]*[oO]", words[at - 1]):
-            return at
-    return None
-
-
 @lru_cache(maxsize=64)
 def find(marked: bytes, depth: int = 0) -> tuple[bytes, dict[bytes, Place]]:
     """The script, adjusted so that references work in it, and where each marker stands."""
-    from ways.base import shell
-
     if depth > shell.MAX_NESTING:
         raise WaysError("too many shells inside one another; put the script in a file")
     root = shell.syntax_tree(marked.decode(errors="replace"))
@@ -77,8 +60,6 @@ def find(marked: bytes, depth: int = 0) -> tuple[bytes, dict[bytes, Place]]:
 
 def _check_syntax(marked: bytes) -> None:
     """The grammar gives up on some scripts that bash accepts, so bash has the last word."""
-    from ways.base import process
-
     argv = ["bash", "-O", "extglob", "-n", "-c", os.fsdecode(marked)]
     result = process.run(argv, cwd="/", env={"PATH": os.defpath}, timeout=5)
     if result.code:
@@ -86,13 +67,13 @@ def _check_syntax(marked: bytes) -> None:
         raise WaysError(f"the command is not valid bash: {complaint}")
 
 
-def _upwards(node: "Node | None") -> Iterator["Node"]:
+def _upwards(node: Node | None) -> Iterator[Node]:
     while node:
         yield node
         node = None if node.type in _FRESH else node.parent
 
 
-def _place(chain: list["Node"], marker: bytes, before: bytes) -> Place:
+def _place(chain: list[Node], marker: bytes, before: bytes) -> Place:
     kinds = [node.type for node in chain]
     quote = next((_QUOTES[kind] for kind in kinds if kind in _QUOTES), "bare")
     # Inside "${x:-'...'}", as in a here-document, single quotes are text.
@@ -110,7 +91,7 @@ def _place(chain: list["Node"], marker: bytes, before: bytes) -> Place:
     return Place((quote,), is_word and chain[0].text == marker, numeric)
 
 
-def _evaluates(outer: "Node", inner: "Node") -> bool:
+def _evaluates(outer: Node, inner: Node) -> bool:
     """Whether bash reads `inner`, a child of `outer`, as arithmetic or as a variable's name."""
     kind, text = outer.type, outer.text or b""
     if kind in ("compound_statement", "test_command", "command_substitution"):
@@ -132,7 +113,7 @@ def _evaluates(outer: "Node", inner: "Node") -> bool:
     return kind in ("arithmetic_expansion", "subscript")
 
 
-def _inner_script(chain: list["Node"], marker: bytes) -> bytes | None:
+def _inner_script(chain: list[Node], marker: bytes) -> bytes | None:
     """The script that holds the marker, if its command hands that to a second shell."""
     pair = next((pair for pair in pairwise(chain) if pair[1].type == "command"), None)
     if not pair:
@@ -142,16 +123,14 @@ def _inner_script(chain: list["Node"], marker: bytes) -> bytes | None:
     if word.type == "herestring_redirect":
         _refuse_as_input(command)
         return None
-    if words[0] == "eval" and at:
-        script = " ".join(words[1:]).encode()
-    elif (words[0], at) == ("trap", 1) or at == script_position(words):
-        script = words[at].encode()
-    else:
+    span = shell.script_span(words)
+    if at not in span:
         return None
+    script = " ".join(words[span.start : span.stop]).encode()
     return None if script == marker else script  # one placeholder and nothing else is the command
 
 
-def _unquoted(node: "Node") -> str:
+def _unquoted(node: Node) -> str:
     written = (node.text or b"").decode(errors="replace")
     try:
         word = " ".join(shlex.split(re.sub(r"^\$'", "'", written)))
@@ -160,16 +139,16 @@ def _unquoted(node: "Node") -> str:
     return re.sub(r"\\([$`])", r"\1", word) if written.startswith('"') else word
 
 
-def _refuse_as_input(command: "Node | None") -> None:
+def _refuse_as_input(command: Node | None) -> None:
     words = (
         [_unquoted(child) for child in command.children if "redirect" not in child.type] if command else []
     )
     last = next((word for word in reversed(words) if not word.startswith("-")), "")
-    if is_shell(last):
+    if shell.is_shell(last):
         raise WaysError(f"a placeholder in text that is fed to {last} would be code; use {last} -c")
 
 
-def _open_heredoc(body: "Node") -> Iterator[_Edit]:
+def _open_heredoc(body: Node) -> Iterator[_Edit]:
     """Nothing expands under <<'EOF', so that becomes a plain here-document with its text escaped."""
     if not (redirect := body.parent):
         return

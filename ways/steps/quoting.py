@@ -9,6 +9,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ways.base import shell
 from ways.base.errors import WaysError
 from ways.steps import expression, placement, template, values
 
@@ -43,7 +44,7 @@ def build(command: Any, names: Mapping[str, Any]) -> Command:
         return Command(["bash", "-c", _script(source, names, variables)], variables, _outline(source), True)
     words, argv = _words(command), []
     filled = [template.render(word, names) for word in words]
-    script_at = placement.script_position(list(map(values.text, filled)))
+    script_at = shell.script_position(list(map(values.text, filled)))
     for at, (word, value) in enumerate(zip(words, filled, strict=True)):
         if at == script_at and not _alone(word):
             argv.append(_script(word, names, variables))
@@ -56,7 +57,7 @@ def warnings(command: Any) -> Iterator[str]:
     """Where the author lets a value be code. Raises WaysError where that would happen by accident."""
     script = command
     if isinstance(command, list):
-        at = placement.script_position(words := _words(command))
+        at = shell.script_position(words := _words(command))
         script = None if at is None else words[at]
     if _alone(script):
         yield f"the command is {script.strip()} and nothing else, so the caller chooses what runs"
@@ -103,9 +104,7 @@ def _marked(source: str, names: Mapping[str, Any] | None = None) -> tuple[bytes,
     for part in template.parts(source):
         if not isinstance(part, str):
             value = values.text(expression.evaluate(part, names)) if names else ""
-            if not (
-                names and (_is_raw(part) or (re.fullmatch(r"[\w/]+", value) and placement.is_shell(value)))
-            ):
+            if not (names and (_is_raw(part) or (re.fullmatch(r"[\w/]+", value) and shell.is_shell(value)))):
                 pieces.append(f"WAYSx{len(nodes)}x")
                 nodes.append(part)
                 continue

@@ -2,8 +2,8 @@
 
 import re
 
-from ways.base import shell
 from ways.base.errors import WaysError
+from ways.base.shell import reader
 
 _LOOKING = frozenset(
     "cat cd cut diff du echo file grep head jq ls nl printf pwd stat tail tr true wc which".split()  # noqa: SIM905
@@ -16,7 +16,7 @@ def only_looks(source: str) -> bool:
     if ">" in _DISCARDED.sub("", source):
         return False
     try:
-        lines = shell.parse(source)
+        lines = reader.parse(source)
     except WaysError:
         return False
     commands = [command for line in lines for command in line.commands]
@@ -24,7 +24,7 @@ def only_looks(source: str) -> bool:
     return len(commands) > source.strip().count("\n") and all(map(_only_looks, commands))
 
 
-def _only_looks(command: shell.Command) -> bool:
+def _only_looks(command: reader.Command) -> bool:
     words = [word.value for word in command.words]
     if words[:1] == ["git"]:
         writes = any(word.startswith("--output") for word in words)

@@ -10,12 +10,12 @@ import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from ways.base.errors import WaysError
+from ways.base.shell import handover
 
 MAX_NESTING = 16  # of substitutions, `bash -c` strings and wrappers inside one another
 MAX_CHARACTERS = 1 << 20
 MAX_NODES = 500_000
 
-_SHELLS = ("sh", "bash", "zsh", "dash", "ksh")
 # Programs that run their arguments: the options that take a value, and how many operands come first.
 _WRAPPERS = {
     "sudo": ("-u -g -h -p -C -D -R -T -U --user --group", 0),
@@ -243,21 +243,16 @@ def _unquoted(written: str) -> str:
     return re.sub(r"""\$?'([^']*+)'|"((?:[^"\\]|\\.)*+)"|\\(.)""", inner, written, flags=re.DOTALL)
 
 
-def _script(command: Command) -> str | None:
+def _script(command: Command) -> str:
     """The text that a command hands to a shell."""
-    words = (command.stages or [()])[-1]
-    if not words:
-        return None
-    if program(words) == "eval":
-        return " ".join(word.value for word in words[1:])
-    # A shell may also be an argument: `find -exec sh -c ...`, `docker exec x bash -lc ...`.
-    shell = next(
-        (at for at, word in enumerate(words) if not word.is_text and program((word,)) in _SHELLS), None
-    )
-    for at in range(shell + 1, len(words) - 1) if shell is not None else ():
-        if re.fullmatch(r"-[a-z]*c[a-z]*", words[at].value):
-            return words[at + 1].value
-    return None
+    if not command.stages:
+        return ""
+    words = command.stages[-1]
+    values = [words[0].value]
+    for word in words[1:]:
+        only_mentions_a_shell = word.is_text and handover.is_shell(word.value)
+        values.append("" if only_mentions_a_shell else word.value)
+    return " ".join(words[at].value for at in handover.script_span(values))
 
 
 def plainly(word: Word) -> str:

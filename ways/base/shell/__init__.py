@@ -1,0 +1,20 @@
+"""The one reader of shell text."""
+
+from ways.base.shell.handover import is_shell, script_position, script_span
+from ways.base.shell.reader import (
+    MAX_NESTING,
+    Command,
+    Line,
+    Word,
+    parse,
+    plainly,
+    program,
+    syntax_tree,
+    without_global_options,
+    words_in,
+)
+
+__all__ = [
+    "MAX_NESTING", "Command", "Line", "Word", "is_shell", "parse", "plainly", "program", "script_position",
+    "script_span", "syntax_tree", "without_global_options", "words_in",
+]  # fmt: skip
