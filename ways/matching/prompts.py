@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from ways.base.errors import log_unexpected
+from ways.catalog.way import Way
 from ways.matching.index import Index
 from ways.matching.match import Found, Match, Miss
 
@@ -37,11 +38,15 @@ def find(
         way = index.by_id[way_id]
         if way_id in judged.fired:
             found.matches.append(Match(way, "meaning", "", score))
-        elif way_id not in hit_ids and score < judged.bar:
-            found.misses.append(Miss(way, "below the bar", f"the bar is {judged.bar:.2f}", score, judged.bar))
         elif way_id not in hit_ids:
-            found.misses.append(Miss(way, "outranked", "other ways fit the prompt better", score))
+            found.misses.append(_near_miss(way, score, judged.bar))
     return found
+
+
+def _near_miss(way: Way, score: float, bar: float) -> Miss:
+    if score < bar:
+        return Miss(way, "below the bar", f"the bar is {bar:.2f}", score, bar)
+    return Miss(way, "outranked", "other ways fit the prompt better", score)
 
 
 def pattern_hits(index: Index, text: str) -> list[Match]:

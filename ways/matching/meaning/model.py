@@ -43,22 +43,35 @@ def default_folder() -> Path:
 def locate(model_folder: Path | None) -> ModelFiles | None:
     """None if no model was fetched. A configured folder that holds none is an error."""
     folder = model_folder or default_folder()
-    fix = (
-        f"put tokenizer.json and onnx/model_quantized.onnx of {REPOSITORY} there, or remove `model` from "
-        f"{places.pretty(places.personal_config())}"
-        if model_folder
-        else "run `ways install` to fetch it again"
-    )
+    fix = _fix_for(model_folder)
     tokenizer = folder / "tokenizer.json"
-    network = next((folder / name for name in _NETWORK_NAMES if os.path.isfile(folder / name)), None)
+    network = _network_in(folder)
     if network and os.path.isfile(tokenizer):
-        found = network.stat(), tokenizer.stat()
-        return ModelFiles(
-            network, tokenizer, tuple(n for f in found for n in (f.st_size, f.st_mtime_ns)), fix
-        )
+        return ModelFiles(network, tokenizer, _stamp(network) + _stamp(tokenizer), fix)
     if model_folder:
         raise WaysError(f"{places.pretty(folder)} holds no model, so prompts are matched by words; {fix}")
     return None
+
+
+def _fix_for(model_folder: Path | None) -> str:
+    if not model_folder:
+        return "run `ways install` to fetch it again"
+    return (
+        f"put tokenizer.json and onnx/model_quantized.onnx of {REPOSITORY} there, or remove `model` from "
+        f"{places.pretty(places.personal_config())}"
+    )
+
+
+def _network_in(folder: Path) -> Path | None:
+    for name in _NETWORK_NAMES:
+        if os.path.isfile(folder / name):
+            return folder / name
+    return None
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    found = path.stat()
+    return found.st_size, found.st_mtime_ns
 
 
 def status(model_folder: Path | None) -> tuple[bool, str]:
@@ -68,7 +81,8 @@ def status(model_folder: Path | None) -> tuple[bool, str]:
     if not can_run():
         return False, f"{NO_RUNTIME}; {NO_RUNTIME_FIX}"
     try:
-        if not (files := locate(model_folder)):
+        files = locate(model_folder)
+        if not files:
             return False, "not fetched, so prompts are matched by words; run `ways install` when online"
         Encoder(files)
     except WaysError as error:

@@ -59,8 +59,9 @@ class Profile:
     @cached_property
     def terms(self) -> Terms:
         head: dict[str, float] = dict(Counter(self.subject))
-        for term in (term for example in self.example_terms for term in example):
-            head[term] = head.get(term, 0) + 0.5
+        for example in self.example_terms:
+            for term in example:
+                head[term] = head.get(term, 0) + 0.5
         body = Counter(words.terms(self.body[:MAX_BODY]))
         every = list(head.keys() | body.keys())
         counts = np.array([(head.get(term, 0), body[term]) for term in every], np.float32).reshape(-1, 2)

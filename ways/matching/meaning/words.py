@@ -58,8 +58,12 @@ class Lexicon:
     def overlap(self, these: frozenset[str], others: Iterable[frozenset[str]]) -> float:
         """The cosine, by rarity, to the nearest of some sets of terms."""
         own = self._mass(these)
-        shared = ((self._mass(these & other), other) for other in others)
-        return max((mass / (own * self._mass(other)) ** 0.5 for mass, other in shared if mass), default=0.0)
+        nearest = 0.0
+        for other in others:
+            shared = self._mass(these & other)
+            if shared:
+                nearest = max(nearest, shared / (own * self._mass(other)) ** 0.5)
+        return nearest
 
     def _mass(self, found: frozenset[str]) -> float:
         return sum(self.rarity(term) ** 2 for term in found)
