@@ -4,9 +4,10 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.box import Box
+from tests.fake_disk import disk
 from tests.real_client.fixture import client
 
-__all__ = ["client"]
+__all__ = ["client", "disk"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

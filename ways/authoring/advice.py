@@ -8,7 +8,7 @@ this lists the harmless ones, and a program that it does not know is never recom
 import re
 
 from ways.hosts.claude import permissions
-from ways.hosts.claude.permissions import Rule
+from ways.hosts.claude.permissions import PermissionRule
 
 # With any further arguments, each of these runs no program of the caller's choice and writes no file.
 HARMLESS_COMMANDS = (
@@ -32,7 +32,7 @@ _RUNNERS = re.compile(
 )  # only to word the reason; what is recommended does not depend on it
 
 
-def objection(rule: Rule) -> str | None:
+def objection(rule: PermissionRule) -> str | None:
     """Why we do not recommend allowing a rule, or None if we do."""
     if rule.tool == "Bash":
         return _command_objection(rule.specifier)

@@ -6,7 +6,7 @@ from pathlib import Path
 from ways.authoring import advice
 from ways.base import places, trust
 from ways.hosts.claude import permissions, settings
-from ways.hosts.claude.permissions import Entry
+from ways.hosts.claude.permissions import SettingsRule
 from ways.transport.asking import query
 
 _STATUS = {"ask": "ask", "deny": "denied"}
@@ -15,8 +15,8 @@ _STATUS = {"ask": "ask", "deny": "denied"}
 @dataclass(frozen=True)
 class Verdict:
     status: str  # granted, ask, denied or missing
-    decided_by: Entry | None = None
-    exceptions: tuple[Entry, ...] = ()  # narrower deny and ask rules
+    decided_by: SettingsRule | None = None
+    exceptions: tuple[SettingsRule, ...] = ()  # narrower deny and ask rules
     is_rule: bool = True
     to_paste: str | None = None  # the allow rule that would grant it, if that is safe to recommend
     objection: str | None = None  # or why it is not
@@ -85,7 +85,7 @@ def audit(project: Path) -> Audit:
     return Audit(needs, problems + found["problems"], trust.is_listed(project))
 
 
-def _verdict(text: str, rules: list[Entry], project: Path) -> Verdict:
+def _verdict(text: str, rules: list[SettingsRule], project: Path) -> Verdict:
     needed = permissions.parse(text)
     if not needed or "*" in needed.tool.partition("__")[0]:
         return Verdict("missing", is_rule=False)

@@ -22,7 +22,7 @@ _MAX_FILE = 20 << 20
 
 
 @dataclass(frozen=True)
-class Row:
+class LabelledPrompt:
     prompt: str
     expected: str = NONE
     also_fine: tuple[str, ...] = ()
@@ -35,8 +35,8 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    row: Row
+class RoutedPrompt:
+    row: LabelledPrompt
     fired: tuple[str, ...]
     reason: str = ""  # why the expected way did not fire
 
@@ -65,12 +65,12 @@ class Figures:
 
 
 @dataclass(frozen=True)
-class Report:
-    outcomes: list[Outcome]
+class RoutingReport:
+    outcomes: list[RoutedPrompt]
     notes: list[str]
 
 
-def figures(outcomes: Sequence[Outcome]) -> Figures:
+def figures(outcomes: Sequence[RoutedPrompt]) -> Figures:
     def mean(values: list[int]) -> float | None:
         return sum(values) / len(values) if values else None
 
@@ -81,7 +81,7 @@ def figures(outcomes: Sequence[Outcome]) -> Figures:
     )
 
 
-def read_table(path: Path) -> list[Row]:
+def read_table(path: Path) -> list[LabelledPrompt]:
     """Rows of prompt, expected way or `none`, and ways that are also fine, separated by tabs."""
     rows = []
     for number, (prompt, expected, also_fine) in table.read(_text(path)):
@@ -90,13 +90,15 @@ def read_table(path: Path) -> list[Row]:
             raise WaysError(f"{source}: write the prompt, a tab, then the id of its way or `{NONE}`")
         if expected.lower() == NONE:
             expected = NONE
-        rows.append(Row(prompt, expected, tuple(also_fine.replace(",", " ").split()), source=source))
+        rows.append(
+            LabelledPrompt(prompt, expected, tuple(also_fine.replace(",", " ").split()), source=source)
+        )
     if not rows:
         raise WaysError(f"{places.pretty(path)} has no prompts; write one on each line, a tab, and its way")
     return rows
 
 
-def read_golden(way: Way) -> list[Row]:
+def read_golden(way: Way) -> list[LabelledPrompt]:
     """The prompts in NAME.golden.jsonl beside a way. Those that stand for tool calls are left out."""
     rows = []
     names = [way.path.stem, *([way.path.parent.name] if way.path.stem.lower() == "way" else [])]
@@ -109,7 +111,7 @@ def read_golden(way: Way) -> list[Row]:
         if not isinstance(entry, dict) or not isinstance(entry.get("prompt"), str):
             raise WaysError(f'{source}: write one object on each line: {{"kind": "direct", "prompt": "..."}}')
         if not str(entry.get("kind")).endswith("-tool"):
-            rows.append(Row(entry["prompt"], way.id, source=source))
+            rows.append(LabelledPrompt(entry["prompt"], way.id, source=source))
     return rows
 
 
@@ -126,12 +128,12 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
             yield f"{places.pretty(path)}:{number}", line
 
 
-def run_table(rows: Iterable[Row], catalog: Catalog) -> Report:
+def run_table(rows: Iterable[LabelledPrompt], catalog: Catalog) -> RoutingReport:
     notes: dict[str, None] = {}
-    return Report([_route(row, catalog, "agent", notes) for row in rows], list(notes))
+    return RoutingReport([_route(row, catalog, "agent", notes) for row in rows], list(notes))
 
 
-def run_own(ways: Iterable[Way], catalog: Catalog) -> Report:
+def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
     """Each way's examples, not_examples and golden prompts. None of them helps to score itself."""
     outcomes = []
     notes: dict[str, None] = {}
@@ -148,15 +150,17 @@ def run_own(ways: Iterable[Way], catalog: Catalog) -> Report:
             unchanged = tested is way
             changed = catalog if unchanged else replace(catalog, live=catalog.live | {way.id: tested})
             outcomes.append(_route(row, changed, scope, notes))
-    return Report(outcomes, list(notes))
+    return RoutingReport(outcomes, list(notes))
 
 
-def _own_rows(way: Way) -> list[Row]:
+def _own_rows(way: Way) -> list[LabelledPrompt]:
     def source(key: str) -> str:
         return f"{places.pretty(way.path)}:{way.fields[key].line if key in way.fields else 1}"
 
-    rows = [Row(prompt, way.id, source=source("examples")) for prompt in way.examples]
-    rows += [Row(prompt, refused=way.id, source=source("not_examples")) for prompt in way.not_examples]
+    rows = [LabelledPrompt(prompt, way.id, source=source("examples")) for prompt in way.examples]
+    rows += [
+        LabelledPrompt(prompt, refused=way.id, source=source("not_examples")) for prompt in way.not_examples
+    ]
     return rows + read_golden(way)
 
 
@@ -179,14 +183,14 @@ def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
     return planning.make(situation) if event.host.typed_part(prompt) else Plan(situation)
 
 
-def _route(row: Row, catalog: Catalog, scope: Scope, notes: dict[str, None]) -> Outcome:
+def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str, None]) -> RoutedPrompt:
     plan = _plan(row.prompt, catalog, scope)
     notes.update(dict.fromkeys(plan.notices))
     # A way that the session's state brings would come whatever the prompt said.
     fired = tuple(
         claim.way.shown_id for claim in plan.claims if claim.match.trigger in ("pattern", "meaning")
     )
-    outcome = Outcome(row, fired)
+    outcome = RoutedPrompt(row, fired)
     if not outcome.missed:
         return outcome
     for miss in plan.left_out():

@@ -59,16 +59,16 @@ def upgrade(project: Path) -> None:
 
 
 def _write(project: Path, digests: dict[str, str]) -> None:
-    frontmatter = {
-        name: _frontmatter_digest(project / name)
-        for name, digest in digests.items()
-        if _is_markdown(name) and digest == _digest(project / name)
-    }
+    frontmatter_digests = {}
+    for name, digest in digests.items():
+        is_as_pinned = _is_markdown(name) and digest == _digest(project / name)
+        if is_as_pinned:
+            frontmatter_digests[name] = _frontmatter_digest(project / name)
     record = {
         "format": FORMAT,
         "project": os.path.realpath(project),
         "files": digests,
-        "frontmatter": frontmatter,
+        "frontmatter": frontmatter_digests,
     }
     files.write(_pin_file(project), json.dumps(record, indent=1), 0o600)
 
@@ -155,16 +155,18 @@ class Comparison:
         except _DAMAGED:
             return "its record of digests (or a file that cannot be read)"
         for other in (name, *suspects):
-            is_named = os.path.basename(other) in source
-            if _is_markdown(other) and not is_named:
-                changed = _stands_beside(other, name) and self._frontmatter_differs(other)
-            elif is_litter(other) and not is_named and not _may_glob(other, source):
-                changed = False
-            else:
-                changed = _bears_on(other, name, folders, source) and self._differs(other)
-            if changed:
+            if self._holds(other, name, folders, source):
                 return other
         return None
+
+    def _holds(self, other: str, script: str, folders: set[str], source: str) -> bool:
+        """Whether a change to the file `other` holds the script, whose text is `source`."""
+        is_named = os.path.basename(other) in source
+        if _is_markdown(other) and not is_named:
+            return _stands_beside(other, script) and self._frontmatter_differs(other)
+        if is_litter(other) and not is_named and not _may_glob(other, source):
+            return False
+        return _bears_on(other, script, folders, source) and self._differs(other)
 
 
 def _owns_folder(name: str) -> bool:
@@ -193,7 +195,10 @@ def _bears_on(other: str, script: str, way_folders: set[str], source: str) -> bo
     if is_entry_point(other):
         return os.path.dirname(other) == folder and base in _ENTRY_POINTS
     owners = [owner for owner in way_folders if other.startswith(f"{owner}/")]
-    return not owners or other.startswith(f"{folder}/") or script.startswith(f"{max(owners, key=len)}/")
+    if not owners or other.startswith(f"{folder}/"):
+        return True
+    nearest_owner = max(owners, key=len)
+    return script.startswith(f"{nearest_owner}/")
 
 
 def _frontmatter_digest(path: Path) -> str:
@@ -204,7 +209,7 @@ def _frontmatter_digest(path: Path) -> str:
         return ""
     except (OSError, WaysError):
         return _digest(path)
-    return hashlib.sha256(parts[0].encode()).hexdigest() if parts else ""
+    return hashlib.sha256(parts.block.encode()).hexdigest() if parts else ""
 
 
 def _digest(path: Path) -> str:

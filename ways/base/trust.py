@@ -5,15 +5,12 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from shlex import quote
+from typing import Literal, NamedTuple
 
-from ways.base import files, places
+from ways.base import files, pins, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
-
-if TYPE_CHECKING:
-    from ways.base.pins import Comparison
-
 
 # A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
 _PINNED = "# pinned: "
@@ -31,7 +28,7 @@ class Refusal(NamedTuple):
         return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
 
 
-def refusal(script: Path, layer: Layer, compared: "Comparison | None" = None) -> Refusal | None:
+def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None) -> Refusal | None:
     """Why a script of this layer may not run, or None if it may."""
     if layer.trusted_by_default:
         return None
@@ -41,10 +38,6 @@ def refusal(script: Path, layer: Layer, compared: "Comparison | None" = None) ->
         return Refusal(
             "untrusted", "Note: this way's macro is not trusted.", cause, "move it to your own ways"
         )
-    from shlex import quote
-
-    from ways.base import pins
-
     name = os.path.relpath(script, project)
     fix = f"read it, then run `ways trust {quote(str(project))}`"
     if not is_listed(project):
@@ -57,7 +50,9 @@ def refusal(script: Path, layer: Layer, compared: "Comparison | None" = None) ->
         note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
         cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
         return Refusal("held", note, cause, fix)
-    if changed := (compared or pins.Comparison(project)).changed_for(script):
+    compared = compared or pins.Comparison(project)
+    changed = compared.changed_for(script)
+    if changed:
         note = "Note: Project-local macro skipped (it changed after the project was trusted)"
         return Refusal("held", note, f"{name} is held: {changed} changed since you trusted this project", fix)
     adopt_older_pins([project])
@@ -99,8 +94,6 @@ def _names(line: str, project: Path) -> bool:
 
 
 def grant(project: Path, pin: bool) -> None:
-    from ways.base import pins
-
     real = os.path.realpath(project)
     if "\n" in real or "\r" in real or real != real.strip():
         raise WaysError(f"{real!r} cannot be a line of the trust list; rename the folder")
@@ -114,8 +107,6 @@ def grant(project: Path, pin: bool) -> None:
 
 def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
     """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
-    from ways.base import pins
-
     with suppress(OSError, WaysError):  # they go on working as they are
         for project in pins.projects() if projects is None else projects:
             if is_listed(project) and not _is_marked(project):
@@ -125,9 +116,8 @@ def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
 
 def revoke(project: Path) -> bool:
     """Returns whether the project had been trusted."""
-    from ways.base import pins
-
-    if was_listed := is_listed(project):
+    was_listed = is_listed(project)
+    if was_listed:
         _edit(project, listed=False, pinned=False)
     pins.forget(project)
     return was_listed
@@ -138,11 +128,7 @@ def _edit(project: Path, listed: bool, pinned: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     real = os.fsencode(os.path.realpath(project))
     with files.locked(path):
-        lines = []
-        for line in path.read_bytes().splitlines(keepends=True) if path.exists() else []:
-            text = line.decode("utf-8-sig", "replace")
-            if not _marks(text, project) and (listed or not _names(text, project)):
-                lines.append(line)
+        lines = _lines_to_keep(path, project, listed)
         added = []
         if listed and not is_listed(project):
             added.append(real + b"\n")
@@ -151,3 +137,17 @@ def _edit(project: Path, listed: bool, pinned: bool) -> None:
         if added and lines and not lines[-1].endswith(b"\n"):
             lines.append(b"\n")
         files.write(path, b"".join(lines + added), 0o600)
+
+
+def _lines_to_keep(path: Path, project: Path, listed: bool) -> list[bytes]:
+    """The list as saved, without the project's mark, and without the project unless it stays listed."""
+    if not path.exists():
+        return []
+    kept = []
+    for line in path.read_bytes().splitlines(keepends=True):
+        text = line.decode("utf-8-sig", "replace")
+        if _marks(text, project):
+            continue
+        if listed or not _names(text, project):
+            kept.append(line)
+    return kept

@@ -45,16 +45,22 @@ class Config:
     def why_off(self, way_id: str) -> str | None:
         if not self.enabled:
             return "enabled: false in config"
-        if (domain := way_id.partition("/")[0].lower()) in self.disabled_domains:
+        domain = way_id.partition("/")[0].lower()
+        if domain in self.disabled_domains:
             return f"{domain} is in disabled_domains"
         for path, switches in self.ways:
-            if pattern := toggles.deciding(switches, way_id):
-                return None if switches[pattern] else f"{pattern}: false in {places.pretty(path)}"
+            pattern = toggles.deciding(switches, way_id)
+            if not pattern:
+                continue
+            if switches[pattern]:
+                return None
+            return f"{pattern}: false in {places.pretty(path)}"
         return None
 
 
 def _model(field: Field) -> Path:
-    if not os.path.isabs(folder := os.path.expanduser(field.word())):
+    folder = os.path.expanduser(field.word())
+    if not os.path.isabs(folder):
         raise WaysError(f'"{folder}" is not an absolute path')
     return Path(folder)
 
@@ -69,12 +75,6 @@ _READERS: dict[str, Callable[[Field], Any]] = {
     "disabled_domains": lambda field: tuple(word.lower() for word in field.words()),
     "refire_presets": Field.mapping,
     "ways": Field.mapping,
-}
-_ENTRY_READERS: dict[str, Callable[[Field], Any]] = {
-    "refire_presets": lambda field: field.number(0, 10),
-    "ways": lambda field: (
-        field.value.get("enabled", field) if isinstance(field.value, dict) else field
-    ).flag(),
 }
 
 
@@ -103,33 +103,52 @@ def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:
 
 def _apply(config: Config, path: Path, personal: bool) -> Config:
     written, problems = read_file(path)
-
-    def read(label: str, reader: Callable[[Field], Any], entry: Field) -> Any:
-        try:
-            return reader(entry)
-        except WaysError as error:
-            problems.append(Problem(path, entry.line, f"{label}: {error}"))
-            return None
-
     values: dict[str, Any] = {}
     for key, entry in written.items():
         if key in _READ_ELSEWHERE:
             continue
-        if key not in _READERS:
-            problems.append(Problem(path, entry.line, _unknown(key)))
-        elif key in PERSONAL_ONLY and not personal:
-            message = (
-                f"{key}: a project cannot set this; move it to {places.pretty(places.personal_config())}"
-            )
-            problems.append(Problem(path, entry.line, message))
-        elif entry.value != "" and (value := read(key, _READERS[key], entry)) is not None:
-            values[key] = value
-    for key, reader in _ENTRY_READERS.items():
-        read_in = {name: read(f"{key}: {name}", reader, entry) for name, entry in values.get(key, {}).items()}
-        values[key] = {name: value for name, value in read_in.items() if value is not None}
-    values["refire_presets"] = config.refire_presets | values["refire_presets"]
-    values["ways"] = ((path, values["ways"]), *config.ways) if values["ways"] else config.ways
+        refusal = _refusal(key, personal)
+        if refusal:
+            problems.append(Problem(path, entry.line, refusal))
+        elif entry.value != "":
+            try:
+                values[key] = _READERS[key](entry)
+            except WaysError as error:
+                problems.append(Problem(path, entry.line, f"{key}: {error}"))
+
+    def entries(key: str, reader: Callable[[Field], Any]) -> dict[str, Any]:
+        readable = {}
+        for name, entry in values.pop(key, {}).items():
+            try:
+                readable[name] = reader(entry)
+            except WaysError as error:
+                problems.append(Problem(path, entry.line, f"{key}: {name}: {error}"))
+        return readable
+
+    values["refire_presets"] = config.refire_presets | entries("refire_presets", _fraction)
+    switches = entries("ways", _switch)
+    if switches:
+        values["ways"] = ((path, switches), *config.ways)
     return replace(config, problems=(*config.problems, *problems), **values)
+
+
+def _fraction(field: Field) -> float:
+    return field.number(0, 10)
+
+
+def _switch(field: Field) -> bool:
+    """`id: false`, or `enabled: false` below the id."""
+    if isinstance(field.value, dict):
+        field = field.value.get("enabled", field)
+    return field.flag()
+
+
+def _refusal(key: str, personal: bool) -> str | None:
+    if key not in _READERS:
+        return _unknown(key)
+    if key in PERSONAL_ONLY and not personal:
+        return f"{key}: a project cannot set this; move it to {places.pretty(places.personal_config())}"
+    return None
 
 
 def _unknown(key: str) -> str:

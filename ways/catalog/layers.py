@@ -30,7 +30,7 @@ class Catalog:
     scans: tuple[Scan, ...]
     own_config: Config  # without what untrusted projects set
     guarded: frozenset[str] = frozenset()  # the holding ways that an untrusted project cannot switch off
-    overruled: frozenset[str] = frozenset()  # those of them that it has tried to
+    overruled: frozenset[str] = frozenset()  # the guarded ways that it has tried to switch off
 
     def ways(self) -> list[Way]:
         """Every winning way in order of id, without the checks and the core."""
@@ -128,14 +128,17 @@ def _current(root: Layer) -> Scan:
 
 
 def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
-    """Earlier scans win, a whole way at a time."""
+    """Ways of a lower-ranked layer are shadowed whole. Of two project layers, the earlier scan wins."""
     winners: dict[str, Way] = {}
     shadowed: dict[str, list[Way]] = {}
-    for way in (way for found in scans for way in found.ways.values()):
+    every_way = [way for found in scans for way in found.ways.values()]
+    for way in sorted(every_way, key=lambda way: way.layer.rank):
         if way.layer.name == "bundled" and not config.bundled and way.id != CORE_ID:
             continue
-        if winners.setdefault(way.id, way) is not way:
+        if way.id in winners:
             shadowed.setdefault(way.id, []).append(way)
+        else:
+            winners[way.id] = way
     winners = dict(sorted(winners.items()))
     on = [way for way in winners.values() if not config.why_off(way.base_id)]
     live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}
@@ -143,9 +146,17 @@ def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
         live |= {way.id: replace(way, hold=False) for way in live.values() if way.hold}
     if not config.core or len(live) == 1:
         live.pop(CORE_ID, None)
-    problems = [*config.problems, *(problem for found in scans for problem in found.problems)]
-    problems += [problem for way in on for problem in (*way.problems, *_unknown_preset(way, config))]
-    return Catalog(project, config, live, winners, shadowed, tuple(problems), scans, config)
+    return Catalog(project, config, live, winners, shadowed, _problems(config, scans, on), scans, config)
+
+
+def _problems(config: Config, scans: tuple[Scan, ...], on: list[Way]) -> tuple[Problem, ...]:
+    problems = list(config.problems)
+    for found in scans:
+        problems += found.problems
+    for way in on:
+        problems += way.problems
+        problems += _unknown_preset(way, config)
+    return tuple(problems)
 
 
 def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:

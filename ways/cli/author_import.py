@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from ways.authoring.importing.outcome import Outcome, bring
+from ways.authoring.importing.outcome import ImportResult, bring
 from ways.authoring.placing import shown
 from ways.base import places
 from ways.base.project import current_project
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     return int(any(outcome.status == "failed" for outcome in outcomes))
 
 
-def _print(outcomes: list[Outcome], warnings: list[str], dry_run: bool) -> None:
+def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> None:
     def said(status: str) -> str:
         return "would create" if dry_run and status == "created" else status
 
@@ -57,7 +57,7 @@ def _print(outcomes: list[Outcome], warnings: list[str], dry_run: bool) -> None:
     if elsewhere := not folder.is_relative_to(Path.cwd()) and len(folder.parts) > 1:
         output.say(f"In {places.pretty(folder)}:\n")
 
-    def named(outcome: Outcome) -> str:
+    def named(outcome: ImportResult) -> str:
         return str(outcome.source.relative_to(folder)) if elsewhere else shown(outcome.source)
 
     output.table(
@@ -79,7 +79,7 @@ def _print(outcomes: list[Outcome], warnings: list[str], dry_run: bool) -> None:
     output.say(f"{output.count(len(outcomes), 'rule')}: {counts}. {ending}")
 
 
-def _fires(outcome: Outcome) -> str:
+def _fires(outcome: ImportResult) -> str:
     parts = [
         {"meaning": "meaning", "trigger": values[0]}.get(key, f"{key}: {', '.join(values)}")
         for key, values in outcome.triggers.items()

@@ -8,7 +8,7 @@ import argparse
 from pathlib import Path
 
 from ways.authoring.lint.finding import Finding
-from ways.authoring.lint.report import Report, lint
+from ways.authoring.lint.report import LintReport, lint
 from ways.authoring.placing import shown
 from ways.base.project import current_project
 from ways.cli import output
@@ -53,7 +53,7 @@ def _as_json(finding: Finding) -> dict[str, object]:
     }
 
 
-def _print(report: Report) -> None:
+def _print(report: LintReport) -> None:
     labelled = [(found, "fixed", "green") for found in report.fixed]
     labelled += [(f, "error", "red") if f.is_error else (f, "warning", "yellow") for f in report.findings]
     for found, label, colour in labelled:

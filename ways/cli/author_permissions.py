@@ -11,7 +11,7 @@ from ways.authoring.audit import Audit, Need, audit
 from ways.base import places
 from ways.base.project import current_project
 from ways.cli import output
-from ways.hosts.claude.permissions import Entry
+from ways.hosts.claude.permissions import SettingsRule
 
 EXAMPLE = """\
 ways author permissions
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _as_json(need: Need) -> dict[str, object]:
-    def entry(found: Entry) -> dict[str, object]:
+    def entry(found: SettingsRule) -> dict[str, object]:
         return {"effect": found.effect, "rule": found.rule.text, "scope": found.scope, "file": found.path}
 
     return {

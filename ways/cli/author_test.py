@@ -14,7 +14,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ways.authoring import routing
-from ways.authoring.routing import Figures, Outcome, Report
+from ways.authoring.routing import Figures, RoutedPrompt, RoutingReport
 from ways.base.project import current_project
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
         summary = {"prompts": len(report.outcomes), **asdict(figures), "method": method, "passed": not failed}
         output.print_json(summary | _listed(report.outcomes) | {"notes": notes})
     else:
-        _print(Report(report.outcomes, notes), figures)
+        _print(RoutingReport(report.outcomes, notes), figures)
     return int(failed)
 
 
@@ -72,8 +72,8 @@ def _method(catalog: Catalog) -> tuple[str, str]:
     return ("model", "") if works else ("lexical", f"model: {message}")
 
 
-def _listed(outcomes: list[Outcome]) -> dict[str, list[dict[str, object]]]:
-    def entry(found: Outcome) -> dict[str, object]:
+def _listed(outcomes: list[RoutedPrompt]) -> dict[str, list[dict[str, object]]]:
+    def entry(found: RoutedPrompt) -> dict[str, object]:
         row = found.row
         return {"source": row.source, "prompt": row.prompt, "expected": row.expected, "fired": found.fired}
 
@@ -83,7 +83,7 @@ def _listed(outcomes: list[Outcome]) -> dict[str, list[dict[str, object]]]:
     }
 
 
-def _print(report: Report, figures: Figures) -> None:
+def _print(report: RoutingReport, figures: Figures) -> None:
     for found in report.outcomes:
         row = found.row
         if found.missed:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from textwrap import shorten
 
 from ways.authoring.importing import hookify, vocabulary
-from ways.authoring.importing.rule import Draft, Rule
+from ways.authoring.importing.rule import Rule, WayDraft
 from ways.authoring.lint.triggers import is_regex
 from ways.base.errors import WaysError
 from ways.catalog.regex import compile_globs, split_globs
@@ -18,11 +18,11 @@ _REFERENCES = {
 }
 
 
-def _cursor(rule: Rule) -> Draft:
+def _cursor(rule: Rule) -> WayDraft:
     return _draft(rule, rule.flag("alwaysApply", False), "globs", by_meaning=True)
 
 
-def _copilot(rule: Rule) -> Draft:
+def _copilot(rule: Rule) -> WayDraft:
     draft = _draft(rule, False, "applyTo", by_meaning=True)
     globs = draft.values.get("globs")
     if globs and isinstance(globs, list):
@@ -38,24 +38,24 @@ def _from_the_top(glob: str) -> str:
     return f"{glob.removesuffix(path)}/{path}"
 
 
-def _kiro(rule: Rule) -> Draft:
+def _kiro(rule: Rule) -> WayDraft:
     mode = rule.choice("inclusion", "always", "always", "filematch", "auto", "manual")
     return _draft(rule, mode == "always", "fileMatchPattern" if mode == "filematch" else "", mode == "auto")
 
 
-def _windsurf(rule: Rule) -> Draft:
+def _windsurf(rule: Rule) -> WayDraft:
     implied = "glob" if rule.get("globs").value else "model_decision"
     mode = rule.choice("trigger", implied, "always_on", "glob", "model_decision", "manual")
     return _draft(rule, mode == "always_on", "globs" if mode == "glob" else "", mode == "model_decision")
 
 
-def _claude(rule: Rule) -> Draft:
+def _claude(rule: Rule) -> WayDraft:
     key = "paths" if "paths" in rule.fields else "globs"
     return _draft(rule, not rule.get(key).value, key, by_meaning=False)
 
 
 # Each tool's converter, and the keys that it accounts for.
-_FORMATS: dict[str, tuple[Callable[[Rule], Draft], str]] = {
+_FORMATS: dict[str, tuple[Callable[[Rule], WayDraft], str]] = {
     "cursor": (_cursor, "alwaysapply globs"),
     "copilot": (_copilot, "applyto"),
     "kiro": (_kiro, "inclusion filematchpattern"),
@@ -65,7 +65,7 @@ _FORMATS: dict[str, tuple[Callable[[Rule], Draft], str]] = {
 }
 
 
-def convert(tool: str, rule: Rule, subfolder: str = "") -> Draft:
+def convert(tool: str, rule: Rule, subfolder: str = "") -> WayDraft:
     """`subfolder` is the part of the project that the rule belongs to, if not all of it."""
     converter, keys = _FORMATS[tool]
     draft = _draft(rule, True, "", False) if rule.path.name.lower() in _ALWAYS_ON else converter(rule)
@@ -79,8 +79,8 @@ def convert(tool: str, rule: Rule, subfolder: str = "") -> Draft:
     return draft
 
 
-def _draft(rule: Rule, always: bool, globs_key: str, by_meaning: bool) -> Draft:
-    draft = Draft()
+def _draft(rule: Rule, always: bool, globs_key: str, by_meaning: bool) -> WayDraft:
+    draft = WayDraft()
     description = rule.description()
     globs = _globs(rule, globs_key, draft.lost)
     by_meaning = by_meaning and not always and not globs and bool(description)
@@ -122,7 +122,7 @@ def _separate(text: str) -> list[str]:
     return globs
 
 
-def _confine(draft: Draft, subfolder: str) -> None:
+def _confine(draft: WayDraft, subfolder: str) -> None:
     """A rule folder deep in a monorepo governs only the files beside and below it."""
     prefix = re.sub(r"[*?\[\]{}!#\\]", r"\\\g<0>", subfolder).replace(",", "?")
     globs = draft.values.get("globs")

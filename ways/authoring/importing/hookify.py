@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ways.authoring.importing.rule import Draft, NoEquivalent, Rule
+from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 from ways.authoring.lint.triggers import matches_everything
 from ways.base.errors import WaysError
 from ways.catalog import fields
@@ -37,7 +37,7 @@ class Condition:
         return f'{self.field} {self.operator} "{self.pattern[:60]}"'
 
 
-def convert(rule: Rule) -> Draft:
+def convert(rule: Rule) -> WayDraft:
     if not rule.flag("enabled", True):
         raise NoEquivalent("enabled: false")
     event = rule.choice("event", "all", *_EVENT_FIELDS, "stop")
@@ -55,7 +55,7 @@ def convert(rule: Rule) -> Draft:
     tools = {tool for key in triggers for tool in _TOOLS.get(key, ())}
     if matcher not in ("", "*") and not tools <= set(matcher.split("|")):
         lost.append(f"tool_matcher: {matcher[:60]} is dropped, so it fires more widely")
-    draft = Draft({"description": rule.description()}, lost)
+    draft = WayDraft({"description": rule.description()}, lost)
     for key, regex in triggers.items():
         draft.values |= _trigger(key, regex)
     if rule.choice("action", "warn", "warn", "block") == "block":

@@ -11,7 +11,7 @@ from pathlib import Path
 from ways.authoring import compose, placing
 from ways.authoring.importing import formats, rule, sources
 from ways.authoring.importing.rule import NoEquivalent
-from ways.authoring.importing.sources import Found
+from ways.authoring.importing.sources import RuleFile
 from ways.base import files, trust
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
@@ -23,7 +23,7 @@ ORIGIN = "imported_from"  # how a second run knows a way, even one that has been
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportResult:
     source: Path
     tool: str
     status: str  # created, unchanged, kept (it differs from what the rule would give), skipped or failed
@@ -33,7 +33,7 @@ class Outcome:
     notes: tuple[str, ...] = ()
 
 
-def bring(paths: Sequence[Path], project: Path, dry_run: bool = False) -> list[Outcome]:
+def bring(paths: Sequence[Path], project: Path, dry_run: bool = False) -> list[ImportResult]:
     project = Path(os.path.realpath(project))
     root = trust.project_layer(project)
     present = discovery.scan(root).ways
@@ -53,7 +53,7 @@ def bring(paths: Sequence[Path], project: Path, dry_run: bool = False) -> list[O
             outcomes.append(replace(outcome, notes=(*outcome.notes, *notes)))
         except (OSError, WaysError) as error:
             status = "skipped" if isinstance(error, NoEquivalent) else "failed"
-            outcomes.append(Outcome(found.path, found.tool, status, notes=(files.cause(error),)))
+            outcomes.append(ImportResult(found.path, found.tool, status, notes=(files.cause(error),)))
     return outcomes
 
 
@@ -66,7 +66,7 @@ def _origin(path: Path, project: Path) -> str:
     return "".join(char if char.isprintable() else "?" for char in origin)
 
 
-def _way_text(found: Found, origin: str) -> tuple[str, list[str]]:
+def _way_text(found: RuleFile, origin: str) -> tuple[str, list[str]]:
     if found.refusal:
         raise WaysError(found.refusal)
     written = rule.read(found.path)
@@ -81,24 +81,24 @@ def _way_text(found: Found, origin: str) -> tuple[str, list[str]]:
     return text, draft.lost
 
 
-def _new(found: Found, text: str, root: Layer, taken: set[str]) -> Outcome:
+def _new(found: RuleFile, text: str, root: Layer, taken: set[str]) -> ImportResult:
     way_id = next(i for i in _ids(found) if i not in taken and not placing.occupant(root, i))
     way = parse.parse(text, parse.Source(way_id, root, placing.way_path(root, way_id)))
     assert way
     if way.problems:
         raise WaysError(way.problems[0].message)
-    return Outcome(found.path, found.tool, "created", way_id, way.path, way.triggers())
+    return ImportResult(found.path, found.tool, "created", way_id, way.path, way.triggers())
 
 
-def _again(found: Found, text: str, way: Way) -> Outcome:
-    outcome = Outcome(found.path, found.tool, "unchanged", way.id, way.path, way.triggers())
+def _again(found: RuleFile, text: str, way: Way) -> ImportResult:
+    outcome = ImportResult(found.path, found.tool, "unchanged", way.id, way.path, way.triggers())
     if files.read_text(way.path) == text:
         return outcome
     note = "the rule or the way has changed since the import; to import it afresh, delete the way"
     return replace(outcome, status="kept", notes=(note,))
 
 
-def _ids(found: Found) -> Iterator[str]:
+def _ids(found: RuleFile) -> Iterator[str]:
     """Under the tool's name, where it can neither replace a shipped way nor meet another tool's rule."""
     parts = f"{found.tool}/{found.subfolder}/{found.name}".lower().split("/")
     slugs = (re.sub(r"[\W_]+", "-", part)[:60].strip("-") for part in parts)

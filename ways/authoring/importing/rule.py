@@ -48,7 +48,7 @@ class Rule:
 
 
 @dataclass
-class Draft:
+class WayDraft:
     values: dict[str, str | list[str] | bool] = field(default_factory=dict)  # the way's frontmatter
     lost: list[str] = field(default_factory=list)  # what had no equivalent
 

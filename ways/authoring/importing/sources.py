@@ -44,7 +44,7 @@ _NOT_ENTERED = (*tree.GENERATED, "venv", "vendor", "target")
 
 
 @dataclass(frozen=True)
-class Found:
+class RuleFile:
     path: Path
     tool: str = ""
     name: str = ""
@@ -52,9 +52,9 @@ class Found:
     refusal: str = ""  # why it must not be read
 
 
-def find(paths: Sequence[Path], project: Path) -> list[Found]:
+def find(paths: Sequence[Path], project: Path) -> list[RuleFile]:
     """With no paths, the rules in each tool's own folders. `project` has no links in its path."""
-    found: dict[Path, Found] = {}
+    found: dict[Path, RuleFile] = {}
     for path in paths or [project]:
         if not os.path.lexists(path):
             raise WaysError(f"{path}: no such file or folder; name a rule file or a folder of them")
@@ -63,7 +63,7 @@ def find(paths: Sequence[Path], project: Path) -> list[Found]:
             if len(found) > MAX_RULES:
                 raise WaysError(f"more than {MAX_RULES:,} rule files; name fewer at a time")
     # Teams link one file into several tools' folders. It is one rule, read as its real name says.
-    by_target: dict[str | Path, Found] = {}
+    by_target: dict[str | Path, RuleFile] = {}
     for item in sorted(
         found.values(), key=lambda item: (os.path.realpath(item.path) != str(item.path), item.path)
     ):
@@ -77,13 +77,13 @@ def _seen_from(project: Path, path: Path) -> Path:
     return next((project / path.relative_to(top) for top in inside), path)
 
 
-def _under(top: Path, project: Path) -> Iterator[Found]:
+def _under(top: Path, project: Path) -> Iterator[RuleFile]:
     bound = project if top.is_relative_to(project) else top if top.is_dir() else top.parent
     if refusal := _refusal(top, bound):
-        yield Found(top, refusal=refusal)
+        yield RuleFile(top, refusal=refusal)
     elif not top.is_dir():
         unknown = "this is in no format that can be imported; docs/importing.md lists them"
-        yield _at_home(top, project) or _by_name(top) or _by_keys(top) or Found(top, refusal=unknown)
+        yield _at_home(top, project) or _by_name(top) or _by_keys(top) or RuleFile(top, refusal=unknown)
     else:
         is_collection = top != project and not os.path.lexists(top / ".git")
         for path in _walk(top, bound):
@@ -91,7 +91,7 @@ def _under(top: Path, project: Path) -> Iterator[Found]:
             if item and item.tool == "claude" and "/.claude/rules/" not in f"{top}/":
                 continue
             if (item or path.is_dir()) and (refusal := _refusal(path, bound)):
-                yield Found(path, refusal=refusal)
+                yield RuleFile(path, refusal=refusal)
             elif item:
                 yield item
             elif is_collection and path.parent == top and not _refusal(path, bound):
@@ -139,21 +139,21 @@ def _refusal(path: Path, bound: Path) -> str:
     return ""
 
 
-def _at_home(path: Path, project: Path) -> Found | None:
+def _at_home(path: Path, project: Path) -> RuleFile | None:
     for tool, home in _HOMES:
         if matched := home.fullmatch(str(path)):
             governed = Path(matched[1] or "/")
             subfolder = str(governed.relative_to(project)) if project in governed.parents else ""
-            return Found(path, tool, matched[2], subfolder)
+            return RuleFile(path, tool, matched[2], subfolder)
     return None
 
 
-def _by_name(path: Path) -> Found | None:
+def _by_name(path: Path) -> RuleFile | None:
     matches = ((tool, re.fullmatch(name, path.name, re.IGNORECASE)) for tool, name in _NAMES.items())
-    return next((Found(path, tool, matched[1]) for tool, matched in matches if matched), None)
+    return next((RuleFile(path, tool, matched[1]) for tool, matched in matches if matched), None)
 
 
-def _by_keys(path: Path) -> Found | None:
+def _by_keys(path: Path) -> RuleFile | None:
     with suppress(OSError, WaysError):
         written = rule.read(path)
         tool = next((tool for key, tool in _KEYS.items() if key in written.fields), "")
@@ -161,5 +161,5 @@ def _by_keys(path: Path) -> Found | None:
             tool = "windsurf"
         elif {"event", "pattern"} <= written.fields.keys():
             tool = "hookify"
-        return Found(path, tool, path.stem) if tool else None
+        return RuleFile(path, tool, path.stem) if tool else None
     return None

@@ -22,7 +22,7 @@ MAX_KEY_FINDINGS = 50  # in one file; each is compared with every known key
 
 
 @dataclass
-class Report:
+class LintReport:
     ways: int = 0
     findings: list[Finding] = field(default_factory=list)
     fixed: list[Finding] = field(default_factory=list)
@@ -33,7 +33,7 @@ class Report:
         return sum(finding.is_error for finding in self.findings)
 
 
-def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> Report:
+def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
     chosen = targets.resolve(paths, project)
     report = _inspect(chosen, project, everything=not paths)
     fixed: list[Finding] = []
@@ -48,8 +48,8 @@ def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> Report:
     return replace(report, fixed=sorted(fixed, key=lambda found: (found.path, found.line)))
 
 
-def _inspect(chosen: list[Target], project: Path, everything: bool) -> Report:
-    report = Report()
+def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintReport:
+    report = LintReport()
     for target in chosen:
         _add(report, target, layers.load(project_around(target.project or project)))
     if everything:
@@ -60,7 +60,7 @@ def _inspect(chosen: list[Target], project: Path, everything: bool) -> Report:
     return report
 
 
-def _add(report: Report, target: Target, catalog: layers.Catalog) -> None:
+def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
     scan = targets.scan(target)
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))

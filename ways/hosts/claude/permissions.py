@@ -24,44 +24,44 @@ _ANY = "\x01"  # stands for arbitrary text, which only a wildcard can match
 
 
 @dataclass(frozen=True)
-class Rule:
+class PermissionRule:
     text: str
     tool: str
     specifier: str  # empty: every use of the tool
 
 
 @dataclass(frozen=True)
-class Entry:
+class SettingsRule:
     """A rule in a settings file."""
 
     effect: str
-    rule: Rule
+    rule: PermissionRule
     scope: str
     path: Path
 
 
-def parse(text: str) -> Rule | None:
+def parse(text: str) -> PermissionRule | None:
     if not (found := _RULE.fullmatch(text.strip())):
         return None
     tool, specifier = "Agent" if found[1] == "Task" else found[1], (found[2] or "").strip()
     if tool == "Bash" and specifier.endswith(":*"):
         specifier = specifier[:-2].rstrip() + " *"
-    return Rule(text.strip(), tool, "" if specifier == "*" else specifier)
+    return PermissionRule(text.strip(), tool, "" if specifier == "*" else specifier)
 
 
 def family(tool: str) -> str:
     return _FAMILY.get(tool, tool)
 
 
-def as_heeded(rule: Rule) -> Rule:
+def as_heeded(rule: PermissionRule) -> PermissionRule:
     """The spelling that the client heeds: it ignores `Write(docs/**)`, which `Edit(docs/**)` stands for."""
     if not rule.specifier or rule.tool not in _FAMILY:
         return rule
     tool = family(rule.tool)
-    return Rule(f"{tool}({rule.specifier})", tool, rule.specifier)
+    return PermissionRule(f"{tool}({rule.specifier})", tool, rule.specifier)
 
 
-def entries(all_settings: Iterable[Settings]) -> list[Entry]:
+def entries(all_settings: Iterable[Settings]) -> list[SettingsRule]:
     """The rules that are in force, in the order in which they are tried."""
     every = list(all_settings)
     managed = [settings for settings in every if settings.scope == "managed"]
@@ -70,7 +70,7 @@ def entries(all_settings: Iterable[Settings]) -> list[Entry]:
     return [entry for effect in EFFECTS for settings in every[::-1] for entry in _entries(settings, effect)]
 
 
-def _entries(settings: Settings, effect: str) -> Iterator[Entry]:
+def _entries(settings: Settings, effect: str) -> Iterator[SettingsRule]:
     permissions = settings.values.get("permissions")
     listed = permissions.get(effect) if isinstance(permissions, dict) else None
     for text in listed if isinstance(listed, list) else ():
@@ -78,7 +78,7 @@ def _entries(settings: Settings, effect: str) -> Iterator[Entry]:
             continue
         # Only within one MCP server may an allow rule have a wildcard in the tool's name.
         if effect != "allow" or "*" not in rule.tool or re.match(r"mcp__[^*]+__", rule.tool):
-            yield Entry(effect, rule, settings.scope, settings.path)
+            yield SettingsRule(effect, rule, settings.scope, settings.path)
 
 
 def fault(settings: Settings) -> str | None:
@@ -90,7 +90,7 @@ def fault(settings: Settings) -> str | None:
     return f"permissions.{wrong[0]} is not a list, so it is not counted" if wrong else settings.problem
 
 
-def deciding(needed: Rule, rules: Iterable[Entry], project: Path) -> Entry | None:
+def deciding(needed: PermissionRule, rules: Iterable[SettingsRule], project: Path) -> SettingsRule | None:
     """The first rule that applies to all of `needed`."""
     for entry in rules:
         if _covers(_reach(entry, needed), _base(entry, project), needed, project, project):
@@ -98,12 +98,12 @@ def deciding(needed: Rule, rules: Iterable[Entry], project: Path) -> Entry | Non
     return None
 
 
-def exceptions(needed: Rule, rules: Iterable[Entry], project: Path) -> list[Entry]:
+def exceptions(needed: PermissionRule, rules: Iterable[SettingsRule], project: Path) -> list[SettingsRule]:
     """The deny and ask rules that take a part out of `needed`."""
     return [entry for entry in rules if entry.effect != "allow" and _cuts_into(entry, needed, project)]
 
 
-def _cuts_into(entry: Entry, needed: Rule, project: Path) -> bool:
+def _cuts_into(entry: SettingsRule, needed: PermissionRule, project: Path) -> bool:
     limit = _reach(entry, needed)
     if _is_about_paths(limit) and limit.specifier and limit.tool == family(needed.tool):
         limit = replace(limit, tool=needed.tool)
@@ -113,7 +113,7 @@ def _cuts_into(entry: Entry, needed: Rule, project: Path) -> bool:
     return _covers(needed, project, limit, _base(entry, project), project)
 
 
-def _reach(entry: Entry, needed: Rule) -> Rule:
+def _reach(entry: SettingsRule, needed: PermissionRule) -> PermissionRule:
     """A rule as the client applies it to a call of the needed tool."""
     rule = entry.rule
     if not _is_about_paths(rule):
@@ -122,26 +122,28 @@ def _reach(entry: Entry, needed: Rule) -> Rule:
     if entry.effect != "allow" and _ONE_FOLDER.fullmatch(pattern):
         pattern = f"**/{pattern}"
     if entry.effect == "deny" and rule.tool == "Read" and family(needed.tool) == "Edit":
-        return Rule(rule.text, needed.tool, pattern)  # what may not be read may not be edited
-    return Rule(rule.text, rule.tool, pattern)
+        return PermissionRule(rule.text, needed.tool, pattern)  # what may not be read may not be edited
+    return PermissionRule(rule.text, rule.tool, pattern)
 
 
-def _is_about_paths(rule: Rule) -> bool:
+def _is_about_paths(rule: PermissionRule) -> bool:
     return family(rule.tool) in ("Read", "Edit")
 
 
-def names_program(rule: Rule, program: str) -> bool:
+def names_program(rule: PermissionRule, program: str) -> bool:
     """Whether a rule is about some use of a program."""
     first_word = rule.specifier.partition(" ")[0].rpartition("/")[2]
     return _wildcard(rule.tool, "Bash") and _wildcard(first_word or "*", program)
 
 
-def _base(entry: Entry, project: Path) -> Path:
+def _base(entry: SettingsRule, project: Path) -> Path:
     """What a path with one leading slash is relative to."""
     return project if entry.scope in ("project", "local") else entry.path.parent
 
 
-def _covers(outer: Rule, outer_base: Path, inner: Rule, inner_base: Path, project: Path) -> bool:
+def _covers(
+    outer: PermissionRule, outer_base: Path, inner: PermissionRule, inner_base: Path, project: Path
+) -> bool:
     by_family = bool(outer.specifier) and outer.tool == family(inner.tool)
     if not by_family and not _covers_tool(outer.tool, inner.tool):
         return False
@@ -164,7 +166,7 @@ def _covers_tool(outer: str, inner: str) -> bool:
     return _wildcard(spelt_out(outer), spelt_out(inner).replace("*", _ANY))
 
 
-def _forms(rule: Rule) -> tuple[str, ...]:
+def _forms(rule: PermissionRule) -> tuple[str, ...]:
     """`gh *` also stands for a bare `gh`."""
     text = rule.specifier
     bare = rule.tool == "Bash" and text.endswith(" *") and text.count("*") == 1

@@ -57,11 +57,9 @@ def read(scope: str, path: Path) -> Settings | None:
         return Settings(scope, path, {}, f"line {error.lineno} is not valid JSON ({error.msg})")
     except (OSError, WaysError, RecursionError) as error:
         return Settings(scope, path, {}, files.cause(error))
-    return (
-        Settings(scope, path, values)
-        if isinstance(values, dict)
-        else Settings(scope, path, {}, "not an object")
-    )
+    if not isinstance(values, dict):
+        return Settings(scope, path, {}, "not an object")
+    return Settings(scope, path, values)
 
 
 def enabled_plugins(project: Project) -> list[str]:

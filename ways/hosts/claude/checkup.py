@@ -1,0 +1,121 @@
+"""What `ways doctor` asks of Claude Code: its settings, our wiring, its version and a real hook call."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from ways.base import places, process
+from ways.base.diagnosis import Diagnosis
+from ways.hosts.claude import payload, plugin, policies, settings, wiring
+
+SANDBOXED = Diagnosis(
+    "note",
+    "sandbox",
+    "this shell is in a sandbox, such as that of Claude Code's Bash tool, so the hook call, daemon and "
+    "database were not checked; hooks themselves run outside it",
+    "run `ways doctor` in a terminal of your own",
+)
+
+
+class Checkup:
+    """The settings and handlers that apply in one project."""
+
+    def __init__(self, project: Path) -> None:
+        self._project = project
+        self._files = settings.read_all(project, settings.start_folder(project))
+        self._handlers = wiring.handlers(self._files)
+        self._ours = [handler for handler in self._handlers if handler.is_ours]
+
+    def installation(self) -> Iterator[Diagnosis]:
+        yield from _settings(self._files, self._ours)
+        yield _wiring(self._ours)
+        yield from _shared_with_copilot(self._ours)
+        yield from _rival(self._handlers)
+        yield _version()
+
+    def call(self) -> Diagnosis:
+        return _timed_call(self._project, self._ours)
+
+
+def _settings(every_file: list[settings.Settings], ours: list[wiring.Handler]) -> Iterator[Diagnosis]:
+    for file in every_file:
+        if file.problem:
+            yield Diagnosis("fault", "hook", f"{places.pretty(file.path)}: {file.problem}", "mend that file")
+    for block in policies.blocks(every_file, ours):
+        yield Diagnosis("fault", "hook", block.cause, block.fix)
+
+
+def _wiring(ours: list[wiring.Handler]) -> Diagnosis:
+    if not ours:
+        return Diagnosis("fault", "hook", "ways is not wired into Claude Code", "run `ways install`")
+    where = " and ".join(sorted({places.pretty(handler.file) for handler in ours}))
+    missing = []
+    for event in plugin.EVENTS:
+        distinct = {handler.identity for handler in ours if handler.event == event}
+        if len(distinct) > 1:
+            fix = "remove the ways hooks from the settings file, or keep them and run `ways uninstall`"
+            return Diagnosis("fault", "hook", f"wired twice, in {where}", fix)
+        if not distinct:
+            missing.append(event)
+    if missing:
+        return Diagnosis("fault", "hook", f"not wired for {', '.join(missing)}", "run `ways install`")
+    if any(handler.is_stale for handler in ours):
+        fix = "run `ways install`, or paste `ways install --print` again"
+        return Diagnosis("fault", "hook", f"{where} runs another or a deleted copy of ways", fix)
+    return Diagnosis("ok", "hook", f"wired once, in {where}")
+
+
+def _shared_with_copilot(ours: list[wiring.Handler]) -> Iterator[Diagnosis]:
+    for handler in ours:
+        if handler.has_args and handler.scope in ("project", "local"):
+            message = (
+                f"{places.pretty(handler.file)} wires ways with `args`; Copilot CLI reads that file too, "
+                "drops them, and then denies every tool call"
+            )
+            yield Diagnosis("note", "hook", message, "paste `ways install --print` again")
+            return
+
+
+def _rival(handlers: list[wiring.Handler]) -> Iterator[Diagnosis]:
+    for handler in handlers:
+        if handler.is_agent_ways:
+            message = f"agent-ways is wired too, in {places.pretty(handler.file)}, so ways will arrive twice"
+            fix = "remove its hooks from that file; the ways themselves can stay"
+            yield Diagnosis("fault", "hook", message, fix)
+            return
+
+
+def _version() -> Diagnosis:
+    claude = shutil.which("claude")
+    if not claude:
+        return Diagnosis(
+            "note", "client", "claude is not on the PATH, so its version is unknown", "install Claude Code"
+        )
+    said = process.run([claude, "--version"], cwd="/", env=os.environ, timeout=15).stdout
+    version = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
+    if not version:
+        return Diagnosis("note", "client", "`claude --version` gave no version", "reinstall Claude Code")
+    if tuple(map(int, version.groups())) < plugin.OLDEST_CLIENT and plugin.is_ours():
+        fix = "run `claude update`, or put `ways install --print` in settings.json"
+        return Diagnosis(
+            "fault", "client", f"Claude Code {version[0]} is too old to load our plugin folder", fix
+        )
+    return Diagnosis("ok", "client", f"Claude Code {version[0]}")
+
+
+def _timed_call(project: Path, ours: list[wiring.Handler]) -> Diagnosis:
+    """A real call of the handler, on an event that goes through the engine and can bring no way."""
+    wired = [handler.argv for handler in ours if handler.scope == "plugin"]
+    handler = plugin.handler("PreToolUse")
+    argv = wired[0] if wired else [handler["command"], *handler["args"]]
+    env = {**os.environ, "COPILOT_CLI": ""}  # the call stands for Claude Code's, whoever's shell this is
+    for _ in range(3):  # the first may have to start the daemon
+        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.idle_event(project))
+        if result.code != 0 or result.stderr or "internal error" in result.stdout:
+            said = (result.stderr or result.stdout or result.ended).strip()[-300:]
+            return Diagnosis(
+                "fault", "call", f"the hook failed: {said}", "reinstall ways and run `ways install`"
+            )
+    return Diagnosis("ok", "call", f"a hook call took {result.seconds * 1000:.0f} ms")
