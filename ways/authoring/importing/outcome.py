@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from ways.authoring import compose, placing
 from ways.authoring.importing import formats, rule, sources
@@ -21,12 +22,15 @@ from ways.hosts.claude import answer
 
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
 
+# A way is kept when it differs from what its rule would give now.
+ImportStatus: TypeAlias = Literal["created", "unchanged", "kept", "skipped", "failed"]
+
 
 @dataclass(frozen=True)
 class ImportResult:
     source: Path
     tool: str
-    status: str  # created, unchanged, kept (it differs from what the rule would give), skipped or failed
+    status: ImportStatus
     id: str = ""
     path: Path | None = None
     triggers: dict[str, list[str]] = field(default_factory=dict)
@@ -44,15 +48,16 @@ def bring(paths: Sequence[Path], project: Path, dry_run: bool = False) -> list[I
         try:
             origin = _origin(found.path, project)
             text, notes = _way_text(found, origin)
-            outcome = (
-                _again(found, text, earlier[origin]) if origin in earlier else _new(found, text, root, taken)
-            )
+            if origin in earlier:
+                outcome = _again(found, text, earlier[origin])
+            else:
+                outcome = _new(found, text, root, taken)
             if outcome.status == "created" and outcome.path and not dry_run:
                 placing.create({outcome.path: text})
             taken.add(outcome.id.lower())
             outcomes.append(replace(outcome, notes=(*outcome.notes, *notes)))
         except (OSError, WaysError) as error:
-            status = "skipped" if isinstance(error, NoEquivalent) else "failed"
+            status: ImportStatus = "skipped" if isinstance(error, NoEquivalent) else "failed"
             outcomes.append(ImportResult(found.path, found.tool, status, notes=(files.cause(error),)))
     return outcomes
 
@@ -76,7 +81,8 @@ def _way_text(found: RuleFile, origin: str) -> tuple[str, list[str]]:
     text = compose.way_text({**draft.values, ORIGIN: origin}, written.body)
     if len(text.encode()) > files.TEXT_LIMIT:
         raise WaysError(f"as a way it would be over {files.TEXT_LIMIT:,} bytes; split it")
-    if (size := answer.size(written.body.strip())) > answer.CAP:
+    size = answer.size(written.body.strip())
+    if size > answer.CAP:
         draft.lost.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
     return text, draft.lost
 

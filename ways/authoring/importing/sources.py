@@ -64,11 +64,15 @@ def find(paths: Sequence[Path], project: Path) -> list[RuleFile]:
                 raise WaysError(f"more than {MAX_RULES:,} rule files; name fewer at a time")
     # Teams link one file into several tools' folders. It is one rule, read as its real name says.
     by_target: dict[str | Path, RuleFile] = {}
-    for item in sorted(
-        found.values(), key=lambda item: (os.path.realpath(item.path) != str(item.path), item.path)
-    ):
-        by_target.setdefault(item.path if item.refusal else os.path.realpath(item.path), item)
+    for item in sorted(found.values(), key=_real_names_first):
+        target = item.path if item.refusal else os.path.realpath(item.path)
+        by_target.setdefault(target, item)
     return sorted(by_target.values(), key=lambda item: item.path)
+
+
+def _real_names_first(item: RuleFile) -> tuple[bool, Path]:
+    is_linked = os.path.realpath(item.path) != str(item.path)
+    return is_linked, item.path
 
 
 def _seen_from(project: Path, path: Path) -> Path:
@@ -149,8 +153,11 @@ def _at_home(path: Path, project: Path) -> RuleFile | None:
 
 
 def _by_name(path: Path) -> RuleFile | None:
-    matches = ((tool, re.fullmatch(name, path.name, re.IGNORECASE)) for tool, name in _NAMES.items())
-    return next((RuleFile(path, tool, matched[1]) for tool, matched in matches if matched), None)
+    for tool, name in _NAMES.items():
+        matched = re.fullmatch(name, path.name, re.IGNORECASE)
+        if matched:
+            return RuleFile(path, tool, matched[1])
+    return None
 
 
 def _by_keys(path: Path) -> RuleFile | None:

@@ -11,13 +11,18 @@ from ways.catalog.way import Way
 
 def edited(data: bytes, edit: Edit) -> bytes:
     lines = data.splitlines(keepends=True)
-    line = lines[edit.line - 1] if edit.line <= len(lines) else b""
-    before, found, after = line.rpartition(edit.old.encode()) if edit.old else (b"", b"", line)
-    if not line or (edit.old and not found):
+    if edit.line > len(lines):
         return data
+    line = lines[edit.line - 1]
     ending = line[len(line.rstrip(b"\r\n")) :]
-    new = edit.new if edit.old else edit.new + "\n"
-    lines[edit.line - 1] = before + new.encode().replace(b"\n", ending) + after
+    new = edit.new.encode().replace(b"\n", ending)
+    if edit.old:
+        before, found, after = line.rpartition(edit.old.encode())
+        if not found:
+            return data
+        lines[edit.line - 1] = before + new + after
+    else:
+        lines.insert(edit.line - 1, new + ending)
     return b"".join(lines)
 
 
@@ -45,6 +50,8 @@ def apply(path: Path, edit: Edit) -> bool:
     """Whether the file changed."""
     with files.locked(path):
         data = path.read_bytes()
-        if changed := (repaired := edited(data, edit)) != data:
-            files.write(path, repaired)
-    return changed
+        repaired = edited(data, edit)
+        if repaired == data:
+            return False
+        files.write(path, repaired)
+    return True

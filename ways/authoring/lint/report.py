@@ -37,15 +37,23 @@ def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
     chosen = targets.resolve(paths, project)
     report = _inspect(chosen, project, everything=not paths)
     fixed: list[Finding] = []
-    # One repair to a file at a time, since each moves lines and may uncover or rule out the next.
     for _ in range(MAX_REPAIRS if fix else 0):
-        last = {found.path: found for found in report.findings if found.repair}
-        done = [found for found in last.values() if found.repair and repair.apply(found.path, found.repair)]
+        done = _repair_one_in_each_file(report.findings)
         if not done:
             break
         fixed += done
         report = _inspect(chosen, project, everything=not paths)
     return replace(report, fixed=sorted(fixed, key=lambda found: (found.path, found.line)))
+
+
+def _repair_one_in_each_file(findings: list[Finding]) -> list[Finding]:
+    """Only one, since each repair moves lines and may uncover or rule out the next."""
+    last = {found.path: found for found in findings if found.repair}
+    done = []
+    for found in last.values():
+        if found.repair and repair.apply(found.path, found.repair):
+            done.append(found)
+    return done
 
 
 def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintReport:
@@ -68,12 +76,16 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
     report.findings += strays.check(target, scan)
     project_files = cache(lambda: reach.listing(target.project) if target.project else None)
     for source, (_, way) in scan.loaded.items():
-        if way and any(map(target.includes, targets.files_of(source))):
-            report.ways += 1
-            report.findings += [*_check(way, catalog.project.nearest), *reach.check(way, project_files)]
-            live = alone.live.get(way.id, way)
-            report.findings += triggers.dead(live) if live.path == way.path and way.id != CORE_ID else ()
-            report.notes += _passed_over(way, catalog)
+        is_chosen = any(target.includes(path) for path in targets.files_of(source))
+        if not way or not is_chosen:
+            continue
+        report.ways += 1
+        report.findings += _check(way, catalog.project.nearest)
+        report.findings += reach.check(way, project_files)
+        live = alone.live.get(way.id, way)
+        if live.path == way.path and way.id != CORE_ID:
+            report.findings += triggers.dead(live)
+        report.notes += _passed_over(way, catalog)
     report.findings += map(from_problem, problems)
 
 
@@ -89,7 +101,8 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
 
 
 def _body(way: Way) -> Iterator[Finding]:
-    if (size := answer.size(way.body)) > answer.CAP:
+    size = answer.size(way.body)
+    if size > answer.CAP:
         message = (
             f"{size:,} characters is over the cap of {answer.CAP:,}, so Claude gets the first sections "
             "and the path of the rest; shorten it or split it into several ways"

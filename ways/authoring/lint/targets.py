@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ways.base import layer, places, trust
+from ways.base import layer, places, tree, trust
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Watch
@@ -67,7 +67,7 @@ def scan(target: Target) -> Scan:
     names = set(os.listdir(folder))
     for name in sorted(names):
         source = discovery.source_of(target.root, str(folder / name), f"{folder.name}/", names)
-        if source and name[0] not in "_." and any(map(target.includes, files_of(source))):
+        if source and not tree.is_hidden(name) and any(map(target.includes, files_of(source))):
             loaded[source] = UNSETTLED, parse.load(source)
     return replace(found, ways={way.id: way for _, way in loaded.values() if way}, loaded=loaded)
 
