@@ -18,6 +18,12 @@ def test_completion_knows_the_commands(box, shell):
     assert "permissions" in box.ways("completion", shell).stdout
 
 
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish"])
+def test_completion_knows_the_macro_verbs_and_their_options(box, shell):
+    script = box.ways("completion", shell).stdout
+    assert "backends" in script and "macro-file" in script and "from-prompt" not in script
+
+
 def test_a_closed_pipe_is_no_error(box):
     for number in range(400):
         box.way(f"w{number}", "pattern: x")

@@ -4,6 +4,7 @@ from textwrap import dedent
 import pytest
 
 from ways.base import trust
+from ways.base.project import Project
 from ways.steps import call
 from ways.steps.library import Library
 
@@ -25,8 +26,8 @@ class Macros:
         trust.grant(self.box.project, pin)
 
     def report(self, name, *words, dry=False, yes=False, **named):
-        library = Library(self.box.project)
-        request = call.Request("shell", words=words, named=named, dry=dry, yes=yes)
+        library = Library(Project(self.box.project))
+        request = call.Invocation("shell", words=words, named=named, dry=dry, yes=yes)
         return call.call(library, library.get(name), request)
 
     def text(self, name, *words, **named):

@@ -1,6 +1,7 @@
 """`ways macro`, layers, trust and enabled_macros."""
 
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -40,14 +41,35 @@ def test_every_failure_is_an_envelope_and_exit_1(box, words):
     assert box.ways("macro", *words.split(), check=False).stderr == f"ways: {said['error']}\n"
 
 
-def test_parsed_files_are_remembered_but_never_stale(macros, box):
+def test_an_edit_takes_effect_at_once(macros, box):
     for word in ("one", "two", "two"):
         macros.add("say", SAYS % word)
         assert box.ways("macro", "run", "say").stdout == f"{word}\n"
-    assert "yaml" not in box.ways("macro", "run", "say", env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    [remembered] = (box.home / ".cache/ways").iterdir()
-    remembered.write_text("[cut sh")
-    assert box.ways("macro", "run", "say").stdout == "two\n"
+
+
+def test_a_subfolder_sees_the_roots_macros_and_each_is_trusted_on_its_own(macros, box):
+    subprocess.run(["git", "init", "-q", box.project], env=box.env, check=True)
+    inner = box.project / "app"
+    for name in ("shared", "both"):
+        macros.add(name, SAYS % "root", "project")
+    box.write(inner / ".claude/macros/both.yaml", SAYS % "inner")
+    there = {"cwd": inner, "env": {"CLAUDE_PROJECT_DIR": str(inner)}}
+
+    def said(name):
+        done = box.ways("macro", "run", name, check=False, **there)
+        return (done.stdout + done.stderr).strip()
+
+    assert "not trusted" in said("shared")
+    macros.trust()
+    assert (said("shared"), said("both")) == ("root", "root")
+    box.ways("trust", inner)
+    assert (said("shared"), said("both")) == ("root", "inner")
+    box.write(".claude/ways.yaml", "enabled_macros: both\n")
+    assert "is disabled" in said("shared")
+
+
+def test_a_mistyped_verb_gets_a_suggestion(box):
+    assert 'did you mean "list"' in box.ways("macro", "lst", check=False).stderr
 
 
 def test_words_after_two_dashes_are_values(macros, box):

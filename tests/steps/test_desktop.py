@@ -14,7 +14,7 @@ import pathlib, tkinter
 root = tkinter.Tk()
 root.title("Notes (1) [draft]")
 root.geometry("300x100+0+0")
-entry = tkinter.Entry(root)
+entry = tkinter.Definition(root)
 entry.pack(fill="both", expand=True)
 def save(_):
     pathlib.Path("draft").write_text(entry.get())

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.steps import call, prompt, quoting, readers, template
-from ways.steps.library import Entry, Library
+from ways.steps.library import Definition, Library
 from ways.steps.model import Macro
 
 NAMES = {"": {"a": "x", "n": 2, "l": [1, "b"]}, "result": {"r": {"k": None}}}
@@ -116,9 +117,9 @@ def damaged(value):
 @pytest.mark.parametrize("key", ["params", "parameters"])
 def test_a_damaged_macro_gets_a_message(macros, box, key):
     sample = {key if name == "params" else name: value for name, value in SAMPLE.items()}
-    library, request = Library(box.project), call.Request("shell", dry=True)
+    library, request = Library(Project(box.project)), call.Invocation("shell", dry=True)
     outcomes = []
     for document in [sample, *list(damaged(sample))[:: 3 if key == "parameters" else 2]]:
         [macro] = readers.read(json.dumps(document), Path("m.yaml"))
-        outcomes.append(call.call(library, Entry(macro, "file"), request).envelope["error"])
+        outcomes.append(call.call(library, Definition(macro, None), request).envelope["error"])
     assert outcomes[0] == "" and sum(map(bool, outcomes)) > len(outcomes) / 3

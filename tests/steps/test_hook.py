@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from ways.steps import hook
+from ways.base.project import Project
+from ways.steps import api
 
 SAY = """
 description: Repeat
@@ -84,7 +85,7 @@ def test_other_prompts_are_left_alone(macros, box):
         "/mine",
         ".mine.txt",
     ):
-        assert hook.for_prompt(text, box.project, "s", "") is None
+        assert api.for_prompt(text, Project(box.project), "s", "") is None
     macros.add("env", "steps: [emit: ran]", "project")
     for text, notice in ((".model", ".macro model"), (".env is missing", "not trusted")):
         answer = box.prompt(text)
@@ -115,7 +116,7 @@ def test_an_agents_list_applies_to_its_bash_calls(box):
     box.config("enabled_macros:\n  agents: {critic: [git_diff]}\n")
 
     def refusal(command, agent_type="critic"):
-        return hook.refusal_in_shell(command, box.project, "s", agent_type, "subagent")
+        return api.refusal_in_shell(command, Project(box.project), api.Caller("s", agent_type, "subagent"))
 
     assert "locked" in refusal("cd x && ways --json macro run --scope agent export_file a")
     assert not refusal("ways macro run git_diff") and not refusal("echo ways macro run export_file")
@@ -123,9 +124,16 @@ def test_an_agents_list_applies_to_its_bash_calls(box):
     assert "locked" in box.bash("ways macro run export_file a", agent_id="a1", agent_type="critic").refusal
 
 
+def test_an_agents_list_applies_although_subagents_get_no_ways(box):
+    box.config("subagents: false\nenabled_macros:\n  agents: {critic: [git_diff]}\n")
+    critic = {"agent_id": "a1", "agent_type": "critic"}
+    assert "locked" in box.bash("ways macro run export_file a", **critic).refusal
+    assert not box.bash("ways macro run git_diff", **critic).refusal
+
+
 def test_stubs_follow_the_macros(macros, box):
     def stubs():
-        hook.sync_stubs(box.project)
+        api.sync_stubs(Project(box.project))
         return {path.parent.name for path in folder.glob("*/SKILL.md")}
 
     folder = box.claude / "skills/ways/skills"
@@ -141,7 +149,7 @@ def test_stubs_follow_the_macros(macros, box):
     macros.trust()
     say.unlink()
     assert stubs() - bundled == {"theirs", "handmade"}
-    hook.sync_stubs(box.home)
+    api.sync_stubs(Project(box.home))
     assert (folder / "theirs").exists()
-    hook.remove_stubs()
+    api.remove_stubs()
     assert list(folder.glob("*/*")) == [handmade] and handmade.read_text() == "Not ours."

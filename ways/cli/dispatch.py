@@ -8,35 +8,37 @@ import argparse
 import os
 import sys
 from importlib import import_module
+from itertools import takewhile
 from typing import Any
 
 from ways.base.errors import WaysError, message_for
+from ways.cli.parser import Parser
 
 COMMANDS = {
-    "install": "install",
-    "uninstall": "uninstall",
-    "doctor": "doctor",
-    "list": "list_ways",
-    "match": "match",
-    "show": "show",
-    "session": "session",
-    "stats": "stats",
-    "trust": "trust",
-    "untrust": "untrust",
-    "enable": "enable",
-    "disable": "disable",
-    "author new": "author_new",
-    "author lint": "author_lint",
-    "author test": "author_test",
-    "author import": "author_import",
-    "author permissions": "author_permissions",
-    "macro": "macro",
-    "context": "context",
-    "sessions-root": "sessions_root",
-    "project-slug": "project_slug",
-    "daemon": "daemon",
-    "completion": "completion",
-    "hook": "hook",
+    "install": "ways.cli.install",
+    "uninstall": "ways.cli.uninstall",
+    "doctor": "ways.cli.doctor",
+    "list": "ways.cli.list_ways",
+    "match": "ways.cli.match",
+    "show": "ways.cli.show",
+    "session": "ways.cli.session",
+    "stats": "ways.cli.stats",
+    "trust": "ways.cli.trust",
+    "untrust": "ways.cli.untrust",
+    "enable": "ways.cli.enable",
+    "disable": "ways.cli.disable",
+    "author new": "ways.cli.author_new",
+    "author lint": "ways.cli.author_lint",
+    "author test": "ways.cli.author_test",
+    "author import": "ways.cli.author_import",
+    "author permissions": "ways.cli.author_permissions",
+    "macro": "ways.cli.macro",
+    "context": "ways.cli.context",
+    "sessions-root": "ways.cli.sessions_root",
+    "project-slug": "ways.cli.project_slug",
+    "daemon": "ways.cli.daemon",
+    "completion": "ways.cli.completion",
+    "hook": "ways.cli.hook",
 }
 _GROUPS = {"author": "Write, check and import ways."}
 _FLOATING = ("--json", "--dry-run", "--no-workspace-macros")  # also accepted before the command
@@ -50,8 +52,8 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _add(parent: Any, name: str, about: str, example: str) -> argparse.ArgumentParser:
-    parser: argparse.ArgumentParser = parent.add_parser(
+def _add(parent: Any, name: str, about: str, example: str) -> Parser:
+    parser: Parser = parent.add_parser(
         name,
         help=about.partition("\n")[0],
         description=about,
@@ -62,7 +64,7 @@ def _add(parent: Any, name: str, about: str, example: str) -> argparse.ArgumentP
 
 
 def build_parser(only: str | None = None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = Parser(
         prog="ways",
         description="Guidance for Claude Code, delivered at the moment it applies.",
         epilog='example: ways match "commit these changes"',
@@ -74,38 +76,58 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
         if group not in levels:
             holder = _add(levels[""], group, _GROUPS[group], f"ways {group} lint")
             levels[group] = holder.add_subparsers(metavar="COMMAND", required=True)
-        module = import_module(f"ways.cli.{COMMANDS[words]}")
+        module = import_module(COMMANDS[words])
         command = _add(levels[group], name, module.__doc__ or "", module.EXAMPLE)
         command.set_defaults(run=module.run)
         module.configure(command)
     return parser
 
 
-def run(argv: list[str]) -> int:
+def _split(argv: list[str]) -> tuple[str | None, list[str]]:
+    """The command that was typed, if it is one, and the arguments with any leading flags moved after it."""
+    flags = list(takewhile(lambda word: word in _FLOATING, argv))
+    words = argv[len(flags) :]
+    for length in (2, 1):
+        command = " ".join(words[:length])
+        if command in COMMANDS:
+            return command, [*words[:length], *flags, *words[length:]]
+    return None, argv
+
+
+def _run(argv: list[str], args: argparse.Namespace) -> int:
     if not argv or (len(argv) == 1 and argv[0] in _GROUPS):
         argv = [*argv, "--help"]
     if argv[0] not in COMMANDS and f"author {argv[0]}" in COMMANDS:
         raise WaysError(f"did you mean `ways author {argv[0]}`?")
-    start = next((at for at, word in enumerate(argv) if word not in _FLOATING), 0)
-    flags, words = argv[:start], argv[start:]
-    typed = next((name for name in (" ".join(words[:2]), " ".join(words[:1])) if name in COMMANDS), None)
-    length = len(typed.split()) if typed else 0
-    args = build_parser(typed).parse_args([*words[:length], *flags, *words[length:]])
+    command, arguments = _split(argv)
+    build_parser(command).parse_args(arguments, args)
     code: int = args.run(args)
     return code
 
 
+def _print_failure(message: str, argv: list[str], args: argparse.Namespace) -> None:
+    command, arguments = _split(argv)
+    options = list(takewhile(lambda word: word != "--", arguments))
+    if command == "macro" and "--json" in options:
+        from ways.cli import macro
+
+        macro.print_failure(message, args, "--dry-run" in options)
+    else:
+        print(f"ways: {message}", file=sys.stderr)
+
+
 def main(argv: list[str]) -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
+    args = argparse.Namespace()
     try:
-        code = run(argv)
+        code = _run(argv, args)
         sys.stdout.flush()
     except BrokenPipeError:
         code = 0
     except KeyboardInterrupt:
         code = 130
     except Exception as error:
-        print(f"ways: {message_for(error)}", file=sys.stderr)
+        _print_failure(message_for(error), argv, args)
         code = 1
     try:
         sys.stdout.flush()

@@ -1,149 +1,146 @@
 """List, check and run step macros.
 
-  list                 every macro, with its source and state
-  info NAME            its parameters and definition
-  run NAME [ARGS]      run one; `run --file PATH` runs a file
-  validate [NAME]      check without running
-  define NAME          write a new one
-  history [NAME]       past runs
-  backends             the actions, and which of them work here
-  shell-library        the path of the bundled macros' shell functions
-  enable NAME          add it to enabled_macros
-  disable NAME         take it out
-
 `ways macro VERB --help` shows a verb's options.
 """
 
 import argparse
 import os
 import re
-from importlib import import_module
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NoReturn
+from typing import Any
 
-from ways.base.errors import WaysError, message_for
-from ways.base.project import current_project
+from ways.base.errors import WaysError
+from ways.catalog.way import SCOPES
+from ways.cli import macro_verbs as verbs
 from ways.cli import output
-from ways.steps import memo, values
-from ways.steps.allowed import Caller
-from ways.steps.library import Entry, Library
+from ways.cli.parser import Parser
+from ways.steps import api
 
 EXAMPLE = "ways macro run transform_json --param file=config.json --param key=theme --param value=dark --json"
 
-# Each verb's module, positional arguments and own options. Only the typed verb's parser is built.
-_VERBS = {
-    "list": ("inspect", "", ""),
-    "info": ("inspect", "NAME", "--file"),
-    "run": ("run", "NAME [ARGS]", "--file --param --yes"),
-    "dry-run": ("run", "NAME [ARGS]", "--file --param --yes"),
-    "validate": ("inspect", "[NAME]", "--file"),
-    "define": ("change", "NAME", "--output --project"),
-    "history": ("inspect", "[NAME]", "--limit"),
-    "backends": ("inspect", "", ""),
-    "enable": ("change", "NAME", "--session"),
-    "disable": ("change", "NAME", "--session"),
-    "shell-library": ("inspect", "", ""),
-    "from-way": ("run", "PROJECT FILE [ARGS]", ""),
-    "from-prompt": ("run", "PROJECT SESSION AGENT_TYPE PROMPT", ""),
-}
-_SAMPLE_ARGUMENTS = {
-    "list": "--json",
-    "backends": "--json",
-    "define": "standup",
-    "run": "git_diff main..HEAD",
-}
+_LOOKS_LIKE_OPTION = re.compile(r"--?[A-Za-z][^ ]*")
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise WaysError(f"{message}; see `{self.prog} --help`")
+def _path(written: str) -> Path:
+    return Path(os.path.abspath(os.path.expanduser(written)))
 
 
-def _add_common(parser: argparse.ArgumentParser) -> None:
+def _common_options(parser: Parser) -> None:
     output.add_json(parser)
     add = parser.add_argument
     add("--dry-run", action="store_true", help="check and show what would happen, and change nothing")
     add("--no-workspace-macros", action="store_true", help="ignore the project's macros")
     add("--session-id", metavar="ID", help="apply this session's enabled_macros (default: the current one)")
     add("--agent-type", metavar="TYPE", help="apply this agent type's enabled_macros")
-    add("--scope", choices=("agent", "subagent", "teammate"), help="apply this scope's enabled_macros")
+    add("--scope", choices=SCOPES, help="apply this scope's enabled_macros")
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    _add_common(parser)
-    parser.add_argument("words", nargs=argparse.REMAINDER, metavar="VERB ...")
+def _file_option(parser: Parser) -> None:
+    parser.add_argument(
+        "--file", "--macro-file", type=_path, metavar="PATH", help="take the macro from this file"
+    )
 
 
-def _parser(verb: str) -> argparse.ArgumentParser:
-    _, positional, options = _VERBS[verb]
-    example = f"example: ways macro {verb} {_SAMPLE_ARGUMENTS.get(verb, 'git_diff')}"
-    usage = f"%(prog)s {positional} [OPTIONS]"
-    parser = _Parser(f"ways macro {verb}", usage=usage, epilog=example, allow_abbrev=False)
-    _add_common(parser)
-    add, wanted = parser.add_argument, options.split()
-    if "--file" in wanted:
-        add("--file", "--macro-file", metavar="PATH", help="take the macro from this file")
-    if "--param" in wanted:
-        add("--param", "-p", action="append", default=[], metavar="K=V", help="a parameter by name")
-        add("--yes", action="store_true", help="run it although it is marked dangerous")
-    if "--output" in wanted:
-        add("--output", "-o", metavar="PATH", help="write it here, not among your personal macros")
-        add("--project", action="store_true", help="write it among the project's macros")
-    if "--limit" in wanted:
-        add("--limit", type=int, default=10, metavar="N", help="how many runs to show (default: 10)")
-    if "--session" in wanted:
-        add("--session", action="store_true", help="for this session only")
-    return parser
+def _run_options(parser: Parser) -> None:
+    _file_option(parser)
+    parser.add_argument("--param", "-p", action="append", metavar="K=V", help="a parameter by name")
+    parser.add_argument("--yes", action="store_true", help="run it although it is marked dangerous")
+
+
+def _define_options(parser: Parser) -> None:
+    add = parser.add_argument
+    add("--output", "-o", type=_path, metavar="PATH", help="write it here, not among your personal macros")
+    add("--project", action="store_true", help="write it among the project's macros")
+
+
+def _limit_option(parser: Parser) -> None:
+    parser.add_argument("--limit", type=int, metavar="N", help="how many runs to show (default: 10)")
+
+
+def _session_option(parser: Parser) -> None:
+    parser.add_argument("--session", action="store_true", help="for this session only")
+
+
+@dataclass(frozen=True)
+class _Verb:
+    run: Callable[[argparse.Namespace], int]
+    about: str  # empty for a verb that only the hook uses
+    words: str = ""  # as a usage line shows them
+    add_options: Callable[[Parser], None] | None = None
+    sample: str = "git_diff"
+
+
+_VERBS = {
+    "list": _Verb(verbs.list_macros, "every macro, with its source and state", sample="--json"),
+    "info": _Verb(verbs.info, "the parameters and definition of one", "NAME", _file_option),
+    "run": _Verb(verbs.run, "run one, or a file", "NAME [ARGS]", _run_options, "git_diff main..HEAD"),
+    "dry-run": _Verb(verbs.dry_run, "show what a run would do", "NAME [ARGS]", _run_options),
+    "validate": _Verb(verbs.validate, "check without running", "[NAME]", _file_option),
+    "define": _Verb(verbs.define, "write a new one", "NAME", _define_options, "standup"),
+    "history": _Verb(verbs.history, "past runs", "[NAME]", _limit_option),
+    "backends": _Verb(verbs.backends, "the actions, and which of them work here", sample="--json"),
+    "shell-library": _Verb(verbs.shell_library, "the path of the bundled shell functions", sample=""),
+    "enable": _Verb(verbs.switch, "add one to enabled_macros", "NAME", _session_option),
+    "disable": _Verb(verbs.switch, "take one out of enabled_macros", "NAME", _session_option),
+    "from-way": _Verb(verbs.from_way, "", "PROJECT FILE [ARGS]"),
+    "from-prompt": _Verb(verbs.from_prompt, "", "PROJECT SESSION AGENT_TYPE PROMPT"),
+}
+
+
+class _VerbParser(Parser):
+    """Options may stand anywhere among a verb's words, and whatever follows `--` is a word."""
+
+    raises = True
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        end = args.index("--") if "--" in args else len(args)
+        parsed, words = super().parse_known_args(args[:end], namespace)
+        for word in words:
+            if _LOOKS_LIKE_OPTION.fullmatch(word):
+                raise WaysError(f"unknown option {word}; see `{self.prog} --help`, or put -- before it")
+        parsed.words = [*words, *args[end + 1 :]]
+        return parsed, []
+
+
+def configure(parser: Parser) -> None:
+    parser.raises = True
+    parser.allow_abbrev = False
+    _common_options(parser)
+    # The defaults are all here: a verb's own would undo an option that stands before the verb.
+    parser.set_defaults(
+        words=[], file=None, param=[], yes=False, output=None, project=False, limit=10, session=False
+    )
+    choices = parser.add_subparsers(dest="verb", metavar="VERB", parser_class=_VerbParser)
+    for name, verb in _VERBS.items():
+        shown: dict[str, Any] = {"help": verb.about} if verb.about else {}
+        own = choices.add_parser(
+            name,
+            usage=f"%(prog)s {verb.words} [OPTIONS]",
+            epilog=f"example: ways macro {name} {verb.sample}",
+            allow_abbrev=False,
+            argument_default=argparse.SUPPRESS,
+            **shown,
+        )
+        _common_options(own)
+        if verb.add_options:
+            verb.add_options(own)
 
 
 def run(args: argparse.Namespace) -> int:
-    verb, *words = args.words or ["list"]
-    split = words.index("--") if "--" in words else len(words)
-    args.json = args.json or "--json" in words[:split]
-    args.words = []
-    try:
-        if verb not in _VERBS:
-            raise WaysError(values.unknown("verb", verb, (name for name in _VERBS if "-" not in name)))
-        _, plain = _parser(verb).parse_known_args(words[:split], args)
-        if stray := next((word for word in plain if re.fullmatch(r"--?[A-Za-z][^ ]*", word)), None):
-            raise WaysError(f"unknown option {stray}; see `ways macro {verb} --help`, or put -- before it")
-        args.verb, args.words = verb, [*plain, *words[split + 1 :]]
-        module, positional, _ = _VERBS[verb]
-        least = 0 if getattr(args, "file", None) else sum(word[0] != "[" for word in positional.split())
-        if len(args.words) < least or (
-            len(args.words) > len(positional.split()) and "ARGS" not in positional
-        ):
-            raise WaysError(f"usage: ways macro {verb} {positional}".strip())
-        code: int = getattr(import_module(f"ways.cli.macro_{module}"), f"do_{verb.replace('-', '_')}")(args)
-        if not args.dry_run:
-            memo.save()
-        return code
-    except BrokenPipeError:
-        raise
-    except Exception as error:
-        if not args.json:
-            raise
-        from ways.steps import call
-
-        message = message_for(error)
-        output.print_json(call.envelope(next(iter(args.words), ""), message, args.dry_run))
-        return 1
+    name = args.verb or "list"
+    verb = _VERBS[name]
+    slots = verb.words.split()
+    required = [slot for slot in slots if not slot.startswith("[")]
+    too_few = len(args.words) < len(required) and not args.file
+    too_many = len(args.words) > len(slots) and "[ARGS]" not in slots
+    if too_few or too_many:
+        raise WaysError(f"usage: ways macro {name} {verb.words}".strip())
+    return verb.run(args)
 
 
-def library_of(args: argparse.Namespace) -> Library:
-    return Library(current_project().nearest, not args.no_workspace_macros)
-
-
-def caller_of(args: argparse.Namespace) -> Caller:
-    session = os.environ.get("CLAUDE_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID", "")
-    scope = args.scope or os.environ.get("WAYS_SCOPE") or "agent"
-    return Caller(args.session_id or session, args.agent_type or "", scope)
-
-
-def entry_of(args: argparse.Namespace, library: Library) -> tuple[Entry, list[str]]:
-    """The macro that was named, and the words after its name."""
-    if not args.file:
-        return library.get(args.words[0]), args.words[1:]
-    path = Path(os.path.abspath(os.path.expanduser(args.file)))
-    entry = library.from_file(path, next(iter(args.words), ""))
-    return entry, args.words[args.words[:1] == [entry.macro.name] :]
+def print_failure(message: str, args: argparse.Namespace, dry_run: bool) -> None:
+    """With --json, every failure has the shape of a run's result. `args` may be only partly parsed."""
+    words = getattr(args, "words", None) or [""]
+    output.print_json(api.envelope(words[0], message, dry_run or getattr(args, "dry_run", False)))

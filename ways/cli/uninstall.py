@@ -19,14 +19,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ways.steps import hook
+    from ways.steps import api
 
     wired = _still_wired()
     stopped = not wired and starting.stop(client.address()) is not None
     removed = []
     if plugin.uninstall():
         removed.append(f"the plugin folder {places.pretty(places.plugin())}")
-    hook.remove_stubs()
+    api.remove_stubs()
     if not wired:
         shutil.rmtree(places.state() / "bin", ignore_errors=True)
         if _remove(places.cache()):

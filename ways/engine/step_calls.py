@@ -1,11 +1,17 @@
-"""Step macros called by name: `.name` or `/name` as a prompt, or `ways macro run` by a subagent."""
+"""Step macros called by name: `.name` or `/name` as a prompt, or `ways macro run` by a subagent.
+
+Most events involve none, so the package is imported only once one does.
+"""
 
 import json
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from ways.base.errors import WaysError
 from ways.base.project import Project
+from ways.catalog.fields import Problem
+from ways.catalog.way import Scope
 from ways.hosts.claude import plugin
 from ways.hosts.event import Event, Reply
 from ways.scripts import preparing, variables
@@ -24,9 +30,9 @@ class StepCall(NamedTuple):
 def in_prompt(event: Event) -> StepCall | None:
     if event.kind != "prompt" or not event.prompt.startswith((".", "/")):
         return None
-    from ways.steps import hook
+    from ways.steps import api
 
-    launch = hook.for_prompt(event.prompt, event.project.nearest, event.session, event.agent_type)
+    launch = api.for_prompt(event.prompt, event.project, event.session, event.agent_type)
     return StepCall(*launch) if launch else None
 
 
@@ -35,10 +41,12 @@ def refusal(occasion: Occasion) -> str:
     event = occasion.event
     if not event.agent or event.kind != "pre" or "macro" not in event.command:
         return ""
-    from ways.steps import hook
+    from ways.steps import api
 
-    scope = "teammate" if occasion.scope == "teammate" else "subagent"
-    return hook.refusal_in_shell(event.command, event.project.nearest, event.session, event.agent_type, scope)
+    scope: Scope = "teammate" if occasion.scope == "teammate" else "subagent"
+    return api.refusal_in_shell(
+        event.command, event.project, api.Caller(event.session, event.agent_type, scope)
+    )
 
 
 def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
@@ -55,9 +63,16 @@ def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
     return Reply(said.get("context", ""), always_told=(notice,) if notice else ())
 
 
+def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
+    """The errors and the warnings of a way's macro.yaml."""
+    from ways.steps import api
+
+    return api.lint(project, file)
+
+
 def refresh_stubs(project: Project) -> None:
     if plugin.is_ours():
-        from ways.steps import hook
+        from ways.steps import api
 
         with suppress(OSError, WaysError):  # `.name` still works without them
-            hook.sync_stubs(project.nearest)
+            api.sync_stubs(project)

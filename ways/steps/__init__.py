@@ -1,7 +1,6 @@
 """Step macros: typed, reusable macros written in YAML.
 
-    file ─ readers ─▶ Macro ─ library ─▶ check ─▶ interpreter ─ actions ─▶ Report
+    file ─ readers ─▶ Macro ─ library ─▶ check ─▶ interpreter ─ actions ─▶ RunReport
 
-`call.py` holds that sequence, and `hook.py` is all that the engine uses. A command here has a start-up
-budget, so records are NamedTuples and each action's module is imported when a step needs it.
+`call.py` holds that sequence. `api.py` is the only module that the rest of the package may import.
 """

@@ -1,30 +1,17 @@
-"""Agent steps: a child `claude -p`, or text for the live session."""
+"""Agent steps: a child session, or text for the live session."""
 
-import os
-import shutil
+from dataclasses import replace
 from typing import Any
 
-from ways.base import process, trust
+from ways.base import trust
 from ways.base.errors import WaysError
+from ways.hosts.claude import child
 from ways.steps import template, values
 from ways.steps.actions.commands import require_exit
 from ways.steps.expression import Pending
 from ways.steps.frame import Frame
 
 TIMEOUT = 540.0
-# What ties a process to the session that started it. The rest, sign-in included, is the child's too.
-_OF_THE_PARENT = (
-    "CLAUDECODE",
-    "CLAUDE_CODE_SESSION_ID",
-    "CLAUDE_SESSION_ID",
-    "CLAUDE_AGENT_ID",
-    "CLAUDE_ENV_FILE",
-)
-_OF_THE_CHILD = {
-    "WAYS_QUIET": "1",
-    "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",  # or `@.env` anywhere in the input would attach that file
-    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS": "1",  # or it would run git status and log in this folder
-}
 _NO_TOOLS = "none"
 
 
@@ -54,53 +41,29 @@ def tell_session(args: dict[str, Any], frame: Frame) -> None:
 
 def ask(args: dict[str, Any], frame: Frame) -> str:
     if frame.run.dry:
-        frame.run.unsure = True  # so a missing client is a note on the plan
-        _client()
+        frame.run.unsure = True  # so a missing program is a note on the plan
+        child.executable()
         raise Pending
     chosen = _filled(args, frame)
-    # The client would run a leading slash as a command; only the author may ask for that.
-    gap = " " * (chosen["input"].startswith("/") and not values.text(args["input"]).startswith("/"))
-    result = _child(chosen, gap + chosen["input"], frame)
-    if result.code and result.stderr.startswith("--agent ") and "not found" in result.stderr:
-        name = chosen.pop("agent")
+    question = _question(chosen, values.text(args["input"]), frame)
+    result = child.ask(question, frame.left(TIMEOUT), frame.cancelled)
+    if question.agent and child.lacks_the_agent(result):
+        name = question.agent
         frame.run.notes.append(f"No agent is named {values.shown(name)}, so the default one took that role.")
-        result = _child({"role": name} | chosen, gap + chosen["input"], frame)
-    require_exit(result, "claude")
+        question = replace(question, agent="", instruction=question.instruction or _in_role(name))
+        result = child.ask(question, frame.left(TIMEOUT), frame.cancelled)
+    require_exit(result, child.PROGRAM)
     return result.stdout.strip()
 
 
-def _child(chosen: dict[str, str], prompt: str, frame: Frame) -> process.Result:
-    argv = [_client(), "-p", "--no-session-persistence"]
-    argv += [f"--{key}={chosen[key]}" for key in ("agent", "model") if key in chosen]
-    if "role" in chosen:
-        argv.append(f"--append-system-prompt={_in_role(chosen['role'])}")
-    if chosen.get("tools") == _NO_TOOLS:
-        argv += ["--tools=", "--strict-mcp-config"]
-    elif "tools" in chosen:
-        argv.append(f"--allowedTools={chosen['tools']}")
-    if frame.run.caller != "prompt" and not trust.is_listed(frame.run.project):
-        # With -p the client asks no trust question, and would run the hooks and servers of a fresh clone.
-        argv += ["--setting-sources=user", "--strict-mcp-config"]
-    env = {name: value for name, value in os.environ.items() if name not in _OF_THE_PARENT}
-    return process.run(
-        argv,
-        cwd=os.getcwd(),
-        env=env | _OF_THE_CHILD,
-        timeout=frame.left(TIMEOUT),
-        stdin=prompt.encode(errors="replace"),
-        cancelled=frame.cancelled,
+def _question(chosen: dict[str, str], written: str, frame: Frame) -> child.Question:
+    tools = chosen.get("tools")
+    return child.Question(
+        prompt=chosen["input"],
+        template=written,
+        agent=chosen.get("agent", ""),
+        model=chosen.get("model", ""),
+        instruction=_in_role(chosen["role"]) if "role" in chosen else "",
+        tools="" if tools == _NO_TOOLS else tools,
+        trusts_project=frame.run.origin == "prompt" or trust.is_listed(frame.run.project),
     )
-
-
-def _client() -> str:
-    """`claude` on the PATH, else the program of the session that called us."""
-    folders = [folder for folder in os.environ.get("PATH", "").split(":") if folder.startswith("/")]
-    parent = os.path.realpath(f"/proc/{os.environ.get('CLAUDE_PID', 'none')}/exe")
-    for candidate in (
-        shutil.which("claude", path=":".join(folders)),
-        os.environ.get("CLAUDE_CODE_EXECPATH"),
-        parent,
-    ):
-        if candidate and os.path.basename(candidate) not in ("node", "bun") and os.access(candidate, os.X_OK):
-            return candidate
-    raise WaysError("an agent step needs the claude command; install Claude Code, or put it on the PATH")

@@ -2,32 +2,38 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Literal, TypeAlias, get_args
 
-from ways.base import files, frontmatter, places
+from ways.base import files, frontmatter, places, trust
 from ways.base.errors import WaysError
-from ways.steps import memo, values
+from ways.catalog import config, config_edit, fields
+from ways.catalog.fields import Field
+from ways.catalog.way import SCOPES, Scope
+from ways.hosts.claude import agent_files
+from ways.steps import values
 from ways.steps.library import Library
+from ways.steps.model import Fault
 
-if TYPE_CHECKING:
-    from ways.catalog.fields import Field
-
-KEY, VARIABLE = "enabled_macros", "WAYS_ENABLED_MACROS"
-LEVELS = ("session", "agent", "scope", "global")
-_SECTIONS = {"agents": "agent", "scopes": "scope", "global": "global"}
-_SCOPES = ("agent", "subagent", "teammate")
+Level: TypeAlias = Literal["session", "agent", "scope", "global"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+KEY = "enabled_macros"
+VARIABLE = "WAYS_ENABLED_MACROS"
+_SECTIONS: dict[str, Level] = {"agents": "agent", "scopes": "scope", "global": "global"}
 
 
-class Caller(NamedTuple):
+@dataclass(frozen=True)
+class Caller:
     session: str = ""
     agent_type: str = ""
-    scope: str = "agent"
+    scope: Scope | None = "agent"
 
 
-class Allowed(NamedTuple):
+@dataclass(frozen=True)
+class Allowed:
     names: tuple[str, ...] | None = None  # None allows all
-    level: str = "global"
+    level: Level = "global"
     origin: str = ""  # where the list is written
 
     def allows(self, name: str) -> bool:
@@ -43,19 +49,22 @@ class Allowed(NamedTuple):
 
 
 def deciding(library: Library, caller: Caller) -> Allowed:
-    project, agent_file = library.project, Path("agents", f"{caller.agent_type}.md")
-    own = [*_in_session(caller.session), *_in_variable()]
-    own += [*_in_agent(places.claude() / agent_file), *_in_config(places.personal_config(), caller)]
-    theirs = [
-        *_in_agent(project / ".claude" / agent_file),
-        *_in_config(places.project_config(project), caller),
-    ]
-    mine = _most_specific(own)
-    found = _most_specific([*(each for each in own if each.origin == VARIABLE), *theirs, *own])
-    if found == mine or library.trusted:
+    first = [*_in_session(caller.session), *_in_variable()]
+    own = [*_in_agent(agent_files.personal(caller.agent_type)), *_in_config(places.personal_config(), caller)]
+    theirs: list[Allowed] = []
+    trusted: list[Allowed] = []
+    for folder in library.project.folders:
+        lists = list(_in_agent(agent_files.in_project(folder, caller.agent_type)))
+        lists += _in_config(places.project_config(folder), caller)
+        theirs += lists
+        if lists and trust.is_listed(folder):
+            trusted += lists
+    found = _most_specific([*first, *theirs, *own])
+    vouched_for = _most_specific([*first, *trusted, *own])
+    if found == vouched_for:
         return found
     # An untrusted project may switch macros off, but not back on.
-    return found._replace(names=tuple(filter(mine.allows, found.names or ())))
+    return replace(found, names=tuple(filter(vouched_for.allows, found.names or ())))
 
 
 def _most_specific(lists: list[Allowed]) -> Allowed:
@@ -83,8 +92,8 @@ def _in_session(session: str) -> Iterator[Allowed]:
         )
 
 
-def _mentions_key(path: Path) -> str:
-    """The file's text if it could set the key, so that most runs never import its reader."""
+def _text_with_key(path: Path) -> str:
+    """The file's text if it could set the key. A fault in any other file must not stop a macro."""
     try:
         text = files.read_text(path)
     except (OSError, ValueError, WaysError):
@@ -92,44 +101,50 @@ def _mentions_key(path: Path) -> str:
     return text if KEY in text.lower() else ""
 
 
-def _names(field: "Field | None") -> list[str] | None:
-    return list(split(",".join(field.words()))) if field and field.value != "" else None
+def _names(field: Field | None) -> tuple[str, ...] | None:
+    if not field or field.value == "":
+        return None
+    return split(",".join(field.words()))
 
 
 def _in_agent(path: Path) -> Iterator[Allowed]:
-    if text := _mentions_key(path):
-        from ways.catalog import fields
-
-        front = frontmatter.split(text)
-        if front and (names := _names(fields.read(front[0], path)[0].get(KEY))) is not None:
-            yield Allowed(tuple(names), "agent", places.pretty(path))
+    front = frontmatter.split(_text_with_key(path))
+    if not front:
+        return
+    names = _names(fields.read(front[0], path)[0].get(KEY))
+    if names is not None:
+        yield Allowed(names, "agent", places.pretty(path))
 
 
 def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
-    def lists(_: str) -> list[list[Any]]:
-        from ways.catalog import config
-
-        field = config.read_file(path)[0].get(KEY)
-        try:
-            return list(_lists(field)) if field else []
-        except WaysError as error:
-            raise WaysError(f"{places.pretty(path)}:{field and field.line}: {KEY}: {error}") from None
-
+    if not _text_with_key(path):
+        return
+    field = config.read_file(path)[0].get(KEY)
+    if not field:
+        return
     applies = {"agent": caller.agent_type.lower(), "scope": caller.scope, "global": ""}
-    for level, who, names in memo.parsed(text, lists) if (text := _mentions_key(path)) else ():
-        if who == applies[level] and names is not None:
-            yield Allowed(tuple(names), level, places.pretty(path))
+    try:
+        for level, who, listed in _lists(field):
+            names = _names(listed)
+            if who == applies[level] and names is not None:
+                yield Allowed(names, level, places.pretty(path))
+    except WaysError as error:
+        raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
 
 
-def _lists(field: "Field") -> Iterator[list[Any]]:
-    """Each list under the key, as [level, whom it is for, names]."""
-    for section, entry in (field.value if isinstance(field.value, dict) else {"global": field}).items():
+def _lists(field: Field) -> Iterator[tuple[Level, str, Field]]:
+    """Each list under the key, with its level and whom it is for."""
+    sections = field.value if isinstance(field.value, dict) else {"global": field}
+    for section, entry in sections.items():
         if section not in _SECTIONS:
             raise WaysError(values.unknown("key", section, _SECTIONS))
-        for who, listed in ({"": entry} if section == "global" else entry.mapping()).items():
-            if section == "scopes" and who not in _SCOPES:
-                raise WaysError(values.unknown("scope", who, _SCOPES))
-            yield [_SECTIONS[section], who, _names(listed)]
+        if section == "global":
+            yield "global", "", entry
+            continue
+        for who, listed in entry.mapping().items():
+            if section == "scopes" and who not in SCOPES:
+                raise WaysError(values.unknown("scope", who, SCOPES))
+            yield _SECTIONS[section], who, listed
 
 
 def switch(library: Library, caller: Caller, name: str, on: bool, for_session: bool) -> str:
@@ -138,18 +153,21 @@ def switch(library: Library, caller: Caller, name: str, on: bool, for_session: b
     if on or name not in (current.names or ()):
         entry = library.get(name)
         if entry.macro.problem:
-            raise WaysError(entry.macro.problem)
+            raise Fault(entry.macro.problem)
     if current.names is None and on:
         return f"{name} is enabled."
-    usable = (each.macro.name for each in library.entries() if not library.is_ignored(each))
-    others = [
-        each for each in dict.fromkeys(usable if current.names is None else current.names) if each != name
-    ]
-    replace(library, caller, others + [name] * on, for_session)
-    return f"{name} is {'enabled' if on else 'disabled'}{' for this session' * for_session}."
+    listed = current.names
+    if listed is None:
+        listed = tuple(each.macro.name for each in library.entries() if not each.is_ignored)
+    names = [each for each in dict.fromkeys(listed) if each != name]
+    if on:
+        names.append(name)
+    set_list(library, caller, names, for_session)
+    state = "enabled" if on else "disabled"
+    return f"{name} is {state} for this session." if for_session else f"{name} is {state}."
 
 
-def replace(library: Library, caller: Caller, names: Iterable[str] | None, for_session: bool) -> None:
+def set_list(library: Library, caller: Caller, names: Iterable[str] | None, for_session: bool) -> None:
     """Set the session's list or the personal global one; None removes it."""
     if for_session:
         if not caller.session:
@@ -163,8 +181,6 @@ def replace(library: Library, caller: Caller, names: Iterable[str] | None, for_s
     current = deciding(library, caller)
     if current.level != "global" or current.origin not in ("", places.pretty(places.personal_config())):
         raise WaysError(f"the {current.level} list of {KEY} decides here; change it in {current.origin}")
-    from ways.catalog import config_edit
-
     with config_edit.editing(places.personal_config()) as document:
         written = document.get((KEY,))
         keys = (KEY, "global") if written and isinstance(written.value, dict) else (KEY,)

@@ -2,26 +2,30 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, parameters, values
 from ways.steps.allowed import Caller
 from ways.steps.expression import PENDING
 from ways.steps.frame import Run
-from ways.steps.library import Entry, Library
+from ways.steps.library import Definition, Library
+from ways.steps.model import Fault, Origin
 
 
-class Request(NamedTuple):
-    origin: str  # "shell", "prompt" or "way"
-    caller: Caller = Caller()
+@dataclass(frozen=True)
+class Invocation:
+    origin: Origin
+    caller: Caller = field(default_factory=Caller)
     words: Sequence[str] = ()
-    named: Mapping[str, str] = {}
+    named: Mapping[str, str] = field(default_factory=dict)
     dry: bool = False
     yes: bool = False
 
 
-class Report(NamedTuple):
+@dataclass(frozen=True)
+class RunReport:
     envelope: dict[str, Any]
     text: str = ""  # what it emitted, then its result
     messages: Sequence[str] = ()  # for the live session
@@ -40,55 +44,49 @@ def envelope(name: str, error: str, dry: bool = False) -> dict[str, Any]:
     }
 
 
-def admit(library: Library, entry: Entry, request: Request) -> check.Program:
+def admit(library: Library, entry: Definition, request: Invocation) -> check.Program:
     """The macro with all that it uses, if every one of them may run for this request."""
     if refusal := library.refusal(entry):
         raise WaysError(refusal)
-    if entry.source != "file" and (
-        reason := allowed.deciding(library, request.caller).why_not(entry.macro.name)
-    ):
-        raise WaysError(reason)
+    if entry.layer:
+        enabled = allowed.deciding(library, request.caller)
+        if reason := enabled.why_not(entry.macro.name):
+            raise WaysError(reason)
     program = check.program(library, entry)
     for each in program.entries:
         if each.macro.path != entry.macro.path and (refusal := library.refusal(each)):
             raise WaysError(refusal)
         if each.macro.dangerous and request.origin == "way":
-            raise WaysError(
-                each.macro.at(0, f"{each.macro.name} is marked dangerous, so a way cannot run it")
-            )
+            raise Fault(each.macro.at(0, f"{each.macro.name} is marked dangerous, so a way cannot run it"))
         if each.macro.dangerous and not (request.yes or request.dry):
             raise WaysError(
                 f"{each.macro.name} is marked dangerous; see its plan with --dry-run, then add --yes"
             )
     for macro, step in program.steps():
         if step.kind == "agent" and request.origin == "way":
-            raise WaysError(
-                macro.at(step.line, "a way's macro never starts a model; use emit to give it text")
-            )
+            raise Fault(macro.at(step.line, "a way's macro never starts a model; use emit to give it text"))
     for step in entry.macro.steps:  # those inside a branch or a try may never be needed
+        if step.kind != "action" or step.on_failure != "fail":
+            continue
         backend = step.target.partition(".")[0]
-        if (
-            step.kind == "action"
-            and step.on_failure == "fail"
-            and (reason := actions.why_unavailable(backend))
-        ):
-            raise WaysError(entry.macro.at(step.line, f"{backend} is unavailable: {reason}"))
+        if reason := actions.why_unavailable(backend):
+            raise Fault(entry.macro.at(step.line, f"{backend} is unavailable: {reason}"))
     check.commands(program)
     return program
 
 
-def call(library: Library, entry: Entry, request: Request) -> Report:
+def call(library: Library, entry: Definition, request: Invocation) -> RunReport:
     started, macro = time.monotonic(), entry.macro
     run, result, error = None, None, ""
     outputs: dict[str, Any] = {}
     try:
         program = admit(library, entry, request)
         given = parameters.by_name(macro, request.words, request.named)
-        run = Run(program, library.project, request.origin, request.dry)
+        run = Run(program, library.project.nearest, request.origin, request.dry)
         result, outputs = interpreter.start(run, given)
     except WaysError as failure:
         error = str(failure)
-    report = Report(envelope(macro.name, error, request.dry))
+    report = RunReport(envelope(macro.name, error, request.dry))
     if not run:
         return report
     result = None if result is PENDING else result
@@ -106,7 +104,7 @@ def call(library: Library, entry: Entry, request: Request) -> Report:
     if not request.dry and request.origin != "way":
         history.add(report.envelope, request.caller.session)
     text = _plan(run) if request.dry else _printed(run, result, outputs)
-    return Report(report.envelope, text, () if request.dry else run.messages, run.notes)
+    return RunReport(report.envelope, text, () if request.dry else run.messages, run.notes)
 
 
 def _printed(run: Run, result: Any, outputs: dict[str, Any]) -> str:

@@ -1,27 +1,30 @@
 """All that can be known before anything runs: the macros that one uses, and every placeholder."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ways.base.errors import WaysError
-from ways.steps import actions, expression, parameters, template, values
-from ways.steps.library import Entry, Library
-from ways.steps.model import Invalid, Macro, Step, walk
+from ways.catalog.fields import Problem
+from ways.steps import actions, expression, parameters, quoting, template, values
+from ways.steps.library import Definition, Library
+from ways.steps.model import Fault, Invalid, Macro, Step, walk
 
 MAX_NESTING = 16
 STANDALONE = ("workspace", "macro_dir", "now")
 _LOOP_FIELDS = ("iteration", "index", "item")
 
 
-class Program(NamedTuple):
+@dataclass(frozen=True)
+class Program:
     """A macro with all that it uses."""
 
-    main: Entry
-    used: dict[tuple[Path, str], Entry]  # by the file that says `use`, and the name
+    main: Definition
+    used: dict[tuple[Path, str], Definition]  # by the file that says `use`, and the name
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[Definition]:
         every = (self.main, *self.used.values())
         return list({(entry.macro.path, entry.macro.name): entry for entry in every}.values())
 
@@ -29,8 +32,8 @@ class Program(NamedTuple):
         return ((entry.macro, step) for entry in self.entries for step in walk(entry.macro.steps))
 
 
-def program(library: Library, entry: Entry) -> Program:
-    """Raises WaysError, with the file and line, at the first fault."""
+def program(library: Library, entry: Definition) -> Program:
+    """Raises Fault at the first fault."""
     made = Program(entry, {})
     _link(library, entry, made, (), {})
     return made
@@ -38,7 +41,7 @@ def program(library: Library, entry: Entry) -> Program:
 
 def _link(
     library: Library,
-    entry: Entry,
+    entry: Definition,
     made: Program,
     callers: tuple[Macro, ...],
     depths: dict[tuple[Path, str], int],
@@ -46,40 +49,38 @@ def _link(
     """Returns how many macros deep this one goes."""
     macro = entry.macro
     if macro.problem:
-        raise WaysError(macro.problem)
+        raise Fault(macro.problem)
     if (key := (macro.path, macro.name)) in depths:
         return depths[key]
     callers, depth = (*callers, macro), 1
     try:
-        _Scope(macro).check_macro()
+        _VisibleNames(macro).check_macro()
     except Invalid as error:
-        raise WaysError(macro.at(error.line, error)) from None
+        raise Fault(macro.at(error.line, error)) from None
     for step in (step for step in walk(macro.steps) if step.kind == "use"):
         try:
             used = made.used[macro.path, step.target] = _used(library, entry, step, callers)
         except WaysError as error:
-            raise WaysError(macro.at(step.line, error)) from None
+            raise Fault(macro.at(step.line, error)) from None
         if len(callers) < MAX_NESTING:
             depth = max(depth, 1 + _link(library, used, made, callers, depths))
         if len(callers) + max(depth - 1, 1) > MAX_NESTING:
-            raise WaysError(
-                macro.at(step.line, f"macros are nested more than {MAX_NESTING} deep; flatten them")
-            )
+            raise Fault(macro.at(step.line, f"macros are nested more than {MAX_NESTING} deep; flatten them"))
     depths[key] = depth
     return depth
 
 
-def _used(library: Library, caller: Entry, step: Step, callers: tuple[Macro, ...]) -> Entry:
+def _used(library: Library, caller: Definition, step: Step, callers: tuple[Macro, ...]) -> Definition:
     if not caller.macro.isolated:
         raise WaysError(
             f"with isolated: false, a macro cannot use another; copy the steps of {step.target} in"
         )
-    beside = library.in_file(caller.macro.path, caller.source)
+    beside = library.in_file(caller.macro.path, caller.layer)
     used = next((each for each in beside if each.macro.name == step.target), None) or library.get(step.target)
     if any((each.path, each.name) == (used.macro.path, used.macro.name) for each in callers):
         raise WaysError(f"a cycle of macros: {' -> '.join(each.name for each in (*callers, used.macro))}")
     if used.macro.problem:
-        raise WaysError(used.macro.problem)
+        raise Fault(used.macro.problem)
     given = parameters.by_name(used.macro, list(map(values.text, step.args["words"])), step.args["with"])
     parameters.check_names(used.macro, given)
     for parameter in used.macro.parameters:
@@ -88,7 +89,7 @@ def _used(library: Library, caller: Entry, step: Step, callers: tuple[Macro, ...
     return used
 
 
-class _Scope:
+class _VisibleNames:
     """The names that a placeholder can use at one point of a macro."""
 
     def __init__(self, macro: Macro) -> None:
@@ -126,7 +127,9 @@ class _Scope:
                 self._loop(step)
             else:
                 for name, block in step.blocks.items():
-                    outer, self.locals = self.locals, self.locals + ["error"] * name.startswith("catch")
+                    outer = self.locals
+                    if name.startswith("catch"):
+                        self.locals = [*outer, "error"]
                     self._block(block)
                     self.locals = outer
             self._define(step)
@@ -197,15 +200,15 @@ def _unless_in(known: list[str] | tuple[str, ...], what: str, name: str) -> str:
     return "" if name in known else values.unknown(what, name, known)
 
 
-def commands(checked: Program) -> list[str]:
+def commands(checked: Program) -> list[Problem]:
     """Refuse a command whose placeholders cannot be made safe. Returns warnings about the others."""
     warnings = []
     for macro, step in checked.steps():
-        if step.kind == "action" and "command" in step.args and not template.is_fixed(step.args["command"]):
-            from ways.steps import quoting
-
-            try:
-                warnings += [macro.at(step.line, each) for each in quoting.warnings(step.args["command"])]
-            except WaysError as error:
-                raise WaysError(macro.at(step.line, error)) from None
+        command = step.args.get("command")
+        if step.kind != "action" or template.is_fixed(command):
+            continue
+        try:
+            warnings += [macro.at(step.line, each) for each in quoting.warnings(command)]
+        except WaysError as error:
+            raise Fault(macro.at(step.line, error)) from None
     return warnings

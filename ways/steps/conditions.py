@@ -3,11 +3,12 @@
 import os
 from typing import Any
 
+from ways.base import process
 from ways.base.errors import WaysError
 from ways.steps import template, values
 from ways.steps.expression import Pending
 from ways.steps.frame import Frame, path_of
-from ways.steps.model import Step
+from ways.steps.model import Fault, Step
 
 
 def require(conditions: tuple[Step, ...], frame: Frame, what: str) -> None:
@@ -20,7 +21,7 @@ def require(conditions: tuple[Step, ...], frame: Frame, what: str) -> None:
         except Pending:
             continue
         except WaysError as error:
-            raise WaysError(
+            raise Fault(
                 frame.macro.at(condition.line, f"{what} {condition.target} failed: {error}")
             ) from None
 
@@ -44,8 +45,6 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
 
 def _is_running(name: str, frame: Frame) -> bool:
     if not os.path.isdir("/proc/self"):
-        from ways.base import process
-
         listing = process.run(["/bin/ps", "-Aco", "comm="], cwd="/", env={}, timeout=frame.left(10))
         return name in listing.stdout.splitlines()
     for pid in filter(str.isdigit, os.listdir("/proc")):

@@ -4,8 +4,10 @@ import json
 import operator
 import os
 import re
+import shlex
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import values
@@ -39,20 +41,15 @@ class Pending(Exception):
     """The value depends on a step that a dry run did not run."""
 
 
-class Node(NamedTuple):
+@dataclass(frozen=True)
+class Node:
     op: str  # "name", "literal", "filter", or an operator
     value: Any = None
-    operands: tuple[Any, ...] = ()  # of Node
+    operands: tuple["Node", ...] = ()
 
 
 def _items(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list) else text(value).splitlines()
-
-
-def _quote(value: Any) -> str:
-    from shlex import quote
-
-    return quote(text(value))
 
 
 # Each filter, and how many arguments it takes.
@@ -70,7 +67,7 @@ FILTERS: dict[str, tuple[Callable[..., Any], int]] = {
     "dirname": (lambda value: os.path.dirname(text(value)) or ".", 0),
     "exists": (lambda value: os.path.exists(os.path.expanduser(text(value))), 0),
     "is_dir": (lambda value: os.path.isdir(os.path.expanduser(text(value))), 0),
-    "quote": (_quote, 0),
+    "quote": (lambda value: shlex.quote(text(value)), 0),
     "raw": (text, 0),
     "join": (lambda value, gap: text(gap).join(map(text, _items(value))), 1),
     "split": (lambda value, gap: text(value).split(text(gap) or None), 1),
@@ -170,7 +167,11 @@ def evaluate(node: Node, names: Mapping[str, Any]) -> Any:
     if node.op in _COMPARISONS:
         return _compare(node.op, *operands)
     truths = map(values.truthy, operands)
-    return all(truths) if node.op == "and" else any(truths) if node.op == "or" else not next(truths)
+    if node.op == "and":
+        return all(truths)
+    if node.op == "or":
+        return any(truths)
+    return not next(truths)
 
 
 def _compare(op: str, left: Any, right: Any) -> bool:

@@ -3,44 +3,50 @@
 import os
 import time
 from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ways.base.errors import WaysError
+from ways.catalog.fields import Problem
 from ways.steps import values
 from ways.steps.check import Program
-from ways.steps.model import Macro
+from ways.steps.model import Macro, Origin
 
 
 class Failure(WaysError):
     """A step failed. It may still have a result, such as a command's output."""
 
-    def __init__(self, message: str, result: Any = None, located: bool = False) -> None:
-        super().__init__(message)
-        self.result, self.located = result, located
+    def __init__(self, message: str | Problem, result: Any = None, cause: str | None = None) -> None:
+        super().__init__(str(message))
+        self.result = result
+        self.cause = cause  # set once the message names a file and line: what happened, without them
 
 
 class Timeout(Failure):
     """A step ran out of time."""
 
 
+@dataclass
 class Run:
     """One call from outside, shared by every macro that it uses."""
 
-    def __init__(self, program: Program, project: Path, caller: str, dry: bool) -> None:
-        self.program, self.project, self.dry = program, project, dry
-        self.caller = caller  # "shell", "prompt" or "way"
-        self.log: list[dict[str, Any]] = []
-        self.events: list[dict[str, Any]] = []
-        self.messages: list[str] = []  # for the live session
-        self.notes: list[str] = []  # for the person
-        self.taken = 0
-        # A dry run keeps its writes here. It is unsure of any file once it has passed over a process.
-        self.unwritten: dict[str, bytes] = {}
-        self.unsure = False
+    program: Program
+    project: Path
+    origin: Origin
+    dry: bool
+    log: list[dict[str, Any]] = field(default_factory=list)
+    events: list[dict[str, Any]] = field(default_factory=list)
+    messages: list[str] = field(default_factory=list)  # for the live session
+    notes: list[str] = field(default_factory=list)  # for the person
+    taken: int = 0
+    # A dry run keeps its writes here. It is unsure of any file once it has passed over a process.
+    unwritten: dict[str, bytes] = field(default_factory=dict)
+    unsure: bool = False
 
 
-class Frame(NamedTuple):
+@dataclass(frozen=True)
+class Frame:
     run: Run
     macro: Macro
     names: dict[str, Any]
@@ -53,11 +59,9 @@ class Frame(NamedTuple):
         return usual if self.deadline == float("inf") else max(self.deadline - time.monotonic(), 0)
 
     def within(self, seconds: float | None) -> "Frame":
-        return (
-            self
-            if seconds is None
-            else self._replace(deadline=min(self.deadline, time.monotonic() + seconds))
-        )
+        if seconds is None:
+            return self
+        return replace(self, deadline=min(self.deadline, time.monotonic() + seconds))
 
     def check_time(self) -> None:
         if self.cancelled():
@@ -72,7 +76,7 @@ class Frame(NamedTuple):
             time.sleep(min(remaining, 0.02))
 
     def naming(self, **standalone: Any) -> "Frame":
-        return self._replace(names=self.names | {"": self.names[""] | standalone})
+        return replace(self, names=self.names | {"": self.names[""] | standalone})
 
 
 def path_of(value: Any) -> Path:

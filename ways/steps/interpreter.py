@@ -1,20 +1,21 @@
 """Runs a checked macro, or in a dry run walks it as far as it can be known."""
 
 import os
-import re
 import time
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from fnmatch import fnmatchcase
-from importlib import import_module
 from typing import Any
 
-from ways.base import files, places
+from ways.base import files
 from ways.base.errors import WaysError
-from ways.steps import actions, conditions, parameters, template, values
+from ways.steps import actions, agent, conditions, parameters, template, values
+from ways.steps.actions.functions import FUNCTIONS
 from ways.steps.expression import PENDING, SUCCEEDED, Pending
 from ways.steps.frame import Failure, Frame, Run, Timeout
-from ways.steps.model import Macro, Step, walk
-from ways.steps.values import Record, Rounds
+from ways.steps.model import Fault, Macro, Step, StepKind, walk
+from ways.steps.values import Rounds, StepResult
 
 MAX_ROUNDS = 10_000
 MAX_STEPS = 100_000
@@ -24,7 +25,7 @@ _NOTHING: Any = object()  # from a step that leaves the result of the one before
 class _End(Exception):
     """An `end` step, on its way up to its macro."""
 
-    def __init__(self, result: Any, failure: str) -> None:
+    def __init__(self, result: Any, failure: Failure | None = None) -> None:
         self.result, self.failure = result, failure
 
 
@@ -37,11 +38,11 @@ def start(run: Run, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
 def _call(outer: Frame, macro: Macro, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     run = outer.run
     standalone = {
-        "workspace": os.getcwd() if run.caller == "way" else str(run.project),
+        "workspace": os.getcwd() if run.origin == "way" else str(run.project),
         "macro_dir": str(macro.path.parent),
         "now": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
     }
-    frame = outer._replace(macro=macro, names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
+    frame = replace(outer, macro=macro, names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
     for name, value in macro.variables:
         standalone[name] = template.render(value, frame.names)
     parameters.bind(macro, given, frame.names)
@@ -51,7 +52,7 @@ def _call(outer: Frame, macro: Macro, given: Mapping[str, Any]) -> tuple[Any, di
         result = _block(macro.steps, frame)
     except _End as end:
         if end.failure:
-            raise Failure(end.failure, located=True) from None
+            raise end.failure from None
         result = end.result
     if not run.dry:
         conditions.require(macro.postconditions, frame, "postcondition")
@@ -83,10 +84,10 @@ def _block(steps: tuple[Step, ...], frame: Frame) -> Any:
     return last
 
 
-def _failed(step: Step, failure: Failure) -> Record:
+def _failed(step: Step, failure: Failure) -> StepResult:
     blank = dict.fromkeys(actions.TABLE[step.target].gives.split()) if step.kind == "action" else {}
     fields = failure.result if isinstance(failure.result, dict) else {}
-    return Record(blank | fields | {"success": False, "error": str(failure)}, values.text(failure.result))
+    return StepResult(blank | fields | {"success": False, "error": str(failure)}, values.text(failure.result))
 
 
 def _attempts(step: Step, frame: Frame) -> Any:
@@ -111,7 +112,8 @@ def _attempt(step: Step, frame: Frame) -> Any:
     try:
         run.taken += 1
         if run.taken > MAX_STEPS:
-            raise _End(None, f"{frame.macro.name} took more than {MAX_STEPS:,} steps; shorten its loops")
+            cause = f"{frame.macro.name} took more than {MAX_STEPS:,} steps; shorten its loops"
+            raise _End(None, Failure(cause, cause=cause))
         frame.check_time()
         result = _KINDS[step.kind](step, frame.within(step.timeout))
         row["output"] = None if result is PENDING else _value(result)
@@ -131,17 +133,19 @@ def _attempt(step: Step, frame: Frame) -> Any:
 
 
 def _located(error: Exception, step: Step, frame: Frame) -> Failure:
-    if isinstance(error, Failure) and error.located:
+    if isinstance(error, Failure) and error.cause is not None:
         return error
     name = error.filename if isinstance(error, OSError) else None
     cause = f"{name}: {files.cause(error)}" if name else files.cause(error)
     message = frame.macro.at(step.line, f"step {step.label}: {cause}")
+    if isinstance(error, Fault):  # from a condition of a macro that this step uses
+        cause = error.problem.message
     kind = Timeout if isinstance(error, Timeout) else Failure
-    return kind(message, getattr(error, "result", None), located=True)
+    return kind(message, getattr(error, "result", None), cause)
 
 
 def _action(step: Step, frame: Frame) -> Any:
-    backend, _, name = step.target.partition(".")
+    backend = step.target.partition(".")[0]
     if reason := actions.why_unavailable(backend):
         raise WaysError(f"{backend} is unavailable: {reason}")
     # A command is filled in by ways.steps.quoting, which knows the shell's rules.
@@ -153,13 +157,11 @@ def _action(step: Step, frame: Frame) -> Any:
     if unset := [key for key in action.required.split() if params[key] is None and key != "value"]:
         raise WaysError(f"{unset[0]} has no value; pass one, or give its parameter a default")
     given = {key: value for key, value in params.items() if value is not None or key == "value"}
-    result = getattr(import_module(f"ways.steps.actions.{action.module}"), name)(given, frame)
-    return Record(SUCCEEDED | result, result.text)
+    result = FUNCTIONS[step.target](given, frame)
+    return StepResult(SUCCEEDED | result, result.text)
 
 
 def _agent(step: Step, frame: Frame) -> Any:
-    from ways.steps import agent
-
     if frame.live:
         agent.tell_session(step.args, frame)
         return None
@@ -170,9 +172,9 @@ def _use(step: Step, frame: Frame) -> Any:
     macro = frame.run.program.used[frame.macro.path, step.target].macro
     written = parameters.by_name(macro, list(map(values.text, step.args["words"])), step.args["with"])
     given = {name: _known(value, frame) for name, value in written.items()}
-    result, outputs = _call(frame._replace(live=False), macro, given)
+    result, outputs = _call(replace(frame, live=False), macro, given)
     if outputs and result is not PENDING:
-        return Record((result if isinstance(result, dict) else {}) | outputs, values.text(result))
+        return StepResult((result if isinstance(result, dict) else {}) | outputs, values.text(result))
     return result
 
 
@@ -211,41 +213,47 @@ def _names_an_error(source: Any) -> bool:
 
 
 def _parallel(step: Step, frame: Frame) -> Any:
-    from concurrent.futures import ThreadPoolExecutor
-
     args = template.render(step.args, frame.names)
     width, fail_fast = values.integer(args["max_concurrent"]), values.flag(args["fail_fast"])
     if width < 1:
         raise WaysError("max_concurrent must be at least 1")
-    stops: list[BaseException] = []
-    inner = frame._replace(
-        cancelled=lambda: (
-            frame.cancelled() or any(fail_fast or not isinstance(each, Failure) for each in stops)
-        )
-    )
+    failures: list[Failure] = []
+    interruptions: list[BaseException] = []  # an `end` step, Ctrl-C, or a fault of ours
+
+    def cancelled() -> bool:
+        return frame.cancelled() or bool(interruptions) or (fail_fast and bool(failures))
 
     def lane(block: tuple[Step, ...]) -> Any:
         try:
-            return _value(_block(block, inner))
-        except Exception as stop:
-            stops.append(stop)
+            return _value(_block(block, replace(frame, cancelled=cancelled)))
+        except Failure as failure:
+            failures.append(failure)
+        except Exception as interruption:
+            interruptions.append(interruption)
 
     with ThreadPoolExecutor(1 if frame.run.dry else min(width, 64)) as pool:
         try:
             results = list(pool.map(lane, step.blocks.values()))
-        except KeyboardInterrupt as interrupt:
-            stops.append(interrupt)
+        except KeyboardInterrupt as interruption:
+            interruptions.append(interruption)
             raise
-    if other := next((stop for stop in stops if not isinstance(stop, Failure)), None):
-        raise other
-    if any(result is PENDING for result in results) and not stops:
+    if interruptions:
+        raise interruptions[0]
+    if failures:
+        raise _as_one(failures[:1] if fail_fast else failures)
+    if any(result is PENDING for result in results):
         return PENDING
-    named = dict(zip((block[-1].id or name for name, block in step.blocks.items()), results, strict=True))
-    if stops:
-        causes = stops[:1] if fail_fast else stops
-        kind = Timeout if all(isinstance(cause, Timeout) for cause in causes) else Failure
-        raise kind("; ".join(map(str, causes)), located=True)
-    return Record(named, "\n".join(f"[{name}]\n{values.text(each)}" for name, each in named.items()))
+    names = [block[-1].id or name for name, block in step.blocks.items()]
+    named = dict(zip(names, results, strict=True))
+    return StepResult(named, "\n".join(f"[{name}]\n{values.text(each)}" for name, each in named.items()))
+
+
+def _as_one(failures: list[Failure]) -> Failure:
+    message = "; ".join(map(str, failures))
+    cause = "; ".join(failure.cause or str(failure) for failure in failures)
+    if all(isinstance(failure, Timeout) for failure in failures):
+        return Timeout(message, cause=cause)
+    return Failure(message, cause=cause)
 
 
 def _loop(step: Step, frame: Frame) -> Any:
@@ -277,12 +285,11 @@ def _loop(step: Step, frame: Frame) -> Any:
     return PENDING if any(result is PENDING for result in results) else results
 
 
-def _catches(pattern: str, failure: Failure, frame: Frame) -> bool:
+def _catches(pattern: str, failure: Failure) -> bool:
     """A timeout is known by its kind. Any other pattern is looked for in the cause, but not in its place."""
     if pattern in ("timeout", "timeouterror"):
         return isinstance(failure, Timeout)
-    paths = "|".join(re.escape(places.pretty(entry.macro.path)) for entry in frame.run.program.entries)
-    cause = re.sub(rf"(?:{paths}):\d+: (?:step [^:]*: )?", "", str(failure))
+    cause = failure.cause or str(failure)
     return fnmatchcase(cause.lower(), f"*{pattern}*")
 
 
@@ -291,7 +298,7 @@ def _try(step: Step, frame: Frame) -> Any:
         return _block(step.blocks["try"], frame)
     except Failure as failure:
         for at, (pattern, then) in enumerate(step.args["catch"]):
-            if _catches(pattern.lower(), failure, frame):
+            if _catches(pattern.lower(), failure):
                 result = _block(step.blocks[f"catch {at}"], frame.naming(error=str(failure)))
                 if then == "continue":
                     return result
@@ -299,7 +306,7 @@ def _try(step: Step, frame: Frame) -> Any:
         raise
     finally:
         # Cleaning up must still happen when the time has run out or a step beside this one has failed.
-        spared = frame._replace(cancelled=lambda: False, deadline=max(frame.deadline, time.monotonic() + 10))
+        spared = replace(frame, cancelled=lambda: False, deadline=max(frame.deadline, time.monotonic() + 10))
         _block(step.blocks.get("finally", ()), spared)
 
 
@@ -314,12 +321,12 @@ def _end(step: Step, frame: Frame) -> Any:
         return PENDING
     output = template.render(step.args["output"], frame.names) if "output" in step.args else _NOTHING
     if step.args["status"] == "success":
-        raise _End(output, "")
+        raise _End(output)
     reason = values.text(_value(output)) or f"ended with the status {step.args['status']}"
-    raise _End(None, frame.macro.at(step.line, reason))
+    raise _End(None, Failure(frame.macro.at(step.line, reason), cause=reason))
 
 
-_KINDS: dict[str, Callable[[Step, Frame], Any]] = {
+_KINDS: dict[StepKind, Callable[[Step, Frame], Any]] = {
     "action": _action,
     "agent": _agent,
     "use": _use,

@@ -2,51 +2,52 @@
 
 import os
 import re
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Literal
 
-from ways.base import files, macro_files, places
+from ways.base import files, layer, macro_files, pins, places, trust
 from ways.base.errors import WaysError
+from ways.base.layer import Layer, LayerName
+from ways.base.project import Project
 from ways.steps import readers, values
-from ways.steps.model import NAME, Macro, walk
-
-if TYPE_CHECKING:
-    from ways.base.pins import Comparison
+from ways.steps.model import NAME, Fault, Macro, walk
 
 
-class Entry(NamedTuple):
+@dataclass(frozen=True)
+class Definition:
     macro: Macro
-    source: str  # "project", "personal", "bundled", or "file" for one named by its path
+    layer: Layer | None  # None for a file that was named by its path
+
+    @property
+    def source(self) -> LayerName | Literal["file"]:
+        return self.layer.name if self.layer else "file"
+
+    @property
+    def is_ignored(self) -> bool:
+        """An untrusted project's macro shadows no other."""
+        return self.layer is not None and self.layer.confined_to is not None
 
 
 class Library:
-    """The three layers as seen from one project. Each file is read at most once."""
+    """The macros that one project sees. Each file is read at most once."""
 
-    def __init__(self, project: Path, workspace_macros: bool = True) -> None:
+    def __init__(self, project: Project, workspace_macros: bool = True) -> None:
         self.project = project
-        self._roots = {"personal": places.personal() / "macros", "bundled": places.bundled() / "macros"}
-        if workspace_macros:
-            self._roots = {"project": places.project_macros(project), **self._roots}
+        folders = project.folders if workspace_macros else ()
+        self._layers = [*map(trust.project_layer, folders), layer.personal(), layer.bundled()]
         self._texts: dict[Path, str | WaysError] = {}
-        self._pins: dict[Path, Comparison] = {}
+        self._pins: dict[Path, pins.Comparison] = {}
 
     @cached_property
-    def trusted(self) -> bool:
-        from ways.base import trust
-
-        return trust.is_listed(self.project)
-
-    @cached_property
-    def _files(self) -> list[tuple[Path, str]]:
-        return [
-            (path, source)
-            for source, root in self._roots.items()
-            if os.path.isdir(root)
-            for path in macro_files.under(
-                root, self.project if source == "project" and not self.trusted else None
-            )
-        ]
+    def _files(self) -> list[tuple[Path, Layer]]:
+        found = []
+        for source in self._layers:
+            root = source.path.with_name("macros")
+            if os.path.isdir(root):
+                found += [(path, source) for path in macro_files.under(root, source.confined_to)]
+        return found
 
     def text(self, path: Path) -> str | WaysError:
         if path not in self._texts:
@@ -56,72 +57,65 @@ class Library:
                 self._texts[path] = WaysError(files.cause(error))
         return self._texts[path]
 
-    def in_file(self, path: Path, source: str) -> list[Entry]:
+    def in_file(self, path: Path, source: Layer | None = None) -> list[Definition]:
         text = self.text(path)
-        found = (
-            readers.read(text, path)
-            if isinstance(text, str)
-            else [readers.broken(Macro(path.stem, path), text)]
-        )
-        return _without_twins(
-            [Entry(macro if source == "file" else _named(macro), source) for macro in found]
-        )
+        if isinstance(text, WaysError):
+            macros = [readers.broken(Macro(path.stem, path), text)]
+        else:
+            macros = list(readers.read(text, path))
+        if source:
+            macros = list(map(_named, macros))
+        return _without_twins([Definition(macro, source) for macro in macros])
 
-    def entries(self, name: str = "") -> list[Entry]:
-        """All of them, or those of one name; the project's first."""
-        found = [
-            entry
-            for path, source in self._files
-            if not name or name == path.stem or name in str(self.text(path))  # spares parsing the others
-            for entry in self.in_file(path, source)
-            if name in ("", entry.macro.name)
-        ]
+    def entries(self, name: str = "") -> list[Definition]:
+        """All of them, or those of one name; the nearest folder's first."""
+        found = []
+        for path, source in self._files:
+            if not name or name == path.stem or name in str(self.text(path)):  # spares parsing the others
+                found += [entry for entry in self.in_file(path, source) if name in ("", entry.macro.name)]
         return _without_twins(found)
 
-    def is_ignored(self, entry: Entry) -> bool:
-        return entry.source == "project" and not self.trusted
-
-    def find(self, name: str) -> Entry | None:
+    def find(self, name: str) -> Definition | None:
         """An untrusted project's macro is found only if no other has its name."""
-        return min(self.entries(name), key=self.is_ignored, default=None) if name else None
+        if not name:
+            return None
+        return min(self.entries(name), key=lambda entry: entry.is_ignored, default=None)
 
-    def get(self, name: str) -> Entry:
+    def get(self, name: str) -> Definition:
         if entry := self.find(name):
             return entry
-        everything = self.entries()
-        for macro, _ in everything:  # a file that is not valid YAML is known only by its own name
+        macros = [each.macro for each in self.entries()]
+        for macro in macros:  # a file that is not valid YAML is known only by its own name
             if macro.problem and re.search(rf"name: *.?{re.escape(name)}\b", str(self.text(macro.path))):
-                raise WaysError(macro.problem)
-        raise WaysError(values.unknown("macro", name, sorted({each.macro.name for each in everything})))
+                raise Fault(macro.problem)
+        raise WaysError(values.unknown("macro", name, sorted({macro.name for macro in macros})))
 
-    def from_file(self, path: Path, name: str = "") -> Entry:
+    def from_file(self, path: Path, name: str = "") -> Definition:
         """The named macro of a file; else the one named after it, or the only one that no other uses."""
-        entries = self.in_file(path, "file")
+        entries = self.in_file(path)
         named = {entry.macro.name: entry for entry in entries}
+        if chosen := named.get(name) or named.get(path.stem):
+            return chosen
         used = {step.target for entry in entries for step in walk(entry.macro.steps) if step.kind == "use"}
         outermost = [entry for key, entry in named.items() if key not in used or len(named) == 1]
-        if (
-            entry := named.get(name)
-            or named.get(path.stem)
-            or (outermost[0] if len(outermost) == 1 else None)
-        ):
-            return entry
-        raise WaysError(f"{places.pretty(path)} holds several macros; name one of {', '.join(named)}")
+        if len(outermost) != 1:
+            raise WaysError(f"{places.pretty(path)} holds several macros; name one of {', '.join(named)}")
+        return outermost[0]
 
-    def refusal(self, entry: Entry) -> str:
+    def refusal(self, entry: Definition) -> str:
         """Why the gate stops this macro; empty if it does not."""
-        project = self.project if entry.source == "project" else None
-        path = entry.macro.path
-        if entry.source == "file":
-            path = path if _owner(path) else Path(os.path.realpath(path))
-            project = _owner(path)
-        if not project:
-            return ""
-        from ways.base import pins, trust
-
-        refused = trust.refusal(
-            path, trust.project_layer(project), self._pins.setdefault(project, pins.Comparison(project))
-        )
+        path, source = entry.macro.path, entry.layer
+        if source is None:
+            if not _owner(path):
+                path = Path(os.path.realpath(path))
+            owner = _owner(path)
+            if not owner:
+                return ""  # the person named a file that is no project's
+            source = trust.project_layer(owner)
+        compared = None
+        if source.folder:
+            compared = self._pins.setdefault(source.folder, pins.Comparison(source.folder))
+        refused = trust.refusal(path, source, compared)
         return refused.notice if refused else ""
 
 
@@ -146,19 +140,18 @@ def _owner(path: Path) -> Path | None:
     return next((folder.parent.parent for folder in folders), None)
 
 
-def _without_twins(entries: list[Entry]) -> list[Entry]:
+def _without_twins(entries: list[Definition]) -> list[Definition]:
     """Two macros of one name in one layer are both invalid, since neither is the obvious one."""
-    groups: dict[tuple[str, str], list[Macro]] = {}
-    for macro, source in entries:
-        groups.setdefault((macro.name, source), []).append(macro)
+    groups: dict[tuple[str, Layer | None], list[Macro]] = {}
+    for entry in entries:
+        groups.setdefault((entry.macro.name, entry.layer), []).append(entry.macro)
     marked = []
-    for macro, source in entries:
-        if not macro.problem and (
-            twin := next((m for m in groups[macro.name, source] if m is not macro), None)
-        ):
-            message = (
-                f'duplicate name "{macro.name}", also at {places.pretty(twin.path)}:{twin.line}; rename one'
-            )
-            macro = macro._replace(problem=macro.at(0, message))
-        marked.append(Entry(macro, source))
+    for entry in entries:
+        macro = entry.macro
+        twin = next((other for other in groups[macro.name, entry.layer] if other is not macro), None)
+        if twin and not macro.problem:
+            place = f"{places.pretty(twin.path)}:{twin.line}"
+            message = f'duplicate name "{macro.name}", also at {place}; rename one'
+            macro = replace(macro, problem=macro.at(0, message))
+        marked.append(Definition(macro, entry.layer))
     return marked

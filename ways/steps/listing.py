@@ -1,18 +1,26 @@
 """Each macro with the state that says whether it can be called, and why not."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, Literal, TypeAlias
 
 from ways.base.errors import WaysError
-from ways.steps import builtin, check
+from ways.hosts.claude import builtin_commands
+from ways.steps import check
 from ways.steps.allowed import Allowed
-from ways.steps.library import Entry, Library
+from ways.steps.library import Definition, Library
+from ways.steps.model import Macro, Step
+
+State: TypeAlias = Literal[
+    "enabled", "disabled (runtime)", "locked", "shadowed (built-in)", "invalid", "untrusted", "missing"
+]
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class ListedMacro:
     name: str
-    state: str
+    state: State
     reason: str = ""
-    entry: Entry | None = None  # None for a name that is listed but not installed
+    entry: Definition | None = None  # None for a name that is listed but not installed
     active: bool = False  # it is the one that its name means
 
     def summary(self) -> dict[str, Any]:
@@ -34,30 +42,62 @@ class Row(NamedTuple):
     def cells(self) -> list[str]:
         if not self.entry:
             return [self.name, "-", "-", self.state, self.reason]
-        macro, source = self.entry
-        hidden = " (shadowed)" * (not self.active and self.state != "untrusted")
+        macro = self.entry.macro
+        source: str = self.entry.source
+        if not self.active and self.state != "untrusted":
+            source += " (shadowed)"
         isolation = "isolated" if macro.isolated else "live"
-        return [self.name, source + hidden, isolation, self.state, self.reason or macro.description]
+        return [self.name, source, isolation, self.state, self.reason or macro.description]
 
 
-def rows(library: Library, allowed: Allowed) -> list[Row]:
-    entries = sorted(library.entries(), key=lambda entry: (entry.macro.name, library.is_ignored(entry)))
+def details(macro: Macro) -> dict[str, Any]:
+    """A macro's definition as plain data."""
+    return {
+        "parameters": {each.name: vars(each) for each in macro.parameters},
+        "preconditions": [{each.target: each.args["of"]} for each in macro.preconditions],
+        "steps": list(map(_step, macro.steps)),
+        "postconditions": [{each.target: each.args["of"]} for each in macro.postconditions],
+        "outputs": [{"name": name, "value": value} for name, value in macro.outputs],
+        "agent_hints": macro.hints or {},
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    data: dict[str, Any] = {"id": step.id, "type": step.kind}
+    backend, _, action = step.target.partition(".")
+    if step.kind == "use":
+        data["use"] = step.target
+    elif action:
+        data.update(backend=backend, action=action)
+    data.update(params=step.args, timeout=step.timeout, retries=len(step.waits), on_failure=step.on_failure)
+    for name, block in step.blocks.items():
+        if block:
+            data[name] = list(map(_step, block))
+    return data
+
+
+def rows(library: Library, allowed: Allowed) -> list[ListedMacro]:
+    entries = sorted(library.entries(), key=lambda entry: (entry.macro.name, entry.is_ignored))
     winners = {entry.macro.name: entry for entry in reversed(entries)}
     found = [row(library, allowed, entry, winners[entry.macro.name] is entry) for entry in entries]
     absent = (name for name in dict.fromkeys(allowed.names or ()) if name not in winners)
-    return found + [Row(name, "missing", f"listed in {allowed.origin}, but not installed") for name in absent]
+    return found + [
+        ListedMacro(name, "missing", f"listed in {allowed.origin}, but not installed") for name in absent
+    ]
 
 
-def row(library: Library, allowed: Allowed, entry: Entry, wins: bool = True) -> Row:
+def row(library: Library, allowed: Allowed, entry: Definition, wins: bool = True) -> ListedMacro:
     name = entry.macro.name
     if reason := library.refusal(entry):
-        return Row(name, "untrusted", reason, entry)
+        return ListedMacro(name, "untrusted", reason, entry)
     try:
         check.program(library, entry)
     except WaysError as error:
-        return Row(name, "invalid", str(error), entry, wins)
+        return ListedMacro(name, "invalid", str(error), entry, wins)
     if reason := allowed.why_not(name):
-        return Row(name, "disabled (runtime)" if allowed.level == "global" else "locked", reason, entry, wins)
-    if name in builtin.NAMES:
-        return Row(name, "shadowed (built-in)", f"call it as `.macro {name}`", entry, wins)
-    return Row(name, "enabled", "", entry, wins)
+        return ListedMacro(
+            name, "disabled (runtime)" if allowed.level == "global" else "locked", reason, entry, wins
+        )
+    if name in builtin_commands.NAMES:
+        return ListedMacro(name, "shadowed (built-in)", f"call it as `.macro {name}`", entry, wins)
+    return ListedMacro(name, "enabled", "", entry, wins)

@@ -1,24 +1,39 @@
 """What every file shape is read into. Strings in it may still hold placeholders."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, TypeAlias
 
-from ways.base import places
 from ways.base.errors import WaysError
+from ways.catalog.fields import Problem
 
 NAME = r"\w[\w.-]{0,63}"
 
+Origin: TypeAlias = Literal["shell", "prompt", "way"]  # where a call comes from
+StepKind: TypeAlias = Literal[
+    "action", "agent", "use", "branch", "parallel", "sequence", "loop", "try", "emit", "end", "condition"
+]
+
+
+class Fault(WaysError):
+    """A fault whose file and line are known."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem))
+        self.problem = problem
+
 
 class Invalid(WaysError):
-    """A fault in a macro's definition."""
+    """A fault in a definition, raised where its file is not known."""
 
     def __init__(self, message: str, line: int = 0) -> None:
         super().__init__(message)
         self.line = line
 
 
-class Parameter(NamedTuple):
+@dataclass(frozen=True)
+class Parameter:
     name: str
     type: str
     required: bool
@@ -31,12 +46,13 @@ class Parameter(NamedTuple):
     rest: bool
 
 
-class Step(NamedTuple):
-    kind: str
+@dataclass(frozen=True)
+class Step:
+    kind: StepKind
     line: int
     target: str  # the action as `backend.name`, or the macro that is used
     args: dict[str, Any]
-    blocks: dict[str, tuple[Any, ...]]  # of Step
+    blocks: dict[str, tuple["Step", ...]]
     id: str = ""
     timeout: float | None = None
     waits: tuple[float, ...] = ()  # seconds before each retry
@@ -52,7 +68,8 @@ class Step(NamedTuple):
         return self.id or self.target or self.kind
 
 
-class Macro(NamedTuple):
+@dataclass(frozen=True)
+class Macro:
     name: str
     path: Path
     line: int = 1
@@ -68,7 +85,7 @@ class Macro(NamedTuple):
     postconditions: tuple[Step, ...] = ()
     outputs: tuple[tuple[str, Any], ...] = ()
     hints: dict[str, Any] | None = None
-    problem: str = ""  # why it could not be read
+    problem: Problem | None = None  # why it could not be read
 
     @property
     def dangerous(self) -> bool:
@@ -77,11 +94,16 @@ class Macro(NamedTuple):
     @property
     def hint(self) -> str:
         """Its positional arguments, as a usage line shows them."""
-        words = [(each.name.upper() + "..." * each.rest, each.required) for each in self.parameters]
-        return " ".join(word if required else f"[{word}]" for word, required in words)
+        words = []
+        for parameter in self.parameters:
+            word = parameter.name.upper()
+            if parameter.rest:
+                word += "..."
+            words.append(word if parameter.required else f"[{word}]")
+        return " ".join(words)
 
-    def at(self, line: int, message: object) -> str:
-        return f"{places.pretty(self.path)}:{line or self.line}: {message}"
+    def at(self, line: int, message: object) -> Problem:
+        return Problem(self.path, line or self.line, str(message))
 
 
 def walk(steps: tuple[Step, ...]) -> Iterator[Step]:

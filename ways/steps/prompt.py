@@ -2,25 +2,28 @@
 
 import os
 import re
-from pathlib import Path
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ways.base import files, places
-from ways.base.errors import WaysError
+from ways.base.errors import WaysError, message_for
+from ways.base.project import Project
+from ways.hosts.claude import builtin_commands, menu
 from ways.hosts.claude.answer import clip, size
-from ways.steps import allowed, builtin, call, listing, parameters, stubs
+from ways.steps import allowed, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro
 
 MAX_BYTES = 100_000
 MAX_CONTEXT = 9_000  # UTF-16 size, below the client's cap for one answer
-_COMMAND = re.compile(rf"(\.|/ways:|/)({NAME})(?:\s+(.*))?", re.DOTALL)
+_COMMAND = re.compile(rf"(\.|{menu.PREFIX}|/)({NAME})(?:\s+(.*))?", re.DOTALL)
 _WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
 _FLAGS = ("--yes", "--dry-run")
 
 
-class Typed(NamedTuple):
+@dataclass(frozen=True)
+class Typed:
     name: str  # empty for a command about macros, such as `.macro enable x`
     rest: str
     explicit: bool = False  # it can only have been meant for us
@@ -30,18 +33,18 @@ def recognise(prompt: str, library: Library) -> Typed | None:
     if not (found := _COMMAND.fullmatch(prompt.strip())):
         return None
     lead, name, rest = found[1], found[2], found[3] or ""
-    if lead == "/" and (name in builtin.NAMES or stubs.is_users_own(name, library.project)):
+    if lead == "/" and (name in builtin_commands.NAMES or menu.is_users_own(name, library.project.nearest)):
         return None
     first, after = [*rest.split(None, 1), "", ""][:2]
     if lead == "." and name == "macro":
         return Typed("", rest, True) if first in ("", "enable", "disable") else Typed(first, after, True)
     if lead == "." and (name, first) in (("list", "macros"), ("set", allowed.KEY)):
         return Typed("", f"{name} {after}", True)
-    explicit = lead != "." and stubs.exists(name)
+    explicit = lead != "." and menu.has_stub(name)
     return Typed(name, rest, explicit) if explicit or library.find(name) else None
 
 
-def answer(prompt: str, project: Path, caller: Caller) -> dict[str, Any]:
+def answer(prompt: str, project: Project, caller: Caller) -> dict[str, Any]:
     """What the hook should do with the prompt: `context`, `notice` and `block`."""
     library = Library(project)
     try:
@@ -54,8 +57,8 @@ def answer(prompt: str, project: Path, caller: Caller) -> dict[str, Any]:
         if not typed.name:
             return {"block": True, "notice": _manage(typed.rest.split(), library, caller)}
         return _run(typed, library, caller)
-    except (WaysError, OSError) as error:
-        return {"block": True, "notice": str(error)}
+    except Exception as error:
+        return {"block": True, "notice": message_for(error)}
 
 
 def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
@@ -63,12 +66,12 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
         entry = library.get(typed.name)
     except WaysError as unknown:
         raise WaysError(f"{unknown} (`ways macro define {typed.name}` starts a new one)") from None
-    if not typed.explicit and typed.name in builtin.NAMES:
+    if not typed.explicit and typed.name in builtin_commands.NAMES:
         return {"notice": f"{typed.name} is a built-in command; call the macro as `.macro {typed.name}`."}
-    if not typed.explicit and library.is_ignored(entry):
+    if not typed.explicit and entry.is_ignored:
         return {"notice": library.refusal(entry)}  # a stranger's macro must not be able to swallow prompts
     words, pairs, flags = arguments(typed.rest, entry.macro)
-    request = call.Request(
+    request = call.Invocation(
         "prompt", caller, words, parameters.named(pairs), "--dry-run" in flags, "--yes" in flags
     )
     report = call.call(library, entry, request)
@@ -116,7 +119,9 @@ def arguments(text: str, macro: Macro) -> tuple[list[str], list[str], set[str]]:
                 return [*words, text[at:].strip()], pairs, flags
             words.append(word)
         at, wants_pair = found.end(), not wants_pair and bare in ("--param", "-p")
-    return words, pairs + [""] * wants_pair, flags
+    if wants_pair:
+        pairs.append("")
+    return words, pairs, flags
 
 
 def _manage(words: list[str], library: Library, caller: Caller) -> str:
@@ -127,7 +132,7 @@ def _manage(words: list[str], library: Library, caller: Caller) -> str:
         return "\n".join("{}  [{}, {}, {}]  {}".format(*row.cells()) for row in rows)
     if verb == "set" and names:
         chosen = None if names == ["null"] else allowed.split(",".join(names).strip("[]"))
-        allowed.replace(library, caller, chosen, for_session)
+        allowed.set_list(library, caller, chosen, for_session)
         said = f"{allowed.KEY}: {'not set' if chosen is None else ', '.join(chosen) or 'none'}"
     elif len(names) == 1:
         said = allowed.switch(library, caller, names[0], verb == "enable", for_session)

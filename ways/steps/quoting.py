@@ -7,7 +7,8 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from ways.base import shell
 from ways.base.errors import WaysError
@@ -23,25 +24,28 @@ _ANOTHER_LANGUAGE = re.compile(
 )
 
 
-class Command(NamedTuple):
+@dataclass(frozen=True)
+class CommandLine:
     argv: list[str]
     variables: dict[str, str]
     source: str  # what the author wrote, which decides what the process inherits
     is_script: bool
 
 
-def build(command: Any, names: Mapping[str, Any]) -> Command:
+def build(command: Any, names: Mapping[str, Any]) -> CommandLine:
     """A string is a bash script; a list is a program and its arguments."""
     variables: dict[str, str] = {}
     if node := _alone(command):
         value = expression.evaluate(node, names)
         if not isinstance(value, list):
-            return Command(["bash", "-c", _checked(value)], {}, values.text(value), True)
+            return CommandLine(["bash", "-c", _checked(value)], {}, values.text(value), True)
         argv = list(map(_checked, value))
-        return Command(argv, {}, shlex.join(argv), False)
+        return CommandLine(argv, {}, shlex.join(argv), False)
     if not isinstance(command, list):
         source = values.text(command)
-        return Command(["bash", "-c", _script(source, names, variables)], variables, _outline(source), True)
+        return CommandLine(
+            ["bash", "-c", _script(source, names, variables)], variables, _outline(source), True
+        )
     words, argv = _words(command), []
     filled = [template.render(word, names) for word in words]
     script_at = shell.script_position(list(map(values.text, filled)))
@@ -50,7 +54,7 @@ def build(command: Any, names: Mapping[str, Any]) -> Command:
             argv.append(_script(word, names, variables))
         else:
             argv += map(_checked, value if isinstance(value, list) else [value])
-    return Command(argv, variables, shlex.join(map(_outline, words)), script_at is not None)
+    return CommandLine(argv, variables, shlex.join(map(_outline, words)), script_at is not None)
 
 
 def warnings(command: Any) -> Iterator[str]:

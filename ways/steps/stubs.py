@@ -1,4 +1,4 @@
-"""The skills in our plugin folder that put each macro in Claude Code's `/` menu.
+"""Which macros have a stub in the host's `/` menu.
 
 A stub only makes the name known; the hook does the work. The folder serves every project, so it keeps
 the names of each trusted project that has been seen, and sessions side by side do not undo one another.
@@ -11,110 +11,74 @@ from contextlib import suppress
 from pathlib import Path
 
 from ways.base import files, places, trust
-from ways.base.errors import WaysError
-from ways.steps import allowed, builtin
-from ways.steps.library import Library
-from ways.steps.model import NAME, Macro
+from ways.base.project import Project
+from ways.hosts.claude import builtin_commands, menu
+from ways.steps import allowed
+from ways.steps.library import Definition, Library
+from ways.steps.model import NAME
 
-_MARK = "<!-- Written by ways for a step macro. Changes here are lost. -->"
-
-
-def _stub(name: str) -> Path:
-    return places.plugin() / "skills" / name / "SKILL.md"
+Stubs = dict[str, str]  # each one's text, by name
 
 
 def _memory() -> Path:
     return places.state() / "project-stubs.json"
 
 
-def _text_of(path: Path) -> str:
-    try:
-        return files.read_text(path)
-    except (OSError, WaysError):
-        return ""
-
-
-def exists(name: str) -> bool:
-    return _MARK in _text_of(_stub(name))
-
-
-def is_users_own(name: str, project: Path | None) -> bool:
-    """Whether a command or skill of the user's, or of the project's, has this name."""
-    roots = [places.claude(), *(up / ".claude" for up in ((project, *project.parents) if project else ()))]
-    return any(
-        os.path.exists(root / "commands" / f"{name}.md")
-        or os.path.exists(root / "skills" / name / "SKILL.md")
-        for root in roots
-    )
-
-
-def _written(macro: Macro) -> str:
-    def scalar(text: str) -> str:
-        line = "".join(letter for letter in " ".join(text.split())[:200] if letter.isprintable())
-        return json.dumps(line.replace("---", "-"), ensure_ascii=False)
-
-    return (
-        f"---\nname: {json.dumps(macro.name, ensure_ascii=False)}\n"
-        f"description: {scalar(macro.description or f'Run the macro {macro.name}')}\n"
-        f"argument-hint: {scalar(macro.hint)}\ndisable-model-invocation: true\n---\n{_MARK}\n"
-        f"The `ways` hook runs the macro {macro.name} and adds its text to this turn. Act on that text.\n"
-        "If there is none, tell the user that the macro did not run, and that `ways doctor` shows why.\n"
-    )
-
-
-def sync(project: Path) -> None:
-    if not os.path.isdir(places.plugin() / ".claude-plugin"):
+def sync(project: Project) -> None:
+    if not menu.is_installed():
         return
-    library = Library(project)
-    # The person's own global list decides; one that is narrower or a project's would hide names elsewhere.
-    everywhere = Library(places.personal(), workspace_macros=False)
-    enabled = allowed.deciding(everywhere, allowed.Caller(scope=""))
-    shared = _stubs(everywhere, enabled if enabled.origin != allowed.VARIABLE else allowed.Allowed(), "")
-    own = _stubs(library, allowed.Allowed(), "project") if library.trusted else {}
-    with files.locked(places.plugin() / "skills"):
-        wanted = {name: text for stubs in _remember(project, own).values() for name, text in stubs.items()}
-        wanted |= shared | own
-        _make_current({name: text for name, text in wanted.items() if not is_users_own(name, None)})
+    shared, by_folder = _shared(), _by_folder(project)
+    with files.locked(menu.folder()):
+        wanted: Stubs = {}
+        for stubs in (*_remember(by_folder).values(), shared, *reversed(by_folder.values())):
+            wanted |= stubs
+        menu.set_stubs({name: text for name, text in wanted.items() if not menu.is_users_own(name, None)})
 
 
-def _stubs(library: Library, enabled: allowed.Allowed, source: str) -> dict[str, str]:
+def _shared() -> Stubs:
+    """The person's own global list decides; a narrower one or a project's would hide names elsewhere."""
+    library = Library(Project(places.personal()), workspace_macros=False)
+    enabled = allowed.deciding(library, allowed.Caller(scope=None))
+    if enabled.origin == allowed.VARIABLE:
+        enabled = allowed.Allowed()
+    return _stubs([entry for entry in library.entries() if enabled.allows(entry.macro.name)])
+
+
+def _by_folder(project: Project) -> dict[str, Stubs]:
+    usable = []
+    if any(map(trust.is_listed, project.folders)):  # a stranger's files are not worth parsing
+        usable = [entry for entry in Library(project).entries() if not entry.is_ignored]
+    found = {}
+    for folder in project.folders:
+        own = [entry for entry in usable if entry.layer and entry.layer.folder == folder]
+        found[os.path.realpath(folder)] = _stubs(own)
+    return found
+
+
+def _stubs(entries: list[Definition]) -> Stubs:
     """An invalid or held macro keeps its stub, since calling it is how the person learns what is wrong."""
-    return {
-        macro.name: _written(macro)
-        for macro, layer in reversed(library.entries())
-        if source in ("", layer) and enabled.allows(macro.name)
-        if macro.name not in builtin.NAMES and re.fullmatch(NAME, macro.name)
-    }
+    stubs: Stubs = {}
+    for entry in entries:
+        macro = entry.macro
+        if macro.name not in builtin_commands.NAMES and re.fullmatch(NAME, macro.name):
+            stubs.setdefault(macro.name, menu.stub_text(macro.name, macro.description, macro.hint))
+    return stubs
 
 
-def _remember(project: Path, own: dict[str, str]) -> dict[str, dict[str, str]]:
-    before: dict[str, dict[str, str]] = {}
+def _remember(current: dict[str, Stubs]) -> dict[str, Stubs]:
+    before: dict[str, Stubs] = {}
     with suppress(OSError, ValueError, TypeError):
-        before = {folder: dict(stubs) for folder, stubs in dict(json.loads(_memory().read_bytes())).items()}
-    after = {
-        folder: stubs
-        for folder, stubs in (before | {os.path.realpath(project): own}).items()
-        if stubs and os.path.isdir(places.project_macros(Path(folder))) and trust.is_listed(Path(folder))
-    }
+        stored = dict(json.loads(_memory().read_bytes()))
+        before = {folder: dict(stubs) for folder, stubs in stored.items()}
+    after = {}
+    for folder, stubs in (before | current).items():
+        if stubs and os.path.isdir(places.project_macros(Path(folder))) and trust.is_listed(Path(folder)):
+            after[folder] = stubs
     if after != before:
         files.write(_memory(), json.dumps(after), 0o600)
     return after
 
 
-def _make_current(wanted: dict[str, str]) -> None:
-    folder = places.plugin() / "skills"
-    for name in os.listdir(folder) if folder.is_dir() else ():
-        if name not in wanted and exists(name):
-            _stub(name).unlink()
-            with suppress(OSError):
-                _stub(name).parent.rmdir()
-    for name, text in wanted.items():
-        if _text_of(_stub(name)) != text and (exists(name) or not os.path.lexists(_stub(name))):
-            files.write(_stub(name), text)
-
-
 def remove() -> None:
-    _make_current({})
+    menu.remove_stubs()
     _memory().unlink(missing_ok=True)
-    with suppress(OSError):
-        (places.plugin() / "skills").rmdir()

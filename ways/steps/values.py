@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -17,7 +18,7 @@ _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
 
-class Record(dict[str, Any]):
+class StepResult(dict[str, Any]):
     """A step's result: named fields, and the text that stands for it as a whole."""
 
     def __init__(self, fields: Mapping[str, Any], text: str) -> None:
@@ -36,7 +37,7 @@ class Decimal(float):
 
 
 def text(value: Any) -> str:
-    if isinstance(value, Record | Decimal):
+    if isinstance(value, StepResult | Decimal):
         return value.text
     if isinstance(value, Rounds):
         return "\n".join(filter(None, map(text, value)))
@@ -48,11 +49,13 @@ def text(value: Any) -> str:
 def shown(value: Any) -> str:
     """A value short enough for a message."""
     whole = text(value)
-    return json.dumps(whole[:80] + "..." * (len(whole) > 80), ensure_ascii=False)
+    if len(whole) > 80:
+        whole = f"{whole[:80]}..."
+    return json.dumps(whole, ensure_ascii=False)
 
 
 def truthy(value: Any) -> bool:
-    if isinstance(value, str | Record):
+    if isinstance(value, str | StepResult):
         return text(value).strip().lower() not in ("", *_FALSE)
     return bool(value)
 
@@ -128,8 +131,6 @@ CONVERTERS: dict[str, Callable[[Any], Any]] = {
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """The message for a name that is not one of those known."""
-    from difflib import get_close_matches
-
     names = list(known)
     if close := get_close_matches(str(name)[:100].lower(), names, n=1):
         return f'unknown {what} {shown(name)}; did you mean "{close[0]}"?'

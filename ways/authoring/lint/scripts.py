@@ -9,7 +9,9 @@ from ways.authoring.lint import programs, requires
 from ways.authoring.lint.finding import Finding, error, warning
 from ways.base import files, process, shell
 from ways.base.errors import WaysError
+from ways.base.project import project_around
 from ways.catalog.way import CORE_ID, Way
+from ways.engine import step_calls
 
 
 def check(way: Way, project: Path) -> Iterator[Finding]:
@@ -71,19 +73,8 @@ def _pasted_spaces(script: Path, source: str) -> Iterator[Finding]:
 
 
 def _steps(script: Path, project: Path) -> Iterator[Finding]:
-    from ways.steps import check as validation
-    from ways.steps.library import Library
-
-    def placed(message: str) -> tuple[Path, int, str]:
-        """The fault may lie in another macro that this one uses."""
-        found = re.fullmatch(r"([~/].*?):(\d+): (.*)", message, re.DOTALL)
-        return (
-            (Path(os.path.expanduser(found[1])), int(found[2]), found[3]) if found else (script, 1, message)
-        )
-
-    library = Library(project)
-    try:
-        for message in validation.commands(validation.program(library, library.from_file(script))):
-            yield warning(*placed(message))
-    except WaysError as fault:
-        yield error(*placed(str(fault)))
+    errors, warnings = step_calls.lint(project_around(project), script)
+    for problem in errors:
+        yield error(problem.path, problem.line, problem.message)
+    for problem in warnings:
+        yield warning(problem.path, problem.line, problem.message)

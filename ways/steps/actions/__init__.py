@@ -1,13 +1,18 @@
-"""Every action: its names, what it takes and gives, and the module that does it."""
+"""Every action: its names, and what it takes and gives. `functions.py` has the code behind each."""
 
-from typing import Any, NamedTuple
+import os
+import shutil
+from dataclasses import dataclass
+from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import values
 
 
-class Action(NamedTuple):
-    module: str  # holds a function of the action's name: (params, frame) -> result
+@dataclass(frozen=True)
+class Signature:
+    """Names of parameters and of the result's fields, with spaces between them."""
+
     required: str
     optional: str
     gives: str
@@ -15,36 +20,26 @@ class Action(NamedTuple):
 
 MAX_COMMAND = 50_000
 _PROCESS = "exit_code returncode return_code stdout stderr success"
-_RECOVERY = Action("", "step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
+_RECOVERY = Signature("step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
 TABLE = {
-    "native_api.run_command": Action(
-        "commands", "command", "cwd env stdin check timeout capture_stdout", _PROCESS
-    ),
-    "native_api.start_process": Action("commands", "command", "cwd env log_file", "pid command"),
-    "native_api.find_executable": Action("commands", "", "name candidates install_hint", "executable name"),
-    "file_transform.read_file": Action(
-        "plain", "path", "encoding start_line end_line", "path content size_bytes"
-    ),
-    "file_transform.read_files": Action("plain", "path", "", "paths"),
-    "file_transform.write_file": Action(
-        "plain", "path content", "create_dirs overwrite", "path bytes_written"
-    ),
-    "file_transform.copy_file": Action("plain", "src dst", "create_dirs overwrite", "src dst size"),
-    "file_transform.text_replace": Action("plain", "input_file find replace", "output_file", "replacements"),
-    "file_transform.json_get": Action("json_file", "input_file path", "", "value path"),
-    "file_transform.json_set": Action(
-        "json_file", "input_file path value", "output_file keep_text", "path value"
-    ),
-    "file_transform.json_delete": Action("json_file", "input_file path", "output_file", "deleted"),
-    "file_transform.xml_get_attr": Action("xml_file", "input_file xpath attr", "", "values attr"),
-    "file_transform.xml_set_attr": Action(
-        "xml_file", "input_file xpath attr value", "output_file", "matched attr"
-    ),
-    "semantic_ui.shortcut": Action("desktop", "keys", "", "keys"),
-    "semantic_ui.type_text": Action("desktop", "text", "", "typed"),
-    "semantic_ui.wait_for_window": Action("desktop", "title_contains", "timeout_ms poll_ms", "window"),
-    "semantic_ui.focus_window": Action("desktop", "title_contains", "", "window"),
-    "gui_macro.replay": Action("desktop", "macro_file", "layout_strict", "events"),
+    "native_api.run_command": Signature("command", "cwd env stdin check timeout capture_stdout", _PROCESS),
+    "native_api.start_process": Signature("command", "cwd env log_file", "pid command"),
+    "native_api.find_executable": Signature("", "name candidates install_hint", "executable name"),
+    "file_transform.read_file": Signature("path", "encoding start_line end_line", "path content size_bytes"),
+    "file_transform.read_files": Signature("path", "", "paths"),
+    "file_transform.write_file": Signature("path content", "create_dirs overwrite", "path bytes_written"),
+    "file_transform.copy_file": Signature("src dst", "create_dirs overwrite", "src dst size"),
+    "file_transform.text_replace": Signature("input_file find replace", "output_file", "replacements"),
+    "file_transform.json_get": Signature("input_file path", "", "value path"),
+    "file_transform.json_set": Signature("input_file path value", "output_file keep_text", "path value"),
+    "file_transform.json_delete": Signature("input_file path", "output_file", "deleted"),
+    "file_transform.xml_get_attr": Signature("input_file xpath attr", "", "values attr"),
+    "file_transform.xml_set_attr": Signature("input_file xpath attr value", "output_file", "matched attr"),
+    "semantic_ui.shortcut": Signature("keys", "", "keys"),
+    "semantic_ui.type_text": Signature("text", "", "typed"),
+    "semantic_ui.wait_for_window": Signature("title_contains", "timeout_ms poll_ms", "window"),
+    "semantic_ui.focus_window": Signature("title_contains", "", "window"),
+    "gui_macro.replay": Signature("macro_file", "layout_strict", "events"),
     "recovery.retry": _RECOVERY,
     "recovery.fallback": _RECOVERY,
     "recovery.retry_with_fallback": _RECOVERY,
@@ -88,9 +83,6 @@ def backends() -> dict[str, list[str]]:
 def why_unavailable(backend: str) -> str:
     if backend not in ("semantic_ui", "gui_macro"):
         return ""
-    import os
-    import shutil
-
     if not shutil.which("xdotool"):
         return "it needs xdotool; install that"
     return "" if os.environ.get("DISPLAY") else "it needs an X display, and DISPLAY is not set"

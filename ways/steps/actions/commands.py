@@ -8,13 +8,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ways.base import pins, process
+from ways.base import pins, process, shell
 from ways.base.errors import WaysError
+from ways.hosts.claude.payload import current_session
 from ways.scripts import environment
 from ways.steps import quoting, template, values
 from ways.steps.expression import Pending
 from ways.steps.frame import Failure, Frame, Timeout, path_of
-from ways.steps.values import Record
+from ways.steps.values import StepResult
 
 TIMEOUT = 300.0
 MAX_OUTPUT = 16 << 20
@@ -23,9 +24,9 @@ MAX_OUTPUT = 16 << 20
 def environment_for(source: str, called: Iterable[str], frame: Frame) -> dict[str, str]:
     """As for a shell macro: the session's variables, and what the source names or its tools need."""
     named = environment.names_in(source)
-    computed = [name for name in environment.COMPUTED if name in named and frame.run.caller != "shell"]
+    computed = [name for name in environment.COMPUTED if name in named and frame.run.origin != "shell"]
     given = {name: os.environ[name] for name in (*environment.SESSION, *computed) if name in os.environ}
-    if session := os.environ.get("CLAUDE_CODE_SESSION_ID"):
+    if session := current_session():
         given.setdefault("CLAUDE_SESSION_ID", session)
     given["CLAUDE_PROJECT_DIR"] = str(frame.run.project)
     given |= pins.variables(frame.run.project)
@@ -68,13 +69,11 @@ def _prepared(params: dict[str, Any], frame: Frame) -> tuple[list[str], Path, di
         raise Pending
     called = {os.path.basename(word) for word in command.argv}
     if command.is_script and not environment.TOOLS.isdisjoint(re.findall(r"[\w-]+", command.source)):
-        from ways.base import shell
-
         called |= shell.words_in(command.source)
     return command.argv, cwd, environment_for(command.source, called, frame) | own | command.variables
 
 
-def run_command(params: dict[str, Any], frame: Frame) -> Record:
+def run_command(params: dict[str, Any], frame: Frame) -> StepResult:
     frame = frame.within(values.seconds(params["timeout"]) if "timeout" in params else None)
     check = values.flag(params.get("check", True))
     argv, cwd, env = _prepared(params, frame)
@@ -92,12 +91,12 @@ def run_command(params: dict[str, Any], frame: Frame) -> Record:
     streams = {"stdout": "" if done.ended == "flood" else done.stdout, "stderr": done.stderr}
     # A failure that is only data would otherwise read as an empty success.
     main = streams["stdout"].rstrip("\r\n") or (done.stderr.strip() if done.code else "")
-    result = Record(fields | streams | {"success": done.code == 0}, main)
+    result = StepResult(fields | streams | {"success": done.code == 0}, main)
     require_exit(done, argv[0] if isinstance(params["command"], list) else "the command", result, check)
     return result
 
 
-def start_process(params: dict[str, Any], frame: Frame) -> Record:
+def start_process(params: dict[str, Any], frame: Frame) -> StepResult:
     """It outlives its step, so it cannot go through the runner, which ends all that it starts."""
     argv, cwd, env = _prepared(params, frame)
     with open(path_of(params.get("log_file") or os.devnull), "ab") as log:
@@ -113,12 +112,12 @@ def start_process(params: dict[str, Any], frame: Frame) -> Record:
             )
         except ValueError as error:
             raise WaysError(f"{argv[0]} could not start: {error}") from None
-    return Record(
+    return StepResult(
         {"pid": child.pid, "command": template.render(params["command"], frame.names)}, str(child.pid)
     )
 
 
-def find_executable(params: dict[str, Any], frame: Frame) -> Record:
+def find_executable(params: dict[str, Any], frame: Frame) -> StepResult:
     listed = params.get("candidates", [])
     written = [*(listed if isinstance(listed, list) else [listed]), params.get("name")]
     names = [name for name in map(values.text, written) if name]
@@ -126,7 +125,7 @@ def find_executable(params: dict[str, Any], frame: Frame) -> Record:
         raise WaysError("find_executable needs name or candidates")
     for name in names:
         if found := shutil.which(os.path.expanduser(name)):
-            return Record({"executable": found, "name": params.get("name", name)}, found)
+            return StepResult({"executable": found, "name": params.get("name", name)}, found)
     raise WaysError(
         f"{' or '.join(names)} was not found; {values.text(params.get('install_hint')) or 'install it'}"
     )

@@ -11,7 +11,7 @@ from ways.steps import values
 from ways.steps.actions import commands, disk
 from ways.steps.expression import Pending
 from ways.steps.frame import Frame, Timeout, path_of
-from ways.steps.values import Record
+from ways.steps.values import StepResult
 
 T = TypeVar("T")
 _BUTTONS = {"left": "1", "middle": "2", "right": "3"}
@@ -48,31 +48,31 @@ def _until(found: Callable[[], T], params: dict[str, Any], frame: Frame, what: s
     return result
 
 
-def shortcut(params: dict[str, Any], frame: Frame) -> Record:
+def shortcut(params: dict[str, Any], frame: Frame) -> StepResult:
     written = params["keys"]
     keys = "+".join(map(values.text, written)) if isinstance(written, list) else values.text(written)
     # xdotool would read a bare word such as `exec` as a command, but never one that ends in a plus.
     for chord in keys.split():
         names = (_KEY_NAMES.get(name.lower(), name) for name in chord.split("+"))
         _xdotool(frame, "key", "--clearmodifiers", "--", "+".join(names) + "+")
-    return Record({"keys": keys}, keys)
+    return StepResult({"keys": keys}, keys)
 
 
-def type_text(params: dict[str, Any], frame: Frame) -> Record:
+def type_text(params: dict[str, Any], frame: Frame) -> StepResult:
     if text := values.text(params["text"]):
         _xdotool(frame, "type", "--clearmodifiers", "--file", "-", stdin=text)
-    return Record({"typed": len(text)}, text)
+    return StepResult({"typed": len(text)}, text)
 
 
-def wait_for_window(params: dict[str, Any], frame: Frame) -> Record:
+def wait_for_window(params: dict[str, Any], frame: Frame) -> StepResult:
     title = values.text(params["title_contains"])
     pattern = re.sub(r"([][.*+?^$(){}|\\])", r"\\\1", title)
     search = partial(_xdotool, frame, "search", "--onlyvisible", "--name", "--", pattern, check=False)
     window = _until(search, params, frame, f"a window with {values.shown(title)} in its title").split()[0]
-    return Record({"window": window}, window)
+    return StepResult({"window": window}, window)
 
 
-def focus_window(params: dict[str, Any], frame: Frame) -> Record:
+def focus_window(params: dict[str, Any], frame: Frame) -> StepResult:
     found = wait_for_window(params | {"timeout_ms": 1000}, frame)
     try:
         _xdotool(frame, "windowactivate", "--sync", found.text)
@@ -81,7 +81,7 @@ def focus_window(params: dict[str, Any], frame: Frame) -> Record:
     return found
 
 
-def replay(params: dict[str, Any], frame: Frame) -> Record:
+def replay(params: dict[str, Any], frame: Frame) -> StepResult:
     path = path_of(params["macro_file"])
     recording = values.parse_json(disk.decoded(disk.read(path, frame), path, "utf-8-sig"))
     whole = recording if isinstance(recording, dict) else {"events": recording}
@@ -101,7 +101,7 @@ def replay(params: dict[str, Any], frame: Frame) -> Record:
     for play, delay in plays:
         play()
         frame.sleep(delay)
-    return Record({"events": len(events)}, str(len(events)))
+    return StepResult({"events": len(events)}, str(len(events)))
 
 
 def _player(event: dict[str, Any], frame: Frame) -> Callable[[], object]:

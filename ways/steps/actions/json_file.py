@@ -9,7 +9,7 @@ from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import disk
 from ways.steps.frame import Frame, path_of
-from ways.steps.values import Record
+from ways.steps.values import StepResult
 
 _GAP = re.compile(r"[\s\ufeff]*")
 _DECODER = json.JSONDecoder()
@@ -32,17 +32,17 @@ class _Spot(NamedTuple):
     left: list[str]  # the keys that do not exist
 
 
-def json_get(params: dict[str, Any], frame: Frame) -> Record:
+def json_get(params: dict[str, Any], frame: Frame) -> StepResult:
     path = path_of(params["input_file"])
     text = _checked(disk.read(path, frame), path)
     member = _existing(_follow(text, params["path"]), params["path"], path)
     written = text[member.value : member.end]
     value = json.loads(written)
     value = values.number(written) if isinstance(value, float) else value
-    return Record({"value": value, "path": params["path"]}, values.text(value))
+    return StepResult({"value": value, "path": params["path"]}, values.text(value))
 
 
-def json_set(params: dict[str, Any], frame: Frame) -> Record:
+def json_set(params: dict[str, Any], frame: Frame) -> StepResult:
     keep_text = values.flag(params.get("keep_text", False))
 
     def change(data: bytes, path: Path) -> tuple[bytes, Any]:
@@ -53,16 +53,16 @@ def json_set(params: dict[str, Any], frame: Frame) -> Record:
         return disk.encoded(put(text, params["path"], value)), value
 
     written = disk.edit(params, frame, change)
-    return Record({"path": params["path"], "value": written}, values.text(written))
+    return StepResult({"path": params["path"], "value": written}, values.text(written))
 
 
-def json_delete(params: dict[str, Any], frame: Frame) -> Record:
+def json_delete(params: dict[str, Any], frame: Frame) -> StepResult:
     def change(data: bytes, path: Path) -> tuple[bytes, bool]:
         after = remove(before := _checked(data, path), params["path"])
         return after.encode(), after != before
 
     deleted = disk.edit(params, frame, change)
-    return Record({"deleted": deleted}, values.text(deleted))
+    return StepResult({"deleted": deleted}, values.text(deleted))
 
 
 def _checked(data: bytes, path: Path) -> str:

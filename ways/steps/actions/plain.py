@@ -9,13 +9,13 @@ from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import disk
 from ways.steps.frame import Frame, path_of
-from ways.steps.values import Record
+from ways.steps.values import StepResult
 
 MAX_ATTACHED = 8 << 20
 MAX_COPY = 1 << 30
 
 
-def read_file(params: dict[str, Any], frame: Frame) -> Record:
+def read_file(params: dict[str, Any], frame: Frame) -> StepResult:
     path = path_of(params["path"])
     data = disk.read(path, frame)
     content = disk.decoded(data, path, values.text(params.get("encoding", "utf-8"))).removeprefix("\ufeff")
@@ -26,10 +26,10 @@ def read_file(params: dict[str, Any], frame: Frame) -> Record:
             values.integer(params.get("end_line", len(lines))),
         )
         content = "".join(lines[max(first - 1, 0) : last])
-    return Record({"path": str(path), "content": content, "size_bytes": len(data)}, content)
+    return StepResult({"path": str(path), "content": content, "size_bytes": len(data)}, content)
 
 
-def read_files(params: dict[str, Any], frame: Frame) -> Record:
+def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
     """A file, or the text files of a folder or glob (hidden ones aside), each under its name."""
     path = path_of(params["path"])
     pattern = (
@@ -48,7 +48,7 @@ def read_files(params: dict[str, Any], frame: Frame) -> Record:
         sections[name] = f"--- {name} ---\n{data.decode('utf-8-sig', 'replace')}"
     if not sections:
         raise WaysError(f"there is no text file at {path}")
-    return Record({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
+    return StepResult({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
 
 
 def _write(path: Path, content: bytes, params: dict[str, Any], frame: Frame, mode: int = 0o666) -> None:
@@ -61,21 +61,21 @@ def _write(path: Path, content: bytes, params: dict[str, Any], frame: Frame, mod
     )
 
 
-def write_file(params: dict[str, Any], frame: Frame) -> Record:
+def write_file(params: dict[str, Any], frame: Frame) -> StepResult:
     path, content = path_of(params["path"]), disk.encoded(values.text(params["content"]))
     _write(path, content, params, frame)
-    return Record({"path": str(path), "bytes_written": len(content)}, str(path))
+    return StepResult({"path": str(path), "bytes_written": len(content)}, str(path))
 
 
-def copy_file(params: dict[str, Any], frame: Frame) -> Record:
+def copy_file(params: dict[str, Any], frame: Frame) -> StepResult:
     source, target = path_of(params["src"]), path_of(params["dst"])
     target = target / source.name if target.is_dir() else target
     content = disk.read(source, frame, MAX_COPY)
     _write(target, content, params, frame, disk.mode_of(source))
-    return Record({"src": str(source), "dst": str(target), "size": len(content)}, str(target))
+    return StepResult({"src": str(source), "dst": str(target), "size": len(content)}, str(target))
 
 
-def text_replace(params: dict[str, Any], frame: Frame) -> Record:
+def text_replace(params: dict[str, Any], frame: Frame) -> StepResult:
     find, replacement = (disk.encoded(values.text(params[key])) for key in ("find", "replace"))
     if not find:
         raise WaysError("find is empty; give the text to replace")
@@ -89,4 +89,4 @@ def text_replace(params: dict[str, Any], frame: Frame) -> Record:
         return data.replace(old, new), data.count(old)
 
     count = disk.edit(params, frame, change)
-    return Record({"replacements": count}, str(count))
+    return StepResult({"replacements": count}, str(count))

@@ -10,7 +10,7 @@ from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import disk
 from ways.steps.frame import Frame, path_of
-from ways.steps.values import Record
+from ways.steps.values import StepResult
 
 _NAME = re.compile(rb"<[^\s/>]+")
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*')""")
@@ -71,14 +71,14 @@ def _spelling(attr: str, attributes: dict[str, str]) -> str:
     return next((key for key in attributes if ":" in key and _local(key) == _local(attr)), attr)
 
 
-def xml_get_attr(params: dict[str, Any], frame: Frame) -> Record:
+def xml_get_attr(params: dict[str, Any], frame: Frame) -> StepResult:
     path, attr = path_of(params["input_file"]), values.text(params["attr"])
     tags = _select(disk.read(path, frame), path, values.text(params["xpath"]))
     found = [attributes.get(_spelling(attr, attributes)) for _, attributes in tags]
-    return Record({"values": found, "attr": attr}, "\n".join(map(values.text, found)))
+    return StepResult({"values": found, "attr": attr}, "\n".join(map(values.text, found)))
 
 
-def xml_set_attr(params: dict[str, Any], frame: Frame) -> Record:
+def xml_set_attr(params: dict[str, Any], frame: Frame) -> StepResult:
     attr, xpath, value = (values.text(params[key]) for key in ("attr", "xpath", "value"))
     escaped = disk.encoded(value).decode().translate(str.maketrans(_ESCAPES))
 
@@ -104,7 +104,7 @@ def xml_set_attr(params: dict[str, Any], frame: Frame) -> Record:
         return after, len(tags)
 
     matched = disk.edit(params, frame, change)
-    return Record({"matched": matched, "attr": attr}, str(matched))
+    return StepResult({"matched": matched, "attr": attr}, str(matched))
 
 
 def _splice(data: bytes, tag: int, attr: str, value: bytes) -> tuple[int, int, bytes]:

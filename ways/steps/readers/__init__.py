@@ -1,5 +1,6 @@
 """A file's text to its macros. Each other shape is rewritten into the native one, which is read once."""
 
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from ways.base.errors import WaysError
 from ways.steps import expression, template, values
 from ways.steps.model import Invalid, Macro
 from ways.steps.readers import backend, document, native
-from ways.steps.readers.document import Keys
+from ways.steps.readers.document import YamlMapping
 
 
 @lru_cache(maxsize=256)
@@ -23,17 +24,17 @@ def read(text: str, path: Path) -> tuple[Macro, ...]:
 
 
 def broken(macro: Macro, error: WaysError) -> Macro:
-    return macro._replace(problem=macro.at(error.line if isinstance(error, Invalid) else 0, error))
+    return replace(macro, problem=macro.at(error.line if isinstance(error, Invalid) else 0, error))
 
 
 def _without_app(top: Any) -> tuple[Any, dict[str, Any]]:
     """An app file as a collection, and its variables. The rest of it sets up a host that is not here."""
-    if not isinstance(top, Keys):
+    if not isinstance(top, YamlMapping):
         return top, {}
     is_app = "app" in top or ({"variables", "macros"} <= top.keys() and "flow" not in top)
     if not is_app:
         return top, {}
-    collection = Keys(top.line, ((key, top[key]) for key in ("macros", "flow") if top.get(key)))
+    collection = YamlMapping(top.line, ((key, top[key]) for key in ("macros", "flow") if top.get(key)))
     return collection, {"app": top.get("app"), **document.mapping(top.get("variables"), "variables")}
 
 
@@ -50,7 +51,7 @@ def _used(variables: dict[str, Any], keys: dict[str, Any]) -> tuple[tuple[str, A
 
 def _definitions(top: Any) -> list[dict[str, Any]]:
     """A collection holds several under `macros`, and its `flow` is one more, named after the file."""
-    if not isinstance(top, Keys):
+    if not isinstance(top, YamlMapping):
         raise WaysError("a macro is a mapping with a list of `steps`; `ways macro define NAME` writes one")
     if "macros" not in top:
         return [top]
@@ -60,7 +61,7 @@ def _definitions(top: Any) -> list[dict[str, Any]]:
     if "flow" not in top:
         document.mapping(top, "beside macros", ("macros", "flow", "description", "version"))
         return members
-    return [*members, Keys(top.line, ((key, value) for key, value in top.items() if key != "macros"))]
+    return [*members, YamlMapping(top.line, ((key, value) for key, value in top.items() if key != "macros"))]
 
 
 def _macro(keys: dict[str, Any], path: Path, variables: dict[str, Any]) -> Macro:
@@ -68,6 +69,6 @@ def _macro(keys: dict[str, Any], path: Path, variables: dict[str, Any]) -> Macro
     head = Macro(name or path.stem, path, document.line_of(keys), description)
     try:
         macro = native.macro(backend.rewrite(keys) if backend.is_this_shape(keys) else keys, head)
-        return macro._replace(variables=_used(variables, keys))
+        return replace(macro, variables=_used(variables, keys))
     except WaysError as error:
         return broken(head, error)

@@ -1,12 +1,13 @@
 """The backend shape: `parameters`, `${name}`, and commands that are split into words, not run by a shell."""
 
 import re
+import shlex
 from collections.abc import Callable
 from typing import Any
 
 from ways.steps import actions, template, values
 from ways.steps.model import Invalid
-from ways.steps.readers.document import Items, Keys, line_of, listed, mapping
+from ways.steps.readers.document import YamlList, YamlMapping, line_of, listed, mapping
 
 _DOLLAR = re.compile(r"\$(\$?)\{([A-Za-z_][\w.-]*)\}")
 _ASSIGNED = r"\b(\w++)=|\b(?:for|read) ([\w -]{1,80})"
@@ -23,7 +24,7 @@ def is_this_shape(keys: dict[str, Any]) -> bool:
 def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
     # Here a bare word is a parameter's type, and a parameter is optional unless it says otherwise.
     declared = {
-        name: Keys(
+        name: YamlMapping(
             line_of(spec),
             ({"required": False} | (spec if isinstance(spec, dict) else {"type": spec})).items(),
         )
@@ -43,7 +44,7 @@ def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
         assigned = set(" ".join(map("".join, re.findall(_ASSIGNED, text))).split()) if "${" in text else set()
         return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned, line), text)
 
-    made = Keys(line_of(keys), ((key, value) for key, value in keys.items() if key != "parameters"))
+    made = YamlMapping(line_of(keys), ((key, value) for key, value in keys.items() if key != "parameters"))
     for key in ("preconditions", "steps", "postconditions", "outputs"):
         made[key] = _each_text(keys.get(key), translate, made.line)
     for spec in declared.values():
@@ -72,14 +73,14 @@ def _placeholder(
 
 
 def _each_text(value: Any, change: Callable[[str, int], str], line: int) -> Any:
-    if isinstance(value, Keys):
+    if isinstance(value, YamlMapping):
         items = value.items()
-        return Keys(
+        return YamlMapping(
             value.line,
             ((k, v if k == "description" else _each_text(v, change, value.line)) for k, v in items),
         )
-    if isinstance(value, Items):
-        changed = Items(_each_text(item, change, line) for item in value)
+    if isinstance(value, YamlList):
+        changed = YamlList(_each_text(item, change, line) for item in value)
         changed.lines = value.lines
         return changed
     return change(value, line) if isinstance(value, str) else value
@@ -94,8 +95,6 @@ def _split_command(step: Any) -> None:
         return
     if len(command) > actions.MAX_COMMAND:
         return  # refused when its step is read
-    import shlex
-
     masked, table = template.masked(command)
     try:
         # Words such as && can only have been meant for a shell.

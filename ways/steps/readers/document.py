@@ -6,11 +6,14 @@ placeholder. Here a scalar is text unless it is plainly a number, true, false or
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any
 
-from ways.base import files
+import yaml
+
+from ways.base import files, yamltext
 from ways.base.errors import WaysError
-from ways.steps import memo, values
+from ways.steps import values
 from ways.steps.model import Invalid
 
 _BRACKETS, _STAND_INS = "{}[]", "\ufdf0\ufdf1\ufdf2\ufdf3"
@@ -19,7 +22,7 @@ _PLACEHOLDER = r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}"
 _WORDS = {"true": True, "false": False, "null": None, "": None}
 
 
-class Keys(dict[str, Any]):
+class YamlMapping(dict[str, Any]):
     """A mapping, and the line on which it starts."""
 
     def __init__(self, line: int, items: Iterable[tuple[str, Any]] = ()) -> None:
@@ -27,35 +30,14 @@ class Keys(dict[str, Any]):
         self.line = line
 
 
-class Items(list[Any]):
+class YamlList(list[Any]):
     """A list, and the line of each item."""
 
     lines: list[int]
 
 
 def load(text: str) -> Any:
-    return _data(memo.parsed(text, _tree))
-
-
-def _tree(text: str) -> list[Any]:
-    """Each node as [kind, line, content], where the kind is "plain", "quoted", "list" or "map"."""
-    import yaml
-
-    from ways.base import yamltext
-
-    hide, size = not any(letter in text for letter in _STAND_INS), 0
-
-    def branch(node: Any) -> list[Any]:
-        nonlocal size
-        line = node.start_mark.line + 1
-        if isinstance(node, yaml.ScalarNode):
-            if (size := size + len(node.value)) > files.TEXT_LIMIT:
-                raise Invalid("over 1 MB of text once its aliases are written out; shorten it", line)
-            return ["quoted" if node.style else "plain", line, node.value.translate(_RESTORE if hide else {})]
-        if isinstance(node, yaml.SequenceNode):
-            return ["list", line, list(map(branch, node.value))]
-        return ["map", line, [list(map(branch, pair)) for pair in node.value]]
-
+    hide = not any(letter in text for letter in _STAND_INS)
     if hide:
         text = re.sub(_PLACEHOLDER, lambda found: found[0].translate(_HIDE), text)
     try:
@@ -68,7 +50,7 @@ def _tree(text: str) -> list[Any]:
         raise Invalid(f"not valid YAML: {problem}; {_advice(text, line)}", line) from None
     except (yamltext.Error, ValueError) as error:
         raise Invalid(f"not valid YAML: {' '.join(str(error).split())}") from None
-    return branch(root) if root else ["plain", 1, ""]
+    return _Reader(_RESTORE if hide else {}).data(root) if root else None
 
 
 def _advice(text: str, line: int) -> str:
@@ -84,28 +66,49 @@ def _advice(text: str, line: int) -> str:
     )
 
 
-def _data(node: list[Any], under: str = "") -> Any:
-    kind, line, content = node
-    if isinstance(content, str):
-        if "\ufffd" in content:
-            raise Invalid("not UTF-8 text; save the file as UTF-8", line)
-        return content if kind == "quoted" else _plain(content, under)
-    if kind == "list":
-        items = Items(map(_data, content))
-        items.lines = [item[1] for item in content]
-        return items
-    found, merged = Keys(line), {}
-    for (_, at, name), item in content:
-        if not isinstance(name, str):
-            raise Invalid("a value that starts with {{ needs quotes around it", at)
-        if name in found:
-            raise Invalid(f'the key "{name}" is written twice; remove one', at)
-        if isinstance(value := _data(item, name), dict) and name == "<<":
-            merged = value
-        else:
-            found[name] = value
-    found.update({name: value for name, value in merged.items() if name not in found})
-    return found
+@dataclass
+class _Reader:
+    restore: dict[int, int]  # brings back the brackets that were hidden from YAML
+    size: int = 0  # of the text so far, with aliases written out
+
+    def data(self, node: yaml.Node, under: str = "") -> Any:
+        if isinstance(node, yaml.SequenceNode):
+            items = YamlList(map(self.data, node.value))
+            items.lines = list(map(_line, node.value))
+            return items
+        if not isinstance(node, yaml.ScalarNode):
+            return self._mapping(node)
+        text = self._text(node)
+        if "\ufffd" in text:
+            raise Invalid("not UTF-8 text; save the file as UTF-8", _line(node))
+        return text if node.style else _plain(text, under)
+
+    def _text(self, node: yaml.ScalarNode) -> str:
+        self.size += len(node.value)
+        if self.size > files.TEXT_LIMIT:
+            raise Invalid("over 1 MB of text once its aliases are written out; shorten it", _line(node))
+        return str(node.value).translate(self.restore)
+
+    def _mapping(self, node: yaml.Node) -> YamlMapping:
+        found, merged = YamlMapping(_line(node)), {}
+        for key, item in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise Invalid("a value that starts with {{ needs quotes around it", _line(key))
+            name = self._text(key)
+            if name in found:
+                raise Invalid(f'the key "{name}" is written twice; remove one', _line(key))
+            value = self.data(item, name)
+            if name == "<<" and isinstance(value, dict):
+                merged = value
+            else:
+                found[name] = value
+        for name, value in merged.items():
+            found.setdefault(name, value)
+        return found
+
+
+def _line(node: yaml.Node) -> int:
+    return int(node.start_mark.line) + 1
 
 
 def _plain(word: str, under: str) -> Any:
@@ -131,11 +134,13 @@ def mapping(value: Any, what: str, allowed: Iterable[str] | None = None) -> dict
 
 
 def listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value is None else [value]
+    if value is None:
+        return []
+    return value if isinstance(value, list) else [value]
 
 
 def line_of(value: Any) -> int:
-    return value.line if isinstance(value, Keys) else 0
+    return value.line if isinstance(value, YamlMapping) else 0
 
 
 def one_of(keys: dict[str, Any], *spellings: str, default: Any = None) -> Any:

@@ -1,6 +1,7 @@
 """A macro's own keys: parameters, conditions, outputs and hints."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -21,7 +22,8 @@ _INFERRED = {bool: "boolean", int: "integer", float: "float", list: "array", dic
 def macro(keys: dict[str, Any], head: Macro) -> Macro:
     mapping(keys, "macro", _KEYS)
     isolated = values.flag(one_of(keys, "isolated", default=True))
-    return head._replace(
+    return replace(
+        head,
         version=values.text(keys.get("version")),
         tags=tuple(map(values.text, listed(keys.get("tags")))),
         isolated=isolated,

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import actions, template, values
-from ways.steps.model import Invalid, Step
-from ways.steps.readers.document import Items, choice, line_of, listed, mapping, one_of
+from ways.steps.model import Invalid, Step, StepKind
+from ways.steps.readers import lines as one_line
+from ways.steps.readers.document import YamlList, choice, line_of, listed, mapping, one_of
 
 MAX_RETRIES = 100
 _COMMON = (
@@ -29,14 +31,12 @@ _INSTEAD = {
 
 def block(written: Any, line: int) -> tuple[Step, ...]:
     items = listed(written)
-    lines = items.lines if isinstance(items, Items) else [line] * len(items)
+    lines = items.lines if isinstance(items, YamlList) else [line] * len(items)
     found: list[Step] = []
     settings: dict[str, str] = {}  # what earlier one-line steps chose for later ones
     for item, at in zip(items, lines, strict=True):
         try:
             if isinstance(item, str):
-                from ways.steps.readers import lines as one_line
-
                 found += (_step(each, at) for each in one_line.rewrite(item, at, settings))
             else:
                 found.append(_step(mapping(item, "a step"), line_of(item) or at))
@@ -55,7 +55,7 @@ def test(written: Any) -> Any:
 
 
 def _step(keys: dict[str, Any], line: int) -> Step:
-    kinds = [key for key in keys if key in _KINDS]
+    kinds = [kind for key in keys for kind in _KINDS if kind == key]
     if len(kinds) != 1:
         raise WaysError(_no_kind(keys, kinds))
     reader, own_keys = _KINDS[kinds[0]]
@@ -64,7 +64,8 @@ def _step(keys: dict[str, Any], line: int) -> Step:
     if not re.fullmatch(r"[\w-]*", name := values.text(keys.get("id"))):
         raise WaysError(f"id: {values.shown(name)} may hold only letters, digits, - and _")
     limit = one_of(keys, "timeout", "timeout_ms")
-    return step._replace(
+    return replace(
+        step,
         id=name,
         timeout=None if limit is None else values.seconds(limit, "s" if "timeout" in keys else "ms"),
         waits=_waits(one_of(keys, "retry", "retry_max", "retry_policy", default=0)),
@@ -74,7 +75,7 @@ def _step(keys: dict[str, Any], line: int) -> Step:
     )
 
 
-def _no_kind(keys: dict[str, Any], kinds: list[str]) -> str:
+def _no_kind(keys: dict[str, Any], kinds: list[StepKind]) -> str:
     if kinds:
         return f"a step is of one kind, and this has {' and '.join(kinds)}; make it two steps"
     others = [key for key in keys if key not in (*_COMMON, "params", "backend", "input", "with")]
@@ -114,8 +115,8 @@ def _action(keys: dict[str, Any], step: Step) -> Step:
         return _web_search(mapping(given, name, ("query", "max_results")), step)
     target, given = actions.resolve(name, given)
     if target.startswith("recovery."):
-        return _recovery(given, step._replace(kind="try", target=target))
-    return step._replace(target=target, args=given)
+        return _recovery(given, replace(step, kind="try", target=target))
+    return replace(step, target=target, args=given)
 
 
 def _web_search(given: dict[str, Any], step: Step) -> Step:
@@ -125,7 +126,7 @@ def _web_search(given: dict[str, Any], step: Step) -> Step:
     ask = (
         f"Search the web. Give up to {count} results, each with its address and what it says.\nQuery: {query}"
     )
-    return step._replace(kind="agent", args={"input": ask, "tools": ["WebSearch"]})
+    return replace(step, kind="agent", args={"input": ask, "tools": ["WebSearch"]})
 
 
 def _recovery(given: dict[str, Any], step: Step) -> Step:
@@ -141,11 +142,11 @@ def _recovery(given: dict[str, Any], step: Step) -> Step:
         "backoff_ms": given.get("backoff_ms", [1000, 2000, 5000]),
     }
     blocks: dict[str, tuple[Step, ...]] = {
-        "try": (_step(tries[0], step.line)._replace(waits=_waits(policy)),)
+        "try": (replace(_step(tries[0], step.line), waits=_waits(policy)),)
     }
     if fallback := block(given.get("fallback") or tries[1:], step.line):
         blocks["catch 0"] = fallback
-    return step._replace(args={"catch": [["*", "continue"]] if fallback else []}, blocks=blocks)
+    return replace(step, args={"catch": [["*", "continue"]] if fallback else []}, blocks=blocks)
 
 
 def _agent(keys: dict[str, Any], step: Step) -> Step:
@@ -156,7 +157,7 @@ def _agent(keys: dict[str, Any], step: Step) -> Step:
     args = {
         key: keys[key] for key in ("agent", "input", "model", "role", "tools") if keys.get(key) is not None
     }
-    return step._replace(args=args)
+    return replace(step, args=args)
 
 
 def _use(keys: dict[str, Any], step: Step) -> Step:
@@ -168,7 +169,7 @@ def _use(keys: dict[str, Any], step: Step) -> Step:
         if isinstance(given, list)
         else {"with": mapping(given, "with"), "words": []}
     )
-    return step._replace(target=keys["use"], args=args)
+    return replace(step, target=keys["use"], args=args)
 
 
 def _branch(keys: dict[str, Any], step: Step) -> Step:
@@ -180,8 +181,8 @@ def _branch(keys: dict[str, Any], step: Step) -> Step:
             f"branch: on is always {values.shown(own['on'])}; put a name or a test inside {{{{ }}}}"
         )
     blocks = {f"case {case}": block(each, step.line) for case, each in mapping(own["cases"], "cases").items()}
-    return step._replace(
-        args={"on": own["on"]}, blocks=blocks | {"default": block(own.get("default"), step.line)}
+    return replace(
+        step, args={"on": own["on"]}, blocks=blocks | {"default": block(own.get("default"), step.line)}
     )
 
 
@@ -193,13 +194,13 @@ def _parallel(keys: dict[str, Any], step: Step) -> Step:
     lanes = [_steps([each], step, "each part of parallel") for each in listed(own.get("steps"))]
     if not lanes:
         raise WaysError("parallel needs at least one step")
-    return step._replace(args=args, blocks={f"step_{at}": lane for at, lane in enumerate(lanes, 1)})
+    return replace(step, args=args, blocks={f"step_{at}": lane for at, lane in enumerate(lanes, 1)})
 
 
 def _sequence(keys: dict[str, Any], step: Step) -> Step:
     written = keys["sequence"]
     inner = written["steps"] if isinstance(written, dict) and list(written) == ["steps"] else written
-    return step._replace(blocks={"steps": _steps(inner, step, "sequence")})
+    return replace(step, blocks={"steps": _steps(inner, step, "sequence")})
 
 
 def _loop(keys: dict[str, Any], step: Step) -> Step:
@@ -212,7 +213,7 @@ def _loop(keys: dict[str, Any], step: Step) -> Step:
     if "until" in args:
         args["until"] = test(args["until"])
     body = _steps(one_of(own, "steps", "body"), step, "loop")
-    return step._replace(args=args | {"as": values.text(own.get("as")) or "item"}, blocks={"steps": body})
+    return replace(step, args=args | {"as": values.text(own.get("as")) or "item"}, blocks={"steps": body})
 
 
 def _try(keys: dict[str, Any], step: Step) -> Step:
@@ -225,25 +226,25 @@ def _try(keys: dict[str, Any], step: Step) -> Step:
         blocks[f"catch {at}"] = block(handler.get("do"), step.line)
         then = choice(handler.get("then", "continue"), "then", "continue", "fail")
         rules.append([values.text(handler.get("error", "*")), then])
-    return step._replace(
-        args={"catch": rules}, blocks=blocks | {"finally": block(keys.get("finally"), step.line)}
+    return replace(
+        step, args={"catch": rules}, blocks=blocks | {"finally": block(keys.get("finally"), step.line)}
     )
 
 
 def _emit(keys: dict[str, Any], step: Step) -> Step:
     written = keys["emit"]
     own = mapping(written, "emit", ("topic", "event")) if isinstance(written, dict) else {"event": written}
-    return step._replace(args={"topic": own.get("topic", ""), "event": own.get("event", "")})
+    return replace(step, args={"topic": own.get("topic", ""), "event": own.get("event", "")})
 
 
 def _end(keys: dict[str, Any], step: Step) -> Step:
     written = keys["end"]
     own = mapping(written, "end", ("status", "output")) if isinstance(written, dict) else {"status": written}
     status = "success" if own.get("status") in (None, True) else own["status"]
-    return step._replace(args=own | {"status": choice(status, "status", "success", "failure", "cancelled")})
+    return replace(step, args=own | {"status": choice(status, "status", "success", "failure", "cancelled")})
 
 
-_KINDS: dict[str, tuple[Callable[[dict[str, Any], Step], Step], tuple[str, ...]]] = {
+_KINDS: dict[StepKind, tuple[Callable[[dict[str, Any], Step], Step], tuple[str, ...]]] = {
     "action": (_action, ("backend", "params")),
     "agent": (_agent, ("input", "model", "role", "tools")),
     "use": (_use, ("with",)),

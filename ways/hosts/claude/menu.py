@@ -1,0 +1,82 @@
+"""Claude Code's `/` menu: the names that are taken, and the stub skills that add step macros to it."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from ways.base import files, places
+from ways.base.errors import WaysError
+
+PREFIX = "/ways:"  # before the name of one of our plugin's skills
+_MARK = "<!-- Written by ways for a step macro. Changes here are lost. -->"
+
+
+def is_installed() -> bool:
+    return os.path.isdir(places.plugin() / ".claude-plugin")
+
+
+def folder() -> Path:
+    return places.plugin() / "skills"
+
+
+def _stub(name: str) -> Path:
+    return folder() / name / "SKILL.md"
+
+
+def _text_of(path: Path) -> str:
+    try:
+        return files.read_text(path)
+    except (OSError, WaysError):
+        return ""
+
+
+def has_stub(name: str) -> bool:
+    return _MARK in _text_of(_stub(name))
+
+
+def is_users_own(name: str, project: Path | None) -> bool:
+    """Whether a command or skill of the user's, or of the project's, has this name."""
+    roots = [places.claude()]
+    if project:
+        roots += [above / ".claude" for above in (project, *project.parents)]
+    return any(
+        os.path.exists(root / "commands" / f"{name}.md")
+        or os.path.exists(root / "skills" / name / "SKILL.md")
+        for root in roots
+    )
+
+
+def _scalar(text: str) -> str:
+    line = " ".join(text.split())[:200]
+    printable = "".join(filter(str.isprintable, line))
+    return json.dumps(printable.replace("---", "-"), ensure_ascii=False)
+
+
+def stub_text(name: str, description: str, hint: str) -> str:
+    return (
+        f"---\nname: {json.dumps(name, ensure_ascii=False)}\n"
+        f"description: {_scalar(description or f'Run the macro {name}')}\n"
+        f"argument-hint: {_scalar(hint)}\ndisable-model-invocation: true\n---\n{_MARK}\n"
+        f"The `ways` hook runs the macro {name} and adds its text to this turn. Act on that text.\n"
+        "If there is none, tell the user that the macro did not run, and that `ways doctor` shows why.\n"
+    )
+
+
+def set_stubs(wanted: dict[str, str]) -> None:
+    """Write these texts by name, and remove our other stubs. A file that is not ours stays."""
+    present = os.listdir(folder()) if folder().is_dir() else []
+    for name in present:
+        if name not in wanted and has_stub(name):
+            _stub(name).unlink()
+            with suppress(OSError):
+                _stub(name).parent.rmdir()
+    for name, text in wanted.items():
+        if _text_of(_stub(name)) != text and (has_stub(name) or not os.path.lexists(_stub(name))):
+            files.write(_stub(name), text)
+
+
+def remove_stubs() -> None:
+    set_stubs({})
+    with suppress(OSError):
+        folder().rmdir()
