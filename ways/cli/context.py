@@ -8,7 +8,8 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project, project_around
 from ways.cli.output import add_json, bar, print_json, say
 from ways.hosts import registry
-from ways.hosts.claude import payload, settings, transcript, window
+from ways.hosts.claude import settings, transcript, window
+from ways.hosts.claude.session_id import current_session
 from ways.hosts.fields import safe_name
 from ways.session import lifecycle, log
 from ways.session.gauge import Gauge
@@ -29,7 +30,7 @@ def run(args: argparse.Namespace) -> int:
     store, host = Store(), registry.DEFAULT
     start = args.project.absolute() if args.project else settings.start_folder(current_project().root)
     project = project_around(start)
-    session = safe_name(args.session or "") or payload.current_session() or _latest(store, project, start)
+    session = safe_name(args.session or "") or current_session() or _latest(store, project, start)
     agent = safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
     record = lifecycle.look_up(store, host, session, project, agent)
     stated = window.stated(os.environ)

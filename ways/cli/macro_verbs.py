@@ -13,7 +13,7 @@ from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
 from ways.catalog.way import SCOPES, Scope
 from ways.cli import output
-from ways.hosts.claude.payload import current_session
+from ways.hosts.claude.session_id import current_session
 from ways.hosts.fields import safe_name
 from ways.steps import api
 

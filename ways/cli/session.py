@@ -11,7 +11,7 @@ from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
-from ways.hosts.claude.payload import current_session
+from ways.hosts.claude.session_id import current_session
 from ways.session import lifecycle, log
 from ways.session.store import Store
 

@@ -28,7 +28,7 @@ def run(args: argparse.Namespace) -> int:
     if args.what == "table":
         (print_json if args.json else say)(query("table"))
         return 0
-    from ways.hosts.claude.payload import current_session
+    from ways.hosts.claude.session_id import current_session
 
     file = os.path.abspath(args.file) if args.file else ""
     shown = query("render", way_id=args.id or "_core", session=current_session(), file=file)

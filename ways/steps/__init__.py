@@ -3,4 +3,5 @@
     file ─ readers ─▶ Macro ─ library ─▶ check ─▶ interpreter ─ actions ─▶ RunReport
 
 `call.py` holds that sequence. `api.py` is the only module that the rest of the package may import.
+A module that is slow to load and that few macros need is imported where it is used.
 """

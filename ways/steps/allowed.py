@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias, get_args
 
 from ways.base import files, frontmatter, places, trust
 from ways.base.errors import WaysError
-from ways.catalog import config, config_edit, fields
+from ways.catalog import fields
 from ways.catalog.fields import Field
 from ways.catalog.way import SCOPES, Scope
 from ways.hosts.claude import agent_files
@@ -108,7 +108,8 @@ def _names(field: Field | None) -> tuple[str, ...] | None:
 
 
 def _in_agent(path: Path) -> Iterator[Allowed]:
-    front = frontmatter.split(_text_with_key(path))
+    text = _text_with_key(path)
+    front = frontmatter.split(text) if text else None
     if not front:
         return
     names = _names(fields.read(front[0], path)[0].get(KEY))
@@ -119,6 +120,8 @@ def _in_agent(path: Path) -> Iterator[Allowed]:
 def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
     if not _text_with_key(path):
         return
+    from ways.catalog import config  # with RE2
+
     field = config.read_file(path)[0].get(KEY)
     if not field:
         return
@@ -181,6 +184,8 @@ def set_list(library: Library, caller: Caller, names: Iterable[str] | None, for_
     current = deciding(library, caller)
     if current.level != "global" or current.origin not in ("", places.pretty(places.personal_config())):
         raise WaysError(f"the {current.level} list of {KEY} decides here; change it in {current.origin}")
+    from ways.catalog import config_edit
+
     with config_edit.editing(places.personal_config()) as document:
         written = document.get((KEY,))
         keys = (KEY, "global") if written and isinstance(written.value, dict) else (KEY,)

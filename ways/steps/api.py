@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ways.base import files, launcher, places, shell
+from ways.base import files, launcher, places
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog.fields import Problem
@@ -197,6 +197,8 @@ def refusal_in_shell(command: str, project: Project, caller: Caller) -> str:
 
 def _macro_runs(source: str) -> Iterator[list[str]]:
     """The words after each `ways macro run`, without the options."""
+    from ways.base import shell
+
     for line in shell.parse(source):
         for command in line.commands:
             for stage in command.stages:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.catalog.fields import Problem
-from ways.steps import actions, expression, parameters, quoting, template, values
+from ways.steps import actions, expression, parameters, template, values
 from ways.steps.library import Definition, Library
 from ways.steps.model import Fault, Invalid, Macro, Step, walk
 
@@ -207,6 +207,8 @@ def commands(checked: Program) -> list[Problem]:
         command = step.args.get("command")
         if step.kind != "action" or template.is_fixed(command):
             continue
+        from ways.steps import quoting  # with the shell parser
+
         try:
             warnings += [macro.at(step.line, each) for each in quoting.warnings(command)]
         except WaysError as error:

@@ -3,7 +3,6 @@
 import os
 from typing import Any
 
-from ways.base import process
 from ways.base.errors import WaysError
 from ways.steps import template, values
 from ways.steps.expression import Pending
@@ -45,6 +44,8 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
 
 def _is_running(name: str, frame: Frame) -> bool:
     if not os.path.isdir("/proc/self"):
+        from ways.base import process
+
         listing = process.run(["/bin/ps", "-Aco", "comm="], cwd="/", env={}, timeout=frame.left(10))
         return name in listing.stdout.splitlines()
     for pid in filter(str.isdigit, os.listdir("/proc")):

@@ -3,15 +3,14 @@
 import os
 import time
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
 from ways.base import files
 from ways.base.errors import WaysError
-from ways.steps import actions, agent, conditions, parameters, template, values
-from ways.steps.actions.functions import FUNCTIONS
+from ways.steps import actions, conditions, parameters, template, values
+from ways.steps.actions import functions
 from ways.steps.expression import PENDING, SUCCEEDED, Pending
 from ways.steps.frame import Failure, Frame, Run, Timeout
 from ways.steps.model import Fault, Macro, Step, StepKind, walk
@@ -157,11 +156,13 @@ def _action(step: Step, frame: Frame) -> Any:
     if unset := [key for key in action.required.split() if params[key] is None and key != "value"]:
         raise WaysError(f"{unset[0]} has no value; pass one, or give its parameter a default")
     given = {key: value for key, value in params.items() if value is not None or key == "value"}
-    result = FUNCTIONS[step.target](given, frame)
+    result = functions.find(step.target)(given, frame)
     return StepResult(SUCCEEDED | result, result.text)
 
 
 def _agent(step: Step, frame: Frame) -> Any:
+    from ways.steps import agent
+
     if frame.live:
         agent.tell_session(step.args, frame)
         return None
@@ -213,6 +214,8 @@ def _names_an_error(source: Any) -> bool:
 
 
 def _parallel(step: Step, frame: Frame) -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
     args = template.render(step.args, frame.names)
     width, fail_fast = values.integer(args["max_concurrent"]), values.flag(args["fail_fast"])
     if width < 1:

@@ -9,7 +9,6 @@ from ways.base import files, places
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
 from ways.hosts.claude import builtin_commands, menu
-from ways.hosts.claude.answer import clip, size
 from ways.steps import allowed, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
 from ways.steps.library import Library
@@ -87,6 +86,8 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
 
 def _fitted(text: str, pointer: str, session: str) -> str:
     """Text that is too long for an answer goes into a file, which is removed with the session's others."""
+    from ways.hosts.claude.answer import clip, size
+
     if size(text) <= MAX_CONTEXT:
         return text
     path = places.kept_outputs(session) / f"macro-{os.urandom(8).hex()}.txt"

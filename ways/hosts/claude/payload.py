@@ -86,11 +86,6 @@ def typed_part(prompt: str) -> str:
     return "" if _MACHINE_PROMPT.match(prompt) else prompt
 
 
-def current_session() -> str:
-    """The session that a command is run from: by a macro, or by Claude's Bash tool."""
-    return safe_name(os.environ.get("CLAUDE_SESSION_ID") or os.environ.get("CLAUDE_CODE_SESSION_ID", ""))
-
-
 def idle_event(project: Path) -> bytes:
     """A payload that goes through the whole pipeline and can bring no way."""
     return json.dumps(
