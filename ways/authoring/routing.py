@@ -8,8 +8,9 @@ from pathlib import Path
 from ways.authoring import table
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID, Scope, Way
+from ways.catalog.way import CORE_ID, Way
 from ways.engine import planning
 from ways.engine.plan import Plan, Situation
 from ways.hosts import registry

@@ -8,10 +8,10 @@ from typing import Any
 
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.scope import Scope
 from ways.base.tree import leaves
 from ways.catalog import fields, parse, toggles
 from ways.catalog.fields import Field, Problem
-from ways.catalog.way import Scope
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
 PERSONAL_ONLY = ("model",)

@@ -10,10 +10,11 @@ from typing import Any
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
+from ways.base.scope import SCOPES
 from ways.catalog import conditions, fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex
-from ways.catalog.way import REGEX_KEYS, SCOPES, STATE_TRIGGERS, Way, When
+from ways.catalog.way import REGEX_KEYS, STATE_TRIGGERS, Way, When
 
 MAX_FRONTMATTER = 64_000
 MAX_MACRO_TIMEOUT = 50  # seconds; the host gives a hook 60 or more

@@ -2,16 +2,14 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
 
 from ways.base.layer import Layer
+from ways.base.scope import Scope
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Globs, Regex
 
 REGEX_KEYS = ("pattern", "commands", "files", "reads", "content", "tool_name", "urls", "output")
 STATE_TRIGGERS = ("session-start", "context-threshold", "file-exists")
-Scope: TypeAlias = Literal["agent", "subagent", "teammate"]
-SCOPES: tuple[Scope, ...] = get_args(Scope)
 CHECK_SUFFIX = "#check"  # a check's id is its way's id and this
 HOLD_SUFFIX = "#hold"  # likewise the hold of a way that an untrusted project has replaced
 CORE_ID = "_core"  # no way can have it: names that start with _ are skipped

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from ways.base.errors import WaysError
-from ways.catalog.way import SCOPES
+from ways.base.scope import SCOPES
 from ways.cli import macro_verbs as verbs
 from ways.cli import output
 from ways.cli.parser import Parser

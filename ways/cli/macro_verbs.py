@@ -11,7 +11,7 @@ from typing import Any
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
-from ways.catalog.way import SCOPES, Scope
+from ways.base.scope import SCOPES, Scope
 from ways.cli import output
 from ways.hosts.claude.session_id import current_session
 from ways.hosts.fields import safe_name

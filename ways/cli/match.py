@@ -9,6 +9,7 @@ import sys
 from typing import Any
 
 from ways.base.errors import WaysError
+from ways.base.scope import SCOPES
 from ways.cli.output import add_json, paint, print_json, say, table, warn
 from ways.transport.asking import query
 
@@ -28,9 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--url", help="a WebFetch")
     parser.add_argument("--tool", metavar="NAME", help="a call of any other tool")
     parser.add_argument("--output", metavar="TEXT", help="a command's output")
-    parser.add_argument(
-        "--scope", choices=("agent", "subagent", "teammate"), default="agent", help="who it is for"
-    )
+    parser.add_argument("--scope", choices=SCOPES, default="agent", help="who it is for")
     parser.add_argument("--way", metavar="ID", help="explain this way alone")
     parser.add_argument(
         "--session",

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Scope, Way
+from ways.catalog.way import Way
 from ways.engine.step_calls import StepCall
 from ways.hosts.event import Event
 from ways.matching.match import Match, Miss

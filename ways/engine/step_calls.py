@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from ways.base.errors import WaysError
 from ways.base.project import Project
+from ways.base.scope import Scope
 from ways.catalog.fields import Problem
-from ways.catalog.way import Scope
 from ways.hosts.claude import plugin
 from ways.hosts.event import Event, Reply
 from ways.scripts import preparing, variables

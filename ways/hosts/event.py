@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from ways.base.project import Project
-from ways.catalog.way import Scope
+from ways.base.scope import Scope
 
 if TYPE_CHECKING:
     from ways.hosts.host import Host

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ways.base import places
-from ways.catalog.way import Scope
+from ways.base.scope import Scope
 from ways.hosts.event import Event
 from ways.scripts.environment import COMPUTED, CONTEXT
 from ways.session.gauge import Gauge

@@ -1,6 +1,6 @@
 """Who an agent is: its scope, and what it was given before its first event."""
 
-from ways.catalog.way import Scope
+from ways.base.scope import Scope
 from ways.hosts.event import Event
 from ways.session import receipts
 from ways.session.record import Record

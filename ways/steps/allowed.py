@@ -8,9 +8,9 @@ from typing import Literal, TypeAlias, get_args
 
 from ways.base import files, frontmatter, places, trust
 from ways.base.errors import WaysError
+from ways.base.scope import SCOPES, Scope
 from ways.catalog import fields
 from ways.catalog.fields import Field
-from ways.catalog.way import SCOPES, Scope
 from ways.hosts.claude import agent_files
 from ways.steps import values
 from ways.steps.library import Library

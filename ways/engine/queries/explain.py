@@ -4,8 +4,9 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Scope, Way
+from ways.catalog.way import Way
 from ways.engine import rehearsal
 from ways.engine.budget import Piece
 from ways.engine.plan import Situation
