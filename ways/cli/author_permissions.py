@@ -72,11 +72,17 @@ def _as_json(need: Need) -> dict[str, object]:
 
 def _why(need: Need) -> str:
     verdict = need.verdict
-    parts = [f"{verdict.decided_by.rule.text} in {verdict.decided_by.scope}"] if verdict.decided_by else []
-    parts += [f"{entry.effect} {entry.rule.text} in {entry.scope}" for entry in verdict.exceptions[:3]]
-    parts += [f"{len(verdict.exceptions) - 3} more exceptions"] if len(verdict.exceptions) > 3 else []
-    parts += [] if verdict.is_rule else ["not a permission rule; write it like Bash(git status:*)"]
-    parts += [f"the way is {need.way.idle}, so this is no gap"] if need.way.idle else []
+    parts = []
+    if verdict.decided_by:
+        parts.append(f"{verdict.decided_by.rule.text} in {verdict.decided_by.scope}")
+    for entry in verdict.exceptions[:3]:
+        parts.append(f"{entry.effect} {entry.rule.text} in {entry.scope}")
+    if len(verdict.exceptions) > 3:
+        parts.append(f"{len(verdict.exceptions) - 3} more exceptions")
+    if not verdict.is_rule:
+        parts.append("not a permission rule; write it like Bash(git status:*)")
+    if need.way.idle:
+        parts.append(f"the way is {need.way.idle}, so this is no gap")
     if need.way.layer == "bundled" and not need.way.idle and verdict.status != "granted":
         parts.append("bundled scripts need no grant, so this is no gap")
     return "; ".join(parts)

@@ -5,6 +5,7 @@ Only the module of the command that was typed is imported.
 """
 
 import argparse
+import gc
 import os
 import sys
 from importlib import import_module
@@ -100,7 +101,11 @@ def _run(argv: list[str], args: argparse.Namespace) -> int:
     if argv[0] not in COMMANDS and f"author {argv[0]}" in COMMANDS:
         raise WaysError(f"did you mean `ways author {argv[0]}`?")
     command, arguments = _split(argv)
-    build_parser(command).parse_args(arguments, args)
+    gc.disable()  # importing a command makes many objects and no garbage
+    parser = build_parser(command)
+    gc.freeze()
+    gc.enable()
+    parser.parse_args(arguments, args)
     code: int = args.run(args)
     return code
 

@@ -28,20 +28,25 @@ def run(args: argparse.Namespace, on: bool = True) -> int:
     ids = [way.id for way in catalog.ways()]
     covered = [way_id for way_id in ids if toggles.matches(pattern, way_id)]
     say(f"{pattern}: {'on' if on else 'off'} in {places.pretty(path)} ({count(len(covered), 'way')} here)")
-    reasons = {way_id: catalog.config.why_off(way_id) for way_id in covered}
-    warn(f"{way_id} is still off: {reason}" for way_id, reason in reasons.items() if on and reason)
-    warn(
-        f"{way_id} is still on: a closer toggle decides"
-        for way_id, reason in reasons.items()
-        if not (on or reason)
-    )
-    warn(
-        f"{way_id} still holds, until you run `ways trust`"
-        for way_id in covered
-        if way_id in catalog.overruled
-    )
+    for way_id in covered:
+        reason = catalog.config.why_off(way_id)
+        if on and reason:
+            warn([f"{way_id} is still off: {reason}"])
+        elif not on and not reason:
+            warn([f"{way_id} is still on: a closer toggle decides"])
+    for way_id in covered:
+        if way_id in catalog.overruled:
+            warn([f"{way_id} still holds, until you run `ways trust`"])
     if not covered:
-        near = [f"{pattern}/**"] if any(way_id.startswith(f"{pattern}/") for way_id in ids) else []
-        near += [way_id for way_id in ids if way_id.endswith(f"/{pattern}")]
-        warn([f"no way here has that id; did you mean '{near[0]}'?" if near else "no way here has that id"])
+        warn([_no_such_way(pattern, ids)])
     return 0
+
+
+def _no_such_way(pattern: str, ids: list[str]) -> str:
+    message = "no way here has that id"
+    if any(way_id.startswith(f"{pattern}/") for way_id in ids):
+        return f"{message}; did you mean '{pattern}/**'?"
+    for way_id in ids:
+        if way_id.endswith(f"/{pattern}"):
+            return f"{message}; did you mean '{way_id}'?"
+    return message

@@ -24,8 +24,11 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _row(way: dict[str, Any]) -> list[str]:
-    notes = [paint(way["state"], "yellow")] if way["state"] != "on" else []
-    notes += ["holds"] if way["hold"] else []
+    notes = []
+    if way["state"] != "on":
+        notes.append(paint(way["state"], "yellow"))
+    if way["hold"]:
+        notes.append("holds")
     notes += [f"shadows {lower['layer']}" for lower in way["shadows"]]
     triggers = [values[0] if key == "trigger" else key for key, values in way["triggers"].items()]
     return [way["id"], way["layer"], ", ".join(triggers) or "-", way["macro"] or "-", ", ".join(notes)]

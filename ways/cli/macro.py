@@ -7,9 +7,8 @@ import argparse
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.base.scope import SCOPES
@@ -63,8 +62,7 @@ def _session_option(parser: Parser) -> None:
     parser.add_argument("--session", action="store_true", help="for this session only")
 
 
-@dataclass(frozen=True)
-class _Verb:
+class _Verb(NamedTuple):
     run: Callable[[argparse.Namespace], int]
     about: str  # empty for a verb that only the hook uses
     words: str = ""  # as a usage line shows them
@@ -113,6 +111,8 @@ def configure(parser: Parser) -> None:
         words=[], file=None, param=[], yes=False, output=None, project=False, limit=10, session=False
     )
     choices = parser.add_subparsers(dest="verb", metavar="VERB", parser_class=_VerbParser)
+    common = Parser(add_help=False, argument_default=argparse.SUPPRESS)
+    _common_options(common)
     for name, verb in _VERBS.items():
         shown: dict[str, Any] = {"help": verb.about} if verb.about else {}
         own = choices.add_parser(
@@ -121,9 +121,9 @@ def configure(parser: Parser) -> None:
             epilog=f"example: ways macro {name} {verb.sample}",
             allow_abbrev=False,
             argument_default=argparse.SUPPRESS,
+            parents=[common],
             **shown,
         )
-        _common_options(own)
         if verb.add_options:
             verb.add_options(own)
 

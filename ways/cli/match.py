@@ -87,11 +87,11 @@ def _file(path: str | None, writes: bool, content: str = "") -> dict[str, Any]:
 
 def _fire(fire: dict[str, Any]) -> list[str]:
     why = f"meaning {fire['score']:.2f}" if fire["score"] else f'{fire["trigger"]} "{fire["fragment"]}"'
-    extras = [
-        f"{fire['chars']:,} chars",
-        *["macro"] * bool(fire["macro"]),
-        *["holds the call"] * fire["holds"],
-    ]
+    extras = [f"{fire['chars']:,} chars"]
+    if fire["macro"]:
+        extras.append("macro")
+    if fire["holds"]:
+        extras.append("holds the call")
     return [paint("fires", "green"), fire["id"], f"{why} {paint('(' + ', '.join(extras) + ')', 'dim')}"]
 
 

@@ -26,7 +26,11 @@ def run(args: argparse.Namespace) -> int:
     if (args.what == "way") != bool(args.id):
         raise WaysError("name one thing to show: `ways show core` or `ways show way ID`")
     if args.what == "table":
-        (print_json if args.json else say)(query("table"))
+        text = query("table")
+        if args.json:
+            print_json(text)
+        else:
+            say(text)
         return 0
     from ways.hosts.claude.session_id import current_session
 

@@ -2,6 +2,7 @@
 
 import argparse
 from textwrap import fill
+from typing import Any
 
 from ways.base.project import current_project
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
@@ -35,17 +36,23 @@ def run(args: argparse.Namespace) -> int:
         say("No session has been seen yet.")
         return 0
     say(f"{count(sessions, 'session')}, {count(sum(row['chars'] for row in rows), 'character')}\n")
-    columns = ("showings", "chars", "macro_ms")
-    most = {key: max([1, *(row[key] for row in rows)]) for key in columns}
     if rows:
-        cells = (
-            [row["id"], *(f"{bar(row[key] / most[key], 12)} {row[key]:,}" for key in columns)] for row in rows
-        )
-        table(cells, ("WAY", "SHOWINGS", "CHARACTERS", "MACRO MS"))
-    for title, ids in (
-        ("In almost every session (narrow them, or move them to CLAUDE.md)", always),
-        ("Never fired", never),
-    ):
-        if listed := fill(", ".join(ids), 100, break_on_hyphens=False, break_long_words=False):
-            say(f"\n{paint(title, 'bold')}\n{listed}")
+        _print_costs(rows)
+    _print_ids("In almost every session (narrow them, or move them to CLAUDE.md)", always)
+    _print_ids("Never fired", never)
     return 0
+
+
+def _print_costs(rows: list[dict[str, Any]]) -> None:
+    lines = [[row["id"]] for row in rows]
+    for column in ("showings", "chars", "macro_ms"):
+        most = max(row[column] for row in rows) or 1
+        for line, row in zip(lines, rows, strict=True):
+            line.append(f"{bar(row[column] / most, 12)} {row[column]:,}")
+    table(lines, ("WAY", "SHOWINGS", "CHARACTERS", "MACRO MS"))
+
+
+def _print_ids(title: str, ids: list[str]) -> None:
+    if ids:
+        listed = fill(", ".join(ids), 100, break_on_hyphens=False, break_long_words=False)
+        say(f"\n{paint(title, 'bold')}\n{listed}")

@@ -2,19 +2,19 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 from ways.base import files, frontmatter, places, trust
 from ways.base.errors import WaysError
 from ways.base.scope import SCOPES, Scope
-from ways.catalog import fields
-from ways.catalog.fields import Field
 from ways.hosts.claude import agent_files
 from ways.steps import values
 from ways.steps.library import Library
 from ways.steps.model import Fault
+
+if TYPE_CHECKING:
+    from ways.catalog.fields import Field
 
 Level: TypeAlias = Literal["session", "agent", "scope", "global"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -23,15 +23,13 @@ VARIABLE = "WAYS_ENABLED_MACROS"
 _SECTIONS: dict[str, Level] = {"agents": "agent", "scopes": "scope", "global": "global"}
 
 
-@dataclass(frozen=True)
-class Caller:
+class Caller(NamedTuple):
     session: str = ""
     agent_type: str = ""
     scope: Scope | None = "agent"
 
 
-@dataclass(frozen=True)
-class Allowed:
+class Allowed(NamedTuple):
     names: tuple[str, ...] | None = None  # None allows all
     level: Level = "global"
     origin: str = ""  # where the list is written
@@ -64,7 +62,7 @@ def deciding(library: Library, caller: Caller) -> Allowed:
     if found == vouched_for:
         return found
     # An untrusted project may switch macros off, but not back on.
-    return replace(found, names=tuple(filter(vouched_for.allows, found.names or ())))
+    return found._replace(names=tuple(filter(vouched_for.allows, found.names or ())))
 
 
 def _most_specific(lists: list[Allowed]) -> Allowed:
@@ -101,7 +99,7 @@ def _text_with_key(path: Path) -> str:
     return text if KEY in text.lower() else ""
 
 
-def _names(field: Field | None) -> tuple[str, ...] | None:
+def _names(field: "Field | None") -> tuple[str, ...] | None:
     if not field or field.value == "":
         return None
     return split(",".join(field.words()))
@@ -112,6 +110,8 @@ def _in_agent(path: Path) -> Iterator[Allowed]:
     front = frontmatter.split(text) if text else None
     if not front:
         return
+    from ways.catalog import fields
+
     names = _names(fields.read(front[0], path)[0].get(KEY))
     if names is not None:
         yield Allowed(names, "agent", places.pretty(path))
@@ -135,7 +135,7 @@ def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
         raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
 
 
-def _lists(field: Field) -> Iterator[tuple[Level, str, Field]]:
+def _lists(field: "Field") -> Iterator[tuple[Level, str, "Field"]]:
     """Each list under the key, with its level and whom it is for."""
     sections = field.value if isinstance(field.value, dict) else {"global": field}
     for section, entry in sections.items():

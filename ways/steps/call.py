@@ -2,8 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, parameters, values
@@ -14,18 +13,16 @@ from ways.steps.library import Definition, Library
 from ways.steps.model import Fault, Origin
 
 
-@dataclass(frozen=True)
-class Invocation:
+class Invocation(NamedTuple):
     origin: Origin
-    caller: Caller = field(default_factory=Caller)
+    caller: Caller = Caller()
     words: Sequence[str] = ()
-    named: Mapping[str, str] = field(default_factory=dict)
+    named: Mapping[str, str] = {}
     dry: bool = False
     yes: bool = False
 
 
-@dataclass(frozen=True)
-class RunReport:
+class RunReport(NamedTuple):
     envelope: dict[str, Any]
     text: str = ""  # what it emitted, then its result
     messages: Sequence[str] = ()  # for the live session

@@ -6,8 +6,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import values
@@ -41,8 +40,7 @@ class Pending(Exception):
     """The value depends on a step that a dry run did not run."""
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     op: str  # "name", "literal", "filter", or an operator
     value: Any = None
     operands: tuple["Node", ...] = ()

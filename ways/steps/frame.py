@@ -3,21 +3,20 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
-from ways.catalog.fields import Problem
 from ways.steps import values
 from ways.steps.check import Program
-from ways.steps.model import Macro, Origin
+from ways.steps.model import Flaw, Macro, Origin
 
 
 class Failure(WaysError):
     """A step failed. It may still have a result, such as a command's output."""
 
-    def __init__(self, message: str | Problem, result: Any = None, cause: str | None = None) -> None:
+    def __init__(self, message: str | Flaw, result: Any = None, cause: str | None = None) -> None:
         super().__init__(str(message))
         self.result = result
         self.cause = cause  # set once the message names a file and line: what happened, without them
@@ -45,8 +44,7 @@ class Run:
     unsure: bool = False
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(NamedTuple):
     run: Run
     macro: Macro
     names: dict[str, Any]
@@ -61,7 +59,7 @@ class Frame:
     def within(self, seconds: float | None) -> "Frame":
         if seconds is None:
             return self
-        return replace(self, deadline=min(self.deadline, time.monotonic() + seconds))
+        return self._replace(deadline=min(self.deadline, time.monotonic() + seconds))
 
     def check_time(self) -> None:
         if self.cancelled():
@@ -76,7 +74,7 @@ class Frame:
             time.sleep(min(remaining, 0.02))
 
     def naming(self, **standalone: Any) -> "Frame":
-        return replace(self, names=self.names | {"": self.names[""] | standalone})
+        return self._replace(names=self.names | {"": self.names[""] | standalone})
 
 
 def path_of(value: Any) -> Path:

@@ -3,7 +3,6 @@
 import os
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -41,7 +40,7 @@ def _call(outer: Frame, macro: Macro, given: Mapping[str, Any]) -> tuple[Any, di
         "macro_dir": str(macro.path.parent),
         "now": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
     }
-    frame = replace(outer, macro=macro, names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
+    frame = outer._replace(macro=macro, names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
     for name, value in macro.variables:
         standalone[name] = template.render(value, frame.names)
     parameters.bind(macro, given, frame.names)
@@ -173,7 +172,7 @@ def _use(step: Step, frame: Frame) -> Any:
     macro = frame.run.program.used[frame.macro.path, step.target].macro
     written = parameters.by_name(macro, list(map(values.text, step.args["words"])), step.args["with"])
     given = {name: _known(value, frame) for name, value in written.items()}
-    result, outputs = _call(replace(frame, live=False), macro, given)
+    result, outputs = _call(frame._replace(live=False), macro, given)
     if outputs and result is not PENDING:
         return StepResult((result if isinstance(result, dict) else {}) | outputs, values.text(result))
     return result
@@ -228,7 +227,7 @@ def _parallel(step: Step, frame: Frame) -> Any:
 
     def lane(block: tuple[Step, ...]) -> Any:
         try:
-            return _value(_block(block, replace(frame, cancelled=cancelled)))
+            return _value(_block(block, frame._replace(cancelled=cancelled)))
         except Failure as failure:
             failures.append(failure)
         except Exception as interruption:
@@ -309,7 +308,7 @@ def _try(step: Step, frame: Frame) -> Any:
         raise
     finally:
         # Cleaning up must still happen when the time has run out or a step beside this one has failed.
-        spared = replace(frame, cancelled=lambda: False, deadline=max(frame.deadline, time.monotonic() + 10))
+        spared = frame._replace(cancelled=lambda: False, deadline=max(frame.deadline, time.monotonic() + 10))
         _block(step.blocks.get("finally", ()), spared)
 
 

@@ -2,10 +2,9 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ways.base import files, layer, macro_files, pins, places, trust
 from ways.base.errors import WaysError
@@ -15,8 +14,7 @@ from ways.steps import readers, values
 from ways.steps.model import NAME, Fault, Macro, walk
 
 
-@dataclass(frozen=True)
-class Definition:
+class Definition(NamedTuple):
     macro: Macro
     layer: Layer | None  # None for a file that was named by its path
 
@@ -152,6 +150,6 @@ def _without_twins(entries: list[Definition]) -> list[Definition]:
         if twin and not macro.problem:
             place = f"{places.pretty(twin.path)}:{twin.line}"
             message = f'duplicate name "{macro.name}", also at {place}; rename one'
-            macro = replace(macro, problem=macro.at(0, message))
+            macro = macro._replace(problem=macro.at(0, message))
         marked.append(Definition(macro, entry.layer))
     return marked

@@ -1,7 +1,6 @@
 """Each macro with the state that says whether it can be called, and why not."""
 
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ways.base.errors import WaysError
 from ways.hosts.claude import builtin_commands
@@ -15,8 +14,7 @@ State: TypeAlias = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class ListedMacro:
+class ListedMacro(NamedTuple):
     name: str
     state: State
     reason: str = ""
@@ -53,7 +51,7 @@ class ListedMacro:
 def details(macro: Macro) -> dict[str, Any]:
     """A macro's definition as plain data."""
     return {
-        "parameters": {each.name: vars(each) for each in macro.parameters},
+        "parameters": {each.name: each._asdict() for each in macro.parameters},
         "preconditions": [{each.target: each.args["of"]} for each in macro.preconditions],
         "steps": list(map(_step, macro.steps)),
         "postconditions": [{each.target: each.args["of"]} for each in macro.postconditions],

@@ -1,12 +1,11 @@
 """What every file shape is read into. Strings in it may still hold placeholders."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
+from ways.base import places
 from ways.base.errors import WaysError
-from ways.catalog.fields import Problem
 
 NAME = r"\w[\w.-]{0,63}"
 
@@ -16,10 +15,19 @@ StepKind: TypeAlias = Literal[
 ]
 
 
-class Fault(WaysError):
-    """A fault whose file and line are known."""
+class Flaw(NamedTuple):
+    path: Path
+    line: int
+    message: str
 
-    def __init__(self, problem: Problem) -> None:
+    def __str__(self) -> str:
+        return f"{places.pretty(self.path)}:{self.line}: {self.message}"
+
+
+class Fault(WaysError):
+    """An error whose file and line are known."""
+
+    def __init__(self, problem: Flaw) -> None:
         super().__init__(str(problem))
         self.problem = problem
 
@@ -32,8 +40,7 @@ class Invalid(WaysError):
         self.line = line
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     type: str
     required: bool
@@ -46,8 +53,7 @@ class Parameter:
     rest: bool
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     kind: StepKind
     line: int
     target: str  # the action as `backend.name`, or the macro that is used
@@ -68,8 +74,7 @@ class Step:
         return self.id or self.target or self.kind
 
 
-@dataclass(frozen=True)
-class Macro:
+class Macro(NamedTuple):
     name: str
     path: Path
     line: int = 1
@@ -85,7 +90,7 @@ class Macro:
     postconditions: tuple[Step, ...] = ()
     outputs: tuple[tuple[str, Any], ...] = ()
     hints: dict[str, Any] | None = None
-    problem: Problem | None = None  # why it could not be read
+    problem: Flaw | None = None  # why it could not be read
 
     @property
     def dangerous(self) -> bool:
@@ -102,8 +107,8 @@ class Macro:
             words.append(word if parameter.required else f"[{word}]")
         return " ".join(words)
 
-    def at(self, line: int, message: object) -> Problem:
-        return Problem(self.path, line or self.line, str(message))
+    def at(self, line: int, message: object) -> Flaw:
+        return Flaw(self.path, line or self.line, str(message))
 
 
 def walk(steps: tuple[Step, ...]) -> Iterator[Step]:

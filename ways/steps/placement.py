@@ -4,9 +4,9 @@ import os
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -22,8 +22,7 @@ _TAKES_NAMES = re.compile(rb"(let|read|mapfile|printf +-v|(declare|typeset|local
 _Edit = tuple[int, int, bytes]
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     quotes: tuple[str, ...]  # in the innermost shell first
     is_word: bool  # it is a whole unquoted word, so a list can be several
     numeric: bool  # bash evaluates a variable's text here, and `a[$(...)]` would run

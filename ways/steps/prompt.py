@@ -2,8 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base import files, places
 from ways.base.errors import WaysError, message_for
@@ -21,8 +20,7 @@ _WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+)
 _FLAGS = ("--yes", "--dry-run")
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(NamedTuple):
     name: str  # empty for a command about macros, such as `.macro enable x`
     rest: str
     explicit: bool = False  # it can only have been meant for us

@@ -7,8 +7,7 @@ import os
 import re
 import shlex
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base import shell
 from ways.base.errors import WaysError
@@ -24,8 +23,7 @@ _ANOTHER_LANGUAGE = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class CommandLine:
+class CommandLine(NamedTuple):
     argv: list[str]
     variables: dict[str, str]
     source: str  # what the author wrote, which decides what the process inherits
@@ -107,16 +105,22 @@ def _marked(source: str, names: Mapping[str, Any] | None = None) -> tuple[bytes,
     nodes: list[expression.Node] = []
     for part in template.parts(source):
         if not isinstance(part, str):
-            value = values.text(expression.evaluate(part, names)) if names else ""
-            if not (names and (_is_raw(part) or (re.fullmatch(r"[\w/]+", value) and shell.is_shell(value)))):
+            inlined = _inlined(part, names) if names else None
+            if inlined is None:
                 pieces.append(f"WAYSx{len(nodes)}x")
                 nodes.append(part)
                 continue
-            part = value
+            part = inlined
         if "WAYSx" in part or "\0" in part:
             raise WaysError("a command cannot hold NUL or the reserved word WAYSx")
         pieces.append(part)
     return os.fsencode("".join(pieces)), nodes
+
+
+def _inlined(node: expression.Node, names: Mapping[str, Any]) -> str | None:
+    value = values.text(expression.evaluate(node, names))
+    names_a_shell = re.fullmatch(r"[\w/]+", value) and shell.is_shell(value)
+    return value if _is_raw(node) or names_a_shell else None
 
 
 def _script(source: str, names: Mapping[str, Any], variables: dict[str, str]) -> str:

@@ -2,15 +2,13 @@
 
 import os
 import shutil
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import values
 
 
-@dataclass(frozen=True)
-class Signature:
+class Signature(NamedTuple):
     """Names of parameters and of the result's fields, with spaces between them."""
 
     required: str

@@ -1,6 +1,5 @@
 """A file's text to its macros. Each other shape is rewritten into the native one, which is read once."""
 
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -24,7 +23,7 @@ def read(text: str, path: Path) -> tuple[Macro, ...]:
 
 
 def broken(macro: Macro, error: WaysError) -> Macro:
-    return replace(macro, problem=macro.at(error.line if isinstance(error, Invalid) else 0, error))
+    return macro._replace(problem=macro.at(error.line if isinstance(error, Invalid) else 0, error))
 
 
 def _without_app(top: Any) -> tuple[Any, dict[str, Any]]:
@@ -69,6 +68,6 @@ def _macro(keys: dict[str, Any], path: Path, variables: dict[str, Any]) -> Macro
     head = Macro(name or path.stem, path, document.line_of(keys), description)
     try:
         macro = native.macro(backend.rewrite(keys) if backend.is_this_shape(keys) else keys, head)
-        return replace(macro, variables=_used(variables, keys))
+        return macro._replace(variables=_used(variables, keys))
     except WaysError as error:
         return broken(head, error)

@@ -1,7 +1,6 @@
 """A macro's own keys: parameters, conditions, outputs and hints."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -22,8 +21,7 @@ _INFERRED = {bool: "boolean", int: "integer", float: "float", list: "array", dic
 def macro(keys: dict[str, Any], head: Macro) -> Macro:
     mapping(keys, "macro", _KEYS)
     isolated = values.flag(one_of(keys, "isolated", default=True))
-    return replace(
-        head,
+    return head._replace(
         version=values.text(keys.get("version")),
         tags=tuple(map(values.text, listed(keys.get("tags")))),
         isolated=isolated,

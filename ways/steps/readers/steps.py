@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -64,8 +63,7 @@ def _step(keys: dict[str, Any], line: int) -> Step:
     if not re.fullmatch(r"[\w-]*", name := values.text(keys.get("id"))):
         raise WaysError(f"id: {values.shown(name)} may hold only letters, digits, - and _")
     limit = one_of(keys, "timeout", "timeout_ms")
-    return replace(
-        step,
+    return step._replace(
         id=name,
         timeout=None if limit is None else values.seconds(limit, "s" if "timeout" in keys else "ms"),
         waits=_waits(one_of(keys, "retry", "retry_max", "retry_policy", default=0)),
@@ -115,8 +113,8 @@ def _action(keys: dict[str, Any], step: Step) -> Step:
         return _web_search(mapping(given, name, ("query", "max_results")), step)
     target, given = actions.resolve(name, given)
     if target.startswith("recovery."):
-        return _recovery(given, replace(step, kind="try", target=target))
-    return replace(step, target=target, args=given)
+        return _recovery(given, step._replace(kind="try", target=target))
+    return step._replace(target=target, args=given)
 
 
 def _web_search(given: dict[str, Any], step: Step) -> Step:
@@ -126,7 +124,7 @@ def _web_search(given: dict[str, Any], step: Step) -> Step:
     ask = (
         f"Search the web. Give up to {count} results, each with its address and what it says.\nQuery: {query}"
     )
-    return replace(step, kind="agent", args={"input": ask, "tools": ["WebSearch"]})
+    return step._replace(kind="agent", args={"input": ask, "tools": ["WebSearch"]})
 
 
 def _recovery(given: dict[str, Any], step: Step) -> Step:
@@ -142,11 +140,11 @@ def _recovery(given: dict[str, Any], step: Step) -> Step:
         "backoff_ms": given.get("backoff_ms", [1000, 2000, 5000]),
     }
     blocks: dict[str, tuple[Step, ...]] = {
-        "try": (replace(_step(tries[0], step.line), waits=_waits(policy)),)
+        "try": (_step(tries[0], step.line)._replace(waits=_waits(policy)),)
     }
     if fallback := block(given.get("fallback") or tries[1:], step.line):
         blocks["catch 0"] = fallback
-    return replace(step, args={"catch": [["*", "continue"]] if fallback else []}, blocks=blocks)
+    return step._replace(args={"catch": [["*", "continue"]] if fallback else []}, blocks=blocks)
 
 
 def _agent(keys: dict[str, Any], step: Step) -> Step:
@@ -157,7 +155,7 @@ def _agent(keys: dict[str, Any], step: Step) -> Step:
     args = {
         key: keys[key] for key in ("agent", "input", "model", "role", "tools") if keys.get(key) is not None
     }
-    return replace(step, args=args)
+    return step._replace(args=args)
 
 
 def _use(keys: dict[str, Any], step: Step) -> Step:
@@ -169,7 +167,7 @@ def _use(keys: dict[str, Any], step: Step) -> Step:
         if isinstance(given, list)
         else {"with": mapping(given, "with"), "words": []}
     )
-    return replace(step, target=keys["use"], args=args)
+    return step._replace(target=keys["use"], args=args)
 
 
 def _branch(keys: dict[str, Any], step: Step) -> Step:
@@ -181,8 +179,8 @@ def _branch(keys: dict[str, Any], step: Step) -> Step:
             f"branch: on is always {values.shown(own['on'])}; put a name or a test inside {{{{ }}}}"
         )
     blocks = {f"case {case}": block(each, step.line) for case, each in mapping(own["cases"], "cases").items()}
-    return replace(
-        step, args={"on": own["on"]}, blocks=blocks | {"default": block(own.get("default"), step.line)}
+    return step._replace(
+        args={"on": own["on"]}, blocks=blocks | {"default": block(own.get("default"), step.line)}
     )
 
 
@@ -194,13 +192,13 @@ def _parallel(keys: dict[str, Any], step: Step) -> Step:
     lanes = [_steps([each], step, "each part of parallel") for each in listed(own.get("steps"))]
     if not lanes:
         raise WaysError("parallel needs at least one step")
-    return replace(step, args=args, blocks={f"step_{at}": lane for at, lane in enumerate(lanes, 1)})
+    return step._replace(args=args, blocks={f"step_{at}": lane for at, lane in enumerate(lanes, 1)})
 
 
 def _sequence(keys: dict[str, Any], step: Step) -> Step:
     written = keys["sequence"]
     inner = written["steps"] if isinstance(written, dict) and list(written) == ["steps"] else written
-    return replace(step, blocks={"steps": _steps(inner, step, "sequence")})
+    return step._replace(blocks={"steps": _steps(inner, step, "sequence")})
 
 
 def _loop(keys: dict[str, Any], step: Step) -> Step:
@@ -213,7 +211,7 @@ def _loop(keys: dict[str, Any], step: Step) -> Step:
     if "until" in args:
         args["until"] = test(args["until"])
     body = _steps(one_of(own, "steps", "body"), step, "loop")
-    return replace(step, args=args | {"as": values.text(own.get("as")) or "item"}, blocks={"steps": body})
+    return step._replace(args=args | {"as": values.text(own.get("as")) or "item"}, blocks={"steps": body})
 
 
 def _try(keys: dict[str, Any], step: Step) -> Step:
@@ -226,22 +224,22 @@ def _try(keys: dict[str, Any], step: Step) -> Step:
         blocks[f"catch {at}"] = block(handler.get("do"), step.line)
         then = choice(handler.get("then", "continue"), "then", "continue", "fail")
         rules.append([values.text(handler.get("error", "*")), then])
-    return replace(
-        step, args={"catch": rules}, blocks=blocks | {"finally": block(keys.get("finally"), step.line)}
+    return step._replace(
+        args={"catch": rules}, blocks=blocks | {"finally": block(keys.get("finally"), step.line)}
     )
 
 
 def _emit(keys: dict[str, Any], step: Step) -> Step:
     written = keys["emit"]
     own = mapping(written, "emit", ("topic", "event")) if isinstance(written, dict) else {"event": written}
-    return replace(step, args={"topic": own.get("topic", ""), "event": own.get("event", "")})
+    return step._replace(args={"topic": own.get("topic", ""), "event": own.get("event", "")})
 
 
 def _end(keys: dict[str, Any], step: Step) -> Step:
     written = keys["end"]
     own = mapping(written, "end", ("status", "output")) if isinstance(written, dict) else {"status": written}
     status = "success" if own.get("status") in (None, True) else own["status"]
-    return replace(step, args=own | {"status": choice(status, "status", "success", "failure", "cancelled")})
+    return step._replace(args=own | {"status": choice(status, "status", "success", "failure", "cancelled")})
 
 
 _KINDS: dict[StepKind, tuple[Callable[[dict[str, Any], Step], Step], tuple[str, ...]]] = {
