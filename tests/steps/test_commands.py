@@ -68,6 +68,11 @@ def test_a_subfolder_sees_the_roots_macros_and_each_is_trusted_on_its_own(macros
     assert "is disabled" in said("shared")
 
 
+def test_help_lists_only_the_verbs_for_people(box):
+    listed = box.ways("macro", "--help").stdout
+    assert "backends" in listed and "from-way" not in listed
+
+
 def test_a_mistyped_verb_gets_a_suggestion(box):
     assert 'did you mean "list"' in box.ways("macro", "lst", check=False).stderr
 

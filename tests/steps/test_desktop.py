@@ -14,7 +14,7 @@ import pathlib, tkinter
 root = tkinter.Tk()
 root.title("Notes (1) [draft]")
 root.geometry("300x100+0+0")
-entry = tkinter.Definition(root)
+entry = tkinter.Entry(root)
 entry.pack(fill="both", expand=True)
 def save(_):
     pathlib.Path("draft").write_text(entry.get())

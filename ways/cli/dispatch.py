@@ -13,7 +13,7 @@ from itertools import takewhile
 from typing import Any
 
 from ways.base.errors import WaysError, message_for
-from ways.cli.parser import Parser
+from ways.cli.parser import Formatter, Parser
 
 COMMANDS = {
     "install": "ways.cli.install",
@@ -59,7 +59,7 @@ def _add(parent: Any, name: str, about: str, example: str) -> Parser:
         help=about.partition("\n")[0],
         description=about,
         epilog="example:\n  " + example.replace("\n", "\n  "),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=Formatter,
     )
     return parser
 

@@ -111,10 +111,9 @@ def configure(parser: Parser) -> None:
         words=[], file=None, param=[], yes=False, output=None, project=False, limit=10, session=False
     )
     choices = parser.add_subparsers(dest="verb", metavar="VERB", parser_class=_VerbParser)
-    common = Parser(add_help=False, argument_default=argparse.SUPPRESS)
+    common = _VerbParser(add_help=False, argument_default=argparse.SUPPRESS)
     _common_options(common)
     for name, verb in _VERBS.items():
-        shown: dict[str, Any] = {"help": verb.about} if verb.about else {}
         own = choices.add_parser(
             name,
             usage=f"%(prog)s {verb.words} [OPTIONS]",
@@ -122,7 +121,7 @@ def configure(parser: Parser) -> None:
             allow_abbrev=False,
             argument_default=argparse.SUPPRESS,
             parents=[common],
-            **shown,
+            help=verb.about or argparse.SUPPRESS,
         )
         if verb.add_options:
             verb.add_options(own)

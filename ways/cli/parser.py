@@ -6,6 +6,12 @@ from typing import Any, NoReturn
 from ways.base.errors import WaysError
 
 
+class Formatter(argparse.RawDescriptionHelpFormatter):
+    def _format_action(self, action: argparse.Action) -> str:
+        """argparse itself would list a hidden subcommand."""
+        return "" if action.help == argparse.SUPPRESS else super()._format_action(action)
+
+
 class Parser(argparse.ArgumentParser):
     raises = False  # bad usage is reported like any other failure, not as a usage text and exit 2
 
