@@ -95,7 +95,7 @@ def _split(argv: list[str]) -> tuple[str | None, list[str]]:
     return None, argv
 
 
-def _run(argv: list[str], args: argparse.Namespace) -> int:
+def run(argv: list[str], args: argparse.Namespace | None = None) -> int:
     if not argv or (len(argv) == 1 and argv[0] in _GROUPS):
         argv = [*argv, "--help"]
     if argv[0] not in COMMANDS and f"author {argv[0]}" in COMMANDS:
@@ -105,7 +105,7 @@ def _run(argv: list[str], args: argparse.Namespace) -> int:
     parser = build_parser(command)
     gc.freeze()
     gc.enable()
-    parser.parse_args(arguments, args)
+    args = parser.parse_args(arguments, args)
     code: int = args.run(args)
     return code
 
@@ -125,7 +125,7 @@ def main(argv: list[str]) -> None:
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     args = argparse.Namespace()
     try:
-        code = _run(argv, args)
+        code = run(argv, args)
         sys.stdout.flush()
     except BrokenPipeError:
         code = 0
