@@ -131,7 +131,7 @@ def test_the_log_is_bounded(box, monkeypatch):
 
     monkeypatch.setattr(log, "KEPT_ROWS", 50)
     store = Store()
-    log.add(store, event_of("start", box.project), "", "", [log.Line("shown", "x")] * 400)
+    log.add(store, event_of("start", box.project), "", "", [log.LogRow("shown", "x")] * 400)
     assert len(log.of_session(store, "none")) == 50
 
 

@@ -125,10 +125,10 @@ def _log(plan: Plan, draft: Draft, sent: list[Piece], request: Request) -> None:
     log.add(request.store, event, event.agent, request.token, lines)
 
 
-def _line(action: log.Action, piece: Piece, draft: Draft, gauge: Gauge) -> log.Line:
+def _line(action: log.Action, piece: Piece, draft: Draft, gauge: Gauge) -> log.LogRow:
     match = piece.claim.match
     output = draft.outputs.get(match.way.id, Output())
-    return log.Line(
+    return log.LogRow(
         action,
         way=match.way.id,
         trigger=match.trigger,

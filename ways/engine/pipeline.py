@@ -47,7 +47,7 @@ def _reply(request: Request, event: Event) -> Reply:
 
 def _open_session(request: Request, event: Event, catalog: Catalog) -> None:
     """The housekeeping waits until the answer is out."""
-    log.add(request.store, event, event.agent, "", [log.Line("start", trigger=event.source)])
+    log.add(request.store, event, event.agent, "", [log.LogRow("start", trigger=event.source)])
     request.if_sent.append(partial(lifecycle.prune, request.store))
     request.if_sent.append(trust.adopt_older_pins)
     request.if_sent.append(partial(step_calls.refresh_stubs, event.project))

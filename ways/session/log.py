@@ -14,7 +14,7 @@ Action: TypeAlias = Literal["start", "shown", "held", "waiting"]
 
 
 @dataclass(frozen=True)
-class Line:
+class LogRow:
     action: Action
     way: str = ""
     trigger: str = ""
@@ -27,7 +27,7 @@ class Line:
     macro_ms: int = 0
 
 
-def add(store: Store, event: Event, agent: str, token: str, lines: list[Line]) -> None:
+def add(store: Store, event: Event, agent: str, token: str, lines: list[LogRow]) -> None:
     shared = {"session": event.session, "agent": agent, "project": str(event.project.root), "token": token}
     with suppress(WaysError):  # the store tells the person; guidance matters more than its log
         for line in lines:
