@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ways.base.file_use import FileUse
 from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.watch import Watch
@@ -9,7 +10,7 @@ from ways.catalog import layers, parse
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan
 from ways.hosts import registry
-from ways.hosts.event import Event, FileUse
+from ways.hosts.event import Event
 
 
 def way_of(way_id, frontmatter, body="body"):

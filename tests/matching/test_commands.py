@@ -5,12 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.matching.catalogs import catalog_of
+from ways.base.shell import action_of
 from ways.matching import commands, index
 
 
 def hits(pattern, command):
     catalog = catalog_of(x="commands: '" + pattern.replace("'", "''") + "'")
-    return bool(commands.find(index.of(catalog), command))
+    return bool(commands.find(index.of(catalog), action_of(command, "/project")))
 
 
 @pytest.mark.parametrize(

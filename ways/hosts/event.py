@@ -1,24 +1,20 @@
 """What goes into the pipeline and what comes out, in our own words and not a host's."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
+from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.base.scope import Scope
 
 if TYPE_CHECKING:
+    from ways.base.shell.action import Action, Dialect
     from ways.hosts.host import Host
 
 # pre, post and failure are a tool call's: before it, after it, and after it has failed.
 Kind: TypeAlias = Literal["start", "agent-start", "prompt", "pre", "post", "failure", "turn-end"]
-
-
-@dataclass(frozen=True)
-class FileUse:
-    path: str  # absolute
-    writes: bool
-    content: str = ""  # the text being written
 
 
 @dataclass(frozen=True)
@@ -61,6 +57,7 @@ class Event:
     call: str = ""  # the tool call's id
     only_looks: bool = False  # the tool cannot change anything
     command: str = ""
+    dialect: "Dialect" = "bash"
     files: tuple[FileUse, ...] = ()
     url: str = ""
     output: str = ""
@@ -69,6 +66,12 @@ class Event:
     # Only a host looks inside these.
     payload: dict[str, Any] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def action(self) -> "Action":
+        from ways.base.shell import action_of  # the shell parser is slow to import
+
+        return action_of(self.command, str(self.cwd), "", self.dialect)
 
     @property
     def only_reads_files(self) -> bool:

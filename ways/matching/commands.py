@@ -18,10 +18,10 @@ _MAX_TRIES = 200  # false starts in one command, which keeps the search linear
 Spelling = tuple[bytes, tuple[int, ...]]  # the text, and the offsets at which a match may begin
 
 
-def find(index: Index, source: str) -> list[Match]:
+def find(index: Index, action: shell.Action) -> list[Match]:
     if not index.uses("commands"):
         return []
-    lines = shell.parse(source)
+    lines = action.lines
     commands = {command for line in lines for command in line.commands}
     simple = {_spell(words) for command in commands for words in _forms(command)}
     joined = {_spell(words) for line in lines if len(line.commands) > 1 for words in _joined_forms(line)}

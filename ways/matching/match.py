@@ -1,9 +1,13 @@
 """What matching finds."""
 
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
+from ways.base.file_use import FileUse
 from ways.catalog.way import Way
+
+if TYPE_CHECKING:  # the shell parser is slow to import
+    from ways.base.shell import SimpleCommand
 
 FRAGMENT = 40  # characters of matched text that `ways match` shows
 # Why a way stays out.
@@ -20,6 +24,8 @@ class Match:
     fragment: str = ""
     score: float = 1.0  # meaning gives a probability; every exact trigger ranks above it
     rule: str = ""  # the trigger as its author wrote it; unlike the fragment, it may be stored
+    commands: tuple["SimpleCommand", ...] = ()  # the parts of a shell call that hit
+    files: tuple[FileUse, ...] = ()
 
 
 @dataclass(frozen=True)

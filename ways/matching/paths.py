@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from ways.base.file_use import FileUse
 from ways.catalog.regex import Text
 from ways.catalog.way import Way
-from ways.hosts.event import Event, FileUse
+from ways.hosts.event import Event
 from ways.matching.file_names import FileNames
 from ways.matching.index import Index
 from ways.matching.match import FRAGMENT, Match, hit

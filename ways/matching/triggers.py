@@ -29,7 +29,7 @@ def find(
     if event.kind == "pre" and event.command:
         from ways.matching import commands
 
-        found.matches += commands.find(index, event.command)
+        found.matches += commands.find(index, event.action)
     if event.kind == "pre" and event.files:
         found.matches += paths.find(index, event)
     if event.tool:

@@ -1,5 +1,6 @@
 """The one reader of shell text."""
 
+from ways.base.shell.action import Action, SimpleCommand, action_of
 from ways.base.shell.handover import is_shell, script_position, script_span
 from ways.base.shell.reader import (
     MAX_NESTING,
@@ -15,6 +16,20 @@ from ways.base.shell.reader import (
 )
 
 __all__ = [
-    "MAX_NESTING", "Command", "Line", "Word", "is_shell", "parse", "plainly", "program", "script_position",
-    "script_span", "syntax_tree", "without_global_options", "words_in",
+    "MAX_NESTING",
+    "Action",
+    "Command",
+    "Line",
+    "SimpleCommand",
+    "Word",
+    "action_of",
+    "is_shell",
+    "parse",
+    "plainly",
+    "program",
+    "script_position",
+    "script_span",
+    "syntax_tree",
+    "without_global_options",
+    "words_in",
 ]  # fmt: skip

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from ways.base.file_use import FileUse
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
@@ -13,7 +14,7 @@ from ways.engine.plan import Situation
 from ways.engine.queries import listing
 from ways.engine.queries.query import Query
 from ways.hosts import registry
-from ways.hosts.event import Event, FileUse, Task
+from ways.hosts.event import Event, Task
 from ways.matching import gates, index, triggers
 from ways.matching.match import Miss, Reason
 from ways.session import lifecycle

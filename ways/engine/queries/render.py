@@ -3,12 +3,13 @@
 from typing import Any
 
 from ways.base.errors import WaysError
+from ways.base.file_use import FileUse
 from ways.catalog.way import CORE_ID
 from ways.engine import delivery, planning
 from ways.engine.plan import Situation
 from ways.engine.queries.query import Query
 from ways.hosts import registry
-from ways.hosts.event import Event, FileUse
+from ways.hosts.event import Event
 from ways.scripts.outputs import Output
 from ways.session import lifecycle
 

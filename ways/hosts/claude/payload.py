@@ -7,9 +7,10 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ways.base.file_use import FileUse
 from ways.base.project import project_around
 from ways.hosts.claude import launch, transcript, window
-from ways.hosts.event import Event, FileUse, Kind, Task
+from ways.hosts.event import Event, Kind, Task
 from ways.hosts.fields import count, is_on, mapping_from, part, parts, safe_name, text
 from ways.hosts.host import Host
 
