@@ -12,10 +12,9 @@ def test_a_path_rule_fires_for_a_file_that_does_not_exist_yet(box):
     assert box.edit("src/new/file.ts").ids == ["x"]
 
 
-def test_a_file_reached_through_bash_is_explained(box):
+def test_a_file_reached_through_bash_fires(box):
     box.way("x", "globs: '*.ts'")
-    [miss] = box.json("match", "--command", "sed -i s/a/b/ a.ts", "--way", "x")["misses"]
-    assert miss["reason"] == "no match"
+    assert box.bash("sed -i s/a/b/ a.ts").ids == ["x"]
 
 
 def test_a_machine_prompt_does_not_take_a_waiting_way(box):

@@ -47,7 +47,7 @@ def test_each_matched_way_arrives_exactly_once_for_each_context(box, seed):
         request = Request("hook", f"{os.getpid()}-{number}", {}, body, stores[number % 3], run)
         answer = Answer(json.loads(pipeline.hook(request) or "{}"))
         request.finish(delivered)
-        assert size(answer.refusal + answer.context) <= CAP and not answer.notice
+        assert size(answer.context) <= CAP and not answer.notice
         return [(agent, name) for name in answer.ids] if delivered else []
 
     def call(agent, names, delivered=True):

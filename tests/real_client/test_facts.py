@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.real_client.harness import bash, tool
+from tests.real_client.harness import bash, hooks, tool
 from tests.real_client.terminal import Terminal
 
 ALLOW = {"allow": ["Bash"]}
@@ -91,3 +91,10 @@ def test_context_figures_agree_with_the_clients(client, settings, options):
     theirs = re.search(r"(\d+)k / (\d+)([km]) \((\d+)%\)", run.results[-1]["result"])
     window = int(theirs[2]) * {"k": 1_000, "m": 1_000_000}[theirs[3]]
     assert f"{theirs[4]}% used: {theirs[1]},000 of {window:,} tokens" in client.ways("context")
+
+
+def test_a_script_learns_of_an_export_that_another_hook_made(client):
+    exporter = {"type": "command", "command": 'echo "export STAGE=prod" >> "$CLAUDE_ENV_FILE"'}
+    client.settings(permissions=ALLOW, hooks=hooks(SessionStart=exporter))
+    client.way("state", "commands: zork\nmacro: append", "", macro='echo "stage=$WAYS_VAR_STAGE"')
+    assert client.run("go", [bash("true zork"), "done"]).first_seen("stage=prod") == 1

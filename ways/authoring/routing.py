@@ -138,11 +138,10 @@ def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
     """Each way's examples, not_examples and golden prompts. None of them helps to score itself."""
     outcomes = []
     notes: dict[str, None] = {}
-    event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root)
     for way in ways:
         if way.id == CORE_ID or way.is_check or not (rows := _own_rows(way)):
             continue
-        if failed := gates.failed_condition(way, event, []):
+        if failed := gates.failed_condition(way, catalog.project, []):
             notes[f"{way.id} is tested as if its `when` held; here {failed}"] = None
         scopes = way.scope or catalog.config.default_scope
         scope: Scope = "agent" if "agent" in scopes else scopes[0]

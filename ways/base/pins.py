@@ -15,7 +15,7 @@ from ways.base.errors import WaysError
 FORMAT = 2
 MAX_FILES = 50_000
 _DAMAGED = (OSError, ValueError, KeyError, TypeError, AttributeError, WaysError)
-_ENTRY_POINTS = ("macro.sh", "macro.yaml", "postcheck.sh")
+_ENTRY_POINTS = ("macro.sh", "macro.yaml", "precheck.sh", "postcheck.sh")
 _LITTER = re.compile(
     r"""(?x) (^|/) (
         \.DS_Store | Thumbs\.db | \._[^/]* | __pycache__/[^/]*\.pyc          # the system's and Python's

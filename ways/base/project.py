@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -33,9 +33,18 @@ class Project:
 
     def checked_out(self, folder: Path | None) -> Path:
         """Where one of the project's folders is in that checkout; by default the root."""
-        if folder is None or folder == self.root:
+        if folder is None or folder not in self.nested:
             return self.checkout
         return self.checkout / folder.relative_to(self.root)
+
+    def at(self, folder: Path) -> "Project":
+        """The project of a command that runs in another folder: this one, or that of another repository."""
+        moved = replace(self, cwd=folder)
+        there = worktree.checkout_around(folder)
+        in_inner_checkout = there and moved.checkout in there.top.parents
+        if folder.is_relative_to(moved.checkout) and not in_inner_checkout:
+            return moved
+        return project_around(folder, folder)
 
 
 def current_project() -> Project:

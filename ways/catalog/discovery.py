@@ -150,7 +150,9 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
                     return path.with_name(start + script)
         return None
 
-    return Source(way_id, layer, path, beside("macro.sh", "macro.yaml"), beside("postcheck.sh"))
+    return Source(
+        way_id, layer, path, beside("macro.sh", "macro.yaml"), beside("postcheck.sh"), beside("precheck.sh")
+    )
 
 
 def _encodable(name: str) -> str:

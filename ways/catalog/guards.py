@@ -13,7 +13,7 @@ def restore(live: dict[str, Way], below: dict[str, Way], own: Config) -> dict[st
     """
     restored = {}
     for way in below.values():
-        if not way.hold or way.is_check:
+        if not way.can_hold or way.is_check:
             continue
         guard = replace(
             way, scope=way.scope or own.default_scope, macro_timeout=way.macro_timeout or own.macro_timeout
@@ -22,5 +22,7 @@ def restore(live: dict[str, Way], below: dict[str, Way], own: Config) -> dict[st
         if rival and rival.path != way.path:
             # It lives beside the project's way, whose own triggers could otherwise spend the hold.
             guard = replace(guard, id=way.id + HOLD_SUFFIX, body=rival.body or way.body)
+        if not way.hold and not way.hold_each and (not rival or rival.path != way.path):
+            guard = replace(guard, only_with_findings=True, vocabulary="", examples=(), postcheck=None)
         restored[guard.id] = guard
     return restored

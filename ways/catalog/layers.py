@@ -105,7 +105,7 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     overruled = set()
     for way_id in restored:
         effective = catalog.live.get(way_id.removesuffix(HOLD_SUFFIX))
-        if not effective or not effective.hold:
+        if not effective or not effective.can_hold:
             overruled.add(way_id)
     return replace(
         catalog,
@@ -143,10 +143,14 @@ def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
     on = [way for way in winners.values() if not config.why_off(way.base_id)]
     live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}
     if not config.hold:
-        live |= {way.id: replace(way, hold=False) for way in live.values() if way.hold}
+        live |= {way.id: _never_holding(way) for way in live.values() if way.can_hold}
     if not config.core or len(live) == 1:
         live.pop(CORE_ID, None)
     return Catalog(project, config, live, winners, shadowed, _problems(config, scans, on), scans, config)
+
+
+def _never_holding(way: Way) -> Way:
+    return replace(way, hold=False, hold_each=False, may_hold=False)
 
 
 def _problems(config: Config, scans: tuple[Scan, ...], on: list[Way]) -> tuple[Problem, ...]:

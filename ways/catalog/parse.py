@@ -21,7 +21,8 @@ MAX_MACRO_TIMEOUT = 50  # seconds; the host gives a hook 60 or more
 SPELLINGS = {"keywords": "pattern", "paths": "globs"}
 _TOOL_EVENTS = {"pretooluse": "pre", "posttooluse": "post", "posttoolusefailure": "failure"}
 # Dropping one of these would make the way fire more widely than its author meant.
-_NARROWING = ("when", "scope", "content", "tool_event")
+_NARROWING = ("when", "scope", "content", "tool_event", "unless")
+UNLESS_KEYS = (*REGEX_KEYS, "globs", "pattern_strict", "trigger", "threshold", "path")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ class Source:
     path: Path
     script: Path | None = None
     postcheck: Path | None = None
+    precheck: Path | None = None
 
 
 def scopes(field: Field) -> tuple[str, ...]:
@@ -107,6 +109,25 @@ def _tool_events(field: Field) -> tuple[str, ...]:
     return tuple(_TOOL_EVENTS[word.lower()] for word in field.words())
 
 
+def _hold(field: Field) -> str:
+    if field.word().lower() == "each":
+        return "each"
+    try:
+        return "once" if field.flag() else ""
+    except WaysError as error:
+        raise WaysError(f"{error}, nor each") from None
+
+
+def _unless(field: Field) -> dict[str, Any]:
+    for spelt, nested in field.mapping().items():
+        if _key(spelt) not in UNLESS_KEYS:
+            raise _NestedError(f'"{spelt}" is not one of {", ".join(UNLESS_KEYS)}', nested.line)
+    values, dropped = _values(field.mapping(), Path())
+    if dropped:
+        raise _NestedError(dropped[0].message, dropped[0].line)
+    return values
+
+
 READERS: dict[str, Callable[[Field], Any]] = {
     **{key: partial(_regexes, on_paths=key in ("files", "reads")) for key in REGEX_KEYS},
     "pattern_strict": Field.flag,
@@ -121,7 +142,8 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "not_examples": Field.texts,
     "when": _when,
     "scope": scopes,
-    "hold": Field.flag,
+    "unless": _unless,
+    "hold": _hold,
     "refire": _refire,
     "macro": lambda field: field.choice("prepend", "append"),
     "macro_timeout": macro_timeout,
@@ -147,27 +169,39 @@ def parse(text: str, source: Source) -> Way | None:
     problems += _bad_encoding(text, source.path)
     values, dropped = _values(written, source.path)
     failed = {problem.key for problem in dropped}
+    way = _way_of(source, values)
+    way = replace(
+        way,
+        digest=hashlib.sha256(text.encode()).hexdigest()[:24],
+        body=parts.body.strip("\n").rstrip(),
+        fields=written,
+        broken=_would_fire_too_widely(failed, way.regexes),
+        script=source.script,
+        postcheck=source.postcheck,
+        precheck=source.precheck,
+    )
+    problems += dropped + _incomplete(way, failed)
+    return replace(way, problems=tuple(problems)) if problems else way
+
+
+def _way_of(source: Source, values: dict[str, Any]) -> Way:
     regexes = {}
     for key in REGEX_KEYS:
         found = values.pop(key, ())
         if found:
             regexes[key] = found
-    way = Way(
+    hold, unless = values.pop("hold", ""), values.pop("unless", None)
+    return Way(
         source.id,
         source.layer,
         source.path,
-        digest=hashlib.sha256(text.encode()).hexdigest()[:24],
-        body=parts.body.strip("\n").rstrip(),
-        fields=written,
-        broken=_would_fire_too_widely(failed, regexes),
         regexes=regexes,
         trigger_paths=values.pop("path", ()),
-        script=source.script,
-        postcheck=source.postcheck,
+        unless=_way_of(source, unless) if unless else None,
+        hold=hold == "once",
+        hold_each=hold == "each",
         **values,
     )
-    problems += dropped + _incomplete(way, failed)
-    return replace(way, problems=tuple(problems)) if problems else way
 
 
 def read_frontmatter(parts: frontmatter.Parts, path: Path) -> tuple[dict[str, Field], list[Problem]]:
@@ -184,12 +218,16 @@ def _bad_encoding(text: str, path: Path) -> list[Problem]:
     return [Problem(path, text.count("\n", 0, position) + 1, message)]
 
 
+def _key(spelt: str) -> str:
+    return SPELLINGS.get(spelt, spelt.replace("-", "_"))
+
+
 def _values(written: dict[str, Field], path: Path) -> tuple[dict[str, Any], list[Problem]]:
     """What each known key says, and a problem for each one that had to be dropped."""
     values: dict[str, Any] = {}
     dropped = []
     for spelt, field in written.items():
-        key = SPELLINGS.get(spelt, spelt.replace("-", "_"))
+        key = _key(spelt)
         if key not in READERS or not field.value:
             continue
         try:

@@ -51,7 +51,10 @@ class Way:
 
     when: When | None = None
     scope: tuple[Scope, ...] = ()  # empty: the configured default
+    unless: "Way | None" = None  # holds just the nested triggers
     hold: bool = False
+    hold_each: bool = False
+    may_hold: bool = True  # false under `hold: false` in config
     refire: float | str | None = None  # a fraction of the window, or a preset's name
 
     macro: str = ""  # prepend or append
@@ -60,6 +63,10 @@ class Way:
     requires: tuple[str, ...] = ()
     script: Path | None = None  # macro.sh or macro.yaml, if there is one
     postcheck: Path | None = None
+    precheck: Path | None = None
+
+    only_with_findings: bool = False  # an untrusted project has turned off or replaced all else of it
+    finding_of: str = ""  # a way's id, if this is one of its findings and no file's way
 
     @property
     def is_check(self) -> bool:
@@ -67,18 +74,30 @@ class Way:
 
     @property
     def shown_id(self) -> str:
-        return self.id.removesuffix(HOLD_SUFFIX)
+        return (self.finding_of or self.id).removesuffix(HOLD_SUFFIX)
 
     @property
     def base_id(self) -> str:
-        """Of a check, the id of its way."""
+        """Of a check or a finding, the id of its way."""
         return self.shown_id.removesuffix(CHECK_SUFFIX)
 
     @property
     def title(self) -> str:
         """The line that stands above its text."""
+        if self.finding_of:
+            return f"[finding: {self.base_id}]"
         kind = "check" if self.is_check else "way"
         return f"[{kind}: {self.base_id}]"
+
+    @property
+    def summary(self) -> str:
+        """One line: its description, or else the first of its body."""
+        text = self.description or self.body
+        return text.strip().partition("\n")[0].lstrip("# ")
+
+    @property
+    def can_hold(self) -> bool:
+        return self.may_hold and bool(self.hold or self.hold_each or self.precheck)
 
     @property
     def by_meaning(self) -> bool:

@@ -29,6 +29,8 @@ def _row(way: dict[str, Any]) -> list[str]:
         notes.append(paint(way["state"], "yellow"))
     if way["hold"]:
         notes.append("holds")
+    if way["precheck"]:
+        notes.append("precheck")
     notes += [f"shadows {lower['layer']}" for lower in way["shadows"]]
     triggers = [values[0] if key == "trigger" else key for key, values in way["triggers"].items()]
     return [way["id"], way["layer"], ", ".join(triggers) or "-", way["macro"] or "-", ", ".join(notes)]

@@ -90,6 +90,8 @@ def _fire(fire: dict[str, Any]) -> list[str]:
     extras = [f"{fire['chars']:,} chars"]
     if fire["macro"]:
         extras.append("macro")
+    if fire["precheck"]:
+        extras.append("precheck")
     if fire["holds"]:
         extras.append("holds the call")
     return [paint("fires", "green"), fire["id"], f"{why} {paint('(' + ', '.join(extras) + ')', 'dim')}"]

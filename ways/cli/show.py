@@ -19,6 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", nargs="?", metavar="ID", help="a way's id, or the end of it")
     parser.add_argument("--env", action="store_true", help="add the macro's variables, stderr and time")
     parser.add_argument("--file", metavar="PATH", help="what the macro gets as FILE")
+    parser.add_argument("--command", metavar="CMD", help="show it for this command, and run its precheck")
     add_json(parser)
 
 
@@ -35,7 +36,9 @@ def run(args: argparse.Namespace) -> int:
     from ways.hosts.claude.session_id import current_session
 
     file = os.path.abspath(args.file) if args.file else ""
-    shown = query("render", way_id=args.id or "_core", session=current_session(), file=file)
+    shown = query(
+        "render", way_id=args.id or "_core", session=current_session(), file=file, command=args.command or ""
+    )
     shown["env"] = _variables(shown.pop("given"), shown.pop("rules"))
     if args.json:
         print_json(shown)

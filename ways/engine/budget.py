@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from ways.catalog.way import CORE_ID, Way
 from ways.hosts.host import Host
 from ways.scripts.outputs import CUT_NOTE, Output
-from ways.session import holds
 from ways.session.claims import Claim
 
 SEPARATOR = "\n\n"
@@ -19,11 +18,9 @@ class Piece:
     text: str
 
 
-def pack(claims: list[Claim], outputs: dict[str, Output], host: Host, refusal: str = "") -> list[Piece]:
+def pack(claims: list[Claim], outputs: dict[str, Output], host: Host, preface: str = "") -> list[Piece]:
     """Whole ways in order. One that does not fit is passed over, and later ones are still tried."""
-    if any(claim.holds for claim in claims):
-        refusal = holds.PREAMBLE + SEPARATOR
-    whole = room = host.CAP - host.size(refusal)
+    whole = room = host.CAP - (host.size(preface + SEPARATOR) if preface else 0)
     pieces: list[Piece] = []
     passed_over = set()
     for claim in claims:

@@ -8,10 +8,10 @@ from ways.engine.budget import Piece
 from ways.engine.plan import Plan
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
-from ways.scripts import outputs, postchecks
+from ways.scripts import outputs, postchecks, prechecks
 from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
-from ways.session import claims, holds, log, receipts
+from ways.session import claims, findings, holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.gauge import Gauge
 
@@ -32,7 +32,7 @@ def carry_out(plan: Plan, request: Request) -> Reply:
         return step_calls.run(plan.step_call, plan.situation.occasion, request.run)
     if plan.refusal:
         return Reply(refusal=plan.refusal)
-    reply = _deliver(_with_postchecks(plan, request.run), request)
+    reply = _deliver(checked(plan, request.run), request)
     if plan.task and not reply.refusal:
         for_task = _deliver_task(plan.task, request)
         reply = replace(reply, for_task=for_task.context, notices=reply.notices + for_task.notices)
@@ -42,10 +42,10 @@ def carry_out(plan: Plan, request: Request) -> Reply:
 def _deliver(plan: Plan, request: Request) -> Reply:
     record = plan.situation.record
     is_new_prompt = plan.situation.event.kind == "prompt" and record.passed_over
-    if plan.matches or plan.waits_for or record.owed or is_new_prompt:
+    if plan.matches or plan.waits_for or plan.prechecks or record.owed or is_new_prompt:
         plan = _claim(plan, request)
     if not plan.claims:
-        return Reply(refusal=holds.waiting_reason(plan.waits_for), notices=tuple(plan.notices))
+        return _reply(plan, Draft([], {}, []), [])
     draft = write(plan, request.run)
     sent = _settle(plan, draft, request)
     _log(plan, draft, sent, request)
@@ -60,11 +60,21 @@ def _deliver_task(plan: Plan, request: Request) -> Reply:
     return _deliver(plan, request)
 
 
-def _with_postchecks(plan: Plan, run: Runner) -> Plan:
-    if not plan.postchecks:
+def checked(plan: Plan, run: Runner) -> Plan:
+    """The plan with what its prechecks or postchecks say. A call that waits is checked when it is retried."""
+    situation = plan.situation
+    if plan.postchecks:
+        found = postchecks.find(plan.postchecks, situation.occasion, situation.catalog.config, run)
+        return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
+    if not plan.prechecks or plan.waits_for:
         return plan
-    found = postchecks.find(plan.postchecks, plan.situation.occasion, plan.situation.catalog.config, run)
-    return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
+    said = prechecks.run_all(plan.prechecks, situation.occasion, situation.catalog.config, run)
+    matches = list(plan.matches)
+    for match, text in said.findings:
+        # Its way comes too if that is unread, with a macro about the same command.
+        matches += [findings.of_precheck(match, text, situation.event, situation.record), match]
+    notes = list(dict.fromkeys(said.notes))
+    return replace(plan, matches=matches, notes=notes, notices=plan.notices + said.notices)
 
 
 def _claim(plan: Plan, request: Request) -> Plan:
@@ -77,7 +87,10 @@ def _claim(plan: Plan, request: Request) -> Plan:
         claims.follow_shrinking(record, plan.matches, plan.situation.gauge)
         plan = planning.decide(plan, record)
         claims.take(record, plan.claims, request.token)
-        holds.note(record, event, plan.waits_for | {claim.way.id for claim in plan.claims if claim.holds})
+        holding = {claim.way.id for claim in plan.claims if claim.holds}
+        holds.note(record, event, plan.waits_for | holding)
+        if event.kind == "pre" and (holding or not plan.waits_for):
+            holds.note_outcome(record, event, held=bool(holding))
     if plan.claims:
         request.if_lost.append(partial(_take_back, request, event))
     return plan
@@ -86,7 +99,7 @@ def _claim(plan: Plan, request: Request) -> Plan:
 def write(plan: Plan, run: Runner | None) -> Draft:
     """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
     situation = plan.situation
-    pack = partial(budget.pack, host=situation.event.host, refusal=holds.waiting_reason(plan.waits_for))
+    pack = partial(budget.pack, host=situation.event.host, preface=_preface(plan, plan.claims))
     likely = [piece.claim for piece in pack(plan.claims, {})]
     produced = outputs.produce(likely, situation.occasion, situation.catalog.config, run) if run else {}
     pieces = pack(likely, produced)
@@ -130,7 +143,7 @@ def _line(action: log.Action, piece: Piece, draft: Draft, gauge: Gauge) -> log.L
     output = draft.outputs.get(match.way.id, Output())
     return log.LogRow(
         action,
-        way=match.way.id,
+        way=match.way.shown_id,
         trigger=match.trigger,
         fragment=match.rule,
         score=round(match.score, 3),
@@ -142,16 +155,18 @@ def _line(action: log.Action, piece: Piece, draft: Draft, gauge: Gauge) -> log.L
     )
 
 
+def _preface(plan: Plan, sent: list[Claim]) -> str:
+    is_held = any(claim.holds for claim in sent)
+    return budget.join([holds.PREAMBLE if is_held else "", *plan.notes])
+
+
 def _reply(plan: Plan, draft: Draft, sent: list[Piece]) -> Reply:
-    context = budget.join([piece.text for piece in sent if not piece.claim.holds])
-    refusal = holds.waiting_reason(plan.waits_for)
-    if holding := [piece.text for piece in sent if piece.claim.holds]:
-        refusal = budget.join([holds.PREAMBLE, *holding])
+    claimed = [piece.claim for piece in sent]
+    context = budget.join([_preface(plan, claimed), *(piece.text for piece in sent)])
+    holding = [claim.way for claim in claimed if claim.holds]
+    refusal = holds.reason(holding) if holding else holds.waiting_reason(plan.waits_for)
     notices = [*plan.notices, *(output.notice for output in draft.outputs.values() if output.notice)]
-    for piece in sent:
-        if piece.claim.way.id in plan.situation.catalog.overruled:
-            name = piece.claim.way.base_id
-            notices.append(
-                f"{name} still holds: a project can switch off a hold only once you have run `ways trust`"
-            )
+    for way in holding:
+        if (way.finding_of or way.id) in plan.situation.catalog.overruled:
+            notices.append(f"{way.base_id} still holds: only a project that you trust can switch a hold off")
     return Reply(context, refusal, notices=tuple(notices))

@@ -48,6 +48,8 @@ class Plan:
 
     claims: list[Claim] = field(default_factory=list)  # to be shown, in this order; some hold the call
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
+    prechecks: list[Match] = field(default_factory=list)  # whose scripts may yet have a finding
+    notes: list[str] = field(default_factory=list)  # for the model: what those scripts could not check
     postchecks: list[Way] = field(default_factory=list)  # whose scripts may yet ask for them
     task: "Plan | None" = None  # for the agent that this call starts
 
@@ -55,11 +57,7 @@ class Plan:
     step_call: StepCall | None = None  # the prompt calls a step macro
     refusal: str = ""  # the command calls one that this agent may not
 
-    @property
-    def holds_call(self) -> bool:
-        return bool(self.refusal or self.waits_for) or any(claim.holds for claim in self.claims)
-
     def left_out(self) -> list[Miss]:
         due = {claim.way.id for claim in self.claims}
-        shown = [match.way for match in self.matches if match.way.id not in due]
+        shown = [match.way for match in self.matches if match.way.id not in due and not match.way.finding_of]
         return self.misses + [Miss(way, "already shown", "in this session") for way in shown]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from ways.base.errors import WaysError
 from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.engine import step_calls
@@ -9,7 +10,7 @@ from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Event, Task
 from ways.matching import gates, index, triggers
 from ways.matching.match import Found, Match, Miss
-from ways.session import agents, claims, holds, receipts
+from ways.session import agents, claims, findings, holds, receipts
 from ways.session.record import Record
 
 _NEED_NO_TASK = ("session-start", "file-exists")
@@ -25,13 +26,15 @@ def make(situation: Situation) -> Plan:
         return Plan(situation, step_call=step_call)
 
     found = _find(situation)
+    spoken = [match for match in found.matches if not match.way.only_with_findings]
     plan = Plan(
         situation,
-        found.matches,
+        findings.of_each_call(found.matches, event) + spoken,
         found.misses,
         found.notices,
         rewound=receipts.rewound(situation.record, found.matches, event),
         waits_for=holds.unread(event, situation.record, found.matches),
+        prechecks=_prechecks(found.matches, event),
         postchecks=_postchecks(situation, found.notices),
     )
     plan = decide(plan, situation.record)
@@ -52,13 +55,20 @@ def decide(plan: Plan, record: Record) -> Plan:
         record = replace(record, shown=still_shown)
     holdable = holds.holdable(event, plan.matches)
     due = claims.choose(record, plan.matches, holdable, catalog, plan.situation.gauge)
-    return replace(plan, claims=due, waits_for=plan.waits_for | holds.waits_for(event, record, holdable))
+    risky = holdable | {match.way.id for match in plan.prechecks}
+    return replace(plan, claims=due, waits_for=plan.waits_for | holds.waits_for(event, record, risky))
 
 
 def for_way(situation: Situation, way: Way) -> Plan:
-    """The plan that shows one way, whatever its triggers."""
-    match = Match(way, "show")
-    return Plan(situation, [match], claims=[claims.Claim(match, anchored=True)])
+    """The plan that shows one way, whether or not the event would bring it."""
+    event = situation.event
+    hits = [match for match in _find(situation).matches if match.way.id == way.id] if event.command else []
+    if event.command and not hits:
+        raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
+    match = hits[0] if hits else Match(way, "show")
+    return Plan(
+        situation, [match], claims=[claims.Claim(match, anchored=True)], prechecks=_prechecks(hits, event)
+    )
 
 
 def for_task(launcher: Situation, task: Task) -> Plan:
@@ -73,14 +83,17 @@ def for_task(launcher: Situation, task: Task) -> Plan:
         record.shown = dict(launcher.record.shown)
     situation = Situation(event, launcher.catalog, record, launcher.patient)
     found = _find(situation)
-    # Ways that need no task come when the agent starts, but that event may not say who is a teammate.
     matches = [
         match
         for match in found.matches
-        if match.way.trigger not in _NEED_NO_TASK
-        or not gates.in_scope(match.way, launcher.catalog.config, ("subagent",))
+        if not match.way.only_with_findings and not _comes_at_start(match.way, launcher.catalog.config)
     ]
     return decide(Plan(situation, matches, found.misses, found.notices), record)
+
+
+def _comes_at_start(way: Way, config: Config) -> bool:
+    """Ways that need no task come when the agent starts, but that event may not say who is a teammate."""
+    return way.trigger in _NEED_NO_TASK and gates.in_scope(way, config, ("subagent",))
 
 
 def _guides_tasks(situation: Situation) -> bool:
@@ -110,6 +123,12 @@ def _find(situation: Situation) -> Found:
         ]
         found.matches = [match for match in found.matches if match.way.id in kept]
     return found
+
+
+def _prechecks(matches: list[Match], event: Event) -> list[Match]:
+    if event.kind != "pre":
+        return []
+    return [match for match in matches if match.way.precheck and match.trigger != "context-threshold"]
 
 
 def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:

@@ -14,7 +14,7 @@ from ways.base.scope import Scope
 from ways.catalog.fields import Problem
 from ways.hosts.claude import plugin
 from ways.hosts.event import Event, Reply
-from ways.scripts import preparing, variables
+from ways.scripts import call_data, preparing
 from ways.scripts.job import Runner
 from ways.scripts.variables import Occasion
 
@@ -50,7 +50,7 @@ def refusal(occasion: Occasion) -> str:
 
 
 def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
-    job = preparing.step_job(call.argv, occasion, variables.of_trigger(occasion.event), TIME_LIMIT)
+    job = preparing.step_job(call.argv, occasion, call_data.of_part(occasion.event), TIME_LIMIT)
     [result] = run([job._replace(limit=_OUTPUT_BYTES)])
     try:
         said = json.loads(result.stdout)

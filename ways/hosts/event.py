@@ -1,5 +1,6 @@
 """What goes into the pipeline and what comes out, in our own words and not a host's."""
 
+import json
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -62,6 +63,7 @@ class Event:
     url: str = ""
     output: str = ""
     task: Task | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)  # of a tool that we know nothing else about
 
     # Only a host looks inside these.
     payload: dict[str, Any] = field(default_factory=dict)
@@ -71,7 +73,12 @@ class Event:
     def action(self) -> "Action":
         from ways.base.shell import action_of  # the shell parser is slow to import
 
-        return action_of(self.command, str(self.cwd), "", self.dialect)
+        return action_of(self.command, str(self.cwd), self.host.preamble(self), self.dialect)
+
+    @cached_property
+    def as_sent(self) -> str:
+        """For a script's standard input."""
+        return json.dumps(self.payload, ensure_ascii=False, separators=(",", ":"))
 
     @property
     def only_reads_files(self) -> bool:

@@ -50,6 +50,9 @@ class Host(Protocol):
     def typed_part(self, prompt: str) -> str:
         """What a person wrote of a prompt; empty for a message from a machine."""
 
+    def preamble(self, event: Event) -> str:
+        """The shell text that the host runs before each command."""
+
     def launch_options(self, event: Event) -> dict[str, str]:
         """What is worth remembering of how the host was started. It comes back as `options`."""
 

@@ -1,6 +1,7 @@
 """`scope:` and `when:`, which stand behind every kind of trigger."""
 
 import os
+from pathlib import Path
 
 from ways.base import branch
 from ways.base.project import Project
@@ -9,7 +10,7 @@ from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching import states
-from ways.matching.match import Miss
+from ways.matching.match import Match, Miss
 
 
 def in_scope(way: Way, config: Config, scopes: tuple[str, ...]) -> bool:
@@ -19,18 +20,35 @@ def in_scope(way: Way, config: Config, scopes: tuple[str, ...]) -> bool:
 def miss(way: Way, event: Event, config: Config, scopes: tuple[str, ...], notices: list[str]) -> Miss | None:
     if not in_scope(way, config, scopes):
         return Miss(way, "out of scope", f"its scope is {', '.join(way.scope or config.default_scope)}")
-    failed = failed_condition(way, event, notices)
+    failed = failed_condition(way, event.project, notices)
     return Miss(way, "when failed", failed) if failed else None
 
 
-def failed_condition(way: Way, event: Event, notices: list[str]) -> str | None:
+def passed(
+    match: Match, event: Event, config: Config, scopes: tuple[str, ...], notices: list[str]
+) -> Match | Miss:
+    """The match with those of its commands for which `when` holds, each judged where it runs."""
+    way = match.way
+    if not way.when or not match.commands or not in_scope(way, config, scopes):
+        return miss(way, event, config, scopes, notices) or match
+    failures: dict[str | None, str | None] = {None: "the command's folder is unknown"}
+    for folder in {command.folder for command in match.commands}:
+        if folder is not None:
+            failures[folder] = failed_condition(way, event.project.at(Path(folder)), notices)
+    commands = tuple(command for command in match.commands if not failures[command.folder])
+    if commands:
+        return match.narrowed_to(commands)
+    return Miss(way, "when failed", failures[match.commands[0].folder] or "")
+
+
+def failed_condition(way: Way, project: Project, notices: list[str]) -> str | None:
     """Why the way's `when` does not hold. What the person should know is added to `notices`."""
     when = way.when
     if not when:
         return None
-    if when.project and not _is_one_of(event.project, when.project):
+    if when.project and not _is_one_of(project, when.project):
         return f"the project is not {' or '.join(when.project)}"
-    root = event.project.checked_out(way.layer.folder)
+    root = project.checked_out(way.layer.folder)
     if when.file_exists and not states.first_existing(way, when.file_exists, root, notices):
         return f"the project has no {' or '.join(when.file_exists)}"
     if when.branch:

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import re2
 
+from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
 from ways.catalog.regex import Regex, Text, options, utf8
 from ways.catalog.way import CORE_ID, Way
@@ -32,15 +33,16 @@ def _compiled_set(sources: tuple[str, ...]) -> Any:
 
 
 class Index:
-    def __init__(self, catalog: Catalog) -> None:
-        self.ways = [way for way in catalog.live.values() if way.id != CORE_ID]
-        self.by_id = catalog.live
+    def __init__(self, live: dict[str, Way], config: Config | None = None) -> None:
+        config = config or Config()
+        self.ways = [way for way in live.values() if way.id != CORE_ID]
+        self.by_id = live
         self.on_state = [way for way in self.ways if way.trigger]
         self.postchecked = [way for way in self.ways if way.postcheck]
         self.has_checks = any(way.is_check for way in self.ways)
-        self.by_meaning = tuple(way for way in self.ways if way.by_meaning and catalog.config.semantic)
+        self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
         self.conditional = [way for way in self.by_meaning if way.when]
-        self._model = catalog.config.model
+        self._model = config.model
         self._sets: dict[tuple[str, bool], list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
         self.in_scope: dict[tuple[str, ...], frozenset[str]] = {}  # ids, filled in by gates
 
@@ -98,4 +100,4 @@ _indexes: WeakKeyDictionary[Catalog, Index] = WeakKeyDictionary()
 
 
 def of(catalog: Catalog) -> Index:
-    return _indexes.get(catalog) or _indexes.setdefault(catalog, Index(catalog))
+    return _indexes.get(catalog) or _indexes.setdefault(catalog, Index(catalog.live, catalog.config))

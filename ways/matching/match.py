@@ -1,6 +1,6 @@
 """What matching finds."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from ways.base.file_use import FileUse
@@ -12,7 +12,7 @@ if TYPE_CHECKING:  # the shell parser is slow to import
 FRAGMENT = 40  # characters of matched text that `ways match` shows
 # Why a way stays out.
 Reason: TypeAlias = Literal[
-    "no match", "below the bar", "outranked", "vetoed", "out of scope", "when failed",
+    "no match", "below the bar", "outranked", "vetoed", "out of scope", "when failed", "unless",
     "disabled", "broken", "shadowed", "already shown", "no room",
 ]  # fmt: skip
 
@@ -26,6 +26,21 @@ class Match:
     rule: str = ""  # the trigger as its author wrote it; unlike the fragment, it may be stored
     commands: tuple["SimpleCommand", ...] = ()  # the parts of a shell call that hit
     files: tuple[FileUse, ...] = ()
+    only_reads: bool = False  # nothing hit but files that are read
+
+    def parts(self) -> list[tuple["SimpleCommand | None", FileUse | None]]:
+        """Each command and file that hit; at least one pair."""
+        if not self.commands:
+            return [(None, file) for file in self.files] or [(None, None)]
+        matched = set(self.files)
+        found: list[tuple[SimpleCommand | None, FileUse | None]] = []
+        for command in self.commands:
+            found += [(command, file) for file in command.files if file in matched] or [(command, None)]
+        return found
+
+    def narrowed_to(self, commands: tuple["SimpleCommand", ...]) -> "Match":
+        theirs = {file for command in commands for file in command.files}
+        return replace(self, commands=commands, files=tuple(file for file in self.files if file in theirs))
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,26 @@
 """`files:`, `globs:`, `reads:` and `content:` on a file that is read or written."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
 from ways.base.file_use import FileUse
+from ways.base.project import Project
 from ways.catalog.regex import Text
 from ways.catalog.way import Way
-from ways.hosts.event import Event
 from ways.matching.file_names import FileNames
 from ways.matching.index import Index
 from ways.matching.match import FRAGMENT, Match, hit
 
 
-def find(index: Index, event: Event) -> list[Match]:
+def find(index: Index, project: Project, files: Iterable[FileUse]) -> list[Match]:
     """A nested folder's way knows a file by its path from there, and any other by its path from the root."""
-    project = event.project
     found = []
-    for file in event.files:
+    for file in files:
         for folder in project.folders:
-            matches = _find(index, file, FileNames(file.path, project, folder))
-            found += [match for match in matches if (match.way.layer.folder or project.root) == folder]
+            for match in _find(index, file, FileNames(file.path, project, folder)):
+                if (match.way.layer.folder or project.root) == folder:
+                    found.append(replace(match, files=(file,), only_reads=not file.writes))
     return found
 
 

@@ -15,10 +15,14 @@ MAX_SEARCHED = 20_000  # entries that one glob may look at
 
 
 def find(
-    ways: list[Way], event: Event, percent_used: Callable[[], int | None], notices: list[str]
+    ways: list[Way],
+    event: Event,
+    percent_used: Callable[[], int | None],
+    notices: list[str],
+    any_time: bool = False,
 ) -> list[Match]:
     starting = event.kind in ("start", "agent-start")
-    between_turns = starting or event.kind == "prompt"
+    between_turns = any_time or starting or event.kind == "prompt"
     found = []
     for way in ways:
         if way.trigger == "session-start" and starting:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import partial
 
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID
 from ways.hosts.event import Event
-from ways.matching import gates, paths, prompts, states, tools
+from ways.matching import calls, gates, prompts, states, tools, unless
 from ways.matching import index as indexes
 from ways.matching.match import Found, Match, Miss
 
@@ -26,44 +26,56 @@ def find(
     if event.prompt:
         eligible = partial(_eligible, event, catalog, scopes, notices)
         found = prompts.find(index, event.prompt, catalog.config.sensitivity, eligible, patient)
-    if event.kind == "pre" and event.command:
-        from ways.matching import commands
-
-        found.matches += commands.find(index, event.action)
-    if event.kind == "pre" and event.files:
-        found.matches += paths.find(index, event)
+    if event.kind == "pre":
+        found.matches += calls.on_action(index, event)
     if event.tool:
         found.matches += tools.find(index, event)
     found.matches += states.find(index.on_state, event, percent_used, notices)
 
-    fired = _strongest(found.matches)
+    fired = _strongest(found.matches, event)
     found.matches = []
     if event.kind == "start" and not event.agent and CORE_ID in catalog.live:
         found.matches.append(Match(catalog.live[CORE_ID], "core", "", 2.0))
     for match in fired:
-        if miss := _gated(match.way, event, catalog, scopes, notices):
-            found.misses.append(miss)
-        elif not match.way.is_check or (event.kind == "pre" and not event.only_reads_files):
-            found.matches.append(match)
+        result = _gated(match, event, catalog, scopes, notices)
+        if isinstance(result, Match):
+            result = unless.applied(result, event, percent_used)
+        if isinstance(result, Miss):
+            found.misses.append(result)
+        elif not match.way.is_check or (event.kind == "pre" and not result.only_reads):
+            found.matches.append(result)
     found.notices += dict.fromkeys(notices)
     return found
 
 
-def _strongest(matches: list[Match]) -> list[Match]:
-    by_way: dict[str, Match] = {}
+def _strongest(matches: list[Match], event: Event) -> list[Match]:
+    """One match for each way, with every command and file that any of its triggers hit."""
+    by_way: dict[str, list[Match]] = {}
     for match in sorted(matches, key=lambda match: (-match.score, match.way.id, match.fragment)):
-        by_way.setdefault(match.way.id, match)
-    return list(by_way.values())
+        by_way.setdefault(match.way.id, []).append(match)
+    return [_merged(hits, event) if hits[1:] else hits[0] for hits in by_way.values()]
+
+
+def _merged(hits: list[Match], event: Event) -> Match:
+    commands = {command for hit in hits for command in hit.commands}
+    return replace(
+        hits[0],
+        commands=tuple(filter(commands.__contains__, event.action.commands)) if commands else (),
+        files=tuple(dict.fromkeys(file for hit in hits for file in hit.files)),
+        only_reads=all(hit.only_reads or hit.trigger == "context-threshold" for hit in hits),
+    )
 
 
 def _gated(
-    way: Way, event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: list[str]
-) -> Miss | None:
+    match: Match, event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: list[str]
+) -> Match | Miss:
     """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
-    miss = gates.miss(way, event, catalog.config, scopes, notices)
-    if not miss and way.is_check and way.base_id in catalog.live:
-        miss = gates.miss(catalog.live[way.base_id], event, catalog.config, scopes, notices)
-    return replace(miss, way=way) if miss else None
+    way = match.way
+    result = gates.passed(match, event, catalog.config, scopes, notices)
+    if isinstance(result, Match) and way.is_check and way.base_id in catalog.live:
+        as_its_way = replace(result, way=catalog.live[way.base_id])
+        result = replace(gates.passed(as_its_way, event, catalog.config, scopes, notices), way=way)
+    return result
 
 
 def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:
@@ -79,5 +91,5 @@ def _eligible(event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: 
     if scopes not in index.in_scope:
         fitting = (way.id for way in index.by_meaning if gates.in_scope(way, catalog.config, scopes))
         index.in_scope[scopes] = frozenset(fitting)
-    barred = {way.id for way in index.conditional if gates.failed_condition(way, event, notices)}
+    barred = {way.id for way in index.conditional if gates.failed_condition(way, event.project, notices)}
     return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]

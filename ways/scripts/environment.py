@@ -7,7 +7,9 @@ from functools import lru_cache
 
 SESSION = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR", "WAYS_SESSIONS_ROOT", "WAYS_SCOPE", "CLAUDE_AGENT_ID")
 CONTEXT = ("WAYS_CONTEXT_USED", "WAYS_CONTEXT_REMAINING", "WAYS_CONTEXT_PCT_REMAINING")
-TRIGGER = ("FILE", "WAYS_COMMAND", "WAYS_PROMPT")
+COMMAND = ("WAYS_COMMAND_DIR", "WAYS_COMMAND_WORDS", "WAYS_COMMAND_INPUT", "WAYS_COMMAND_EARLIER")
+TRIGGER = ("FILE", "WAYS_COMMAND", "WAYS_PROMPT", *COMMAND)
+VARIABLE_PREFIX = "WAYS_VAR_"  # before the name of a variable that a call sets
 COMPUTED = (*CONTEXT, "WAYS_ENABLED_PLUGINS", "WAYS_ADR_TOOL", "WAYS_DOC_TOOL", *TRIGGER)
 
 _BASIC = (
@@ -65,6 +67,8 @@ def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str,
     globs = [(rule, re.split(r"[*?\[]", rule)[0]) for rule in rules if not rule.isidentifier()]
     reasons = {}
     for name in environ.keys() - {*SESSION, *COMPUTED}:
+        if name.startswith(VARIABLE_PREFIX):
+            continue
         covering = (glob for glob, start in globs if name.startswith(start) and fnmatchcase(name, glob))
         if rule := name if name in rules else next(covering, None):
             reasons[name] = rules[rule]

@@ -7,7 +7,7 @@ from ways.base.process import Result
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
-from ways.scripts import kept, preparing, variables
+from ways.scripts import call_data, kept, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 from ways.session.claims import Claim
@@ -41,7 +41,7 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
             )
             continue
         earlier = kept.get(session, claim.kept)
-        trigger = earlier.get("trigger", variables.of_trigger(occasion.event))
+        trigger = earlier.get("trigger") or call_data.of_match(occasion.event, claim.match)
         prepared = preparing.prepare(way, way.script, occasion, config, trigger)
         if isinstance(prepared, Refusal):
             outputs[way.id] = Output(prepared.note, prepared.state, prepared.notice)
@@ -58,14 +58,14 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
 
 def keep_for_later(waiting: list[Claim], produced: dict[str, Output], occasion: Occasion) -> dict[str, str]:
     """Where each waiting way's output is kept or, if its macro has not run yet, what triggered it."""
-    session, trigger = occasion.event.session, variables.of_trigger(occasion.event)
+    session = occasion.event.session
     names = {}
     for claim in waiting:
         way, output = claim.way, produced.get(claim.way.id, Output())
         if output.result:
             names[way.id] = kept.put(session, {"text": output.text, "digest": way.digest})
         elif way.macro and not way.is_check and not claim.kept:
-            names[way.id] = kept.put(session, {"trigger": trigger})
+            names[way.id] = kept.put(session, {"trigger": call_data.of_match(occasion.event, claim.match)})
     return names
 
 
@@ -78,7 +78,7 @@ def _read(way: Way, job: Job, result: Result) -> tuple[str, str, str | None]:
             status,
             preparing.notice(way.script, way, problem, result),
         )
-    text = result.stdout.replace("\r\n", "\n").replace("\0", "").strip("\n").rstrip()
+    text = preparing.printed(result)
     if result.ended or len(text) > MAX_OUTPUT:
         notice = f"{places.pretty(way.script)} printed over {MAX_OUTPUT:,} characters; make it say less"
         return f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", "cut", notice

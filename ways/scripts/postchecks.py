@@ -1,12 +1,10 @@
 """`postcheck.sh`: a script that looks at a finished tool call and asks for its way by exiting 0."""
 
-import json
-
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.matching.match import Found, Match
-from ways.scripts import preparing, variables
+from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 
@@ -16,16 +14,13 @@ _NOT_RUNNABLE = (126, 127)  # bash's codes; any other is the script's way of say
 def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Found:
     found = Found()
     jobs: list[tuple[Way, Job]] = []
-    stdin = json.dumps(occasion.event.payload, ensure_ascii=False, separators=(",", ":"))
     for way in ways:
         assert way.postcheck
-        prepared = preparing.prepare(
-            way, way.postcheck, occasion, config, variables.of_trigger(occasion.event)
-        )
+        prepared = preparing.prepare(way, way.postcheck, occasion, config, call_data.of_part(occasion.event))
         if isinstance(prepared, Refusal):
             found.notices.append(prepared.notice)
         else:
-            jobs.append((way, prepared._replace(stdin=stdin, limit=1 << 20)))
+            jobs.append((way, prepared._replace(stdin=occasion.event.as_sent, limit=1 << 20)))
     for (way, job), result in zip(jobs, run([job for _, job in jobs]) if jobs else [], strict=True):
         assert way.postcheck
         if result.code == 0:

@@ -42,7 +42,7 @@ def prepare(
         return step_job(argv, occasion, trigger, timeout)
     try:
         source = files.read_text(script)
-        argv = _command(script, source, by_shebang=script == way.postcheck)
+        argv = _command(script, source, by_shebang=script in (way.precheck, way.postcheck))
         named = environment.names_in(source)
         rules = environment.inheritable(named, _programs_in(source), way.env)
     except (OSError, WaysError) as error:
@@ -80,6 +80,10 @@ def _command(script: Path, source: str, by_shebang: bool) -> list[str]:
     if by_shebang and source.startswith("#!") and os.access(script, os.X_OK):
         return [str(script)]
     return ["bash", str(script)]
+
+
+def printed(result: Result) -> str:
+    return result.stdout.replace("\r\n", "\n").replace("\0", "").strip("\n").rstrip()
 
 
 def failure(result: Result, job: Job) -> str | None:

@@ -8,10 +8,9 @@ from pathlib import Path
 from ways.base import places
 from ways.base.scope import Scope
 from ways.hosts.event import Event
-from ways.scripts.environment import COMPUTED, CONTEXT
+from ways.scripts.call_data import ANY_VARIABLE
+from ways.scripts.environment import COMPUTED, CONTEXT, VARIABLE_PREFIX
 from ways.session.gauge import Gauge
-
-MAX_VALUE = 30_000  # characters; Linux refuses to start a program with a variable over 128 KB
 
 
 @dataclass(frozen=True)
@@ -41,20 +40,19 @@ def always(occasion: Occasion) -> dict[str, str]:
     return values
 
 
-def of_trigger(event: Event) -> dict[str, str]:
-    file = event.files[0].path if event.files else ""
-    values = {"FILE": file, "WAYS_COMMAND": event.command, "WAYS_PROMPT": event.prompt}
-    return {name: value[:MAX_VALUE] for name, value in values.items() if value}
-
-
 def computed(named: Collection[str], occasion: Occasion, trigger: dict[str, str]) -> dict[str, str]:
-    """Those that the script names and that have a value."""
-    values = {name: trigger.get(name) or _value(name, occasion) for name in COMPUTED if name in named}
-    return {
-        name: value.encode(errors="replace").decode().replace("\0", "")
-        for name, value in values.items()
-        if value
-    }
+    """Those that the script names and that have a value. `trigger` comes from call_data."""
+    values = {}
+    for name in named:
+        if name.startswith(VARIABLE_PREFIX):
+            value = trigger.get(name, trigger.get(ANY_VARIABLE))  # empty if the call unsets it
+        elif name in COMPUTED:
+            value = trigger.get(name) or _value(name, occasion) or None
+        else:
+            continue
+        if value is not None:
+            values[name] = value.encode(errors="replace").decode().replace("\0", "")
+    return values
 
 
 def _value(name: str, occasion: Occasion) -> str | None:

@@ -51,8 +51,8 @@ def choose(
     return sorted(wanted.values(), key=_order)
 
 
-def _order(claim: Claim) -> tuple[bool, bool, float, str]:
-    return not claim.holds, claim.way.is_check, -claim.match.score, claim.way.id
+def _order(claim: Claim) -> tuple[bool, bool, bool, float, str]:
+    return not claim.way.finding_of, not claim.holds, claim.way.is_check, -claim.match.score, claim.way.id
 
 
 def may_be_due(way: Way, record: Record) -> bool:

@@ -28,6 +28,8 @@ def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -
             count_epoch(event, record)
         if event.kind == "prompt" and event.prompt_id != record.turn:
             _start_turn(event, record)
+        if event.kind == "prompt":
+            record.refused.clear()
         _identify(store, event, record)
         _measure_window(event, record)
         receipts.update(record, event)

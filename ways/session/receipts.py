@@ -140,6 +140,8 @@ def _was_abandoned(receipt: Receipt, event: Event) -> bool:
 def _take_back(record: Record, way_id: str) -> None:
     receipt = record.receipts.pop(way_id)
     showing = record.shown.pop(way_id, None)
+    if receipt["call"]:
+        record.refused.clear()  # the model may not know of the refusal, so the same call is no retry
     record.counts[way_id] = max(0, record.counts.get(way_id, 0) - 1)
     if debt := record.passed_over.pop(way_id, None):
         record.owed.setdefault(way_id, debt)

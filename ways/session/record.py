@@ -5,7 +5,7 @@ import time
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from ways.catalog.way import CHECK_SUFFIX, Way
+from ways.catalog.way import Way
 from ways.matching.match import Match
 
 CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
@@ -55,6 +55,7 @@ class Record:
     owed: dict[str, Debt] = field(default_factory=dict)
     counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
     holds: dict[str, Hold] = field(default_factory=dict)
+    refused: list[str] = field(default_factory=list)  # digests of held calls that have not been retried
     receipts: dict[str, Receipt] = field(default_factory=dict)
     cursor: int = 0  # how far the transcript has been read for them
     losses: dict[str, int] = field(default_factory=dict)  # times in a row that a way did not arrive
@@ -82,9 +83,9 @@ class Record:
 
     def reset(self, keep_counts: bool = False) -> None:
         self.shown, self.owed, self.holds = {}, {}, {}
-        self.receipts, self.passed_over = {}, {}
+        self.receipts, self.passed_over, self.refused = {}, {}, []
         kept = self.counts.items() if keep_counts else ()
-        self.counts = {key: count for key, count in kept if not key.endswith(CHECK_SUFFIX)}
+        self.counts = {key: count for key, count in kept if "#" not in key}  # not checks or findings
 
     def take_back(self, token: str) -> None:
         """A hook's answer never got out: what it claimed or counted as shown waits for the next one."""
@@ -96,7 +97,8 @@ class Record:
         for way_id, debt in self.owed.items():
             if debt["owner"] == token:
                 debt["owner"] = ""
-                self.holds.pop(way_id, None)
+                if self.holds.pop(way_id, None):
+                    self.refused.clear()
 
 
 def debt_for(match: Match, owner: str = "", kept: str = "") -> Debt:

@@ -32,7 +32,7 @@ class Explanation:
 
     def mentions(self, way: Way) -> bool:
         ways = [piece.claim.way for piece in self.fires] + [miss.way for miss in self.misses]
-        return any(other.id == way.id for other in ways)
+        return any(other.shown_id == way.id for other in ways)
 
 
 def answer(
@@ -51,7 +51,7 @@ def answer(
         event = _event(query, fields, scope)
         _explain(Situation(event, catalog, record, patient=True), asked_about, found)
     if asked_about:
-        fires = [piece for piece in found.fires if piece.claim.way.id == asked_about.id]
+        fires = [piece for piece in found.fires if piece.claim.way.shown_id == asked_about.id]
         misses = [miss for miss in found.misses if miss.way.id == asked_about.id]
     else:
         fires, misses = found.fires, _worth_telling(found.misses)
@@ -99,7 +99,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
     if plan.task:
         plan = plan.task
         draft = rehearsal.play(plan)
-    found.fires += [piece for piece in draft.pieces if piece.text or piece.claim.way.macro]
+    found.fires += _one_for_each_way(draft.pieces)
     found.misses += plan.left_out()
     found.misses += [
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
@@ -108,6 +108,20 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
     found.notices += plan.notices
     if asked_about and not found.mentions(asked_about):
         found.misses.append(_unmatched(asked_about, plan.situation))
+
+
+def _one_for_each_way(pieces: list[Piece]) -> list[Piece]:
+    """The hold of `hold: each` is told as part of its way, if that is sent too."""
+    held = {piece.claim.way.finding_of for piece in pieces if piece.claim.holds}
+    sent = {piece.claim.way.id for piece in pieces}
+    fires = []
+    for piece in pieces:
+        way = piece.claim.way
+        if way.id in held:
+            fires.append(replace(piece, claim=replace(piece.claim, holds=True)))
+        elif way.finding_of not in sent and (piece.text or way.macro or way.precheck):
+            fires.append(piece)
+    return fires
 
 
 def _worth_telling(misses: list[Miss]) -> list[Miss]:
@@ -174,6 +188,7 @@ def _describe_fire(piece: Piece) -> dict[str, Any]:
         "fragment": match.fragment,
         "score": round(match.score, 3) if match.trigger == "meaning" else None,
         "holds": piece.claim.holds,
+        "precheck": bool(match.way.precheck),
         "macro": match.way.macro or None,
         "chars": len(piece.text),
     }

@@ -23,7 +23,8 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
         "triggers": way.triggers(),
         "macro": way.macro or None,
-        "hold": way.hold,
+        "hold": "each" if way.hold_each else way.hold,
+        "precheck": bool(way.precheck),
         "scope": way.scope or catalog.config.default_scope,
         "shadows": [
             {"layer": lower.layer.name, "path": str(lower.path)} for lower in catalog.shadowed.get(way.id, ())

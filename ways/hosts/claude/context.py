@@ -14,7 +14,7 @@ from ways.hosts.event import Event
 from ways.hosts.fields import count, mapping_from, part
 from ways.hosts.host import Change
 
-_TITLE = re.compile(r"\[(way|check): (.+)\]\n")
+_TITLE = re.compile(r"\[(way|check|finding): (.+)\]\n")
 _FORK_CANDIDATES = 20
 _HISTORY_LAG = 0.5  # seconds by which a line's time in the history may follow its hook
 _REWIND_COMMANDS = ("/rewind", "/checkpoint", "/undo")

@@ -29,8 +29,10 @@ _MACHINE_PROMPT = re.compile(
     r"|base directory for this skill:|silence is a valid reply to the messages below;)",
     re.IGNORECASE,
 )
+_SHELLS = ("Bash", "Monitor", "PowerShell")
 _WRITERS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _LOOKING = ("Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TaskGet", "TaskList")
+_UNDERSTOOD = (*_SHELLS, *_WRITERS, "Read", "WebFetch", "Agent", "Task")
 _path = lru_cache(256)(Path)
 
 
@@ -73,11 +75,13 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         tool=tool,
         call=safe_name(text(payload, "tool_use_id")),
         only_looks=tool in _LOOKING,
-        command=text(given, "command") if tool == "Bash" else "",
+        command=text(given, "command") if tool in _SHELLS else "",
+        dialect="powershell" if tool == "PowerShell" else "bash",
         files=_files(tool, given, cwd),
         url=text(given, "url") if tool == "WebFetch" else "",
-        output=_output(payload) if tool == "Bash" else "",
+        output=_output(payload) if tool in _SHELLS else "",
         task=_task(given, environment) if tool in ("Agent", "Task") else None,
+        arguments={} if tool in _UNDERSTOOD else given,
         payload=payload,
         environment=environment,
     )
@@ -91,6 +95,14 @@ def idle_event(project: Path) -> bytes:
     """A payload that goes through the whole pipeline and can bring no way."""
     return json.dumps(
         {"hook_event_name": "PostToolBatch", "session_id": "doctor", "cwd": str(project)}
+    ).encode()
+
+
+def shell_call(command: str, cwd: Path, session: str) -> bytes:
+    """The payload that would come before a command."""
+    call = {"tool_name": "Bash", "tool_input": {"command": command}}
+    return json.dumps(
+        {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(cwd), **call}
     ).encode()
 
 
