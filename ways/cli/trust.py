@@ -1,4 +1,4 @@
-"""Let a project's macros and postchecks run.
+"""Let a project's scripts run.
 
 Their files are pinned as they are now. One that changes later is held until you trust it again.
 """

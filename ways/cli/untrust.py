@@ -1,4 +1,4 @@
-"""Stop a project's macros and postchecks from running."""
+"""Stop a project's scripts from running."""
 
 import argparse
 
