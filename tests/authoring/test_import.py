@@ -76,7 +76,7 @@ def imported(author, name, frontmatter, *paths):
             HOOKIFY,
             "event: file\nconditions:\n  - field: file_path\n    operator: ends_with\n    pattern: .env\n"
             "  - field: new_text, operator: regex_match, pattern: KEY{1,2}: x\naction: warn",
-            {"files": ["\\.env$"], "content": ["KEY{1,2}: x"]},
+            {"files": ["(?-i:\\.env)$"], "content": ["KEY{1,2}: x"]},
         ),
     ],
 )
@@ -99,7 +99,7 @@ def test_a_vocabulary_comes_from_the_rule_itself(author):
         (KIRO, "inclusion: sometimes", "failed", "line 2: inclusion"),
         (HOOKIFY, "event: stop\npattern: .*", "skipped", "event: stop"),
         (HOOKIFY, "enabled: false\nevent: bash\npattern: rm", "skipped", "enabled: false"),
-        (HOOKIFY, "event: bash\npattern: rm(?! -i)", "skipped", "look-around"),
+        (HOOKIFY, "event: bash\npattern: (a|rm(?! -i))", "skipped", "look-around"),
         (HOOKIFY, "event: bash\npattern: rm\naction: block", "created", "only once"),
     ],
 )
@@ -108,14 +108,6 @@ def test_what_has_no_equivalent_is_said(author, name, frontmatter, status, says)
     assert outcome["status"] == status and says in " ".join(outcome["notes"])
     code, text = author.run("import")
     assert says in text and code == (status == "failed")
-
-
-def test_a_block_holds_only_when_its_conditions_are_all_kept(author):
-    rule = "event: bash\naction: block\nconditions:\n- field: command\n  operator: contains\n  pattern: push"
-    assert imported(author, HOOKIFY, rule, HOOKIFY)[1].hold
-    wider = f"{rule}\n- field: command\n  operator: not_contains\n  pattern: --dry-run"
-    outcome, way = imported(author, ".claude/hookify.b.local.md", wider, ".claude/hookify.b.local.md")
-    assert not way.hold and "fires more widely" in outcome["notes"][0]
 
 
 def test_a_file_saved_on_windows_gives_the_same_way(author):

@@ -2,26 +2,35 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 from ways.base import frontmatter
 from ways.base.errors import WaysError
 from ways.catalog import fields
 
+Value: TypeAlias = "str | Sequence[str] | bool | Mapping[str, Value]"
 
-def way_text(values: Mapping[str, str | Sequence[str] | bool], body: str, comment: str = "") -> str:
+
+def way_text(values: Mapping[str, Value], body: str, comment: str = "") -> str:
     """A whole file. Keys with nothing in them are left out."""
+    return frontmatter.join(_written(values), body.strip("\n").rstrip() + "\n", comment)
+
+
+def _written(values: Mapping[str, Value]) -> dict[str, object]:
     kept: dict[str, object] = {}
     for key, value in values.items():
         if not value:
             continue
         if isinstance(value, bool):
             kept[key] = value
-            continue
-        texts = [value] if isinstance(value, str) else list(value)
-        for text in texts:
-            _require_writable(text)
-        kept[key] = texts[0] if len(texts) == 1 else texts
-    return frontmatter.join(kept, body.strip("\n").rstrip() + "\n", comment)
+        elif isinstance(value, Mapping):
+            kept[key] = _written(value)
+        else:
+            texts = [value] if isinstance(value, str) else list(value)
+            for text in texts:
+                _require_writable(text)
+            kept[key] = texts[0] if len(texts) == 1 else texts
+    return kept
 
 
 def _require_writable(text: str) -> None:

@@ -1,8 +1,9 @@
-"""hookify's events and conditions as our triggers."""
+"""hookify's events and conditions as our triggers. No way fires where its rule would not have."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from ways.authoring.importing import lookaround
 from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 from ways.authoring.lint.triggers import matches_everything
 from ways.base.errors import WaysError
@@ -18,13 +19,16 @@ _KEYS = {
 }
 # The field that a bare pattern is tried on, for each event.
 _EVENT_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "all": "content"}
-_LITERALS = {"contains": "{}", "equals": "^{}$", "starts_with": "^{}", "ends_with": "{}$"}
-_TOOLS = {
-    "commands": {"Bash"},
-    "files": {"Edit", "Write"},
-    "content": {"Edit", "Write"},
-    "urls": {"WebFetch"},
+_EVENT_KEYS = {"bash": {"commands"}, "file": {"files", "content"}, "prompt": {"pattern"}}
+_LITERALS = {
+    "contains": "{}",
+    "not_contains": "{}",
+    "equals": "^{}$",
+    "starts_with": "^{}",
+    "ends_with": "{}$",
 }
+_WRITING_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit", "Bash"}
+_ANYTHING = "(?s:.*)"
 
 
 @dataclass(frozen=True)
@@ -37,32 +41,53 @@ class Condition:
         return f'{self.field} {self.operator} "{self.pattern[:60]}"'
 
 
+@dataclass
+class Demands:
+    """What a rule's conditions ask of an event, as regexes under our keys."""
+
+    required: dict[str, list[str]] = field(default_factory=dict)
+    excluded: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def keys(self) -> set[str]:
+        return {*self.required, *self.excluded}
+
+
 def convert(rule: Rule) -> WayDraft:
     if not rule.flag("enabled", True):
         raise NoEquivalent("enabled: false")
     event = rule.choice("event", "all", *_EVENT_FIELDS, "stop")
     if event == "stop":
         raise NoEquivalent("event: stop; no way fires when Claude stops")
-    lost: list[str] = []
-    if conditions := _conditions(rule):
-        triggers = _all_of(conditions, lost)
-    elif pattern := _pattern(rule):
-        name = _EVENT_FIELDS[event]
-        triggers = {_KEYS[name]: _regex(Condition(name, "regex_match", pattern))}
-    else:
-        raise NoEquivalent("it has neither a pattern nor conditions, so it never fired")
-    matcher = rule.get("tool_matcher").word()
-    tools = {tool for key in triggers for tool in _TOOLS.get(key, ())}
-    if matcher not in ("", "*") and not tools <= set(matcher.split("|")):
-        lost.append(f"tool_matcher: {matcher[:60]} is dropped, so it fires more widely")
-    draft = WayDraft({"description": rule.description()}, lost)
-    for key, regex in triggers.items():
-        draft.values |= _trigger(key, regex)
+    demands = Demands()
+    for condition in _conditions(rule) or [_bare_pattern(rule, event)]:
+        _add(demands, condition, event)
+    if len(demands.keys) > 1 and demands.keys != {"files", "content"}:
+        raise NoEquivalent("its conditions are on fields that no one call has together")
+    _limit_tools(demands, rule.get("tool_matcher").word())
+
+    draft = WayDraft({"description": rule.description()}, demands.notes)
+    for key, regexes in demands.required.items():
+        draft.values |= _trigger(key, lookaround.in_any_order(regexes, _ANYTHING))
+        if len(regexes) > 1:
+            draft.lost.append(
+                f"{key}: does not fire where its {len(regexes)} conditions match the same characters"
+            )
+    if demands.excluded:
+        if "trigger" in draft.values:
+            raise NoEquivalent("it fires on every prompt but some, which no way can")
+        draft.values["unless"] = _unless(demands.excluded)
     if rule.choice("action", "warn", "warn", "block") == "block":
-        # A trigger that is wider than the rule's would hold calls that the rule let through.
-        draft.values["hold"] = hold = bool(tools) and not lost
-        lost.append("block: " + ("hold refuses a call only once" if hold else "it only advises now"))
+        _block(draft, demands)
     return draft
+
+
+def _bare_pattern(rule: Rule, event: str) -> Condition:
+    pattern = _pattern(rule)
+    if not pattern:
+        raise NoEquivalent("it has neither a pattern nor conditions, so it never fired")
+    return Condition(_EVENT_FIELDS[event], "regex_match", pattern)
 
 
 def _pattern(rule: Rule) -> str:
@@ -87,37 +112,58 @@ def _conditions(rule: Rule) -> list[Condition]:
     return conditions
 
 
-def _all_of(conditions: list[Condition], lost: list[str]) -> dict[str, str]:
-    """Only a path and the text written to it can be required together."""
-    triggers: dict[str, str] = {}
-    for condition in conditions:
+def _add(demands: Demands, condition: Condition, event: str) -> None:
+    key = _KEYS.get(condition.field)
+    if not key or condition.operator not in (*_LITERALS, "regex_match"):
+        raise NoEquivalent(f"{condition} has no equivalent, and without it the way would fire too widely")
+    if key not in _EVENT_KEYS.get(event, {key}):
+        raise NoEquivalent(f"a {event} event has no field {condition.field}")
+    split = _regexes(condition)
+    for regex in filter(None, (split.required, *split.excluded)):
         try:
-            regex = _regex(condition)
-            key = _KEYS[condition.field]
-            if triggers and (key in triggers or {key, *triggers} != {"files", "content"}):
-                raise NoEquivalent(f"{condition} cannot be required as well")
-            triggers[key] = regex
-        except NoEquivalent as error:
-            lost.append(str(error))
-    if not triggers:
-        raise NoEquivalent("; ".join(lost))
-    lost[:] = [f"{reason}, so it fires more widely" for reason in lost]
-    return triggers
+            compile_regex(regex)
+        except WaysError as error:
+            raise NoEquivalent(str(error)) from None
+    if split.required:
+        demands.required.setdefault(key, []).append(split.required)
+    for regex in split.excluded:
+        demands.excluded.setdefault(key, []).append(regex)
+    if not split.exact:
+        demands.notes.append(f"{condition} is silent if a text has an exception too, or its parts overlap")
 
 
-def _regex(condition: Condition) -> str:
-    if condition.field not in _KEYS or condition.operator not in (*_LITERALS, "regex_match"):
-        raise NoEquivalent(f"{condition} has no equivalent")
+def _regexes(condition: Condition) -> lookaround.Split:
     if not condition.pattern:
         raise NoEquivalent(f"{condition} has an empty pattern")
+    if condition.operator == "regex_match":
+        return lookaround.split(re.sub(r"(?<!\\)\\Z", r"\\z", condition.pattern))
     literal = re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", condition.pattern)
-    template = _LITERALS.get(condition.operator)
-    regex = template.format(literal) if template else re.sub(r"(?<!\\)\\Z", r"\\z", condition.pattern)
-    try:
-        compile_regex(regex)
-    except WaysError as error:
-        raise NoEquivalent(str(error)) from None
-    return regex
+    # Of hookify's operators, only regex_match ignores case.
+    regex = _LITERALS[condition.operator].format(f"(?-i:{literal})")
+    if condition.operator == "not_contains":
+        return lookaround.Split(excluded=[regex])
+    return lookaround.Split(regex)
+
+
+def _limit_tools(demands: Demands, matcher: str) -> None:
+    """Keeps the way to the tools that the rule saw, and gives a rule of exceptions alone its trigger."""
+    keys = demands.keys
+    if not demands.required:
+        demands.required[min(keys)] = ["."]
+    writes = keys <= {"files", "content"}
+    tools = set(_WRITING_TOOLS)
+    if "content" in demands.excluded and "content" not in demands.required:
+        tools.remove("Bash")  # what a shell command writes is often unknown, which is not to lack the text
+    if matcher not in ("", "*"):
+        named = set(matcher.split("|"))
+        seen = {"commands": {"Bash"}, "urls": {"WebFetch"}, "pattern": set()}.get(
+            min(keys), {"Edit", "Write"}
+        )
+        if not named & seen:
+            raise NoEquivalent(f"tool_matcher: {matcher[:60]} has no equivalent with these conditions")
+        tools &= named
+    if writes and tools != _WRITING_TOOLS:
+        demands.excluded["tool_name"] = ["^({})$".format("|".join(sorted(_WRITING_TOOLS - tools)))]
 
 
 def _trigger(key: str, regex: str) -> dict[str, str | bool]:
@@ -126,7 +172,34 @@ def _trigger(key: str, regex: str) -> dict[str, str | bool]:
         return {"trigger": "session-start"} if everything else {key: regex, "pattern_strict": True}
     if everything:
         return {"tool_name": "^Bash$"} if key == "commands" else {key: "."}
-    if key == "commands" and not re.fullmatch(r"\^[^|]*", regex):
-        # hookify searches the whole command, quoted text too; ours has to start at a word.
-        return {key: f".*(?:{regex})" if "|" in regex else f".*{regex}"}
+    if key == "commands":
+        return {key: _anywhere(regex, ".*")}
     return {key: regex}
+
+
+def _anywhere(regex: str, lead: str) -> str:
+    """hookify searches the whole command, quoted text too; ours has to start at a word."""
+    if re.fullmatch(r"\^[^|]*", regex):
+        return regex
+    if "|" in regex:
+        return f"{lead}(?:{regex})"
+    return lead + regex
+
+
+def _unless(excluded: dict[str, list[str]]) -> dict[str, list[str] | bool]:
+    if {"files", "content"} <= excluded.keys():
+        raise NoEquivalent("it has exceptions for both paths and text, and unless: would need both to hit")
+    nested: dict[str, list[str] | bool] = dict(excluded)
+    if "commands" in excluded:
+        nested["commands"] = [_anywhere(regex, _ANYTHING) for regex in excluded["commands"]]
+    if "pattern" in excluded:
+        nested["pattern_strict"] = True
+    return nested
+
+
+def _block(draft: WayDraft, demands: Demands) -> None:
+    if "pattern" in demands.keys:
+        draft.lost.append("block: a prompt cannot be held, so it only advises now")
+    else:
+        draft.values["hold"] = "each"
+        draft.lost.append("block: each matching call is refused only once, and its retry goes ahead")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ways.authoring.compose import Value
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
 from ways.catalog import fields, parse
@@ -49,7 +50,7 @@ class Rule:
 
 @dataclass
 class WayDraft:
-    values: dict[str, str | list[str] | bool] = field(default_factory=dict)  # the way's frontmatter
+    values: dict[str, Value] = field(default_factory=dict)  # the way's frontmatter
     lost: list[str] = field(default_factory=list)  # what had no equivalent
 
 
