@@ -108,8 +108,8 @@ def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
     for way in catalog.live.values():
         if way.macro and way.script:
             scripts.append((way.script, way.layer))
-        if way.postcheck:
-            scripts.append((way.postcheck, way.layer))
+        for check in filter(None, (way.precheck, way.postcheck)):
+            scripts.append((check, way.layer))
     project_layer = trust.project_layer(project)
     for path in macro_files.under(places.project_macros(project), project_layer.confined_to):
         scripts.append((path, project_layer))

@@ -1,6 +1,7 @@
 """Frontmatter keys that the hook passes over."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 from ways.authoring.lint import repair, triggers
@@ -42,6 +43,10 @@ def check(way: Way) -> Iterator[Finding]:
             yield warning(way.path, field.line, f"{spelt}: has no effect in a way; {_ELSEWHERE[key]}")
         elif key not in _HARMLESS and not key.startswith("x_"):
             yield _unknown(way, spelt)
+    inner = triggers.nested(way)
+    if inner:
+        for finding in check(inner):
+            yield replace(finding, message=f"unless: {finding.message}")
 
 
 def _unknown(way: Way, key: str) -> Finding:

@@ -2,11 +2,14 @@
 
 import re
 import shutil
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
 from ways.base import files, shell
 from ways.base.errors import WaysError
+
+MAX_SOURCING = 3  # files deep
 
 _BUILTINS = frozenset(
     """. : [ [[ alias bg bind break builtin caller cd command compgen continue declare dirs disown echo enable
@@ -21,24 +24,38 @@ _FUNCTION = re.compile(r"\bfunction\s+([\w.-]+)|(?<![\w.-])([\w.-]++)\s*+\(\s*+\
 
 def called_by(script: Path, source: str) -> set[str]:
     called = set()
-    libraries = []
-    for command in (command for line in shell.parse(source) for command in line.commands):
-        stages = command.stages
-        if stages and stages[0][0].value in (".", "source") and len(stages[0]) > 1:
-            libraries.append(_library(script, stages[0][1].value))
-        stage = next((words for words in stages if shell.program(words) not in _TRANSPARENT), None)
+    for command in _commands(source):
+        stage = next((words for words in command.stages if shell.program(words) not in _TRANSPARENT), None)
         if stage and re.fullmatch(r"(/[\w/]+/)?[A-Za-z_][\w.+-]*", stage[0].value):
             called.add(shell.program(stage))
+    libraries = list(_libraries(script, source, MAX_SOURCING))
     for text in filter(None, (source, *libraries)):
         called -= {keyworded or plain for keyworded, plain in _FUNCTION.findall(text)}
     # With a library unread, a name that is no program here is more likely one of its functions.
     return set(filter(shutil.which, called)) if None in libraries else called
 
 
-def _library(script: Path, written: str) -> str | None:
-    """The text of a sourced file, looked for from the script's folder upwards by its path's literal end."""
+def _commands(source: str) -> list[shell.Command]:
+    return [command for line in shell.parse(source) for command in line.commands]
+
+
+def _libraries(script: Path, source: str, depth: int) -> Iterator[str | None]:
+    """The text of each file that is sourced, directly or through another; None for one that is not found."""
+    for command in _commands(source):
+        stages = command.stages
+        if not stages or stages[0][0].value not in (".", "source") or len(stages[0]) < 2:
+            continue
+        path, text = _library(script, stages[0][1].value)
+        yield text
+        if text and depth > 1:
+            with suppress(WaysError):
+                yield from _libraries(path, text, depth - 1)
+
+
+def _library(script: Path, written: str) -> tuple[Path, str | None]:
+    """A sourced file, looked for from the script's folder upwards by its path's literal end."""
     tail = re.sub(r"^\$\w+", "", re.split(r"[})`]", written)[-1]).lstrip("/")
     for folder in script.parents:
         with suppress(OSError, ValueError, WaysError):
-            return files.read_text(folder / tail)
-    return None
+            return folder / tail, files.read_text(folder / tail)
+    return script, None

@@ -95,6 +95,8 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
         repairable = as_globs and finding.is_error and finding.line == as_globs.line
         yield replace(finding, repair=as_globs) if repairable else finding
     yield from inside_words.check(way)
+    if inner := triggers.nested(way):
+        yield from inside_words.check(inner)
     yield from islice(keys.check(way), MAX_KEY_FINDINGS)
     yield from scripts.check(way, project)
     yield from _body(way)
@@ -110,7 +112,7 @@ def _body(way: Way) -> Iterator[Finding]:
         yield warning(way.path, 1, message)
     if way.is_check and way.digest and not re.search(r"(?im)^## +check", way.body):
         yield warning(way.path, 1, "a check shows its `## check` section, and this has none; add one")
-    elif way.digest and not way.body and not way.macro:
+    elif way.digest and not way.body and not way.macro and not way.precheck:
         yield warning(way.path, 1, "there is nothing to show; write the guidance below the frontmatter")
 
 
@@ -123,6 +125,6 @@ def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
     elif reason := catalog.config.why_off(way.id):
         yield f"{way.id} is off: {reason}"
     else:
-        for script in filter(None, (way.script if way.macro else None, way.postcheck)):
+        for script in filter(None, (way.script if way.macro else None, way.postcheck, way.precheck)):
             if refusal := trust.refusal(script, way.layer):
                 yield refusal.notice

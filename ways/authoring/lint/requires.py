@@ -40,7 +40,7 @@ def check(way: Way, called: set[str]) -> Iterator[Finding]:
 
 def _scripts_text(way: Way) -> str:
     texts = []
-    for script in filter(None, (way.script, way.postcheck)):
+    for script in filter(None, (way.script, way.postcheck, way.precheck)):
         with suppress(OSError, WaysError):  # the check of scripts reports it
             texts.append(files.read_text(script))
     return "\n".join(texts)

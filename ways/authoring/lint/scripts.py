@@ -23,7 +23,7 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
     elif way.script and not ("macro" in way.fields and way.fields["macro"].value):
         yield error(way.path, 1, f"{way.script.name} never runs; add macro: prepend or macro: append")
     called: set[str] = set()
-    for script in filter(None, (way.script, way.postcheck)):
+    for script in filter(None, (way.script, way.postcheck, way.precheck)):
         try:
             source = files.read_text(script)
         except (OSError, WaysError) as cause:
@@ -33,9 +33,10 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
             yield from _steps(script, project)
         elif not _is_shell(source):
             if script == way.script:
-                yield error(
-                    script, 1, "a macro is run by bash, whatever its #! says; call the program from bash"
-                )
+                message = "a macro is run by bash, whatever its #! says; call the program from bash"
+                yield error(script, 1, message)
+            elif not os.access(script, os.X_OK):
+                yield error(script, 1, "this is run by bash unless it is executable; run chmod +x on it")
         elif faults := list(_syntax(script, source)):
             yield from faults
         else:

@@ -73,4 +73,4 @@ def scan(target: Target) -> Scan:
 
 
 def files_of(source: parse.Source) -> list[Path]:
-    return [path for path in (source.path, source.script, source.postcheck) if path]
+    return [path for path in (source.path, source.script, source.postcheck, source.precheck) if path]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, error, warning
@@ -33,9 +34,35 @@ def check(way: Way) -> Iterator[Finding]:
     if way.trigger_paths and way.trigger != "file-exists":
         message = "path: is read only with trigger: file-exists; to fire on files, write globs:"
         yield warning(way.path, line(way, "path"), message)
-    if way.hold and not way.triggers().keys() - {"pattern", "meaning", "trigger", "output", "postcheck"}:
+    if (way.hold or way.hold_each) and not _fires_before_a_call(way):
         message = "hold: there is no call to hold; add commands:, files: or globs:, or remove it"
         yield warning(way.path, line(way, "hold"), message)
+    yield from _unless(way)
+
+
+def _fires_before_a_call(way: Way) -> bool:
+    keys = way.triggers().keys() - {"pattern", "meaning", "trigger", "output", "postcheck", "precheck"}
+    if "pre" not in way.tool_event:
+        keys.discard("tool_name")
+    return bool(keys)
+
+
+def nested(way: Way) -> Way | None:
+    """The way's `unless:` as a way of its own, with the lines of its keys."""
+    if not way.unless:
+        return None
+    return replace(way.unless, fields=way.fields["unless"].mapping())
+
+
+def _unless(way: Way) -> Iterator[Finding]:
+    inner = nested(way)
+    if not inner:
+        return
+    for finding in check(inner):
+        yield replace(finding, message=f"unless: {finding.message}")
+    needed = {"file-exists": "path", "context-threshold": "threshold"}.get(inner.trigger)
+    if needed and needed not in inner.fields:
+        yield error(way.path, line(inner, "trigger"), f"unless: trigger: {inner.trigger} needs `{needed}:`")
 
 
 def _conditions(way: Way) -> Iterator[Finding]:
@@ -109,6 +136,9 @@ def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
 
 def dead(way: Way) -> Iterator[Finding]:
     """A way that nothing can fire. `way` is as the catalog holds it, so a check has its way's triggers."""
+    if way.precheck and not way.problems and not _fires_before_a_call(way):
+        message = f"{way.precheck.name} never runs: no tool call fires this way; add commands: or globs:"
+        yield error(way.path, 1, message)
     handler = "trigger" in way.fields and isinstance(way.fields["trigger"].value, dict)
     if way.triggers() or way.problems or handler:
         return
