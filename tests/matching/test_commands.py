@@ -39,7 +39,7 @@ def hits(pattern, command):
         ("^gh$", "gh > out"),
         ("jest", "npx jest"),
         ("^pytest", "uv run python -m pytest"),
-        ("JEST", "cat majestic.txt jest"),
+        ("JEST", "run majestic.txt jest"),
         (r"operator\.sh", "./operator.sh start"),
         ("docs/scripts/doc", "./docs/scripts/doc lint"),
         ("^PYTHONPATH", "PYTHONPATH=. python x"),

@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from dataclasses import replace
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 from ways.base import shell
 from ways.base.shell import Command, Line, Word
@@ -16,24 +18,81 @@ _SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&&|;")
 _MAX_TRIES = 200  # false starts in one command, which keeps the search linear
 
 Spelling = tuple[bytes, tuple[int, ...]]  # the text, and the offsets at which a match may begin
+_Owned = tuple[Word, Command | None]  # a word of a line, and its command unless it is an operator
+
+
+class _Hit(NamedTuple):
+    fragment: str
+    places: set[int]  # in the action's commands
 
 
 def find(index: Index, action: shell.Action) -> list[Match]:
     if not index.uses("commands"):
         return []
-    lines = action.lines
-    commands = {command for line in lines for command in line.commands}
-    simple = {_spell(words) for command in commands for words in _forms(command)}
-    joined = {_spell(words) for line in lines if len(line.commands) > 1 for words in _joined_forms(line)}
-    found: dict[tuple[Way, Regex], Match] = {}
-    for spelling in (*sorted(simple), *sorted(joined)):
-        text, starts = Text(spelling[0]), spelling[1]
+    places: dict[int, list[int]] = {}  # by the identity of the written command
+    for place, command in enumerate(action.commands):
+        places.setdefault(id(command.written), []).append(place)
+    hits: dict[tuple[Way, Regex], _Hit] = {}
+    for way, regex, fragment, found in chain(_within(index, action, places), _across(index, action, places)):
+        hits.setdefault((way, regex), _Hit(fragment, set())).places.update(found)
+    matches = []
+    for (way, regex), (fragment, where) in hits.items():
+        commands = tuple(action.commands[place] for place in sorted(where))
+        matches.append(replace(hit(way, "commands", regex.source, fragment), commands=commands))
+    return matches
+
+
+_Found = tuple[Way, Regex, str, list[int]]
+
+
+def _within(index: Index, action: shell.Action, places: dict[int, list[int]]) -> Iterator[_Found]:
+    """The hits in single commands, as written and as expanded."""
+    alike: dict[Command, list[int]] = {}
+    for line in action.lines:
+        for command in line.commands:
+            alike.setdefault(command, []).extend(places.get(id(command), ()))
+    for place, simple in enumerate(action.commands):
+        if simple.expanded and simple.expanded is not simple.written:
+            alike.setdefault(simple.expanded, []).append(place)
+    spellings: dict[Spelling, list[int]] = {}
+    for command, where in alike.items():
+        for words in _forms(command):
+            spellings.setdefault(_spell(words), []).extend(where)
+    for (data, starts), where in sorted(spellings.items()):
+        text = Text(data)
         for way, regex in index.candidates("commands", text):
-            if (way, regex) in found or (spelling not in simple and not _SPANS_COMMANDS.search(regex.source)):
-                continue
-            if (matched := _from_a_word(regex, text, starts)) is not None:
-                found[way, regex] = hit(way, "commands", regex.source, matched)
-    return list(found.values())
+            if span := _from_a_word(regex, text, starts):
+                yield way, regex, data[span[0] : span[1]].decode(errors="replace"), where
+
+
+def _across(index: Index, action: shell.Action, places: dict[int, list[int]]) -> Iterator[_Found]:
+    """The hits of regexes that spell out an operator. Each command that the match touches has hit."""
+    tried: dict[Spelling, list[tuple[Way, Regex, tuple[int, int]]]] = {}
+    for line in action.lines:
+        for owned in _joined_forms(line):
+            spelling = _spell(word for word, _ in owned)
+            if spelling not in tried:
+                tried[spelling] = list(_spanning(index, spelling))
+            for way, regex, (start, end) in tried[spelling]:
+                where = [place for owner in _owners(owned, start, end) for place in places.get(owner, ())]
+                yield way, regex, spelling[0][start:end].decode(errors="replace"), where
+
+
+def _spanning(index: Index, spelling: Spelling) -> Iterator[tuple[Way, Regex, tuple[int, int]]]:
+    text = Text(spelling[0])
+    for way, regex in index.candidates("commands", text):
+        if _SPANS_COMMANDS.search(regex.source) and (span := _from_a_word(regex, text, spelling[1])):
+            yield way, regex, span
+
+
+def _owners(owned: list[_Owned], start: int, end: int) -> set[int]:
+    owners, at = set(), 0
+    for word, command in owned:
+        after = at + len(utf8(word.written))
+        if command and at < end and after > start:
+            owners.add(id(command))
+        at = after + 1
+    return owners
 
 
 def _normal(words: tuple[Word, ...]) -> tuple[Word, ...]:
@@ -54,20 +113,23 @@ def _forms(command: Command) -> Iterator[tuple[Word, ...]]:
             yield words + command.redirects
 
 
-def _joined_forms(line: Line) -> Iterator[list[Word]]:
+def _joined_forms(line: Line) -> Iterator[list[_Owned]]:
     """The whole line as written and with each command in normal form, and each pipeline of it."""
+    if len(line.commands) < 2:
+        return
     for normal in (False, True):
-        whole: list[Word] = []
+        whole: list[_Owned] = []
         start = 0
         for part in (*line.parts, ";"):
             if isinstance(part, Command):
-                stages = part.stages if normal else []
-                whole += (*(_normal(stages[-1]) if stages else part.words), *part.redirects)
+                words = _normal(part.stages[-1]) if normal and part.stages else part.words
+                whole += ((word, part) for word in (*words, *part.redirects))
                 continue
-            if part not in ("|", "|&"):
-                yield whole[start:]
+            if part != "|":
+                if whole[start:] and whole[start][1] is not whole[-1][1]:
+                    yield whole[start:]
                 start = len(whole) + 1
-            whole.append(Word(part, part))
+            whole.append((Word(part, part), None))
         yield whole[:-1]
 
 
@@ -80,7 +142,7 @@ def _spell(words: Iterable[Word]) -> Spelling:
     )
 
 
-def _from_a_word(regex: Regex, text: Text, starts: tuple[int, ...]) -> str | None:
+def _from_a_word(regex: Regex, text: Text, starts: tuple[int, ...]) -> tuple[int, int] | None:
     position = 0
     for _ in range(_MAX_TRIES):
         if not (span := regex.span(text, position)):
@@ -89,6 +151,6 @@ def _from_a_word(regex: Regex, text: Text, starts: tuple[int, ...]) -> str | Non
         if following == len(starts):
             break
         if starts[following] - span[0] <= 1 and text.data[span[0] : starts[following]] in (b"", b" "):
-            return text.data[span[0] : span[1]].decode(errors="replace")
+            return span
         position = max(starts[following] - 1, span[0] + 1)
     return None

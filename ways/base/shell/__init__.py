@@ -1,19 +1,12 @@
 """The one reader of shell text."""
 
 from ways.base.shell.action import Action, SimpleCommand, action_of
+from ways.base.shell.command import MAX_NESTING, Command, Line
 from ways.base.shell.handover import is_shell, script_position, script_span
-from ways.base.shell.reader import (
-    MAX_NESTING,
-    Command,
-    Line,
-    Word,
-    parse,
-    plainly,
-    program,
-    syntax_tree,
-    without_global_options,
-    words_in,
-)
+from ways.base.shell.programs import without_global_options
+from ways.base.shell.reader import parse, words_in
+from ways.base.shell.syntax import syntax_tree
+from ways.base.shell.word import Word, plainly, program
 
 __all__ = [
     "MAX_NESTING",

@@ -1,39 +1,32 @@
-"""What a call of a shell would do, as far as its text settles that. None stands for unknown."""
+"""What a call of a shell would do, as far as its text settles that."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import os
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from ways.base.file_use import FileUse
-from ways.base.shell.reader import Command, Line, parse
+from ways.base.shell.command import Line, SimpleCommand
+from ways.base.shell.state import State
+from ways.base.shell.walk import Walk
+from ways.base.shell.word import UNKNOWN
+
+__all__ = ["Action", "Dialect", "SimpleCommand", "action_of"]
 
 Dialect: TypeAlias = Literal["bash", "powershell"]
-
-
-@dataclass(frozen=True, eq=False)
-class SimpleCommand:
-    written: Command
-    words: tuple[str | None, ...]  # from the program on: without assignments, wrappers and quotes
-    folder: str | None  # where it runs, after `cd` and after its own `-C` or the like
-    variables: Mapping[str, str | None] = field(default_factory=dict)  # set for it; unset is ""
-    hides_variables: bool = False  # something such as `source` may have set any of the others
-    stdin: str | None = ""
-    files: tuple[FileUse, ...] = ()
 
 
 @dataclass(frozen=True)
 class Action:
     lines: list[Line]
     commands: tuple[SimpleCommand, ...]  # in the order in which they would start
+    is_plain: bool = True  # it parsed cleanly, and each redirect that writes is a simple command's
 
 
 def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bash") -> Action:
     """`preamble` is shell text that the host runs before each call; only its variables count."""
-    lines = parse(source)
-    commands = [
-        SimpleCommand(command, tuple(word.value for word in command.stages[-1]), cwd)
-        for line in lines
-        for command in line.commands
-        if command.stages
-    ]
-    return Action(lines, tuple(commands))
+    state = State(cwd if os.path.isabs(cwd) else UNKNOWN, {}, {}, home=os.environ.get("HOME") or UNKNOWN)
+    if preamble:
+        prepared = Walk().run(preamble, state)
+        state = prepared._replace(folder=state.folder, previous=UNKNOWN, pushed=(), has_ended=False)
+    walk = Walk()
+    walk.run(source, state)
+    return Action(walk.lines, tuple(walk.commands), walk.is_plain)

@@ -39,3 +39,15 @@ def script_position(words: Sequence[str]) -> int | None:
         elif not _OPTION.fullmatch(word) and not _TAKES_VALUE.fullmatch(words[at - 1]):
             return at
     return None
+
+
+def reads_script_from_input(words: Sequence[str]) -> bool:
+    """Whether a shell with these words runs its standard input: `bash`, `sh -e`, `bash -s one two`."""
+    for at, word in enumerate(words[1:], 1):
+        if re.fullmatch(r"-[a-z]*n[a-z]*", word):
+            return False
+        if re.fullmatch(r"-[a-z]*s[a-z]*|/dev/stdin", word):
+            return True
+        if not word.startswith("-") and not _TAKES_VALUE.fullmatch(words[at - 1]):
+            return False
+    return True

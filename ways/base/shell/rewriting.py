@@ -1,0 +1,143 @@
+"""Shell text with the same meaning, but without the forms that the grammar misreads or is slow on.
+
+A here-document or here-string becomes a redirect from a marker, backticks become `$(...)`, and
+`time` before a compound command is dropped.
+"""
+
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+HEREDOC = "\ufdd1"  # stands before and after the here-document's number
+HERE_STRING = "\ufdd2"
+
+_Context: TypeAlias = Literal["code", "arithmetic", "braces", "string", "heredoc"]
+
+_NEEDS_REWRITING = re.compile(r"<<|`|\btime\s|\bcoproc\s")
+_ANYWHERE = r"\\.|`(?:\\.|[^`\\])*+`|\$\(\(|\$\(|\$\{|\""
+_SINGLE_QUOTED = r"\$'(?:\\.|[^'\\])*+'|'[^']*+'"
+_OPENS_HEREDOC = r"""<<(?P<tabs>-?)[ \t]*+(?P<end>(?:'[^'\n]*+'|"[^"\n]*+"|\\.|[^\s;&|<>()'"\\])++)"""
+_TIMED = r"(?:time(?:[ \t]+-p)?|coproc)[ \t]+(?=[{(!]|(?:for|while|until|if|case)\s)"
+_AT_WORD_START = rf"(?<![^\s;&|(])(?:#[^\n]*|(?P<timed>{_TIMED}))"
+_TOKENS: dict[_Context, str] = {
+    "code": rf"{_ANYWHERE}|{_SINGLE_QUOTED}|{_AT_WORD_START}|<<<[ \t]*|{_OPENS_HEREDOC}|\(\(|[()\n]",
+    "arithmetic": rf"{_ANYWHERE}|[()]",
+    "braces": rf"{_ANYWHERE}|\}}",
+    "string": _ANYWHERE,
+    "heredoc": _ANYWHERE,
+}
+
+
+@dataclass
+class Heredoc:
+    opener: str  # as written, such as <<'EOF'
+    delimiter: str
+    expands: bool
+    strips_tabs: bool
+    body: str = ""
+
+
+def rewrite(source: str, is_heredoc: bool) -> tuple[str, list[Heredoc]]:
+    if not is_heredoc and not _NEEDS_REWRITING.search(source):
+        return source, []
+    scanner = _Scanner(source, "heredoc" if is_heredoc else "code")
+    text = scanner.rewritten()
+    return f'"{text}"' if is_heredoc else text, scanner.heredocs
+
+
+def as_written(text: str, heredocs: list[Heredoc]) -> str:
+    """Rewritten text with its markers put back, but not the bodies."""
+    if HEREDOC in text:
+        openers = {str(number): heredocs[int(number)].opener for number in _numbers(text, len(heredocs))}
+        text = re.sub(f"<{HEREDOC}([0-9]+){HEREDOC}", lambda found: openers.get(found[1], ""), text)
+    return text.replace(HERE_STRING, "<< ")
+
+
+def heredoc_named(target: str, heredocs: list[Heredoc]) -> Heredoc | None:
+    numbers = _numbers(target, len(heredocs)) if target.startswith(HEREDOC) else []
+    return heredocs[numbers[0]] if numbers else None
+
+
+def _numbers(text: str, count: int) -> list[int]:
+    numbers = map(int, re.findall(f"{HEREDOC}([0-9]{{1,9}}){HEREDOC}", text))
+    return [number for number in numbers if number < count]
+
+
+class _Scanner:
+    def __init__(self, source: str, context: _Context) -> None:
+        self.source = source
+        self.at = 0
+        self.contexts = [context]
+        self.heredocs: list[Heredoc] = []
+        self.waiting: list[Heredoc] = []  # their bodies begin on the next line
+
+    def rewritten(self) -> str:
+        pieces = []
+        while found := re.compile(_TOKENS[self.contexts[-1]], re.DOTALL).search(self.source, self.at):
+            pieces.append(self.source[self.at : found.start()])
+            self.at = found.end()
+            pieces.append(self._replacement(found))
+        return "".join(pieces) + self.source[self.at :]
+
+    def _replacement(self, found: re.Match[str]) -> str:
+        token = found[0]
+        if found.lastgroup == "timed":
+            return ""
+        if found.lastgroup == "end":
+            return self._open_heredoc(found)
+        if token.startswith("<<<"):
+            return f"<{HERE_STRING}"
+        if token.startswith("`"):
+            inner = re.sub(r"\\([$`\\])", r"\1", token[1:-1])
+            return f"$( {inner}\n)" if "#" in inner else f"$( {inner})"
+        if self.contexts[-1] == "heredoc" and token in ('"', '\\"'):
+            return token.replace("\\", "\\\\").replace('"', '\\"')
+        if token == "\n":
+            self._take_bodies()
+        else:
+            self._follow_nesting(token)
+        return token
+
+    def _follow_nesting(self, token: str) -> None:
+        context = self.contexts[-1]
+        if token in (")", "}") or (token == '"' and context == "string"):
+            if len(self.contexts) > 1:
+                self.contexts.pop()
+        elif token in ("((", "$(("):
+            self.contexts += ("arithmetic", "arithmetic")
+        elif token == "(":
+            self.contexts.append(context)
+        elif token == "$(":
+            self.contexts.append("code")
+        elif token == "${":
+            self.contexts.append("braces")
+        elif token == '"':
+            self.contexts.append("string")
+
+    def _open_heredoc(self, found: re.Match[str]) -> str:
+        delimiter = re.sub(r"""['"\\]""", "", found["end"])
+        heredoc = Heredoc(found[0], delimiter, delimiter == found["end"], bool(found["tabs"]))
+        self.heredocs.append(heredoc)
+        self.waiting.append(heredoc)
+        return f"<{HEREDOC}{len(self.heredocs) - 1}{HEREDOC}"
+
+    def _take_bodies(self) -> None:
+        for heredoc in self.waiting:
+            heredoc.body = "".join(self._body_lines(heredoc))
+        self.waiting = []
+
+    def _body_lines(self, heredoc: Heredoc) -> list[str]:
+        lines = []
+        while self.at < len(self.source):
+            end = self.source.find("\n", self.at) + 1 or len(self.source)
+            line = self.source[self.at : end]
+            if heredoc.strips_tabs:
+                line = line.lstrip("\t")
+            if len(self.contexts) > 1 and line.startswith(heredoc.delimiter + ")"):
+                self.at = end - len(line) + len(heredoc.delimiter)
+                break
+            self.at = end
+            if line.rstrip("\r\n") == heredoc.delimiter:
+                break
+            lines.append(line)
+        return lines
