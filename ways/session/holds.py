@@ -106,7 +106,7 @@ def _only_looks(event: Event) -> bool:
         return event.only_looks
     from ways.base.shell import harmless  # the shell parser is slow to import
 
-    return harmless.only_looks(event.command)
+    return harmless.only_looks(event.action)
 
 
 def _came_with_this_response(way_id: str, event: Event, record: Record) -> bool:
