@@ -17,8 +17,10 @@ _BUILTINS = frozenset(
     readarray readonly return set shift shopt source test time times trap true type typeset ulimit umask
     unalias unset wait""".split()  # noqa: SIM905
 )
+# The parser takes these for programs in a script that it has misread.
+_RESERVED = frozenset(("if", "then", "elif", "else", "fi", "do", "done", "case", "esac", "for", "while"))
 # What a rule has to name is the program that these run.
-_TRANSPARENT = _BUILTINS | {"timeout", "nice", "nohup", "stdbuf", "env", "xargs"}
+_TRANSPARENT = _BUILTINS | _RESERVED | {"timeout", "nice", "nohup", "stdbuf", "env", "xargs"}
 _FUNCTION = re.compile(r"\bfunction\s+([\w.-]+)|(?<![\w.-])([\w.-]++)\s*+\(\s*+\)")
 
 
