@@ -22,7 +22,7 @@ def test_the_core_is_short_and_lists_every_way(box):
 
 
 def test_only_actions_that_are_hard_to_take_back_are_held():
-    names = ("commits", "pull-request", "publish", "force-push", "kubernetes/apply", "terraform/apply")
+    names = ("commits", "pull-request", "publish", "force-push")
     held = [way for way in WAYS.values() if way.hold]
     assert {way.id for way in held} == set(map(way_id, names))
     assert all(set(way.regexes) - {"pattern"} == {"commands"} and not way.globs.rules for way in held)

@@ -7,7 +7,7 @@ import pytest
 from tests.bundled.workbench import HANG
 
 AWS = """
-case "$*" in *--profile*) for AWS_PROFILE; do :; done ;; esac
+case "$*" in *--profile*) for last; do :; done; AWS_PROFILE=${last#*=} ;; esac
 case "$1:$AWS_PROFILE" in
   configure:*) echo eu-west-1 ;;
   sts:expired) exit 255 ;;
@@ -36,8 +36,12 @@ esac
         ({"AWS_PROFILE": "products"}, "profile `products`", False),
         ({"AWS_PROFILE": "shop"}, "(`shop-production`)", True),
         ({"WAYS_PRODUCTION": "333333333333,111111111111"}, "`111111111111`", True),
-        ({"WAYS_COMMAND": "aws s3 ls --profile=prod --region ap-south-1"}, "2`, region `ap-south-1`", True),
-        ({"WAYS_COMMAND": "AWS_PROFILE=dev aws s3 ls", "AWS_PROFILE": "prod"}, "profile `dev`", False),
+        (
+            {"WAYS_COMMAND_WORDS": "aws s3 ls --profile=prod --region ap-south-1"},
+            "2`, region `ap-south-1`",
+            True,
+        ),
+        ({"WAYS_COMMAND_WORDS": "aws s3 ls --profile '<unknown>'"}, "profile unknown", False),
         ({"AWS_PROFILE": "expired"}, "account unknown", False),
     ],
 )
@@ -48,6 +52,19 @@ def test_aws_reports_the_account_that_the_command_would_reach(bench, variables, 
     assert ("PRODUCTION" in output) == production
 
 
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("export AWS_PROFILE=dev; aws s3 ls", "`222222222222`, region `eu-west-1`, profile `dev`"),
+        ("AWS_CONFIG_FILE=mine aws s3 ls", "account unknown, since the command"),
+    ],
+)
+def test_aws_follows_the_variables_that_the_call_sets(box, command, said):
+    box.use_bundled()
+    box.write(box.root / "offline/aws", f"#!/bin/sh\n{AWS}")
+    assert said in box.bash(command, env={"AWS_PROFILE": "prod"}).text
+
+
 def test_aws_still_warns_when_it_is_absent_or_hangs(bench):
     assert "not installed" in bench.macro("aws")
     bench.stand_in("aws", HANG)
@@ -56,56 +73,46 @@ def test_aws_still_warns_when_it_is_absent_or_hangs(bench):
     assert "PRODUCTION" in output
 
 
-@pytest.mark.parametrize("way", ["kubernetes", "kubernetes/apply"])
 @pytest.mark.parametrize(
-    ("current", "command", "said", "production"),
+    ("current", "words", "said", "production"),
     [
-        ("", "", "No Kubernetes context", False),
-        ("kind-dev", "", "`kind-dev` (the current one), namespace `web`", False),
+        ("", "", "context unknown", False),
+        ("kind-dev", "", "`kind-dev`, namespace `web`", False),
         ("gke_shop_prod", "", "`gke_shop_prod`", True),
-        (
-            "prod",
-            "kubectl --context dev -n jobs apply",
-            "`dev` (named in the command), namespace `jobs`",
-            False,
-        ),
-        ("dev", "helm upgrade x --kube-context=prod-eu", "`prod-eu`", True),
-        ("dev", 'kubectl --context "$TARGET" apply', "chooses its own", False),
-        ("dev", "KUBECONFIG=other kubectl apply", "chooses its own", False),
+        ("prod", "kubectl --context dev -n jobs get pods", "`dev`, namespace `jobs`", False),
+        ("dev", "kubectl get pods -A", "all namespaces", False),
+        ("dev", "kubectl config use-context prod", "`prod`", True),
+        ("dev", "helm list --kube-context=prod-eu", "`prod-eu`", True),
+        ("dev", "kubectl --context '<unknown>' get pods", "context unknown", False),
+        ("dev", "kubectl --kubeconfig other get pods", "context unknown", False),
     ],
 )
-def test_kubernetes_reports_the_context_that_the_command_would_reach(
-    bench, way, current, command, said, production
-):
-    assert "not installed" in bench.macro(way)
+def test_kubernetes_reports_the_context_that_the_command_would_reach(bench, current, words, said, production):
     bench.stand_in("kubectl", KUBECTL)
-    output = bench.macro(way, KUBECONFIG=current, WAYS_COMMAND=command)
+    output = bench.macro("kubernetes", KUBECONFIG=current, WAYS_COMMAND_WORDS=words)
     assert said in output
     assert ("PRODUCTION" in output) == production
 
 
-@pytest.mark.parametrize("way", ["terraform", "terraform/apply"])
 @pytest.mark.parametrize(
-    ("variables", "said", "production"),
+    ("folder", "variables", "said", "production"),
     [
-        ({}, "in `infra/app`: `staging`, backend `s3`", False),
-        ({"TF_WORKSPACE": "prod"}, "`prod`, backend", True),
-        ({"WAYS_COMMAND": "cd infra/app && terraform apply -var-file=prod.tfvars"}, "`staging`", True),
-        (
-            {"WAYS_COMMAND": "terraform -chdir=infra/prod apply"},
-            "in `prod`: `default`, not initialised",
-            True,
-        ),
-        ({"WAYS_COMMAND": "cd docs && terraform apply"}, "workspace is unknown", False),
+        ("", {}, "in `infra/app`: `staging`, backend `s3`", False),
+        ("", {"TF_WORKSPACE": "prod"}, "`prod`, backend", True),
+        ("infra/app", {"WAYS_COMMAND_WORDS": "terraform plan -var-file=prod.tfvars"}, "`staging`", True),
+        ("infra/app", {"WAYS_COMMAND_WORDS": "terraform workspace select qa"}, "`qa`", False),
+        ("infra/prod", {}, "in `prod`: `default`, not initialised", True),
+        ("docs", {}, "workspace is unknown", False),
+        ("<unknown>", {}, "workspace is unknown", False),
     ],
 )
-def test_the_terraform_workspace_is_read_from_files(bench, way, variables, said, production):
+def test_the_terraform_workspace_is_read_from_files(bench, folder, variables, said, production):
     bench.commit(files={"infra/app/main.tf": "", "infra/prod/main.tf": "", "docs/index.md": ""})
     backend = '{"backend": {\n"type": "s3",\n"config": {"secret_key": "hush"}}}'
     bench.write(
         {"infra/app/.terraform/environment": "staging", "infra/app/.terraform/terraform.tfstate": backend}
     )
-    output = bench.macro(way, **variables)
+    output = bench.macro("terraform", WAYS_COMMAND_DIR=str(bench.project / folder), **variables)
     assert said in output
     assert ("PRODUCTION" in output) == production
     assert "hush" not in output

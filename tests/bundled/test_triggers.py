@@ -61,6 +61,13 @@ COMMANDS = {
         "tofu destroy",
         "terraform state rm a.b",
     ],
+    "aws aws/change": ["aws s3 rb s3://a --force", "aws --no-cli-pager rds delete-db-instance"],
+    "stacks": ["pulumi -C infra up", "pulumi destroy"],
+    "cloud": ["gcloud --project a sql instances delete b", "az group delete -n a"],
+    "registry": ["docker push a/b:1", "helm push a.tgz oci://b"],
+    "volumes": ["docker compose -f a.yaml down -v", "docker volume rm a"],
+    "database": ["psql -c 'drop table a'", "bin/rails db:drop", "redis-cli flushall"],
+    "deploy": ["npx vercel --prod", "fly deploy", "git push heroku main"],
     "excel": ["xlsx2csv book.xlsx", "python3 -c \"import pandas\npandas.read_excel('a.xlsx')\""],
     "": [
         *("ls -la", "git status", "git diff", "git log --grep commit", "git commit-graph verify"),

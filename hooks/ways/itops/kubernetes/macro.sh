@@ -1,35 +1,20 @@
 #!/usr/bin/env bash
-# The context and namespace that a command would reach. Never contacts the cluster.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
-. "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
+# The context and namespace that a command would reach.
+# Read by the library: KUBECONFIG WAYS_VAR_KUBECONFIG HELM_KUBECONTEXT WAYS_VAR_HELM_KUBECONTEXT HELM_NAMESPACE
+# WAYS_VAR_HELM_NAMESPACE
+# shellcheck source-path=SCRIPTDIR source=_cluster.sh
+. "${BASH_SOURCE[0]%macro.sh}_cluster.sh" || exit
 
-[[ $(installed kubectl) ]] || { echo "\`kubectl\` is not installed, so the context is unknown."; exit 0; }
-
-# A version manager's shim would obey the project's files, so kubectl starts from /.
-if [[ $KUBECONFIG ]]; then
-  IFS=: read -r -a configs <<<"$KUBECONFIG"
-  KUBECONFIG=
-  for config in "${configs[@]}"; do
-    [[ $config && $config != /* ]] && config=$PWD/$config
-    KUBECONFIG+=${KUBECONFIG:+:}$config
-  done
-fi
-cd / || exit
-
-chooses='--kubeconfig|KUBECONFIG=|--(kube-)?context|use-context|kubectx'
-if context=$(option_in "$WAYS_COMMAND" '--context|--kube-context'); then
-  context_from="named in the command"
-elif [[ $WAYS_COMMAND =~ $chooses ]]; then
-  echo "The command chooses its own context or kubeconfig; check which cluster that is."
-  exit 0
-elif context=$(bounded 2 kubectl config current-context) && [[ $context ]]; then
-  context_from="the current one"
+load_command "$WAYS_COMMAND_WORDS" "$CLUSTER_OPTIONS"
+enter_command_folder "$WAYS_COMMAND_DIR"
+# The report arrives after the command, so a switch that it makes has happened by then.
+own_switch=${WAYS_COMMAND_WORDS:+". $WAYS_COMMAND_WORDS '<end>'"}
+find_context "$WAYS_COMMAND_EARLIER $own_switch"
+name_cluster
+if has_flag -A --all-namespaces; then
+  TARGET+=', all namespaces'
 else
-  echo "No Kubernetes context is set, or \`kubectl\` did not answer."
-  exit 0
+  name_target namespace "$(default_namespace)"
 fi
-namespace=$(option_in "$WAYS_COMMAND" '-n|--namespace' ||
-  bounded 2 kubectl config view --minify "--context=$context" -o 'jsonpath={..namespace}')
-
-echo "**Context**: $(code "$context") ($context_from), namespace $(code "${namespace:-default}")"
-warn_of_production "$WAYS_PRODUCTION" "$context" "$namespace"
+echo "**Target**: $TARGET"
+warn_of_production "$WAYS_PRODUCTION" "${TARGET_NAMES[@]}"

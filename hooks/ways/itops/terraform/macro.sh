@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# The selected workspace and backend, read from files: running terraform would load the project's providers.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
-. "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
+# The selected workspace and backend.
+# Read by the library: TF_WORKSPACE WAYS_VAR_TF_WORKSPACE TF_DATA_DIR WAYS_VAR_TF_DATA_DIR
+# shellcheck source-path=SCRIPTDIR source=_workspace.sh
+. "${BASH_SOURCE[0]%macro.sh}_workspace.sh" || exit
 
 # The current folder if it is a module; otherwise those below it that have been initialised.
 modules() {
@@ -12,9 +13,16 @@ modules() {
   done | awk 'NR <= 4'
 }
 
-follow_command "$WAYS_COMMAND"
-forced=$(option_in "$WAYS_COMMAND" 'TF_WORKSPACE|workspace select') || forced=$TF_WORKSPACE
-variables=$(option_in "$WAYS_COMMAND" '-?-var-file')
+load_command "$WAYS_COMMAND_WORDS" "$TERRAFORM_OPTIONS"
+if ! enter_folder "$WAYS_COMMAND_DIR"; then
+  echo "The command's folder is not settled or not there yet, so the workspace is unknown."
+  exit 0
+fi
+# The report arrives after the command, so a switch that it makes has happened by then.
+own_switch=${WAYS_COMMAND_WORDS:+". $WAYS_COMMAND_WORDS '<end>'"}
+forced=$(chosen_workspace "$PWD" "$WAYS_COMMAND_EARLIER $own_switch")
+option -var-file --var-file
+variables=${VALUES[*]}
 
 found=$(modules)
 if [[ ! $found && ! $forced && ! -d .terraform ]]; then
@@ -22,12 +30,17 @@ if [[ ! $found && ! $forced && ! -d .terraform ]]; then
   exit 0
 fi
 while IFS= read -r module; do
-  data=$module/${TF_DATA_DIR:-.terraform}
-  workspace=${forced:-$(first_value "$data/environment" '^([0-9A-Za-z_.-]+)')}
+  data=$(data_folder "$module")
+  workspace=${forced:-$(saved_workspace "$data")}
   backend=$(first_value "$data/terraform.tfstate" '"type": *"([a-z0-9]+)"')
   place=${PWD##*/}
   [[ $module == . ]] || place=$module
-  line="**Workspace** in $(code "$place"): $(code "${workspace:-default}")"
-  if [[ -d $data ]]; then echo "$line, backend $(code "${backend:-local}")"; else echo "$line, not initialised"; fi
+  line="**Workspace** in $(code "$place"): $(shown "$workspace")"
+  if [[ -d $data ]]; then
+    line+=", backend $(code "${backend:-local}")"
+  elif ! is_unknown "$data"; then
+    line+=", not initialised"
+  fi
+  echo "$line"
   warn_of_production "$WAYS_PRODUCTION" "$workspace" "$place" "$variables"
 done <<<"${found:-.}"
