@@ -130,3 +130,71 @@ def test_text_that_is_handed_to_a_shell_is_matched(command):
 )
 def test_text_that_only_stands_near_a_shell_is_not_matched(command):
     assert not hits("^git commit", command)
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "git status | sort | head\n{} 2>&1",
+        "cat >f <<E; {}\ntext\nE",
+        "time {{ {}; }}",
+        "cat <<E\n  $({})\nE",
+        "bash <<E\n{}\nE",
+        "bash -s <<< '{}'",
+        "echo '{}' | sh",
+        "rtk {}",
+        "mise exec node@20 -- {}",
+        "aws-vault exec p -- {}",
+        "direnv exec . {}",
+        "op run --env-file .env -- {}",
+        "doppler run -p x -- {}",
+        "nix develop .#ci -c {}",
+        "nix-shell -p git --run '{}'",
+        "npm exec -- {}",
+        "watch -n 5 '{}'",
+        "fd -e c -x {}",
+        "never_called() {{ {}; }}",
+    ],
+)
+def test_a_command_is_not_hidden_by_what_stands_around_it(template):
+    assert hits("^git reset --hard", template.format("git reset --hard"))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "command"),
+    [
+        ("^cargo publish", "cargo +stable publish"),
+        ("^kubectl delete", "kubectl -v 6 delete pod x"),
+        ("^git commit", "G=git; $G commit"),
+        ("^grep .*-r", "grep -n -r pytest docs"),
+    ],
+)
+def test_a_regex_that_begins_at_the_program_hits(pattern, command):
+    assert hits(pattern, command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "grep -rn pytest docs",
+        "cat pytest.ini",
+        "pip show pytest",
+        "git log --grep pytest",
+        "uv pip show pytest",
+    ],
+)
+def test_what_is_only_looked_up_is_not_a_command(command):
+    assert not hits("pytest", command)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("^git commit", [("git", "/p/a"), ("git", "/p/b")]),
+        (r"^curl.*\| *sh", [("curl", "/p/a"), ("sh", "/p/a")]),
+    ],
+)
+def test_a_match_has_each_command_that_hit_in_order(pattern, expected):
+    action = action_of("cd a; git commit; curl u | sh; cd ../b; git status; git commit", "/p")
+    [match] = commands.find(index.of(catalog_of(x=f"commands: '{pattern}'")), action)
+    assert [(command.words[0], command.folder) for command in match.commands] == expected

@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+from ways.base.errors import WaysError
 from ways.base.shell.command import Line, SimpleCommand
 from ways.base.shell.state import State
 from ways.base.shell.walk import Walk
@@ -25,8 +26,21 @@ def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bas
     """`preamble` is shell text that the host runs before each call; only its variables count."""
     state = State(cwd if os.path.isabs(cwd) else UNKNOWN, {}, {}, home=os.environ.get("HOME") or UNKNOWN)
     if preamble:
-        prepared = Walk().run(preamble, state)
-        state = prepared._replace(folder=state.folder, previous=UNKNOWN, pushed=(), has_ended=False)
+        state = _after_preamble(preamble, state)
+    if dialect == "powershell":
+        from ways.base.shell import powershell  # its patterns are slow to compile
+
+        reading = powershell.Reading(state)
+        reading.run(source)
+        return Action(reading.lines, tuple(reading.commands), is_plain=False)
     walk = Walk()
     walk.run(source, state)
     return Action(walk.lines, tuple(walk.commands), walk.is_plain)
+
+
+def _after_preamble(preamble: str, state: State) -> State:
+    try:
+        prepared = Walk().run(preamble, state)
+    except WaysError:
+        return state.without_variables()  # too long or too deep to read
+    return prepared._replace(folder=state.folder, previous=UNKNOWN, pushed=(), has_ended=False)

@@ -30,10 +30,10 @@ def run(words: Words, state: State) -> Outcome:
         state = _with_options(arguments, state)
     elif name == "shift":
         state = state._replace(arguments=None)
-    elif name in ("read", "mapfile", "readarray", "getopts", "let") or (
-        arguments[:1] == ["-v"] and name == "printf"
-    ):
-        state = with_unknown_names(" ".join(arguments[:2] if name == "printf" else arguments), state)
+    elif name in ("read", "mapfile", "readarray", "getopts", "let"):
+        state = with_unknown_names(" ".join(arguments), state)
+    elif name == "printf" and arguments[:1] == ["-v"]:
+        state = with_unknown_names(" ".join(arguments[1:2]), state)
     return regardless(state)
 
 

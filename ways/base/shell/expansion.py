@@ -5,7 +5,7 @@ that the later steps pass over it.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from tree_sitter import Node
 
@@ -95,20 +95,29 @@ class Expander:
         return UNKNOWN
 
     def _held(self, nodes: Sequence[Node]) -> str:
-        pieces = [self._piece(node) for node in nodes]
-        if "$" in pieces[:-1]:
-            return UNKNOWN  # the grammar has parted a `$` from its name
+        pieces: list[str] = []
+        for node in _leaves(nodes):
+            piece = self._piece(node)
+            if pieces and pieces[-1] == "$" and node.type != "string":
+                # The grammar parts the second `$` of `$a/$b.c` from its name.
+                name = re.match(r"[A-Za-z_]\w*|\d|", piece)
+                assert name
+                pieces[-1] = self._to_be_split(self._counted(self.state.value_of(name[0])))
+                piece = piece[name.end() :]
+            elif pieces and pieces[-1] == "$":
+                pieces.pop()
+            pieces.append(piece)
         return "".join(pieces)
+
+    def _to_be_split(self, value: str) -> str:
+        return UNKNOWN if "IFS" in self.state.values else value.translate(_QUOTE_EXPANDED)
 
     def _piece(self, node: Node) -> str:
         kind = node.type
-        if kind in ("concatenation", "command_name", "variable_assignment", "translated_string"):
-            return self._held(node.children)
         if kind == "string":
             return _QUOTES + self._string(node).translate(_QUOTE)
         if kind in _EXPANDING:
-            value = self._expansion(node)
-            return UNKNOWN if "IFS" in self.state.values else value.translate(_QUOTE_EXPANDED)
+            return self._to_be_split(self._expansion(node))
         text = text_of(node)
         if kind == "raw_string":
             return _QUOTES + text[1:-1].translate(_QUOTE)
@@ -162,6 +171,14 @@ class Expander:
         user, slash, rest = held.partition("/")
         home = self.state.value_of("HOME") if user == "~" else UNKNOWN
         return home.translate(_QUOTE) + slash + rest
+
+
+def _leaves(nodes: Sequence[Node]) -> Iterator[Node]:
+    for node in nodes:
+        if node.type in ("concatenation", "command_name", "variable_assignment", "translated_string"):
+            yield from _leaves(node.children)
+        else:
+            yield node
 
 
 def _filled_in(word: Word, value: str, is_glob: bool = False) -> Word:

@@ -27,15 +27,16 @@ _READERS = {
     "diff": "-U -C -x -I --exclude --label",
     "sed": "-e -f -l --expression --file",
     "perl": "-e -E -I -M",
+    "yq": "-o -p -I",
     "awk": "-F -v -f",
     "jq": "-f --indent --arg --argjson --slurpfile --rawfile",
 }
 _WRITERS = {"tee": "", "rm": "", "unlink": "", "touch": "-d -r -t", "truncate": "-s -r"}
 _COPIERS = {"cp": "-t -S --target-directory", "mv": "-t -S --target-directory"}
 # Programs whose first operand is a script or a pattern, unless an option gave that.
-_SCRIPT_FIRST = ("grep", "egrep", "fgrep", "rg", "sed", "perl", "awk", "jq")
+_SCRIPT_FIRST = ("grep", "egrep", "fgrep", "rg", "sed", "perl", "awk", "jq", "yq")
 _GIVES_SCRIPT = re.compile(r"-[a-zA-Z0-9]*[ef]|--(regexp|expression|file)(=.*)?", re.DOTALL)
-_IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-place.*")
+_IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-?place.*")
 
 
 class Redirect(NamedTuple):
@@ -68,7 +69,7 @@ class Finder:
 
     def _read(self, words: Words, folder: str) -> Iterator[FileUse]:
         name = program(words)
-        edits = name in ("sed", "perl") and any(_IN_PLACE.fullmatch(word.value) for word in words[1:])
+        edits = name in ("sed", "perl", "yq") and any(_IN_PLACE.fullmatch(word.value) for word in words[1:])
         if name == "perl" and not edits:
             return
         operands = _operands(words, _READERS[name])
@@ -120,7 +121,7 @@ class Finder:
 
 
 def _has_script_option(words: Words) -> bool:
-    if program(words) in ("jq", "awk"):
+    if program(words) in ("jq", "yq", "awk"):
         return any(word.value == "-f" for word in words)
     return any(_GIVES_SCRIPT.fullmatch(word.value) for word in words[1:])
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ways.base.shell import programs, wrappers
-from ways.base.shell.word import Word, Words, past_options, program
+from ways.base.shell.word import UNKNOWN_WORD, Word, Words, past_options, program
 
 _SSH = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 _CONTAINER = (
@@ -13,18 +13,22 @@ _CONTAINER = (
     " --hostname --restart --pull --tmpfs --index --shm-size --security-opt --ulimit --volumes-from"
 )
 _COMPOSE = "-f --file -p --project-name --profile --env-file --project-directory"
+EVAL = Word("eval", "eval")  # leads words that a shell joins and reads again
 
 
 class Launch(NamedTuple):
     words: Words
     is_remote: bool = True  # on another machine or in a container
     keeps_folder: bool = False
+    hides_variables: bool = False
 
 
 def launched_by(words: Words) -> list[Launch]:
     name = program(words)
     if name == "find":
         return list(_by_find(words))
+    if name in ("fd", "nix-shell", "watch"):
+        return _by_option(words)
     inner: Words = ()
     if name == "ssh":
         inner = _by_ssh(words)
@@ -49,11 +53,24 @@ def _by_find(words: Words) -> Iterator[Launch]:
             start = 0
 
 
+def _by_option(words: Words) -> list[Launch]:
+    name = program(words)
+    if name == "watch":
+        return [Launch((EVAL, *past_options(words[1:], ("-n", "--interval"))), False, keeps_folder=True)]
+    for at, word in enumerate(words[:-1]):
+        if name == "nix-shell" and word.value in ("--run", "--command"):
+            return [Launch((EVAL, words[at + 1]), is_remote=False, keeps_folder=True, hides_variables=True)]
+        if name == "fd" and word.value in ("-x", "-X", "--exec", "--exec-batch"):
+            inner = wrappers.with_unknown((*words[at + 1 :], UNKNOWN_WORD), "{}")
+            return [Launch(inner, is_remote=False, keeps_folder=True)]
+    return []
+
+
 def _by_ssh(words: Words) -> Words:
     """The far side's shell reads the words again, joined; with none it reads its input."""
     from_host = past_options(words[1:], _SSH.split())
     rest = past_options(from_host[1:], _SSH.split())
-    return (Word("eval", "eval"), *rest) if rest else ()
+    return (EVAL, *rest) if rest else ()
 
 
 def _in_container(words: Words) -> Words:

@@ -1,7 +1,7 @@
 """Shell text with the same meaning, but without the forms that the grammar misreads or is slow on.
 
-A here-document or here-string becomes a redirect from a marker, backticks become `$(...)`, and
-`time` before a compound command is dropped.
+A here-document or here-string becomes a redirect from a marker, and backticks become `$(...)`.
+Line continuations go, and so does `time` before a compound command. The dash of `- 2>f` is quoted.
 """
 
 import re
@@ -13,12 +13,13 @@ HERE_STRING = "\ufdd2"
 
 _Context: TypeAlias = Literal["code", "arithmetic", "braces", "string", "heredoc"]
 
-_NEEDS_REWRITING = re.compile(r"<<|`|\btime\s|\bcoproc\s")
+_NEEDS_REWRITING = re.compile(r"<<|`|\btime\s|\bcoproc\s|-[ \t]+\d|\S\\\n")
 _ANYWHERE = r"\\.|`(?:\\.|[^`\\])*+`|\$\(\(|\$\(|\$\{|\""
 _SINGLE_QUOTED = r"\$'(?:\\.|[^'\\])*+'|'[^']*+'"
 _OPENS_HEREDOC = r"""<<(?P<tabs>-?)[ \t]*+(?P<end>(?:'[^'\n]*+'|"[^"\n]*+"|\\.|[^\s;&|<>()'"\\])++)"""
 _TIMED = r"(?:time(?:[ \t]+-p)?|coproc)[ \t]+(?=[{(!]|(?:for|while|until|if|case)\s)"
-_AT_WORD_START = rf"(?<![^\s;&|(])(?:#[^\n]*|(?P<timed>{_TIMED}))"
+_DASH_BEFORE_DESCRIPTOR = r"-(?=[ \t]+\d+[<>])"
+_AT_WORD_START = rf"(?<![^\s;&|(])(?:#[^\n]*|(?P<timed>{_TIMED})|{_DASH_BEFORE_DESCRIPTOR})"
 _TOKENS: dict[_Context, str] = {
     "code": rf"{_ANYWHERE}|{_SINGLE_QUOTED}|{_AT_WORD_START}|<<<[ \t]*|{_OPENS_HEREDOC}|\(\(|[()\n]",
     "arithmetic": rf"{_ANYWHERE}|[()]",
@@ -81,8 +82,10 @@ class _Scanner:
 
     def _replacement(self, found: re.Match[str]) -> str:
         token = found[0]
-        if found.lastgroup == "timed":
+        if found.lastgroup == "timed" or token == "\\\n":
             return ""
+        if token == "-":
+            return "'-'"
         if found.lastgroup == "end":
             return self._open_heredoc(found)
         if token.startswith("<<<"):

@@ -45,6 +45,7 @@ class Walk(Flow):
         self.heredocs: list[rewriting.Heredoc] = []  # of the text being read
         self.functions: dict[str, Function] = {}
         self.unread: dict[Node, Function] = {}  # functions whose commands are not listed yet
+        self.read_blind: set[Node] = set()  # those listed with nothing known, which covers any call
         self.is_plain = True
         self.nesting = 0
         self.calls = 0  # of functions, inside one another
@@ -56,6 +57,7 @@ class Walk(Flow):
         after = self._script(source, state).state
         while self.unread:
             function = self.unread.pop(next(iter(self.unread)))
+            self.read_blind.add(function.body)
             with self._new_line(function.heredocs):
                 self.statement(function.body, function.defined_in.forgotten())
         return after
@@ -260,6 +262,8 @@ class Walk(Flow):
 
     def _call(self, function: Function, words: Words, state: State) -> Outcome:
         if self.calls > 3 or self.nesting > MAX_NESTING // 2 or not self.may_repeat(function.body):
+            if function.body not in self.read_blind:
+                self.unread[function.body] = function
             return regardless(state.forgotten())
         self.unread.pop(function.body, None)
         first_jump, first_command = len(self.jumps), len(self.commands)
@@ -283,8 +287,12 @@ class Walk(Flow):
                 inside = State(UNKNOWN, {}, {}, hides_variables=True, is_remote=True)
             elif not launch.keeps_folder:
                 inside = inside._replace(folder=UNKNOWN)
+            if launch.hides_variables:
+                inside = inside.without_variables()
             command = Command(launch.words).with_text_marked()
-            if command.stages:
+            if launch.words[:1] == (launchers.EVAL,):
+                self._script(" ".join(word.value for word in launch.words[1:]), inside)
+            elif command.stages:
                 with self._new_line(self.heredocs):
                     self.parts.append(command)
                     self._start(command, command, Redirection(), inside)

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 # Stands inside a value for a part that the text does not settle. Unicode never assigns it.
 UNKNOWN = "\ufdd0"
+_MAX_PATH = 4096
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
 BARE = re.compile(r"[\w@%+=:,./-]+")
 
@@ -38,7 +39,7 @@ def program(words: Words) -> str:
 def resolve(folder: str, path: str) -> str:
     """`path` as an absolute one, seen from `folder`. Either may be unknown."""
     joined = os.path.join(folder, path)
-    if UNKNOWN in joined:
+    if UNKNOWN in joined or len(joined) > _MAX_PATH:
         return UNKNOWN
     return os.path.normpath(joined)
 

@@ -89,7 +89,10 @@ def wrapped(words: Words) -> Words:
     for at, word in enumerate(rest):
         if word.value in separators:
             return past_options(rest[at + 1 :], ())
-    return past_options(rest, wrapper.valued.split())[wrapper.operands :]
+    inner = past_options(rest, wrapper.valued.split())[wrapper.operands :]
+    if inner and program(words) == "watch" and " " in inner[0].value:
+        return ()  # that is a script, and not a program
+    return inner
 
 
 def _look_up(words: Words) -> tuple[Wrapper | None, Words]:
