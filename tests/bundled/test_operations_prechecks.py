@@ -107,7 +107,7 @@ HELD = {
     "psql 'postgres://db/shop?password=a@hunter2' -f wipe.sql": "`truncate orders`",
     "psql 'host=db password=hunter2' -c \"alter role a password 'hunter2'\"": "This changes host `db`.",
     "echo 'drop schema a' | PGPASSWORD=hunter2 PGHOST=db psql": "host `db`",
-    "gunzip -c dump.gz | psql -h prod-db": "could not be read",
+    "gcloud config list; az account set -s Lab; az vm stop -n a": "subscription `Lab`",
     "docker compose exec -T db psql -U me shop -c 'DROP TABLE a'": "database `shop`, host unknown",
     "mysql -h db a -e 'use b; truncate c'": "switching to database `b`",
     "psql a <<'E'\n\\c b\ndrop table \"C\";\nE": "database `a`, switching to database `b`",
@@ -122,6 +122,10 @@ HELD = {
     "wrangler delete other": "project `other`",
     "kubectl exec -i pg-0 -- psql shop <<E\ndrop table a;\nE": "`drop table a`",
     "aws-vault exec prod -- aws s3 mb s3://a": "profile unknown",
+    "pnpm cdk destroy Api": "CDK stack `Api`",
+    "yarn wrangler deploy": "project `edge`",
+    "wrangler d1 execute shop --remote --command 'drop table a'": "d1 store `shop`",
+    "heroku run rails db:drop -a shop": "cannot be undone: Heroku app `shop`",
     "fly deploy": "Fly app `shop-web`.",
     "fly secrets set KEY=hunter2 -a api": "Fly app `api`.",
     "fly apps destroy old": "cannot be undone: Fly app `old`",
@@ -241,6 +245,12 @@ def test_a_kubeconfig_that_the_command_picks_is_never_handed_to_kubectl(ops):
     ops.write("odd.json", "{}")
     assert "context unknown" in ops.bash("KUBECONFIG=odd.json kubectl delete pod a").refusal
     assert not (ops.root / "ran").exists()
+
+
+def test_sql_that_cannot_be_read_is_reported_without_a_hold(ops):
+    answer = ops.bash('psql -h prod-db -c "select * from a where id = $(pick)"')
+    assert not answer.refusal
+    assert "could not finish" in answer.context
 
 
 def test_production_is_pointed_out(ops):

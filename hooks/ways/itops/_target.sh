@@ -32,6 +32,15 @@ set_by_command() {
   return 1
 }
 
+# load_tool QUOTED_WORDS [VALUED]: load_command, past a package manager that runs the tool, as in `pnpm cdk`.
+load_tool() {
+  load_command "$@" || return
+  [[ $PROGRAM =~ ^(pnpm|yarn|bun)$ ]] || return 0
+  WORDS=("${WORDS[@]:1}")
+  PROGRAM=${WORDS[0]}
+  parse_options "${2-}"
+}
+
 shown() {
   if is_unknown "$1"; then printf unknown; else code "$1"; fi
 }

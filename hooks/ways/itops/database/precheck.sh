@@ -61,12 +61,12 @@ add_texts() {
   for text; do script+=$text$'\n;\n'; done
 }
 
-is_production() {
-  [[ $(warn_of_production "$WAYS_PRODUCTION" "${TARGET_NAMES[@]}") ]]
+is_shared() {
+  [[ $remote || $(warn_of_production "$WAYS_PRODUCTION" "${TARGET_NAMES[@]}") ]]
 }
 
 report_write() {
-  if [[ $remote ]] || is_production; then report_change "$PROGRAM"; fi
+  if is_shared; then report_change "$PROGRAM"; fi
 }
 
 # report_sql [TRANSACTIONAL]: with 1, a transaction that is rolled back undoes everything.
@@ -81,9 +81,7 @@ report_sql() {
     report_loss "$losses" 'discards data'
   elif [[ $verdicts ]]; then
     report_write
-  elif [[ $script =~ $unread ]] && is_production; then
-    report_loss "$PROGRAM" 'runs SQL that could not be read beforehand'
-  elif [[ $remote && $script =~ $unread ]]; then
+  elif [[ $script =~ $unread ]] && is_shared; then
     echo 'partial: some of the SQL is unknown until the command runs' >&2
     exit 2
   fi
@@ -227,7 +225,7 @@ check_framework() {
   report_loss "$action" 'can erase data'
 }
 
-load_command "$WAYS_COMMAND_WORDS" || exit 0
+load_tool "$WAYS_COMMAND_WORDS" || exit 0
 enter_command_folder "$WAYS_COMMAND_DIR"
 case $PROGRAM in
   psql | dropdb | pg_restore) check_postgres ;;

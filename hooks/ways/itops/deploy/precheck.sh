@@ -9,7 +9,7 @@
 OPTIONS='-a --app -c --config -e --env --environment --name --project-name --project -P --project-ref -s --site --stage'
 OPTIONS+=' --service -r --remote --region -t --token --access-token --auth --scope --target --cwd --only -m --message'
 OPTIONS+=' -d --dir --destination --branch --confirm --command --file -C'
-DELETES='(^|[ :])(destroy|delete|remove|rm|reset|terminate|down|disable)( |$)'
+DELETES='(^|[ :])(destroy|delete|drop|remove|rm|reset|terminate|down|disable)( |$)'
 
 # configured FILE KEY MOST_INDENT: a plain value in TOML, YAML or JSON. Unknown if there is none.
 configured() {
@@ -117,7 +117,7 @@ name_other() {
   name_target "$PROGRAM environment" "${VALUE:-$UNKNOWN}"
 }
 
-load_command "$WAYS_COMMAND_WORDS" || exit 0
+load_tool "$WAYS_COMMAND_WORDS" || exit 0
 case $PROGRAM in
   wrangler*) OPTIONS=${OPTIONS/ --remote/} ;;
   railway) OPTIONS=${OPTIONS/ -d / } ;;

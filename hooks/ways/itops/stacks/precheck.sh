@@ -51,7 +51,7 @@ name_sam_stack() {
   if option --region; then name_target region "$VALUE"; fi
 }
 
-load_command "$WAYS_COMMAND_WORDS" "$OPTIONS" || exit 0
+load_tool "$WAYS_COMMAND_WORDS" "$OPTIONS" || exit 0
 is_rehearsal --preview-only --no-execute --no-execute-changeset --show-template && exit 0
 option --method -m && [[ $VALUE == prepare-change-set ]] && exit 0
 verb=${OPERANDS[0]}

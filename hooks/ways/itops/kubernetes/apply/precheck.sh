@@ -71,6 +71,7 @@ is_rehearsal && exit 0
 has_flag --local && exit 0
 verb=${OPERANDS[0]}
 [[ $verb == apply && ${OPERANDS[1]} == view-last-applied ]] && exit 0
+[[ $verb == create && ${OPERANDS[1]} == token ]] && exit 0
 [[ $verb == set ]] && has_flag --list && exit 0
 
 enter_command_folder "$WAYS_COMMAND_DIR"
