@@ -25,9 +25,10 @@ trap 'command -p rm -rf -- "$VIEWS"' EXIT
 
 # Git as it is, which is safe only for finding the repository and listing its settings.
 # It starts from / because a version manager's shim would obey the project's files.
+# Another user's repository is no more dangerous through a view than any other.
 plain_git() (
   folder=$PWD
-  cd / && command git --no-pager -C "$folder" "$@"
+  cd / && command git --no-pager -c 'safe.directory=*' -C "$folder" "$@"
 )
 
 # The allowed settings, the user's own included, as a config file.
@@ -63,13 +64,20 @@ make_view() {
   printf '%s\0' "$PWD" "$git_dir" "$work_tree" >"$view/made-for"
 }
 
-# The same from an earlier call. Most calls are in subshells, so a variable could not remember it.
+# Whether the current folder is in work_tree, and not in a repository nested there.
+in_work_tree() {
+  local folder=$PWD
+  while [[ $folder && ! $folder -ef $work_tree && ! -e $folder/.git && ! -L $folder ]]; do folder=${folder%/*}; done
+  [[ $folder -ef $work_tree ]]
+}
+
+# The view from an earlier call. Most calls are in subshells, so a variable could not remember it.
 find_view() {
   local record folder
   for record in "$VIEWS"/*/made-for; do
     view=${record%/*}
     { IFS= read -r -d '' folder && IFS= read -r -d '' git_dir && IFS= read -r -d '' work_tree; } <"$record" || continue
-    [[ $folder -ef . || $work_tree -ef . ]] && return
+    [[ $folder -ef . ]] || in_work_tree && return
   done
   return 1
 }
@@ -98,6 +106,13 @@ follow_command() {
   local names="(^cd +|git -C +|-chdir=)(\"([^\"]+)\"|'([^']+)'|([^ ;&|]+))"
   [[ $1 =~ $names ]] || return 0
   cd -- "${BASH_REMATCH[3]}${BASH_REMATCH[4]}${BASH_REMATCH[5]}" 2>/dev/null || return 0
+}
+
+# Whether this folder or one above it has a .git, whatever git makes of it.
+under_dot_git() {
+  local folder=$PWD
+  while [[ $folder && ! -e $folder/.git ]]; do folder=${folder%/*}; done
+  [[ $folder ]]
 }
 
 # Move to the top of the work tree; fails outside one.
@@ -191,6 +206,7 @@ installed() {
 # A stranger's text as one short code span.
 code() {
   local text=${1:0:400}
+  text=${text//<unknown>/(unknown)}
   if ((${#text} > 19)) && [[ $text =~ $SECRET_TEXT ]]; then text='hidden: looks like a secret'; fi
   text=${text//[[:cntrl:]<]/?}
   text=${text//\`/}

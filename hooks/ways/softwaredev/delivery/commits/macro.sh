@@ -1,19 +1,15 @@
 #!/usr/bin/env bash
 # The branch, the convention that the log follows, and files that should not be committed.
+# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
+# shellcheck source-path=SCRIPTDIR source=_style.sh
+. "${BASH_SOURCE[0]%macro.sh}_style.sh" || exit
 
 # Prints a verdict, then up to three subjects that show it.
 convention() {
-  git log -n 60 --no-merges --format='%x01%an%x02%s%n%b' HEAD -- | awk '
-    function style_of(subject) {
-      if (subject ~ /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /) return "typed"
-      if (subject ~ /^[[(]?[A-Z][A-Z0-9]+-[0-9]+/) return "ticket"
-      if (subject ~ /^(:[a-z_]+:|\360\237|\342)/) return "emoji"
-      if (subject ~ /^\[[^]]+\]/) return "tag"
-      if (subject ~ /^[^ :]+(, [^ :]+)*: /) return "area"
-      return subject ~ /^[a-z]/ ? "lower" : "plain"
-    }
+  git log -n 60 --no-merges --format='%x01%an%x02%s%n%b' HEAD -- | awk "$STYLES"'
     /^\001/ {
       if (bot = /^[^\002]*\[bot\]\002/) next
       subject[++total] = substr($0, index($0, "\002") + 1)
@@ -25,13 +21,6 @@ convention() {
     NF && !/^[A-Za-z]+-[A-Za-z-]+: / { if (!explained[total]++) bodies++ }
     END {
       if (!total) exit
-      name["typed"] = "Conventional Commits, `type(scope): summary`"
-      name["ticket"] = "a ticket key first, taken from the branch or the task and never invented"
-      name["emoji"] = "an emoji first"
-      name["tag"] = "`[area] summary`"
-      name["area"] = "`area: summary`"
-      name["lower"] = "a plain lower-case subject, no prefix"
-      name["plain"] = "a plain capitalised subject, no prefix"
       # "docs:" and "test:" are also the names of areas.
       if (count["area"] > count["typed"]) count["area"] += count["typed"]
       for (at = 1; at <= total; at++) if (count[style[at]] > count[best]) best = style[at]
@@ -47,14 +36,14 @@ convention() {
 suspects() {
   local path paths=()
   [[ $1 ]] || return 0
-  while ((${#paths[@]} < 300)) && IFS= read -r path; do paths+=(":(literal)$path"); done <<<"$1"
+  while ((${#paths[@]} < 2000)) && IFS= read -r path; do paths+=(":(literal)$path"); done <<<"$1"
   {
     secret_names <<<"$1"
     bounded 1 git grep "$2" -I -l -E -e "$SECRET_TEXT" -- "${paths[@]}"
   } | awk '!seen[$0]++'
 }
 
-follow_command "$WAYS_COMMAND"
+enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 enter_repo || { echo "This folder is not in a git repository."; exit 0; }
 
 branch=$(current_branch)

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Solo or team, likely reviewers and the pull request template.
+# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
@@ -28,7 +30,7 @@ authors_of_changed_files() {
   ((${#paths[@]})) && bounded 1 other_authors -n 100 --since=2.years "$base" -- "${paths[@]}"
 }
 
-follow_command "$WAYS_COMMAND"
+enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 enter_repo || { echo "This folder is not in a git repository."; exit 0; }
 
 if [[ $(installed gh) ]]; then

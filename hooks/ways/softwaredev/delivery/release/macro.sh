@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # The last release, what has come since, and how releases are made here.
+# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
-follow_command "$WAYS_COMMAND"
+enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 
 if tag=$(git describe --tags --abbrev=0 --match '*[0-9].[0-9]*'); then
   echo "**Last tag**: $(code "$tag"); commits since: $(git rev-list --count "refs/tags/$tag..HEAD" --)"

@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
 # Which package manager and lock file the project uses.
+# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
@@ -40,7 +42,7 @@ managers() {
   existing pom.xml build.gradle{,.kts} gradle/libs.versions.toml mix.exs Package.swift ./*.csproj | listed "**Declared in**"
 }
 
-follow_command "$WAYS_COMMAND"
+enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 found=$(managers)
 echo "${found:-No package manifest was found in this folder.}"
 project_files '*/package-lock.json' '*/pnpm-lock.yaml' '*/*.lock' '*/go.sum' |

@@ -1,12 +1,16 @@
 #!/usr/bin/env bash
 # What the pull request would and would not contain.
+# shellcheck source-path=SCRIPTDIR source=../../../../_call.sh
+. "${BASH_SOURCE[0]%macro.sh}../../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../../_lib.sh" || exit
 
-follow_command "$WAYS_COMMAND"
+enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 enter_repo || exit 0
 
-if named=$(option_in "$WAYS_COMMAND" '--base|-B|--target-branch'); then
+load_command "$WAYS_COMMAND_WORDS" '--base -B --target-branch -t --title -b --body'
+if option --base -B --target-branch; then
+  named=$VALUE
   base=refs/remotes/origin/$named
   git show-ref -q --verify "$base" || base=refs/heads/$named
 else
@@ -19,7 +23,9 @@ elif [[ $base ]]; then
   git log --no-merges --format=%s "$base..HEAD" -- | listed "**Commits since $(code "$(branch_of "$base")")**" 8
 fi
 
-if ! unpushed=$(git rev-list --count '@{upstream}..HEAD' --); then
+if [[ $PROGRAM == git ]]; then
+  : # the push has run by the time that this is read
+elif ! unpushed=$(git rev-list --count '@{upstream}..HEAD' --); then
   echo "**Not pushed yet**: the branch has no upstream"
 elif ((unpushed)); then
   echo "**Commits not pushed yet**: $unpushed"

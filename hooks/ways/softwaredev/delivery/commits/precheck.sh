@@ -1,0 +1,184 @@
+#!/usr/bin/env bash
+# Secrets and conflict markers in what would be committed, and a message that breaks the log's convention.
+# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
+. "${BASH_SOURCE[0]%precheck.sh}../../../_call.sh" || exit
+# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
+. "${BASH_SOURCE[0]%precheck.sh}../../../_lib.sh" || exit
+# shellcheck source-path=SCRIPTDIR source=../../_git.sh
+. "${BASH_SOURCE[0]%precheck.sh}../../_git.sh" || exit
+# shellcheck source-path=SCRIPTDIR source=_style.sh
+. "${BASH_SOURCE[0]%precheck.sh}_style.sh" || exit
+
+# The call's staging is rehearsed on a copy of the index, with new objects kept out of the repository.
+use_scratch_index() {
+  [[ $GIT_INDEX_FILE != "$view/index" ]] || return 0
+  command -p mkdir "$view/new" || return
+  if [[ -e $git_dir/index ]]; then command -p cp -p "$git_dir/index" "$view/index" || return; fi
+  export GIT_INDEX_FILE=$view/index GIT_OBJECT_DIRECTORY=$view/new GIT_ALTERNATE_OBJECT_DIRECTORIES=$view/objects
+}
+
+scratch_git() {
+  use_scratch_index && git -c core.splitIndex=false -c core.looseCompression=0 "$@"
+}
+
+# stage LS_FILES_ARGUMENT...: `git add` itself would start a git in each submodule.
+stage() {
+  use_scratch_index || return
+  git ls-files -z --modified "$@" >"$view/adding" || gap "git could not list what is added"
+  [[ -s $view/adding ]] || return 0
+  scratch_git update-index --add --remove --replace -z --stdin <"$view/adding" || gap "a file could not be read"
+}
+
+replay_add() {
+  local path untracked=(--others --exclude-standard)
+  has_flag -f --force && untracked=(--others)
+  has_flag -u --update && untracked=()
+  if ((${#OPERANDS[@]})); then
+    stage "${untracked[@]}" -- "${OPERANDS[@]}"
+  elif has_flag -A --all -u --update; then
+    stage "${untracked[@]}" -- :/
+  fi
+  # An earlier command may be about to write it.
+  for path in "${OPERANDS[@]}"; do
+    if [[ $writes_first && ! -e $path && $path != *[*?:]* && ! $(git ls-files -- "$path") ]]; then
+      unwritten+=$path$'\n'
+    fi
+  done
+}
+
+replay_staging() {
+  local VERB ELSEWHERE
+  if ! parse_git; then
+    [[ $PROGRAM == cd ]] || writes_first=yes
+    return
+  fi
+  case $VERB in add | stage | rm | mv | reset | restore) ;; *) return ;; esac
+  is_rehearsal -n && return
+  if is_unknown "$FOLDER" || has_unknown_operand || has_flag --pathspec-from-file -p --patch; then
+    gap "what an earlier \`git $VERB\` takes is unknown"
+    return
+  fi
+  enter_folder "$FOLDER" && cd -P . && in_work_tree || return
+  case $VERB in
+    add | stage) replay_add ;;
+    rm) scratch_git rm -rqf --cached --ignore-unmatch -- "${OPERANDS[@]}" ;;
+    mv) unwritten+=${OPERANDS[1]-}$'\n' ;;
+    reset) has_flag --soft || unstage ;;
+    restore) has_flag -S --staged && unstage ;;
+  esac
+}
+
+# Always with a path, since without one `git reset` would write to the repository.
+unstage() {
+  if [[ $VERB == reset && $DASHES_AT != 0 ]] && is_commit "${OPERANDS[0]-}"; then shift_operands; fi
+  scratch_git reset -q -- "${OPERANDS[@]:-:/}"
+}
+
+note_init() {
+  local VERB ELSEWHERE
+  parse_git && [[ $VERB == init && $FOLDER -ef . && ${OPERANDS[0]:-.} -ef . ]] && starts_repository=yes
+}
+
+# An empty repository elsewhere stands in for the one that the call is about to make.
+imagine_repository() {
+  plain_git init -q --bare --template= "$VIEWS/new.git" && GIT_DIR=$VIEWS/new.git GIT_WORK_TREE=$PWD make_view
+}
+
+committed() {
+  git diff --cached -M --no-ext-diff --no-textconv --ignore-submodules --diff-filter=d "$@" "${base[@]}" -- "${only[@]}"
+}
+
+# A .pem file is as often a public certificate, so its content decides.
+check_names() {
+  { committed --name-only || gap "git could not list the commit's files" >&4; printf %s "$unwritten"; } |
+    secret_names | awk '!/\.pem$/ && !seen[$0]++' | listed "This commit would include a file named like a secret" 10
+} 4>&1
+
+# Only added lines count, so that what is already in the history is not raised at every commit.
+check_content() {
+  local found
+  found=$(
+    committed --text -U0 --no-prefix --output-indicator-new='>' | tr -d '\0' |
+      grep -aE -e '^\+\+\+ |^>(<<<<<<<|>>>>>>>) ' -e "$SECRET_TEXT" | awk '
+        /^\+\+\+ / { file = substr($0, 5); sub(/\t$/, "", file); next }
+        !/^>/ { next }
+        /^>(<<<<<<<|>>>>>>>) / { if (!marked[file]++) print "marker " file; next }
+        /[A-Z0-9]EXAMPLE|:(password|PASSWORD)@|xxxxxxxxxxxx|XXXXXXXXXXXX/ { next }
+        !leaks[file]++ { print "secret " file }'
+  )
+  [[ $found ]] || return 0
+  awk 'sub(/^secret /, "")' <<<"$found" | listed "This commit would add what looks like a secret, in" 10
+  awk 'sub(/^marker /, "")' <<<"$found" | listed "This commit would add a conflict marker, in" 10
+}
+
+# Sets subject. Fails if the command does not settle it.
+read_subject() {
+  subject=''
+  if option -m --message; then
+    subject=${VALUES[0]}
+  elif option -F --file && [[ $VALUE == - ]]; then
+    subject=${WAYS_COMMAND_INPUT-}
+  elif [[ $VALUE && ! $writes_first ]] && readable "$VALUE"; then
+    IFS= read -r subject <"$VALUE"
+  fi
+  subject=${subject#$'\357\273\277'}
+  subject=${subject#"${subject%%[![:space:]]*}"}
+  subject=${subject%%[$'\r\n']*}
+  [[ $subject ]] && ! is_unknown "$subject"
+}
+
+# The log has a convention if nine in ten of at least five subjects keep to it. Case alone breaks none.
+check_message() {
+  local subject convention
+  has_flag --fixup --squash && return
+  read_subject || return
+  convention=$(git log -n 30 --no-merges --format='%an%x02%s' HEAD -- | SUBJECT=$subject awk -F '\002' "$STYLES"'
+    function family_of(subject, style) {
+      style = style_of(subject)
+      return style == "typed" ? "area" : style == "lower" ? "plain" : style
+    }
+    function generated(subject) { return subject ~ /^((fixup|squash|amend)! |(Merge|Revert|Reapply) |Initial commit)/ }
+    $1 !~ /\[bot\]/ && !generated($2) { total++; families[family_of($2)]++; styles[style_of($2)]++ }
+    END {
+      mine = ENVIRON["SUBJECT"]
+      if (total < 5 || generated(mine)) exit
+      for (family in families) if (families[family] * 10 >= total * 9) usual = family
+      if (!usual || usual == family_of(mine)) exit
+      if (usual == "plain" && (style_of(mine) != "typed" || styles["typed"])) exit
+      if (usual == "area" && styles["typed"] > styles["area"]) usual = "typed"
+      if (usual == "plain" && styles["lower"] > styles["plain"]) usual = "lower"
+      print name[usual]
+    }')
+  if [[ $convention ]]; then echo "The message $(code "$subject") breaks this log's convention: $convention."; fi
+}
+
+check_commit() {
+  local base=() only=() unwritten='' writes_first='' starts_repository=''
+  unset GIT_INDEX_FILE
+  if enter_folder "$WAYS_COMMAND_DIR" && [[ ! -e .git ]]; then each_earlier "$WAYS_COMMAND_EARLIER" note_init; fi
+  if [[ $starts_repository ]]; then imagine_repository; fi
+  open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR$WAYS_VAR_GIT_WORK_TREE$WAYS_VAR_GIT_INDEX_FILE" || return
+  each_earlier "$WAYS_COMMAND_EARLIER" replay_staging
+  enter_folder "$WAYS_COMMAND_DIR"
+
+  if has_unknown_operand || has_flag --pathspec-from-file; then
+    gap "which paths are committed is unknown"
+  elif ((${#OPERANDS[@]})); then
+    stage -- "${OPERANDS[@]}"
+    has_flag -i --include || only=("${OPERANDS[@]}")
+  elif has_flag -a --all; then
+    stage -- :/
+  elif has_flag -o --only; then
+    scratch_git read-tree HEAD
+  fi
+  if has_flag --amend; then
+    base=("$(git rev-parse -q --verify 'HEAD^' || git hash-object -t tree /dev/null)")
+  fi
+  check_names
+  check_content
+  check_message
+}
+
+load_command "$WAYS_COMMAND_WORDS" && parse_git && [[ $VERB == commit ]] || exit 0
+is_rehearsal --short --porcelain && exit 0
+run_check check_commit
