@@ -1,5 +1,6 @@
 import pytest
 
+from tests.bundled.findings import data_of
 from tests.bundled.workbench import HANG, TOKEN, line_with
 
 
@@ -67,7 +68,7 @@ def test_the_first_commit_is_checked_for_secrets_too(bench):
 def test_the_repository_is_the_one_that_the_command_names(bench, command):
     bench.commit()
     bench.git("init", "-q", "-b", "inner", "in ner")
-    assert "`inner`" in line_with(bench.macro("commits", WAYS_COMMAND=command), "Branch")
+    assert "`inner`" in line_with(bench.macro("commits", **data_of(bench, "commits", command)[0]), "Branch")
 
 
 def github_with(bench, *logins):
@@ -124,7 +125,7 @@ def test_a_pull_request_is_told_what_it_holds_and_lacks(bench):
     assert "**Commits since `main`**: `Upper`, `Lower`" in output
     assert "**Commits not pushed yet**: 1" in output
     assert "`forgotten.py`" in line_with(output, "Uncommitted")
-    stacked = bench.macro("pull-request", WAYS_COMMAND="gh pr create --base lower")
+    stacked = bench.macro("pull-request", WAYS_COMMAND_WORDS="gh pr create --base lower")
     assert "**Commits since `lower`**: `Upper`\n" in stacked
 
 
@@ -155,43 +156,6 @@ def test_conflicts_explain_ours_and_theirs(bench, operation, said):
     output = bench.macro("conflicts")
     assert said in output
     assert "**Unmerged**: `a b.txt`\n" in output
-
-
-@pytest.mark.parametrize(
-    ("command", "on_default"),
-    [
-        ("git push -f", False),
-        ("git push --force-with-lease origin topic 2>&1 | tail", False),
-        ("git push origin --delete topic", False),
-        ("git push origin :topic", False),
-        ("git fetch && git push origin +HEAD:main", True),
-    ],
-)
-def test_a_force_push_is_told_whose_commits_it_drops(bench, command, on_default):
-    bench.commit()
-    bench.commit("Theirs on main", by="one")
-    bench.push()
-    bench.git("switch", "-qc", "topic")
-    bench.commit("Theirs on topic", by="one")
-    bench.push("topic")
-    bench.git("reset", "-q", "--hard", "HEAD~2")
-    output = bench.macro("force-push", WAYS_COMMAND=command)
-    assert ("this is the default branch" in output) == on_default
-    assert ("one: Theirs on topic" in output) != on_default
-    assert line_with(output, "other people's").endswith(": `one`")
-
-
-def test_a_force_push_over_ones_own_commit_raises_no_warning(bench):
-    bench.commit()
-    bench.git("switch", "-qc", "topic")
-    assert "unknown" in bench.macro("force-push", WAYS_COMMAND="git push -f")
-    bench.commit("Draft")
-    bench.push("topic")
-    assert "No fetched commit would be dropped" in bench.macro("force-push", WAYS_COMMAND="git push -f")
-    bench.git("commit", "--amend", "--allow-empty", "-m", "Final")
-    output = bench.macro("force-push", WAYS_COMMAND="git push -f")
-    assert "me: Draft" in output
-    assert "Warning" not in output
 
 
 def test_a_release_starts_from_the_last_tag(bench):

@@ -196,9 +196,17 @@ check_files() {
   check_rm "$WAYS_COMMAND_DIR"
 }
 
+# What is unknown after `mktemp` is most likely the call's own scratch folder: that is noted, but not held.
+note_scratch() {
+  [[ $PROGRAM == mktemp ]] && if_unknown=''
+}
+
 load_command "$WAYS_COMMAND_WORDS" || exit 0
 if parse_git; then
-  is_rehearsal || run_check check_git "What \`git $VERB\` would discard is unknown."
-elif [[ $PROGRAM == rm ]] && ! has_flag --help; then
-  run_check check_files
+  check=check_git if_unknown="What \`git $VERB\` would discard is unknown."
+else
+  check=check_files if_unknown="What \`rm\` would delete is unknown."
 fi
+has_flag --help -h --dry-run && exit 0
+each_earlier "$EARLIER" note_scratch
+run_check $check "$if_unknown"

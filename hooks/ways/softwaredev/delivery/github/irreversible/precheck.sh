@@ -20,7 +20,7 @@ repository() {
 }
 
 load_command "$WAYS_COMMAND_WORDS" '-R --repo -X --method -b --body -t --subject -F --body-file -A --author-email --match-head-commit --visibility -e --env -o --org -a --app -H --header -f -q --jq ' || exit 0
-is_rehearsal && exit 0
+asks_for_help && exit 0
 kind=${OPERANDS[0]-} action=${OPERANDS[1]-} target=''
 [[ ${OPERANDS[2]-} ]] && target=$(code "${OPERANDS[2]}")
 

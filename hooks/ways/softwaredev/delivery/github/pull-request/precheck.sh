@@ -36,4 +36,4 @@ check_pull_request() {
 }
 
 load_command "$WAYS_COMMAND_WORDS" '-B --base --target-branch -t --title -b --body -F --body-file -H --head -R --repo' || exit 0
-[[ $PROGRAM == git ]] || is_rehearsal || run_check check_pull_request
+[[ $PROGRAM == git ]] || is_rehearsal --web -w || run_check check_pull_request

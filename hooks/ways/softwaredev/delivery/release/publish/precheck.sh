@@ -106,4 +106,4 @@ check_publishing() {
 }
 
 load_command "$WAYS_COMMAND_WORDS" "$VALUED" || exit 0
-is_rehearsal --snapshot || [[ $WAYS_VAR_npm_config_dry_run == true ]] || run_check check_publishing
+is_rehearsal --snapshot || [[ ${WAYS_VAR_npm_config_dry_run-} == true ]] || run_check check_publishing
