@@ -8,13 +8,14 @@ import time
 from pathlib import Path
 
 from benchmarks import catalog
+from benchmarks.prechecks import measure_prechecks
 from benchmarks.rig import BARE, Rig, machine
 from tests.box import WAYS
 from ways import client
 from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
-PARTS = ("hooks", "commands", "soak", "client")
+PARTS = ("hooks", "commands", "prechecks", "soak", "client")
 
 
 def main() -> None:
@@ -41,6 +42,8 @@ def main() -> None:
                 hooks(rig, args.against)
             if "commands" in parts:
                 commands(rig)
+            if "prechecks" in parts:
+                measure_prechecks(rig)
             if "soak" in parts:
                 soak(rig)
             if "client" in parts:

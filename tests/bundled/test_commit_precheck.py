@@ -38,7 +38,9 @@ def test_only_what_the_call_commits_is_judged(bench, command, said):
     bench.write({"src/a b.py": f"key = '{TOKEN}'\n", ".env": "A=1", "ok.py": "1", "local.key": "x"})
     before = {path: path.read_bytes() for path in (bench.project / ".git").rglob("*") if path.is_file()}
     assert_finds(bench, "commits", command, said)
-    assert {path: path.read_bytes() for path in (bench.project / ".git").rglob("*") if path.is_file()} == before
+    assert {
+        path: path.read_bytes() for path in (bench.project / ".git").rglob("*") if path.is_file()
+    } == before
 
 
 def test_the_index_counts_and_the_secret_is_never_shown(bench):
@@ -46,7 +48,10 @@ def test_the_index_counts_and_the_secret_is_never_shown(bench):
     bench.write({"a.py": TOKEN})
     bench.git("add", "a.py")
     bench.write({"a.py": "2\n"})
-    assert finding(bench, "commits", "git commit") == "This commit would add what looks like a secret, in: `a.py`\n"
+    assert (
+        finding(bench, "commits", "git commit")
+        == "This commit would add what looks like a secret, in: `a.py`\n"
+    )
     assert finding(bench, "commits", "git commit -a") == ""
 
 

@@ -15,7 +15,9 @@ def dirty(bench):
     bench.commit(files={"src/a.py": "1", "src/b.py": "1", "docs/c.md": "1", ".gitignore": ignored})
     bench.write({"src/b.py": "staged"})
     bench.git("add", "-A")
-    bench.write({"src/a.py": "2", "notes/new.md": "x", ".env": "A=1", "generated/x": "", "node_modules/x": ""})
+    bench.write(
+        {"src/a.py": "2", "notes/new.md": "x", ".env": "A=1", "generated/x": "", "node_modules/x": ""}
+    )
     bench.write({"tmp/x": "", "build/x": ""})
     return bench
 
@@ -69,7 +71,9 @@ def test_only_what_would_be_lost_is_named(dirty, command, said):
     check(dirty, command, said)
 
 
-@pytest.mark.parametrize("command", ["git reset --hard", "git checkout .", "git clean -fdx", "git stash clear"])
+@pytest.mark.parametrize(
+    "command", ["git reset --hard", "git checkout .", "git clean -fdx", "git stash clear"]
+)
 def test_a_clean_tree_has_nothing_to_lose(bench, command):
     bench.commit(files={"a": "1", "b": "1"})
     (bench.project / "b").unlink()

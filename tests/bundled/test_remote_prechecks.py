@@ -46,7 +46,9 @@ def test_an_amended_commit_is_replaced_and_a_removed_one_is_lost(pushed):
     assert "me: Draft" in finding(pushed, "force-push", "git push -f")
 
 
-@pytest.mark.parametrize("command", ["git push -f", "git push origin +topic 2>&1 | tail", "git push origin :topic"])
+@pytest.mark.parametrize(
+    "command", ["git push -f", "git push origin +topic 2>&1 | tail", "git push origin :topic"]
+)
 def test_other_peoples_commits_are_named(pushed, command):
     pushed.commit("Theirs", {"c": "1"}, by="one")
     pushed.push("topic")

@@ -10,9 +10,12 @@ from ways.catalog import layers
 from ways.matching import triggers
 
 COMMANDS = {
-    "commits": ["git commit", "git add -A && git commit -m 'x'", "git -C app commit --amend"],
+    "commits": ["git add a.py", "git commit", "git add -A && git commit -m 'x'", "git -C app commit --amend"],
     "github": ["gh pr list", "gh -R a/b issue view 3", "gh pr merge 7 --squash"],
     "github pull-request": ["git push -u origin HEAD && gh pr create --fill"],
+    "pull-request": ["git push -u origin fix-force", "git push origin topic"],
+    "irreversible": ["gh repo delete a/b", "gh release delete v1"],
+    "secrets commits": ["git add -f a.py .env"],
     "branching": ["git checkout -b fix/x", "git switch -c x origin/main", "git worktree add ../x"],
     "force-push": [
         "git push -f",
@@ -37,7 +40,7 @@ COMMANDS = {
     ],
     "ci": ["gh run view 12 --log-failed"],
     "performance": ["python -m cProfile app.py", "hyperfine 'a' 'b'"],
-    "secrets": ["cat .env", "head app/.env.production", "git add -f a.py .env"],
+    "secrets": ["cat .env", "head app/.env.production"],
     "debugging": ["git bisect start"],
     "deps": ["npm install -D zod", "pnpm add @scope/x", "uv add httpx", "python -m pip install requests"],
     "docker": ["docker build -t x .", "docker system prune -af"],
@@ -47,6 +50,9 @@ COMMANDS = {
         "git clean -fdx",
         "git checkout -- .",
         "git restore .",
+        "git checkout a.py",
+        "git stash drop",
+        "git branch -D old",
         'rm -rf "$DIR"/*',
         "rm -rf ~",
         "rm -rf build .git",
@@ -74,10 +80,10 @@ COMMANDS = {
         *(
             "echo git commit",
             "grep -r 'npm publish' .",
-            "git push -u origin fix-force",
+            "git push origin main",
             "git push && rm -f a",
         ),
-        *("git push origin HEAD:main", "git checkout main", "git checkout -- a.py", "git reset HEAD~1"),
+        *("git push origin HEAD:main", "git checkout main", "git checkout docs/1.2 2>&1", "git reset HEAD~1"),
         *(
             "git restore --staged .",
             "git clean -n",
@@ -86,7 +92,7 @@ COMMANDS = {
             "rm -rf node_modules dist",
         ),
         *(
-            "rm -rf /tmp/scratch",
+            "git checkout --theirs a.py",
             "npm install",
             "npm ci",
             "npm version",

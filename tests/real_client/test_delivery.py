@@ -57,7 +57,7 @@ def test_a_way_grants_no_permission(client):
     assert not (client.project / "made").exists()
 
 
-def test_a_held_commit_is_read_before_anything_is_committed_and_then_runs(client):
+def test_a_way_that_holds_commits_is_read_before_anything_is_committed_and_then_runs(client):
     def git(*args):
         return subprocess.run(
             ["git", *args], cwd=client.project, env=client.env, capture_output=True, text=True
@@ -72,13 +72,10 @@ def test_a_held_commit_is_read_before_anything_is_committed_and_then_runs(client
 
     logs = []
     git("init")
+    client.way("careful", "commands: ^git commit\nhold: true", "CAREFUL-WAY")
     client.settings(permissions=ALLOW)
     run = client.run("go", [[commit("one"), bash("sleep 2"), commit("two")], retry, "done"])
-    assert (
-        run.first_seen("[way: softwaredev/delivery/commits]")
-        == run.first_seen("This is not an error, and")
-        == 1
-    )
+    assert run.first_seen("CAREFUL-WAY") == 1
     assert (logs, git("log", "--format=%s")) == ([""], "after\n")
 
 

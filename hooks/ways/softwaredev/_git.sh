@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# shellcheck disable=SC2034 # the scripts that source this read what it sets
+# shellcheck disable=SC2034,SC2154 # shares its variables with _lib.sh and the scripts that source both
 # What the prechecks of git commands share. Source _call.sh and _lib.sh first.
 
 CHECK_SECONDS=3
@@ -48,6 +48,14 @@ open_repository() {
   make_view 2>/dev/null && return
   if under_dot_git; then gap "git could not read this repository"; fi
   return 1
+}
+
+# From here on, git works on a copy of the index and keeps new objects out of the repository.
+use_scratch_index() {
+  [[ $GIT_INDEX_FILE != "$view/index" ]] || return 0
+  command -p mkdir "$view/new" || return
+  if [[ -e $git_dir/index ]]; then command -p cp -p "$git_dir/index" "$view/index" || return; fi
+  export GIT_INDEX_FILE=$view/index GIT_OBJECT_DIRECTORY=$view/new GIT_ALTERNATE_OBJECT_DIRECTORIES=$view/objects
 }
 
 is_commit() {

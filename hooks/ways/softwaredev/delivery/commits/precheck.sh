@@ -9,14 +9,7 @@
 # shellcheck source-path=SCRIPTDIR source=_style.sh
 . "${BASH_SOURCE[0]%precheck.sh}_style.sh" || exit
 
-# The call's staging is rehearsed on a copy of the index, with new objects kept out of the repository.
-use_scratch_index() {
-  [[ $GIT_INDEX_FILE != "$view/index" ]] || return 0
-  command -p mkdir "$view/new" || return
-  if [[ -e $git_dir/index ]]; then command -p cp -p "$git_dir/index" "$view/index" || return; fi
-  export GIT_INDEX_FILE=$view/index GIT_OBJECT_DIRECTORY=$view/new GIT_ALTERNATE_OBJECT_DIRECTORIES=$view/objects
-}
-
+# The call's staging is rehearsed on a copy of the index.
 scratch_git() {
   use_scratch_index && git -c core.splitIndex=false -c core.looseCompression=0 "$@"
 }

@@ -1,0 +1,59 @@
+"""The bundled prechecks under the real client: clean work runs, and a finding holds the call."""
+
+import subprocess
+
+import pytest
+
+from tests.bundled.workbench import TOKEN
+from tests.real_client.harness import bash
+
+
+def git(client, *args):
+    done = subprocess.run(["git", *args], cwd=client.project, env=client.env, capture_output=True, text=True)
+    return done.stdout
+
+
+@pytest.fixture
+def repository(client):
+    client.write("home/.gitconfig", "[user]\nname = me\nemail = me@example.com\n")
+    client.write("bin/gh", '#!/bin/sh\n[ "$1" = pr ] && echo "$*" >> "$HOME/gh-calls"\n').chmod(0o755)
+    client.env["PATH"] = f"{client.root / 'bin'}:{client.env['PATH']}"
+    client.settings(permissions={"allow": ["Bash"]})
+    git(client, "init", "-b", "main")
+    git(client, "commit", "--allow-empty", "-m", "Start")
+    git(client, "init", "--bare", "../origin.git")
+    git(client, "remote", "add", "origin", "../origin.git")
+    git(client, "push", "-u", "origin", "main")
+    return client
+
+
+def held(run):
+    return [denial["tool_input"]["command"] for denial in run.results[-1]["permission_denials"]]
+
+
+def test_a_clean_commit_push_and_pull_request_are_not_held(repository):
+    repository.write("project/a.py", "print(1)\n")
+    commands = [
+        "git switch -c topic && git add a.py",
+        "git commit -m 'Add a'",
+        "git push -u origin topic",
+        "gh pr create --fill",
+    ]
+    run = repository.run("go", [*map(bash, commands), "done"])
+    assert held(run) == []
+    assert git(repository, "-C", "../origin.git", "log", "--format=%s", "topic") == "Add a\nStart\n"
+    assert (repository.home / "gh-calls").read_text() == "pr create --fill\n"
+    # Each way came with the step before the one that it is about.
+    assert run.first_seen("[way: softwaredev/delivery/commits]") == 1
+    assert run.first_seen("[way: softwaredev/delivery/github/pull-request]") == 3
+
+
+def test_a_secret_in_the_third_commit_is_held(repository):
+    for name, text in {"a.py": "1\n", "b.py": "2\n", "c.py": f"key = '{TOKEN}'\n"}.items():
+        repository.write(f"project/{name}", text)
+    commands = [f"git add {name}.py && git commit -m 'Add {name}'" for name in "abc"]
+    run = repository.run("go", [*map(bash, commands), "done"])
+    assert held(run) == commands[2:]
+    assert git(repository, "log", "--format=%s") == "Add b\nAdd a\nStart\n"
+    assert run.first_seen("would add what looks like a secret, in: `c.py`") == 3
+    assert run.first_seen(TOKEN) is None
