@@ -1,4 +1,4 @@
-"""What the bundled prechecks say of a shell call, which is matched and parsed as under the hook but never run."""
+"""What the bundled prechecks say of a shell call. It is matched as under the hook, but never run."""
 
 import shutil
 

@@ -163,7 +163,7 @@ def test_work_that_exists_nowhere_else_is_listed(bench):
     assert "Nothing was uncommitted" in bench.macro("destructive")
     bench.commit()
     bench.write({"a.py": "22", "notes.txt": ""})
-    output = bench.macro("destructive", WAYS_COMMAND="git reset --hard")
+    output = bench.macro("destructive", WAYS_COMMAND_WORDS="git reset --hard")
     assert "**Uncommitted changes before this command**: `a.py`\n" in output
     assert "**Untracked files before this command**: `notes.txt`\n" in output
     assert f"`{bench.git('rev-parse', '--short', 'HEAD')}`; commits on no remote: 1" in output

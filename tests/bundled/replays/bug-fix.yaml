@@ -65,6 +65,7 @@ steps:
   - prompt: push and open a PR please
     fits: github
   - run: git push -u origin fix/double-discount
+    fits: pull-request
   - read: .github/pull_request_template.md
   - bash: 'gh pr create --title "fix(cart): take a discount once" --body-file /tmp/body.md'
     fits: github pull-request

@@ -66,6 +66,7 @@ steps:
   - run: git add -A && git commit -m "TASK-102 Add due dates to tasks"
     fits: commits
   - run: git push -u origin TASK-102-due-dates
+    fits: pull-request
   - prompt: main has moved, rebase on it and push again
     fits: conflicts branching
     meanwhile: >-
