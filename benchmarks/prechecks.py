@@ -65,14 +65,18 @@ def timer(rig: Rig, command: str) -> Callable[[], float]:
     def once() -> float:
         # A different text each time, since the retry of a held call is not checked.
         tool_input = {"command": f"{command} # {next(calls)}"}
-        return rig.seconds(rig.handler, rig.event("Bash") | {"tool_input": tool_input})
+        event = rig.event("Bash") | {"tool_input": tool_input}
+        rig.model_turn(40_000, calls=[event["tool_use_id"]])  # ends the last call's hold
+        return rig.seconds(rig.handler, event)
 
     return once
 
 
 def report_outcome(rig: Rig, command: str) -> None:
+    call = rig.event("Bash")["tool_use_id"]
+    rig.model_turn(40_000, calls=[call])
     started = time.perf_counter()
-    answer = rig.bash(command)
+    answer = rig.bash(command, tool_use_id=call)
     elapsed = time.perf_counter() - started
     said = answer.text + answer.notice
     outcome = "finished"

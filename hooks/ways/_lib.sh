@@ -101,13 +101,6 @@ git() {
   safe_git "$@" 2>/dev/null
 }
 
-# Move to the folder that the triggering command names with `cd`, `git -C` or `-chdir=`.
-follow_command() {
-  local names="(^cd +|git -C +|-chdir=)(\"([^\"]+)\"|'([^']+)'|([^ ;&|]+))"
-  [[ $1 =~ $names ]] || return 0
-  cd -- "${BASH_REMATCH[3]}${BASH_REMATCH[4]}${BASH_REMATCH[5]}" 2>/dev/null || return 0
-}
-
 # Whether this folder or one above it has a .git, whatever git makes of it.
 under_dot_git() {
   local folder=$PWD
@@ -246,12 +239,6 @@ bounded() {
     kill $! 2>/dev/null
     return 1
   fi
-}
-
-# option_in COMMAND REGEX: the plain value that follows an option or an assignment.
-option_in() {
-  local option="(^| )($2)[= ][\"']?([0-9A-Za-z_][0-9A-Za-z_.:/@-]*)"
-  [[ $1 =~ $option ]] && printf %s "${BASH_REMATCH[3]}"
 }
 
 # warn_of_production KNOWN NAME...: if a name says so, or is one of the words of KNOWN.

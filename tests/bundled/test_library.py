@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tests.bundled.workbench import ROOT, WAYS, way_id
+from tests.bundled.workbench import ROOT, WAYS
 
 
 def test_the_library_lints_clean(box):
@@ -21,11 +21,8 @@ def test_the_core_is_short_and_lists_every_way(box):
     assert [id for id in WAYS if id.rpartition("/")[2] not in core] == []
 
 
-def test_only_actions_that_are_hard_to_take_back_are_held():
-    names = ("commits", "pull-request", "publish", "force-push")
-    held = [way for way in WAYS.values() if way.hold]
-    assert {way.id for way in held} == set(map(way_id, names))
-    assert all(set(way.regexes) - {"pattern"} == {"commands"} and not way.globs.rules for way in held)
+def test_no_way_holds_without_a_finding():
+    assert [id for id, way in WAYS.items() if way.hold or way.hold_each] == []
 
 
 def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():

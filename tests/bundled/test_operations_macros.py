@@ -131,7 +131,7 @@ def test_a_plain_workbook_raises_no_warning(bench):
     assert output == "**Workbook**: `plain.xlsx`\n**Installed**: `xlsx2csv`\n"
 
 
-@pytest.mark.parametrize("source", ["FILE", "WAYS_COMMAND", "WAYS_PROMPT"])
+@pytest.mark.parametrize("source", ["FILE", "WAYS_COMMAND_WORDS", "WAYS_PROMPT"])
 def test_what_an_edit_could_lose_is_found_inside_the_workbook(bench, source):
     path = workbook(bench, "Q3 plan.xlsm", "xl/vbaProject.bin", "xl/charts/chart1.xml")
     bench.write({"~$Q3 plan.xlsm": ""})
