@@ -20,6 +20,7 @@ def the(program, source, **options):
         ("set -e; cd x\ngit commit", "/p/x"),
         ("(cd x && ls); git commit", "/p"),
         ("cd x | ls; cd y & git commit", "/p"),
+        ("for d in x; do cd /$d || continue; git commit; done", "/x"),
         ("cd x || exit 1; git commit", "/p/x"),
         ("mkdir -p x && cd x && ls; git commit", "/p/x"),
         ("cd x; cd /y; cd -; git commit", "/p/x"),
@@ -33,6 +34,7 @@ def the(program, source, **options):
         ("cd $X; cd /y; git commit", "/y"),
         ("cd $X; git commit", None),
         ("cd x*; git commit", None),
+        ("ls || go() { cd x; }; go; git commit", None),
         ("cd x || cd y; git commit", None),
         ("test -d x && cd x; git commit", None),
         ("while ls; do git commit; cd x; done", None),
@@ -63,6 +65,7 @@ def test_a_program_can_choose_its_own_folder(source):
         ("A=1 ls; B=2; aws", {}, False),
         ("export A=1; A=2; aws", {"A": "2"}, False),
         ("unset A; env -u B C=$X aws", {"A": "", "B": "", "C": None}, False),
+        ("A=(1 2); export A=3; aws", {"A": None}, False),
         ("ls && export A=1; aws", {"A": None}, False),
         ("export A=1; source x; B=2 aws", {"A": None, "B": "2"}, True),
         ('eval "$(x)"; aws', {}, True),
@@ -193,13 +196,14 @@ def test_a_call_that_may_change_something(source):
     "filler",
     [
         "cat <<E\n" + "$a " * 60_000 + "\nE\n",
+        "a | " * 1000 + "b;",
         "a=xx;" + "a=$a$a;" * 200,
         "a " + "{a,b}" * 100 + ";",
         "while a; do b=$b.; " * 60 + "done; " * 60,
         "f() { f; f; f; f; f; f; f; f; f; f; }; f;",
         ("( ! { " * 5 + "a $(") * 14 + "a" + (")" + "; } )" * 5) * 14 + ";",
     ],
-    ids=["heredoc", "doubling", "braces", "loops", "recursion", "nesting"],
+    ids=["heredoc", "pipeline", "doubling", "braces", "loops", "recursion", "nesting"],
 )
 def test_text_that_could_grow_without_bound_is_read(filler):
     assert the("git", filler + "git commit").words == ("git", "commit")

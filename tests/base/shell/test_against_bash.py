@@ -28,6 +28,7 @@ CHANGES = [
 ]
 PREFIXES = ["", "", "", "A=p ", "A=p B=$A ", "env B=e ", "env -u A ", "command ", "time ", "! "]
 SHAPES = [
+    "for i in 1 2; do {a}; {c} || continue; {b}; done",
     *("{a}; {b}", "{a}\n{b}", "{a} # it's\n{b}", "{c} && {a}", "{c} || {a}", "{c} && {a} || {b}", "( {a} )"),
     *("{{ {a}; }}", "{{ {a}; }} 2>&1", "{c} | {d} | {e}\n{a}", "{c} 2>&1 | {{ {a}; }}", "{{ {a}; }} & wait"),
     *("if {c}; then {a}; fi", "if {c}; then {a}; elif {d}; then {b}; else {e}; fi", "time {{ {a}; }}"),

@@ -75,7 +75,9 @@ class Expander:
     def assignment(self, nodes: Sequence[Node]) -> str:
         held = self._held(nodes)
         found = ASSIGNMENT.match(held)
-        if found:
+        if found and any(child.type == "array" for child in nodes[0].children):
+            self.state = self.state._replace(arrays=self.state.arrays | {found[1]})
+        elif found:
             held = held[: found.start(3)] + ":".join(map(self._with_home, found[3].split(":")))
         return held.translate(_UNQUOTE)
 

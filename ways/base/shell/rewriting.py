@@ -5,14 +5,14 @@ Line continuations go, and so does `time` before a compound command. The dash of
 """
 
 import re
-from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 HEREDOC = "\ufdd1"  # stands before and after the here-document's number
 HERE_STRING = "\ufdd2"
 
 _Context: TypeAlias = Literal["code", "arithmetic", "braces", "string", "heredoc"]
 
+_MAX_STAGES = 300
 _NEEDS_REWRITING = re.compile(r"<<|`|\btime\s|\bcoproc\s|-[ \t]+\d|\S\\\n")
 _ANYWHERE = r"\\.|`(?:\\.|[^`\\])*+`|\$\(\(|\$\(|\$\{|\""
 _SINGLE_QUOTED = r"\$'(?:\\.|[^'\\])*+'|'[^']*+'"
@@ -21,7 +21,7 @@ _TIMED = r"(?:time(?:[ \t]+-p)?|coproc)[ \t]+(?=[{(!]|(?:for|while|until|if|case
 _DASH_BEFORE_DESCRIPTOR = r"-(?=[ \t]+\d+[<>])"
 _AT_WORD_START = rf"(?<![^\s;&|(])(?:#[^\n]*|(?P<timed>{_TIMED})|{_DASH_BEFORE_DESCRIPTOR})"
 _TOKENS: dict[_Context, str] = {
-    "code": rf"{_ANYWHERE}|{_SINGLE_QUOTED}|{_AT_WORD_START}|<<<[ \t]*|{_OPENS_HEREDOC}|\(\(|[()\n]",
+    "code": rf"{_ANYWHERE}|{_SINGLE_QUOTED}|{_AT_WORD_START}|<<<[ \t]*|{_OPENS_HEREDOC}|\(\(|\|\||[()|\n]",
     "arithmetic": rf"{_ANYWHERE}|[()]",
     "braces": rf"{_ANYWHERE}|\}}",
     "string": _ANYWHERE,
@@ -29,8 +29,7 @@ _TOKENS: dict[_Context, str] = {
 }
 
 
-@dataclass
-class Heredoc:
+class Heredoc(NamedTuple):
     opener: str  # as written, such as <<'EOF'
     delimiter: str
     expands: bool
@@ -39,7 +38,7 @@ class Heredoc:
 
 
 def rewrite(source: str, is_heredoc: bool) -> tuple[str, list[Heredoc]]:
-    if not is_heredoc and not _NEEDS_REWRITING.search(source):
+    if not is_heredoc and not _NEEDS_REWRITING.search(source) and source.count("|") < _MAX_STAGES:
         return source, []
     scanner = _Scanner(source, "heredoc" if is_heredoc else "code")
     text = scanner.rewritten()
@@ -70,7 +69,8 @@ class _Scanner:
         self.at = 0
         self.contexts = [context]
         self.heredocs: list[Heredoc] = []
-        self.waiting: list[Heredoc] = []  # their bodies begin on the next line
+        self.waiting: list[int] = []  # the here-documents whose bodies begin on the next line
+        self.pipes = 0
 
     def rewritten(self) -> str:
         pieces = []
@@ -84,6 +84,8 @@ class _Scanner:
         token = found[0]
         if found.lastgroup == "timed" or token == "\\\n":
             return ""
+        if token == "|":
+            return self._pipe()
         if token == "-":
             return "'-'"
         if found.lastgroup == "end":
@@ -96,10 +98,17 @@ class _Scanner:
         if self.contexts[-1] == "heredoc" and token in ('"', '\\"'):
             return token.replace("\\", "\\\\").replace('"', '\\"')
         if token == "\n":
+            if not self.source[max(found.start() - 80, 0) : found.start()].rstrip().endswith("|"):
+                self.pipes = 0
             self._take_bodies()
         else:
             self._follow_nesting(token)
         return token
+
+    def _pipe(self) -> str:
+        """A very long pipeline is cut by empty stages: the grammar takes quadratic time on a broken one."""
+        self.pipes += 1
+        return "|" if self.pipes % _MAX_STAGES else "| ((1)) && ((1)) |"
 
     def _follow_nesting(self, token: str) -> None:
         context = self.contexts[-1]
@@ -120,13 +129,14 @@ class _Scanner:
     def _open_heredoc(self, found: re.Match[str]) -> str:
         delimiter = re.sub(r"""['"\\]""", "", found["end"])
         heredoc = Heredoc(found[0], delimiter, delimiter == found["end"], bool(found["tabs"]))
+        self.waiting.append(len(self.heredocs))
         self.heredocs.append(heredoc)
-        self.waiting.append(heredoc)
         return f"<{HEREDOC}{len(self.heredocs) - 1}{HEREDOC}"
 
     def _take_bodies(self) -> None:
-        for heredoc in self.waiting:
-            heredoc.body = "".join(self._body_lines(heredoc))
+        for number in self.waiting:
+            heredoc = self.heredocs[number]
+            self.heredocs[number] = heredoc._replace(body="".join(self._body_lines(heredoc)))
         self.waiting = []
 
     def _body_lines(self, heredoc: Heredoc) -> list[str]:

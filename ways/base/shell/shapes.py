@@ -4,7 +4,6 @@ The grammar hangs a redirect on the whole of `a && b >f`, and then takes that as
 pipeline that follows. It also files the arguments after a redirect under its target.
 """
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -18,11 +17,11 @@ class Stage(NamedTuple):
     redirects: list[Node]
 
 
-@dataclass
 class Pipeline:
-    operator: str  # the && or || before it
-    stages: list[Stage] = field(default_factory=list)
-    is_negated: bool = False
+    def __init__(self, operator: str) -> None:
+        self.operator = operator  # the && or || before it
+        self.stages: list[Stage] = []
+        self.is_negated = False
 
 
 class RedirectNodes(NamedTuple):

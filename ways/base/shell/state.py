@@ -16,6 +16,7 @@ class State(NamedTuple):
     previous: str = UNKNOWN  # for `cd -`
     pushed: tuple[str, ...] = ()  # the known top of pushd's stack
     arguments: tuple[str, ...] | None = None  # from $1 on
+    arrays: frozenset[str] = frozenset()  # names that may be arrays, which are never exported
     home: str = UNKNOWN
     hides_variables: bool = False
     exports_all: bool | None = False
@@ -35,7 +36,7 @@ class State(NamedTuple):
         """The variables that the text has given to the commands that start here."""
         variables = {}
         for name, is_exported in self.exported.items():
-            if is_exported is None:
+            if is_exported is None or name in self.arrays:
                 variables[name] = UNKNOWN
             elif not is_exported:
                 variables[name] = ""
@@ -59,7 +60,7 @@ class State(NamedTuple):
     def _with_room(self) -> "State":
         if max(len(self.values), len(self.exported)) < MAX_VARIABLES:
             return self
-        return self._replace(values={}, exported={}, hides_variables=True, home=UNKNOWN)
+        return self._replace(values={}, exported={}, arrays=frozenset(), hides_variables=True, home=UNKNOWN)
 
     def move(self, folder: str) -> "State":
         return self._replace(folder=folder, previous=self.folder)
@@ -107,6 +108,7 @@ def either(one: State, other: State) -> State:
         previous=_agreed(one.previous, other.previous),
         pushed=one.pushed if one.pushed == other.pushed else (),
         arguments=one.arguments if one.arguments == other.arguments else None,
+        arrays=one.arrays | other.arrays,
         home=_agreed(one.home, other.home),
         hides_variables=one.hides_variables or other.hides_variables,
         exports_all=one.exports_all if one.exports_all == other.exports_all else None,

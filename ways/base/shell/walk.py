@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from tree_sitter import Node
@@ -27,14 +27,15 @@ class Function(NamedTuple):
     body: Node
     heredocs: list[rewriting.Heredoc]
     defined_in: State
+    is_certain: bool  # it is defined on every path, and not in a subshell
 
 
-@dataclass
 class Redirection:
-    written: list[Word] = field(default_factory=list)
-    files: list[file_uses.Redirect] = field(default_factory=list)
-    stdin: str | None = None  # None if it is left alone
-    diverts_output: bool = False
+    def __init__(self) -> None:
+        self.written: list[Word] = []
+        self.files: list[file_uses.Redirect] = []
+        self.stdin: str | None = None  # None if it is left alone
+        self.diverts_output = False
 
 
 class Walk(Flow):
@@ -130,8 +131,14 @@ class Walk(Flow):
 
     def define(self, node: Node, state: State) -> None:
         name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if name is not None and body is not None:
-            self.functions[text_of(name)] = self.unread[body] = Function(body, self.heredocs, state)
+        if name is None or body is None:
+            return
+        is_at_top = self.depth == 1 and self.nesting == 1
+        function = Function(body, self.heredocs, state, is_at_top)
+        rival = self.functions.get(text_of(name))
+        if rival and not is_at_top and rival.body not in self.read_blind:
+            self.unread[rival.body] = rival  # a later call may still mean this one
+        self.functions[text_of(name)] = self.unread[body] = function
 
     def redirected(self, stage: Stage, state: State) -> Outcome:
         """A compound command's files are listed with its last simple command."""
@@ -248,7 +255,8 @@ class Walk(Flow):
             return self._call(self.functions[name], words, state)
         if name in ("break", "continue", "return"):
             self.jumps.append(state)
-        elif name == "trap" and arguments:
+            return regardless(state._replace(has_ended=True))
+        if name == "trap" and arguments:
             self._script(arguments[0], state.forgotten())
         elif name == "eval":
             return self._eval(" ".join(arguments), state)
@@ -273,6 +281,8 @@ class Walk(Flow):
         self.calls -= 1
         after = any_of(outcome.state, self.jumps[first_jump:])
         del self.jumps[first_jump:]
+        if not function.is_certain and after._replace(arguments=state.arguments) != state:
+            after = state.forgotten()
         for command in self.commands[first_command:]:
             if command.words[0] in ("local", "declare", "typeset"):
                 after = _without_locals(command.written.words[1:], after)
