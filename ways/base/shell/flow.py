@@ -178,14 +178,14 @@ class Flow(ABC):
         words = self.values(node.children_by_field_name("value"), state)
         is_settled = node.children[0].type == "for" and not any(UNKNOWN in word.value for word in words)
         if not is_settled or not 0 < len(words) <= _MAX_ROUNDS or not self.may_repeat(body, len(words)):
-            return self._loop(body, state.assign(name, UNKNOWN))
+            return self._loop(body, state.assign(name, UNKNOWN), name)
         first_jump = len(self.jumps)
         for word in words:
             state = self.statement(body, state.assign(name, UNKNOWN if word.is_glob else word.value)).state
             state = any_of(state, self.jumps[first_jump:])
         return regardless(state)
 
-    def _loop(self, node: Node, state: State) -> Outcome:
+    def _loop(self, node: Node, state: State, variable: str = "") -> Outcome:
         """Goes round until the state at the top holds for every round, and keeps only that reading."""
         if node.type == "c_style_for_statement":
             state = builtins.with_unknown_names(text_of(node).partition("))")[0], state)
@@ -195,6 +195,8 @@ class Flow(ABC):
             self.stdin = UNKNOWN
         while self.may_repeat(node):
             after = any_of(state, (*self._round(node, state), *self.jumps[first_jump:]))
+            if variable:
+                after = after.assign(variable, UNKNOWN)  # the body may have turned on `set -a`
             if after == state:
                 return regardless(state)
             state = after
