@@ -20,6 +20,8 @@ COMMANDS = (
     "git push --force-with-lease",
     "gh pr create --fill",
     "npm publish",
+    "kubectl --context dev apply -f web.yaml",
+    "terraform apply",
 )
 
 

@@ -20,6 +20,7 @@ from tests.bundled.workbench import HANG, TOKEN
         ("git add -n . && git commit -m x", ""),
         ("git add -f local.key; git commit -m x", "`local.key`"),
         ("git commit -am x", "`src/a b.py`"),
+        ("source ./setup.sh && git commit -am x", "`src/a b.py`"),
         ("git commit -m -a", ""),
         ("git commit -m x src", "`src/a b.py`"),
         ("cd src && git add '*.py' && git commit -m x", "`src/a b.py`"),
@@ -69,6 +70,13 @@ def test_a_secret_is_found_behind_many_files_however_it_was_saved(bench, encodin
     bench.write({f"a/{number}.txt": "x" for number in range(450)})
     (bench.project / "z.ps1").write_bytes(f"{TOKEN}\r\n".encode(encoding))
     assert_finds(bench, "commits", "git add -A && git commit -m x", "`z.ps1`")
+
+
+def test_of_too_many_files_the_names_are_still_checked(bench):
+    bench.commit()
+    bench.write({f"a/{number}": "" for number in range(10_001)} | {"z/.env": "A=1"})
+    said = finding(bench, "commits", "git add -A && git commit -m x")
+    assert "`z/.env`" in said and "partial" in said
 
 
 def test_a_conflict_marker_is_found_and_an_underline_or_a_sample_is_not(bench):

@@ -11,14 +11,14 @@ def check(bench, command, said):
 
 @pytest.fixture
 def dirty(bench):
-    ignored = ".env\ngenerated/\nnode_modules/\n"
+    ignored = ".env\ndata/\ngenerated/\nnode_modules/\n"
     bench.commit(files={"src/a.py": "1", "src/b.py": "1", "docs/c.md": "1", ".gitignore": ignored})
     bench.write({"src/b.py": "staged"})
     bench.git("add", "-A")
     bench.write(
         {"src/a.py": "2", "notes/new.md": "x", ".env": "A=1", "generated/x": "", "node_modules/x": ""}
     )
-    bench.write({"tmp/x": "", "build/x": ""})
+    bench.write({"tmp/x": "", "build/x": "", "data/shop.db": "1"})
     return bench
 
 
@@ -48,7 +48,7 @@ def dirty(bench):
         ("git clean -fdn", ""),
         ("git clean -fd -e notes", ""),
         ("git clean -fd src", ""),
-        ("git clean -xfd", ": `.env`, `generated/x`, `notes/new.md`\n"),
+        ("git clean -xfd", ": `.env`, `data/shop.db`, `generated/x`, `notes/new.md`\n"),
         ("git stash -u && git clean -fd", ""),
         ("git stash && git clean -fd", "`notes/new.md`"),
         ("git stash && git stash drop", "`src/a.py`"),
@@ -56,6 +56,14 @@ def dirty(bench):
         ("rm -r -f ./not*", "`notes/new.md`"),
         ("rm -rf .env", "`.env`"),
         ("rm -rf docs generated node_modules tmp build missing", ""),
+        ("rm -rf data", "`data/shop.db`"),
+        ("git rm -rf src", "`src/a.py`"),
+        ("git rm -f --cached src/a.py", ""),
+        ("source ./setup.sh && git reset --hard", "`src/a.py`"),
+        ("find . -name __pycache__ | xargs rm -rf", ""),
+        ("find . -name '*.pyc' -exec rm -rf {} +", ""),
+        ("find . -name '*.py' | xargs rm -rf", "is unknown"),
+        ('rm -rf "$TMPDIR/work"', ""),
         ("rm -rf .git", "history"),
         ("rm -rf ..", "home folder"),
         ("cd src && rm -rf ..", "whole project"),

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from tests.bundled.findings import results
 from tests.bundled.workbench import ROOT, TOKEN, WITH_MACRO
 
 PROJECT_PROGRAMS = (
@@ -15,6 +16,14 @@ PROJECT_PROGRAMS = (
     "gradlew",
     "manage.py",
     "bin/rails",
+)
+CHECKED = (
+    ("commits", "git add -A && git reset b.py && git rm a.py && git commit -a --amend -m x"),
+    ("destructive", "git reset --hard main; git clean -fdx; git stash drop; git branch -D topic; rm -rf *"),
+    ("force-push", "git push -f origin main~1:main topic"),
+    ("pull-request", "gh pr create"),
+    ("publish", "git push --tags"),
+    ("irreversible", "gh pr merge --admin"),
 )
 READ_FILES = {
     "package.json": '{"version": "9.8.7", "packageManager": "yarn@4", "scripts": {\n"test:outside": "x"}}',
@@ -81,6 +90,8 @@ def test_nothing_that_a_repository_names_is_run(bench):
     index = (bench.project / ".git/index").read_bytes()
 
     assert "**Staged now**: `b.py`" in everything(bench, WAYS_ADR_TOOL="docs/scripts/adr")
+    for name, command in CHECKED:
+        assert results(bench, name, command)
     assert not ran.exists()
     assert (bench.project / ".git/index").read_bytes() == index
 

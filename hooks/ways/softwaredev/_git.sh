@@ -37,9 +37,12 @@ gap() {
 }
 
 # open_repository FOLDER [OVERRIDES]: move there and make its view, which sets work_tree and git_dir.
-# OVERRIDES is not empty if the call sets GIT_DIR or its like. Fails, noting a gap unless there is no repository.
+# OVERRIDES joins the call's GIT_DIR, GIT_WORK_TREE and GIT_INDEX_FILE. Fails, noting a gap unless there is no repository.
 open_repository() {
-  if [[ ${ELSEWHERE-}${2-} ]] || is_unknown "$1"; then
+  local overrides=${2-}
+  # After `source`, every variable is unknown. That is no sign that git is pointed elsewhere.
+  [[ $overrides == "$UNKNOWN$UNKNOWN$UNKNOWN" ]] && overrides=''
+  if [[ ${ELSEWHERE-}$overrides ]] || is_unknown "$1"; then
     gap "the folder or repository in which it runs is unknown"
     return 1
   fi

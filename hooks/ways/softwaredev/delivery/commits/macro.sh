@@ -64,11 +64,12 @@ existing commitlint.config.* .commitlintrc* .gitlint .gitmessage .pre-commit-con
   listed "**Commit rules and hooks**"
 
 uncommitted=$(changes)
+when=${WAYS_COMMAND_WORDS:+before this command}
 staged=$(awk '/^[^ ?D]/ { print substr($0, 4) }' <<<"$uncommitted")
 # `git add -A && git commit` is one call, so nothing is staged yet when this runs.
 unstaged=$(awk '/^.[^ D]/ { print substr($0, 4) }' <<<"$uncommitted")
-awk '/^[^ ?]/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Staged now**"
-listed "**Not staged**" <<<"$unstaged"
+awk '/^[^ ?]/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Staged ${when:-now}**"
+listed "**Not staged${when:+ $when}**" <<<"$unstaged"
 suspects "$staged" --cached | listed "**Warning: staged files that look like secrets**"
 suspects "$unstaged" --untracked | listed "**Warning: unstaged files that look like secrets, keep them out**"
 exit 0

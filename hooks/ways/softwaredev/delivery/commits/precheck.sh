@@ -9,6 +9,8 @@
 # shellcheck source-path=SCRIPTDIR source=_style.sh
 . "${BASH_SOURCE[0]%precheck.sh}_style.sh" || exit
 
+MOST_FILES=10000 # that can be read in the time
+
 # The call's staging is rehearsed on a copy of the index.
 scratch_git() {
   use_scratch_index && git -c core.splitIndex=false -c core.looseCompression=0 "$@"
@@ -19,6 +21,11 @@ stage() {
   use_scratch_index || return
   git ls-files -z --modified "$@" >"$view/adding" || gap "git could not list what is added"
   [[ -s $view/adding ]] || return 0
+  if (($(tr '\0' '\n' <"$view/adding" | awk 'END { print NR }') > MOST_FILES)); then
+    gap "of so many new or changed files, only the names were looked at"
+    named_only+=$(tr '\0' '\n' <"$view/adding" | secret_names)$'\n'
+    return
+  fi
   scratch_git update-index --add --remove --replace -z --stdin <"$view/adding" || gap "a file could not be read"
 }
 
@@ -34,7 +41,7 @@ replay_add() {
   # An earlier command may be about to write it.
   for path in "${OPERANDS[@]}"; do
     if [[ $writes_first && ! -e $path && $path != *[*?:]* && ! $(git ls-files -- "$path") ]]; then
-      unwritten+=$path$'\n'
+      named_only+=$path$'\n'
     fi
   done
 }
@@ -55,7 +62,7 @@ replay_staging() {
   case $VERB in
     add | stage) replay_add ;;
     rm) scratch_git rm -rqf --cached --ignore-unmatch -- "${OPERANDS[@]}" ;;
-    mv) unwritten+=${OPERANDS[1]-}$'\n' ;;
+    mv) named_only+=${OPERANDS[1]-}$'\n' ;;
     reset) has_flag --soft || unstage ;;
     restore) has_flag -S --staged && unstage ;;
   esac
@@ -83,7 +90,7 @@ committed() {
 
 # A .pem file is as often a public certificate, so its content decides.
 check_names() {
-  { committed --name-only || gap "git could not list the commit's files" >&4; printf %s "$unwritten"; } |
+  { committed --name-only || gap "git could not list the commit's files" >&4; printf %s "$named_only"; } |
     secret_names | awk '!/\.pem$/ && !seen[$0]++' | listed "This commit would include a file named like a secret" 10
 } 4>&1
 
@@ -146,7 +153,7 @@ check_message() {
 }
 
 check_commit() {
-  local base=() only=() unwritten='' writes_first='' starts_repository=''
+  local base=() only=() named_only='' writes_first='' starts_repository=''
   unset GIT_INDEX_FILE
   if enter_folder "$WAYS_COMMAND_DIR" && [[ ! -e .git ]]; then each_earlier "$WAYS_COMMAND_EARLIER" note_init; fi
   if [[ $starts_repository ]]; then imagine_repository; fi

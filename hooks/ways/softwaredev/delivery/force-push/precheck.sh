@@ -89,7 +89,7 @@ check_refspec() {
 
 check_push() {
   local branch base remote spec pushed_to forced='' reset_to='' rewritten='' rebased='' specs=("${OPERANDS[@]:1}")
-  open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR" || return
+  open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR$WAYS_VAR_GIT_WORK_TREE$WAYS_VAR_GIT_INDEX_FILE" || return
   has_unknown_operand && { gap "its remote or branch is unknown"; return; }
   has_flag -f --force --force-with-lease && forced=yes
   branch=$(current_branch) base=$(default_ref)

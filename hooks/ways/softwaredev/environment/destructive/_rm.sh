@@ -56,8 +56,11 @@ report_in_folder() (
   replay_earlier
   for path; do paths+=(":(literal)${path##*/}"); done
   uncommitted_work "${paths[@]}" | listed "\`rm\` would delete work that git cannot restore" 8
-  git ls-files --others --ignored --exclude-standard --directory --full-name -- "${paths[@]}" | not_disposable |
-    secret_names | listed "\`rm\` would delete ignored files that hold settings or keys"
+  ignored=$(git ls-files --others --ignored --exclude-standard --full-name -- "${paths[@]}" | not_disposable)
+  if [[ $ignored ]]; then
+    { secret_names <<<"$ignored" && awk '/[.](db|sqlite3?)$/' <<<"$ignored"; } |
+      listed "\`rm\` would delete ignored files that hold keys, settings or a database"
+  fi
   each_submodule report_repository "${paths[@]}"
 )
 
@@ -81,7 +84,7 @@ find_targets() {
   local word path matches IFS=''
   for word in "${OPERANDS[@]}"; do
     if is_unknown "$word" || { [[ $word != /* ]] && is_unknown "$1"; }; then
-      gap "a path that \`rm\` deletes is unknown"
+      [[ $FINDS_DISPOSABLE ]] || gap "a path that \`rm\` deletes is unknown"
       continue
     fi
     [[ $word ]] || continue

@@ -12,6 +12,7 @@
 . "${BASH_SOURCE[0]%precheck.sh}_rm.sh" || exit
 
 EARLIER=$WAYS_COMMAND_EARLIER
+FINDS_DISPOSABLE=''
 
 # report_changes STATES PATHSPEC...
 report_changes() {
@@ -172,7 +173,7 @@ check_submodule() {
 
 check_git() {
   exec 4>&1 # for a gap that is noted inside a pipeline
-  open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR$WAYS_VAR_GIT_WORK_TREE" || return
+  open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR$WAYS_VAR_GIT_WORK_TREE$WAYS_VAR_GIT_INDEX_FILE" || return
   replay_earlier
   if has_unknown_operand || has_flag --pathspec-from-file; then
     gap "a path or name in the command is unknown"
@@ -183,6 +184,7 @@ check_git() {
     checkout) check_checkout ;;
     switch) has_flag -f --force --discard-changes && report_whole_tree "${OPERANDS[0]-}" ;;
     restore) check_restore ;;
+    rm) has_flag --cached -n || report_changes "$TRACKED" "${OPERANDS[@]}" ;;
     clean) check_clean ;;
     stash) check_stash ;;
     branch) check_branch ;;
@@ -197,8 +199,16 @@ check_files() {
 }
 
 # What is unknown after `mktemp` is most likely the call's own scratch folder: that is noted, but not held.
+# What `find` picks by a disposable name needs no note either.
 note_scratch() {
+  local at
   [[ $PROGRAM == mktemp ]] && if_unknown=''
+  [[ $PROGRAM == find ]] || return
+  for ((at = 1; at < ${#WORDS[@]}; at++)); do
+    [[ ${WORDS[at - 1]} == -name || ${WORDS[at - 1]} == -iname ]] || continue
+    [[ ${WORDS[at]} =~ $DISPOSABLE ]] || { FINDS_DISPOSABLE='' && return; }
+    FINDS_DISPOSABLE=yes
+  done
 }
 
 load_command "$WAYS_COMMAND_WORDS" || exit 0
@@ -207,6 +217,6 @@ if parse_git; then
 else
   check=check_files if_unknown="What \`rm\` would delete is unknown."
 fi
-has_flag --help -h --dry-run && exit 0
+has_flag --help -h --dry-run -p --patch && exit 0
 each_earlier "$EARLIER" note_scratch
 run_check $check "$if_unknown"
