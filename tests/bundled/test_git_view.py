@@ -131,5 +131,6 @@ def test_gh_gets_the_view_and_starts_outside_the_project(bench):
 
 def test_kubectl_starts_outside_the_project_and_still_finds_its_config(bench):
     bench.stand_in("kubectl", 'echo "$PWD $KUBECONFIG" > "$HOME/seen"; echo dev')
-    bench.macro("kubernetes", KUBECONFIG="mine:/etc/other")
-    assert (bench.home / "seen").read_text() == f"/ {bench.project}/mine:/etc/other\n"
+    bench.write({"mine": "", "../other": ""})
+    bench.macro("kubernetes", KUBECONFIG=f"mine:{bench.outside}/other")
+    assert (bench.home / "seen").read_text() == f"/ {bench.project}/mine:{bench.outside}/other\n"
