@@ -74,6 +74,7 @@ def test_a_faulty_unless_turns_its_way_off_and_names_the_line(box, nested):
         ("cd ../tree && git commit", True),
         ("git -C ../tree status && git commit", False),
         ("git commit; git -C ../tree commit", True),
+        ('cd ../tree && cd "$(git rev-parse --show-toplevel)" && git commit', True),
         ('cd "$WHERE" && git commit', False),
     ],
 )

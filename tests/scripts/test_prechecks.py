@@ -78,6 +78,12 @@ def test_a_check_that_could_not_finish_says_so_and_holds_nothing(box, checker, s
     assert ("could not finish" in answer.context) is bool(note)
 
 
+def test_a_partial_check_tells_the_model_why_and_is_no_fault(box, checker):
+    checker("echo 'partial: the folder is unknown' >&2; exit 2")
+    answer = box.bash("ship")
+    assert "only in part: the folder is unknown" in answer.context and not answer.refusal + answer.notice
+
+
 def test_a_projects_precheck_passes_the_trust_gate(box, checker):
     checker('touch "$HOME/ran"; echo risk', layer="project")
     assert "not trusted" in box.bash("ship").notice and not (box.home / "ran").exists()

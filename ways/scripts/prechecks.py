@@ -11,6 +11,7 @@ from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 
 MAX_FINDING = 2_000  # characters
+_PARTIAL = "partial:"  # starts a line of stderr that is meant for the model
 MAX_RUNS = 16  # of one way's script for one call
 
 
@@ -57,6 +58,10 @@ def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) ->
 def _read(match: Match, job: Job, result: Result, checked: Checked) -> None:
     if text := preparing.printed(result):
         checked.findings.append((match, text[:MAX_FINDING]))
+    if result.stderr.startswith(_PARTIAL):
+        reason = result.stderr.removeprefix(_PARTIAL).partition("\n")[0].strip()[:200]
+        checked.notes.append(f"Note: {match.way.base_id} checked this call only in part: {reason}")
+        return
     said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
     problem = preparing.failure(result, job)
     if problem and not said_no and not (text and result.code):

@@ -1,7 +1,10 @@
 """What the shell's own commands do to its state, and what the simplest programs print."""
 
+import os
 import re
+from pathlib import Path
 
+from ways.base import worktree
 from ways.base.shell.state import MAX_VALUE, Outcome, State, regardless
 from ways.base.shell.word import ASSIGNMENT, UNKNOWN, Words, past_options, program, resolve
 
@@ -145,6 +148,9 @@ def output_of(words: Words, stdin: str, folder: str) -> str:
         return stdin
     if name == "pwd" and not arguments:
         return folder + "\n"
+    if name == "git" and arguments == ["rev-parse", "--show-toplevel"] and UNKNOWN not in folder:
+        checkout = worktree.checkout_around(Path(folder)) if os.path.isdir(folder) else None
+        return f"{os.path.realpath(checkout.top)}\n" if checkout else UNKNOWN
     if name == "echo":
         return _echoed(arguments)
     if name == "printf" and arguments and not arguments[0].startswith("-"):
