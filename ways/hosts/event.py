@@ -54,6 +54,7 @@ class Event:
     # What is said or done.
     prompt_id: str = ""  # names the turn
     prompt: str = ""
+    previous_reply: str | None = None  # what the agent last said; None if only the transcript knows
     tool: str = ""
     call: str = ""  # the tool call's id
     only_looks: bool = False  # the tool cannot change anything

@@ -88,7 +88,7 @@ run_check() {
   elif [[ $gaps && ${2-} ]]; then
     echo "$2 The check was partial: $gaps."
   elif [[ $gaps ]]; then
-    echo "the check was partial: $gaps" >&2
+    echo "partial: $gaps" >&2
     return 2
   fi
 }
