@@ -56,7 +56,7 @@ class Embedder:
         if not self.is_complete(profile):
             with self._body_lock:
                 if not self.is_complete(profile):
-                    sections = [self._rows(text) for text in profile.sections()]
+                    sections = [self.rows(text) for text in profile.sections()]
                     self.known[profile] = self._assemble(profile, sections, True)
 
     def is_complete(self, profile: Profile) -> bool:
@@ -64,10 +64,10 @@ class Embedder:
         return vectors is not None and vectors.complete
 
     def _assemble(self, profile: Profile, sections: list[Integers], complete: bool) -> Vectors:
-        description = self._rows(profile.description, with_pieces=True)
+        description = self.rows(profile.description, with_pieces=True)
         vocabulary = description[:1]
         if profile.vocabulary:
-            vocabulary = self._rows(profile.vocabulary, with_pieces=True)
+            vocabulary = self.rows(profile.vocabulary, with_pieces=True)
         examples = self._prompt_rows(profile.examples)
         groups = [
             description[:1],
@@ -81,9 +81,9 @@ class Embedder:
         return Vectors(key, np.concatenate(groups), tuple(map(len, groups)), complete)
 
     def _prompt_rows(self, prompts: tuple[str, ...]) -> list[Integers]:
-        return [self._rows(words.without(prompt, words.FILLER)) for prompt in prompts]
+        return [self.rows(words.without(prompt, words.FILLER)) for prompt in prompts]
 
-    def _rows(self, text: str, with_pieces: bool = False) -> Integers:
+    def rows(self, text: str, with_pieces: bool = False) -> Integers:
         """The text's vector, followed if asked by that of each word piece."""
         stored = self._stored(text, with_pieces)
         if stored is not None:
