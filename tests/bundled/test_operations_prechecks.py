@@ -201,11 +201,7 @@ def answers(box, commands):
 def test_a_change_is_held_and_its_target_is_named(ops):
     wrong = {}
     for command, answer in answers(ops, HELD):
-        if (
-            HELD[command] not in answer.refusal
-            or "hunter2" in answer.text
-            or "could not finish" in answer.text
-        ):
+        if HELD[command] not in answer.refusal or "hunter2" in answer.text or "only in part" in answer.text:
             wrong[command] = answer.refusal or answer.notice
     assert wrong == {}
 

@@ -20,6 +20,7 @@ from ways.hosts import registry
 from ways.hosts.claude.answer import CAP, size
 from ways.matching.match import Match
 from ways.scripts.outputs import Output
+from ways.session import claims
 from ways.session.claims import Claim
 from ways.session.store import Store
 
@@ -28,8 +29,10 @@ AGENTS = ["", "a", "b"]
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_each_matched_way_arrives_exactly_once_for_each_context(box, seed):
+def test_each_matched_way_arrives_exactly_once_for_each_context(box, seed, monkeypatch):
     rng, tokens = random.Random(seed), count()
+    box.config("budget: 10000000")
+    monkeypatch.setattr(claims, "MOST_WAITS", 1_000)
     sizes = {name: rng.choice([10, 3000, 6000, 12_000]) for name in NAMES}
 
     def write(name):

@@ -29,7 +29,7 @@ def test_core_and_each_kind_of_way_reach_the_model_once(client):
     client.way("failure", "output: no such widget", "OUTPUT-WAY")
     write = tool("Write", file_path=str(client.project / "src/a.txt"), content="x")
     script = [
-        bash("mkdir src && cd src && touch a"),
+        bash("mkdir src && cd src && touch ../a"),
         write,
         bash("echo no such widget; exit 1"),
         bash("touch b"),

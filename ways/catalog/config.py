@@ -35,6 +35,7 @@ class Config:
     sensitivity: str = "normal"
     model: Path | None = None
     macro_timeout: float = 5.0
+    budget: int = 40_000  # characters of triggered guidance in one context
     default_scope: tuple[Scope, ...] = ("agent",)
     refire_presets: dict[str, float] = field(default_factory=lambda: PRESETS)
     refire_backoff: float = 2.0
@@ -65,11 +66,17 @@ def _model(field: Field) -> Path:
     return Path(folder)
 
 
+def _budget(field: Field) -> int:
+    digits = field.word().replace(",", "").replace("_", "")
+    return int(Field(digits, field.line).number(0, 100_000_000))
+
+
 _READERS: dict[str, Callable[[Field], Any]] = {
     **dict.fromkeys(("enabled", "subagents", "hold", "bundled", "core", "semantic"), Field.flag),
     "sensitivity": lambda field: field.choice("low", "normal", "high"),
     "model": _model,
     "macro_timeout": parse.macro_timeout,
+    "budget": _budget,
     "default_scope": parse.scopes,
     "refire_backoff": lambda field: field.number(1, 10),
     "disabled_domains": lambda field: tuple(word.lower() for word in field.words()),

@@ -13,7 +13,7 @@ def restore(live: dict[str, Way], below: dict[str, Way], own: Config) -> dict[st
     """
     restored = {}
     for way in below.values():
-        if not way.can_hold or way.is_check:
+        if not way.can_hold or way.is_check or way.at:
             continue
         guard = replace(
             way, scope=way.scope or own.default_scope, macro_timeout=way.macro_timeout or own.macro_timeout

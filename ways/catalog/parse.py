@@ -144,6 +144,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "scope": scopes,
     "unless": _unless,
     "hold": _hold,
+    "at": lambda field: field.choice("stop"),
     "refire": _refire,
     "macro": lambda field: field.choice("prepend", "append"),
     "macro_timeout": macro_timeout,

@@ -54,6 +54,7 @@ class Way:
     unless: "Way | None" = None  # holds just the nested triggers
     hold: bool = False
     hold_each: bool = False
+    at: str = ""  # "stop" to wait for the end of the turn
     may_hold: bool = True  # false under `hold: false` in config
     refire: float | str | None = None  # a fraction of the window, or a preset's name
 

@@ -14,7 +14,10 @@ from ways.authoring.importing.outcome import ImportResult, bring
 from ways.authoring.placing import shown
 from ways.base import places
 from ways.base.project import current_project
+from ways.catalog import layers
 from ways.cli import output
+from ways.engine import always_on
+from ways.hosts import registry
 
 EXAMPLE = """\
 ways author import --dry-run
@@ -36,6 +39,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     outcomes = bring(args.paths, current_project().nearest, args.dry_run)
     warnings = [text for tool, text in _WARNINGS.items() if any(o.tool == tool and o.id for o in outcomes)]
+    if late := always_on.late(layers.load(current_project()), registry.DEFAULT):
+        warnings.append(always_on.warning(", ".join(way.id for way in late), registry.DEFAULT))
     if args.json:
         output.print_json(
             {"dry_run": args.dry_run, "rules": list(map(asdict, outcomes)), "warnings": warnings}

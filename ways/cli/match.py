@@ -92,6 +92,8 @@ def _fire(fire: dict[str, Any]) -> list[str]:
         extras.append("macro")
     if fire["precheck"]:
         extras.append("precheck")
+    if fire["at"]:
+        extras.append("at the end of the turn")
     if fire["holds"]:
         extras.append("holds the call")
     return [paint("fires", "green"), fire["id"], f"{why} {paint('(' + ', '.join(extras) + ')', 'dim')}"]

@@ -1,12 +1,13 @@
 """Ways to text, and as much of it as one answer has room for."""
 
+import math
 import re
 from dataclasses import dataclass
 
 from ways.catalog.way import CORE_ID, Way
 from ways.hosts.host import Host
 from ways.scripts.outputs import CUT_NOTE, Output
-from ways.session.claims import Claim
+from ways.session.claims import ALWAYS_ON, Claim
 
 SEPARATOR = "\n\n"
 _MACRO_SHARE = 2_000  # what a macro keeps when it and the body do not both fit
@@ -17,9 +18,19 @@ class Piece:
     claim: Claim
     text: str
 
+    @property
+    def spent(self) -> int:
+        """What it takes of the context's budget."""
+        return 0 if self.claim.match.trigger in ALWAYS_ON else len(self.text)
 
-def pack(claims: list[Claim], outputs: dict[str, Output], host: Host, preface: str = "") -> list[Piece]:
-    """Whole ways in order. One that does not fit is passed over, and later ones are still tried."""
+
+def pack(
+    claims: list[Claim], outputs: dict[str, Output], host: Host, preface: str = "", allowed: float = math.inf
+) -> list[Piece]:
+    """Whole ways in order. One that does not fit is passed over, and later ones are still tried.
+
+    `allowed` is what is left of the context's budget.
+    """
     whole = room = host.CAP - (host.size(preface + SEPARATOR) if preface else 0)
     pieces: list[Piece] = []
     passed_over = set()
@@ -29,10 +40,12 @@ def pack(claims: list[Claim], outputs: dict[str, Output], host: Host, preface: s
             continue
         body = check_text(way.body, claim.anchored) if way.is_check else way.body
         text = render(way, body, outputs.get(way.id, Output()).text, host, whole)
-        if host.size(text) > room:
+        piece = Piece(claim, text)
+        if host.size(text) > room or (claim.is_budgeted and piece.spent > allowed):
             passed_over.add(way.id)
             continue
-        pieces.append(Piece(claim, text))
+        pieces.append(piece)
+        allowed -= piece.spent
         if text:
             room -= host.size(text + SEPARATOR)
     return pieces

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ways.engine import budget, planning, step_calls
+from ways.catalog.way import Way
+from ways.engine import allowance, budget, planning, step_calls
 from ways.engine.budget import Piece
 from ways.engine.plan import Plan
 from ways.engine.request import Request
@@ -11,9 +12,10 @@ from ways.hosts.event import Event, Reply
 from ways.scripts import outputs, postchecks, prechecks
 from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
-from ways.session import claims, findings, holds, log, receipts
+from ways.session import claims, deferred, findings, holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.gauge import Gauge
+from ways.session.record import Record
 
 _LOGGED_WAITING = 10
 
@@ -25,6 +27,10 @@ class Draft:
     pieces: list[Piece]
     outputs: dict[str, Output]  # by way id
     waiting: list[Claim]  # there was no room for these
+
+    @property
+    def spending(self) -> dict[Way, int]:
+        return {piece.claim.way: piece.spent for piece in self.pieces}
 
 
 def carry_out(plan: Plan, request: Request) -> Reply:
@@ -40,9 +46,7 @@ def carry_out(plan: Plan, request: Request) -> Reply:
 
 
 def _deliver(plan: Plan, request: Request) -> Reply:
-    record = plan.situation.record
-    is_new_prompt = plan.situation.event.kind == "prompt" and record.passed_over
-    if plan.matches or plan.waits_for or plan.prechecks or record.owed or is_new_prompt:
+    if _changes_record(plan):
         plan = _claim(plan, request)
     if not plan.claims:
         return _reply(plan, Draft([], {}, []), [])
@@ -50,6 +54,22 @@ def _deliver(plan: Plan, request: Request) -> Reply:
     sent = _settle(plan, draft, request)
     _log(plan, draft, sent, request)
     return _reply(plan, draft, sent)
+
+
+def _changes_record(plan: Plan) -> bool:
+    """Most events do not, and are spared a transaction."""
+    record, kind = plan.situation.record, plan.situation.event.kind
+    if kind == "stop":
+        return bool(record.deferred)
+    planned = (
+        plan.matches,
+        plan.waits_for,
+        plan.prechecks,
+        plan.deferred,
+        plan.excused,
+        allowance.unnamed(plan),
+    )
+    return any(planned) or bool(record.owed) or (kind == "prompt" and bool(record.passed_over))
 
 
 def _deliver_task(plan: Plan, request: Request) -> Reply:
@@ -72,21 +92,24 @@ def checked(plan: Plan, run: Runner) -> Plan:
     matches = list(plan.matches)
     for match, text in said.findings:
         # Its way comes too if that is unread, with a macro about the same command.
-        matches += [findings.of_precheck(match, text, situation.event, situation.record), match]
+        matches += [
+            findings.of_precheck(match, text, situation.event, situation.record),
+            replace(match, trigger="precheck"),
+        ]
     notes = list(dict.fromkeys(said.notes))
     return replace(plan, matches=matches, notes=notes, notices=plan.notices + said.notices)
 
 
 def _claim(plan: Plan, request: Request) -> Plan:
-    """Another hook may have sent some of the plan's ways since it was made."""
     event = plan.situation.event
+    kept = outputs.keep_for_later(list(map(Claim, plan.deferred)), {}, plan.situation.occasion)
     with request.store.edit(event.session, event.agent) as record:
         if event.kind == "prompt" and event.prompt_id != record.turn:  # a later prompt has overtaken this one
             return replace(plan, claims=[])
         receipts.note_prompt(record, plan.matches, plan.rewound, event)
         claims.follow_shrinking(record, plan.matches, plan.situation.gauge)
-        plan = planning.decide(plan, record)
-        claims.take(record, plan.claims, request.token)
+        plan = planning.decide(plan, record)  # another hook may have sent some of its ways since it was made
+        plan = take(plan, record, request.token, kept)
         holding = {claim.way.id for claim in plan.claims if claim.holds}
         holds.note(record, event, plan.waits_for | holding)
         if event.kind == "pre" and (holding or not plan.waits_for):
@@ -96,10 +119,27 @@ def _claim(plan: Plan, request: Request) -> Plan:
     return plan
 
 
+def take(plan: Plan, record: Record, token: str, kept: dict[str, str]) -> Plan:
+    """Enter a plan in its agent's record. It comes back with the line that names what was left out."""
+    if unnamed := allowance.unnamed(plan):
+        plan = replace(plan, notes=[*plan.notes, allowance.naming_line(unnamed)])
+        record.named = [*record.named, *unnamed]
+        record.naming_lines += 1
+    owed = record.owed
+    claims.take(record, plan.claims, token)
+    if plan.situation.event.kind == "stop":
+        record.deferred = {}
+        record.owed = owed | record.owed  # what waits for room goes on waiting
+    elif not plan.waits_for and not any(claim.holds for claim in plan.claims):  # the call goes ahead
+        deferred.note(record, plan.deferred, plan.excused, kept)
+    return plan
+
+
 def write(plan: Plan, run: Runner | None) -> Draft:
     """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
     situation = plan.situation
-    pack = partial(budget.pack, host=situation.event.host, preface=_preface(plan, plan.claims))
+    preface = _preface(plan, plan.claims)
+    pack = partial(budget.pack, host=situation.event.host, preface=preface, allowed=allowance.left(plan))
     likely = [piece.claim for piece in pack(plan.claims, {})]
     produced = outputs.produce(likely, situation.occasion, situation.catalog.config, run) if run else {}
     pieces = pack(likely, produced)
@@ -111,9 +151,8 @@ def _settle(plan: Plan, draft: Draft, request: Request) -> list[Piece]:
     """Returns the pieces to send."""
     event = plan.situation.event
     kept = outputs.keep_for_later(draft.waiting, draft.outputs, plan.situation.occasion)
-    fitted = {piece.claim.way for piece in draft.pieces}
     with request.store.edit(event.session, event.agent) as record:
-        settled = claims.settle(record, fitted, kept, plan.situation.gauge.used, request.token)
+        settled = claims.settle(record, draft.spending, kept, plan.situation.gauge.used, request.token)
         sent = [piece for piece in draft.pieces if piece.claim.way in settled and piece.text]
         receipts.expect(record, [piece.claim.way for piece in sent], event)
         holds.restart_clock(record, event)
@@ -166,6 +205,8 @@ def _reply(plan: Plan, draft: Draft, sent: list[Piece]) -> Reply:
     holding = [claim.way for claim in claimed if claim.holds]
     refusal = holds.reason(holding) if holding else holds.waiting_reason(plan.waits_for)
     notices = [*plan.notices, *(output.notice for output in draft.outputs.values() if output.notice)]
+    if plan.over_budget:
+        notices.append(allowance.notice(plan))
     for way in holding:
         if (way.finding_of or way.id) in plan.situation.catalog.overruled:
             notices.append(f"{way.base_id} still holds: only a project that you trust can switch a hold off")

@@ -48,6 +48,9 @@ class Plan:
 
     claims: list[Claim] = field(default_factory=list)  # to be shown, in this order; some hold the call
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
+    over_budget: list[Match] = field(default_factory=list)  # most relevant first
+    deferred: list[Match] = field(default_factory=list)  # to the end of the turn
+    excused: set[str] = field(default_factory=set)  # ways deferred earlier, whose `unless:` has now hit
     prechecks: list[Match] = field(default_factory=list)  # whose scripts may yet have a finding
     notes: list[str] = field(default_factory=list)  # for the model: what those scripts could not check
     postchecks: list[Way] = field(default_factory=list)  # whose scripts may yet ask for them
@@ -60,4 +63,8 @@ class Plan:
     def left_out(self) -> list[Miss]:
         due = {claim.way.id for claim in self.claims}
         shown = [match.way for match in self.matches if match.way.id not in due and not match.way.finding_of]
-        return self.misses + [Miss(way, "already shown", "in this session") for way in shown]
+        over = [
+            Miss(match.way, "over budget", "others fit better, or it is used up")
+            for match in self.over_budget
+        ]
+        return self.misses + over + [Miss(way, "already shown", "in this session") for way in shown]

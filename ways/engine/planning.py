@@ -5,12 +5,12 @@ from dataclasses import replace
 from ways.base.errors import WaysError
 from ways.catalog.config import Config
 from ways.catalog.way import Way
-from ways.engine import step_calls
+from ways.engine import allowance, step_calls
 from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Event, Task
 from ways.matching import gates, index, triggers
 from ways.matching.match import Found, Match, Miss
-from ways.session import agents, claims, findings, holds, receipts
+from ways.session import agents, claims, deferred, findings, holds, receipts
 from ways.session.record import Record
 
 _NEED_NO_TASK = ("session-start", "file-exists")
@@ -20,12 +20,16 @@ def make(situation: Situation) -> Plan:
     event, catalog = situation.event, situation.catalog
     if event.kind == "turn-end":
         return Plan(situation)
+    if event.kind == "stop":
+        return decide(Plan(situation, deferred.due(situation.record, catalog)), situation.record)
     if refusal := step_calls.refusal(situation.occasion):
         return Plan(situation, refusal=refusal)
     if catalog.config.enabled and (step_call := step_calls.in_prompt(event)):
         return Plan(situation, step_call=step_call)
 
     found = _find(situation)
+    later = [match for match in found.matches if match.way.at]
+    found.matches = [match for match in found.matches if not match.way.at]
     spoken = [match for match in found.matches if not match.way.only_with_findings]
     plan = Plan(
         situation,
@@ -34,10 +38,12 @@ def make(situation: Situation) -> Plan:
         found.notices,
         rewound=receipts.rewound(situation.record, found.matches, event),
         waits_for=holds.unread(event, situation.record, found.matches),
+        deferred=[match for match in later if claims.may_be_due(match.way, situation.record)],
+        excused=deferred.excused(situation.record, catalog, event, situation.gauge.percent_used),
         prechecks=_prechecks(found.matches, event),
         postchecks=_postchecks(situation, found.notices),
     )
-    plan = decide(plan, situation.record)
+    plan = decide(allowance.within(plan), situation.record)
     if event.kind == "pre" and event.task and _guides_tasks(situation):
         plan = replace(plan, task=for_task(situation, event.task))
     return plan
@@ -55,6 +61,8 @@ def decide(plan: Plan, record: Record) -> Plan:
         record = replace(record, shown=still_shown)
     holdable = holds.holdable(event, plan.matches)
     due = claims.choose(record, plan.matches, holdable, catalog, plan.situation.gauge)
+    if event.kind == "stop":  # any text costs a model turn, which only `at: stop` has asked for
+        due = [claim for claim in due if claim.way.at]
     risky = holdable | {match.way.id for match in plan.prechecks}
     return replace(plan, claims=due, waits_for=plan.waits_for | holds.waits_for(event, record, risky))
 
@@ -88,7 +96,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
         for match in found.matches
         if not match.way.only_with_findings and not _comes_at_start(match.way, launcher.catalog.config)
     ]
-    return decide(Plan(situation, matches, found.misses, found.notices), record)
+    return decide(allowance.within(Plan(situation, matches, found.misses, found.notices)), record)
 
 
 def _comes_at_start(way: Way, config: Config) -> bool:
@@ -128,7 +136,9 @@ def _find(situation: Situation) -> Found:
 def _prechecks(matches: list[Match], event: Event) -> list[Match]:
     if event.kind != "pre":
         return []
-    return [match for match in matches if match.way.precheck and match.trigger != "context-threshold"]
+    return [
+        match for match in matches if match.way.precheck and match.trigger not in holds.NOT_ABOUT_THE_CALL
+    ]
 
 
 def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:

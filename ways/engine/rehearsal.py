@@ -15,7 +15,6 @@ def rehearse(situation: Situation) -> tuple[Plan, Draft]:
 
 def play(plan: Plan) -> Draft:
     record = plan.situation.record
-    draft = delivery.write(plan, run=None)
-    claims.take(record, plan.claims, "")
-    claims.settle(record, {piece.claim.way for piece in draft.pieces}, {}, plan.situation.gauge.used, "")
+    draft = delivery.write(delivery.take(plan, record, "", {}), run=None)
+    claims.settle(record, draft.spending, {}, plan.situation.gauge.used, "")
     return draft

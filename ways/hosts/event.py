@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from ways.hosts.host import Host
 
 # pre, post and failure are a tool call's: before it, after it, and after it has failed.
-Kind: TypeAlias = Literal["start", "agent-start", "prompt", "pre", "post", "failure", "turn-end"]
+# turn-end follows the calls of one response, and stop the agent's last word.
+Kind: TypeAlias = Literal["start", "agent-start", "prompt", "pre", "post", "failure", "turn-end", "stop"]
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Event:
     prompt_id: str = ""  # names the turn
     prompt: str = ""
     previous_reply: str | None = None  # what the agent last said; None if only the transcript knows
+    plan: str = ""  # one that the agent is writing
     tool: str = ""
     call: str = ""  # the tool call's id
     only_looks: bool = False  # the tool cannot change anything

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol
 
+from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.hosts.event import Event, Reply
 
@@ -49,6 +50,9 @@ class Host(Protocol):
 
     def typed_part(self, prompt: str) -> str:
         """What a person wrote of a prompt; empty for a message from a machine."""
+
+    def attached(self, prompt: str, cwd: Path) -> tuple[FileUse, ...]:
+        """The files that the host reads for a prompt."""
 
     def preamble(self, event: Event) -> str:
         """The shell text that the host runs before each command."""

@@ -13,7 +13,7 @@ FRAGMENT = 40  # characters of matched text that `ways match` shows
 # Why a way stays out.
 Reason: TypeAlias = Literal[
     "no match", "below the bar", "outranked", "vetoed", "out of scope", "when failed", "unless",
-    "disabled", "broken", "shadowed", "already shown", "no room",
+    "disabled", "broken", "shadowed", "already shown", "no room", "over budget",
 ]  # fmt: skip
 
 
@@ -26,6 +26,7 @@ class Match:
     rule: str = ""  # the trigger as its author wrote it; unlike the fragment, it may be stored
     commands: tuple["SimpleCommand", ...] = ()  # the parts of a shell call that hit
     files: tuple[FileUse, ...] = ()
+    rank: int = 0  # by relevance, when more match than the budget allows
     only_reads: bool = False  # nothing hit but files that are read
 
     def parts(self) -> list[tuple["SimpleCommand | None", FileUse | None]]:

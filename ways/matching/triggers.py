@@ -1,5 +1,6 @@
 """Every trigger that an event can pull, then the gates."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -10,6 +11,9 @@ from ways.hosts.event import Event
 from ways.matching import calls, gates, prompts, states, tools, unless
 from ways.matching import index as indexes
 from ways.matching.match import Found, Match, Miss
+
+_STEP = re.compile(r"^(?:#+|\d+\.|[-*]) +(.{8,300})", re.MULTILINE)  # a heading or an outermost item
+_MOST_STEPS, _MOST_FOR_A_PLAN = 12, 3
 
 
 def find(
@@ -24,9 +28,10 @@ def find(
     found = Found()
     notices: list[str] = []
     if event.prompt:
-        eligible = partial(_eligible, event, catalog, scopes, notices)
-        found = prompts.find(index, event.prompt, catalog.config.sensitivity, eligible, patient)
-    if event.kind == "pre":
+        found = _in_prompt(event, catalog, catalog.config.sensitivity, scopes, notices, patient)
+    if event.plan:
+        found = _in_plan(event, catalog, scopes, patient)
+    if event.kind in ("pre", "prompt"):
         found.matches += calls.on_action(index, event)
     if event.tool:
         found.matches += tools.find(index, event)
@@ -46,6 +51,37 @@ def find(
             found.matches.append(result)
     found.notices += dict.fromkeys(notices)
     return found
+
+
+def _in_prompt(
+    event: Event,
+    catalog: Catalog,
+    sensitivity: str,
+    scopes: tuple[str, ...],
+    notices: list[str],
+    patient: bool,
+) -> Found:
+    eligible = partial(_eligible, event, catalog, scopes, notices)
+    return prompts.find(indexes.of(catalog), event.prompt, sensitivity, eligible, patient)
+
+
+def _in_plan(event: Event, catalog: Catalog, scopes: tuple[str, ...], patient: bool) -> Found:
+    """A plan is matched as one prompt, and each of its steps as another, where the bar is higher."""
+    as_prompt = replace(event, kind="prompt", plan="", tool="", previous_reply="")
+    texts = [
+        (event.plan, catalog.config.sensitivity),
+        *((step, "low") for step in _STEP.findall(event.plan)[:_MOST_STEPS]),
+    ]
+    by_pattern, by_meaning = [], []
+    for text, sensitivity in texts:
+        for match in _in_prompt(
+            replace(as_prompt, prompt=text), catalog, sensitivity, scopes, [], patient
+        ).matches:
+            if match.trigger == "pattern":
+                by_pattern.append(match)
+            elif match.trigger == "meaning":
+                by_meaning.append(match)
+    return Found(by_pattern + _strongest(by_meaning, event)[:_MOST_FOR_A_PLAN])
 
 
 def _strongest(matches: list[Match], event: Event) -> list[Match]:

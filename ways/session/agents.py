@@ -36,6 +36,7 @@ def inherit(store: Store, event: Event, record: Record) -> None:
     if event.agent:  # its own transcript does not repeat them, so there is nothing to confirm
         record.shown |= parent.shown
         record.counts |= parent.counts
+        record.spent = parent.spent
     else:
         receipts.inherit(record, parent)
 

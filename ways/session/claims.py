@@ -15,6 +15,8 @@ ANCHOR_DISTANCE = 5
 CHECK_WEIGHT = 3.0
 CHECK_BAR = 2.0
 _MOST_DOUBLINGS = 60
+MOST_WAITS = 4  # events after which a way that found no room is no longer to the point
+ALWAYS_ON = ("core", "session-start")
 
 
 @dataclass(frozen=True)
@@ -24,11 +26,21 @@ class Claim:
     match: Match
     holds: bool = False
     kept: str = ""  # names what was kept of its macro while it waited for room
+    waited: int = 0
     anchored: bool = False  # a check far enough from its way to repeat the anchor
 
     @property
     def way(self) -> Way:
         return self.match.way
+
+    @property
+    def is_budgeted(self) -> bool:
+        return not (self.holds or self.way.finding_of or must_go(self.match))
+
+
+def must_go(match: Match) -> bool:
+    """Whatever is left of the budget: what the session's state calls for, and what explains a finding."""
+    return match.trigger in (*ALWAYS_ON, "context-threshold", "precheck") or bool(match.way.at)
 
 
 def choose(
@@ -38,7 +50,8 @@ def choose(
     wanted: dict[str, Claim] = {}
     for match in matches:
         if not match.way.is_check and is_due(match.way, record, catalog.config, gauge):
-            wanted[match.way.id] = Claim(match)
+            debt = record.deferred.get(match.way.id)
+            wanted[match.way.id] = Claim(match, kept=debt["kept"] if debt else "")
     for way_id in list(wanted):
         if way_id + HOLD_SUFFIX in wanted or way_id + HOLD_SUFFIX in record.shown:  # it has the same text
             del wanted[way_id]
@@ -51,8 +64,18 @@ def choose(
     return sorted(wanted.values(), key=_order)
 
 
-def _order(claim: Claim) -> tuple[bool, bool, bool, float, str]:
-    return not claim.way.finding_of, not claim.holds, claim.way.is_check, -claim.match.score, claim.way.id
+def _order(claim: Claim) -> tuple[bool, bool, bool, bool, int, float, str]:
+    way, match = claim.way, claim.match
+    is_overdue = match.trigger in ALWAYS_ON and claim.waited > 0  # it must arrive before the first turn
+    return (
+        not way.finding_of,
+        not claim.holds,
+        not is_overdue,
+        way.is_check,
+        match.rank,
+        -match.score,
+        way.id,
+    )
 
 
 def may_be_due(way: Way, record: Record) -> bool:
@@ -100,8 +123,11 @@ def _add_waiting(wanted: dict[str, Claim], record: Record, catalog: Catalog) -> 
         way = catalog.live.get(way_id)
         if in_flight(debt):  # another hook is sending it
             wanted.pop(way_id, None)
-        elif way and not way.is_check:
-            waiting = Claim(Match(way, debt["trigger"], score=debt["score"], rule=debt["fragment"]))
+        elif (
+            way and not way.is_check and (debt.get("waited", 0) <= MOST_WAITS or debt["trigger"] in ALWAYS_ON)
+        ):
+            match = Match(way, debt["trigger"], score=debt["score"], rule=debt["fragment"])
+            waiting = Claim(match, waited=debt.get("waited", 0))
             wanted[way_id] = replace(wanted.get(way_id, waiting), kept=debt["kept"])
 
 
@@ -110,6 +136,7 @@ def take(record: Record, claims: list[Claim], token: str) -> None:
     record.owed = {way_id: debt for way_id, debt in record.owed.items() if in_flight(debt)}
     for claim in claims:
         record.owed[claim.way.id] = debt_for(claim.match, token, claim.kept)
+        record.owed[claim.way.id]["waited"] = claim.waited + 1
 
 
 def follow_shrinking(record: Record, matches: list[Match], gauge: Gauge) -> None:
@@ -120,18 +147,22 @@ def follow_shrinking(record: Record, matches: list[Match], gauge: Gauge) -> None
             showing["tokens"] = min(showing["tokens"], gauge.used)
 
 
-def settle(record: Record, fitted: set[Way], kept: dict[str, str], tokens: int, token: str) -> set[Way]:
+def settle(record: Record, fitted: dict[Way, int], kept: dict[str, str], tokens: int, token: str) -> set[Way]:
     """Count what fits as shown, and leave this hook's other claims waiting for the next answer.
 
-    Returns the ways to send, which leaves out any whose claim a reset has voided in the meantime.
+    `fitted` has what each way takes of the budget. Returns the ways to send, which leaves out any whose
+    claim a reset has voided in the meantime.
     """
     sent = set()
-    for way in fitted:
+    for way, spent in fitted.items():
         debt = record.owed.get(way.id)
         if debt and debt["owner"] == token:
             sent.add(way)
             del record.owed[way.id]
-            record.shown[way.id] = Showing(digest=way.digest, tokens=tokens, epoch=record.epoch, debt=debt)
+            record.shown[way.id] = Showing(
+                digest=way.digest, tokens=tokens, epoch=record.epoch, spent=spent, debt=debt
+            )
+            record.spent += spent
             record.counts[way.id] = record.counts.get(way.id, 0) + 1
     for way_id, debt in record.owed.items():
         if debt["owner"] == token:

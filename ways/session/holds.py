@@ -21,6 +21,7 @@ PREAMBLE = (
 _SUFFIX = re.compile(r"#(hold|[0-9a-f]{16})$")
 _REASON_LENGTH = 300
 _REMEMBERED_CALLS = 50
+NOT_ABOUT_THE_CALL = ("context-threshold", "pattern", "meaning")  # the last two fire on a plan
 # With no transcript to tell responses apart: no model answers a refusal as quickly as this.
 BATCH_SECONDS = 1.5
 
@@ -51,7 +52,7 @@ def could_hold(event: Event, match: Match) -> bool:
     if match.way.finding_of:
         return True
     reads = match.only_reads or event.only_reads_files
-    return event.kind == "pre" and not reads and match.trigger != "context-threshold"
+    return event.kind == "pre" and not reads and match.trigger not in NOT_ABOUT_THE_CALL
 
 
 def holdable(event: Event, matches: list[Match]) -> set[str]:

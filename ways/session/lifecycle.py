@@ -9,7 +9,7 @@ from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.hosts.event import Event
 from ways.hosts.host import Host
-from ways.session import agents, holds, receipts
+from ways.session import agents, deferred, holds, receipts
 from ways.session.record import Record, in_flight
 from ways.session.store import Store
 
@@ -26,7 +26,7 @@ def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -
             _start_afresh(event, record)
         if counts_epochs:
             count_epoch(event, record)
-        if event.kind == "prompt" and event.prompt_id != record.turn:
+        if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
         if event.kind == "prompt":
             record.refused.clear()
@@ -56,6 +56,9 @@ def _start_afresh(event: Event, record: Record) -> None:
 
 def _start_turn(event: Event, record: Record) -> None:
     """Once another hook blocks a prompt, the host does not wait for ours, whose claims are then void."""
+    deferred.drop_with_turn(record)
+    if event.prompt_id == record.turn:  # this host gives prompts no ids
+        return
     record.turn = event.prompt_id
     for way_id, debt in list(record.owed.items()):
         if debt["trigger"] in ("pattern", "meaning") and in_flight(debt):

@@ -33,6 +33,7 @@ def inherit(record: Record, source: Record) -> None:
     """Count another record's ways as shown, until this agent's own transcript says otherwise."""
     record.shown |= source.shown
     record.counts |= source.counts
+    record.spent += source.spent
     record.cursor = 0
     for way_id, receipt in source.receipts.items():
         record.receipts[way_id] = Receipt(
@@ -138,11 +139,10 @@ def _was_abandoned(receipt: Receipt, event: Event) -> bool:
 
 
 def _take_back(record: Record, way_id: str) -> None:
-    receipt = record.receipts.pop(way_id)
-    showing = record.shown.pop(way_id, None)
+    receipt, showing = record.receipts[way_id], record.shown.get(way_id)
+    record.unshow(way_id)
     if receipt["call"]:
         record.refused.clear()  # the model may not know of the refusal, so the same call is no retry
-    record.counts[way_id] = max(0, record.counts.get(way_id, 0) - 1)
     if debt := record.passed_over.pop(way_id, None):
         record.owed.setdefault(way_id, debt)
     elif showing and receipt["kind"] in ("start", "agent-start"):  # its moment does not come again

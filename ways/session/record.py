@@ -3,7 +3,7 @@
 import os
 import time
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 from ways.catalog.way import Way
 from ways.matching.match import Match
@@ -20,12 +20,14 @@ class Debt(TypedDict):
     owner: str  # the token of the hook that is preparing it; empty while it waits
     at: float
     kept: str  # names what ways.scripts.kept holds for it
+    waited: NotRequired[int]  # events that have had no room for it
 
 
 class Showing(TypedDict):
     digest: str
     tokens: int  # context in use at the time
     epoch: int
+    spent: NotRequired[int]  # of the budget
     debt: Debt  # what it settled, and which hook sent it
 
 
@@ -56,6 +58,10 @@ class Record:
     counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
     holds: dict[str, Hold] = field(default_factory=dict)
     refused: list[str] = field(default_factory=list)  # digests of held calls that have not been retried
+    deferred: dict[str, Debt] = field(default_factory=dict)  # until the end of the turn
+    spent: int = 0  # characters of triggered guidance in the context
+    named: list[str] = field(default_factory=list)  # ways that the agent has been told were left out
+    naming_lines: int = 0
     receipts: dict[str, Receipt] = field(default_factory=dict)
     cursor: int = 0  # how far the transcript has been read for them
     losses: dict[str, int] = field(default_factory=dict)  # times in a row that a way did not arrive
@@ -84,16 +90,23 @@ class Record:
     def reset(self, keep_counts: bool = False) -> None:
         self.shown, self.owed, self.holds = {}, {}, {}
         self.receipts, self.passed_over, self.refused = {}, {}, []
+        self.spent, self.named, self.naming_lines = 0, [], 0
         kept = self.counts.items() if keep_counts else ()
         self.counts = {key: count for key, count in kept if "#" not in key}  # not checks or findings
+
+    def unshow(self, way_id: str) -> None:
+        """Its text is not in the context after all."""
+        if showing := self.shown.pop(way_id, None):
+            self.spent -= showing.get("spent", 0)
+        self.counts[way_id] = max(0, self.counts.get(way_id, 0) - 1)
+        self.receipts.pop(way_id, None)
 
     def take_back(self, token: str) -> None:
         """A hook's answer never got out: what it claimed or counted as shown waits for the next one."""
         for way_id, showing in list(self.shown.items()):
             if showing["debt"]["owner"] == token:
-                self.owed[way_id] = self.shown.pop(way_id)["debt"]
-                self.counts[way_id] = self.counts.get(way_id, 1) - 1
-                self.receipts.pop(way_id, None)
+                self.owed[way_id] = showing["debt"]
+                self.unshow(way_id)
         for way_id, debt in self.owed.items():
             if debt["owner"] == token:
                 debt["owner"] = ""

@@ -15,6 +15,8 @@ from ways.base.project import project_around
 from ways.catalog import layers
 from ways.catalog.config import Config
 from ways.catalog.way import CORE_ID, Way
+from ways.engine import always_on
+from ways.hosts import registry
 from ways.hosts.claude import answer
 
 MAX_REPAIRS = 20  # in one file
@@ -74,6 +76,10 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
     problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]
     report.findings += strays.check(target, scan)
+    for late in always_on.late(catalog, registry.DEFAULT):
+        if target.includes(late.path):
+            message = always_on.warning("this way", registry.DEFAULT)
+            report.findings.append(warning(late.path, late.fields["trigger"].line, message))
     project_files = cache(lambda: reach.listing(target.project) if target.project else None)
     for source, (_, way) in scan.loaded.items():
         is_chosen = any(target.includes(path) for path in targets.files_of(source))

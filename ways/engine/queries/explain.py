@@ -18,6 +18,7 @@ from ways.hosts.event import Event, Task
 from ways.matching import gates, index, triggers
 from ways.matching.match import Miss, Reason
 from ways.session import lifecycle
+from ways.session.claims import Claim
 from ways.session.record import Record
 
 NEAR = 0.2  # of the bar: a lower score is no near miss
@@ -75,6 +76,7 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     event = Event(host=registry.DEFAULT, project=query.project, cwd=query.cwd, **fields)
     event = replace(event, files=tuple(FileUse(**file) for file in fields.get("files", ())))
     if scope == "agent":
+        event = replace(event, files=event.files + event.host.attached(event.prompt, query.cwd))
         return event
     if event.prompt:
         return replace(event, kind="pre", prompt="", task=Task(event.prompt, scope))
@@ -100,6 +102,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
         plan = plan.task
         draft = rehearsal.play(plan)
     found.fires += _one_for_each_way(draft.pieces)
+    found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
     found.misses += plan.left_out()
     found.misses += [
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
@@ -189,6 +192,7 @@ def _describe_fire(piece: Piece) -> dict[str, Any]:
         "score": round(match.score, 3) if match.trigger == "meaning" else None,
         "holds": piece.claim.holds,
         "precheck": bool(match.way.precheck),
+        "at": match.way.at or None,
         "macro": match.way.macro or None,
         "chars": len(piece.text),
     }

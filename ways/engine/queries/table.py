@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
 from ways.engine.queries.query import Query
 from ways.hosts.claude.answer import size
@@ -13,7 +14,10 @@ _TITLE = "## Available Ways\n\n"
 
 
 def answer(query: Query) -> str:
-    catalog = query.catalog
+    return of(query.catalog)
+
+
+def of(catalog: Catalog) -> str:
     domains: dict[str, list[Way]] = {}
     for way in catalog.ways():
         if way.id in catalog.live:

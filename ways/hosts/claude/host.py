@@ -5,6 +5,7 @@ from typing import cast
 
 from ways.hosts.claude import payload
 from ways.hosts.claude.answer import CAP, clip, encode, size
+from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.context import changes, forked_from, rewound_to
 from ways.hosts.claude.env_files import preamble
 from ways.hosts.claude.launch import launch_options, origin
@@ -17,9 +18,29 @@ from ways.hosts.event import Event
 from ways.hosts.host import Host
 
 __all__ = [
-    "CAP", "NAME", "PASSES_TASKS", "changes", "clip", "enabled_plugins", "encode", "forked_from", "install",
-    "launch_options", "origin", "parse", "preamble", "rewound_to", "same_response", "size", "transcript_of",
-    "typed_part", "uninstall", "usage", "wait_for_transcript", "window",
+    "CAP",
+    "NAME",
+    "PASSES_TASKS",
+    "attached",
+    "changes",
+    "clip",
+    "enabled_plugins",
+    "encode",
+    "forked_from",
+    "install",
+    "launch_options",
+    "origin",
+    "parse",
+    "preamble",
+    "rewound_to",
+    "same_response",
+    "size",
+    "transcript_of",
+    "typed_part",
+    "uninstall",
+    "usage",
+    "wait_for_transcript",
+    "window",
 ]  # fmt: skip
 
 NAME = "claude"

@@ -7,9 +7,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from ways.base import places
 from ways.base.file_use import FileUse
 from ways.base.project import project_around
 from ways.hosts.claude import launch, transcript, window
+from ways.hosts.claude.attachments import attached
 from ways.hosts.event import Event, Kind, Task
 from ways.hosts.fields import count, is_on, mapping_from, part, parts, safe_name, text
 from ways.hosts.host import Host
@@ -22,6 +24,8 @@ EVENTS: dict[str, Kind] = {
     "PostToolUse": "post",
     "PostToolUseFailure": "failure",
     "PostToolBatch": "turn-end",
+    "Stop": "stop",
+    "SubagentStop": "stop",
 }
 _MACHINE_PROMPT = re.compile(
     r"\s*(<(task-notification|system-reminder|agent-message|cross-session-message|teammate-message"
@@ -50,9 +54,16 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         return None
     agent = safe_name(text(payload, "agent_id"))
     agent_type = text(payload, "agent_type")
+    if kind == "stop" and (payload.get("stop_hook_active") or (agent and not agent_type)):
+        return None  # a turn that a hook has prolonged, or the end of a compaction's summary
     main_transcript = text(payload, "transcript_path")
     folder = launch.session_folder(launched_in, cwd, main_transcript)
     tool, given = text(payload, "tool_name"), part(payload, "tool_input")
+    files = _files(tool, given, cwd)
+    plan = text(given, "plan") if tool == "ExitPlanMode" else ""
+    if files and _is_plan(files[0], payload):
+        plan = files[0].content
+        files = ()
     return Event(
         kind,
         host,
@@ -72,12 +83,13 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         stated_window=window.stated(environment),
         prompt_id=safe_name(text(payload, "prompt_id")),
         prompt=prompt,
+        plan=plan if kind == "pre" else "",
         tool=tool,
         call=safe_name(text(payload, "tool_use_id")),
         only_looks=tool in _LOOKING,
         command=text(given, "command") if tool in _SHELLS else "",
         dialect="powershell" if tool == "PowerShell" else "bash",
-        files=_files(tool, given, cwd),
+        files=attached(prompt, _path(cwd)) + files,
         url=text(given, "url") if tool == "WebFetch" else "",
         output=_output(payload) if tool in _SHELLS else "",
         task=_task(given, environment) if tool in ("Agent", "Task") else None,
@@ -120,6 +132,13 @@ def _files(tool: str, given: dict[str, Any], cwd: str) -> tuple[FileUse, ...]:
     written = [text(edit, key) for edit in edits for key in ("content", "new_string", "new_source")]
     absolute = os.path.normpath(os.path.join(cwd, path.replace("\0", "")))
     return (FileUse(absolute, tool in _WRITERS, "\n".join(filter(None, written))),)
+
+
+def _is_plan(file: FileUse, payload: dict[str, Any]) -> bool:
+    """In plan mode the only file that the agent may write is its plan, wherever the settings put that."""
+    if not file.writes or not file.path.endswith(".md"):
+        return False
+    return payload.get("permission_mode") == "plan" or file.path.startswith(f"{places.claude()}/plans/")
 
 
 def _output(payload: dict[str, Any]) -> str:

@@ -21,6 +21,8 @@ EVENTS = {
     "PreToolUse": 120,
     "PostToolUse": 120,
     "PostToolUseFailure": 120,
+    "Stop": 60,
+    "SubagentStop": 60,
 }
 
 

@@ -1,0 +1,37 @@
+"""Whether the always-on ways can all arrive before the model's first turn."""
+
+from ways.catalog.layers import Catalog
+from ways.catalog.way import CORE_ID, Way
+from ways.engine import budget
+from ways.engine.queries import table
+from ways.hosts.host import Host
+from ways.matching import gates
+from ways.matching.match import Match
+from ways.scripts.outputs import Output
+from ways.session.claims import Claim
+
+_ANSWERS = 2  # to the session's start, and to its first prompt
+
+
+def late(catalog: Catalog, host: Host) -> list[Way]:
+    """Those that cannot, going by their bodies alone. They come with the first tool calls."""
+    waiting = [
+        way
+        for way in catalog.live.values()
+        if way.id == CORE_ID
+        or (way.trigger == "session-start" and gates.in_scope(way, catalog.config, ("agent",)))
+    ]
+    waiting.sort(key=lambda way: (way.id != CORE_ID, way.id))
+    outputs = {CORE_ID: Output(table.of(catalog))}
+    for _ in range(_ANSWERS):
+        pieces = budget.pack([Claim(Match(way, "session-start")) for way in waiting], outputs, host)
+        sent = {piece.claim.way for piece in pieces}
+        waiting = [way for way in waiting if way not in sent]
+    return waiting
+
+
+def warning(ways: str, host: Host) -> str:
+    return (
+        f"{ways} cannot arrive before the first turn: always-on ways have room for {_ANSWERS} answers of "
+        f"{host.CAP:,} characters; shorten them, give them a trigger, or move them to CLAUDE.md"
+    )

@@ -1,0 +1,87 @@
+"""How well each of many matched ways fits what is being read, written or asked."""
+
+import math
+import os
+import re
+from collections import Counter
+from pathlib import PurePath
+from weakref import WeakKeyDictionary
+
+from ways.catalog.config import Config
+from ways.catalog.way import Way
+from ways.hosts.event import Event
+from ways.matching.match import Match
+
+_READ = 4_000  # characters of a text
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORDS_WEIGHT = 0.3  # against a cosine
+_SPECIFIC_TRIGGER = 0.1  # for any trigger but a bare wildcard
+_LANGUAGES = {
+    ".c": "c", ".cpp": "cpp", ".cs": "csharp", ".go": "golang", ".js": "javascript",
+    ".jsx": "react javascript", ".kt": "kotlin", ".md": "markdown documentation", ".py": "python", ".rb": "ruby",
+    ".rs": "rust", ".sh": "shell", ".tf": "terraform", ".ts": "typescript", ".tsx": "react typescript",
+}  # fmt: skip
+_words_of: WeakKeyDictionary[Way, tuple[frozenset[str], frozenset[str]]] = WeakKeyDictionary()
+
+
+def of(matches: list[Match], event: Event, config: Config) -> dict[Way, float]:
+    subject = _subject(matches, event)
+    scores = _by_words([match.way for match in matches], subject)
+    if config.semantic:
+        from ways.matching.meaning import nearness  # the model's libraries are slow to import
+
+        likeliest_first = sorted(scores, key=scores.__getitem__, reverse=True)
+        texts = {way: f"{_heading(way)} {way.body[:400]}" for way in likeliest_first}
+        for way, cosine in nearness.cosines(subject, texts, config.model).items():
+            scores[way] += cosine
+    for match in matches:
+        if match.score != 1:
+            scores[match.way] += _SPECIFIC_TRIGGER
+    return scores
+
+
+def _subject(matches: list[Match], event: Event) -> str:
+    file = next((file for match in matches for file in match.files), None)
+    if not file:
+        return (event.prompt or event.plan or event.command or event.url or event.output)[:_READ]
+    path = PurePath(file.path)
+    name = path.relative_to(event.project.root) if path.is_relative_to(event.project.root) else path.name
+    text = file.content or _start_of(file.path)
+    return f"{_LANGUAGES.get(path.suffix, '')} {name} {text[:_READ]}"
+
+
+def _start_of(path: str) -> str:
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read(_READ)
+    except OSError:
+        return ""
+
+
+def _heading(way: Way) -> str:
+    return f"{re.sub(r'[-_/]', ' ', way.id)} {way.description} {way.vocabulary}"
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.lower()))
+
+
+def _by_words(ways: list[Way], subject: str) -> dict[Way, float]:
+    """A shared word counts for more the fewer of these ways have it, and most in a way's heading."""
+    asked = _words(subject)
+    shared = {}
+    for way in ways:
+        if way not in _words_of:
+            _words_of[way] = _words(_heading(way)), _words(way.body)
+        heading, body = _words_of[way]
+        shared[way] = heading & asked, body & asked
+    holders = Counter(word for heading, body in shared.values() for word in heading | body)
+    rarity = {word: math.log((len(ways) + 1) / count) for word, count in holders.items()}
+    totals = {}
+    for way, (heading, body) in shared.items():
+        length = math.sqrt(len(_words_of[way][1]) + 25) / 5
+        totals[way] = 3 * sum(map(rarity.__getitem__, heading)) + sum(map(rarity.__getitem__, body)) / length
+    best = max(totals.values(), default=0) or 1
+    return {way: _WORDS_WEIGHT * total / best for way, total in totals.items()}
