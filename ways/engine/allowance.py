@@ -10,6 +10,7 @@ from ways.session import claims, holds
 
 _TIE = 0.01  # ways that are this near in relevance cannot be told apart
 _MARGIN = 0.1  # below the best, past which a way does not fit
+_CROWD = 10  # ways
 _KEPT_BACK = 4  # a crowd leaves one part in this many of the budget for ways with narrower triggers
 _NAMED = 6
 _MOST_LINES = 5  # in one context
@@ -29,7 +30,7 @@ def within(plan: Plan) -> Plan:
     if sum(_cost(match.way) for match in due) <= room:
         return plan
     budget = situation.catalog.config.budget
-    if sum(_cost(match.way) for match in rivals) > 2 * budget:
+    if len(rivals) > _CROWD and sum(_cost(match.way) for match in rivals) > 2 * budget:
         room -= budget // _KEPT_BACK
     affordable = [match for match in due if _cost(match.way) <= room]
     scores = relevance.of(rivals, situation.event, situation.catalog.config) if affordable else {}

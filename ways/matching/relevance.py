@@ -17,10 +17,22 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _WORDS_WEIGHT = 0.3  # against a cosine
 _SPECIFIC_TRIGGER = 0.1  # for any trigger but a bare wildcard
 _LANGUAGES = {
-    ".c": "c", ".cpp": "cpp", ".cs": "csharp", ".go": "golang", ".js": "javascript",
-    ".jsx": "react javascript", ".kt": "kotlin", ".md": "markdown documentation", ".py": "python", ".rb": "ruby",
-    ".rs": "rust", ".sh": "shell", ".tf": "terraform", ".ts": "typescript", ".tsx": "react typescript",
-}  # fmt: skip
+    ".c": "c",
+    ".cpp": "cpp",
+    ".cs": "csharp",
+    ".go": "golang",
+    ".js": "javascript",
+    ".jsx": "react javascript",
+    ".kt": "kotlin",
+    ".md": "markdown documentation",
+    ".py": "python",
+    ".rb": "ruby",
+    ".rs": "rust",
+    ".sh": "shell",
+    ".tf": "terraform",
+    ".ts": "typescript",
+    ".tsx": "react typescript",
+}
 _words_of: WeakKeyDictionary[Way, tuple[frozenset[str], frozenset[str]]] = WeakKeyDictionary()
 
 
