@@ -24,6 +24,7 @@ COMMANDS = {
     "show": "ways.cli.show",
     "session": "ways.cli.session",
     "stats": "ways.cli.stats",
+    "replay": "ways.cli.replay",
     "trust": "ways.cli.trust",
     "untrust": "ways.cli.untrust",
     "enable": "ways.cli.enable",

@@ -13,6 +13,16 @@ def rehearse(situation: Situation) -> tuple[Plan, Draft]:
     return plan, play(plan)
 
 
+def carry_on(situation: Situation) -> tuple[Plan, Draft]:
+    """One event of a whole session, whose record is up to date. What was left waiting comes too."""
+    plan = planning.make(situation)
+    if plan.step_call or plan.refusal:
+        return plan, Draft([], {}, [])
+    claims.follow_shrinking(situation.record, plan.matches, situation.gauge)
+    plan = planning.decide(plan, situation.record)
+    return plan, play(plan)
+
+
 def play(plan: Plan) -> Draft:
     record = plan.situation.record
     draft = delivery.write(delivery.take(plan, record, "", {}), run=None)

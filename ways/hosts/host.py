@@ -1,11 +1,15 @@
 """What the pipeline needs from a coding agent. Each host is a module with these names."""
 
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
 
 from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.hosts.event import Event, Reply
+
+if TYPE_CHECKING:
+    from ways.hosts.recording import Entry, OnRead
 
 
 class Usage(NamedTuple):
@@ -86,6 +90,12 @@ class Host(Protocol):
 
     def rewound_to(self, event: Event) -> float | None:
         """If this prompt is known to follow a rewind: the time from which everything was undone."""
+
+    def recordings(self, project: Project, name: str) -> dict[Path, int]:
+        """The past sessions that a file, folder or id names, or else the project's; each with its bytes."""
+
+    def play_back(self, recording: Path, project: Project, on_read: "OnRead") -> Iterator["Entry"]:
+        """A past session's events, as if it had been in this project."""
 
     def enabled_plugins(self, project: Project) -> list[str]: ...
 

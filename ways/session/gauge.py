@@ -22,6 +22,11 @@ class Gauge:
         found = self._host.usage(_path(self._transcript)) if self._transcript else None
         return None if found and found.turn and found.turn == self._stale_turn else found
 
+    def set_to(self, usage: Usage | None) -> None:
+        """For a moment of a past session. A transcript does not record the window, so it is assumed."""
+        self.usage = usage
+        self.window = self.likely_window
+
     @property
     def used(self) -> int:
         return self.usage.tokens if self.usage else 0

@@ -1,8 +1,11 @@
 """Claude Code as a Host."""
 
 import sys
-from typing import cast
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
 
+from ways.base.project import Project
 from ways.hosts.claude import payload
 from ways.hosts.claude.answer import CAP, clip, encode, size
 from ways.hosts.claude.attachments import attached
@@ -16,6 +19,9 @@ from ways.hosts.claude.transcript import same_response, transcript_of, usage, wa
 from ways.hosts.claude.window import window
 from ways.hosts.event import Event
 from ways.hosts.host import Host
+
+if TYPE_CHECKING:
+    from ways.hosts.recording import Entry, OnRead
 
 __all__ = [
     "CAP",
@@ -49,3 +55,16 @@ PASSES_TASKS = True
 
 def parse(data: bytes, environment: dict[str, str]) -> Event | None:
     return payload.parse(data, environment, cast(Host, sys.modules[__name__]))
+
+
+def recordings(project: Project, name: str) -> dict[Path, int]:
+    from ways.hosts.claude import archive  # no hook should wait for this import
+
+    paths = archive.named(name) if name else archive.of_project(project)
+    return {path: archive.size(path) for path in paths}
+
+
+def play_back(recording: Path, project: Project, on_read: "OnRead") -> Iterator["Entry"]:
+    from ways.hosts.claude.playback import Playback
+
+    return Playback(recording, project, cast(Host, sys.modules[__name__]), on_read).entries()

@@ -35,7 +35,7 @@ def launch_options(event: Event) -> dict[str, str]:
 def origin(event: Event, options: dict[str, str]) -> Origin | None:
     if not event.agent:
         return _teammate_in_a_pane(options)
-    about = _about_agent(event.transcript)
+    about = about_agent(event.transcript)
     if about.get("taskKind") == "in_process_teammate":
         return Origin(
             event.session, teammate=safe_name(text(about, "name") or event.agent_type or event.agent)
@@ -54,7 +54,7 @@ def _teammate_in_a_pane(options: dict[str, str]) -> Origin | None:
     return Origin(lead, teammate=safe_name(options.get("--agent-name") or "teammate"))
 
 
-def _about_agent(own_transcript: Path | None) -> dict[str, Any]:
+def about_agent(own_transcript: Path | None) -> dict[str, Any]:
     try:
         return mapping_from(own_transcript.with_suffix(".meta.json").read_bytes()) if own_transcript else {}
     except OSError:

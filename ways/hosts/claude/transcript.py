@@ -82,15 +82,22 @@ def usage(transcript: Path | None) -> Usage | None:
 @lru_cache(256)
 def _newest_usage(path: Path, _: Stamp) -> Usage | None:
     for row in rows.from_end(path, (b'"usage"', b'"compact_boundary"')):
-        if row.get("subtype") == "compact_boundary":
-            tokens = count(part(row, "compactMetadata"), "postTokens")
-            return Usage(tokens) if tokens else None
-        message = part(row, "message")
-        counts = _last_pass(part(message, "usage"))
-        tokens = sum(count(counts, field) for field in _TOKEN_FIELDS)
-        if row.get("type") == "assistant" and tokens:
-            turn = f"{message.get('id')} {tokens}"
-            return Usage(tokens, text(message, "model"), turn, count(counts, "output_tokens"))
+        found = usage_in(row)
+        if found or row.get("subtype") == "compact_boundary":
+            return found
+    return None
+
+
+def usage_in(row: dict[str, Any]) -> Usage | None:
+    if row.get("subtype") == "compact_boundary":
+        tokens = count(part(row, "compactMetadata"), "postTokens")
+        return Usage(tokens) if tokens else None
+    message = part(row, "message")
+    counts = _last_pass(part(message, "usage"))
+    tokens = sum(count(counts, field) for field in _TOKEN_FIELDS)
+    if row.get("type") == "assistant" and tokens:
+        turn = f"{message.get('id')} {tokens}"
+        return Usage(tokens, text(message, "model"), turn, count(counts, "output_tokens"))
     return None
 
 

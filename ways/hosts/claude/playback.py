@@ -1,0 +1,132 @@
+"""A past session's transcripts to events: whose each row is, in which turn, and in which folder."""
+
+import json
+import os
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ways.base.project import Project
+from ways.hosts import recording
+from ways.hosts.claude import archive, launch, payload, retelling
+from ways.hosts.claude.retelling import Payload, Retelling
+from ways.hosts.claude.transplant import Transplant
+from ways.hosts.fields import part, text
+from ways.hosts.host import Host
+from ways.hosts.recording import Damage, Entry, Moment, OnRead, Turn
+
+_REMEMBERED_ROWS = 100_000
+
+
+class Playback:
+    def __init__(self, path: Path, project: Project, host: Host, on_read: OnRead) -> None:
+        self._path = path
+        self._root = project.root
+        self._host = host
+        self._on_read = on_read
+        self._environment = {"CLAUDE_CONTEXT_WINDOW": os.environ.get("CLAUDE_CONTEXT_WINDOW", "")}
+        self._transplant: Transplant | None = None
+
+        self._main = Retelling()
+        self._turn = 0
+        self._turn_of_row: OrderedDict[str, int] = OrderedDict()
+        self._compacted_in = 0  # the turn; a row that names an earlier one follows what a compaction kept
+
+        self._agent_files = archive.of_subagents(path)
+        self._unplayed = {agent: launch.about_agent(file) for agent, file in self._agent_files.items()}
+        self._agent_of_call = {text(about, "toolUseId"): agent for agent, about in self._unplayed.items()}
+        self._inline_agents: dict[str, Retelling] = {}
+        self._last_task = ""
+
+    def entries(self) -> Iterator[Entry]:
+        for row in archive.rows(self._path, self._on_read):
+            uuid = text(row, "uuid")
+            if not row:
+                yield Damage()
+            elif uuid not in self._turn_of_row:  # resuming can write a row again
+                yield from self._row(row)
+                self._remember(uuid)
+        yield from self._moments(self._main, self._main.end_of_turn())
+        for agent in list(self._unplayed):
+            yield from self._agent_in_own_file(agent, "")
+
+    def _remember(self, uuid: str) -> None:
+        if uuid:
+            self._turn_of_row[uuid] = self._turn
+        if len(self._turn_of_row) > _REMEMBERED_ROWS:
+            self._turn_of_row.popitem(last=False)
+
+    def _row(self, row: dict[str, Any]) -> Iterator[Entry]:
+        progress = part(row, "data")
+        if progress.get("type") == "agent_progress":
+            own_row = {"cwd": row.get("cwd"), **part(progress, "message")}
+            yield from self._inline_agent(text(progress, "agentId"), text(row, "parentToolUseID"), own_row)
+            return
+        if row.get("isSidechain"):
+            yield from self._inline_agent(text(row, "agentId"), self._last_task, row)
+            return
+        if retelling.starts_turn(row):
+            yield from self._moments(self._main, self._main.end_of_turn())
+            follows = self._turn_before(row)
+            self._turn += 1
+            # The session's start comes before its first turn, and no rewind undoes it.
+            yield from self._moments(self._main, self._main.start(row))
+            yield Turn(self._turn, follows)
+        if row.get("subtype") == "compact_boundary":
+            self._compacted_in = self._turn
+        yield from self._moments(self._main, self._main.payloads(row))
+
+    def _turn_before(self, row: dict[str, Any]) -> int:
+        turn = self._turn_of_row.get(text(row, "parentUuid"), self._turn)
+        if "parentUuid" in row and row["parentUuid"] is None:
+            turn = 0
+        return turn if turn >= self._compacted_in else self._turn
+
+    def _inline_agent(self, agent: str, call: str, row: dict[str, Any]) -> Iterator[Entry]:
+        """Some clients put a subagent's rows among its parent's."""
+        agent = agent or call or "subagent"
+        if agent not in self._agent_files:
+            teller = self._inline_agents.setdefault(agent, Retelling(agent, call))
+            yield from self._moments(teller, teller.payloads(row))
+
+    def _agent_in_own_file(self, agent: str, call: str) -> Iterator[Entry]:
+        if agent not in self._unplayed:
+            return
+        teller = Retelling(agent, call, text(self._unplayed.pop(agent), "agentType"))
+        for row in archive.rows(self._agent_files[agent], self._on_read):
+            if row:
+                yield from self._moments(teller, teller.payloads(row))
+            else:
+                yield Damage()
+
+    def _moments(self, teller: Retelling, payloads: Iterable[Payload]) -> Iterator[Entry]:
+        for fields in payloads:
+            event = payload.parse(self._as_sent(teller, fields), self._environment, self._host)
+            if not event:
+                continue
+            if event.kind == "prompt":
+                event = replace(event, previous_reply=teller.reply)
+            yield Moment(event, teller.time, teller.usage, teller.launched_by)
+            if event.task:
+                self._last_task = event.call
+                agent = text(fields.get("tool_response"), "agentId") or self._agent_of_call.get(event.call)
+                yield from self._agent_in_own_file(agent or "", event.call)
+
+    def _as_sent(self, teller: Retelling, fields: Payload) -> bytes:
+        if not self._transplant:
+            self._transplant = Transplant(teller.cwd, self._root)
+            self._environment["CLAUDE_PROJECT_DIR"] = self._start_folder(self._transplant.applied(teller.cwd))
+        sent = self._transplant.applied({**fields, "cwd": teller.cwd})
+        if not os.path.isabs(sent["cwd"]):
+            sent["cwd"] = str(self._root)
+        sent["session_id"] = recording.SESSION
+        sent["prompt_id"] = f"turn-{self._turn}"
+        if teller.agent:
+            sent["agent_id"] = teller.agent
+            sent["agent_type"] = teller.agent_type
+        return json.dumps(sent).encode()
+
+    def _start_folder(self, folder: str) -> str:
+        return folder if Path(folder).is_relative_to(self._root) else str(self._root)

@@ -1,0 +1,49 @@
+"""Rewriting the paths of a session that was recorded elsewhere, as if it had been in this project."""
+
+import re
+import shlex
+from functools import partial
+from pathlib import Path, PurePath, PurePosixPath, PureWindowsPath
+from typing import Any
+
+_DEEPEST = 6  # levels of a payload in which a path is looked for
+
+
+class Transplant:
+    def __init__(self, started_in: str, root: Path) -> None:
+        self._root = str(root)
+        self._old_root: re.Pattern[str] | None = None
+        start: PurePath = PurePosixPath(started_in)
+        below = ""
+        if PureWindowsPath(started_in).drive:
+            start = PureWindowsPath(started_in)
+            below = r'(?:\\[^\\"\n]+)*'
+        if start.is_absolute() and start.name and not start.is_relative_to(root):
+            old = re.escape(str(_root_of(start, root.name)))
+            self._old_root = re.compile(rf"(?<![\w.-]){old}(?![\w.-])({below})")
+
+    def applied(self, value: Any, key: str = "", depth: int = 0) -> Any:
+        if not self._old_root or depth > _DEEPEST:
+            return value
+        if isinstance(value, str):
+            return self._old_root.sub(partial(self._new_path, in_shell=key == "command"), value)
+        if isinstance(value, dict):
+            return {name: self.applied(item, name, depth + 1) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self.applied(item, key, depth + 1) for item in value]
+        return value
+
+    def _new_path(self, found: re.Match[str], in_shell: bool) -> str:
+        root = self._root
+        is_quoted = found.string.endswith(("'", '"'), 0, found.start())
+        if in_shell and not is_quoted:
+            root = shlex.quote(root)
+        return root + found[1].replace("\\", "/")
+
+
+def _root_of(start: PurePath, project_name: str) -> PurePath:
+    """A session may have begun below its project's root, which only the project's name can tell."""
+    for folder in (start, *start.parents):
+        if folder.name == project_name:
+            return folder
+    return start
