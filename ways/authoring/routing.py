@@ -1,16 +1,17 @@
-"""Checking which ways labelled prompts bring, each as if it began a fresh session."""
+"""Checking which ways labelled prompts and calls bring, each as if it began a fresh session."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ways.authoring import table
+from ways.authoring import calls, table
+from ways.authoring.calls import Call
 from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID, STATE_TRIGGERS, Way
 from ways.engine import planning
 from ways.engine.plan import Plan, Situation
 from ways.hosts import registry
@@ -19,6 +20,11 @@ from ways.matching import gates
 from ways.session.record import Record
 
 NONE = "none"
+_NOT = "not "
+_GOLDEN_KEYS = (*calls.KEYS, "fires", "kind", "note")
+_GOLDEN_FORM = (
+    'write one object on each line, such as {"prompt": "..."} or {"command": "...", "fires": false}'
+)
 _MAX_FILE = 20 << 20
 
 
@@ -29,6 +35,16 @@ class LabelledPrompt:
     also_fine: tuple[str, ...] = ()
     refused: str = ""  # a way that must not fire
     source: str = ""  # the file, with the line if known
+    call: Call | None = None  # in place of a prompt
+
+    @property
+    def subject(self) -> str:
+        return str(self.call) if self.call else f'"{self.prompt}"'
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether it must pass by itself. A table's other rows count only towards the figures."""
+        return bool(self.call or self.refused)
 
     def allows(self, way_id: str) -> bool:
         """Whether a way is one of those named, or an ancestor of one."""
@@ -40,6 +56,7 @@ class RoutedPrompt:
     row: LabelledPrompt
     fired: tuple[str, ...]
     reason: str = ""  # why the expected way did not fire
+    causes: dict[str, str] = field(default_factory=dict)  # for a call: the trigger of each way that fired
 
     @property
     def missed(self) -> bool:
@@ -53,6 +70,8 @@ class RoutedPrompt:
 
     @property
     def failed(self) -> bool:
+        if self.row.call and self.row.expected == NONE:
+            return bool(self.strays)
         return self.missed or self.row.refused in self.fired
 
 
@@ -75,6 +94,7 @@ def figures(outcomes: Sequence[RoutedPrompt]) -> Figures:
     def mean(values: list[int]) -> float | None:
         return sum(values) / len(values) if values else None
 
+    outcomes = [found for found in outcomes if not found.row.call]
     return Figures(
         mean([not found.missed for found in outcomes if found.row.expected != NONE]),
         mean([len(found.strays) for found in outcomes]),
@@ -83,24 +103,29 @@ def figures(outcomes: Sequence[RoutedPrompt]) -> Figures:
 
 
 def read_table(path: Path) -> list[LabelledPrompt]:
-    """Rows of prompt, expected way or `none`, and ways that are also fine, separated by tabs."""
-    rows = []
-    for number, (prompt, expected, also_fine) in table.read(_text(path)):
-        source = f"{places.pretty(path)}:{number}"
-        if not prompt or not expected:
-            raise WaysError(f"{source}: write the prompt, a tab, then the id of its way or `{NONE}`")
-        if expected.lower() == NONE:
-            expected = NONE
-        rows.append(
-            LabelledPrompt(prompt, expected, tuple(also_fine.replace(",", " ").split()), source=source)
-        )
+    """Rows of prompt or call, expected way, and ways that are also fine, separated by tabs."""
+    rows = [_table_row(cells, f"{places.pretty(path)}:{number}") for number, cells in table.read(_text(path))]
     if not rows:
         raise WaysError(f"{places.pretty(path)} has no prompts; write one on each line, a tab, and its way")
     return rows
 
 
+def _table_row(cells: dict[str, str], source: str) -> LabelledPrompt:
+    prompt, expected = cells.get("prompt", ""), cells["expected"]
+    call = None if prompt else calls.described_by(cells, source)
+    if not (prompt or call) or not expected:
+        what = "call" if call or "prompt" not in cells else "prompt"
+        raise WaysError(f"{source}: write the {what}, a tab, then the id of its way, `not ID` or `{NONE}`")
+    if expected.lower().startswith(_NOT):
+        return LabelledPrompt(prompt, refused=expected[len(_NOT) :].strip(), source=source, call=call)
+    if expected.lower() == NONE:
+        expected = NONE
+    also_fine = tuple(cells.get("also_fine", "").replace(",", " ").split())
+    return LabelledPrompt(prompt, expected, also_fine, source=source, call=call)
+
+
 def read_golden(way: Way) -> list[LabelledPrompt]:
-    """The prompts in NAME.golden.jsonl beside a way. Those that stand for tool calls are left out."""
+    """The rows of NAME.golden.jsonl beside a way. Prompts that stand for tool calls are left out."""
     rows = []
     names = [way.path.stem, *([way.path.parent.name] if way.path.stem.lower() == "way" else [])]
     paths = [way.path.with_name(f"{name}.golden.jsonl") for name in dict.fromkeys(names)]
@@ -109,11 +134,28 @@ def read_golden(way: Way) -> list[LabelledPrompt]:
             entry = json.loads(line)
         except (ValueError, RecursionError):
             entry = None
-        if not isinstance(entry, dict) or not isinstance(entry.get("prompt"), str):
-            raise WaysError(f'{source}: write one object on each line: {{"kind": "direct", "prompt": "..."}}')
-        if not str(entry.get("kind")).endswith("-tool"):
-            rows.append(LabelledPrompt(entry["prompt"], way.id, source=source))
+        if not isinstance(entry, dict):
+            raise WaysError(f"{source}: {_GOLDEN_FORM}")
+        row = _golden_row(entry, way, source)
+        if row.call or not str(entry.get("kind")).endswith("-tool"):
+            rows.append(row)
     return rows
+
+
+def _golden_row(entry: dict[str, object], way: Way, source: str) -> LabelledPrompt:
+    prompt = entry.get("prompt")
+    if isinstance(prompt, str):
+        row = LabelledPrompt(prompt, source=source)
+    elif unknown := [key for key in entry if key not in _GOLDEN_KEYS and key != "prompt"]:
+        raise WaysError(f"{source}: `{unknown[0]}` is not a key; use prompt, {', '.join(_GOLDEN_KEYS)}")
+    elif call := calls.described_by(entry, source):
+        row = LabelledPrompt("", source=source, call=call)
+    else:
+        raise WaysError(f"{source}: {_GOLDEN_FORM}")
+    fires = entry.get("fires", True)
+    if not isinstance(fires, bool):
+        raise WaysError(f"{source}: `fires` is true or false, without quotes")
+    return replace(row, expected=way.id) if fires else replace(row, refused=way.id)
 
 
 def _text(path: Path) -> str:
@@ -131,7 +173,12 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
 
 def run_table(rows: Iterable[LabelledPrompt], catalog: Catalog) -> RoutingReport:
     notes: dict[str, None] = {}
-    return RoutingReport([_route(row, catalog, "agent", notes) for row in rows], list(notes))
+    outcomes = []
+    for row in rows:
+        if row.refused and row.refused not in catalog.winners:  # or a mistyped id would always pass
+            raise WaysError(f'{row.source}: there is no way "{row.refused}"; `ways list` shows them all')
+        outcomes.append(_route(row, catalog, "agent", notes))
+    return RoutingReport(outcomes, list(notes))
 
 
 def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
@@ -184,6 +231,8 @@ def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
 
 
 def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str, None]) -> RoutedPrompt:
+    if row.call:
+        return _route_call(row, row.call, catalog, scope, notes)
     plan = _plan(row.prompt, catalog, scope)
     notes.update(dict.fromkeys(plan.notices))
     # A way that the session's state brings would come whatever the prompt said.
@@ -199,3 +248,24 @@ def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str,
             return replace(outcome, reason=f"{miss.reason}{score}: {miss.detail}")
     known = row.expected in catalog.live
     return replace(outcome, reason="not among the nearest ways" if known else "no enabled way has this id")
+
+
+def _route_call(
+    row: LabelledPrompt, call: Call, catalog: Catalog, scope: Scope, notes: dict[str, None]
+) -> RoutedPrompt:
+    """A way fires if a trigger brings it, whether it is then shown, prechecks or waits for the turn's end."""
+    agent = "" if scope == "agent" else scope
+    blank = Event("pre", registry.DEFAULT, catalog.project, catalog.project.nearest, agent=agent)
+    causes = {}
+    reason = "none of its triggers matches" if row.expected in catalog.live else "no enabled way has this id"
+    for event in call.events(blank):
+        plan = planning.make(Situation(event, catalog, Record(scope=agent), patient=True))
+        notes.update(dict.fromkeys(plan.notices))
+        for match in (*plan.matches, *plan.deferred, *plan.over_budget):
+            if match.trigger not in STATE_TRIGGERS:
+                causes[match.way.base_id] = f"{match.trigger}: {match.rule}"
+        for miss in plan.misses:
+            if miss.way.id == row.expected:
+                reason = f"{miss.reason}: {miss.detail}"
+    outcome = RoutedPrompt(row, tuple(causes), causes=causes)
+    return replace(outcome, reason=reason) if outcome.missed else outcome

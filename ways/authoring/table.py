@@ -1,31 +1,52 @@
-"""A tab-separated table of labelled prompts, as an editor or a spreadsheet saves it."""
+"""A tab-separated table of labelled prompts and calls, as an editor or a spreadsheet saves it."""
 
 import csv
 import re
 from collections.abc import Iterator
 
-# What a header calls the prompt, the expected way, and the ways that are also fine.
-_HEADINGS = (
-    re.compile(r"(user |test )?(prompt|query|question|request|input|text|message|utterance)s?( text)?"),
-    re.compile(r"expect(ed|s)?( way)?( id)?|way( id)?|ways|id|label|target|want(ed)?|gold|answer"),
-    re.compile(r"(also|other|alt|accept|allow|ok|fine).*"),
-)
+# What a header may call each column.
+_HEADINGS = {
+    "prompt": re.compile(
+        r"(user |test )?(prompt|query|question|request|input|text|message|utterance)s?( text)?"
+    ),
+    "expected": re.compile(
+        r"expect(ed|s)?( way)?( id)?|way( id)?|ways|id|label|target|want(ed)?|gold|answer"
+    ),
+    "also_fine": re.compile(r"(also|other|alt|accept|allow|ok|fine).*"),
+    "command": re.compile(r"(shell |bash )?commands?"),
+    "file": re.compile(r"files?( written| path)?|writes?"),
+    "content": re.compile(r"(file )?contents?"),
+    "read": re.compile(r"reads?|files? read"),
+    "output": re.compile(r"(command )?outputs?"),
+}
+_SUBJECTS = {"prompt", "command", "file", "read", "output"}
 
 
-def read(text: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's line and its three cells, without blank rows, comments and headers."""
-    columns: list[int | None] = [0, 1, 2]
+def read(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row's line and its cells by column, without blank rows, comments and headers."""
+    columns = {"prompt": 0, "expected": 1, "also_fine": 2}
     for number, cells in _records(text.split("\n")):
         if not any(cells) or (cells[0].startswith("#") and not any(cells[1:])):
             continue
-        named = [_column(heading, cells) for heading in _HEADINGS]
-        if named[0] is not None and named[1] is not None:
-            if named == [0, 1, None]:
-                named[2] = 2
-            columns = named
+        if header := _header(cells):
+            columns = header
             continue
-        by_column: dict[int | None, str] = dict(enumerate(cells))
-        yield number, [by_column.get(column, "") for column in columns]
+        by_column = dict(enumerate(cells))
+        yield number, {name: by_column.get(column, "") for name, column in columns.items()}
+
+
+def _header(cells: list[str]) -> dict[str, int]:
+    """Empty for a row that is not one."""
+    columns = {}
+    for name, heading in _HEADINGS.items():
+        column = _column(heading, cells)
+        if column is not None:
+            columns[name] = column
+    if "expected" not in columns or not _SUBJECTS & columns.keys():
+        return {}
+    if (columns.get("prompt"), columns["expected"]) == (0, 1) and 2 not in columns.values():
+        columns.setdefault("also_fine", 2)
+    return columns
 
 
 def _column(heading: re.Pattern[str], cells: list[str]) -> int | None:
