@@ -19,12 +19,17 @@ def carry_on(situation: Situation) -> tuple[Plan, Draft]:
     if plan.step_call or plan.refusal:
         return plan, Draft([], {}, [])
     claims.follow_shrinking(situation.record, plan.matches, situation.gauge)
-    plan = planning.decide(plan, situation.record)
-    return plan, play(plan)
+    return enter(planning.decide(plan, situation.record))
 
 
 def play(plan: Plan) -> Draft:
+    return enter(plan)[1]
+
+
+def enter(plan: Plan) -> tuple[Plan, Draft]:
+    """Count a plan as carried out. It comes back with the notes that would go with its ways."""
     record = plan.situation.record
-    draft = delivery.write(delivery.take(plan, record, "", {}), run=None)
+    plan = delivery.take(plan, record, "", {})
+    draft = delivery.write(plan, run=None)
     claims.settle(record, draft.spending, {}, plan.situation.gauge.used, "")
-    return draft
+    return plan, draft

@@ -7,7 +7,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from ways.catalog import layers
-from ways.engine import budget, rehearsal
+from ways.engine import allowance, budget, rehearsal
 from ways.engine.delivery import Draft
 from ways.engine.plan import Plan, Situation
 from ways.hosts import recording
@@ -112,7 +112,9 @@ class _Player:
         if event.kind == "agent-start":
             self._hand_over_task(moment)
         catalog = layers.load(event.project)
-        record = lifecycle.begin(self._memory, event, index.of(catalog).has_checks)
+        if event.fresh:  # done here, because the hook's own reset also clears folders on disk
+            self._memory.read(event.session, event.agent).reset(keep_counts=event.compacted)
+        record = lifecycle.begin(self._memory, replace(event, fresh=False), index.of(catalog).has_checks)
         situation = Situation(event, catalog, record, patient=True)
         situation.gauge.set_to(moment.usage)
         plan, draft = rehearsal.carry_on(situation)
@@ -121,7 +123,7 @@ class _Player:
             plan, draft = rehearsal.carry_on(situation)
             self._note(moment, replace(plan, prechecks=[]), draft)
         if plan.task:
-            self._note(moment, plan.task, rehearsal.play(plan.task))
+            self._note(moment, *rehearsal.enter(plan.task))
             self._memory.records[agents.task_key(event.call)] = plan.task.situation.record
 
     def _hand_over_task(self, moment: Moment) -> None:
@@ -140,7 +142,8 @@ class _Player:
 
     def _note(self, moment: Moment, plan: Plan, draft: Draft) -> None:
         result, event = self.result, plan.situation.event
-        result.notices += [notice for notice in plan.notices if notice not in result.notices]
+        notices = [*plan.notices, allowance.notice(plan)] if plan.over_budget else plan.notices
+        result.notices += [notice for notice in notices if notice not in result.notices]
         ways = []
         for piece in draft.pieces:
             claim, way = piece.claim, piece.claim.way
@@ -150,7 +153,7 @@ class _Player:
                 )
                 ways.append(arrival)
         held = any(arrival.holds for arrival in ways)
-        texts = [holds.PREAMBLE if held else "", *(piece.text for piece in draft.pieces)]
+        texts = [holds.PREAMBLE if held else "", *plan.notes, *(piece.text for piece in draft.pieces)]
         chars = len(budget.join(texts))
         if not ways and not chars and not plan.prechecks:
             return

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ways.base.project import Project
+from ways.base.project import Project, project_around
 from ways.hosts import recording
 from ways.hosts.claude import archive, launch, payload, retelling
 from ways.hosts.claude.retelling import Payload, Retelling
@@ -100,6 +100,12 @@ class Playback:
                 yield from self._moments(teller, teller.payloads(row))
             else:
                 yield Damage()
+        yield from self._moments(teller, teller.end_of_turn())
+
+    def _end_inline_agents(self, call: str) -> Iterator[Entry]:
+        for teller in self._inline_agents.values():
+            if teller.launched_by == call:
+                yield from self._moments(teller, teller.end_of_turn())
 
     def _moments(self, teller: Retelling, payloads: Iterable[Payload]) -> Iterator[Entry]:
         for fields in payloads:
@@ -108,6 +114,8 @@ class Playback:
                 continue
             if event.kind == "prompt":
                 event = replace(event, previous_reply=teller.reply)
+            if event.task and event.kind != "pre":
+                yield from self._end_inline_agents(event.call)
             yield Moment(event, teller.time, teller.usage, teller.launched_by)
             if event.task:
                 self._last_task = event.call
@@ -129,4 +137,6 @@ class Playback:
         return json.dumps(sent).encode()
 
     def _start_folder(self, folder: str) -> str:
-        return folder if Path(folder).is_relative_to(self._root) else str(self._root)
+        if os.path.isabs(folder) and "\0" not in folder and project_around(Path(folder)).root == self._root:
+            return folder
+        return str(self._root)

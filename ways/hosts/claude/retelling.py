@@ -15,6 +15,7 @@ _NOT_SUBMITTED = (_INTERRUPTED, "<bash-")
 # The results of calls that never ran, after which no hook is called.
 _NOT_RUN = ("<tool_use_error>", "The user doesn't want to", "Permission to use", _INTERRUPTED)
 _SKILL = re.compile(r"<command-message>[^<]*</command-message>\s*<command-name>/?([^<]*)</command-name>")
+_MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
 _MOST_OPEN_CALLS = 200
 
 
@@ -30,11 +31,12 @@ class Retelling:
     def __init__(self, agent: str = "", launched_by: str = "", agent_type: str = "") -> None:
         self.agent = agent
         self.launched_by = launched_by
-        self.agent_type = agent_type
+        self.agent_type = agent_type or "general-purpose"
         self.usage: Usage | None = None
         self.reply = ""  # what the agent last said
         self.cwd = ""
         self.time = ""
+        self._mode = ""
         self._has_started = False
         self._is_answering = False
         self._open_calls: dict[str, Payload] = {}
@@ -52,6 +54,7 @@ class Retelling:
 
     def payloads(self, row: dict[str, Any]) -> Iterator[Payload]:
         yield from self.start(row)
+        self._mode = text(row, "permissionMode") or self._mode
         attachment = part(row, "attachment")
         if row.get("subtype") == "compact_boundary":
             self._has_started = True
@@ -68,7 +71,8 @@ class Retelling:
 
     def end_of_turn(self) -> Iterator[Payload]:
         if self._is_answering and not self._open_calls:
-            yield {"hook_event_name": "Stop", "stop_hook_active": False, "last_assistant_message": self.reply}
+            name = "SubagentStop" if self.agent else "Stop"
+            yield {"hook_event_name": name, "stop_hook_active": False, "last_assistant_message": self.reply}
         self._is_answering = False
         self._open_calls.clear()
 
@@ -90,7 +94,10 @@ class Retelling:
                 "tool_name": text(block, "name"),
                 "tool_input": part(block, "input"),
                 "tool_use_id": text(block, "id"),
+                "permission_mode": self._mode,
             }
+            if "/.claude/plans/" in text(call["tool_input"], "file_path"):  # under another machine's home too
+                call["permission_mode"] = "plan"
             self._open_calls[call["tool_use_id"]] = call
             if len(self._open_calls) > _MOST_OPEN_CALLS:
                 del self._open_calls[next(iter(self._open_calls))]
@@ -105,12 +112,11 @@ class Retelling:
                 continue
             said = _said(block, "content")
             if not block.get("is_error"):
+                self._mode = _MODE_AFTER.get(call["tool_name"], self._mode)
                 response = part(row, "toolUseResult") or said
                 yield {"hook_event_name": "PostToolUse", "tool_response": response, **call}
             elif not said.startswith(_NOT_RUN):
                 yield {"hook_event_name": "PostToolUseFailure", "error": said, **call}
-            if not self._open_calls:
-                yield {"hook_event_name": "PostToolBatch"}
 
 
 def _said(holder: dict[str, Any], key: str) -> str:
