@@ -10,7 +10,7 @@ from ways.steps.allowed import Caller
 from ways.steps.expression import PENDING
 from ways.steps.frame import Run
 from ways.steps.library import Definition, Library
-from ways.steps.model import Fault, Origin
+from ways.steps.model import Fault, Macro, Origin
 
 
 class Invocation(NamedTuple):
@@ -53,23 +53,25 @@ def admit(library: Library, entry: Definition, request: Invocation) -> check.Pro
     for each in program.entries:
         if each.macro.path != entry.macro.path and (refusal := library.refusal(each)):
             raise WaysError(refusal)
-        if each.macro.dangerous and request.origin == "way":
-            raise Fault(each.macro.at(0, f"{each.macro.name} is marked dangerous, so a way cannot run it"))
-        if each.macro.dangerous and not (request.yes or request.dry):
-            raise WaysError(
-                f"{each.macro.name} is marked dangerous; see its plan with --dry-run, then add --yes"
-            )
+        if each.macro.dangerous:
+            _admit_dangerous(each.macro, request)
     for macro, step in program.steps():
         if step.kind == "agent" and request.origin == "way":
             raise Fault(macro.at(step.line, "a way's macro never starts a model; use emit to give it text"))
     for step in entry.macro.steps:  # those inside a branch or a try may never be needed
         if step.kind != "action" or step.on_failure != "fail":
             continue
-        backend = step.target.partition(".")[0]
-        if reason := actions.why_unavailable(backend):
-            raise Fault(entry.macro.at(step.line, f"{backend} is unavailable: {reason}"))
+        if reason := actions.why_unavailable(step.backend):
+            raise Fault(entry.macro.at(step.line, f"{step.backend} is unavailable: {reason}"))
     check.commands(program)
     return program
+
+
+def _admit_dangerous(macro: Macro, request: Invocation) -> None:
+    if request.origin == "way":
+        raise Fault(macro.at(0, f"{macro.name} is marked dangerous, so a way cannot run it"))
+    if not (request.yes or request.dry):
+        raise WaysError(f"{macro.name} is marked dangerous; see its plan with --dry-run, then add --yes")
 
 
 def call(library: Library, entry: Definition, request: Invocation) -> RunReport:
@@ -86,29 +88,37 @@ def call(library: Library, entry: Definition, request: Invocation) -> RunReport:
     report = RunReport(envelope(macro.name, error, request.dry))
     if not run:
         return report
-    result = None if result is PENDING else result
+    if result is PENDING:
+        result = None
     if not error and not outputs and result is not None:
         outputs = result if isinstance(result, dict) else {"result": result}
-    report.envelope.update(output=outputs, steps=run.log)
-    extras = {"events": run.events, "messages": run.messages, "notes": run.notes}
-    report.envelope.update({key: value for key, value in extras.items() if value})
-    report.envelope["telemetry"].update(
+    _record(report.envelope, run, outputs, started)
+    if request.dry:
+        return RunReport(report.envelope, _plan(run), notes=run.notes)
+    if request.origin != "way":
+        history.add(report.envelope, request.caller.session)
+    return RunReport(report.envelope, _printed(run, result, outputs), run.messages, run.notes)
+
+
+def _record(envelope: dict[str, Any], run: Run, outputs: dict[str, Any], started: float) -> None:
+    envelope.update(output=outputs, steps=run.log)
+    for key, value in (("events", run.events), ("messages", run.messages), ("notes", run.notes)):
+        if value:
+            envelope[key] = value
+    backends = [row["backend_used"] for row in run.log if row["backend_used"]]
+    envelope["telemetry"].update(
         duration_ms=round((time.monotonic() - started) * 1000),
         steps_total=sum(step.is_logged for _, step in run.program.steps()),
         steps_run=len(run.log),
-        backends_used=list(dict.fromkeys(row["backend_used"] for row in run.log if row["backend_used"])),
+        backends_used=list(dict.fromkeys(backends)),
     )
-    if not request.dry and request.origin != "way":
-        history.add(report.envelope, request.caller.session)
-    text = _plan(run) if request.dry else _printed(run, result, outputs)
-    return RunReport(report.envelope, text, () if request.dry else run.messages, run.notes)
 
 
 def _printed(run: Run, result: Any, outputs: dict[str, Any]) -> str:
-    lines = [
-        ": ".join(filter(None, (values.text(each["topic"]), values.text(each["event"]))))
-        for each in run.events
-    ]
+    lines = []
+    for each in run.events:
+        parts = values.text(each["topic"]), values.text(each["event"])
+        lines.append(": ".join(filter(None, parts)))
     if run.program.main.macro.outputs:
         lines += [f"{name}: {values.text(value)}" for name, value in outputs.items()]
     elif not _was_emitted(result, [each["event"] for each in run.events]):
@@ -127,10 +137,11 @@ def _plan(run: Run) -> str:
     lines = [f"Dry run of {macro.name}; nothing was changed."]
     for number, row in enumerate(run.log, 1):
         for what, args in row["plan"].items():
-            lines.append(f"{number}. {what}" + (f" ({row['id']})" if row["id"] != what else ""))
-            lines += [
-                f"     {key}: {values.text(value)[:500]}" for key, value in args.items() if values.text(value)
-            ]
+            label = what if row["id"] == what else f"{what} ({row['id']})"
+            lines.append(f"{number}. {label}")
+            for key, value in args.items():
+                if text := values.text(value):
+                    lines.append(f"     {key}: {text[:500]}")
     if any(entry.macro.dangerous for entry in run.program.entries):
         lines.append("It is marked dangerous, so a real run needs --yes.")
     return "\n".join(lines)

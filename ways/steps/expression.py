@@ -6,11 +6,13 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.values import text
+
+Operator: TypeAlias = Literal["or", "and", "not", "==", "!=", "<", "<=", ">", ">=", "??"]
 
 MAX_TOKENS = 100
 NAMESPACES = ("macro", "result", "env", "loop")
@@ -21,7 +23,7 @@ _TOKEN = re.compile(
     r"""\s*("[^"]*"|'[^']*'|-?[0-9]+(?:\.[0-9]+)?(?![\w.])|\w[\w-]*(?:\.[\w-]+|\[-?[0-9]+\])*|[=!<>]=|\?\?|\S)"""
 )
 _CONSTANTS = {"true": True, "false": False, "null": None}
-_COMPARISONS = {
+_COMPARISONS: dict[Operator, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -29,7 +31,7 @@ _COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_LOOSEST_FIRST = (("or",), ("and",), tuple(_COMPARISONS), ("??",))
+_LOOSEST_FIRST: tuple[tuple[Operator, ...], ...] = (("or",), ("and",), tuple(_COMPARISONS), ("??",))
 
 
 class Missing(WaysError):
@@ -41,7 +43,7 @@ class Pending(Exception):
 
 
 class Node(NamedTuple):
-    op: str  # "name", "literal", "filter", or an operator
+    op: Literal["name", "literal", "filter"] | Operator
     value: Any = None
     operands: tuple["Node", ...] = ()
 
@@ -87,8 +89,18 @@ def parse(source: str) -> Node:
     return node
 
 
-def _take(tokens: list[str], *wanted: str) -> str:
-    return tokens.pop() if tokens and tokens[-1] in wanted else ""
+def _take(tokens: list[str], wanted: str) -> bool:
+    if tokens[-1:] != [wanted]:
+        return False
+    tokens.pop()
+    return True
+
+
+def _take_operator(tokens: list[str], level: int) -> Operator | None:
+    for op in _LOOSEST_FIRST[level]:
+        if _take(tokens, op):
+            return op
+    return None
 
 
 def _binary(tokens: list[str], level: int) -> Node:
@@ -97,7 +109,7 @@ def _binary(tokens: list[str], level: int) -> Node:
     if level == 2 and _take(tokens, "not"):
         return Node("not", operands=(_binary(tokens, level),))
     node = _binary(tokens, level + 1)
-    while op := _take(tokens, *_LOOSEST_FIRST[level]):
+    while op := _take_operator(tokens, level):
         node = Node(op, operands=(node, _binary(tokens, level + 1)))
     return node
 
@@ -109,7 +121,8 @@ def _filtered(tokens: list[str]) -> Node:
         arguments = _bracketed(tokens) if _take(tokens, "(") else ()
         if name not in (*FILTERS, "default"):
             raise WaysError(values.unknown("filter", name, (*FILTERS, "default")))
-        if len(arguments) != (wanted := FILTERS[name][1] if name in FILTERS else 1):
+        wanted = 1 if name == "default" else FILTERS[name][1]
+        if len(arguments) != wanted:
             raise WaysError(f"{name} takes {wanted} in brackets, not {len(arguments)}")
         node = Node("??" if name == "default" else "filter", name, (node, *arguments))
     return node
@@ -172,7 +185,7 @@ def evaluate(node: Node, names: Mapping[str, Any]) -> Any:
     return not next(truths)
 
 
-def _compare(op: str, left: Any, right: Any) -> bool:
+def _compare(op: Operator, left: Any, right: Any) -> bool:
     """As numbers if the operator orders or one side is a number; otherwise as text."""
     ordering = op not in ("==", "!=")
     if ordering or any(type(side) in (int, float, values.Decimal) for side in (left, right)):
@@ -188,16 +201,16 @@ def is_namespaced(path: tuple[str, ...]) -> bool:
     return len(path) > 1 and path[0] in NAMESPACES
 
 
+def _is_index(key: str, length: int) -> bool:
+    return bool(re.fullmatch(r"-?[0-9]+", key)) and -length <= int(key) < length
+
+
 def _look_up(path: tuple[str, ...], names: Mapping[str, Any]) -> Any:
     value: Any = names if is_namespaced(path) else names[""]
     for depth, key in enumerate(path, 1):
         if isinstance(value, Mapping) and key in value:
             value = value[key]
-        elif (
-            isinstance(value, list)
-            and re.fullmatch(r"-?[0-9]+", key)
-            and -len(value) <= int(key) < len(value)
-        ):
+        elif isinstance(value, list) and _is_index(key, len(value)):
             value = value[int(key)]
         elif path[0] == "result" and depth == 3 and key in SUCCEEDED:
             value = SUCCEEDED[key]  # a step that failed has these fields itself

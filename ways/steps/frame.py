@@ -8,9 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
-from ways.steps import values
+from ways.steps import template, values
 from ways.steps.check import Program
+from ways.steps.expression import PENDING, Pending
 from ways.steps.model import Flaw, Macro, Origin
+
+NOTHING: Any = object()  # from a step that leaves the result of the one before it standing
 
 
 class Failure(WaysError):
@@ -76,8 +79,19 @@ class Frame(NamedTuple):
     def naming(self, **standalone: Any) -> "Frame":
         return self._replace(names=self.names | {"": self.names[""] | standalone})
 
+    def value_or_pending(self, written: Any) -> Any:
+        try:
+            return template.render(written, self.names)
+        except Pending:
+            return PENDING
+
+
+def value_of(result: Any) -> Any:
+    return None if result is NOTHING else result
+
 
 def path_of(value: Any) -> Path:
-    if not (text := values.text(value)) or "\0" in text:
+    text = values.text(value)
+    if not text or "\0" in text:
         raise WaysError(f"{values.shown(value)} is not a path")
     return Path(os.path.expanduser(text)).absolute()

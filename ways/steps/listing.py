@@ -1,5 +1,6 @@
 """Each macro with the state that says whether it can be called, and why not."""
 
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ways.base.errors import WaysError
@@ -22,20 +23,23 @@ class ListedMacro(NamedTuple):
     active: bool = False  # it is the one that its name means
 
     def summary(self) -> dict[str, Any]:
-        macro = self.entry.macro if self.entry else None
-        return {
+        macro = self.entry.macro if self.entry else Macro(self.name, Path())
+        summary = {
             "name": self.name,
-            "version": macro.version if macro else "",
-            "description": macro.description if macro else "",
-            "tags": macro.tags if macro else [],
-            "parameters": [each.name for each in macro.parameters] if macro else [],
-            "source": self.entry.source if self.entry else None,
-            "source_path": str(macro.path) if macro else None,
-            "isolated": macro.isolated if macro else None,
+            "version": macro.version,
+            "description": macro.description,
+            "tags": list(macro.tags),
+            "parameters": [each.name for each in macro.parameters],
+            "source": None,
+            "source_path": None,
+            "isolated": None,
             "state": self.state,
             "reason": self.reason,
             "active": self.active,
         }
+        if self.entry:
+            summary.update(source=self.entry.source, source_path=str(macro.path), isolated=macro.isolated)
+        return summary
 
     def cells(self) -> list[str]:
         if not self.entry:
@@ -78,10 +82,10 @@ def rows(library: Library, allowed: Allowed) -> list[ListedMacro]:
     entries = sorted(library.entries(), key=lambda entry: (entry.macro.name, entry.is_ignored))
     winners = {entry.macro.name: entry for entry in reversed(entries)}
     found = [row(library, allowed, entry, winners[entry.macro.name] is entry) for entry in entries]
-    absent = (name for name in dict.fromkeys(allowed.names or ()) if name not in winners)
-    return found + [
-        ListedMacro(name, "missing", f"listed in {allowed.origin}, but not installed") for name in absent
-    ]
+    for name in dict.fromkeys(allowed.names or ()):
+        if name not in winners:
+            found.append(ListedMacro(name, "missing", f"listed in {allowed.origin}, but not installed"))
+    return found
 
 
 def row(library: Library, allowed: Allowed, entry: Definition, wins: bool = True) -> ListedMacro:
@@ -93,9 +97,8 @@ def row(library: Library, allowed: Allowed, entry: Definition, wins: bool = True
     except WaysError as error:
         return ListedMacro(name, "invalid", str(error), entry, wins)
     if reason := allowed.why_not(name):
-        return ListedMacro(
-            name, "disabled (runtime)" if allowed.level == "global" else "locked", reason, entry, wins
-        )
+        state: State = "disabled (runtime)" if allowed.level == "global" else "locked"
+        return ListedMacro(name, state, reason, entry, wins)
     if name in builtin_commands.NAMES:
         return ListedMacro(name, "shadowed (built-in)", f"call it as `.macro {name}`", entry, wins)
     return ListedMacro(name, "enabled", "", entry, wins)

@@ -10,6 +10,7 @@ from ways.base.errors import WaysError
 NAME = r"\w[\w.-]{0,63}"
 
 Origin: TypeAlias = Literal["shell", "prompt", "way"]  # where a call comes from
+OnFailure: TypeAlias = Literal["fail", "skip", "continue"]
 StepKind: TypeAlias = Literal[
     "action", "agent", "use", "branch", "parallel", "sequence", "loop", "try", "emit", "end", "condition"
 ]
@@ -62,7 +63,11 @@ class Step(NamedTuple):
     id: str = ""
     timeout: float | None = None
     waits: tuple[float, ...] = ()  # seconds before each retry
-    on_failure: str = "fail"
+    on_failure: OnFailure = "fail"
+
+    @property
+    def backend(self) -> str:
+        return self.target.partition(".")[0]
 
     @property
     def is_logged(self) -> bool:

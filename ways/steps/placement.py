@@ -16,6 +16,7 @@ from ways.base.errors import WaysError
 MARKER = re.compile(rb"WAYSx[0-9]+x")  # what stands for a placeholder while the script is parsed
 _QUOTES = {"string": "double", "raw_string": "single", "ansi_c_string": "ansi"}
 _FRESH = ("command_substitution", "process_substitution")  # quoting starts afresh inside these
+_HOLDS_WORDS = ("command", "for_statement", "array", "command_name")
 _NUMERIC_TESTS = (b"-eq", b"-ne", b"-lt", b"-le", b"-gt", b"-ge", b"-v", b"-R")
 _TAKES_NAMES = re.compile(rb"(let|read|mapfile|printf +-v|(declare|typeset|local) +-\w*[inaA])\b")
 
@@ -41,21 +42,23 @@ def find(marked: bytes, depth: int = 0) -> tuple[bytes, dict[bytes, Place]]:
     for found in MARKER.finditer(marked):
         chain = list(_upwards(root.descendant_for_byte_range(*found.span())))
         place = places[found[0]] = _place(chain, found[0], marked[: found.start()])
-        here = next((node for node in chain if node.type == "heredoc_body"), None)
-        if here and (opened := list(_open_heredoc(here))):
+        if opened := _open_heredoc(chain):
             edits.update(opened)
-        elif (inner := _inner_script(chain, found[0])) and found[0] in inner:
-            adjusted, inside = find(inner, depth + 1)
-            if adjusted != inner or found[0] not in inside:
-                raise WaysError(
-                    "a placeholder is not safe in that inner script; run it without a second shell"
-                )
-            places[found[0]] = Place(inside[found[0]].quotes + place.quotes, False, inside[found[0]].numeric)
+        elif inner := _inner_script(chain, found[0]):
+            places[found[0]] = _in_inner_shell(inner, found[0], place, depth)
         elif place.quotes[0] != "single":
             edits.update(_loose_prefix(marked, found.start(), place.quotes[0]))
     for start, end, new in sorted(edits, reverse=True):
         marked = marked[:start] + new + marked[end:]
     return marked, places
+
+
+def _in_inner_shell(script: bytes, marker: bytes, outer: Place, depth: int) -> Place:
+    adjusted, places = find(script, depth + 1)
+    if adjusted != script or marker not in places:
+        raise WaysError("a placeholder is not safe in that inner script; run it without a second shell")
+    inner = places[marker]
+    return Place(inner.quotes + outer.quotes, is_word=False, numeric=inner.numeric)
 
 
 def _check_syntax(marked: bytes) -> None:
@@ -79,12 +82,7 @@ def _place(chain: list[Node], marker: bytes, before: bytes) -> Place:
     # Inside "${x:-'...'}", as in a here-document, single quotes are text.
     if "heredoc_body" in kinds or (quote == "single" and "string" in kinds):
         quote = "double"
-    is_word = kinds[:2] in (
-        ["word", "command"],
-        ["word", "for_statement"],
-        ["word", "array"],
-        ["word", "command_name"],
-    )
+    is_word = any(kinds[:2] == ["word", holder] for holder in _HOLDS_WORDS)
     numeric = any(_evaluates(outer, inner) for inner, outer in pairwise(chain))
     # The grammar does not know $[...] inside a here-document.
     numeric = numeric or (quote == "double" and before.rfind(b"$[") > before.rfind(b"]"))
@@ -107,9 +105,8 @@ def _evaluates(outer: Node, inner: Node) -> bool:
     if kind in ("declaration_command", "unset_command") and inner.type != "variable_assignment":
         return True
     if kind in ("command", "declaration_command") and not inner.type.endswith("_redirect"):
-        return bool(_TAKES_NAMES.match(text)) and (
-            not text.startswith(b"printf") or inner in outer.children[:3]
-        )
+        is_printed = text.startswith(b"printf") and inner not in outer.children[:3]
+        return bool(_TAKES_NAMES.match(text)) and not is_printed
     return kind in ("arithmetic_expansion", "subscript")
 
 
@@ -127,7 +124,9 @@ def _inner_script(chain: list[Node], marker: bytes) -> bytes | None:
     if at not in span:
         return None
     script = " ".join(words[span.start : span.stop]).encode()
-    return None if script == marker else script  # one placeholder and nothing else is the command
+    if script == marker:  # one placeholder and nothing else is the command
+        return None
+    return script if marker in script else None
 
 
 def _unquoted(node: Node) -> str:
@@ -140,28 +139,38 @@ def _unquoted(node: Node) -> str:
 
 
 def _refuse_as_input(command: Node | None) -> None:
-    words = (
-        [_unquoted(child) for child in command.children if "redirect" not in child.type] if command else []
-    )
+    if not command:
+        return
+    words = [_unquoted(child) for child in command.children if "redirect" not in child.type]
     last = next((word for word in reversed(words) if not word.startswith("-")), "")
     if shell.is_shell(last):
         raise WaysError(f"a placeholder in text that is fed to {last} would be code; use {last} -c")
 
 
-def _open_heredoc(body: Node) -> Iterator[_Edit]:
+def _open_heredoc(chain: list[Node]) -> list[_Edit]:
     """Nothing expands under <<'EOF', so that becomes a plain here-document with its text escaped."""
-    if not (redirect := body.parent):
-        return
-    _refuse_as_input(redirect.parent.child_by_field_name("body") if redirect.parent else None)
+    body = next((node for node in chain if node.type == "heredoc_body"), None)
+    if not body or not body.parent:
+        return []
+    redirect = body.parent
+    if redirect.parent:
+        _refuse_as_input(redirect.parent.child_by_field_name("body"))
     ends = [node for node in redirect.children if node.type in ("heredoc_start", "heredoc_end")]
-    if any(re.search(rb"""['"\\]""", node.text or b"") for node in ends):
-        yield from ((node.start_byte, node.end_byte, b"WAYS_END_OF_TEXT") for node in ends)
-        yield body.start_byte, body.end_byte, re.sub(rb"([$`\\])", rb"\\\1", body.text or b"")
+    is_quoted = any(re.search(rb"""['"\\]""", node.text or b"") for node in ends)
+    if not is_quoted:
+        return []
+    edits = [(node.start_byte, node.end_byte, b"WAYS_END_OF_TEXT") for node in ends]
+    escaped = re.sub(rb"([$`\\])", rb"\\\1", body.text or b"")
+    return [*edits, (body.start_byte, body.end_byte, escaped)]
 
 
 def _loose_prefix(marked: bytes, start: int, quote: str) -> Iterator[_Edit]:
     """A `$` or a backslash just before a placeholder is text, and must not join the reference."""
-    before = marked[:start].removesuffix(b"$") if quote != "ansi" else marked[:start]
-    escaping = (len(before) - len(before.rstrip(b"\\"))) % 2
-    if escaping != (len(before) < start):
+    before = marked[:start]
+    has_dollar = quote != "ansi" and before.endswith(b"$")
+    if has_dollar:
+        before = before[:-1]
+    backslashes = len(before) - len(before.rstrip(b"\\"))
+    is_escaping = backslashes % 2 == 1
+    if is_escaping != has_dollar:  # with both, the `$` is already text
         yield start - 1, start - 1, b"\\"

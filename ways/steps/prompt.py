@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ways.base import files, places
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
+from ways.hosts import registry
 from ways.hosts.claude import builtin_commands, menu
 from ways.steps import allowed, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
@@ -27,25 +28,37 @@ class Typed(NamedTuple):
 
 
 def recognise(prompt: str, library: Library) -> Typed | None:
-    if not (found := _COMMAND.fullmatch(prompt.strip())):
+    found = _COMMAND.fullmatch(prompt.strip())
+    if not found:
         return None
     lead, name, rest = found[1], found[2], found[3] or ""
     if lead == "/" and (name in builtin_commands.NAMES or menu.is_users_own(name, library.project.nearest)):
         return None
+    if lead != "." and menu.has_stub(name):
+        return Typed(name, rest, explicit=True)
+    if lead == "." and (own := _own_command(name, rest)):
+        return own
+    return Typed(name, rest) if library.find(name) else None
+
+
+def _own_command(name: str, rest: str) -> Typed | None:
+    """`.macro`, `.list macros` and `.set`."""
     first, after = [*rest.split(None, 1), "", ""][:2]
-    if lead == "." and name == "macro":
-        return Typed("", rest, True) if first in ("", "enable", "disable") else Typed(first, after, True)
-    if lead == "." and (name, first) in (("list", "macros"), ("set", allowed.KEY)):
-        return Typed("", f"{name} {after}", True)
-    explicit = lead != "." and menu.has_stub(name)
-    return Typed(name, rest, explicit) if explicit or library.find(name) else None
+    if name == "macro" and first in ("", "enable", "disable"):
+        return Typed("", rest, explicit=True)
+    if name == "macro":
+        return Typed(first, after, explicit=True)
+    if (name, first) in (("list", "macros"), ("set", allowed.KEY)):
+        return Typed("", f"{name} {after}", explicit=True)
+    return None
 
 
 def answer(prompt: str, project: Project, caller: Caller) -> dict[str, Any]:
     """What the hook should do with the prompt: `context`, `notice` and `block`."""
     library = Library(project)
     try:
-        if not (typed := recognise(prompt, library)):
+        typed = recognise(prompt, library)
+        if not typed:
             return {}
         if len(os.fsencode(prompt)) > MAX_BYTES:
             raise WaysError(
@@ -84,43 +97,60 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
 
 def _fitted(text: str, pointer: str, session: str) -> str:
     """Text that is too long for an answer goes into a file, which is removed with the session's others."""
-    from ways.hosts.claude.answer import clip, size
-
-    if size(text) <= MAX_CONTEXT:
+    host = registry.DEFAULT
+    if host.size(text) <= MAX_CONTEXT:
         return text
     path = places.kept_outputs(session) / f"macro-{os.urandom(8).hex()}.txt"
     files.write(path, text.encode(errors="replace"), 0o600)
-    return f"{clip(text, MAX_CONTEXT - 500)}\n[Cut short. {pointer} {path}]"
+    return f"{host.clip(text, MAX_CONTEXT - 500)}\n[Cut short. {pointer} {path}]"
 
 
 def arguments(text: str, macro: Macro) -> tuple[list[str], list[str], set[str]]:
     """Words, `--param` pairs and flags. Text for a `rest` parameter, or after `--`, stays as it was typed."""
     words: list[str] = []
     pairs: list[str] = []
-    flags: set[str] = set()
-    while " -- " not in f" {text} " and text.strip() and (last := text.rsplit(None, 1)[-1]) in _FLAGS:
-        flags.add(last)
-        text = text.rstrip().removesuffix(last).rstrip()
-    at, wants_pair = 0, False
-    while found := _WORD.match(text, at):
+    text, flags = _without_last_flags(text)
+    wants_pair = False
+    for found in _WORD.finditer(text.rstrip()):
         bare = None if found[1] else found[4]
         word = found[1] + (found[2] or found[3] or found[4] or "")
-        named = {pair.partition("=")[0] for pair in pairs}
-        unfilled = [each for each in macro.parameters if each.name not in named][len(words) :]
+        after = text[found.end() :].strip()
         if wants_pair:
-            pairs.append(word)
+            pairs[-1] = word
+            wants_pair = False
+        elif bare in ("--param", "-p"):
+            pairs.append("")
+            wants_pair = True
         elif bare in _FLAGS:
             flags.add(word)
         elif bare == "--":
-            return [*words, *filter(None, [text[found.end() :].strip()])], pairs, flags
-        elif bare not in ("--param", "-p"):
-            if unfilled and unfilled[0].rest and unfilled[0].type != "array" and text[found.end() :].strip():
-                return [*words, text[at:].strip()], pairs, flags
+            if after:
+                words.append(after)
+            break
+        elif after and _next_takes_the_rest(macro, words, pairs):
+            words.append(text[found.start() :].strip())
+            break
+        else:
             words.append(word)
-        at, wants_pair = found.end(), not wants_pair and bare in ("--param", "-p")
-    if wants_pair:
-        pairs.append("")
     return words, pairs, flags
+
+
+def _without_last_flags(text: str) -> tuple[str, set[str]]:
+    flags: set[str] = set()
+    while text.strip() and " -- " not in f" {text} ":
+        last = text.rsplit(None, 1)[-1]
+        if last not in _FLAGS:
+            break
+        flags.add(last)
+        text = text.rstrip().removesuffix(last).rstrip()
+    return text, flags
+
+
+def _next_takes_the_rest(macro: Macro, words: list[str], pairs: list[str]) -> bool:
+    named = {pair.partition("=")[0] for pair in pairs}
+    positional = [each for each in macro.parameters if each.name not in named]
+    unfilled = positional[len(words) :]
+    return bool(unfilled) and unfilled[0].rest and unfilled[0].type != "array"
 
 
 def _manage(words: list[str], library: Library, caller: Caller) -> str:

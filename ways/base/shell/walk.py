@@ -9,14 +9,24 @@ from tree_sitter import Node
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
-from ways.base.shell import builtins, file_uses, handover, launchers, rewriting, shapes, starting, syntax
+from ways.base.shell import (
+    builtins,
+    file_uses,
+    handover,
+    launchers,
+    rewriting,
+    scoping,
+    shapes,
+    starting,
+    syntax,
+)
 from ways.base.shell.command import MAX_NESTING, Command, Line
 from ways.base.shell.expansion import Expander, written_word
 from ways.base.shell.flow import Flow
 from ways.base.shell.shapes import RedirectNodes, Stage
 from ways.base.shell.state import Outcome, State, any_of, regardless
 from ways.base.shell.syntax import text_of
-from ways.base.shell.word import ASSIGNMENT, UNKNOWN, Word, Words, program
+from ways.base.shell.word import UNKNOWN, Word, Words, program
 from ways.base.shell.wrappers import Setting
 
 MAX_CHARACTERS = 1 << 20
@@ -64,7 +74,8 @@ class Walk(Flow):
         return after
 
     def _read(self, source: str, is_heredoc: bool = False) -> syntax.Script:
-        self.characters += 0 if is_heredoc else len(source)
+        if not is_heredoc:
+            self.characters += len(source)
         if self.characters > MAX_CHARACTERS:
             raise WaysError(f"shell text of over {MAX_CHARACTERS:,} characters is not matched")
         script = syntax.read(source, is_heredoc)
@@ -168,7 +179,9 @@ class Walk(Flow):
             redirection = self._redirection(redirect_nodes, expander)
             state = expander.state
             for nodes in word_nodes[:count]:
-                expander.state = _with_assignment(expander.assignment(nodes), expander.state, bool(values))
+                expander.state = scoping.with_assignment(
+                    expander.assignment(nodes), expander.state, bool(values)
+                )
         written = Command(tuple(words), tuple(redirection.written)).with_text_marked()
         self.parts.append(written)
         expanded = written
@@ -179,7 +192,7 @@ class Walk(Flow):
             return Outcome(expander.state, expander.state, "")
         outcome = self._start(written, expanded, redirection, expander.state)
         if count:
-            outcome = _without_prefix(outcome, words[:count], state)
+            outcome = scoping.without_prefix(outcome, words[:count], state)
         return outcome._replace(output="") if redirection.diverts_output else outcome
 
     def _list_bare_redirects(self, written: Command, redirection: Redirection, state: State) -> None:
@@ -194,7 +207,8 @@ class Walk(Flow):
             is_input = operator in ("<", "0<", "<&")
             text = self._here_text(target, nodes, expander)
             if text is not None:
-                found.stdin = text if is_input else found.stdin
+                if is_input:
+                    found.stdin = text
                 continue
             word = self._written(nodes)
             if is_spaced:
@@ -277,7 +291,7 @@ class Walk(Flow):
         first_jump, first_command = len(self.jumps), len(self.commands)
         self.calls += 1
         with self._new_line(function.heredocs):
-            outcome = self.statement(function.body, state._replace(arguments=_arguments(words[1:])))
+            outcome = self.statement(function.body, state._replace(arguments=scoping.arguments(words[1:])))
         self.calls -= 1
         after = any_of(outcome.state, self.jumps[first_jump:])
         del self.jumps[first_jump:]
@@ -285,16 +299,16 @@ class Walk(Flow):
             after = state.forgotten()
         for command in self.commands[first_command:]:
             if command.words[0] in ("local", "declare", "typeset"):
-                after = _without_locals(command.written.words[1:], after)
+                after = scoping.without_locals(command.written.words[1:], after)
         return regardless(after._replace(arguments=state.arguments))
 
     def _start_others(self, words: Words, setting: Setting, state: State) -> None:
         """The commands that this one starts in other processes."""
         launches = launchers.launched_by(words)
         for launch in launches:
-            inside = _child(setting, state)
+            inside = scoping.child(setting, state)
             if launch.is_remote:
-                inside = State(UNKNOWN, {}, {}, hides_variables=True, is_remote=True)
+                inside = scoping.remote()
             elif not launch.keeps_folder:
                 inside = inside._replace(folder=UNKNOWN)
             if launch.hides_variables:
@@ -318,67 +332,15 @@ class Walk(Flow):
         reads_input = (is_shell and handover.reads_script_from_input(values)) or name == "ssh"
         if position is None and not (reads_input and setting.stdin.strip(UNKNOWN)):
             return
-        inside = _child(setting, state)
+        inside = scoping.child(setting, state)
         if name == "ssh":
-            inside = State(UNKNOWN, {}, {}, hides_variables=True, is_remote=True)
+            inside = scoping.remote()
         elif not is_shell or name == "su":
             inside = inside.forgotten()
         if position is None:
             with self._input(UNKNOWN):
                 self._script(setting.stdin, inside)
         else:
-            self._script(values[position], inside._replace(arguments=_arguments(words[position + 2 :])))
-
-
-def _with_assignment(text: str, state: State, is_prefix: bool) -> State:
-    state = builtins.assigned(text, state)
-    assignment = ASSIGNMENT.match(text)
-    return state.export(assignment[1]) if is_prefix and assignment else state
-
-
-def _without_prefix(outcome: Outcome, assignments: list[Word], before: State) -> Outcome:
-    """Assignments in front of a command last only while it runs."""
-    names = {word.written.partition("=")[0].rstrip("+") for word in assignments}
-
-    def restored(state: State) -> State:
-        values = {name: value for name, value in state.values.items() if name not in names}
-        exported = {name: value for name, value in state.exported.items() if name not in names}
-        values.update({name: before.values[name] for name in names & before.values.keys()})
-        exported.update({name: before.exported[name] for name in names & before.exported.keys()})
-        return state._replace(values=values, exported=exported)
-
-    return Outcome(restored(outcome.succeeded), restored(outcome.failed), outcome.output)
-
-
-def _without_locals(declared: Words, state: State) -> State:
-    for word in declared:
-        name = word.value.partition("=")[0]
-        state = state.assign(name, UNKNOWN)
-        if name in state.exported:
-            state = state.export(name, None)
-    return state
-
-
-def _arguments(words: Words) -> tuple[str, ...] | None:
-    """An unknown word or a glob may be any number of words."""
-    if len(words) > 100 or any(word.is_glob or UNKNOWN in word.value for word in words):
-        return None
-    return tuple(word.value for word in words)
-
-
-def _child(setting: Setting, parent: State) -> State:
-    """The state of a shell that is started with `setting`."""
-    exported: dict[str, bool | None] = {}
-    for name, value in setting.variables.items():
-        # An empty value may stand for a variable that is not set.
-        exported[name] = True if value and value != UNKNOWN else None
-        if not value and parent.exported.get(name) is False:
-            exported[name] = False
-    return State(
-        folder=setting.folder,
-        values=dict(setting.variables),
-        exported=exported,
-        home=UNKNOWN if setting.hides_variables else parent.home,
-        hides_variables=setting.hides_variables,
-        is_remote=parent.is_remote,
-    )
+            self._script(
+                values[position], inside._replace(arguments=scoping.arguments(words[position + 2 :]))
+            )

@@ -48,6 +48,24 @@ _PARAMETER_ALIASES = {"working_directory": "cwd", "source": "src", "destination"
 
 def resolve(name: str, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """An action's full name, and its parameters under their own names."""
+    target = _full_name(name)
+    action, short = TABLE[target], target.partition(".")[2]
+    params = {_PARAMETER_ALIASES.get(key, key): value for key, value in given.items()}
+    known = f"{action.required} {action.optional}".split()
+    for key in params:
+        if key not in known:
+            raise WaysError(f"{short}: {values.unknown('parameter', key, known)}")
+    unset = [key for key in action.required.split() if params.get(key) is None]
+    if missing := [key for key in unset if key != "value" or key not in params]:
+        raise WaysError(f"{short} needs {', '.join(missing)} under params")
+    if len(values.text(params.get("command"))) > MAX_COMMAND:
+        raise WaysError(f"a command may have {MAX_COMMAND:,} characters; put the script in a file")
+    if name == "os_exec.run_command":
+        params.setdefault("check", False)  # under this name, an exit code is data
+    return target, params
+
+
+def _full_name(name: str) -> str:
     written, _, short = name.rpartition(".")
     backend = _BACKEND_ALIASES.get(written, written)
     among = {full.partition(".")[2]: full for full in TABLE if not backend or full.startswith(f"{backend}.")}
@@ -55,19 +73,7 @@ def resolve(name: str, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         raise WaysError(values.unknown("backend", written, [*backends(), *_BACKEND_ALIASES]))
     if short not in among:
         raise WaysError(values.unknown(f"{written} action".strip(), short, among))
-    action = TABLE[among[short]]
-    params = {_PARAMETER_ALIASES.get(key, key): value for key, value in given.items()}
-    known = f"{action.required} {action.optional}".split()
-    if extra := [key for key in params if key not in known]:
-        raise WaysError(f"{short}: {values.unknown('parameter', extra[0], known)}")
-    unset = [key for key in action.required.split() if params.get(key) is None]
-    if missing := [key for key in unset if key != "value" or key not in params]:
-        raise WaysError(f"{short} needs {', '.join(missing)} under params")
-    if len(values.text(params.get("command"))) > MAX_COMMAND:
-        raise WaysError(f"a command may have {MAX_COMMAND:,} characters; put the script in a file")
-    if written == "os_exec" and short == "run_command":
-        params.setdefault("check", False)  # under this name, an exit code is data
-    return among[short], params
+    return among[short]
 
 
 def backends() -> dict[str, list[str]]:

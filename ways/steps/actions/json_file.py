@@ -38,7 +38,8 @@ def json_get(params: dict[str, Any], frame: Frame) -> StepResult:
     member = _existing(_follow(text, params["path"]), params["path"], path)
     written = text[member.value : member.end]
     value = json.loads(written)
-    value = values.number(written) if isinstance(value, float) else value
+    if isinstance(value, float):
+        value = values.number(written)
     return StepResult({"value": value, "path": params["path"]}, values.text(value))
 
 
@@ -58,7 +59,8 @@ def json_set(params: dict[str, Any], frame: Frame) -> StepResult:
 
 def json_delete(params: dict[str, Any], frame: Frame) -> StepResult:
     def change(data: bytes, path: Path) -> tuple[bytes, bool]:
-        after = remove(before := _checked(data, path), params["path"])
+        before = _checked(data, path)
+        after = remove(before, params["path"])
         return after.encode(), after != before
 
     deleted = disk.edit(params, frame, change)
@@ -84,7 +86,9 @@ def _existing(spot: _Spot, keys: Any, path: Path) -> _Member:
 
 
 def _past_gap(text: str, at: int) -> int:
-    return found.end() if (found := _GAP.match(text, at)) else at
+    gap = _GAP.match(text, at)
+    assert gap  # it may be empty
+    return gap.end()
 
 
 def _members(text: str, opening: int) -> list[_Member]:
@@ -97,7 +101,8 @@ def _members(text: str, opening: int) -> list[_Member]:
             value = _past_gap(text, _past_gap(text, key_end) + 1)
         members.append(_Member(key, at, key_end, value, _DECODER.raw_decode(text, value)[1]))
         at = _past_gap(text, members[-1].end)
-        at = _past_gap(text, at + 1) if text[at] == "," else at
+        if text[at] == ",":
+            at = _past_gap(text, at + 1)
     return members
 
 
@@ -105,7 +110,9 @@ def _keys(path: Any) -> list[str]:
     if isinstance(path, list) and path:
         return list(map(values.text, path))
     dotted = re.sub(r"\[(-?[0-9]+)\]", r".\1", values.text(path))
-    keys = re.split(r"(?<!\\)\.", dotted.removeprefix(".") if values.text(path)[:1] == "[" else dotted)
+    if values.text(path).startswith("["):
+        dotted = dotted.removeprefix(".")
+    keys = re.split(r"(?<!\\)\.", dotted)
     if not all(keys) or len(keys) > 100:
         raise WaysError(f"{values.shown(path)} is not a path; write up to 100 keys with dots between them")
     return [key.replace("\\.", ".") for key in keys]
@@ -119,8 +126,10 @@ def _follow(text: str, path: Any) -> _Spot:
         if text[parent] == "[":
             named |= {str(at - len(members)): member for at, member in enumerate(members)}
         # A key may itself hold dots, as "editor.fontSize" does.
-        lengths = range(1, 2 if isinstance(path, list) else len(keys) + 1)
-        if not (taken := max((n for n in lengths if ".".join(keys[:n]) in named), default=0)):
+        taken = 1 if isinstance(path, list) else len(keys)
+        while taken and ".".join(keys[:taken]) not in named:
+            taken -= 1
+        if not taken:
             return _Spot(parent, members, None, keys)
         member, keys = named[".".join(keys[:taken])], keys[taken:]
         if not keys:
@@ -141,20 +150,22 @@ def _written(value: Any, text: str, lead: str) -> str:
         return value.text
     if "\n" not in lead:
         return json.dumps(value, ensure_ascii=False)
-    line = lead[lead.rindex("\n") - lead[: lead.rindex("\n")].endswith("\r") :]
+    before, _, indent = lead.rpartition("\n")
+    line_break = "\r\n" if before.endswith("\r") else "\n"
+    line = line_break + indent
     return json.dumps(value, ensure_ascii=False, indent=_indent_unit(text)).replace("\n", line)
 
 
 def _indent_unit(text: str) -> str:
-    return found[1] if (found := re.search(r"\n([ \t]+)\S", text)) else "  "
+    found = re.search(r"\n([ \t]+)\S", text)
+    return found[1] if found else "  "
 
 
 def put(text: str, path: Any, value: Any) -> str:
     parent, members, found, left = _follow(text, path)
     if found:
-        return (
-            text[: found.value] + _written(value, text, _space_before(text, found.start)) + text[found.end :]
-        )
+        written = _written(value, text, _space_before(text, found.start))
+        return text[: found.value] + written + text[found.end :]
     for key in reversed(left[1:]):
         value = {key: value}
     if text[parent] == "[" and left[0] != str(len(members)):
@@ -163,16 +174,30 @@ def put(text: str, path: Any, value: Any) -> str:
         )
     label = json.dumps(left[0], ensure_ascii=False) if text[parent] == "{" else ""
     if members:
-        last = members[-1]
-        lead = _space_before(text, last.start) or " " * (len(members) == 1 and text[last.value - 1] == " ")
-        added = f",{lead}{label}{text[last.key_end : last.value]}{_written(value, text, lead)}"
-        return text[: last.end] + added + text[last.end :]
+        return _appended(text, members, label, value)
+    return _as_only_member(text, parent, label, value)
+
+
+def _appended(text: str, members: list[_Member], label: str, value: Any) -> str:
+    last = members[-1]
+    lead = _space_before(text, last.start)
+    if not lead and len(members) == 1 and text[last.value - 1] == " ":
+        lead = " "  # a file with a space after its colon wants one after a comma
+    colon = text[last.key_end : last.value]
+    added = f",{lead}{label}{colon}{_written(value, text, lead)}"
+    return text[: last.end] + added + text[last.end :]
+
+
+def _as_only_member(text: str, parent: int, label: str, value: Any) -> str:
     outer = lead = ""
     if "\n" in text.strip():
         line = text[text.rfind("\n", 0, parent) + 1 : parent]
-        outer = ("\r\n" if "\r\n" in text else "\n") + line[: len(line) - len(line.lstrip())]
+        line_break = "\r\n" if "\r\n" in text else "\n"
+        outer = line_break + line.removesuffix(line.lstrip())
         lead = outer + _indent_unit(text)
-    added = f"{lead}{label}{': ' * bool(label)}{_written(value, text, lead)}{outer}"
+    if label:
+        label += ": "
+    added = f"{lead}{label}{_written(value, text, lead)}{outer}"
     return text[: parent + 1] + added + text[_past_gap(text, parent + 1) :]
 
 
@@ -184,8 +209,10 @@ def remove(text: str, path: Any) -> str:
         at = members.index(found)
         if len(members) == 1:
             start, end = parent + 1, _past_gap(text, found.end)
+        elif at == 0:
+            start, end = found.start, members[1].start
         else:
-            start, end = (members[at - 1].end, found.end) if at else (found.start, members[1].start)
+            start, end = members[at - 1].end, found.end
         text = text[:start] + text[end:]
         # A key that is written twice would otherwise come back with its earlier value.
         if sum(member.key == found.key for member in members) == 1:

@@ -22,14 +22,8 @@ def is_this_shape(keys: dict[str, Any]) -> bool:
 
 
 def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
-    # Here a bare word is a parameter's type, and a parameter is optional unless it says otherwise.
-    declared = {
-        name: YamlMapping(
-            line_of(spec),
-            ({"required": False} | (spec if isinstance(spec, dict) else {"type": spec})).items(),
-        )
-        for name, spec in mapping(keys.get("parameters"), "parameters").items()
-    }
+    written = mapping(keys.get("parameters"), "parameters")
+    declared = {name: _parameter(spec) for name, spec in written.items()}
     steps = [step for step in listed(keys.get("steps")) if isinstance(step, dict)]
     for at, step in enumerate(steps):
         step.setdefault("id", f"step_{at}")
@@ -41,7 +35,7 @@ def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
             text = re.sub(
                 r"\{\{(?!\s*(?:(?:macro|result|env|loop)\.|workspace\b|'\{\{'))", template.OPENING, text
             )
-        assigned = set(" ".join(map("".join, re.findall(_ASSIGNED, text))).split()) if "${" in text else set()
+        assigned = _shell_variables(text)
         return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned, line), text)
 
     made = YamlMapping(line_of(keys), ((key, value) for key, value in keys.items() if key != "parameters"))
@@ -55,6 +49,22 @@ def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
     return made
 
 
+def _parameter(spec: Any) -> YamlMapping:
+    """Here a bare word is a parameter's type, and a parameter is optional unless it says otherwise."""
+    if not isinstance(spec, dict):
+        spec = {"type": spec}
+    return YamlMapping(line_of(spec), {"required": False, **spec}.items())
+
+
+def _shell_variables(text: str) -> set[str]:
+    """Those that the text sets, if it refers to any."""
+    names = set()
+    if "${" in text:
+        for assigned, listed_names in re.findall(_ASSIGNED, text):
+            names.update((assigned or listed_names).split())
+    return names
+
+
 def _placeholder(
     found: re.Match[str], declared: dict[str, Any], ids: set[str], assigned: set[str], line: int
 ) -> str:
@@ -63,7 +73,8 @@ def _placeholder(
         return found[0][1:]
     if name.partition(".")[0] in declared:
         return f"{{{{macro.{name}}}}}"
-    if (result := re.sub(r"^(steps|result)\.", "", name)).partition(".")[0] in ids:
+    result = re.sub(r"^(steps|result)\.", "", name)
+    if result.partition(".")[0] in ids:
         return f"{{{{result.{result}}}}}"
     if name.isupper() or name in assigned:
         return found[0]  # a shell's variable
@@ -74,11 +85,11 @@ def _placeholder(
 
 def _each_text(value: Any, change: Callable[[str, int], str], line: int) -> Any:
     if isinstance(value, YamlMapping):
-        items = value.items()
-        return YamlMapping(
-            value.line,
-            ((k, v if k == "description" else _each_text(v, change, value.line)) for k, v in items),
-        )
+        made = YamlMapping(value.line, value.items())
+        for key, item in value.items():
+            if key != "description":
+                made[key] = _each_text(item, change, value.line)
+        return made
     if isinstance(value, YamlList):
         changed = YamlList(_each_text(item, change, line) for item in value)
         changed.lines = value.lines
@@ -87,8 +98,9 @@ def _each_text(value: Any, change: Callable[[str, int], str], line: int) -> Any:
 
 
 def _split_command(step: Any) -> None:
-    if not isinstance(step, dict) or not isinstance(given := step.get("params"), dict):
+    if not isinstance(step, dict) or not isinstance(step.get("params"), dict):
         return
+    given = step["params"]
     _split_command(given.get("step"))
     command = given.get("command")
     if not isinstance(command, str) or "." in values.text(step.get("action")) or template.alone(command):

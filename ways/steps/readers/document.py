@@ -7,7 +7,7 @@ placeholder. Here a scalar is text unless it is plainly a number, true, false or
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 
@@ -20,6 +20,8 @@ _BRACKETS, _STAND_INS = "{}[]", "\ufdf0\ufdf1\ufdf2\ufdf3"
 _HIDE, _RESTORE = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
 _PLACEHOLDER = r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}"
 _WORDS = {"true": True, "false": False, "null": None, "": None}
+
+_Option = TypeVar("_Option", bound=str)
 
 
 class YamlMapping(dict[str, Any]):
@@ -56,14 +58,13 @@ def load(text: str) -> Any:
 def _advice(text: str, line: int) -> str:
     """The causes that an editor does not show, or that pasting brings."""
     nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
-    causes = {
-        "\t": "indent with spaces, not tabs",
-        "\xa0": "retype its no-break space",
-        "```": "remove the ``` lines",
-    }
-    return next(
-        (advice for sign, advice in causes.items() if sign in nearby), "check its indentation and quotes"
-    )
+    if "\t" in nearby:
+        return "indent with spaces, not tabs"
+    if "\xa0" in nearby:
+        return "retype its no-break space"
+    if "```" in nearby:
+        return "remove the ``` lines"
+    return "check its indentation and quotes"
 
 
 @dataclass
@@ -113,7 +114,8 @@ def _line(node: yaml.Node) -> int:
 
 def _plain(word: str, under: str) -> Any:
     """In a list, which may be a command, `True` stays text; `~` is the home folder, except as a default."""
-    if (spelling := word.lower() if under else word) in _WORDS or (word, under) == ("~", "default"):
+    spelling = word.lower() if under else word
+    if spelling in _WORDS or (word, under) == ("~", "default"):
         return _WORDS.get(spelling)
     if found := re.fullmatch(r"(?!-0$)-?(?:0|[1-9][0-9]{0,99})(\.[0-9]+)?", word):
         return values.number(word) if found[1] else int(word)
@@ -151,7 +153,9 @@ def one_of(keys: dict[str, Any], *spellings: str, default: Any = None) -> Any:
     return keys[used[0]] if used else default
 
 
-def choice(value: Any, what: str, *options: str) -> str:
-    if (word := values.text(value).strip().lower()) not in options:
-        raise WaysError(f"{what}: {values.shown(value)} is not one of {', '.join(options)}")
-    return word
+def choice(value: Any, what: str, *options: _Option) -> _Option:
+    word = values.text(value).strip().lower()
+    for option in options:
+        if option == word:
+            return option
+    raise WaysError(f"{what}: {values.shown(value)} is not one of {', '.join(options)}")

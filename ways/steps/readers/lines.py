@@ -15,24 +15,20 @@ _LAST_REPLY = "last reply"
 def rewrite(written: str, line: int, settings: dict[str, str]) -> list[dict[str, Any]]:
     """`settings` carries what one line chooses to the lines after it."""
     masked, table = template.masked(written.strip())
-    if not (found := re.fullmatch(r"\.([A-Za-z][\w-]*)(?:\s+(.*))?", masked, re.DOTALL)):
+    found = re.fullmatch(r"\.([A-Za-z][\w-]*)(?:\s+(.*))?", masked, re.DOTALL)
+    if not found:
         return [_ask(written, line, settings)]
     command, rest = found[1], found[2] or ""
     words, text = _words(rest)
     words, text = [word.translate(table) for word in words], text.translate(table)
     if command == "file":
         return _file(words, text, line, settings)
+    if command == "role" and words:
+        after_name = "".join(rest.split(None, 1)[1:])
+        if ask := text or after_name.translate(table):
+            return [_ask(ask, line, settings) | {"role": _unquoted(words[0])}]
     if command in _SETTINGS and words:
-        name = (
-            re.sub(r"^(claude|anthropic):", "", _unquoted(words[0]))
-            if command == "model"
-            else _unquoted(words[0])
-        )
-        if command == "role" and (ask := text or "".join(rest.split(None, 1)[1:]).translate(table)):
-            return [_ask(ask, line, settings) | {"role": name}]
-        if words[1:] or text:
-            raise WaysError(f".{command} takes one name; put anything else in the text of the next step")
-        settings[command] = name
+        settings[command] = _chosen_name(command, words, text)
         return []
     if command == "macro" and words:
         return [{"use": words[0], "with": [*map(_unquoted, words[1:]), *filter(None, [text])]}]
@@ -48,6 +44,15 @@ def rewrite(written: str, line: int, settings: dict[str, str]) -> list[dict[str,
         f'"{written.strip()[:40]}" is not supported; use .file SOURCES -- TEXT, .agent NAME, .role NAME, '
         ".model NAME, .macro NAME ARGS, .info, .exit, or plain text"
     )
+
+
+def _chosen_name(setting: str, words: list[str], text: str) -> str:
+    if words[1:] or text:
+        raise WaysError(f".{setting} takes one name; put anything else in the text of the next step")
+    name = _unquoted(words[0])
+    if setting == "model":
+        return re.sub(r"^(claude|anthropic):", "", name)
+    return name
 
 
 def _words(rest: str) -> tuple[list[str], str]:
@@ -90,8 +95,11 @@ def _file(sources: list[str], text: str, line: int, settings: dict[str, str]) ->
             sections.append(f"Fetch and read {source}")
         else:
             name = _fresh_id("source", line, settings)
-            action, key = ("run_command", "command") if word[0] == "`" else ("read_files", "path")
-            steps.append({"id": name, "action": action, "params": {key: source}})
-            heading = f"--- output of {source} ---\n" if word[0] == "`" else ""
-            sections.append(f"{heading}{{{{result.{name}}}}}")
+            action, params = "read_files", {"path": source}
+            section = f"{{{{result.{name}}}}}"
+            if word.startswith("`"):
+                action, params = "run_command", {"command": source}
+                section = f"--- output of {source} ---\n{section}"
+            steps.append({"id": name, "action": action, "params": params})
+            sections.append(section)
     return [*steps, _ask("\n\n".join(sections), line, settings)]

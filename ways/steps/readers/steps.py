@@ -6,7 +6,7 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import actions, template, values
-from ways.steps.model import Invalid, Step, StepKind
+from ways.steps.model import Invalid, OnFailure, Step, StepKind
 from ways.steps.readers import lines as one_line
 from ways.steps.readers.document import YamlList, choice, line_of, listed, mapping, one_of
 
@@ -15,6 +15,7 @@ _COMMON = (
     *("id", "description", "timeout", "retry", "on_failure"),
     *("timeout_ms", "on_error", "retry_max", "retry_policy"),
 )
+_ON_FAILURE: tuple[OnFailure, ...] = ("fail", "skip", "continue")
 _INSTEAD = {
     "map": "loop with over",
     "reduce": "loop with over, whose body can read its own earlier results",
@@ -46,7 +47,10 @@ def block(written: Any, line: int) -> tuple[Step, ...]:
 
 def test(written: Any) -> Any:
     """A condition, with or without its braces."""
-    if not isinstance(written, str) or template.alone(written := written.strip()):
+    if not isinstance(written, str):
+        return written
+    written = written.strip()
+    if template.alone(written):
         return written
     if "{{" in written:
         raise WaysError(f"{values.shown(written)}: put the whole test inside one {{{{ }}}}")
@@ -60,36 +64,40 @@ def _step(keys: dict[str, Any], line: int) -> Step:
     reader, own_keys = _KINDS[kinds[0]]
     mapping(keys, f"{kinds[0]} step", (kinds[0], *own_keys, *_COMMON))
     step = reader(keys, Step(kinds[0], line, "", {}, {}))
-    if not re.fullmatch(r"[\w-]*", name := values.text(keys.get("id"))):
+    name = values.text(keys.get("id"))
+    if not re.fullmatch(r"[\w-]*", name):
         raise WaysError(f"id: {values.shown(name)} may hold only letters, digits, - and _")
     limit = one_of(keys, "timeout", "timeout_ms")
-    return step._replace(
-        id=name,
-        timeout=None if limit is None else values.seconds(limit, "s" if "timeout" in keys else "ms"),
-        waits=_waits(one_of(keys, "retry", "retry_max", "retry_policy", default=0)),
-        on_failure=choice(
-            one_of(keys, "on_failure", "on_error", default="fail"), "on_failure", "fail", "skip", "continue"
-        ),
-    )
+    if limit is not None:
+        unit = "s" if "timeout" in keys else "ms"
+        step = step._replace(timeout=values.seconds(limit, unit))
+    waits = _waits(one_of(keys, "retry", "retry_max", "retry_policy", default=0))
+    on_failure = one_of(keys, "on_failure", "on_error", default="fail")
+    return step._replace(id=name, waits=waits, on_failure=choice(on_failure, "on_failure", *_ON_FAILURE))
 
 
 def _no_kind(keys: dict[str, Any], kinds: list[StepKind]) -> str:
     if kinds:
         return f"a step is of one kind, and this has {' and '.join(kinds)}; make it two steps"
     others = [key for key in keys if key not in (*_COMMON, "params", "backend", "input", "with")]
-    if refused := next((key for key in others if key in _INSTEAD), None):
-        return f'"{refused}" steps are not supported; use {_INSTEAD[refused]}'
+    for key in others:
+        if key in _INSTEAD:
+            return f'"{key}" steps are not supported; use {_INSTEAD[key]}'
     if not others:
         return f"a step needs one of {', '.join(_KINDS)}"
     advice = values.unknown("step type", others[0], _KINDS)
-    return f'{advice} (a line of text that holds ": " needs quotes around it)' if len(keys) == 1 else advice
+    if len(keys) == 1:
+        advice += ' (a line of text that holds ": " needs quotes around it)'
+    return advice
 
 
 def _waits(policy: Any) -> tuple[float, ...]:
     """The pause before each retry."""
     allowed = ("max_retries", "max_attempts", "delay", "backoff", "backoff_ms")
     keys = mapping(policy, "retry", allowed) if isinstance(policy, dict) else {"max_retries": policy}
-    count = values.integer(one_of(keys, "max_retries", "max_attempts", default=2)) - ("max_attempts" in keys)
+    count = values.integer(one_of(keys, "max_retries", "max_attempts", default=2))
+    if "max_attempts" in keys:
+        count -= 1  # the first attempt is no retry
     if not 0 <= count <= MAX_RETRIES:
         raise WaysError(f"retry: give from 0 to {MAX_RETRIES} retries")
     if pauses := [values.seconds(pause, "ms") for pause in listed(keys.get("backoff_ms"))]:
@@ -100,7 +108,8 @@ def _waits(policy: Any) -> tuple[float, ...]:
 
 
 def _steps(written: Any, step: Step, what: str) -> tuple[Step, ...]:
-    if not (found := block(written, step.line)):
+    found = block(written, step.line)
+    if not found:
         raise WaysError(f"{what} needs at least one step")
     return found
 
@@ -131,20 +140,17 @@ def _recovery(given: dict[str, Any], step: Step) -> Step:
     """The inner step with retries, then its fallback: another step, or the same on another backend."""
     inner = mapping(given["step"], "step")
     backends = [values.text(given[key]) for key in ("primary_backend", "fallback_backend") if given.get(key)]
-    able = [
-        name for name in dict.fromkeys(backends) if f"{name}.{inner.get('action')}" in actions.TABLE
-    ] or backends[:1]
-    tries = [inner | {"backend": name} for name in able] or [inner]
+    able = [name for name in dict.fromkeys(backends) if f"{name}.{inner.get('action')}" in actions.TABLE]
+    tries = [inner | {"backend": name} for name in able or backends[:1]] or [inner]
     policy = {
         "max_retries": given.get("max_retries", 2),
         "backoff_ms": given.get("backoff_ms", [1000, 2000, 5000]),
     }
-    blocks: dict[str, tuple[Step, ...]] = {
-        "try": (_step(tries[0], step.line)._replace(waits=_waits(policy)),)
-    }
-    if fallback := block(given.get("fallback") or tries[1:], step.line):
-        blocks["catch 0"] = fallback
-    return step._replace(args={"catch": [["*", "continue"]] if fallback else []}, blocks=blocks)
+    first = _step(tries[0], step.line)._replace(waits=_waits(policy))
+    fallback = block(given.get("fallback") or tries[1:], step.line)
+    if not fallback:
+        return step._replace(args={"catch": []}, blocks={"try": (first,)})
+    return step._replace(args={"catch": [["*", "continue"]]}, blocks={"try": (first,), "catch 0": fallback})
 
 
 def _agent(keys: dict[str, Any], step: Step) -> Step:
@@ -162,12 +168,9 @@ def _use(keys: dict[str, Any], step: Step) -> Step:
     if not isinstance(keys["use"], str) or not template.is_fixed(keys["use"]):
         raise WaysError("use takes a macro's name, written out; to choose among several, use branch")
     given = keys.get("with")
-    args = (
-        {"with": {}, "words": given}
-        if isinstance(given, list)
-        else {"with": mapping(given, "with"), "words": []}
-    )
-    return step._replace(target=keys["use"], args=args)
+    if isinstance(given, list):
+        return step._replace(target=keys["use"], args={"with": {}, "words": given})
+    return step._replace(target=keys["use"], args={"with": mapping(given, "with"), "words": []})
 
 
 def _branch(keys: dict[str, Any], step: Step) -> Step:
@@ -179,13 +182,14 @@ def _branch(keys: dict[str, Any], step: Step) -> Step:
             f"branch: on is always {values.shown(own['on'])}; put a name or a test inside {{{{ }}}}"
         )
     blocks = {f"case {case}": block(each, step.line) for case, each in mapping(own["cases"], "cases").items()}
-    return step._replace(
-        args={"on": own["on"]}, blocks=blocks | {"default": block(own.get("default"), step.line)}
-    )
+    blocks["default"] = block(own.get("default"), step.line)
+    return step._replace(args={"on": own["on"]}, blocks=blocks)
 
 
 def _parallel(keys: dict[str, Any], step: Step) -> Step:
-    written = {"steps": keys["parallel"]} if isinstance(keys["parallel"], list) else keys["parallel"]
+    written = keys["parallel"]
+    if isinstance(written, list):
+        written = {"steps": written}
     own = mapping(written, "parallel", ("steps", "max_concurrent", "fail_fast"))
     args = {"max_concurrent": own.get("max_concurrent", 10), "fail_fast": own.get("fail_fast", False)}
     # A one-line step can become several, which must stay in order.
@@ -204,7 +208,8 @@ def _sequence(keys: dict[str, Any], step: Step) -> Step:
 def _loop(keys: dict[str, Any], step: Step) -> Step:
     own = mapping(keys["loop"], "loop", ("count", "over", "as", "until", "max_iterations", "steps", "body"))
     args = {key: own[key] for key in ("over", "until") if own.get(key) is not None}
-    if (count := one_of(own, "count", "max_iterations")) is not None:
+    count = one_of(own, "count", "max_iterations")
+    if count is not None:
         args["count"] = count
     if not args or ("over" in args and "count" in args):
         raise WaysError("loop needs until, or else one of count and over")
@@ -224,9 +229,8 @@ def _try(keys: dict[str, Any], step: Step) -> Step:
         blocks[f"catch {at}"] = block(handler.get("do"), step.line)
         then = choice(handler.get("then", "continue"), "then", "continue", "fail")
         rules.append([values.text(handler.get("error", "*")), then])
-    return step._replace(
-        args={"catch": rules}, blocks=blocks | {"finally": block(keys.get("finally"), step.line)}
-    )
+    blocks["finally"] = block(keys.get("finally"), step.line)
+    return step._replace(args={"catch": rules}, blocks=blocks)
 
 
 def _emit(keys: dict[str, Any], step: Step) -> Step:
