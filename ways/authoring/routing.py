@@ -255,7 +255,7 @@ def _route_call(
 ) -> RoutedPrompt:
     """A way fires if a trigger brings it, whether it is then shown, prechecks or waits for the turn's end."""
     agent = "" if scope == "agent" else scope
-    blank = Event("pre", registry.DEFAULT, catalog.project, catalog.project.nearest, agent=agent)
+    blank = Event("pre", registry.DEFAULT, catalog.project, catalog.project.root, agent=agent)
     causes = {}
     reason = "none of its triggers matches" if row.expected in catalog.live else "no enabled way has this id"
     for event in call.events(blank):

@@ -89,6 +89,7 @@ class Playback:
         agent = agent or call or "subagent"
         if agent not in self._agent_files:
             teller = self._inline_agents.setdefault(agent, Retelling(agent, call))
+            self._agent_of_call.setdefault(call, agent)
             yield from self._moments(teller, teller.payloads(row))
 
     def _agent_in_own_file(self, agent: str, call: str) -> Iterator[Entry]:
@@ -102,10 +103,9 @@ class Playback:
                 yield Damage()
         yield from self._moments(teller, teller.end_of_turn())
 
-    def _end_inline_agents(self, call: str) -> Iterator[Entry]:
-        for teller in self._inline_agents.values():
-            if teller.launched_by == call:
-                yield from self._moments(teller, teller.end_of_turn())
+    def _end_inline_agent(self, call: str) -> Iterator[Entry]:
+        if teller := self._inline_agents.get(self._agent_of_call.get(call, "")):
+            yield from self._moments(teller, teller.end_of_turn())
 
     def _moments(self, teller: Retelling, payloads: Iterable[Payload]) -> Iterator[Entry]:
         for fields in payloads:
@@ -115,7 +115,7 @@ class Playback:
             if event.kind == "prompt":
                 event = replace(event, previous_reply=teller.reply)
             if event.task and event.kind != "pre":
-                yield from self._end_inline_agents(event.call)
+                yield from self._end_inline_agent(event.call)
             yield Moment(event, teller.time, teller.usage, teller.launched_by)
             if event.task:
                 self._last_task = event.call
