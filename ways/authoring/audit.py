@@ -1,20 +1,23 @@
 """Each `requires:` entry against Claude Code's permission rules."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from ways.authoring import advice
 from ways.base import places, trust
 from ways.hosts.claude import permissions, settings
-from ways.hosts.claude.permissions import SettingsRule
+from ways.hosts.claude.permissions import Effect, SettingsRule
 from ways.transport.asking import query
 
-_STATUS = {"ask": "ask", "deny": "denied"}
+GrantStatus: TypeAlias = Literal["granted", "ask", "denied", "missing"]
+_STATUS: dict[Effect, GrantStatus] = {"ask": "ask", "deny": "denied"}
 
 
 @dataclass(frozen=True)
 class Verdict:
-    status: str  # granted, ask, denied or missing
+    status: GrantStatus
     decided_by: SettingsRule | None = None
     exceptions: tuple[SettingsRule, ...] = ()  # narrower deny and ask rules
     is_rule: bool = True
@@ -74,14 +77,17 @@ class Audit:
 
 def audit(project: Path) -> Audit:
     found = query("requirements", project=str(project))
-    ways = [Asker(**way) for way in found["ways"]]
     every_file = settings.read_all(project)
     rules = permissions.entries(every_file)
-    verdicts = {text: _verdict(text, rules, project) for text in {t for way in ways for t in way.requires}}
-    needs = [Need(way, text, verdicts[text]) for way in ways for text in way.requires]
-    problems = [
-        f"{places.pretty(file.path)}: {fault}" for file in every_file if (fault := permissions.fault(file))
-    ]
+    verdict_on = cache(partial(_verdict, rules=rules, project=project))
+    needs = []
+    for fields in found["ways"]:
+        way = Asker(**fields)
+        needs += [Need(way, text, verdict_on(text)) for text in way.requires]
+    problems = []
+    for file in every_file:
+        if fault := permissions.fault(file):
+            problems.append(f"{places.pretty(file.path)}: {fault}")
     return Audit(needs, problems + found["problems"], trust.is_listed(project))
 
 

@@ -154,10 +154,11 @@ def _explain(source: str, error: Exception, on_paths: bool) -> str:
             "match the neighbouring text itself, or use \\b for the edge of a word"
         )
     if re.search(r"^\*|\*\*", source):
-        return f"{shown} is a glob, not a regex; " + (
-            f"write globs: {shown}" if on_paths else "use .* for any text"
-        )
-    reason = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error.args[0]
+        fix = f"write globs: {shown}" if on_paths else "use .* for any text"
+        return f"{shown} is a glob, not a regex; {fix}"
+    reason = error.args[0]
+    if isinstance(reason, bytes):
+        reason = reason.decode(errors="replace")
     return f"{shown} is not a valid regex ({reason[:80]}); put \\ before punctuation that is meant literally"
 
 
@@ -167,11 +168,16 @@ def split_globs(text: str) -> list[str]:
         text = text[1:-1]  # a bracketed list that is not valid YAML
     globs, depth, start = [], 0, 0
     for at, char in enumerate(text):
-        depth = max(0, depth + (char in "{[") - (char in "}]"))
-        if char == "," and not depth:
+        if char in "{[":
+            depth += 1
+        elif char in "}]" and depth:
+            depth -= 1
+        elif char == "," and not depth:
             globs.append(text[start:at])
             start = at + 1
-    return [glob for item in (*globs, text[start:]) if (glob := item.strip().strip("\"'"))]
+    globs.append(text[start:])
+    unquoted = [glob.strip().strip("\"'") for glob in globs]
+    return list(filter(None, unquoted))
 
 
 def expand_braces(glob: str) -> list[str]:

@@ -38,7 +38,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     outcomes = bring(args.paths, current_project().nearest, args.dry_run)
-    warnings = [text for tool, text in _WARNINGS.items() if any(o.tool == tool and o.id for o in outcomes)]
+    tools = {outcome.tool for outcome in outcomes if outcome.id}
+    warnings = [text for tool, text in _WARNINGS.items() if tool in tools]
     if late := always_on.late(layers.load(current_project()), registry.DEFAULT):
         warnings.append(always_on.warning(", ".join(way.id for way in late), registry.DEFAULT))
     if args.json:
@@ -55,39 +56,39 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> None:
-    def said(status: str) -> str:
-        return "would create" if dry_run and status == "created" else status
-
     folder = Path(os.path.commonpath([outcome.source.parent for outcome in outcomes]))
-    if elsewhere := not folder.is_relative_to(Path.cwd()) and len(folder.parts) > 1:
+    is_elsewhere = not folder.is_relative_to(Path.cwd()) and len(folder.parts) > 1
+    if is_elsewhere:
         output.say(f"In {places.pretty(folder)}:\n")
-
-    def named(outcome: ImportResult) -> str:
-        return str(outcome.source.relative_to(folder)) if elsewhere else shown(outcome.source)
-
-    output.table(
-        (
-            (named(o), output.paint(said(o.status), _COLOURS[o.status]), o.id or "-", _fires(o))
-            for o in outcomes
-        ),
-        header=("Rule", "Result", "Way", "Fires on"),
-    )
-    if noted := [outcome for outcome in outcomes if outcome.notes]:
+    rows, notes = [], []
+    totals: Counter[str] = Counter()
+    for outcome in outcomes:
+        name = str(outcome.source.relative_to(folder)) if is_elsewhere else shown(outcome.source)
+        result = "would create" if dry_run and outcome.status == "created" else outcome.status
+        totals[result] += 1
+        painted = output.paint(result, _COLOURS[outcome.status])
+        rows.append((name, painted, outcome.id or "-", _fires(outcome)))
+        notes += [(f"  {name}:", note) for note in outcome.notes]
+    output.table(rows, header=("Rule", "Result", "Way", "Fires on"))
+    if notes:
         output.say(output.paint("\nNo equivalent, or not imported:", "bold"))
-        output.table((f"  {named(o)}:", note) for o in noted for note in o.notes)
+        output.table(notes)
     output.say()
     for warning in warnings:
         output.say(f"{output.paint('warning', 'yellow')}: {warning}")
-    totals = Counter(said(outcome.status) for outcome in outcomes)
     counts = ", ".join(f"{status} {number:,}" for status, number in totals.items())
     ending = "Nothing was written." if dry_run else "`ways author lint` checks the ways."
     output.say(f"{output.count(len(outcomes), 'rule')}: {counts}. {ending}")
 
 
 def _fires(outcome: ImportResult) -> str:
-    parts = [
-        {"meaning": "meaning", "trigger": values[0]}.get(key, f"{key}: {', '.join(values)}")
-        for key, values in outcome.triggers.items()
-    ]
+    parts = []
+    for key, values in outcome.triggers.items():
+        if key == "meaning":
+            parts.append(key)
+        elif key == "trigger":
+            parts.append(values[0])
+        else:
+            parts.append(f"{key}: {', '.join(values)}")
     text = "; ".join(parts) or "-"
     return text if len(text) <= 70 else f"{text[:67]}..."

@@ -16,6 +16,7 @@ from ways.cli import output
 EXAMPLE = """\
 ways author lint
 ways author lint .claude/ways/db --fix"""
+_COLOURS = {"fixed": "green", "error": "red", "warning": "yellow"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
             {
                 "ways": report.ways,
                 "errors": report.errors,
-                "warnings": len(report.findings) - report.errors,
+                "warnings": report.warnings,
                 "findings": list(map(_as_json, report.findings)),
                 "fixed": list(map(_as_json, report.fixed)),
                 "notes": report.notes,
@@ -47,29 +48,38 @@ def _as_json(finding: Finding) -> dict[str, object]:
     return {
         "file": finding.path,
         "line": finding.line,
-        "severity": "error" if finding.is_error else "warning",
+        "severity": _severity(finding),
         "message": finding.message,
         "fixable": finding.repair is not None,
     }
 
 
+def _severity(finding: Finding) -> str:
+    return "error" if finding.is_error else "warning"
+
+
 def _print(report: LintReport) -> None:
-    labelled = [(found, "fixed", "green") for found in report.fixed]
-    labelled += [(f, "error", "red") if f.is_error else (f, "warning", "yellow") for f in report.findings]
-    for found, label, colour in labelled:
-        line = f"{shown(found.path)}:{found.line}: {output.paint(label, colour)}: {found.message}"
-        output.say(line.replace("\n", "\\n"))
+    for found in report.fixed:
+        _print_finding(found, "fixed")
+    for found in report.findings:
+        _print_finding(found, _severity(found))
     for note in report.notes:
         output.say(f"{output.paint('note', 'dim')}: {note}")
-    counts = (
-        output.count(report.errors, "error"),
-        output.count(len(report.findings) - report.errors, "warning"),
-    )
-    summary = (
-        f"{output.count(report.ways, 'way')} checked: {', '.join(counts) if report.findings else 'clean'}"
-    )
+    output.say(f"{_summary(report)}.")
+
+
+def _print_finding(found: Finding, label: str) -> None:
+    line = f"{shown(found.path)}:{found.line}: {output.paint(label, _COLOURS[label])}: {found.message}"
+    output.say(line.replace("\n", "\\n"))
+
+
+def _summary(report: LintReport) -> str:
+    if not report.ways and not report.findings:
+        return "No ways to check; `ways author new ID` starts one"
+    checked = f"{output.count(report.ways, 'way')} checked"
+    if not report.findings:
+        return f"{checked}: clean"
+    summary = f"{checked}: {output.count(report.errors, 'error')}, {output.count(report.warnings, 'warning')}"
     if fixable := sum(found.repair is not None for found in report.findings):
         summary += f"; --fix repairs {fixable}"
-    elif not report.ways and not report.findings:
-        summary = "No ways to check; `ways author new ID` starts one"
-    output.say(f"{summary}.")
+    return summary

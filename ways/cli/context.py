@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
                 "pct_remaining": None if percent is None else 100 - percent,
                 "model": gauge.usage.model if gauge.usage else "",
                 "method": "transcript" if gauge.usage else "none",
-                "window_source": "payload" if record.window else "environment" if stated else "unknown",
+                "window_source": _window_source(record.window, stated),
             }
         )
     elif percent is None:
@@ -54,6 +54,12 @@ def run(args: argparse.Namespace) -> int:
     else:
         say(f"{bar(percent / 100)} {percent}% used: {gauge.used:,} of {gauge.window:,} tokens")
     return 0
+
+
+def _window_source(in_payload: int, in_environment: int) -> str:
+    if in_payload:
+        return "payload"
+    return "environment" if in_environment else "unknown"
 
 
 def _latest(store: Store, project: Project, start: Path) -> str:

@@ -77,19 +77,35 @@ def _follow(store: Store, session: str, rows: list[dict[str, Any]], as_json: boo
 
 def _row(row: dict[str, Any]) -> list[str]:
     when = paint(time.strftime("%H:%M:%S", time.localtime(row["time"])), "dim")
-    agent = f"task {row['agent'][-6:]}" if row["agent"].startswith("task:") else row["agent"][:11] or "main"
+    agent = _agent(row["agent"])
     if row["action"] == "start":
         return [when, agent, "", paint("start", "bold"), "", row["trigger"], "", ""]
-    share = row["tokens"] / row["window"] if row["window"] else 0
-    why = f"meaning {row['score']:.2f}" if row["trigger"] == "meaning" else row["trigger"]
-    macro = f"{row['macro']} {row['macro_ms']} ms" if row["macro_ms"] else row["macro"]
-    return [
-        when,
-        agent,
-        f"{bar(share, 10)} {share:>3.0%}" if row["window"] else "",
-        paint(row["action"], _COLOURS[row["action"]]),
-        row["way"].removeprefix("_"),
-        f'{why} "{row["fragment"]}"' if row["fragment"] else why,
-        f"{row['chars']:>5,}" if row["chars"] else "",
-        macro if row["macro"] in ("ok", "reused") else paint(macro, "red"),
-    ]
+    context = ""
+    if row["window"]:
+        share = row["tokens"] / row["window"]
+        context = f"{bar(share, 10)} {share:>3.0%}"
+    action = paint(row["action"], _COLOURS[row["action"]])
+    chars = f"{row['chars']:>5,}" if row["chars"] else ""
+    return [when, agent, context, action, row["way"].removeprefix("_"), _why(row), chars, _macro(row)]
+
+
+def _agent(name: str) -> str:
+    if name.startswith("task:"):
+        return f"task {name[-6:]}"
+    return name[:11] or "main"
+
+
+def _why(row: dict[str, Any]) -> str:
+    why: str = row["trigger"]
+    if why == "meaning":
+        why += f" {row['score']:.2f}"
+    if row["fragment"]:
+        why += f' "{row["fragment"]}"'
+    return why
+
+
+def _macro(row: dict[str, Any]) -> str:
+    text: str = row["macro"]
+    if row["macro_ms"]:
+        text += f" {row['macro_ms']} ms"
+    return text if row["macro"] in ("ok", "reused") else paint(text, "red")

@@ -22,13 +22,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     sessions, rows = log.totals(Store(), str(current_project().root) if args.here else None)
-    ways = [way for way in query("listing")["ways"] if way["state"] == "on"]
-    fired = {row["id"] for row in rows}
-    never = [way["id"] for way in ways if way["id"] not in fired]
-    by_design = {"_core", *(way["id"] for way in ways if way["triggers"].get("trigger") == ["session-start"])}
-    common = [row["id"] for row in rows if row["sessions"] >= max(_ALMOST_EVERY * sessions, _ENOUGH_SESSIONS)]
-    always = [way_id for way_id in common if way_id not in by_design]
-    rows = [row | {"id": row["id"].removeprefix("_")} for row in rows]
+    never, always = _outliers(sessions, rows)
+    for row in rows:
+        row["id"] = row["id"].removeprefix("_")
     if args.json:
         print_json({"sessions": sessions, "ways": rows, "never": never, "almost_always": always})
         return 0
@@ -41,6 +37,22 @@ def run(args: argparse.Namespace) -> int:
     _print_ids("In almost every session (narrow them, or move them to CLAUDE.md)", always)
     _print_ids("Never fired", never)
     return 0
+
+
+def _outliers(sessions: int, rows: list[dict[str, Any]]) -> tuple[list[str], list[str]]:
+    """The ways that never fire, and those that fire almost always without being meant to."""
+    fired = {row["id"] for row in rows}
+    never, by_design = [], {"_core"}
+    for way in query("listing")["ways"]:
+        if way["state"] != "on":
+            continue
+        if way["id"] not in fired:
+            never.append(way["id"])
+        if way["triggers"].get("trigger") == ["session-start"]:
+            by_design.add(way["id"])
+    often = max(_ALMOST_EVERY * sessions, _ENOUGH_SESSIONS)
+    always = [row["id"] for row in rows if row["sessions"] >= often and row["id"] not in by_design]
+    return never, always
 
 
 def _print_costs(rows: list[dict[str, Any]]) -> None:

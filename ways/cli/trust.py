@@ -23,19 +23,23 @@ def project_at(path: str | None) -> Path:
     return Path(path).expanduser().resolve() if path else current_project().nearest.resolve()
 
 
+def _may_be_run(name: str) -> bool:
+    return not name.lower().endswith(".md") and not pins.is_litter(name)
+
+
 def run(args: argparse.Namespace) -> int:
     project = project_at(args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
-    names = [
-        name for name in pins.contents(project) if not (name.lower().endswith(".md") or pins.is_litter(name))
-    ]
+    names = list(filter(_may_be_run, pins.contents(project)))
     scripts = [name for name in names if pins.is_entry_point(name)]
     say("These can now run, with your permissions:" if scripts else "This project has no scripts yet.")
     compared = pins.Comparison(project)
     for name in scripts:
-        changed = compared.changed_for(project / name)
-        say(f"  {name}" + (f"  (was held: {changed} changed)" if changed else ""))
+        if changed := compared.changed_for(project / name):
+            say(f"  {name}  (was held: {changed} changed)")
+        else:
+            say(f"  {name}")
     if helpers := len(names) - len(scripts):
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")
     trust.grant(project, pin=not args.no_pin)

@@ -69,9 +69,13 @@ def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str,
     for name in environ.keys() - {*SESSION, *COMPUTED}:
         if name.startswith(VARIABLE_PREFIX):
             continue
-        covering = (glob for glob, start in globs if name.startswith(start) and fnmatchcase(name, glob))
-        if rule := name if name in rules else next(covering, None):
-            reasons[name] = rules[rule]
+        if name in rules:
+            reasons[name] = rules[name]
+            continue
+        for glob, start in globs:
+            if name.startswith(start) and fnmatchcase(name, glob):
+                reasons[name] = rules[glob]
+                break
     return reasons
 
 

@@ -21,7 +21,10 @@ def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Fo
             found.notices.append(prepared.notice)
         else:
             jobs.append((way, prepared._replace(stdin=occasion.event.as_sent, limit=1 << 20)))
-    for (way, job), result in zip(jobs, run([job for _, job in jobs]) if jobs else [], strict=True):
+    if not jobs:
+        return found
+    results = run([job for _, job in jobs])
+    for (way, job), result in zip(jobs, results, strict=True):
         assert way.postcheck
         if result.code == 0:
             found.matches.append(Match(way, "postcheck"))

@@ -13,16 +13,15 @@ from ways.steps.model import Fault, Step
 def require(conditions: tuple[Step, ...], frame: Frame, what: str) -> None:
     for condition in conditions:
         try:
-            if problem := _problem(condition, template.render(condition.args["of"], frame.names), frame):
-                raise WaysError(
-                    values.text(template.render(condition.args["message"], frame.names)) or problem
-                )
+            subject = template.render(condition.args["of"], frame.names)
+            if problem := _problem(condition, subject, frame):
+                own_message = template.render(condition.args["message"], frame.names)
+                raise WaysError(values.text(own_message) or problem)
         except Pending:
             continue
         except WaysError as error:
-            raise Fault(
-                frame.macro.at(condition.line, f"{what} {condition.target} failed: {error}")
-            ) from None
+            message = f"{what} {condition.target} failed: {error}"
+            raise Fault(frame.macro.at(condition.line, message)) from None
 
 
 def _problem(condition: Step, subject: Any, frame: Frame) -> str:

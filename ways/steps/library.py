@@ -134,8 +134,10 @@ def _named(macro: Macro) -> Macro:
 
 def _owner(path: Path) -> Path | None:
     """The project whose ways or macros a file is among."""
-    folders = (up for up in path.parents if up.name in ("macros", "ways") and up.parent.name == ".claude")
-    return next((folder.parent.parent for folder in folders), None)
+    for folder in path.parents:
+        if folder.name in ("macros", "ways") and folder.parent.name == ".claude":
+            return folder.parent.parent
+    return None
 
 
 def _without_twins(entries: list[Definition]) -> list[Definition]:

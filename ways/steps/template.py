@@ -67,10 +67,11 @@ def render(value: Any, names: Mapping[str, Any]) -> Any:
         return value
     if node := alone(value):
         return expression.evaluate(node, names)
-    pieces = [
-        part if isinstance(part, str) else values.text(expression.evaluate(part, names))
-        for part in parts(value)
-    ]
+    pieces = []
+    for part in parts(value):
+        if isinstance(part, Node):
+            part = values.text(expression.evaluate(part, names))
+        pieces.append(part)
     if sum(map(len, pieces)) > MAX_TEXT:
         raise WaysError(
             f"the text would be over the limit of {MAX_TEXT >> 20} MB; pass a file's path instead"

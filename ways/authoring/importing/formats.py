@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import chain
 from textwrap import shorten
 
 from ways.authoring.importing import hookify, vocabulary
@@ -19,11 +20,11 @@ _REFERENCES = {
 
 
 def _cursor(rule: Rule) -> WayDraft:
-    return _draft(rule, rule.flag("alwaysApply", False), "globs", by_meaning=True)
+    return _draft(rule, always=rule.flag("alwaysApply", False), globs_key="globs", by_meaning=True)
 
 
 def _copilot(rule: Rule) -> WayDraft:
-    draft = _draft(rule, False, "applyTo", by_meaning=True)
+    draft = _draft(rule, globs_key="applyTo", by_meaning=True)
     globs = draft.values.get("globs")
     if globs and isinstance(globs, list):
         draft.values["globs"] = [_from_the_top(glob) for glob in globs]
@@ -40,18 +41,22 @@ def _from_the_top(glob: str) -> str:
 
 def _kiro(rule: Rule) -> WayDraft:
     mode = rule.choice("inclusion", "always", "always", "filematch", "auto", "manual")
-    return _draft(rule, mode == "always", "fileMatchPattern" if mode == "filematch" else "", mode == "auto")
+    if mode == "filematch":
+        return _draft(rule, globs_key="fileMatchPattern")
+    return _draft(rule, always=mode == "always", by_meaning=mode == "auto")
 
 
 def _windsurf(rule: Rule) -> WayDraft:
     implied = "glob" if rule.get("globs").value else "model_decision"
     mode = rule.choice("trigger", implied, "always_on", "glob", "model_decision", "manual")
-    return _draft(rule, mode == "always_on", "globs" if mode == "glob" else "", mode == "model_decision")
+    if mode == "glob":
+        return _draft(rule, globs_key="globs")
+    return _draft(rule, always=mode == "always_on", by_meaning=mode == "model_decision")
 
 
 def _claude(rule: Rule) -> WayDraft:
     key = "paths" if "paths" in rule.fields else "globs"
-    return _draft(rule, not rule.get(key).value, key, by_meaning=False)
+    return _draft(rule, always=not rule.get(key).value, globs_key=key)
 
 
 # Each tool's converter, and the keys that it accounts for.
@@ -68,23 +73,25 @@ _FORMATS: dict[str, tuple[Callable[[Rule], WayDraft], str]] = {
 def convert(tool: str, rule: Rule, subfolder: str = "") -> WayDraft:
     """`subfolder` is the part of the project that the rule belongs to, if not all of it."""
     converter, keys = _FORMATS[tool]
-    draft = _draft(rule, True, "", False) if rule.path.name.lower() in _ALWAYS_ON else converter(rule)
+    draft = _draft(rule, always=True) if rule.path.name.lower() in _ALWAYS_ON else converter(rule)
     if subfolder:
         _confine(draft, subfolder)
     known = {*keys.split(), "description", "name"}
-    if dropped := [key for key, field in rule.fields.items() if field.value and key not in known]:
+    dropped = [key for key, field in rule.fields.items() if field.value and key not in known]
+    if dropped:
         draft.lost.append(f"dropped keys: {shorten(', '.join(dropped), 100)}")
     draft.lost += [f"line {problem.line} is dropped ({problem.message})" for problem in rule.problems[:20]]
     draft.lost += [note for note, regex in _REFERENCES.items() if re.search(regex, rule.body)]
     return draft
 
 
-def _draft(rule: Rule, always: bool, globs_key: str, by_meaning: bool) -> WayDraft:
+def _draft(rule: Rule, *, always: bool = False, globs_key: str = "", by_meaning: bool = False) -> WayDraft:
     draft = WayDraft()
     description = rule.description()
     globs = _globs(rule, globs_key, draft.lost)
-    by_meaning = by_meaning and not always and not globs and bool(description)
-    words = vocabulary.derive(description, rule.body) if by_meaning else ""
+    words = ""
+    if by_meaning and description and not always and not globs:
+        words = vocabulary.derive(description, rule.body)
     if always or globs or words:
         trigger = "session-start" if always else ""
         draft.values = {"description": description, "vocabulary": words, "trigger": trigger, "globs": globs}
@@ -98,7 +105,7 @@ def _draft(rule: Rule, always: bool, globs_key: str, by_meaning: bool) -> WayDra
 def _globs(rule: Rule, key: str, lost: list[str]) -> list[str]:
     globs = []
     texts = [rule.written(key)] if isinstance(rule.get(key).value, dict) else rule.get(key).texts()
-    for glob in (glob for text in texts for glob in _separate(text)):
+    for glob in chain.from_iterable(map(_separate, texts)):
         try:
             if is_regex(glob):
                 raise WaysError(f'"{glob[:80]}" is a regex, not a glob')
@@ -116,9 +123,10 @@ def _separate(text: str) -> list[str]:
     text = re.sub(r"@?\(([\w.-]+(?:\|[\w.-]+)+)\)", lambda found: f"{{{found[1].replace('|', ',')}}}", text)
     text = re.sub(r"\{[^{}]*\}", lambda found: ",".join(map(str.strip, found[0].split(","))), text)
     globs = []
-    for item in (item for line in text.split("\n") for item in split_globs(line.partition(" #")[0])):
-        parts = [part.strip("\"'") for part in item.split()]
-        globs += parts if all("*" in part for part in parts) else [item]
+    for line in text.split("\n"):
+        for item in split_globs(line.partition(" #")[0]):
+            parts = [part.strip("\"'") for part in item.split()]
+            globs += parts if all("*" in part for part in parts) else [item]
     return globs
 
 
@@ -135,8 +143,12 @@ def _confine(draft: WayDraft, subfolder: str) -> None:
 
 
 def _under(prefix: str, glob: str) -> str:
-    negation, glob = "!" * glob.startswith("!"), glob.removeprefix("!")
+    negation = "!" if glob.startswith("!") else ""
+    glob = glob.removeprefix("!")
     path = glob.removeprefix("./").removeprefix("/")
     if path.startswith(f"{prefix}/"):
         return negation + path
-    return f"{negation}{prefix}/{'' if '/' in glob.rstrip('/') or glob == '**' else '**/'}{path}"
+    is_at_any_depth = "/" not in glob.rstrip("/") and glob != "**"
+    if is_at_any_depth:
+        path = f"**/{path}"
+    return f"{negation}{prefix}/{path}"

@@ -18,7 +18,7 @@ from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.catalog import discovery, parse
 from ways.catalog.way import Way
-from ways.hosts.claude import answer
+from ways.hosts import registry
 
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
 
@@ -81,8 +81,8 @@ def _way_text(found: RuleFile, origin: str) -> tuple[str, list[str]]:
     text = compose.way_text({**draft.values, ORIGIN: origin}, written.body)
     if len(text.encode()) > files.TEXT_LIMIT:
         raise WaysError(f"as a way it would be over {files.TEXT_LIMIT:,} bytes; split it")
-    size = answer.size(written.body.strip())
-    if size > answer.CAP:
+    size = registry.DEFAULT.size(written.body.strip())
+    if size > registry.DEFAULT.CAP:
         draft.lost.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
     return text, draft.lost
 

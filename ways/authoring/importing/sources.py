@@ -77,29 +77,40 @@ def _real_names_first(item: RuleFile) -> tuple[bool, Path]:
 
 def _seen_from(project: Path, path: Path) -> Path:
     """A path inside the project starts with the project's, however it was typed."""
-    inside = (top for top in reversed((path, *path.parents)) if os.path.realpath(top) == str(project))
-    return next((project / path.relative_to(top) for top in inside), path)
+    for top in reversed((path, *path.parents)):
+        if os.path.realpath(top) == str(project):
+            return project / path.relative_to(top)
+    return path
 
 
 def _under(top: Path, project: Path) -> Iterator[RuleFile]:
-    bound = project if top.is_relative_to(project) else top if top.is_dir() else top.parent
+    bound = project
+    if not top.is_relative_to(project):
+        bound = top if top.is_dir() else top.parent
     if refusal := _refusal(top, bound):
         yield RuleFile(top, refusal=refusal)
-    elif not top.is_dir():
+    elif top.is_dir():
+        yield from _in_folder(top, bound, project)
+    else:
         unknown = "this is in no format that can be imported; docs/importing.md lists them"
         yield _at_home(top, project) or _by_name(top) or _by_keys(top) or RuleFile(top, refusal=unknown)
-    else:
-        is_collection = top != project and not os.path.lexists(top / ".git")
-        for path in _walk(top, bound):
-            item = _at_home(path, project) or (_by_name(path) if is_collection else None)
-            if item and item.tool == "claude" and "/.claude/rules/" not in f"{top}/":
-                continue
-            if (item or path.is_dir()) and (refusal := _refusal(path, bound)):
-                yield RuleFile(path, refusal=refusal)
-            elif item:
-                yield item
-            elif is_collection and path.parent == top and not _refusal(path, bound):
-                yield from filter(None, [_by_keys(path)])
+
+
+def _in_folder(top: Path, bound: Path, project: Path) -> Iterator[RuleFile]:
+    is_collection = top != project and not os.path.lexists(top / ".git")
+    wants_claude_rules = "/.claude/rules/" in f"{top}/"
+    for path in _walk(top, bound):
+        item = _at_home(path, project)
+        if is_collection and not item:
+            item = _by_name(path)
+        if item and item.tool == "claude" and not wants_claude_rules:
+            continue
+        if (item or path.is_dir()) and (refusal := _refusal(path, bound)):
+            item = RuleFile(path, refusal=refusal)
+        elif not item and is_collection and path.parent == top and not _refusal(path, bound):
+            item = _by_keys(path)
+        if item:
+            yield item
 
 
 def _walk(top: Path, bound: Path) -> Iterator[Path]:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -21,18 +21,29 @@ Listing = tuple[bytes, bytes]  # every path, relative and absolute
 
 def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Finding]:
     """`project_files` is called only if the way has a file trigger."""
-    regexes = {key: way.regexes.get(key, ()) for key in ("files", "reads")}
-    regexes["globs"] = tuple(regex for regex, glob in way.globs.rules if not glob.startswith("!"))
-    for key, options in regexes.items():
-        if not options or (paths := project_files()) is None:
-            continue
-        if key == "globs" and any(map(_may_be_elsewhere, way.globs.sources)):
-            continue
-        texts = paths[:1] if key == "globs" else paths
-        if not any(_may_match(regex, text) for regex in options for text in texts):
-            shown = ", ".join(way.globs.sources if key == "globs" else [regex.source for regex in options])
-            message = f'{key}: "{shown[:80]}" matches no file in this project yet; check the path'
-            yield warning(way.path, triggers.line(way, key), message)
+    globs = [regex for regex, glob in way.globs.rules if not glob.startswith("!")]
+    if not (globs or way.regexes.keys() & {"files", "reads"}):
+        return
+    paths = project_files()
+    if paths is None:
+        return
+    relative, absolute = paths
+    for key in ("files", "reads"):
+        regexes = way.regexes.get(key, ())
+        if _miss_all(regexes, relative) and _miss_all(regexes, absolute):
+            yield _unmatched(way, key, [regex.source for regex in regexes])
+    if not any(map(_may_be_elsewhere, way.globs.sources)) and _miss_all(globs, relative):
+        yield _unmatched(way, "globs", way.globs.sources)
+
+
+def _miss_all(regexes: Sequence[Regex], paths: bytes) -> bool:
+    return bool(regexes) and not any(_may_match(regex, paths) for regex in regexes)
+
+
+def _unmatched(way: Way, key: str, sources: Sequence[str]) -> Finding:
+    shown = ", ".join(sources)[:80]
+    message = f'{key}: "{shown}" matches no file in this project yet; check the path'
+    return warning(way.path, triggers.line(way, key), message)
 
 
 def _may_be_elsewhere(glob: str) -> bool:

@@ -17,7 +17,6 @@ from ways.catalog.config import Config
 from ways.catalog.way import CORE_ID, Way
 from ways.engine import always_on
 from ways.hosts import registry
-from ways.hosts.claude import answer
 
 MAX_REPAIRS = 20  # in one file
 MAX_KEY_FINDINGS = 50  # in one file; each is compared with every known key
@@ -31,6 +30,10 @@ class LintReport:
     notes: list[str] = field(default_factory=list)  # why a sound way is passed over on this machine
 
     @property
+    def warnings(self) -> int:
+        return len(self.findings) - self.errors
+
+    @property
     def errors(self) -> int:
         return sum(finding.is_error for finding in self.findings)
 
@@ -38,8 +41,10 @@ class LintReport:
 def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
     chosen = targets.resolve(paths, project)
     report = _inspect(chosen, project, everything=not paths)
+    if not fix:
+        return report
     fixed: list[Finding] = []
-    for _ in range(MAX_REPAIRS if fix else 0):
+    for _ in range(MAX_REPAIRS):
         done = _repair_one_in_each_file(report.findings)
         if not done:
             break
@@ -109,10 +114,11 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
 
 
 def _body(way: Way) -> Iterator[Finding]:
-    size = answer.size(way.body)
-    if size > answer.CAP:
+    host = registry.DEFAULT
+    size = host.size(way.body)
+    if size > host.CAP:
         message = (
-            f"{size:,} characters is over the cap of {answer.CAP:,}, so Claude gets the first sections "
+            f"{size:,} characters is over the cap of {host.CAP:,}, so Claude gets the first sections "
             "and the path of the rest; shorten it or split it into several ways"
         )
         yield warning(way.path, 1, message)

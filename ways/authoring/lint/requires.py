@@ -2,18 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ways.authoring import advice
 from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, warning
-from ways.base import files
-from ways.base.errors import WaysError
 from ways.catalog.way import Way
 from ways.hosts.claude import permissions
 
 
-def check(way: Way, called: set[str]) -> Iterator[Finding]:
+def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Finding]:
     field = way.fields.get("requires") or way.fields.get("macro")
     line = field.line if field else 1
     rules = []
@@ -24,13 +21,17 @@ def check(way: Way, called: set[str]) -> Iterator[Finding]:
             example = f"Bash({text if text in advice.HARMLESS_COMMANDS else 'git status'}:*)"
             yield warning(way.path, line, f'requires: "{text[:80]}" is not a permission rule like {example}')
     missing = sorted(name for name in called if not any(permissions.names_program(r, name) for r in rules))
-    script = _scripts_text(way)
-    advised = {name: advice.rules_for(name, script) for name in missing}
-    if safe := [name for name in missing if advised[name]]:
-        additions = [rule for name in safe for rule in advised[name]]
+    safe, others, additions = [], [], []
+    for name in missing:
+        if advised := advice.rules_for(name, scripts_text):
+            safe.append(name)
+            additions += advised
+        else:
+            others.append(name)
+    if safe:
         message = f"requires: lacks {', '.join(safe)}, which its script calls; add {', '.join(additions)}"
         yield warning(way.path, line, message, _adding(way, additions))
-    if others := [name for name in missing if not advised[name]]:
+    if others:
         message = (
             f"requires: lacks {', '.join(others)}, which its script calls; list the exact command, as in "
             f"Bash({others[0]} ARGUMENTS), since a rule for every use may amount to a shell"
@@ -38,24 +39,16 @@ def check(way: Way, called: set[str]) -> Iterator[Finding]:
         yield warning(way.path, line, message)
 
 
-def _scripts_text(way: Way) -> str:
-    texts = []
-    for script in filter(None, (way.script, way.postcheck, way.precheck)):
-        with suppress(OSError, WaysError):  # the check of scripts reports it
-            texts.append(files.read_text(script))
-    return "\n".join(texts)
-
-
 def _adding(way: Way, additions: list[str]) -> Edit | None:
     """The first edit that adds the rules and leaves all else reading as it did."""
-    others = {key: field.value for key, field in way.fields.items() if key != "requires"}
+    others = way.fields.keys() - {"requires"}
     for edit in _candidates(way, additions):
         after = repair.preview(way, edit)
         if (
             after
             and sorted(after.requires) == sorted([*way.requires, *additions])
             and len(after.problems) == len(way.problems)
-            and after.fields.keys() - {"requires"} == others.keys()
+            and after.fields.keys() - {"requires"} == others
         ):
             return edit
     return None
@@ -63,8 +56,10 @@ def _adding(way: Way, additions: list[str]) -> Edit | None:
 
 def _candidates(way: Way, additions: list[str]) -> Iterator[Edit]:
     quoted = ", ".join(f'"{rule}"' for rule in additions)
-    if not (field := way.fields.get("requires")):
-        if beside := way.fields.get("macro") or next(iter(way.fields.values()), None):
+    field = way.fields.get("requires")
+    if not field:
+        beside = way.fields.get("macro") or next(iter(way.fields.values()), None)
+        if beside:
             indent = re.split(r"\S", repair.line_of(way, beside.line))[0]
             yield Edit(beside.line, "", f"{indent}requires: [{quoted}]")
         return
@@ -72,12 +67,15 @@ def _candidates(way: Way, additions: list[str]) -> Iterator[Edit]:
     head = re.split(r"\s+#", line)[0].rstrip()
     if head.endswith("]"):
         start = head[:-1].rstrip().removesuffix(",")
-        yield Edit(field.line, head, f"{start}{', ' if way.requires else ''}{quoted}]")
+        comma = ", " if way.requires else ""
+        yield Edit(field.line, head, f"{start}{comma}{quoted}]")
     elif not head.endswith((":", "[")):
         end = head[-1] if head[-1] in "\"'" else ""
         yield Edit(field.line, head, f"{head.removesuffix(end)}, {', '.join(additions)}{end}")
     elif not way.requires:
         yield Edit(field.line, head, f"{head} [{quoted}]")
     elif start_of_item := re.match(r"\s*(- +)?", repair.line_of(way, field.line + 1)):
-        items = (f'{start_of_item[0]}"{rule}"{"" if start_of_item[1] else ","}' for rule in additions)
+        lead, dash = start_of_item[0], start_of_item[1]
+        comma = "" if dash else ","
+        items = [f'{lead}"{rule}"{comma}' for rule in additions]
         yield Edit(field.line + 1, "", "\n".join(items))

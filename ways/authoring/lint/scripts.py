@@ -15,20 +15,16 @@ from ways.engine import step_calls
 
 
 def check(way: Way, project: Path) -> Iterator[Finding]:
-    if way.macro and not way.script:
-        owns_folder = way.id == CORE_ID or way.path.parent.name == way.id.rpartition("/")[2]
-        name = "macro.sh" if owns_folder else f"{way.path.stem}.macro.sh"
-        message = f"macro: {way.macro} has no script; put {name} beside this file, or remove the key"
-        yield error(way.path, way.fields["macro"].line, message)
-    elif way.script and not ("macro" in way.fields and way.fields["macro"].value):
-        yield error(way.path, 1, f"{way.script.name} never runs; add macro: prepend or macro: append")
+    yield from _macro_key(way)
     called: set[str] = set()
+    sources = []
     for script in filter(None, (way.script, way.postcheck, way.precheck)):
         try:
             source = files.read_text(script)
         except (OSError, WaysError) as cause:
             yield error(script, 1, files.cause(cause))
             continue
+        sources.append(source)
         if script.suffix == ".yaml":
             yield from _steps(script, project)
         elif not _is_shell(source):
@@ -43,7 +39,19 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
             yield from _pasted_spaces(script, source)
             called |= programs.called_by(script, source)
     if way.id != CORE_ID:
-        yield from requires.check(way, called)
+        yield from requires.check(way, called, "\n".join(sources))
+
+
+def _macro_key(way: Way) -> Iterator[Finding]:
+    """The key and the script need one another."""
+    key = way.fields.get("macro")
+    if way.macro and not way.script:
+        owns_folder = way.id == CORE_ID or way.path.parent.name == way.id.rpartition("/")[2]
+        name = "macro.sh" if owns_folder else f"{way.path.stem}.macro.sh"
+        message = f"macro: {way.macro} has no script; put {name} beside this file, or remove the key"
+        yield error(way.path, way.fields["macro"].line, message)
+    elif way.script and not (key and key.value):
+        yield error(way.path, 1, f"{way.script.name} never runs; add macro: prepend or macro: append")
 
 
 def _is_shell(source: str) -> bool:
@@ -53,7 +61,9 @@ def _is_shell(source: str) -> bool:
 
 def _syntax(script: Path, source: str) -> Iterator[Finding]:
     # -n only parses, so a `shopt -s extglob` in the script would come too late.
-    argv = ["bash", *(("-O", "extglob") if "extglob" in source else ()), "-n"]
+    argv = ["bash", "-n"]
+    if "extglob" in source:
+        argv += ["-O", "extglob"]
     env = {"PATH": os.environ.get("PATH", os.defpath), "LC_ALL": "C"}
     result = process.run(argv, cwd="/", env=env, timeout=10, stdin=source.encode())
     if found := re.search(r"line (\d+): (?:warning: )?(.*)", result.stderr):

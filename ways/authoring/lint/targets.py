@@ -42,19 +42,23 @@ def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
 def _target(path: Path) -> Target:
     for folder in (path, *path.parents):
         if folder.parts[-2:] == (".claude", "ways"):
-            return Target(trust.project_layer(folder.parent.parent), (path,), folder.parent.parent)
+            return _in_project(folder.parent.parent, path)
         if folder == layer.personal().path:
             return Target(layer.personal(), (path,))
         if folder.parts[-2:] == ("hooks", "ways") or folder == places.bundled() / "ways":
             return Target(Layer("shipped", folder), (path,))
     if path.name == "ways.yaml" and path.parent.name == ".claude":
-        return Target(trust.project_layer(path.parent.parent), (path,), path.parent.parent)
+        return _in_project(path.parent.parent, path)
     project = path.parent if path.name == ".claude" else path
     if os.path.lexists(project / ".claude") or os.path.lexists(project / ".git"):
-        return Target(trust.project_layer(project), (project,), project)
+        return _in_project(project, project)
     folder = path if path.is_dir() else path.parent
     loose = folder != path or any((folder / name).exists() for name in ("way.md", f"{folder.name}.md"))
     return Target(Layer("shipped", folder), (path,), loose=loose)
+
+
+def _in_project(project: Path, chosen: Path) -> Target:
+    return Target(trust.project_layer(project), (chosen,), project)
 
 
 def scan(target: Target) -> Scan:

@@ -5,13 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.catalog.regex import Globs, compile_globs
+from ways.hosts import fields
 from ways.hosts.claude.settings import Settings
 
-EFFECTS = ("deny", "ask", "allow")  # in the order in which they are tried
+Effect: TypeAlias = Literal["deny", "ask", "allow"]
+EFFECTS: tuple[Effect, ...] = ("deny", "ask", "allow")  # in the order in which they are tried
 
 # The client looks for the first tool's path rules under the name of the second.
 _FAMILY = {
@@ -34,16 +37,18 @@ class PermissionRule:
 class SettingsRule:
     """A rule in a settings file."""
 
-    effect: str
+    effect: Effect
     rule: PermissionRule
     scope: str
     path: Path
 
 
 def parse(text: str) -> PermissionRule | None:
-    if not (found := _RULE.fullmatch(text.strip())):
+    found = _RULE.fullmatch(text.strip())
+    if not found:
         return None
-    tool, specifier = "Agent" if found[1] == "Task" else found[1], (found[2] or "").strip()
+    tool = "Agent" if found[1] == "Task" else found[1]
+    specifier = (found[2] or "").strip()
     if tool == "Bash" and specifier.endswith(":*"):
         specifier = specifier[:-2].rstrip() + " *"
     return PermissionRule(text.strip(), tool, "" if specifier == "*" else specifier)
@@ -67,14 +72,20 @@ def entries(all_settings: Iterable[Settings]) -> list[SettingsRule]:
     managed = [settings for settings in every if settings.scope == "managed"]
     if any(settings.values.get("allowManagedPermissionRulesOnly") is True for settings in managed):
         every = managed
-    return [entry for effect in EFFECTS for settings in every[::-1] for entry in _entries(settings, effect)]
+    rules: list[SettingsRule] = []
+    for effect in EFFECTS:
+        for settings in reversed(every):
+            rules += _entries(settings, effect)
+    return rules
 
 
-def _entries(settings: Settings, effect: str) -> Iterator[SettingsRule]:
-    permissions = settings.values.get("permissions")
-    listed = permissions.get(effect) if isinstance(permissions, dict) else None
-    for text in listed if isinstance(listed, list) else ():
-        if not isinstance(text, str) or not (rule := parse(text)) or as_heeded(rule) != rule:
+def _entries(settings: Settings, effect: Effect) -> Iterator[SettingsRule]:
+    listed = fields.part(settings.values, "permissions").get(effect)
+    if not isinstance(listed, list):
+        return
+    for text in listed:
+        rule = parse(text) if isinstance(text, str) else None
+        if not rule or as_heeded(rule) != rule:
             continue
         # Only within one MCP server may an allow rule have a wildcard in the tool's name.
         if effect != "allow" or "*" not in rule.tool or re.match(r"mcp__[^*]+__", rule.tool):
@@ -86,8 +97,10 @@ def fault(settings: Settings) -> str | None:
     permissions = settings.values.get("permissions", {})
     if not isinstance(permissions, dict):
         return "permissions is not an object, so its rules are not counted"
-    wrong = [effect for effect in EFFECTS if not isinstance(permissions.get(effect, []), list)]
-    return f"permissions.{wrong[0]} is not a list, so it is not counted" if wrong else settings.problem
+    for effect in EFFECTS:
+        if not isinstance(permissions.get(effect, []), list):
+            return f"permissions.{effect} is not a list, so it is not counted"
+    return settings.problem
 
 
 def deciding(needed: PermissionRule, rules: Iterable[SettingsRule], project: Path) -> SettingsRule | None:
@@ -158,12 +171,13 @@ def _covers(
 
 
 def _covers_tool(outer: str, inner: str) -> bool:
-    def spelt_out(tool: str) -> str:
-        return (
-            f"{tool}__*" if tool.startswith("mcp__") and tool.count("__") == 1 and "*" not in tool else tool
-        )
+    return _wildcard(_spelt_out(outer), _spelt_out(inner).replace("*", _ANY))
 
-    return _wildcard(spelt_out(outer), spelt_out(inner).replace("*", _ANY))
+
+def _spelt_out(tool: str) -> str:
+    """An MCP server's name stands for each of its tools."""
+    is_server = tool.startswith("mcp__") and tool.count("__") == 1 and "*" not in tool
+    return f"{tool}__*" if is_server else tool
 
 
 def _forms(rule: PermissionRule) -> tuple[str, ...]:
@@ -180,7 +194,8 @@ def _wildcard(pattern: str, text: str) -> bool:
     first, *middle, last = pattern.split("*")
     at = len(first)
     for part in middle:
-        if (at := text.find(part, at)) < 0:
+        at = text.find(part, at)
+        if at < 0:
             return False
         at += len(part)
     return text.startswith(first) and text.endswith(last) and at <= len(text) - len(last)
@@ -197,16 +212,23 @@ def _anchored(specifier: str, base: Path, project: Path) -> tuple[Path, str]:
 def _covers_paths(outer: tuple[Path, str], inner: tuple[Path, str]) -> bool:
     if outer == inner:
         return True
-    pattern = inner[1] if "/" in inner[1].rstrip("/") else f"**/{inner[1]}"
-    pattern = pattern.lstrip("/") + "**" * pattern.endswith("/")
+    outer_folder, outer_pattern = outer
+    folder, pattern = inner
+    if "/" not in pattern.rstrip("/"):
+        pattern = f"**/{pattern}"
+    pattern = pattern.lstrip("/")
+    if pattern.endswith("/"):
+        pattern += "**"
     # A shallow and a deep path stand in for all that `**` can be.
     shallow = pattern.replace("**/", "").replace("**", _ANY)
     deep = pattern.replace("**", "/".join(_ANY * 32))
-    paths = [inner[0] / sample.replace("*", _ANY * 32) for sample in (shallow, deep)]
-    return all(
-        path.is_relative_to(outer[0]) and _globs(outer[1]).match(str(path.relative_to(outer[0])))
-        for path in paths
-    )
+    for sample in (shallow, deep):
+        path = folder / sample.replace("*", _ANY * 32)
+        if not path.is_relative_to(outer_folder):
+            return False
+        if not _globs(outer_pattern).match(str(path.relative_to(outer_folder))):
+            return False
+    return True
 
 
 @lru_cache(1024)

@@ -46,7 +46,10 @@ def require_exit(result: process.Result, program: str, output: Any = None, check
         kind = Timeout if result.ended == "timeout" else Failure
         raise kind(f"{program} {problems[result.ended]}", output)
     if result.code and check:
-        raise Failure(f"{program} exited with {result.code}" + (f": {said}" if said else ""), output)
+        message = f"{program} exited with {result.code}"
+        if said:
+            message += f": {said}"
+        raise Failure(message, output)
 
 
 def _prepared(params: dict[str, Any], frame: Frame) -> tuple[list[str], Path, dict[str, str]]:
@@ -57,9 +60,8 @@ def _prepared(params: dict[str, Any], frame: Frame) -> tuple[list[str], Path, di
     cwd = path_of(params.get("cwd") or ".")
     if not cwd.is_dir():
         raise WaysError(f"there is no folder {cwd} to run in")
-    own = {
-        name: values.text(value) for name, value in values.CONVERTERS["object"](params.get("env", {})).items()
-    }
+    written = values.CONVERTERS["object"](params.get("env", {}))
+    own = {name: values.text(value) for name, value in written.items()}
     program = command.argv[0] = os.path.expanduser(command.argv[0])
     if not shutil.which(cwd / program if "/" in program else program, path=own.get("PATH")):
         raise WaysError(
@@ -89,8 +91,9 @@ def run_command(params: dict[str, Any], frame: Frame) -> StepResult:
     )
     fields = dict.fromkeys(("exit_code", "returncode", "return_code"), done.code)
     streams = {"stdout": "" if done.ended == "flood" else done.stdout, "stderr": done.stderr}
-    # A failure that is only data would otherwise read as an empty success.
-    main = streams["stdout"].rstrip("\r\n") or (done.stderr.strip() if done.code else "")
+    main = streams["stdout"].rstrip("\r\n")
+    if done.code and not main:
+        main = done.stderr.strip()  # a failure that is only data would otherwise read as an empty success
     result = StepResult(fields | streams | {"success": done.code == 0}, main)
     require_exit(done, argv[0] if isinstance(params["command"], list) else "the command", result, check)
     return result
@@ -112,9 +115,8 @@ def start_process(params: dict[str, Any], frame: Frame) -> StepResult:
             )
         except ValueError as error:
             raise WaysError(f"{argv[0]} could not start: {error}") from None
-    return StepResult(
-        {"pid": child.pid, "command": template.render(params["command"], frame.names)}, str(child.pid)
-    )
+    command = template.render(params["command"], frame.names)
+    return StepResult({"pid": child.pid, "command": command}, str(child.pid))
 
 
 def find_executable(params: dict[str, Any], frame: Frame) -> StepResult:
@@ -126,6 +128,5 @@ def find_executable(params: dict[str, Any], frame: Frame) -> StepResult:
     for name in names:
         if found := shutil.which(os.path.expanduser(name)):
             return StepResult({"executable": found, "name": params.get("name", name)}, found)
-    raise WaysError(
-        f"{' or '.join(names)} was not found; {values.text(params.get('install_hint')) or 'install it'}"
-    )
+    hint = values.text(params.get("install_hint")) or "install it"
+    raise WaysError(f"{' or '.join(names)} was not found; {hint}")

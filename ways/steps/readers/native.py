@@ -25,7 +25,7 @@ def macro(keys: dict[str, Any], head: Macro) -> Macro:
         version=values.text(keys.get("version")),
         tags=tuple(map(values.text, listed(keys.get("tags")))),
         isolated=isolated,
-        env=tuple(word for item in listed(keys.get("env")) for word in _variable_names(item)),
+        env=_variable_names(keys.get("env")),
         parameters=_parameters(one_of(keys, "params", "variables"), all_text="variables" in keys),
         preconditions=tuple(map(_condition, listed(keys.get("preconditions")))),
         steps=steps.block(one_of(keys, "steps", "body", "flow"), head.line),
@@ -35,21 +35,23 @@ def macro(keys: dict[str, Any], head: Macro) -> Macro:
     )
 
 
-def _variable_names(item: Any) -> list[str]:
-    if not isinstance(item, str):
+def _variable_names(written: Any) -> tuple[str, ...]:
+    items = listed(written)
+    if not all(isinstance(item, str) for item in items):
         raise WaysError("env lists the names of variables to inherit; to set one, use env in a step's params")
-    return item.replace(",", " ").split()
+    return tuple(" ".join(items).replace(",", " ").split())
 
 
 def _parameters(written: Any, all_text: bool) -> tuple[Parameter, ...]:
+    pairs = []
     if isinstance(written, list):
-        specs = [mapping(each, "each parameter", ("name", *_PARAMETER_KEYS)) for each in written]
-        pairs = [(values.text(spec.get("name")), spec) for spec in specs]
+        for each in written:
+            spec = mapping(each, "each parameter", ("name", *_PARAMETER_KEYS))
+            pairs.append((values.text(spec.get("name")), spec))
     else:
-        pairs = [
-            (name, mapping(spec, name, _PARAMETER_KEYS) if isinstance(spec, dict) else {"default": spec})
-            for name, spec in mapping(written, "params").items()
-        ]
+        for name, each in mapping(written, "params").items():
+            spec = each if isinstance(each, dict) else {"default": each}
+            pairs.append((name, mapping(spec, name, _PARAMETER_KEYS)))
     found: dict[str, Parameter] = {}
     for name, spec in pairs:
         try:
@@ -65,8 +67,8 @@ def _parameters(written: Any, all_text: bool) -> tuple[Parameter, ...]:
 
 def _parameter(name: str, spec: dict[str, Any], all_text: bool) -> Parameter:
     default = spec.get("default")
-    fitting = (kind for python, kind in _INFERRED.items() if isinstance(default, python) and not all_text)
-    kind = values.TYPES[choice(spec.get("type") or next(fitting, "string"), f"{name}: type", *values.TYPES)]
+    implied = "string" if all_text else _type_of(default)
+    kind = values.TYPES[choice(spec.get("type") or implied, f"{name}: type", *values.TYPES)]
     low, high = (None if spec.get(key) is None else values.number(spec[key]) for key in ("min", "max"))
     if (low, high) != (None, None) and kind not in ("integer", "float"):
         raise WaysError(f"parameter {name}: min and max need type: integer or float")
@@ -85,6 +87,13 @@ def _parameter(name: str, spec: dict[str, Any], all_text: bool) -> Parameter:
     if default is not None and template.is_fixed(default):
         parameters.convert(parameter, default)
     return parameter
+
+
+def _type_of(default: Any) -> str:
+    for python_type, kind in _INFERRED.items():
+        if isinstance(default, python_type):
+            return kind
+    return "string"
 
 
 def _condition(written: Any) -> Step:
@@ -114,6 +123,5 @@ def _hints(hints: dict[str, Any]) -> dict[str, Any]:
             raise Invalid(f'agent_hints: unknown key "{key}"; did you mean "danger_level"?', line_of(hints))
     if "danger_level" not in hints:
         return hints
-    return hints | {
-        "danger_level": choice(hints["danger_level"], "danger_level", "safe", "moderate", "dangerous")
-    }
+    level = choice(hints["danger_level"], "danger_level", "safe", "moderate", "dangerous")
+    return hints | {"danger_level": level}
