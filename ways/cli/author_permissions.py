@@ -27,14 +27,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     result = audit(current_project().root)
+    listing = "is listed" if result.trusted else "is not listed; `ways trust` adds it"
     notice = (
         f"{places.pretty(places.trust_list())} is deprecated in favour of `requires:`, but it is still the "
-        "only switch that lets a project's macros run: `requires:` grants nothing. "
-        + (
-            "This project is listed."
-            if result.trusted
-            else "This project is not listed; `ways trust` adds it."
-        )
+        f"only switch that lets a project's macros run: `requires:` grants nothing. This project {listing}."
     )
     if args.json:
         output.print_json(
@@ -101,22 +97,15 @@ def _print(result: Audit) -> None:
     if not result.needs:
         output.say("No way has a `requires:` entry.")
         return
-    output.table(
-        (
-            (
-                n.way.id,
-                n.way.layer,
-                n.requires,
-                _status(n),
-                _why(n),
-            )
-            for n in result.needs
-        ),
-        header=("Way", "Layer", "Requires", "Status", "Because"),
-    )
+    rows = [(need.way.id, need.way.layer, need.requires, _status(need), _why(need)) for need in result.needs]
+    output.table(rows, header=("Way", "Layer", "Requires", "Status", "Because"))
     output.say(
         f"\n{output.count(len(result.needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}."
     )
+    _print_advice(result)
+
+
+def _print_advice(result: Audit) -> None:
     for limit in dict.fromkeys(need.verdict.decided_by for need in result.gaps):
         if limit:
             where = f"permissions.{limit.effect} in {places.pretty(limit.path)}"

@@ -47,14 +47,17 @@ def _link(
     macro = entry.macro
     if macro.problem:
         raise Fault(macro.problem)
-    if (key := (macro.path, macro.name)) in depths:
+    key = (macro.path, macro.name)
+    if key in depths:
         return depths[key]
     callers, depth = (*callers, macro), 1
     try:
         _VisibleNames(macro).check_macro()
     except Invalid as error:
         raise Fault(macro.at(error.line, error)) from None
-    for step in (step for step in walk(macro.steps) if step.kind == "use"):
+    for step in walk(macro.steps):
+        if step.kind != "use":
+            continue
         try:
             used = made.used[macro.path, step.target] = _used(library, entry, step, callers)
         except WaysError as error:
@@ -114,10 +117,10 @@ class _VisibleNames:
 
     def _block(self, steps: tuple[Step, ...]) -> None:
         for step in steps:
-            self._check(
-                {key: value for key, value in step.args.items() if (step.kind, key) != ("loop", "until")},
-                step.line,
-            )
+            args = dict(step.args)
+            if step.kind == "loop":
+                args.pop("until", None)  # it can see the loop's own names
+            self._check(args, step.line)
             if step.kind in ("branch", "parallel"):
                 self._side_by_side(step)
             elif step.kind == "loop":
@@ -177,19 +180,22 @@ class _VisibleNames:
         if path[0] == "macro":
             return _unless_in(self.parameters, "parameter", path[1])
         if path[0] == "loop":
-            return (
-                _unless_in(_LOOP_FIELDS, "field", path[1]) if "loop" in self.locals else "not inside a loop"
-            )
+            if "loop" not in self.locals:
+                return "not inside a loop"
+            return _unless_in(_LOOP_FIELDS, "field", path[1])
         if path[0] == "env":
             return ""
-        if not (step := self.results.get(path[1]) or self.next_round.get(path[1])):
+        return self._result_problem(path)
+
+    def _result_problem(self, path: tuple[str, ...]) -> str:
+        step = self.results.get(path[1]) or self.next_round.get(path[1])
+        if not step:
             return values.unknown("earlier step", path[1], self.results)
         if not self.macro.isolated and any(each.kind == "agent" for each in walk((step,))):
             return "with isolated: false, an agent step's text goes to the live session and has no result"
         if step.kind == "action" and len(path) > 2:
-            return _unless_in(
-                [*actions.TABLE[step.target].gives.split(), "error", "success"], "field", path[2]
-            )
+            given = actions.TABLE[step.target].gives.split()
+            return _unless_in([*given, "error", "success"], "field", path[2])
         return ""
 
 

@@ -41,9 +41,8 @@ def build(command: Any, names: Mapping[str, Any]) -> CommandLine:
         return CommandLine(argv, {}, shlex.join(argv), False)
     if not isinstance(command, list):
         source = values.text(command)
-        return CommandLine(
-            ["bash", "-c", _script(source, names, variables)], variables, _outline(source), True
-        )
+        script = _script(source, names, variables)
+        return CommandLine(["bash", "-c", script], variables, _outline(source), True)
     words, argv = _words(command), []
     filled = [template.render(word, names) for word in words]
     script_at = shell.script_position(list(map(values.text, filled)))
@@ -59,7 +58,8 @@ def warnings(command: Any) -> Iterator[str]:
     """Where the author lets a value be code. Raises WaysError where that would happen by accident."""
     script = command
     if isinstance(command, list):
-        at = shell.script_position(words := _words(command))
+        words = _words(command)
+        at = shell.script_position(words)
         script = None if at is None else words[at]
     if _alone(script):
         yield f"the command is {script.strip()} and nothing else, so the caller chooses what runs"
@@ -139,7 +139,8 @@ def _script(source: str, names: Mapping[str, Any], variables: dict[str, str]) ->
             raise WaysError(f"{values.shown(value)} is not a whole number, and bash could evaluate it here")
         words = []
         for item in value if isinstance(value, list) and place.is_word else [value]:
-            variables[name := f"WAYS_VALUE_{len(variables)}"] = _checked(item)
+            name = f"WAYS_VALUE_{len(variables)}"
+            variables[name] = _checked(item)
             words.append(_spelled(name, place.quotes))
         return " ".join(words).encode()
 
@@ -155,6 +156,8 @@ def _spelled(variable: str, quotes: tuple[str, ...]) -> str:
             text = re.sub(r'([$`"\\])', r"\\\1", text)
         elif outer == "ansi":
             text = re.sub(r"(['\\])", r"\\\1", text)
+        elif outer == "single":
+            text = text.replace("'", "'\\''")
         else:
-            text = text.replace("'", "'\\''") if outer == "single" else shlex.quote(text)
+            text = shlex.quote(text)
     return text

@@ -59,9 +59,11 @@ def _bare_words(source: str) -> list[str]:
         source = whole[1]
     depth, outside = 0, []
     for token in re.findall(r"\\.|.", source):
-        depth += token in ("(", "[")
+        if token in ("(", "["):
+            depth += 1
         outside.append("_" if depth else token)
-        depth -= depth > 0 and token in (")", "]")
+        if depth and token in (")", "]"):
+            depth -= 1
     return [word for word in "".join(outside).lower().split("|") if re.fullmatch("[a-z]+", word)]
 
 

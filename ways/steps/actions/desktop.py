@@ -116,7 +116,8 @@ def _player(event: dict[str, Any], frame: Frame) -> Callable[[], object]:
     kind = event["type"]
     if kind == "click":
         x, y = (str(values.integer(event[axis])) for axis in "xy")
-        if not (button := _BUTTONS.get(values.text(event.get("button", "left")))):
+        button = _BUTTONS.get(values.text(event.get("button", "left")))
+        if not button:
             raise WaysError(values.unknown("button", event["button"], _BUTTONS))
         return partial(_xdotool, frame, "mousemove", "--", x, y, "click", button)
     if kind == "key":

@@ -16,7 +16,8 @@ T = TypeVar("T")
 
 
 def read(path: Path, frame: Frame, limit: int = MAX_BYTES) -> bytes:
-    if (planned := frame.run.unwritten.get(os.path.realpath(path))) is not None:
+    planned = frame.run.unwritten.get(os.path.realpath(path))
+    if planned is not None:
         return planned
     found = path.stat()
     if not stat.S_ISREG(found.st_mode):

@@ -2,6 +2,7 @@
 
 import glob
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +22,8 @@ def read_file(params: dict[str, Any], frame: Frame) -> StepResult:
     content = disk.decoded(data, path, values.text(params.get("encoding", "utf-8"))).removeprefix("\ufeff")
     if "start_line" in params or "end_line" in params:
         lines = content.splitlines(keepends=True)
-        first, last = (
-            values.integer(params.get("start_line", 1)),
-            values.integer(params.get("end_line", len(lines))),
-        )
+        first = values.integer(params.get("start_line", 1))
+        last = values.integer(params.get("end_line", len(lines)))
         content = "".join(lines[max(first - 1, 0) : last])
     return StepResult({"path": str(path), "content": content, "size_bytes": len(data)}, content)
 
@@ -32,18 +31,14 @@ def read_file(params: dict[str, Any], frame: Frame) -> StepResult:
 def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
     """A file, or the text files of a folder or glob (hidden ones aside), each under its name."""
     path = path_of(params["path"])
-    pattern = (
-        f"{glob.escape(str(path))}/**" if path.is_dir() else os.path.expanduser(values.text(params["path"]))
-    )
     sections, size = {}, 0
-    for name in (
-        [str(path)] if path.is_file() else filter(os.path.isfile, glob.iglob(pattern, recursive=True))
-    ):
+    for name in _files_at(path, values.text(params["path"])):
         frame.check_time()
         data = disk.read(Path(name), frame, MAX_ATTACHED)
         if b"\0" in data[:8000]:
             continue
-        if (size := size + len(data)) > MAX_ATTACHED:
+        size += len(data)
+        if size > MAX_ATTACHED:
             raise WaysError(f"{path} holds more than {MAX_ATTACHED >> 20} MB of text; name fewer files")
         sections[name] = f"--- {name} ---\n{data.decode('utf-8-sig', 'replace')}"
     if not sections:
@@ -51,11 +46,16 @@ def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
     return StepResult({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
 
 
+def _files_at(path: Path, written: str) -> Iterable[str]:
+    if path.is_file():
+        return [str(path)]
+    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else os.path.expanduser(written)
+    return filter(os.path.isfile, glob.iglob(pattern, recursive=True))
+
+
 def _write(path: Path, content: bytes, params: dict[str, Any], frame: Frame, mode: int = 0o666) -> None:
-    create_dirs, overwrite = (
-        values.flag(params.get("create_dirs", False)),
-        values.flag(params.get("overwrite", True)),
-    )
+    create_dirs = values.flag(params.get("create_dirs", False))
+    overwrite = values.flag(params.get("overwrite", True))
     disk.replace(
         path, lambda: (content, None), frame, create_dirs=create_dirs, overwrite=overwrite, mode=mode
     )
@@ -69,7 +69,8 @@ def write_file(params: dict[str, Any], frame: Frame) -> StepResult:
 
 def copy_file(params: dict[str, Any], frame: Frame) -> StepResult:
     source, target = path_of(params["src"]), path_of(params["dst"])
-    target = target / source.name if target.is_dir() else target
+    if target.is_dir():
+        target /= source.name
     content = disk.read(source, frame, MAX_COPY)
     _write(target, content, params, frame, disk.mode_of(source))
     return StepResult({"src": str(source), "dst": str(target), "size": len(content)}, str(target))
