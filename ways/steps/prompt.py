@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 from ways.base import files, places
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
-from ways.hosts import registry
 from ways.hosts.claude import builtin_commands, menu
 from ways.steps import allowed, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
@@ -97,6 +96,8 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
 
 def _fitted(text: str, pointer: str, session: str) -> str:
     """Text that is too long for an answer goes into a file, which is removed with the session's others."""
+    from ways.hosts import registry  # at the top, it would slow every `ways macro run` by a tenth
+
     host = registry.DEFAULT
     if host.size(text) <= MAX_CONTEXT:
         return text
