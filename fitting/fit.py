@@ -1,4 +1,4 @@
-"""Fit ways/matching/meaning/weights.npz: python -m fitting.fit CORPORA"""
+"""Fit ways/matching/meaning/weights.npz: python -m fitting.fit CORPORA CLONES"""
 
 import argparse
 import random
@@ -6,15 +6,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 from zlib import crc32
 
-from fitting import gate, lexicon, network, projection, samples
+from fitting import detector, gate, lexicon, projection, real, samples, validation
+from fitting.detector import Sample
 from fitting.network import Trial
-from fitting.samples import Suite
-from ways.authoring.routing import NONE, Row
-from ways.catalog.regex import utf8
+from fitting.real import FOLDS, RealTurn
+from fitting.samples import REAL, WHOLE, Suite
+from ways.authoring.routing import NONE, LabelledPrompt
 from ways.catalog.way import Way
+from ways.matching import request
+from ways.matching.index import Index
 from ways.matching.meaning import gist, model, signals, table, weights
 from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import case_for
@@ -22,10 +26,8 @@ from ways.matching.meaning.encoder import Encoder
 from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.profile import profile_of
 from ways.matching.meaning.vectors import Embedder, embedder_for
-from ways.matching.meaning.weights import Weights
-from ways.matching.prompts import without_code_and_urls
-
-FOLDS = 4
+from ways.matching.meaning.weights import Method, Weights
+from ways.matching.prompts import pattern_hits
 
 
 class Remembering(Encoder):
@@ -46,32 +48,45 @@ def keys_of(ways: Sequence[Way], embedder: Embedder) -> table.WayKeys:
     return table.keys([embedder.known[profile] for profile in profiles])
 
 
-def first_stage(suites: list[Suite], talk: list[str], embedder: Embedder) -> Weights:
-    """All but the networks."""
-    counted = lexicon.fit(suites, talk)
+def real_suite(turns: Sequence[RealTurn]) -> Suite:
+    """A failure is the detector's to find, so its way is neither asked for nor a stray here."""
+    rows = []
+    for turn in turns:
+        is_failure = turn.row.expected in real.failure_ways()
+        rows.append(_orphan(turn.row) if is_failure else turn.row)
+    return Suite(REAL, tuple(way for way in samples.bundled_ways() if way.by_meaning), tuple(rows))
+
+
+def first_stage(suites: list[Suite], talk: list[str], turns: list[RealTurn], embedder: Embedder) -> Weights:
+    """The lexicon, the projection and the gate."""
+    counted = lexicon.fit(suites, talk, turns)
     suites = [replace(s, rows=(*s.rows, *(samples.buried(row, talk) for row in s.rows[::5]))) for s in suites]
+    clear = [turn for turn in turns if turn.row.expected not in real.failure_ways()]
     lessons = []
-    outlines: dict[Row, Floats] = {}
-    for suite in suites:
+    outlines: dict[LabelledPrompt, Floats] = {}
+    for suite in [*suites, real_suite(clear)]:
         postings = table.postings(suite.ways)
-        read = [gist.read(row.prompt, counted, postings.subjects) for row in suite.rows]
+        read = [gist.read(request.read(row.prompt).prose, counted, postings.subjects) for row in suite.rows]
         embedded = [gist.embed(found, embedder.encoder) for found in read]
         word_scores = [postings.scores(found.terms, counted) for found in read]
         lessons.append(projection.lesson(suite, embedded, word_scores, keys_of(suite.ways, embedder)))
         if suite.name != samples.EVERYDAY:
             outlines |= {row: found.outline for row, found in zip(suite.rows, embedded, strict=True)}
     gated = gate.fit(np.array(list(outlines.values())), [row.expected == NONE for row in outlines])
-    return Weights(counted, projection.fit(lessons), gated, {})
+    return Weights(counted, projection.fit(lessons), gated, {}, {})
 
 
-def catalogs(suite: Suite, rows: list[Row], talk: list[str], chance: random.Random) -> Iterator[Suite]:
+def catalogs(
+    suite: Suite, rows: list[LabelledPrompt], talk: list[str], chance: random.Random
+) -> Iterator[Suite]:
     """The suite's catalog as it is, then as other authors might have it: smaller, terser, with examples."""
     tried = {row.prompt for row in rows}
     brief = [row for row in rows if len(row.prompt.split()) <= 9]
-    pairs = (samples.paired(chance.choice(brief), row) for row in brief if samples.hits_own(row, suite.ways))
+    needy = [row for row in brief if row.expected != NONE]
+    pairs = (samples.paired(chance.choice(brief), row) for row in needy)
     yield Suite("two requests", suite.ways, tuple(pairs))
     rows = [samples.buried(row, talk) if chance.random() < 0.2 else row for row in rows]
-    yield Suite("whole", suite.ways, tuple(rows))
+    yield Suite(WHOLE, suite.ways, tuple(rows))
     spare = defaultdict(list)
     for row in suite.rows:
         if row.prompt not in tried:
@@ -96,48 +111,56 @@ def catalogs(suite: Suite, rows: list[Row], talk: list[str], chance: random.Rand
             yield Suite(f"{size} ways", tuple(map(varied, chosen)), tuple(own))
 
 
-def _orphan(row: Row) -> Row:
-    return Row(row.prompt, NONE, (row.expected, *row.also_fine))
+def _orphan(row: LabelledPrompt) -> LabelledPrompt:
+    return LabelledPrompt(row.prompt, NONE, (row.expected, *row.also_fine))
 
 
-def trials(group: str, suite: Suite, learned: Weights, embedder: Embedder) -> Iterator[tuple[Trial, Trial]]:
+def trials(
+    name: str, fold: int, suite: Suite, learned: Weights, embedder: Embedder
+) -> Iterator[dict[Method, Trial]]:
     postings = table.postings(suite.ways)
     keys = keys_of(suite.ways, embedder)
-    patterns = [(way.id, regex) for way in suite.ways for regex in way.regexes.get("pattern", ())]
+    index = Index({way.id: way for way in suite.ways})
     for row in suite.rows:
-        prose = utf8(without_code_and_urls(row.prompt))
-        hits = frozenset(way_id for way_id, regex in patterns if regex.span(prose))
-        case = case_for(row.prompt, hits, postings, learned.lexicon)
+        hits = frozenset(match.way.id for match in pattern_hits(index, row.prompt))
+        case = case_for(request.read(row.prompt), hits, postings, learned.lexicon)
+        by_model = by_words = signals.NO_SIGNALS
         if case.gist.sentences:
             by_model = signals.by_model(case, gist.embed(case.gist, embedder.encoder), keys, learned)
-            yield (
-                Trial(group, row, case, by_model),
-                Trial(group, row, case, signals.by_words(case, keys.ready)),
-            )
+            by_words = signals.by_words(case, keys.ready)
+        yield {
+            "model": Trial(name, suite.name, fold, row, case, by_model),
+            "lexical": Trial(name, suite.name, fold, row, case, by_words),
+        }
 
 
-def cross_validated(suites: list[Suite], embedder: Embedder) -> Iterator[tuple[Trial, Trial]]:
-    """Signals as they will be in use: for new prompts, and for new prompts to new ways."""
+def fold_trials(
+    fold: int, by_way: bool, suites: list[Suite], turns: list[RealTurn], embedder: Embedder
+) -> Iterator[dict[Method, Trial]]:
+    """Signals as they will be in use: for ways, or else prompts and repositories, that are new to the fit."""
+
+    def is_out(text: str) -> bool:
+        return crc32(text.encode()) // 8 % FOLDS == fold
+
     talk = samples.small_talk()
-    chance = random.Random(0)
-    for by_way in (False, True):
-        for fold in range(FOLDS):
-
-            def is_out(text: str, fold: int = fold) -> bool:
-                return crc32(text.encode()) // 8 % FOLDS == fold
-
-            parts = [_split(suite, is_out, by_way) for suite in suites]
-            learned = first_stage([kept for kept, _ in parts], [t for t in talk if not is_out(t)], embedder)
-            for suite, (_, rows) in zip(suites, parts, strict=True):
-                for tried in catalogs(suite, rows, list(filter(is_out, talk)), chance):
-                    group = f"{suite.name}, {tried.name}, {'new' if by_way else 'fitted'} ways"
-                    yield from trials(group, tried, learned, embedder)
+    chance = random.Random(fold)
+    parts = [_split(suite, is_out, by_way) for suite in suites]
+    kept_talk = [sentence for sentence in talk if not is_out(sentence)]
+    kept_turns = [turn for turn in turns if turn.fold != fold]
+    learned = first_stage([kept for kept, _ in parts], kept_talk, kept_turns, embedder)
+    for suite, (_, rows) in zip(suites, parts, strict=True):
+        for tried in catalogs(suite, rows, list(filter(is_out, talk)), chance):
+            yield from trials(suite.name, fold, tried, learned, embedder)
+    if not by_way:
+        left_out = real_suite([turn for turn in turns if turn.fold == fold])
+        yield from trials(REAL, fold, replace(left_out, name=WHOLE), learned, embedder)
 
 
-def _split(suite: Suite, is_out: Callable[[str], bool], by_way: bool) -> tuple[Suite, list[Row]]:
-    out = [
-        row for row in suite.rows if is_out(row.expected if by_way and row.expected != NONE else row.prompt)
-    ]
+def _split(suite: Suite, is_out: Callable[[str], bool], by_way: bool) -> tuple[Suite, list[LabelledPrompt]]:
+    def key(row: LabelledPrompt) -> str:
+        return row.expected if by_way and row.expected != NONE else row.prompt
+
+    out = [row for row in suite.rows if is_out(key(row))]
     ways = tuple(way for way in suite.ways if not (by_way and is_out(way.id)))
     left = set(out)
     return Suite(suite.name, ways, tuple(row for row in suite.rows if row not in left)), out
@@ -149,26 +172,37 @@ def load_embedder() -> Embedder:
     return Embedder(Remembering(files), embedder_for(files).store)
 
 
-def fit(suites: list[Suite], embedder: Embedder) -> Weights:
-    networks = {}
-    both = zip(*cross_validated(suites, embedder), strict=True)
-    for method, found in zip(weights.METHODS, both, strict=True):
-        groups = defaultdict(list)
-        for trial in found:
-            groups[trial.group].append(trial)
-        whole = [trial for trial in found if trial.group.startswith(f"{samples.CORPUS}, whole")]
-        networks[method] = fitted = network.with_bar(network.fit(found, method), whole, method)
-        print(f"{method}: the bar is {fitted.bar}; cross-validated recall, strays and noisy:")
-        for name, group in sorted(groups.items()):
-            shown = (f"{value or 0:.3f}" for value in vars(network.measure(group, fitted)).values())
-            print(f"  {name:44}{len(group):6}", *shown)
-    return replace(first_stage(suites, samples.small_talk(), embedder), networks=networks)
+def failure_samples(turns: list[RealTurn], learned: Weights, embedder: Embedder) -> list[Sample]:
+    """One for each turn, in order, then those of our own."""
+    subjects = table.postings(real_suite([]).ways).subjects
+
+    def outline(prompt: str) -> Floats | None:
+        read = gist.read(request.read(prompt).prose, learned.lexicon, subjects)
+        return gist.embed(read, embedder.encoder).outline if read.sentences else None
+
+    found = [detector.of_turn(turn, outline(turn.row.prompt)) for turn in turns]
+    return found + [detector.of_written(text, broken, outline(text)) for text, broken in detector.written()]
+
+
+def fit(suites: list[Suite], turns: list[RealTurn], embedder: Embedder) -> Weights:
+    turns = sorted(turns, key=lambda turn: turn.fold)  # the order of their trials
+    tried: list[dict[Method, Trial]] = []
+    for by_way, fold in product((False, True), range(FOLDS)):
+        tried += fold_trials(fold, by_way, suites, turns, embedder)
+    learned = first_stage(suites, samples.small_talk(), turns, embedder)
+    failures = failure_samples(turns, learned, embedder)
+    for method in weights.METHODS:
+        found = [both[method] for both in tried]
+        learned.networks[method], learned.detectors[method] = validation.fit(found, failures, turns, method)
+    return learned
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help=f"the folder that holds {samples.CORPUS}")
-    weights.save(fit(samples.for_fitting(parser.parse_args().corpora), load_embedder()))
+    parser.add_argument("clones", type=Path, help="the folder that holds the repositories of the real turns")
+    args = parser.parse_args()
+    weights.save(fit(samples.for_fitting(args.corpora), real.load(args.clones), load_embedder()))
 
 
 if __name__ == "__main__":

@@ -9,17 +9,15 @@ from pathlib import Path
 from fitting import samples
 from fitting.samples import CORPUS, DATA, UNSEEN_CORPUS
 from ways.authoring import routing
-from ways.authoring.routing import NONE, Row, read_table
-from ways.base import places
+from ways.authoring.routing import NONE, LabelledPrompt, read_table
 from ways.base.layer import Layer
 from ways.base.project import project_around
 from ways.catalog.config import Config
-from ways.catalog.discovery import scan
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
 from ways.matching.meaning import model
 
-Run = tuple[Sequence[Way], Sequence[Row]]
+Run = tuple[Sequence[Way], Sequence[LabelledPrompt]]
 
 
 def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
@@ -28,7 +26,7 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     every = [row for path in sorted(DATA.glob("agent-ways.*.tsv")) for row in read_table(path)]
     fitted = set(read_table(DATA / "agent-ways.fit.tsv"))
     unfitted = [row for row in every if row not in fitted]
-    bundled = scan(Layer("bundled", places.bundled() / "ways")).ways.values()
+    bundled = samples.bundled_ways()
     yield "development prompts", [(ways, read_table(DATA / "agent-ways.dev.tsv"))]
     yield "held-out prompts", [(ways, held)]
     yield "second held-out set", [(ways, read_table(DATA / "agent-ways.second-held-out.tsv"))]
@@ -43,7 +41,7 @@ def sets(corpora: Path) -> Iterator[tuple[str, list[Run]]]:
     yield "catalog of 1,000", [(_larger(ways), held)]
 
 
-def _smaller(ways: Sequence[Way], rows: Sequence[Row], size: int) -> Iterator[Run]:
+def _smaller(ways: Sequence[Way], rows: Sequence[LabelledPrompt], size: int) -> Iterator[Run]:
     """The corpus dealt into small catalogs, each with its own prompts and all the `none` ones."""
     dealt = random.Random(0).sample(ways, len(ways))
     for start in range(0, len(dealt), size):

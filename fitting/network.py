@@ -1,55 +1,64 @@
-"""Learning a network from signals, and choosing its bar."""
+"""Learning a network from signals."""
 
 import random
 import warnings
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped]
-from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.neural_network import MLPClassifier
 
-from ways.authoring.routing import NONE, Figures, Outcome, Row, figures
-from ways.matching.meaning import verdict
-from ways.matching.meaning.arrays import np
+from fitting.samples import REAL, WHOLE
+from ways.authoring.routing import NONE, LabelledPrompt
+from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import Case
 from ways.matching.meaning.signals import Signals
-from ways.matching.meaning.weights import Network
+from ways.matching.meaning.weights import Method, Network
 
-MEMBERS, UNITS, EPOCHS = 4, 32, 18
-MAX_STRAYS = 0.14
-MAX_NOISY = {"model": 0.05, "lexical": 0.09}
+MEMBERS, UNITS, EPOCHS = 4, 24, 18
+WHOLE_COST = 2.5  # of an error in a catalog as its author wrote it, against one in a made-up catalog
 # A stray costs more on a prompt that needed nothing than beside a way that was wanted.
 IDLE_COST = {"model": 3.0, "lexical": 1.5}
-IDLE_SHARE = 1 / 3  # of prompts, those that need nothing
-TRICKY_SHARE = 0.12  # of those, the ones that a pattern hits
+REAL_STRAY_COST = 3.0
+ALSO_RANS = 0.25  # the share that is sampled of the unwanted ways far down a shortlist
 
 
 @dataclass(frozen=True)
 class Trial:
     """A prompt's signals under a lexicon and a projection that never saw it."""
 
-    group: str
-    row: Row
+    suite: str
+    catalog: str  # how the suite's catalog or prompts were varied
+    fold: int
+    row: LabelledPrompt
     case: Case
     signals: Signals
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether the catalog is one as its author wrote it."""
-        return ", whole," in self.group
 
-
-def fit(trials: Sequence[Trial], method: str) -> Network:
-    rows, labels, costs = [], [], []
+def _rows(trials: Sequence[Trial], method: Method) -> Iterator[tuple[Floats, bool, float]]:
+    """The signals of each shortlisted way, whether it was wanted, and the cost of being wrong about it."""
+    chance = random.Random(0)
     for trial in trials:
-        idle = trial.row.expected == NONE and not trial.row.also_fine
-        cost = (IDLE_COST[method] if idle else 1) * (2.5 if trial.is_whole else 1)
-        for at, signals in zip(trial.signals.positions, trial.signals.rows(), strict=True):
+        cost = WHOLE_COST if trial.catalog == WHOLE else 1
+        stray_cost = cost
+        if trial.suite == REAL:
+            stray_cost *= REAL_STRAY_COST
+        elif trial.row.expected == NONE and not trial.row.also_fine:
+            stray_cost *= IDLE_COST[method]
+        for rank, (at, signals) in enumerate(zip(trial.signals.positions, trial.signals.rows(), strict=True)):
             way_id = trial.case.ways[at].id
-            if way_id == trial.row.expected or not trial.row.allows(way_id):
-                rows.append(signals)
-                labels.append(way_id == trial.row.expected)
-                costs.append(cost)
+            if way_id == trial.row.expected:
+                yield signals, True, cost
+            elif trial.row.allows(way_id):
+                continue
+            elif rank < 3 or at in trial.case.hits:
+                yield signals, False, stray_cost
+            elif chance.random() < ALSO_RANS:
+                yield signals, False, stray_cost / ALSO_RANS
+
+
+def fit(trials: Sequence[Trial], method: Method) -> Network:
+    rows, labels, costs = zip(*_rows(trials, method), strict=True)
     given = np.array(rows, np.float32)
     centre, spread = given.mean(axis=0), given.std(axis=0) + 1e-6
     warnings.simplefilter("ignore", ConvergenceWarning)
@@ -70,36 +79,3 @@ def fit(trials: Sequence[Trial], method: str) -> Network:
     output = [*np.vstack([m.coefs_[1] for m in members])[:, 0], sum(m.intercepts_[1][0] for m in members)]
     columns = next(tuple(trial.signals.columns) for trial in trials if trial.signals.positions)
     return Network(np.vstack([first, bias]), np.array(output) / MEMBERS, bar=0.5, columns=columns)
-
-
-def outcome(trial: Trial, network: Network) -> Outcome:
-    case = trial.case
-    judged = verdict.decide(case, verdict.score(case, trial.signals, network, "normal"))
-    kept = [case.ways[at].id for at in case.hits if case.ways[at].id not in judged.vetoed]
-    return Outcome(trial.row, (*judged.fired, *kept))
-
-
-def measure(trials: Sequence[Trial], network: Network) -> Figures:
-    return figures([outcome(trial, network) for trial in trials])
-
-
-def _typical(trials: Sequence[Trial]) -> list[Trial]:
-    """The samples are rich in trigger words in other senses, to learn from. Judge on a plainer mix."""
-    needy = [trial for trial in trials if trial.row.expected != NONE]
-    idle = [trial for trial in trials if trial.row.expected == NONE]
-    random.Random(0).shuffle(idle)
-    count = len(needy) * IDLE_SHARE / (1 - IDLE_SHARE)
-    tricky = [trial for trial in idle if trial.case.hits][: round(count * TRICKY_SHARE)]
-    return [*needy, *tricky, *[trial for trial in idle if not trial.case.hits][: round(count) - len(tricky)]]
-
-
-def with_bar(network: Network, trials: Sequence[Trial], method: str) -> Network:
-    """The lowest bar at which the trials stay within the limits on noise."""
-    trials = _typical(trials)
-    low, high = 0.05, 0.9
-    for _ in range(8):
-        middle = (low + high) / 2
-        found = measure(trials, replace(network, bar=middle))
-        quiet = (found.strays or 0) <= MAX_STRAYS and (found.noisy or 0) <= MAX_NOISY[method]
-        low, high = (low, middle) if quiet else (middle, high)
-    return replace(network, bar=round(high, 2))

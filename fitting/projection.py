@@ -15,6 +15,7 @@ from ways.matching.meaning.weights import Projection
 
 SHARPNESS = 16.0
 DECAY = 0.02  # towards no change. Less suits the ways that were fitted, at the cost of all others.
+USUAL_PROMPTS = 4500  # the decay is balanced against this many
 STEPS = 80
 _CONSTANT = 0.5  # an extra component of each prompt, which makes the map affine
 _NO_WAY = 0.6  # the key of no way at all lies along an extra axis
@@ -51,7 +52,6 @@ def lesson(
 
 
 def fit(lessons: Sequence[Lesson]) -> Projection:
-    total = sum(len(found.prompts) for found in lessons)
     identity = np.eye(WIDTH + 1, dtype=np.float32)
     change, speed = np.zeros_like(identity), np.zeros_like(identity)
     for _ in range(STEPS):
@@ -60,7 +60,7 @@ def fit(lessons: Sequence[Lesson]) -> Projection:
             strength = found.prompts @ ((identity + change) @ found.keys.T) + found.given
             odds = np.exp(SHARPNESS * (strength - strength.max(axis=1, keepdims=True)).clip(-2, 0))
             error = odds / odds.sum(axis=1, keepdims=True) - found.wanted
-            gradient += SHARPNESS / total * (found.prompts.T @ error) @ found.keys
+            gradient += SHARPNESS / USUAL_PROMPTS * (found.prompts.T @ error) @ found.keys
         speed = 0.8 * speed - 0.5 * gradient
         change += speed
     return Projection((identity + change)[:-1, :-1], change[-1, :-1] * _CONSTANT, change[:-1, -1].copy())

@@ -17,6 +17,7 @@ from ways.engine.plan import Plan, Situation
 from ways.hosts import registry
 from ways.hosts.event import Event, Task
 from ways.matching import gates
+from ways.matching.meaning import words
 from ways.session.record import Record
 
 NONE = "none"
@@ -25,6 +26,7 @@ _GOLDEN_KEYS = (*calls.KEYS, "fires", "kind", "note")
 _GOLDEN_FORM = (
     'write one object on each line, such as {"prompt": "..."} or {"command": "...", "fires": false}'
 )
+_NEAR_COPY = 0.55  # the share of their terms that two prompts have in common
 _MAX_FILE = 20 << 20
 
 
@@ -212,22 +214,28 @@ def _own_rows(way: Way) -> list[LabelledPrompt]:
 
 
 def _without(way: Way, prompt: str) -> Way:
-    if not way.when and prompt not in (*way.examples, *way.not_examples):
+    examples = tuple(text for text in way.examples if not _is_near_copy(text, prompt))
+    not_examples = tuple(text for text in way.not_examples if not _is_near_copy(text, prompt))
+    if not way.when and (examples, not_examples) == (way.examples, way.not_examples):
         return way
-    examples = tuple(text for text in way.examples if text != prompt)
-    not_examples = tuple(text for text in way.not_examples if text != prompt)
     # A way whose only example is left out must still be matched by its description.
     vocabulary = way.vocabulary or (way.description if way.examples and not examples else "")
     return replace(way, examples=examples, not_examples=not_examples, vocabulary=vocabulary, when=None)
 
 
+def _is_near_copy(text: str, prompt: str) -> bool:
+    ours, theirs = set(words.terms(text)), set(words.terms(prompt))
+    return text == prompt or 2 * len(ours & theirs) > _NEAR_COPY * (len(ours) + len(theirs))
+
+
 def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
     """For an agent that has been shown nothing. Another agent's prompt is the task that it is given."""
-    event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root, prompt=prompt)
+    typed = registry.DEFAULT.typed_part(prompt)
+    event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root, prompt=typed)
     situation = Situation(event, catalog, Record(), patient=True)
     if scope != "agent":
         return planning.for_task(situation, Task(prompt, scope))
-    return planning.make(situation) if event.host.typed_part(prompt) else Plan(situation)
+    return planning.make(situation) if typed else Plan(situation)
 
 
 def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str, None]) -> RoutedPrompt:
@@ -237,7 +245,9 @@ def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str,
     notes.update(dict.fromkeys(plan.notices))
     # A way that the session's state brings would come whatever the prompt said.
     fired = tuple(
-        claim.way.shown_id for claim in plan.claims if claim.match.trigger in ("pattern", "meaning")
+        claim.way.shown_id
+        for claim in plan.claims
+        if claim.match.trigger in ("pattern", "meaning", "failure")
     )
     outcome = RoutedPrompt(row, fired)
     if not outcome.missed:

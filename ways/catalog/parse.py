@@ -14,7 +14,7 @@ from ways.base.scope import SCOPES
 from ways.catalog import conditions, fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex
-from ways.catalog.way import REGEX_KEYS, STATE_TRIGGERS, Way, When
+from ways.catalog.way import REGEX_KEYS, TRIGGERS, Way, When
 
 MAX_FRONTMATTER = 64_000
 MAX_MACRO_TIMEOUT = 50  # seconds; the host gives a hook 60 or more
@@ -92,7 +92,7 @@ def _trigger(field: Field) -> str:
     # Nested keys describe a handler for another program, which never fires here.
     if isinstance(field.value, dict):
         return ""
-    return Field(field.word().replace("_", "-"), 0).choice(*STATE_TRIGGERS)
+    return Field(field.word().replace("_", "-"), 0).choice(*TRIGGERS)
 
 
 def _refire(field: Field) -> float | str:

@@ -10,6 +10,7 @@ from ways.catalog.regex import Globs, Regex
 
 REGEX_KEYS = ("pattern", "commands", "files", "reads", "content", "tool_name", "urls", "output")
 STATE_TRIGGERS = ("session-start", "context-threshold", "file-exists")
+TRIGGERS = (*STATE_TRIGGERS, "failure")
 CHECK_SUFFIX = "#check"  # a check's id is its way's id and this
 HOLD_SUFFIX = "#hold"  # likewise the hold of a way that an untrusted project has replaced
 CORE_ID = "_core"  # no way can have it: names that start with _ are skipped
@@ -41,7 +42,7 @@ class Way:
     pattern_strict: bool = False
     globs: Globs = field(default_factory=Globs)
     tool_event: tuple[str, ...] = ("pre",)  # pre, post, failure
-    trigger: str = ""  # one of STATE_TRIGGERS
+    trigger: str = ""  # one of TRIGGERS
     threshold: float | None = None
     trigger_paths: tuple[str, ...] = ()
     description: str = ""

@@ -58,6 +58,9 @@ class Host(Protocol):
     def attached(self, prompt: str, cwd: Path) -> tuple[FileUse, ...]:
         """The files that the host reads for a prompt."""
 
+    def last_reply(self, transcript: Path) -> str:
+        """The text with which the agent ended its last turn; empty if there is none."""
+
     def preamble(self, event: Event) -> str:
         """The shell text that the host runs before each command."""
 

@@ -37,7 +37,8 @@ class Index:
         config = config or Config()
         self.ways = [way for way in live.values() if way.id != CORE_ID]
         self.by_id = live
-        self.on_state = [way for way in self.ways if way.trigger]
+        self.on_state = [way for way in self.ways if way.trigger and way.trigger != "failure"]
+        self.on_failure = [way for way in self.ways if way.trigger == "failure"]
         self.postchecked = [way for way in self.ways if way.postcheck]
         self.has_checks = any(way.is_check for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
@@ -75,7 +76,7 @@ class Index:
         """Do now, while the person is still typing, what the first prompt and command would wait for."""
         if self.uses("commands"):
             import_module("ways.matching.commands")
-        if self.by_meaning:
+        if self.by_meaning or self.on_failure:
             _ = self.meaning
 
     def uses(self, key: str) -> bool:

@@ -1,24 +1,39 @@
-"""`pattern:` and meaning, on a person's prompt or a subagent's task."""
+"""`pattern:`, meaning and `trigger: failure`, on a person's prompt or a subagent's task."""
 
 import re
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from ways.base.errors import log_unexpected
 from ways.catalog.way import Way
+from ways.hosts.event import Event
+from ways.matching import request
 from ways.matching.index import Index
 from ways.matching.match import Found, Match, Miss
 
-_FENCE = re.compile(r"```+|^ {0,3}~~~+", re.MULTILINE)
+if TYPE_CHECKING:
+    from ways.matching.meaning.verdict import Score
+
 _URL = re.compile(r"://\S+")
 _SCHEME = re.compile(r"[A-Za-z]+$")
 _LONGEST_SCHEME = 12
+
+
+def asked(event: Event) -> str:
+    """The prompt, or after a plain yes, what the agent offered."""
+    if event.kind != "prompt" or not request.is_assent(event.prompt):
+        return event.prompt
+    reply = event.previous_reply
+    if reply is None and event.transcript:
+        reply = event.host.last_reply(event.transcript)
+    return request.accepted(event.prompt, reply or "") or event.prompt
 
 
 def find(
     index: Index, text: str, sensitivity: str, eligible: Callable[[], frozenset[str]], patient: bool
 ) -> Found:
     hits = pattern_hits(index, text)
-    if not index.by_meaning or not text.strip():
+    if not (index.by_meaning or index.on_failure) or not text.strip():
         return Found(hits)
 
     hit_ids = frozenset(match.way.id for match in hits)
@@ -40,7 +55,22 @@ def find(
             found.matches.append(Match(way, "meaning", "", score))
         elif way_id not in hit_ids:
             found.misses.append(_near_miss(way, score, judged.bar))
+    if judged.failure:
+        _add_failure(found, index, judged.failure, judged.disowned)
     return found
+
+
+def _add_failure(found: Found, index: Index, failure: "Score", disowned: frozenset[str]) -> None:
+    missed = {miss.way.id for miss in found.misses}
+    for way in index.on_failure:
+        if way.id in disowned:
+            continue
+        if failure.probability >= failure.bar:
+            found.matches.append(Match(way, "failure", "something is broken", failure.probability))
+            found.misses = [miss for miss in found.misses if miss.way is not way]
+        elif way.id not in missed and not way.by_meaning and failure.probability >= failure.bar / 2:
+            detail = f"as a report of failure; the bar is {failure.bar:.2f}"
+            found.misses.append(Miss(way, "below the bar", detail, failure.probability, failure.bar))
 
 
 def _near_miss(way: Way, score: float, bar: float) -> Miss:
@@ -59,25 +89,9 @@ def pattern_hits(index: Index, text: str) -> list[Match]:
 
 
 def without_code_and_urls(text: str) -> str:
-    """Blank closed code fences and URLs: what is pasted is not what is asked."""
-    *before_urls, rest = _URL.split(_without_fences(text))
+    """What is pasted is not what is asked."""
+    *before_urls, rest = _URL.split(request.read(text).prose)
     return " ".join([*map(_without_scheme, before_urls), rest])
-
-
-def _without_fences(text: str) -> str:
-    if "```" not in text and "~~~" not in text:
-        return text
-    kept = []
-    start = 0
-    opening = None
-    for fence in _FENCE.finditer(text):
-        if not opening:
-            opening = fence
-        elif fence[0].lstrip().startswith(opening[0].lstrip()):
-            kept.append(text[start : opening.start()])
-            start = fence.end()
-            opening = None
-    return " ".join([*kept, text[start:]])
 
 
 def _without_scheme(before_url: str) -> str:

@@ -62,7 +62,7 @@ def _in_prompt(
     patient: bool,
 ) -> Found:
     eligible = partial(_eligible, event, catalog, scopes, notices)
-    return prompts.find(indexes.of(catalog), event.prompt, sensitivity, eligible, patient)
+    return prompts.find(indexes.of(catalog), prompts.asked(event), sensitivity, eligible, patient)
 
 
 def _in_plan(event: Event, catalog: Catalog, scopes: tuple[str, ...], patient: bool) -> Found:

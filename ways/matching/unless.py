@@ -21,6 +21,8 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
         _indexes[way] = Index({way.id: way.unless})
     index = _indexes[way]
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
+    if index.on_failure:
+        found += prompts.find(index, event.prompt, "normal", frozenset, patient=False).matches
     for key, text in (("tool_name", event.tool), ("urls", event.url), ("output", event.output)):
         found += index.hits(key, text)
     return found + states.find(index.on_state, event, percent_used, [], any_time=True)

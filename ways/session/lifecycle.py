@@ -61,7 +61,7 @@ def _start_turn(event: Event, record: Record) -> None:
         return
     record.turn = event.prompt_id
     for way_id, debt in list(record.owed.items()):
-        if debt["trigger"] in ("pattern", "meaning") and in_flight(debt):
+        if debt["trigger"] in ("pattern", "meaning", "failure") and in_flight(debt):
             del record.owed[way_id]
 
 

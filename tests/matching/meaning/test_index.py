@@ -79,7 +79,7 @@ def test_a_log_gives_the_model_no_more_work_than_a_sentence(model_folder, embedd
     index = index_for(WAYS, model_folder)
     index.wait()
     embedded.clear()
-    index.judge(LOG, NO_HITS, "normal")
+    index.judge(f"why is this so slow?\n{LOG}", NO_HITS, "normal")
     assert len(embedded) == 1 and embedded[0] < 25
 
 

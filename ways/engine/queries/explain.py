@@ -85,9 +85,12 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
 
 def _explain(situation: Situation, asked_about: Way | None, found: Explanation) -> None:
     event = situation.event
-    if event.prompt and not event.host.typed_part(event.prompt):
+    typed = event.host.typed_part(event.prompt)
+    if event.prompt and not typed:
         found.notices.append("this looks like a message from a machine, so it matches nothing")
         return
+    if typed != event.prompt:
+        situation = replace(situation, event=replace(event, prompt=typed))
     plan, draft = rehearsal.rehearse(situation)
     if plan.step_call:
         found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")

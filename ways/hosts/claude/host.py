@@ -12,10 +12,10 @@ from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.context import changes, forked_from, rewound_to
 from ways.hosts.claude.env_files import preamble
 from ways.hosts.claude.launch import launch_options, origin
-from ways.hosts.claude.payload import typed_part
 from ways.hosts.claude.plugin import install, uninstall
 from ways.hosts.claude.settings import enabled_plugins
-from ways.hosts.claude.transcript import same_response, transcript_of, usage, wait_for_transcript
+from ways.hosts.claude.transcript import last_reply, same_response, transcript_of, usage, wait_for_transcript
+from ways.hosts.claude.typed import typed_part
 from ways.hosts.claude.window import window
 from ways.hosts.event import Event
 from ways.hosts.host import Host
@@ -34,6 +34,7 @@ __all__ = [
     "encode",
     "forked_from",
     "install",
+    "last_reply",
     "launch_options",
     "origin",
     "parse",

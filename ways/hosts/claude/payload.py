@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from ways.base.file_use import FileUse
 from ways.base.project import project_around
 from ways.hosts.claude import launch, transcript, window
 from ways.hosts.claude.attachments import attached
+from ways.hosts.claude.typed import is_from_a_machine, typed_part
 from ways.hosts.event import Event, Kind, Task
 from ways.hosts.fields import count, is_on, mapping_from, part, parts, safe_name, text
 from ways.hosts.host import Host
@@ -27,12 +27,6 @@ EVENTS: dict[str, Kind] = {
     "Stop": "stop",
     "SubagentStop": "stop",
 }
-_MACHINE_PROMPT = re.compile(
-    r"\s*(<(task-notification|system-reminder|agent-message|cross-session-message|teammate-message"
-    r"|local-command|command-(name|message|args)|persisted-output)|\[(system notification|attend)"
-    r"|base directory for this skill:|silence is a valid reply to the messages below;)",
-    re.IGNORECASE,
-)
 _SHELLS = ("Bash", "Monitor", "PowerShell")
 _WRITERS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _LOOKING = ("Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TaskGet", "TaskList")
@@ -50,8 +44,9 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         return None
     source = text(payload, "source")
     prompt = text(payload, "prompt") if kind == "prompt" else ""
-    if kind == "prompt" and (source == "system" or _MACHINE_PROMPT.match(prompt)):
+    if kind == "prompt" and (source == "system" or is_from_a_machine(prompt)):
         return None
+    prompt = typed_part(prompt)
     agent = safe_name(text(payload, "agent_id"))
     agent_type = text(payload, "agent_type")
     if kind == "stop" and (payload.get("stop_hook_active") or (agent and not agent_type)):
@@ -97,10 +92,6 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         payload=payload,
         environment=environment,
     )
-
-
-def typed_part(prompt: str) -> str:
-    return "" if _MACHINE_PROMPT.match(prompt) else prompt
 
 
 def idle_event(project: Path) -> bytes:

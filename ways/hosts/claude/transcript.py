@@ -18,6 +18,7 @@ from ways.hosts.host import Usage
 
 # The client writes rows about ten times a second.
 _ROW_LAG, _FIRST_ROW_LAG, _POLL = 1.0, 0.3, 0.015  # seconds
+_REPLY_LOOK_BACK = 1 << 20
 _OWN_PASSES = ("message", "fallback_message")
 _TOKEN_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
@@ -73,6 +74,13 @@ def relocation(path: Path) -> Path | None:
 
 def blocks(row: dict[str, Any]) -> list[dict[str, Any]]:
     return parts(part(row, "message"), "content")
+
+
+def last_reply(transcript: Path) -> str:
+    for row in rows.from_end(transcript, (b'"assistant"',), _REPLY_LOOK_BACK):
+        if row.get("type") == "assistant":
+            return "\n".join(text(block, "text") for block in blocks(row)).strip()
+    return ""
 
 
 def usage(transcript: Path | None) -> Usage | None:

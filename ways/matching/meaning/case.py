@@ -10,6 +10,7 @@ from ways.matching.meaning.hit import Hit, examine, searched
 from ways.matching.meaning.profile import Profile
 from ways.matching.meaning.table import Postings
 from ways.matching.meaning.words import Lexicon
+from ways.matching.request import Request
 
 SHORTLIST = 10
 MAX_HITS = 16
@@ -25,6 +26,7 @@ class Case:
     lexicon: Lexicon
     word_scores: Floats  # from Postings.scores
     hits: Mapping[int, Hit]
+    has_paste: bool
     eligible: frozenset[str] | None = None
     asked: int | None = None  # scored even if it is far down
 
@@ -35,20 +37,20 @@ class Shortlist:
     on_merit: int  # how many at the front are there for their strength; only these are anyone's rivals
 
 
-def case_for(prompt: str, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon) -> Case:
-    gist = read(prompt, lexicon, postings.subjects)
-    hits = _examined_hits(prompt, gist, regex_hits, postings, lexicon)
+def case_for(request: Request, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon) -> Case:
+    gist = read(request.prose, lexicon, postings.subjects)
+    hits = _examined_hits(request.prose, gist, regex_hits, postings, lexicon)
     word_scores = postings.scores(gist.terms, lexicon)
-    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits)
+    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits, bool(request.paste))
 
 
 def _examined_hits(
-    prompt: str, gist: Gist, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon
+    prose: str, gist: Gist, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon
 ) -> dict[int, Hit]:
     positions = sorted(postings.positions[way_id] for way_id in regex_hits & postings.positions.keys())
     if not positions:
         return {}
-    text = searched(prompt)
+    text = searched(prose)
     is_english = lexicon.looks_english(gist.terms)
     hits = {}
     for at in positions:

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 
 from ways.matching.meaning import words
 from ways.matching.meaning.arrays import Floats, np, unit
-from ways.matching.meaning.encoder import Encoder
+from ways.matching.meaning.encoder import WIDTH, Encoder
 from ways.matching.meaning.words import Lexicon
+from ways.matching.request import ends
 
 EDGE = 700  # characters read at each end of a long prompt
+OUTLINE_WIDTH = 3 * WIDTH + 1
 MAX_SENTENCES = 16
 TELLING_SENTENCES = 4  # only the most salient few are matched
 MAX_PIECES = 20  # the model takes about 0.15 ms for each
 FLUENT_PIECES = 15  # a longer request loses its small words
 
-_FENCE = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 _URL = re.compile(r"https?://\S+")
-_BREAK = re.compile(r"(?<=[.!?])\s+|\s*\n\s*")
-_PLAIN_WORD = re.compile(r"[(\"']?[^\W\d_][a-z'\N{RIGHT SINGLE QUOTATION MARK}-]*[)\"',.:;!?]*")
-_MACHINE_LINE = re.compile(r"\W*\d+[-:/]\d+|\[|at \S+ ?\(|File \"|(?:DEBUG|INFO|WARN|WARNING|ERROR|TRACE)\b")
+_BREAK = re.compile(r"(?<=[.!?;])\s+|\s*\n\s*|,? (?:and )?then |, and |,? and also ")
 
 
 @dataclass(frozen=True)
@@ -44,10 +43,10 @@ class Embedded:
     outline: Floats  # the whole, then the start and end marks, which keep more of its manner
 
 
-def read(prompt: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
+def read(prose: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
     """`subjects` are the terms that the catalog's ways are described in."""
     sentences = []
-    for position, part in enumerate(_parts(_ends(prompt))):
+    for position, part in enumerate(_parts(ends(prose, EDGE))):
         terms = frozenset(words.terms(part))
         if terms:
             sentences.append(Sentence(position, part, terms, _salience(terms, lexicon, subjects)))
@@ -58,33 +57,13 @@ def read(prompt: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
     return Gist(tuple(sentences), frozenset(telling_terms))
 
 
-def _ends(prompt: str) -> str:
-    if len(prompt) <= 2 * EDGE:
-        return prompt
-    start, end = prompt[:EDGE], prompt[-EDGE:]
-    # A line that was cut in two no longer looks like what it was.
-    start = start.rpartition("\n")[0] or start
-    end = end.partition("\n")[2].strip() or end
-    return "\n".join((start, _missing_fence(start), _missing_fence(end), end))
-
-
-def _missing_fence(text: str) -> str:
-    """The other half of a code fence that was cut in two."""
-    return "```" if text.count("```") % 2 else ""
-
-
 def _parts(text: str) -> list[str]:
-    """The distinct sentences and lines. Pasted text counts only when the person wrote nothing around it."""
-    prose = _URL.sub(" ", _FENCE.sub("\n", text))
-    if not prose.strip():
-        prose = text
-    parts = [part for part in dict.fromkeys(_BREAK.split(prose)) if part]
+    """The distinct sentences, lines and requests."""
+    parts = [part for part in dict.fromkeys(_BREAK.split(_URL.sub(" ", text))) if part]
     if len(parts) > MAX_SENTENCES:
         half = MAX_SENTENCES // 2
-        parts = parts[:half] + parts[-half:]
-    if len(parts) <= 2:
-        return parts
-    return [part for part in parts if _is_prose(part)] or parts
+        return parts[:half] + parts[-half:]
+    return parts
 
 
 def _salience(terms: frozenset[str], lexicon: Lexicon, subjects: Container[str]) -> float:
@@ -95,12 +74,6 @@ def _salience(terms: frozenset[str], lexicon: Lexicon, subjects: Container[str])
             worth += lexicon.rarity(term)
         worths.append(worth)
     return float(sum(worths) / len(terms) ** 0.5)
-
-
-def _is_prose(part: str) -> bool:
-    written = part.split()
-    plain = sum(1 for word in written if _PLAIN_WORD.fullmatch(word))
-    return plain >= 0.5 * len(written) and not _MACHINE_LINE.match(part)
 
 
 def embed(gist: Gist, encoder: Encoder) -> Embedded:

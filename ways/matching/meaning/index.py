@@ -7,12 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 
 from ways.catalog.way import Way
-from ways.matching.meaning import background, gist, signals, table, verdict, weights
-from ways.matching.meaning.arrays import np
+from ways.matching.meaning import background, failure, gist, signals, table, verdict, weights
+from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import Case, case_for
 from ways.matching.meaning.profile import profile_of
 from ways.matching.meaning.vectors import Embedder
 from ways.matching.meaning.verdict import Judgement, Score
+from ways.matching.request import read
 
 __all__ = ["Judgement", "MeaningIndex", "index_for"]
 
@@ -56,9 +57,12 @@ class MeaningIndex:
     ) -> Judgement:
         """`regex_hits` are the ids whose `pattern` hit. Only `eligible` ids may fire."""
         if not self.ways:
-            return Judgement()
+            return Judgement(failure=failure.score(read(text), None, sensitivity))
         case = self._case(text, regex_hits, eligible, None)
-        judged = verdict.decide(case, self._scores(case, sensitivity, patient))
+        scores, outline = self._scores(case, sensitivity, patient)
+        judged = replace(
+            verdict.decide(case, scores), failure=failure.score(read(text), outline, sensitivity)
+        )
         method: weights.Method = "model" if self._job.embedder else "lexical"
         bar = verdict.bar_for(weights.load().networks[method].bar, verdict.ODDS[sensitivity])
         return replace(judged, bar=bar, method=method, problem=self._job.problem)
@@ -72,34 +76,36 @@ class MeaningIndex:
         at = _postings(self).positions.get(way_id)
         if at is None:
             return 0.0
-        scores = self._scores(self._case(text, regex_hits, eligible, at), "normal", patient=True)
+        scores, _ = self._scores(self._case(text, regex_hits, eligible, at), "normal", patient=True)
         return scores[at].probability if at in scores else 0.0
 
     def _case(
         self, text: str, regex_hits: frozenset[str], eligible: frozenset[str] | None, asked: int | None
     ) -> Case:
         self._first_asked = self._first_asked or time.monotonic()
-        case = case_for(text, regex_hits, _postings(self), weights.load().lexicon)
+        case = case_for(read(text), regex_hits, _postings(self), weights.load().lexicon)
         return replace(case, eligible=eligible, asked=asked)
 
-    def _scores(self, case: Case, sensitivity: str, patient: bool) -> dict[int, Score]:
-        """By the model for the ways that are embedded, and by words for the rest."""
+    def _scores(self, case: Case, sensitivity: str, patient: bool) -> tuple[dict[int, Score], Floats | None]:
+        """By the model for the ways that are embedded, and by words for the rest. Also the outline."""
         if not case.gist.sentences:
-            return {}
+            return {}, None
         learned = weights.load()
         scores: dict[int, Score] = {}
+        outline = None
         waiting = np.arange(len(self.ways))
         embedder = self._embedder(case, patient)
         if embedder:
             keys = self._current_keys(embedder)
             embedded = gist.embed(case.gist, embedder.encoder)
+            outline = embedded.outline
             by_model = signals.by_model(case, embedded, keys, learned)
             scores = verdict.score(case, by_model, learned.networks["model"], sensitivity)
             waiting = np.delete(waiting, keys.ready)
         if len(waiting):
             by_words = signals.by_words(case, waiting)
             scores |= verdict.score(case, by_words, learned.networks["lexical"], sensitivity)
-        return scores
+        return scores, outline
 
     def _current_keys(self, embedder: Embedder) -> table.WayKeys:
         """They are kept only once they have stopped changing."""

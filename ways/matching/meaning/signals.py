@@ -29,6 +29,7 @@ USUAL_SIZE = 120  # ways; the networks have seen no larger catalog
 # The model finds a rival for every prompt and so senses a small catalog. Words often find none.
 FEWEST_WAYS_BY_WORDS = 3
 SAME_SUBJECT = 0.88  # the cosine above which two ways are as good as copies
+NEAR_SUBJECT = 0.6  # and above which they cover the same ground
 SAME_TERMS = 0.6  # likewise, the share of their terms that they have in common
 # A way's strength is its projected cosine plus these multiples of its word scores, of its alignment,
 # and of how much nearer the prompt is to one of its examples than to the whole way.
@@ -54,7 +55,7 @@ class Signals:
         return np.array(list(self.columns.values())).T
 
 
-_NO_SIGNALS = Signals([], {}, np.zeros(0), np.zeros(0), np.zeros(0))
+NO_SIGNALS = Signals([], {}, np.zeros(0), np.zeros(0), np.zeros(0))
 
 
 def by_words(case: Case, among: Integers) -> Signals:
@@ -64,18 +65,17 @@ def by_words(case: Case, among: Integers) -> Signals:
     listed = shortlist(case, rough, sharing_a_word, among)
     positions = listed.positions
     if not positions:
-        return _NO_SIGNALS
+        return NO_SIGNALS
 
     terms, overlap = case.gist.terms, case.lexicon.overlap
     profiles = [case.profiles[at] for at in positions]
     to_example = np.array([overlap(terms, profile.example_terms) for profile in profiles])
     to_not_example = np.array([overlap(terms, profile.not_example_terms) for profile in profiles])
     strength = rough[positions]
-    rivals = standing.contest(case, listed)
     columns = {
         "nearest_example": to_example,
         **_word_columns(case, positions),
-        **standing.columns(case, positions, strength, rivals, _alike_in_words(case, positions)),
+        **standing.columns(case, listed, strength, _alike_in_words(case, positions)),
     }
     return Signals(positions, columns, to_example, to_not_example, strength, FEWEST_WAYS_BY_WORDS)
 
@@ -88,7 +88,7 @@ def by_model(case: Case, embedded: Embedded, keys: WayKeys, learned: Weights) ->
     listed = shortlist(case, rough, keys.ready, keys.ready)
     positions = listed.positions
     if not positions:
-        return _NO_SIGNALS
+        return NO_SIGNALS
 
     way_keys = keys.matrix[positions]
     to_way = (way_keys @ embedded.views.T).max(axis=1)
@@ -98,9 +98,10 @@ def by_model(case: Case, embedded: Embedded, keys: WayKeys, learned: Weights) ->
     strength = rough[positions] + ALIGNED_WEIGHT * aligned + EXAMPLE_WEIGHT * example_lead
 
     likeness = way_keys @ way_keys.T
-    alike = (likeness > SAME_SUBJECT).tolist()
-    rivals = standing.contest(case, listed)
-    leaders = np.where(rivals, strength, -1).argmax(axis=1)
+    alike = _alike(case, positions, likeness)
+    leader = strength.argmax()
+    # A way that answers other words than the leader does is a second request, and no runner-up.
+    beyond_leader = np.maximum(pieces - pieces[leader], 0)
     columns = {
         "projected_whole_prompt": whole_prompt[positions],
         "projected_best_view": best_view[positions],
@@ -114,11 +115,30 @@ def by_model(case: Case, embedded: Embedded, keys: WayKeys, learned: Weights) ->
         "best_piece": pieces.max(axis=1),
         "pieces_aligned_squared": (pieces * pieces) @ embedded.shares,
         **_ordinariness_columns(way_keys, embedded, learned),
-        "likeness_to_leader": likeness[range(len(positions)), leaders],
+        "likeness_to_leader": likeness[leader],
+        "pieces_beyond_leader": beyond_leader @ embedded.shares,
+        "best_piece_beyond_leader": beyond_leader.max(axis=1),
+        "lead_in_best_view": _lead_in_best_view(projected[:, positions]),
         **_word_columns(case, positions),
-        **standing.columns(case, positions, strength, rivals, alike),
+        **standing.columns(case, listed, strength, alike),
     }
     return Signals(positions, columns, nearest[EXAMPLE], nearest[NOT_EXAMPLE], to_way)
+
+
+def _alike(case: Case, positions: list[int], likeness: Floats) -> standing.Pairs:
+    """Copies are no rivals. Nor may a lower layer's way silence your own on the same subject."""
+    ranks = np.array([case.ways[at].layer.rank for at in positions])
+    other_is_lower = ranks > ranks[:, None]
+    alike: standing.Pairs = (likeness > np.where(other_is_lower, NEAR_SUBJECT, SAME_SUBJECT)).tolist()
+    return alike
+
+
+def _lead_in_best_view(by_view: Floats) -> Floats:
+    """How far each way is ahead of the runner-up, or behind the first, in the sentence that suits it best."""
+    ranked = np.sort(np.pad(by_view, ((0, 0), (0, 1)), constant_values=standing.FLOOR))
+    first, second = ranked[:, -1:], ranked[:, -2:-1]
+    lead: Floats = (by_view - np.where(by_view == first, second, first)).max(axis=0)
+    return lead
 
 
 def _cosines(embedded: Embedded, keys: WayKeys, positions: list[int]) -> tuple[Floats, Floats]:
@@ -173,6 +193,8 @@ def _word_columns(case: Case, positions: list[int]) -> Columns:
         "body_bm25_of_prompt": body / mass,
         "prompt_rarity": _column([np.log(mass)] * count),
         "prompt_salience": _column([np.tanh(sentences[0].salience / 3)] * count),
+        "prompt_length": _column([np.log(sum(len(sentence.terms) for sentence in sentences))] * count),
+        "has_paste": _column([case.has_paste] * count),
         "several_sentences": _column([len(sentences) > 1] * count),
         "pattern_hit": _column([at in case.hits for at in positions]),
         "hit_whole_words": _column([hit.whole for hit in hits]),

@@ -22,30 +22,17 @@ class Standing(NamedTuple):
     best_descendant: float
 
 
-def contest(case: Case, listed: Shortlist) -> Pairs:
-    """Whom each way is measured against: never a lower layer, so a bundled way cannot silence your own."""
-    ranks = [case.ways[at].layer.rank for at in listed.positions]
-    rival_ranks = ranks[: listed.on_merit]
-    never_rivals = [False] * (len(ranks) - listed.on_merit)
-    measured_against = []
-    for own_rank in ranks:
-        rivals = [rank <= own_rank for rank in rival_ranks]
-        measured_against.append(rivals + never_rivals)
-    return measured_against
-
-
-def columns(
-    case: Case, positions: list[int], strength: Floats, rivals: Pairs, alike: Pairs
-) -> dict[str, Floats]:
+def columns(case: Case, listed: Shortlist, strength: Floats, alike: Pairs) -> dict[str, Floats]:
+    positions = listed.positions
     folders = [case.ways[at].id + "/" for at in positions]
     strengths = strength.tolist()
-    strongest_first = sorted(range(len(positions)), key=lambda other: -strengths[other])
+    strongest_first = sorted(range(listed.on_merit), key=lambda other: -strengths[other])
     standings = []
     for own, own_strength in enumerate(strengths):
         ancestor = descendant = FLOOR
         strangers = []
         for other in strongest_first:
-            if other == own or alike[own][other] or not rivals[own][other]:
+            if other == own or alike[own][other]:
                 continue
             if folders[own].startswith(folders[other]):
                 ancestor = max(ancestor, strengths[other])

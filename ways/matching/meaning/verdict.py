@@ -18,20 +18,22 @@ SAME_PROMPT = 0.85  # nearness at which a prompt is taken to be one of the autho
 
 
 @dataclass(frozen=True)
-class Judgement:
-    fired: dict[str, float] = field(default_factory=dict)  # by meaning alone, the most probable first
-    vetoed: dict[str, float] = field(default_factory=dict)  # `pattern` hits about something else
-    scores: dict[str, float] = field(default_factory=dict)  # the best few, fired or not
-    bar: float = 1.0
-    method: Method = "lexical"
-    problem: str | None = None  # for the person, with the fix
-
-
-@dataclass(frozen=True)
 class Score:
     probability: float
     bar: float
     disowned: bool = False  # the prompt is one of the way's `not_examples`, or nearly
+
+
+@dataclass(frozen=True)
+class Judgement:
+    fired: dict[str, float] = field(default_factory=dict)  # by meaning alone, the most probable first
+    vetoed: dict[str, float] = field(default_factory=dict)  # `pattern` hits about something else
+    scores: dict[str, float] = field(default_factory=dict)  # the best few, fired or not
+    disowned: frozenset[str] = frozenset()  # the ways that have the prompt among their `not_examples`
+    failure: Score | None = None  # that the prompt reports one
+    bar: float = 1.0
+    method: Method = "lexical"
+    problem: str | None = None  # for the person, with the fix
 
 
 def bar_for(bar: float, odds: float) -> float:
@@ -87,7 +89,8 @@ def decide(case: Case, scores: Mapping[int, Score]) -> Judgement:
         if _is_vetoed(hit, found):
             vetoed[case.ways[at].id] = found.probability
     best = {case.ways[at].id: scores[at].probability for at in ranked[:MAX_SCORES]}
-    return Judgement(fired, vetoed, best)
+    disowned = frozenset(case.ways[at].id for at in ranked if scores[at].disowned)
+    return Judgement(fired, vetoed, best, disowned)
 
 
 def _is_vetoed(hit: Hit, found: Score) -> bool:

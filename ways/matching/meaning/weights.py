@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -30,23 +30,27 @@ class Projection:
 class Gate:
     """How much a prompt resembles those that need no guidance: chat, trivia and small edits."""
 
-    axes: Floats
-    centre: Floats
-    bank: Floats  # sample prompts of both kinds, along the axes
-    votes: Floats
-    bias: Floats
+    direction: Floats  # the last item is the bias
     topic: Floats  # a way that points this way is itself about everyday things
 
-    @cached_property
-    def _squares(self) -> Floats:
-        squares: Floats = (self.bank * self.bank).sum(axis=1)
-        return squares
-
     def ordinary(self, outline: Floats) -> float:
-        """About 1 for an ordinary prompt, and -1 for one that needs a way."""
-        point = (outline - self.centre) @ self.axes
-        nearness = np.exp(2 * (self.bank @ point) - self._squares - point @ point)
-        return float(nearness @ self.votes + self.bias[0])
+        """The log odds that a prompt is ordinary."""
+        return float(outline @ self.direction[:-1] + self.direction[-1])
+
+
+@dataclass(frozen=True)
+class Detector:
+    """Recognises a report of failure."""
+
+    cues: dict[str, float]  # log odds for each, by name
+    direction: Floats  # log odds along the outline, if it reads one; the last item is the bias
+    bar: float
+
+    def probability(self, cues: dict[str, float], outline: Floats | None) -> float:
+        log_odds = self.direction[-1] + sum(self.cues.get(name, 0) * value for name, value in cues.items())
+        if outline is not None:
+            log_odds += outline @ self.direction[:-1]
+        return float(1 / (1 + np.exp(-log_odds)))
 
 
 @dataclass(frozen=True)
@@ -70,6 +74,7 @@ class Weights:
     projection: Projection
     gate: Gate
     networks: dict[Method, Network]
+    detectors: dict[Method, Detector]
 
 
 @cache
@@ -79,14 +84,17 @@ def load(path: Path = FILE) -> Weights:
     terms = _words(stored["terms"])
     rarities, saliences = stored["lexicon"].tolist()
     lexicon = Lexicon(dict(zip(terms, rarities, strict=True)), dict(zip(terms, saliences, strict=True)))
-    networks = {}
+    networks, detectors = {}, {}
     for method in METHODS:
         bar = float(stored[f"{method}-bar"])
         columns = _words(stored[f"{method}-columns"])
         networks[method] = Network(**_arrays_of(method, stored), bar=bar, columns=columns)
+        name = f"{method}-failure"
+        cues = dict(zip(_words(stored[f"{name}-cues"]), stored[f"{name}-odds"].tolist(), strict=True))
+        detectors[method] = Detector(cues, **_arrays_of(name, stored), bar=float(stored[f"{name}-bar"]))
     projection = Projection(**_arrays_of("projection", stored))
     gate = Gate(**_arrays_of("gate", stored))
-    return Weights(lexicon, projection, gate, networks)
+    return Weights(lexicon, projection, gate, networks, detectors)
 
 
 def save(weights: Weights, path: Path = FILE) -> None:
@@ -100,6 +108,12 @@ def save(weights: Weights, path: Path = FILE) -> None:
         stored |= _to_store(method, network)
         stored[f"{method}-bar"] = network.bar
         stored[f"{method}-columns"] = _packed(network.columns)
+    for method, detector in weights.detectors.items():
+        name = f"{method}-failure"
+        stored |= _to_store(name, detector)
+        stored[f"{name}-bar"] = detector.bar
+        stored[f"{name}-cues"] = _packed(list(detector.cues))
+        stored[f"{name}-odds"] = np.array(list(detector.cues.values()), np.float16)
     np.savez_compressed(path, **stored)
 
 
@@ -111,7 +125,7 @@ def _arrays_of(part: str, stored: dict[str, Any]) -> dict[str, Any]:
     return arrays
 
 
-def _to_store(part: str, fitted: Projection | Gate | Network) -> dict[str, Any]:
+def _to_store(part: str, fitted: Projection | Gate | Network | Detector) -> dict[str, Any]:
     """The part's arrays, with the large ones at half precision."""
     arrays = {}
     for field in fields(fitted):

@@ -20,19 +20,22 @@ _local = threading.local()  # a stemmer may not be shared between threads
 
 def without(text: str, dropped: frozenset[str]) -> str:
     """The text less some words and most punctuation: the model's time goes by the word piece."""
-    return " ".join(word for word in _WRITTEN.findall(_plain(text)) if word not in dropped) or text
+    return " ".join(word for word in _WRITTEN.findall(plain(text)) if word not in dropped) or text
 
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
+    return stems([word for word in _WORD.findall(plain(text)) if word not in GRAMMAR])
+
+
+def stems(words: list[str]) -> list[str]:
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english", 2000)
-    words = [word for word in _WORD.findall(_plain(text)) if word not in GRAMMAR]
-    stems: list[str] = _local.stemmer.stemWords(words)
-    return stems
+    found: list[str] = _local.stemmer.stemWords(words)
+    return found
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return text.lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
 
 
