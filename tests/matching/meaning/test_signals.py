@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.matching.meaning.test_index import COMMITS, LOOMS, SPEED, way
+from ways.matching import request
 from ways.matching.meaning import gist, model, signals, table, verdict, weights
 from ways.matching.meaning.case import case_for
 from ways.matching.meaning.vectors import embedder_for
@@ -32,7 +33,7 @@ def signals_for(prompt, model_folder):
     learned = weights.load()
     postings = table.postings(WAYS)
     hits = frozenset({"commits"} if "commit" in prompt else ())
-    case = case_for(prompt, hits, postings, learned.lexicon)
+    case = case_for(request.read(prompt), hits, postings, learned.lexicon)
     embedder = embedder_for(model.locate(model_folder))
     for profile in postings.profiles:
         embedder.embed_body(profile)

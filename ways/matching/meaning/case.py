@@ -26,7 +26,6 @@ class Case:
     lexicon: Lexicon
     word_scores: Floats  # from Postings.scores
     hits: Mapping[int, Hit]
-    has_paste: bool
     eligible: frozenset[str] | None = None
     asked: int | None = None  # scored even if it is far down
 
@@ -41,7 +40,7 @@ def case_for(request: Request, regex_hits: frozenset[str], postings: Postings, l
     gist = read(request.prose, lexicon, postings.subjects)
     hits = _examined_hits(request.prose, gist, regex_hits, postings, lexicon)
     word_scores = postings.scores(gist.terms, lexicon)
-    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits, bool(request.paste))
+    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits)
 
 
 def _examined_hits(

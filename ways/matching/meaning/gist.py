@@ -18,6 +18,7 @@ MAX_PIECES = 20  # the model takes about 0.15 ms for each
 FLUENT_PIECES = 15  # a longer request loses its small words
 
 _URL = re.compile(r"https?://\S+")
+_NAME_IN_CODE = re.compile(r"\b[a-z][a-z0-9]*(?:_[a-z0-9]+)+\b")
 _BREAK = re.compile(r"(?<=[.!?;])\s+|\s*\n\s*|,? (?:and )?then |, and |,? and also ")
 
 
@@ -46,7 +47,7 @@ class Embedded:
 def read(prose: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
     """`subjects` are the terms that the catalog's ways are described in."""
     sentences = []
-    for position, part in enumerate(_parts(ends(prose, EDGE))):
+    for position, part in enumerate(_parts(_without_names(ends(prose, EDGE), subjects))):
         terms = frozenset(words.terms(part))
         if terms:
             sentences.append(Sentence(position, part, terms, _salience(terms, lexicon, subjects)))
@@ -55,6 +56,15 @@ def read(prose: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
     for sentence in sentences[:TELLING_SENTENCES]:
         telling_terms |= sentence.terms
     return Gist(tuple(sentences), frozenset(telling_terms))
+
+
+def _without_names(text: str, subjects: Container[str]) -> str:
+    """`migration_source` is not about migrations. A name stays if the ways use every word of it."""
+
+    def kept(name: re.Match[str]) -> str:
+        return name[0] if all(term in subjects for term in words.terms(name[0])) else "it"
+
+    return _NAME_IN_CODE.sub(kept, text)
 
 
 def _parts(text: str) -> list[str]:

@@ -194,7 +194,6 @@ def _word_columns(case: Case, positions: list[int]) -> Columns:
         "prompt_rarity": _column([np.log(mass)] * count),
         "prompt_salience": _column([np.tanh(sentences[0].salience / 3)] * count),
         "prompt_length": _column([np.log(sum(len(sentence.terms) for sentence in sentences))] * count),
-        "has_paste": _column([case.has_paste] * count),
         "several_sentences": _column([len(sentences) > 1] * count),
         "pattern_hit": _column([at in case.hits for at in positions]),
         "hit_whole_words": _column([hit.whole for hit in hits]),
