@@ -2,7 +2,7 @@
 
 With no FILE it tries every way's `examples`, `not_examples` and NAME.golden.jsonl, leaving each
 out of its own scoring, and exits 1 if one fails. The bundled ways are left out unless you give
---bundled, or have the model and no other ways.
+--bundled.
 
 FILE has a line for each prompt: the prompt, the id of its way or `none`, and any ids that are also
 fine, separated by tabs. A header row and a spreadsheet's quotes are understood. It gives figures,
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         # A team's CI should not fail because its own ways outrank ours, or because it has no model.
         own = [way for way in catalog.live.values() if way.layer.name != "bundled"]
-        ways = list(catalog.live.values()) if args.bundled or (not own and method == "model") else own
+        ways = list(catalog.live.values()) if args.bundled else own
         report = routing.run_own(ways, catalog)
     figures = routing.figures(report.outcomes)
     binding = [found for found in report.outcomes if found.row.is_strict or not args.file]

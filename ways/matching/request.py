@@ -13,14 +13,14 @@ LONGEST_LIST = 1500
 
 _FENCE = re.compile(r"```+|^ {0,3}~~~+", re.MULTILINE)
 _PLAIN_WORD = re.compile(
-    r"[(\"'`*¿¡]*[A-Za-z\u00c0-\u1fff\u3000-\ud7ff\uff00-\uffef'\u2019-]+[)\"'`*,.:;!?]*"
+    r"[(\"'`*¿¡]*+[A-Za-z\u00c0-\u1fff\u3000-\ud7ff\uff00-\uffef'\u2019-]++[)\"'`*,.:;!?]*"
 )
 _LOG_LINE = re.compile(
     r"""\W{0,3}\d+[-:/]\d+[-:/]\d | \[(?![ x]\]|Image)[^\]]{1,60}\](?!\() | at\ \S+(?:\ \S+)?\ ?\(
     | File\ " | Traceback\ \( | Uncaught\b | Caused\ by: | Exception\ in\ thread | npm\ (?:ERR|error|warn)
     | \W{0,4}(?:DEBUG|INFO|WARN|WARNING|ERROR|TRACE|FATAL|FAIL|FAILED|PASS|PASSED)\b
     | [\w.]*(?:Error|Exception|Warning): | (?:error|fatal|panic|warning)(?:\[\w+\]|\ \w+\d)?:
-    | \S+\.\w+:\d+(?::|\ \W|\ [A-Z]) | (?:\(\S+\)\ )?\S+@\S+.{0,60}[$%]\  | PS\ \w:\\ | E\ {3}
+    | \S+\.\w+:\d+(?::|\ \W|\ [A-Z]) | (?:\(\S+\)\ )?[^\s@]+@\S{1,200}.{0,60}[$%]\  | PS\ \w:\\ | E\ {3}
     | [\u2500-\u259f\u2713-\u2718\u23bf\u2a2f]""",
     re.VERBOSE,
 )
