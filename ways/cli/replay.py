@@ -16,7 +16,7 @@ from ways.base.project import Project, current_project
 from ways.catalog import layers
 from ways.cli import output
 from ways.engine import replay, replay_totals
-from ways.engine.replay import Replayed, Step
+from ways.engine.replay import Happening, Replayed
 from ways.engine.replay_totals import Spread, Totals
 from ways.hosts import registry
 from ways.matching.meaning import model
@@ -113,7 +113,7 @@ def _print_timeline(path: Path, session: Replayed) -> None:
     output.say()
 
 
-def _outcomes(step: Step) -> list[list[str]]:
+def _outcomes(step: Happening) -> list[list[str]]:
     outcomes = []
     for arrival in step.ways:
         does = output.paint("holds", "yellow") if arrival.holds else "arrives"

@@ -32,7 +32,7 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class Step:
+class Happening:
     """An event at which something would have arrived or been prechecked."""
 
     time: str
@@ -59,7 +59,7 @@ class Replayed:
     damaged_lines: int = 0
     chars: int = 0  # to all agents
     main_chars: int = 0
-    timeline: list[Step] = field(default_factory=list)
+    timeline: list[Happening] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
 
@@ -160,7 +160,7 @@ class _Player:
         result.chars += chars
         if not event.agent:
             result.main_chars += chars
-        step = Step(
+        step = Happening(
             time=moment.time,
             turn=self._turn,
             agent=event.agent,
