@@ -17,7 +17,7 @@ from ways.matching.meaning.verdict import Score
 from ways.matching.meaning.weights import METHODS, Detector, Method, Network
 
 # Each bar is the lowest at which its own fires are this precise.
-TOPIC_PRECISION = {"model": 0.835, "lexical": 0.82}
+TOPIC_PRECISION = {"model": 0.842, "lexical": 0.85}
 FAILURE_PRECISION = {"model": 0.87, "lexical": 0.85}
 _BARS = [hundredths / 100 for hundredths in range(10, 91)]
 
