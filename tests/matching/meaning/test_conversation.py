@@ -105,7 +105,7 @@ def test_after_a_yes_the_offer_is_the_request(box):
     ("prompt", "names"),
     [
         ("then commit, and update the changelog", {"commits", "release"}),
-        ("speed up the slow search and upgrade the outdated packages", {"performance", "deps"}),
+        ("speed up the slow search and make the Docker image smaller", {"performance", "docker"}),
         ("add a short comment for future reviewers", set()),
         ("call the field migration_source", set()),
         ("the tab should not be showing", set()),
