@@ -246,7 +246,7 @@ def test_a_kubeconfig_that_the_command_picks_is_never_handed_to_kubectl(ops):
 def test_sql_that_cannot_be_read_is_reported_without_a_hold(ops):
     answer = ops.bash('psql -h prod-db -c "select * from a where id = $(pick)"')
     assert not answer.refusal
-    assert "could not finish" in answer.context
+    assert "checked this call only in part" in answer.context
 
 
 def test_production_is_pointed_out(ops):
