@@ -30,10 +30,10 @@ def test_a_subfolder_has_the_roots_ways_trust_and_config(box, repo):
 def test_a_subfolder_with_ways_of_its_own_gets_both_and_each_keeps_its_paths_and_trust(box, repo):
     box.way("outer", "globs: /api/*.py\nmacro: append", layer="project", macro='echo "outer in $PWD"')
     box.way("same", "globs: '*.py'", "FAR", layer="project")
+    box.ways("trust")  # before the subfolder has ways
     box.roots["project"] = repo / "api/.claude/ways"
     box.way("inner", "globs: /*.py\nmacro: append", layer="project", macro="echo INNER-RAN")
     box.way("same", "globs: '*.py'", "NEAR", layer="project")
-    box.ways("trust")
     answer = box.edit("api/a.py", **started_in(repo / "api"))
     assert sorted(answer.ids) == ["inner", "outer", "same"]
     assert f"outer in {repo}\n" in answer.context and "NEAR" in answer.context

@@ -88,7 +88,7 @@ def audit(project: Path) -> Audit:
     for file in every_file:
         if fault := permissions.fault(file):
             problems.append(f"{places.pretty(file.path)}: {fault}")
-    return Audit(needs, problems + found["problems"], trust.is_listed(project))
+    return Audit(needs, problems + found["problems"], trust.is_trusted(project))
 
 
 def _verdict(text: str, rules: list[SettingsRule], project: Path) -> Verdict:

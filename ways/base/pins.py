@@ -73,11 +73,6 @@ def _write(project: Path, digests: dict[str, str]) -> None:
     files.write(_pin_file(project), json.dumps(record, indent=1), 0o600)
 
 
-def variables(project: Path) -> dict[str, str]:
-    """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
-    return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")} if is_pinned(project) else {}
-
-
 def is_litter(name: str) -> bool:
     return _LITTER.search(name) is not None
 
@@ -121,12 +116,14 @@ def _names_under(project: Path, top: str) -> list[str]:
 class Comparison:
     """A project's files against its pins, looked at once however many scripts are asked about."""
 
-    def __init__(self, project: Path) -> None:
+    def __init__(self, project: Path, pinned_as: Path) -> None:
+        """A worktree's files are held to the pins of the same folder in its main checkout."""
         self._project = project
+        self._pinned_as = pinned_as
 
     @cached_property
     def _record(self) -> dict[str, dict[str, str]]:
-        record = json.loads(_pin_file(self._project).read_bytes())
+        record = json.loads(_pin_file(self._pinned_as).read_bytes())
         return {"files": dict(record["files"]), "frontmatter": dict(record.get("frontmatter", {}))}
 
     @cached_property
@@ -146,7 +143,7 @@ class Comparison:
 
     def changed_for(self, script: Path) -> str | None:
         """A file that bears on this script and differs from its pin; None too if nothing is pinned."""
-        if not is_pinned(self._project):
+        if not is_pinned(self._pinned_as):
             return None
         name = os.path.relpath(script, self._project)
         try:

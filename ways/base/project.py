@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ways.base import worktree
+from ways.base import tree, worktree
 
 _OUR_FILES = ("ways", "ways.yaml", "macros")  # under .claude
+_NEVER_NESTED = (*tree.GENERATED, ".claude")  # what lies under these is not the project's own
+_MAX_SEARCHED = 5_000_000  # entries
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,41 @@ class Project:
         """The root, or the other worktree of its repository that the agent has entered."""
         return worktree.entered(self.root, self.cwd or self.root)
 
-    def checked_out(self, folder: Path | None) -> Path:
-        """Where one of the project's folders is in that checkout; by default the root."""
-        if folder is None or folder not in self.nested:
-            return self.checkout
-        return self.checkout / folder.relative_to(self.root)
+    @cached_property
+    def sources(self) -> tuple[Path, ...]:
+        """The checkouts that ways come from: the agent's own, then those that supply what it lacks."""
+        main = worktree.main_checkout(self.root)
+        return tuple(dict.fromkeys((self.checkout, self.root, main or self.root)))
+
+    def under(self, folder: Path) -> str:
+        """One of the project's folders as a path from the root; empty for the root."""
+        return "" if folder == self.root else str(folder.relative_to(self.root))
+
+    def checked_out(self, under: str) -> Path:
+        return self.checkout / under if under else self.checkout
+
+    def nested_at(self, place: str) -> tuple[Path, ...]:
+        """The nested folders whose ways apply in a folder, nearest first. Only the way to it is looked at."""
+        relative = self._relative(place) or self._relative(os.path.realpath(place), through_links=True)
+        if relative is None:
+            return self.nested
+        found = []
+        under = ""
+        for name in filter(None, relative.split("/")):
+            under += f"/{name}"
+            if name in _NEVER_NESTED or os.access(f"{self.checkout}{under}/.git", os.F_OK):
+                break
+            if any(_has_our_files(f"{source}{under}") for source in self.sources):
+                found.append(_path(f"{self.root}{under}"))
+        return tuple(reversed(found))
+
+    def _relative(self, place: str, through_links: bool = False) -> str | None:
+        """A folder's path under the first source that holds it, with a slash at each end."""
+        for source in self.sources:
+            top = os.path.realpath(source) if through_links else str(source)
+            if f"{place}/".startswith(f"{top}/"):
+                return f"{place}/".removeprefix(top)
+        return None
 
     def at(self, folder: Path) -> "Project":
         """The project of a command that runs in another folder: this one, or that of another repository."""
@@ -62,13 +94,34 @@ def project_around(start: Path, cwd: Path | None = None) -> Project:
             return Project(_path(folder), tuple(map(_path, with_ways)), cwd)
         if _belongs_in(folder, ".claude"):
             configured.append(folder)
-            if any(os.path.lexists(f"{folder}/.claude/{name}") for name in _OUR_FILES):
+            if _has_our_files(folder):
                 with_ways.append(folder)
     candidates = with_ways or configured
     return Project(_path(candidates[0]) if candidates else start, (), cwd)
 
 
-@lru_cache(256)
+def every_nested(top: Path) -> list[Path]:
+    """The folders below `top` that have ways, config or macros of their own. This walks the whole tree."""
+    found = []
+    for folder in tree.walk(top, _MAX_SEARCHED):
+        if folder.prefix and os.path.lexists(f"{folder.path}/.git"):
+            folder.folders = []
+            continue
+        if folder.prefix and _has_our_files(folder.path):
+            found.append(Path(folder.path))
+        folder.drop_linked_folders()
+        folder.folders = [child for child in folder.folders if child.name not in _NEVER_NESTED]
+    return sorted(found)
+
+
+def _has_our_files(folder: str) -> bool:
+    if not os.access(f"{folder}/.claude", os.F_OK):  # quicker than a stat that raises
+        return False
+    has_any = any(os.path.lexists(f"{folder}/.claude/{name}") for name in _OUR_FILES)
+    return has_any and _belongs_in(folder, ".claude")
+
+
+@lru_cache(1024)
 def _path(folder: str) -> Path:
     """Making a Path costs more than the search does, and this runs on every event."""
     return Path(folder)

@@ -1,19 +1,16 @@
 """The one gate before any execution of a project's file. Nothing inside a project can open it."""
 
 import os
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple
 
-from ways.base import files, pins, places
+from ways.base import pins, places, trust_list, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
-
-# A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
-_PINNED = "# pinned: "
+from ways.base.project import every_nested, project_around
 
 
 class Refusal(NamedTuple):
@@ -28,126 +25,160 @@ class Refusal(NamedTuple):
         return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
 
 
+class Voucher(NamedTuple):
+    """Why a folder is trusted."""
+
+    listed: Path  # the folder itself, the top of its checkout, or either in the main checkout
+    pinned_as: Path  # the folder whose pins its files are held to
+
+
 def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None) -> Refusal | None:
     """Why a script of this layer may not run, or None if it may."""
     if layer.trusted_by_default:
         return None
-    project = layer.folder
-    if project is None:
+    folder, top = layer.folder, layer.top
+    if folder is None or top is None:
         cause = f"{places.pretty(script)} was not run, because nothing vouches for its folder"
         return Refusal(
             "untrusted", "Note: this way's macro is not trusted.", cause, "move it to your own ways"
         )
-    name = os.path.relpath(script, project)
-    fix = f"read it, then run `ways trust {quote(str(project))}`"
-    if not is_listed(project):
-        listing = places.pretty(places.trust_list())
-        note = f"Note: Project-local macro skipped (add {project} to {listing} to enable)"
-        return Refusal("untrusted", note, f"{name} was not run, because this project is not trusted", fix)
-    if not pins.is_pinned(project):
-        if not _is_marked(project):
+    name = os.path.relpath(script, top)
+    vouched = _voucher(top, layer.under)
+    if not vouched:
+        return _unvouched(name, folder, top)
+    fix = _trust_again(folder if vouched.listed == vouched.pinned_as else top)
+    if not pins.is_pinned(vouched.pinned_as):
+        if not trust_list.is_marked(vouched.listed):
             return None
         note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
         cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
         return Refusal("held", note, cause, fix)
-    compared = compared or pins.Comparison(project)
+    compared = compared or pins.Comparison(folder, vouched.pinned_as)
     changed = compared.changed_for(script)
     if changed:
         note = "Note: Project-local macro skipped (it changed after the project was trusted)"
-        return Refusal("held", note, f"{name} is held: {changed} changed since you trusted this project", fix)
-    adopt_older_pins([project])
+        cause = f"{name} is held: {os.path.join(layer.under, changed)} changed since you trusted this project"
+        return Refusal("held", note, cause, fix)
+    adopt_older_pins([vouched.listed])
     return None
 
 
+def _unvouched(name: str, folder: Path, top: Path) -> Refusal:
+    if _voucher(top, ""):
+        note = "Note: Project-local macro skipped (its folder was not trusted with the project)"
+        cause = f"{name} is held: its folder is new since you trusted this project, or git ignores it"
+        return Refusal("held", note, cause, _trust_again(folder))
+    listing = places.pretty(places.trust_list())
+    note = f"Note: Project-local macro skipped (add {top} to {listing} to enable)"
+    cause = f"{name} was not run, because this project is not trusted"
+    return Refusal("untrusted", note, cause, _trust_again(top))
+
+
+def _trust_again(folder: Path) -> str:
+    return f"read it, then run `ways trust {quote(str(folder))}`"
+
+
+def _voucher(top: Path, under: str) -> Voucher | None:
+    """A folder is trusted by name, or with the top of its checkout. A worktree follows its main checkout."""
+    for checkout in filter(None, (top, worktree.main_checkout(top))):
+        counterpart = checkout / under
+        if trust_list.is_listed(counterpart):
+            return Voucher(counterpart, counterpart)
+        if not under or not trust_list.is_listed(checkout):
+            continue
+        if pins.is_pinned(checkout) or trust_list.is_marked(checkout):
+            is_covered = pins.is_pinned(counterpart)
+        else:
+            is_covered = bool(worktree.git_folder(str(top))) and _is_projects_own(top, top / under)
+        if is_covered:
+            return Voucher(checkout, counterpart)
+    return None
+
+
+def _is_projects_own(top: Path, folder: Path) -> bool:
+    """A folder that git ignores holds downloads or build output."""
+    from ways.base import git_ignore  # running a process needs slow imports
+
+    return not git_ignore.is_ignored(top, folder)
+
+
+def _placed(folder: Path) -> tuple[Path, str]:
+    """The top of the checkout that a folder is nested in, and its path from there."""
+    project = project_around(folder)
+    if folder in project.nested:
+        return project.root, project.under(folder)
+    return folder, ""
+
+
+def voucher(folder: Path) -> Voucher | None:
+    return _voucher(*_placed(folder))
+
+
+def is_trusted(folder: Path) -> bool:
+    return voucher(folder) is not None
+
+
 def project_layer(folder: Path) -> Layer:
-    return of_project(folder, trusted=is_listed(folder))
+    return layer_under(*_placed(folder))
 
 
-def is_listed(project: Path) -> bool:
-    return any(_names(line, project) for line in _lines())
+def layer_under(top: Path, under: str) -> Layer:
+    return of_project(top, under, trusted=_voucher(top, under) is not None)
 
 
-def _is_marked(project: Path) -> bool:
-    return any(_marks(line, project) for line in _lines())
+def comparison(folder: Path) -> pins.Comparison:
+    vouched = voucher(folder)
+    return pins.Comparison(folder, vouched.pinned_as if vouched else folder)
 
 
-def _lines() -> list[str]:
-    try:
-        return files.read_text(places.trust_list()).split("\n")
-    except (OSError, WaysError):
-        return []
+def variables(folder: Path) -> dict[str, str]:
+    """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
+    vouched = voucher(folder)
+    if pins.is_pinned(vouched.pinned_as if vouched else folder):
+        return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")}
+    return {}
 
 
-def _marks(line: str, project: Path) -> bool:
-    return line.startswith(_PINNED) and _names(line.removeprefix(_PINNED), project)
+def covered_by(project: Path) -> list[Path]:
+    """The folders that trusting this one trusts: itself and, from the top of a checkout, the nested ones."""
+    is_nested = bool(_placed(project)[1])
+    nested = [] if is_nested else every_nested(project)
+    return [project, *(folder for folder in nested if _is_projects_own(project, folder))]
 
 
-def _names(line: str, project: Path) -> bool:
-    line = line.strip()
-    # A folder's name may itself hold " #", and then the part before it must not become trusted.
-    if not os.path.isdir(os.path.expanduser(line)):
-        line = re.split(r"\s+#", line, maxsplit=1)[0]
-    if len(line) > 1 and line[0] == line[-1] and line[0] in "\"'":
-        line = line[1:-1]
-    path = os.path.expanduser(line)
-    return os.path.isabs(path) and "\0" not in path and os.path.realpath(path) == os.path.realpath(project)
-
-
-def grant(project: Path, pin: bool) -> None:
+def grant(project: Path, pin: bool, covered: list[Path] | None = None) -> None:
+    """`covered` are the folders that the person was shown."""
     real = os.path.realpath(project)
     if "\n" in real or "\r" in real or real != real.strip():
         raise WaysError(f"{real!r} cannot be a line of the trust list; rename the folder")
+    pinned = (covered or [project]) if pin else []
     # Pins first: a listed project with neither pins nor a mark is trusted whatever it holds.
-    if pin:
-        pins.save(project)
-    _edit(project, listed=True, pinned=pin)
-    if not pin:
-        pins.forget(project)
+    for folder in pinned:
+        pins.save(folder)
+    trust_list.edit(project, listed=True, pinned=pin)
+    _forget_pins(project, but=pinned)
+
+
+def _forget_pins(project: Path, but: Iterable[Path] = ()) -> None:
+    """Its own, and those of the nested folders that were trusted only with it."""
+    real = Path(os.path.realpath(project))
+    nested = [folder for folder in pins.projects() if real in folder.parents and _placed(folder)[0] == real]
+    kept = {Path(os.path.realpath(folder)) for folder in but}
+    for folder in {real, *nested} - kept:
+        if folder == real or not trust_list.is_listed(folder):
+            pins.forget(folder)
 
 
 def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
     """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
     with suppress(OSError, WaysError):  # they go on working as they are
         for project in pins.projects() if projects is None else projects:
-            if is_listed(project) and not _is_marked(project):
+            if trust_list.is_listed(project) and not trust_list.is_marked(project):
                 pins.upgrade(project)
-                _edit(project, listed=True, pinned=True)
+                trust_list.edit(project, listed=True, pinned=True)
 
 
-def revoke(project: Path) -> bool:
-    """Returns whether the project had been trusted."""
-    was_listed = is_listed(project)
-    if was_listed:
-        _edit(project, listed=False, pinned=False)
-    pins.forget(project)
-    return was_listed
-
-
-def _edit(project: Path, listed: bool, pinned: bool) -> None:
-    path = places.trust_list()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    real = os.fsencode(os.path.realpath(project))
-    with files.locked(path):
-        lines = _lines_to_keep(path, project, listed)
-        added = []
-        if listed and not is_listed(project):
-            added.append(real + b"\n")
-        if pinned:
-            added.append(_PINNED.encode() + real + b"\n")
-        if added and lines and not lines[-1].endswith(b"\n"):
-            lines.append(b"\n")
-        files.write(path, b"".join(lines + added), 0o600)
-
-
-def _lines_to_keep(path: Path, project: Path, listed: bool) -> list[bytes]:
-    """The list as saved, without the project's mark, and without the project unless it stays listed."""
-    if not path.exists():
-        return []
-    kept = []
-    for line in path.read_bytes().splitlines(keepends=True):
-        text = line.decode("utf-8-sig", "replace")
-        if _marks(text, project):
-            continue
-        if listed or not _names(text, project):
-            kept.append(line)
-    return kept
+def revoke(project: Path) -> None:
+    if trust_list.is_listed(project):
+        trust_list.edit(project, listed=False, pinned=False)
+    _forget_pins(project)

@@ -49,8 +49,23 @@ def entered(root: Path, cwd: Path) -> Path:
     own = checkout_around(root)
     if not own or _same(own.top, other.top):
         return root
-    repository = own.git_folder / text_of(own.git_folder / "commondir")
-    return other.top if _is_worktree_of(repository, other) else root
+    return other.top if _is_worktree_of(_repository(own), other) else root
+
+
+def main_checkout(top: Path) -> Path | None:
+    """The main checkout of a linked worktree, if that lists it. A bare repository has none."""
+    folder = git_folder(str(top)) if os.path.isfile(f"{top}/.git") else None
+    if not folder:
+        return None
+    checkout = Checkout(top, Path(folder))
+    repository = Path(os.path.realpath(_repository(checkout)))
+    if repository.name == ".git" and _is_worktree_of(repository, checkout):
+        return repository.parent
+    return None
+
+
+def _repository(checkout: Checkout) -> Path:
+    return checkout.git_folder / text_of(checkout.git_folder / "commondir")
 
 
 def _is_worktree_of(repository: Path, checkout: Checkout) -> bool:

@@ -8,6 +8,7 @@ from typing import Any
 
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.base.scope import Scope
 from ways.base.tree import leaves
 from ways.catalog import fields, parse, toggles
@@ -89,9 +90,9 @@ def personal() -> Config:
     return _apply(Config(), places.personal_config(), personal=True)
 
 
-def with_project(config: Config, project: Path, trusted: bool) -> Config:
-    path = places.project_config(project)
-    if not trusted and os.path.exists(path) and leaves(path, project):
+def with_project(config: Config, layer: Layer) -> Config:
+    path = layer.config_file
+    if leaves(path, layer.confined_to):
         problem = Problem(path, 1, "this link leaves an untrusted project, so it is ignored")
         return replace(config, problems=(*config.problems, problem))
     return _apply(config, path, personal=False)

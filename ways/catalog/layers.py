@@ -17,6 +17,7 @@ from ways.catalog.fields import Problem
 from ways.catalog.way import CORE_ID, HOLD_SUFFIX, Way
 
 KEPT_PROJECTS = 16
+KEPT_NESTED = 256  # catalogs of folders that have ways of their own
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,22 +59,28 @@ class _ProjectSlot:
     catalog: Catalog | None = None
 
 
-@lru_cache(KEPT_PROJECTS + 3)
+@lru_cache(KEPT_PROJECTS + 2 * KEPT_NESTED)
 def _root_slot(root: Layer) -> _RootSlot:
     return _RootSlot()
 
 
 @lru_cache(KEPT_PROJECTS)
-def _project_slot(project: Project) -> _ProjectSlot:
+def _project_slot(project: Project, checkout: Path) -> _ProjectSlot:
+    return _ProjectSlot()
+
+
+@lru_cache(KEPT_NESTED)
+def _nested_slot(project: Project, checkout: Path) -> _ProjectSlot:
     return _ProjectSlot()
 
 
 def load(project: Project) -> Catalog:
     """The catalog as the files are now: the same object for as long as none has changed."""
-    slot = _project_slot(project)
+    slot_for = _nested_slot if project.nested else _project_slot
+    slot = slot_for(project, project.checkout)
     with slot.lock:
         if not slot.settings or slot.settings.watch.changed():
-            slot.settings = _settings(project.folders)
+            slot.settings = _settings(project)
             slot.catalog = None
         scans = tuple(map(_current, slot.settings.roots))
         if not slot.catalog or slot.catalog.scans != scans:
@@ -81,18 +88,23 @@ def load(project: Project) -> Catalog:
         return slot.catalog
 
 
-def _settings(folders: tuple[Path, ...]) -> _Settings:
+def _settings(project: Project) -> _Settings:
     watch = Watch()
-    for path in (places.trust_list(), places.personal_config(), *map(places.project_config, folders)):
-        watch.add(path)
+    watch.add(places.trust_list())
+    watch.add(places.personal_config())
     config = own_config = configuration.personal()
-    for folder in reversed(folders):
-        trusted = trust.is_listed(folder)
-        config = configuration.with_project(config, folder, trusted)
-        if trusted:
-            own_config = configuration.with_project(own_config, folder, trusted)
-    roots = (*map(trust.project_layer, folders), layer.personal(), layer.shipped(), layer.bundled())
-    return _Settings(watch, config, own_config, roots)
+    roots = [layer.personal(), layer.shipped(), layer.bundled()]
+    for folder in reversed(project.folders):
+        copies = [trust.layer_under(source, project.under(folder)) for source in project.sources]
+        roots = copies + roots
+        # As with its ways, a worktree that has no config takes the main checkout's.
+        configured = next((copy for copy in copies if watch.add(copy.config_file)), None)
+        if not configured:
+            continue
+        config = configuration.with_project(config, configured)
+        if not configured.confined_to:
+            own_config = configuration.with_project(own_config, configured)
+    return _Settings(watch, config, own_config, tuple(roots))
 
 
 def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
@@ -100,7 +112,9 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     scans = tuple(
         found for root, found in zip(settings.roots, catalog.scans, strict=True) if not root.confined_to
     )
-    below = merge(catalog.project, settings.own_config, scans)
+    below = catalog
+    if scans != catalog.scans:
+        below = merge(catalog.project, settings.own_config, scans)
     restored = guards.restore(catalog.live, below.live, settings.own_config)
     overruled = set()
     for way_id in restored:
@@ -135,10 +149,9 @@ def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
     for way in sorted(every_way, key=lambda way: way.layer.rank):
         if way.layer.name == "bundled" and not config.bundled and way.id != CORE_ID:
             continue
-        if way.id in winners:
+        winner = winners.setdefault(way.id, way)
+        if winner is not way and not winner.layer.is_copy_of(way.layer):
             shadowed.setdefault(way.id, []).append(way)
-        else:
-            winners[way.id] = way
     winners = dict(sorted(winners.items()))
     on = [way for way in winners.values() if not config.why_off(way.base_id)]
     live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}

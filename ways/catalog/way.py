@@ -68,6 +68,7 @@ class Way:
     precheck: Path | None = None
 
     only_with_findings: bool = False  # an untrusted project has turned off or replaced all else of it
+    qualifier: str = ""  # begins the id of a way from a folder that the session is not in
     finding_of: str = ""  # a way's id, if this is one of its findings and no file's way
 
     @property
@@ -86,10 +87,18 @@ class Way:
     @property
     def title(self) -> str:
         """The line that stands above its text."""
+        name = self.base_id.removeprefix(self.qualifier)
         if self.finding_of:
-            return f"[finding: {self.base_id}]"
+            return f"[finding: {name}]"
         kind = "check" if self.is_check else "way"
-        return f"[{kind}: {self.base_id}]"
+        return f"[{kind}: {name}]"
+
+    @property
+    def heading(self) -> str:
+        """The title and, since two folders may disagree under one id, where a nested way applies."""
+        if self.qualifier and self.layer.under and not self.finding_of:
+            return f"{self.title}\nFor {self.layer.under}/ only."
+        return self.title
 
     @property
     def summary(self) -> str:

@@ -31,18 +31,23 @@ def run(args: argparse.Namespace) -> int:
     project = project_at(args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
-    names = list(filter(_may_be_run, pins.contents(project)))
-    scripts = [name for name in names if pins.is_entry_point(name)]
+    folders = trust.covered_by(project)
+    scripts, helpers = [], 0
+    for folder in folders:
+        compared = trust.comparison(folder)
+        for name in filter(_may_be_run, pins.contents(folder)):
+            if not pins.is_entry_point(name):
+                helpers += 1
+                continue
+            changed = compared.changed_for(folder / name)
+            was_held = f"  (was held: {changed} changed)" if changed else ""
+            scripts.append(f"  {(folder / name).relative_to(project)}{was_held}")
     say("These can now run, with your permissions:" if scripts else "This project has no scripts yet.")
-    compared = pins.Comparison(project)
-    for name in scripts:
-        if changed := compared.changed_for(project / name):
-            say(f"  {name}  (was held: {changed} changed)")
-        else:
-            say(f"  {name}")
-    if helpers := len(names) - len(scripts):
+    for line in scripts:
+        say(line)
+    if helpers:
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")
-    trust.grant(project, pin=not args.no_pin)
+    trust.grant(project, pin=not args.no_pin, covered=folders)
     later = "runs without asking" if args.no_pin else "is held until you run `ways trust` again"
     say(f"Trusted {project}. A new or changed script {later}.")
     return 0

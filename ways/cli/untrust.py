@@ -3,6 +3,7 @@
 import argparse
 
 from ways.base import trust
+from ways.base.errors import WaysError
 from ways.cli.output import say
 from ways.cli.trust import project_at
 
@@ -15,5 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = project_at(args.path)
-    say(f"{project} is no longer trusted." if trust.revoke(project) else f"{project} was not trusted.")
+    was_trusted = trust.is_trusted(project)
+    trust.revoke(project)
+    if vouched := trust.voucher(project):
+        raise WaysError(f"{project} is trusted along with {vouched.listed}; run `ways untrust` there")
+    say(f"{project} is no longer trusted." if was_trusted else f"{project} was not trusted.")
     return 0

@@ -52,7 +52,7 @@ def _competes(match: Match, plan: Plan) -> bool:
 
 
 def _cost(way: Way) -> int:
-    return min(len(way.title) + 1 + len(way.body), 10_000)
+    return min(len(way.heading) + 1 + len(way.body), 10_000)
 
 
 def _best(scores: dict[Way, float], room: int) -> set[Way]:

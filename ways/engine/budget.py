@@ -75,7 +75,7 @@ def render(way: Way, body: str, output: str, host: Host, room: int) -> str:
 
 def _assemble(way: Way, body: str, output: str) -> str:
     text = join([output, body] if way.macro == "prepend" else [body, output])
-    return text if way.id == CORE_ID else f"{way.title}\n{text}"
+    return text if way.id == CORE_ID else f"{way.heading}\n{text}"
 
 
 def _to_last_boundary(text: str) -> str:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from ways.base.errors import WaysError
+from ways.catalog import nested
 from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.engine import allowance, step_calls
 from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Event, Task
-from ways.matching import gates, index, triggers
+from ways.matching import areas, gates, index, triggers
 from ways.matching.match import Found, Match, Miss
 from ways.session import agents, claims, deferred, findings, holds, receipts
 from ways.session.record import Record
@@ -146,9 +147,11 @@ def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
     acted = event.command or event.task or any(file.writes for file in event.files)
     if event.kind not in ("post", "failure") or not acted or _why_unserved(catalog.config, event):
         return []
-    return [
-        way
-        for way in index.of(catalog).postchecked
-        if claims.may_be_due(way, situation.record)
-        and not gates.miss(way, event, catalog.config, situation.scopes, notices)
-    ]
+    ways: dict[str, Way] = {}
+    for area in areas.of(event, catalog):
+        for way in index.of(area.catalog).postchecked:
+            known = nested.as_known(way, area.catalog, catalog)
+            is_due = claims.may_be_due(known, situation.record)
+            if is_due and not gates.miss(way, event, area.catalog.config, situation.scopes, notices):
+                ways[known.id] = known
+    return list(ways.values())

@@ -10,11 +10,11 @@ _MAX_CLIMB = 40  # folders
 
 
 class FileNames:
-    def __init__(self, file: str, project: Project, folder: Path) -> None:
-        """`folder` is the one of the project's folders that a way's paths start from."""
+    def __init__(self, file: str, project: Project, under: str) -> None:
+        """`under` is the nested folder that a way's paths start from, or empty for the root."""
         self._file = file
-        self._root = project.checked_out(folder)
-        self.in_project = _under((self._root, folder), file)
+        self._root = project.checked_out(under)
+        self.in_project = _under((self._root, project.root / under), file)
         self._from_root = file.lstrip("/")
 
     def all(self) -> set[str]:

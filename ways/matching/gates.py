@@ -48,7 +48,7 @@ def failed_condition(way: Way, project: Project, notices: list[str]) -> str | No
         return None
     if when.project and not _is_one_of(project, when.project):
         return f"the project is not {' or '.join(when.project)}"
-    root = project.checked_out(way.layer.folder)
+    root = project.checked_out(way.layer.under)
     if when.file_exists and not states.first_existing(way, when.file_exists, root, notices):
         return f"the project has no {' or '.join(when.file_exists)}"
     if when.branch:

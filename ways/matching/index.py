@@ -1,5 +1,6 @@
 """A catalog arranged so that an event costs about the same with ten ways as with ten thousand."""
 
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 _SET_SIZE = 256
 
 
-@lru_cache(24)
+@lru_cache(128)
 def _compiled_set(sources: tuple[str, ...]) -> Any:
     """One automaton for many regexes; None if they are too large for that."""
     combined = re2.Set.SearchSet(options(4 << 20))
@@ -32,11 +33,20 @@ def _compiled_set(sources: tuple[str, ...]) -> Any:
     return combined
 
 
+def _groups(pairs: list[tuple[Way, Regex]]) -> Iterator[list[tuple[Way, Regex]]]:
+    """Nested ways are kept apart, so that the catalogs of all folders share the automata of the rest."""
+    for is_nested in (False, True):
+        alike = [(way, regex) for way, regex in pairs if bool(way.layer.under) == is_nested]
+        for at in range(0, len(alike), _SET_SIZE):
+            yield alike[at : at + _SET_SIZE]
+
+
 class Index:
     def __init__(self, live: dict[str, Way], config: Config | None = None) -> None:
         config = config or Config()
         self.ways = [way for way in live.values() if way.id != CORE_ID]
         self.by_id = live
+        self.folders = sorted({way.layer.under for way in self.ways})  # that their paths start from
         self.on_state = [way for way in self.ways if way.trigger and way.trigger != "failure"]
         self.on_failure = [way for way in self.ways if way.trigger == "failure"]
         self.postchecked = [way for way in self.ways if way.postcheck]
@@ -65,8 +75,7 @@ class Index:
             else:
                 pairs = [(way, regex) for way in self.ways for regex in way.regexes.get(key, ())]
             sets = []
-            for at in range(0, len(pairs), _SET_SIZE):
-                group = pairs[at : at + _SET_SIZE]
+            for group in _groups(pairs):
                 patterns = tuple(regex.loosened if beyond_ascii else regex.pattern for _, regex in group)
                 sets.append((_compiled_set(patterns), group))
             self._sets[key, beyond_ascii] = sets

@@ -20,7 +20,7 @@ Reason: TypeAlias = Literal[
 @dataclass(frozen=True)
 class Match:
     way: Way
-    trigger: str  # the frontmatter key, or meaning, postcheck, check or core
+    trigger: str  # the frontmatter key, or meaning, postcheck, check, folder or core
     fragment: str = ""
     score: float = 1.0  # meaning gives a probability; every exact trigger ranks above it
     rule: str = ""  # the trigger as its author wrote it; unlike the fragment, it may be stored

@@ -17,9 +17,9 @@ def find(index: Index, project: Project, files: Iterable[FileUse]) -> list[Match
     """A nested folder's way knows a file by its path from there, and any other by its path from the root."""
     found = []
     for file in files:
-        for folder in project.folders:
-            for match in _find(index, file, FileNames(file.path, project, folder)):
-                if (match.way.layer.folder or project.root) == folder:
+        for under in index.folders:
+            for match in _find(index, file, FileNames(file.path, project, under)):
+                if match.way.layer.under == under:
                     found.append(replace(match, files=(file,), only_reads=not file.writes))
     return found
 

@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from ways.base import places, tree
+from ways.base.project import Project
 from ways.catalog import conditions
 from ways.catalog.regex import Globs
 from ways.catalog.way import Way
@@ -28,7 +30,7 @@ def find(
         if way.trigger == "session-start" and starting:
             found.append(Match(way, way.trigger))
         elif way.trigger == "file-exists" and between_turns:
-            root = event.project.checked_out(way.layer.folder)
+            root = event.project.checked_out(way.layer.under)
             if path := first_existing(way, way.trigger_paths, root, notices):
                 found.append(Match(way, way.trigger, path, rule=path))
         elif (
@@ -38,6 +40,14 @@ def find(
         ):
             found.append(Match(way, way.trigger, f"{used}% used", rule=f"{way.threshold:g}%"))
     return found
+
+
+def on_entering(ways: list[Way], session: Project, event: Event, notices: list[str]) -> list[Match]:
+    """For a folder that the session did not start in, the start is the first thing done there."""
+    started_in = {"", *map(session.under, session.nested)}
+    newly_met = [way for way in ways if way.layer.under not in started_in]
+    found = find(newly_met, replace(event, kind="start"), lambda: None, notices) if newly_met else []
+    return [Match(match.way, "folder", match.way.layer.under, rule=match.trigger) for match in found]
 
 
 def first_existing(way: Way, patterns: tuple[str, ...], root: Path, notices: list[str]) -> str | None:

@@ -5,15 +5,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ways.catalog import nested
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID
 from ways.hosts.event import Event
-from ways.matching import calls, gates, prompts, states, tools, unless
+from ways.matching import areas, calls, gates, prompts, states, tools, unless
 from ways.matching import index as indexes
+from ways.matching.areas import Area
 from ways.matching.match import Found, Match, Miss
 
 _STEP = re.compile(r"^(?:#+|\d+\.|[-*]) +(.{8,300})", re.MULTILINE)  # a heading or an outermost item
 _MOST_STEPS, _MOST_FOR_A_PLAN = 12, 3
+_LISTED_PROBLEMS = 5
 
 
 def find(
@@ -24,18 +27,48 @@ def find(
     patient: bool = False,
 ) -> Found:
     """The strongest match of each way that fires for an agent with these scopes, strongest first."""
+    found = Found()
+    for area in areas.of(event, catalog):
+        there = _in_area(event, area, catalog, scopes, percent_used, patient)
+        known = partial(nested.as_known, there=area.catalog, own=catalog)
+        found.matches += [replace(match, way=known(match.way)) for match in there.matches]
+        found.misses += [replace(miss, way=known(miss.way)) for miss in there.misses]
+        found.notices += there.notices
+        if area.catalog is not catalog:
+            found.notices += _new_problems(area.catalog, catalog)
+    found.matches = _strongest(found.matches, event)
+    return found
+
+
+def _new_problems(there: Catalog, own: Catalog) -> list[str]:
+    known = set(own.problems)
+    return [str(problem) for problem in there.problems if problem not in known][:_LISTED_PROBLEMS]
+
+
+def _in_area(
+    event: Event,
+    area: Area,
+    own: Catalog,
+    scopes: tuple[str, ...],
+    percent_used: Callable[[], int | None],
+    patient: bool,
+) -> Found:
+    catalog = area.catalog
     index = indexes.of(catalog)
     found = Found()
     notices: list[str] = []
-    if event.prompt:
+    if area.is_central and event.prompt:
         found = _in_prompt(event, catalog, catalog.config.sensitivity, scopes, notices, patient)
-    if event.plan:
+    if area.is_central and event.plan:
         found = _in_plan(event, catalog, scopes, patient)
     if event.kind in ("pre", "prompt"):
-        found.matches += calls.on_action(index, event)
-    if event.tool:
+        found.matches += calls.on_action(index, event, area.folders)
+    if area.is_central and event.tool:
         found.matches += tools.find(index, event)
-    found.matches += states.find(index.on_state, event, percent_used, notices)
+    if area.is_central:
+        found.matches += states.find(index.on_state, event, percent_used, notices)
+    if catalog is not own and event.kind in ("pre", "prompt"):
+        found.matches += states.on_entering(index.on_state, own.project, event, notices)
 
     fired = _strongest(found.matches, event)
     found.matches = []
@@ -98,7 +131,7 @@ def _merged(hits: list[Match], event: Event) -> Match:
         hits[0],
         commands=tuple(filter(commands.__contains__, event.action.commands)) if commands else (),
         files=tuple(dict.fromkeys(file for hit in hits for file in hit.files)),
-        only_reads=all(hit.only_reads or hit.trigger == "context-threshold" for hit in hits),
+        only_reads=all(hit.only_reads or hit.trigger in ("context-threshold", "folder") for hit in hits),
     )
 
 

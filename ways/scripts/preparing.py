@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ways.base import files, launcher, pins, places, trust
+from ways.base import files, launcher, places, trust
 from ways.base.errors import WaysError
 from ways.base.process import Result
 from ways.base.trust import Refusal
@@ -35,7 +35,7 @@ def prepare(
 ) -> Job | Refusal:
     if refusal := trust.refusal(script, way.layer):
         return refusal
-    occasion = replace(occasion, folder=way.layer.folder)
+    occasion = replace(occasion, under=way.layer.under)
     timeout = way.macro_timeout or config.macro_timeout
     if script.suffix == ".yaml":
         argv = launcher.argv("macro", "from-way", "--", str(occasion.project_dir), str(script), *way.env)
@@ -66,10 +66,10 @@ def _job(
 ) -> Job:
     event = occasion.event
     given = variables.always(occasion) | variables.computed(named, occasion, trigger)
-    given |= pins.variables(occasion.project_dir)
+    given |= trust.variables(occasion.project_dir)
     with suppress(OSError):
         Path(given["WAYS_SESSIONS_ROOT"], event.session).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Job(argv, str(event.project.checked_out(occasion.folder)), given, rules, timeout, OUTPUT_BYTES)
+    return Job(argv, str(event.project.checked_out(occasion.under)), given, rules, timeout, OUTPUT_BYTES)
 
 
 def _command(script: Path, source: str, by_shebang: bool) -> list[str]:

@@ -20,11 +20,11 @@ class Occasion:
     event: Event
     scope: Scope
     gauge: Gauge
-    folder: Path | None = None  # the project's folder that the script belongs to, if it is not the root
+    under: str = ""  # the nested folder that the script belongs to
 
     @property
     def project_dir(self) -> Path:
-        return self.folder or self.event.project.root
+        return self.event.project.root / self.under
 
 
 def always(occasion: Occasion) -> dict[str, str]:

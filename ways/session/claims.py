@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from ways.catalog import nested
 from ways.catalog.config import PRESETS, Config
 from ways.catalog.layers import Catalog
 from ways.catalog.way import HOLD_SUFFIX, Way
@@ -112,7 +113,7 @@ def _add_check(wanted: dict[str, Claim], match: Match, record: Record, catalog: 
     if urge < bar:
         return
     wanted[check.id] = Claim(match, anchored=distance >= ANCHOR_DISTANCE)
-    way = catalog.live.get(check.base_id)
+    way = nested.live_way(check.base_id, catalog)
     would_spend_hold = check.base_id in catalog.guarded and check.layer.confined_to
     if way and not showing and not would_spend_hold:
         wanted.setdefault(way.id, Claim(replace(match, way=way, trigger="check")))
@@ -120,7 +121,7 @@ def _add_check(wanted: dict[str, Claim], match: Match, record: Record, catalog: 
 
 def _add_waiting(wanted: dict[str, Claim], record: Record, catalog: Catalog) -> None:
     for way_id, debt in record.owed.items():
-        way = catalog.live.get(way_id)
+        way = nested.live_way(way_id, catalog)
         if in_flight(debt):  # another hook is sending it
             wanted.pop(way_id, None)
         elif (

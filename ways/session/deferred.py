@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ways.catalog import nested
 from ways.catalog.layers import Catalog
 from ways.hosts.event import Event
 from ways.matching import unless
@@ -10,11 +11,11 @@ from ways.session.record import Record, debt_for
 
 
 def due(record: Record, catalog: Catalog) -> list[Match]:
-    return [
-        Match(catalog.live[way_id], debt["trigger"], score=debt["score"], rule=debt["fragment"])
-        for way_id, debt in record.deferred.items()
-        if way_id in catalog.live
-    ]
+    matches = []
+    for way_id, debt in record.deferred.items():
+        if way := nested.live_way(way_id, catalog):
+            matches.append(Match(way, debt["trigger"], score=debt["score"], rule=debt["fragment"]))
+    return matches
 
 
 def excused(

@@ -39,6 +39,7 @@ def _finding(match: Match, trigger: str, text: str, identity: str, may_hold: boo
         digest=digest,
         body=text,
         hold=may_hold and source.may_hold,
+        qualifier=source.qualifier,
         finding_of=source.id,
     )
     return replace(match, way=finding, trigger=trigger, score=_FIRST, only_reads=False)

@@ -21,7 +21,7 @@ PREAMBLE = (
 _SUFFIX = re.compile(r"#(hold|[0-9a-f]{16})$")
 _REASON_LENGTH = 300
 _REMEMBERED_CALLS = 50
-NOT_ABOUT_THE_CALL = ("context-threshold", "pattern", "meaning")  # the last two fire on a plan
+NOT_ABOUT_THE_CALL = ("context-threshold", "folder", "pattern", "meaning")  # the last two fire on a plan
 # With no transcript to tell responses apart: no model answers a refusal as quickly as this.
 BATCH_SECONDS = 1.5
 

@@ -65,5 +65,5 @@ def _question(chosen: dict[str, str], written: str, frame: Frame) -> child.Quest
         model=chosen.get("model", ""),
         instruction=_in_role(chosen["role"]) if "role" in chosen else "",
         tools="" if tools == _NO_TOOLS else tools,
-        trusts_project=frame.run.origin == "prompt" or trust.is_listed(frame.run.project),
+        trusts_project=frame.run.origin == "prompt" or trust.is_trusted(frame.run.project),
     )

@@ -55,7 +55,7 @@ def deciding(library: Library, caller: Caller) -> Allowed:
         lists = list(_in_agent(agent_files.in_project(folder, caller.agent_type)))
         lists += _in_config(places.project_config(folder), caller)
         theirs += lists
-        if lists and trust.is_listed(folder):
+        if lists and trust.is_trusted(folder):
             trusted += lists
     found = _most_specific([*first, *theirs, *own])
     vouched_for = _most_specific([*first, *trusted, *own])

@@ -112,7 +112,9 @@ class Library:
             source = trust.project_layer(owner)
         compared = None
         if source.folder:
-            compared = self._pins.setdefault(source.folder, pins.Comparison(source.folder))
+            if source.folder not in self._pins:
+                self._pins[source.folder] = trust.comparison(source.folder)
+            compared = self._pins[source.folder]
         refused = trust.refusal(path, source, compared)
         return refused.notice if refused else ""
 

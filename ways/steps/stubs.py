@@ -46,7 +46,7 @@ def _shared() -> Stubs:
 
 def _by_folder(project: Project) -> dict[str, Stubs]:
     usable = []
-    if any(map(trust.is_listed, project.folders)):  # a stranger's files are not worth parsing
+    if any(map(trust.is_trusted, project.folders)):  # a stranger's files are not worth parsing
         usable = [entry for entry in Library(project).entries() if not entry.is_ignored]
     found = {}
     for folder in project.folders:
@@ -72,7 +72,7 @@ def _remember(current: dict[str, Stubs]) -> dict[str, Stubs]:
         before = {folder: dict(stubs) for folder, stubs in stored.items()}
     after = {}
     for folder, stubs in (before | current).items():
-        if stubs and os.path.isdir(places.project_macros(Path(folder))) and trust.is_listed(Path(folder)):
+        if stubs and os.path.isdir(places.project_macros(Path(folder))) and trust.is_trusted(Path(folder)):
             after[folder] = stubs
     if after != before:
         files.write(_memory(), json.dumps(after), 0o600)

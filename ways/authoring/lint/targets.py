@@ -25,10 +25,11 @@ class Target:
 
 
 def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
-    """With no paths: the project's ways and the personal ones."""
+    """With no paths: the project's ways, nested ones too, and the personal ones."""
     if not paths:
-        own, personal = trust.project_layer(project), layer.personal()
-        return [Target(own, (own.path,), project), Target(personal, (personal.path,))]
+        personal = layer.personal()
+        own = [_in_project(folder, places.project_ways(folder)) for folder in trust.covered_by(project)]
+        return [*own, Target(personal, (personal.path,))]
     by_root: dict[Layer, Target] = {}
     for path in paths:
         if not os.path.lexists(path):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ways.base.errors import WaysError
 from ways.base.project import Project
+from ways.catalog import nested
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
 from ways.engine.request import Request
@@ -23,6 +24,8 @@ class Query:
         name = name.strip("/")
         if name in self.catalog.winners:
             return self.catalog.winners[name]
+        if elsewhere := nested.live_way(name, self.catalog):
+            return elsewhere
         ways = self.catalog.ways()
         ending = [way for way in ways if f"/{way.id.lower()}".endswith(f"/{name.lower()}")]
         if len(ending) == 1:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ways.base import pins, process, shell
+from ways.base import process, shell, trust
 from ways.base.errors import WaysError
 from ways.hosts.claude.session_id import current_session
 from ways.scripts import environment
@@ -29,7 +29,7 @@ def environment_for(source: str, called: Iterable[str], frame: Frame) -> dict[st
     if session := current_session():
         given.setdefault("CLAUDE_SESSION_ID", session)
     given["CLAUDE_PROJECT_DIR"] = str(frame.run.project)
-    given |= pins.variables(frame.run.project)
+    given |= trust.variables(frame.run.project)
     rules = environment.inheritable(named, called, (*frame.macro.env, "WAYS_QUIET"))
     return environment.build(given, rules, os.environ)
 

@@ -1,0 +1,71 @@
+"""The file of trusted folders, which people also edit by hand."""
+
+import os
+import re
+from pathlib import Path
+
+from ways.base import files, places
+from ways.base.errors import WaysError
+
+# A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
+_PINNED = "# pinned: "
+
+
+def is_listed(project: Path) -> bool:
+    return any(_names(line, project) for line in _lines())
+
+
+def is_marked(project: Path) -> bool:
+    return any(_marks(line, project) for line in _lines())
+
+
+def _lines() -> list[str]:
+    try:
+        return files.read_text(places.trust_list()).split("\n")
+    except (OSError, WaysError):
+        return []
+
+
+def _marks(line: str, project: Path) -> bool:
+    return line.startswith(_PINNED) and _names(line.removeprefix(_PINNED), project)
+
+
+def _names(line: str, project: Path) -> bool:
+    line = line.strip()
+    # A folder's name may itself hold " #", and then the part before it must not become trusted.
+    if not os.path.isdir(os.path.expanduser(line)):
+        line = re.split(r"\s+#", line, maxsplit=1)[0]
+    if len(line) > 1 and line[0] == line[-1] and line[0] in "\"'":
+        line = line[1:-1]
+    path = os.path.expanduser(line)
+    return os.path.isabs(path) and "\0" not in path and os.path.realpath(path) == os.path.realpath(project)
+
+
+def edit(project: Path, listed: bool, pinned: bool) -> None:
+    path = places.trust_list()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    real = os.fsencode(os.path.realpath(project))
+    with files.locked(path):
+        lines = _lines_to_keep(path, project, listed)
+        added = []
+        if listed and not is_listed(project):
+            added.append(real + b"\n")
+        if pinned:
+            added.append(_PINNED.encode() + real + b"\n")
+        if added and lines and not lines[-1].endswith(b"\n"):
+            lines.append(b"\n")
+        files.write(path, b"".join(lines + added), 0o600)
+
+
+def _lines_to_keep(path: Path, project: Path, listed: bool) -> list[bytes]:
+    """The list as saved, without the project's mark, and without the project unless it stays listed."""
+    if not path.exists():
+        return []
+    kept = []
+    for line in path.read_bytes().splitlines(keepends=True):
+        text = line.decode("utf-8-sig", "replace")
+        if _marks(text, project):
+            continue
+        if listed or not _names(text, project):
+            kept.append(line)
+    return kept
