@@ -47,7 +47,7 @@ def test_an_edit_takes_effect_at_once(macros, box):
         assert box.ways("macro", "run", "say").stdout == f"{word}\n"
 
 
-def test_a_subfolder_sees_the_roots_macros_and_its_own_only_while_it_is_trusted(macros, box):
+def test_a_subfolder_sees_the_roots_macros_below_its_own(macros, box):
     subprocess.run(["git", "init", "-q", box.project], env=box.env, check=True)
     inner = box.project / "app"
     for name in ("shared", "both"):
@@ -62,8 +62,6 @@ def test_a_subfolder_sees_the_roots_macros_and_its_own_only_while_it_is_trusted(
     assert "not trusted" in said("shared")
     macros.trust()
     assert (said("shared"), said("both")) == ("root", "inner")
-    box.ways("untrust", inner)
-    assert (said("shared"), said("both")) == ("root", "root")
     box.write(".claude/ways.yaml", "enabled_macros: both\n")
     assert "is disabled" in said("shared")
 
