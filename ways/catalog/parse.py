@@ -140,6 +140,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "vocabulary": Field.text,
     "examples": Field.texts,
     "not_examples": Field.texts,
+    "include": Field.texts,
     "when": _when,
     "scope": scopes,
     "unless": _unless,

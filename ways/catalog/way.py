@@ -34,6 +34,7 @@ class Way:
     path: Path
     digest: str = ""  # of the file's text
     body: str = ""
+    include: tuple[str, ...] = ()  # each FILE or FILE#Heading, as written
     fields: dict[str, Field] = field(default_factory=dict)  # the frontmatter as written
     problems: tuple[Problem, ...] = ()
     broken: bool = False  # keeps its id but never fires
