@@ -1,3 +1,5 @@
+import json
+
 import pytest
 import yaml
 
@@ -10,6 +12,9 @@ COPILOT = ".github/instructions/style.instructions.md"
 KIRO = ".kiro/steering/style.md"
 WINDSURF = ".windsurf/rules/style.md"
 HOOKIFY = ".claude/hookify.style.local.md"
+CLINE = ".clinerules/style.md"
+CONTINUE = ".continue/rules/style.md"
+OPENHANDS = ".openhands/microagents/style.md"
 ALWAYS = {"trigger": ["session-start"]}
 BODY = "# Invoices\n\nRound invoice totals once.\n\n---\n\n    indented"
 
@@ -59,6 +64,18 @@ def imported(author, name, frontmatter, *paths):
         (COPILOT, "applyTo: '**'", {"globs": ["**"]}),
         (HOOKIFY, "event: all\npattern: TODO\naction: block", {"content": ["TODO"]}),
         (COPILOT, None, {}),
+        (".clinerules", None, ALWAYS),
+        (".cline/rules/style.txt", None, ALWAYS),
+        (CLINE, "paths:\n  - src/**\n  - '*.md'", {"globs": ["src/**", "/*.md"]}),
+        (CONTINUE, "name: Style\ndescription: Billing", ALWAYS),
+        (CONTINUE, "globs: '**/*.c'\nalwaysApply: true", ALWAYS),
+        (CONTINUE, "globs: '**/*.ts?(x)'", {"globs": ["**/*.ts{,x}"]}),
+        (CONTINUE, "description: Billing\nalwaysApply: false", {"meaning": ["Billing"]}),
+        (CONTINUE, "globs: src/**\nregex: Sum", {"globs": ["src/**"], "content": ["(?-i:Sum)"]}),
+        (".openhands/microagents/repo.md", None, ALWAYS),
+        (OPENHANDS, "triggers:\n- git\n- c++\n- /fix", {"pattern": ["\\bgit\\b|\\bc\\+\\+|/fix\\b"]}),
+        (".agents/skills/style/SKILL.md", "triggers: [git]\npaths: '*.c'", {"globs": ["*.c"]}),
+        (".openhands/skills/style/SKILL.md", "description: Billing", {"meaning": ["Billing"]}),
         (".github/copilot-instructions.md", None, ALWAYS),
         (KIRO, None, ALWAYS),
         (KIRO, 'inclusion: fileMatch\nfileMatchPattern: ["*.c", "*.h"]', {"globs": ["*.c", "*.h"]}),
@@ -96,6 +113,10 @@ def test_a_vocabulary_comes_from_the_rule_itself(author):
         (CURSOR, "globs: *.c, ^src/.*$", "created", "is a regex"),
         (CURSOR, "globs: *.c\nstray words", "created", "line 3 is dropped"),
         (CURSOR, "alwaysApply: maybe", "failed", "line 2: alwaysApply"),
+        (CLINE, "paths: []", "skipped", "turns it off"),
+        (CONTINUE, "globs: src/**\nregex: a(?!b)", "skipped", "regex: dropped"),
+        (".continue/rules/style.yaml", None, "skipped", "only markdown"),
+        (OPENHANDS, "inputs:\n- name: a", "skipped", "asks for inputs"),
         (KIRO, "inclusion: sometimes", "failed", "line 2: inclusion"),
         (HOOKIFY, "event: stop\npattern: .*", "skipped", "event: stop"),
         (HOOKIFY, "enabled: false\nevent: bash\npattern: rm", "skipped", "enabled: false"),
@@ -200,3 +221,69 @@ def test_the_hook_fires_imported_rules_when_their_tool_would(author, box):
     assert box.read("src/a.js").ids == box.bash("psql -c 'select 1'").ids == []
     assert box.read("src/ui/a.tsx").ids == ["cursor/style"]
     assert "hookify/style" in box.bash("psql -c 'DROP TABLE a'").refusal
+
+
+def test_what_only_lies_beside_rules_is_passed_over(author):
+    for name in (".clinerules/workflows/a.md", ".agents/skills/a/SKILL.md", ".agents/skills/a/more/b.md"):
+        author.write(name, "Text")
+    assert author.json("import")["rules"] == []
+
+
+def test_skill_rules_point_to_their_skills(author, box):
+    files = {"pathPatterns": ["db/**"], "pathExclusions": ["**/*.test.ts"], "contentPatterns": ["prisma\\."]}
+    skills = {
+        "ui": {"promptTriggers": {"keywords": ["UI"], "intentPatterns": ["(add|make).*?modal", "a(?=b)"]}},
+        "db": {"enforcement": "block", "fileTriggers": files, "skipConditions": {"fileMarkers": ["@skip"]}},
+        "broken": {"promptTriggers": {"keywords": 3}},
+    }
+    author.write("db/a.ts", "")
+    author.write(".claude/skills/skill-rules.json", json.dumps({"skills": skills}))
+    ui, db, broken = author.json("import")["rules"]
+    assert (ui["status"], db["status"], broken["status"]) == ("created", "created", "failed")
+    assert "intentPatterns: dropped" in ui["notes"][0] and author.findings() == []
+    assert box.prompt("build it").ids == []
+    assert "`ui` skill" in box.prompt("add a modal").context
+    for path, text in (("db/a.test.ts", "prisma.x"), ("db/a.ts", "x"), ("db/a.ts", "prisma.x // @skip")):
+        assert box.edit(path, text).ids == []
+    assert "`db` skill" in box.edit("db/a.ts", "prisma.x").refusal
+
+
+@pytest.mark.parametrize(
+    ("name", "reference"),
+    [
+        (CURSOR, "See @{}."),
+        (CURSOR, "[it](mdc:{})"),
+        (KIRO, "#[[file:{}]]"),
+        (COPILOT, "#file:{}"),
+        (COPILOT, "[it](../../{})"),
+        (".claude/rules/style.md", "@../../{}"),
+    ],
+)
+def test_references_are_included_unless_they_are_private(author, box, name, reference):
+    box.git("init")
+    author.write(".gitignore", "local/\n")
+    targets = ("docs/sums.md", "local/keys.md", "../home/keys.md", ".git/keys.md", "docs/huge.md")
+    for target in (*targets, "docs/quoted.md"):
+        author.write(target, "Text " * (3000 if "huge" in target else 1))
+    (author.project / "link.md").symlink_to("local/keys.md")
+    lines = [reference.format(target) for target in (*targets, "link.md", "gone.md")]
+    author.write(name, "\n".join([*lines, f"`{reference.format('docs/quoted.md')}` me@docs/quoted.md"]))
+    (rule,) = author.json("import", name)["rules"]
+    assert layers.load(Project(author.project)).live[rule["id"]].include == ("docs/sums.md",)
+    assert sum("is not included" in note for note in rule["notes"]) == 6
+
+
+def test_personal_finds_the_users_own_rules(author, box):
+    author.write(CURSOR, "---\nalwaysApply: true\n---\nThe project's")
+    author.write("~/Documents/Cline/Rules/tone.md", "Text")
+    author.write("~/.kiro/steering/sums.md", "#[[file:more/sums.markdown]] #[[file:../shared.md]]")
+    author.write("~/.kiro/shared.md", "Text")
+    author.write("~/.copilot/instructions/c.instructions.md", "---\napplyTo: '**/*.c'\n---\n[a](more.md)")
+    author.write("~/.copilot/instructions/more.md", "Free what you take.")
+    rules = author.json("import", "--personal")["rules"]
+    assert sorted(rule["id"] for rule in rules) == ["cline/tone", "copilot/c", "kiro/sums"]
+    assert not (author.project / ".claude").exists()
+    live = layers.load(Project(author.project)).live
+    assert live["copilot/c"].include == ("~/.copilot/instructions/more.md",)
+    assert live["kiro/sums"].include == ()
+    assert {rule["status"] for rule in author.json("import", "--personal")["rules"]} == {"unchanged"}

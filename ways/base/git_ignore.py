@@ -14,8 +14,20 @@ def is_ignored(root: Path, path: Path) -> bool:
     """False outside a repository, and true where git cannot say."""
     if not worktree.git_folder(str(root)):
         return False
-    env = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | {"PATH": _PATH}
-    # fsmonitor is the one setting through which a repository could make this command run a program.
-    argv = ["git", "-c", "core.fsmonitor=false", "check-ignore", "--quiet", "--stdin", "-z"]
     name = os.fsencode(f"./{os.path.relpath(path, root)}\0")
-    return process.run(argv, cwd=root, env=env, timeout=5, stdin=name).code != _NOT_IGNORED
+    return _git(root, ["check-ignore", "--quiet", "--stdin", "-z"], 5, name).code != _NOT_IGNORED
+
+
+def all_ignored(root: Path) -> frozenset[str]:
+    """The absolute paths of ignored files and folders, without what is inside such a folder."""
+    if not worktree.git_folder(str(root)):
+        return frozenset()
+    listing = _git(root, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"], 60)
+    return frozenset(str(root / name) for name in listing.stdout.split("\0") if name)
+
+
+def _git(root: Path, words: list[str], timeout: float, stdin: bytes | None = None) -> process.Result:
+    env = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | {"PATH": _PATH}
+    # fsmonitor is the one setting through which a repository could make these commands run a program.
+    argv = ["git", "-c", "core.fsmonitor=false", *words]
+    return process.run(argv, cwd=root, env=env, timeout=timeout, stdin=stdin, limit=1 << 26)

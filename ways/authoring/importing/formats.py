@@ -2,21 +2,18 @@
 
 import re
 from collections.abc import Callable
-from itertools import chain
 from textwrap import shorten
 
-from ways.authoring.importing import hookify, vocabulary
-from ways.authoring.importing.rule import Rule, WayDraft
-from ways.authoring.lint.triggers import is_regex
-from ways.base.errors import WaysError
-from ways.catalog.regex import compile_globs, split_globs
+from ways.authoring.importing import globs, hookify, literal, regexes, vocabulary
+from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 
-_ALWAYS_ON = (".cursorrules", ".windsurfrules", "copilot-instructions.md")
-_REFERENCES = {
-    "#[[file:...]] is not expanded": r"#\[\[file:",
-    "@file is not expanded": r"(?m)^@[\w./-]+\.[a-z]{1,4}$|\]\(mdc:",
-    "relative links now start from the way's folder": r"\]\(\.\.?/",
-}
+_ALWAYS_ON = (
+    ".cursorrules",
+    ".windsurfrules",
+    ".continuerules",
+    "copilot-instructions.md",
+    "global_rules.md",
+)
 
 
 def _cursor(rule: Rule) -> WayDraft:
@@ -24,19 +21,14 @@ def _cursor(rule: Rule) -> WayDraft:
 
 
 def _copilot(rule: Rule) -> WayDraft:
-    draft = _draft(rule, globs_key="applyTo", by_meaning=True)
-    globs = draft.values.get("globs")
-    if globs and isinstance(globs, list):
-        draft.values["globs"] = [_from_the_top(glob) for glob in globs]
+    return _anchored(_draft(rule, globs_key="applyTo", by_meaning=True))
+
+
+def _anchored(draft: WayDraft) -> WayDraft:
+    listed = draft.values.get("globs")
+    if listed and isinstance(listed, list):
+        draft.values["globs"] = [globs.from_the_top(glob) for glob in listed]
     return draft
-
-
-def _from_the_top(glob: str) -> str:
-    """Copilot's `*.py` means the top folder, where ours means any."""
-    path = glob.removeprefix("!")
-    if "/" in path.rstrip("/") or path.startswith("**") or path == "*":
-        return glob
-    return f"{glob.removesuffix(path)}/{path}"
 
 
 def _kiro(rule: Rule) -> WayDraft:
@@ -59,6 +51,48 @@ def _claude(rule: Rule) -> WayDraft:
     return _draft(rule, always=not rule.get(key).value, globs_key=key)
 
 
+def _cline(rule: Rule) -> WayDraft:
+    if rule.get("paths").value == []:
+        raise NoEquivalent("paths: [] turns it off")
+    return _anchored(_draft(rule, always=not rule.get("paths").value, globs_key="paths"))
+
+
+def _continue(rule: Rule) -> WayDraft:
+    if rule.path.suffix.lower() != ".md":
+        raise NoEquivalent("only markdown rules are read; save each of its rules as a .md file")
+    written = rule.get("regex").texts()
+    if rule.flag("alwaysApply", not written and not rule.get("globs").value):
+        return _draft(rule, always=True)
+    if not written:
+        return _anchored(_draft(rule, globs_key="globs", by_meaning=True))
+    draft = WayDraft()
+    listed = _globs(rule, "globs", draft.lost)
+    content = regexes.usable("regex", written, draft.lost, match_case=True)
+    if not content or (rule.get("globs").value and not listed):
+        raise NoEquivalent("; ".join(draft.lost))
+    draft.values = {"description": rule.description(), "globs": listed, "content": content}
+    draft.lost.append("regex: tried on the text being written, not on the whole file")
+    return _anchored(draft)
+
+
+def _openhands(rule: Rule) -> WayDraft:
+    keywords = literal.keywords(list(rule.get("triggers").words()), whole=True)
+    is_skill = rule.path.name.lower() == "skill.md"
+    if rule.get("paths").value:
+        draft = _draft(rule, globs_key="paths")
+    elif rule.get("inputs").value:
+        raise NoEquivalent("it is a task that asks for inputs, which a way cannot")
+    elif keywords:
+        draft = WayDraft({"description": rule.description(), "pattern": keywords, "pattern_strict": True})
+    else:
+        draft = _draft(rule, always=not is_skill, by_meaning=True)
+    if re.search(r"(?<!\S)!`", rule.body):
+        draft.lost.append("its !`commands` are not run; put them in a macro")
+    if is_skill and any(path != rule.path for path in rule.path.parent.iterdir()):
+        draft.lost.append("the other files of the skill's folder are not copied")
+    return draft
+
+
 # Each tool's converter, and the keys that it accounts for.
 _FORMATS: dict[str, tuple[Callable[[Rule], WayDraft], str]] = {
     "cursor": (_cursor, "alwaysapply globs"),
@@ -66,6 +100,9 @@ _FORMATS: dict[str, tuple[Callable[[Rule], WayDraft], str]] = {
     "kiro": (_kiro, "inclusion filematchpattern"),
     "windsurf": (_windsurf, "trigger globs"),
     "claude": (_claude, "paths globs"),
+    "cline": (_cline, "paths"),
+    "continue": (_continue, "alwaysapply globs regex"),
+    "openhands": (_openhands, "triggers paths type version agent"),
     "hookify": (hookify.convert, "enabled event action pattern conditions tool_matcher"),
 }
 
@@ -75,26 +112,26 @@ def convert(tool: str, rule: Rule, subfolder: str = "") -> WayDraft:
     converter, keys = _FORMATS[tool]
     draft = _draft(rule, always=True) if rule.path.name.lower() in _ALWAYS_ON else converter(rule)
     if subfolder:
-        _confine(draft, subfolder)
+        confine(draft, subfolder)
     known = {*keys.split(), "description", "name"}
     dropped = [key for key, field in rule.fields.items() if field.value and key not in known]
     if dropped:
         draft.lost.append(f"dropped keys: {shorten(', '.join(dropped), 100)}")
     draft.lost += [f"line {problem.line} is dropped ({problem.message})" for problem in rule.problems[:20]]
-    draft.lost += [note for note, regex in _REFERENCES.items() if re.search(regex, rule.body)]
+    draft.body = rule.body
     return draft
 
 
 def _draft(rule: Rule, *, always: bool = False, globs_key: str = "", by_meaning: bool = False) -> WayDraft:
     draft = WayDraft()
     description = rule.description()
-    globs = _globs(rule, globs_key, draft.lost)
+    listed = _globs(rule, globs_key, draft.lost)
     words = ""
-    if by_meaning and description and not always and not globs:
+    if by_meaning and description and not always and not listed:
         words = vocabulary.derive(description, rule.body)
-    if always or globs or words:
+    if always or listed or words:
         trigger = "session-start" if always else ""
-        draft.values = {"description": description, "vocabulary": words, "trigger": trigger, "globs": globs}
+        draft.values = {"description": description, "vocabulary": words, "trigger": trigger, "globs": listed}
     else:
         # Without a trigger, a description would read as a failed attempt to match by meaning.
         draft.values = {"summary": description}
@@ -103,52 +140,17 @@ def _draft(rule: Rule, *, always: bool = False, globs_key: str = "", by_meaning:
 
 
 def _globs(rule: Rule, key: str, lost: list[str]) -> list[str]:
-    globs = []
     texts = [rule.written(key)] if isinstance(rule.get(key).value, dict) else rule.get(key).texts()
-    for glob in chain.from_iterable(map(_separate, texts)):
-        try:
-            if is_regex(glob):
-                raise WaysError(f'"{glob[:80]}" is a regex, not a glob')
-            compile_globs((glob,))
-            globs.append(glob)
-        except WaysError as error:
-            lost.append(f"{key}: {error}")
-    if globs and all(glob.startswith("!") for glob in globs):
-        globs.insert(0, "**")
-    return list(dict.fromkeys(globs))
+    return globs.usable(key, texts, lost)
 
 
-def _separate(text: str) -> list[str]:
-    """Globs however they are listed, with `@(a|b)` and `{a, b}` as `{a,b}`."""
-    text = re.sub(r"@?\(([\w.-]+(?:\|[\w.-]+)+)\)", lambda found: f"{{{found[1].replace('|', ',')}}}", text)
-    text = re.sub(r"\{[^{}]*\}", lambda found: ",".join(map(str.strip, found[0].split(","))), text)
-    globs = []
-    for line in text.split("\n"):
-        for item in split_globs(line.partition(" #")[0]):
-            parts = [part.strip("\"'") for part in item.split()]
-            globs += parts if all("*" in part for part in parts) else [item]
-    return globs
-
-
-def _confine(draft: WayDraft, subfolder: str) -> None:
+def confine(draft: WayDraft, subfolder: str) -> None:
     """A rule folder deep in a monorepo governs only the files beside and below it."""
-    prefix = re.sub(r"[*?\[\]{}!#\\]", r"\\\g<0>", subfolder).replace(",", "?")
-    globs = draft.values.get("globs")
+    prefix = literal.in_glob(subfolder)
+    listed = draft.values.get("globs")
     if draft.values.get("trigger"):
         draft.values |= {"trigger": "", "globs": [f"{prefix}/**"]}
-    elif globs and isinstance(globs, list):
-        draft.values["globs"] = [_under(prefix, glob) for glob in globs]
+    elif listed and isinstance(listed, list):
+        draft.values["globs"] = [globs.under(prefix, glob) for glob in listed]
     elif draft.values:
         draft.lost.append(f"it is no longer limited to {subfolder}/")
-
-
-def _under(prefix: str, glob: str) -> str:
-    negation = "!" if glob.startswith("!") else ""
-    glob = glob.removeprefix("!")
-    path = glob.removeprefix("./").removeprefix("/")
-    if path.startswith(f"{prefix}/"):
-        return negation + path
-    is_at_any_depth = "/" not in glob.rstrip("/") and glob != "**"
-    if is_at_any_depth:
-        path = f"**/{path}"
-    return f"{negation}{prefix}/{path}"

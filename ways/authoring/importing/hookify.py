@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ways.authoring.importing import lookaround
+from ways.authoring.importing import literal, lookaround
 from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 from ways.authoring.lint.triggers import matches_everything
 from ways.base.errors import WaysError
@@ -137,9 +137,8 @@ def _regexes(condition: Condition) -> lookaround.Split:
         raise NoEquivalent(f"{condition} has an empty pattern")
     if condition.operator == "regex_match":
         return lookaround.split(re.sub(r"(?<!\\)\\Z", r"\\z", condition.pattern))
-    literal = re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", condition.pattern)
     # Of hookify's operators, only regex_match ignores case.
-    regex = _LITERALS[condition.operator].format(f"(?-i:{literal})")
+    regex = _LITERALS[condition.operator].format(f"(?-i:{literal.in_regex(condition.pattern)})")
     if condition.operator == "not_contains":
         return lookaround.Split(excluded=[regex])
     return lookaround.Split(regex)

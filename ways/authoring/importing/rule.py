@@ -44,21 +44,31 @@ class Rule:
     def description(self) -> str:
         field = self.get("description")
         text = field.value if isinstance(field.value, str) else self.written("description")
-        printable = "".join(char if char.isprintable() else " " for char in text)
-        return " ".join(printable.split())
+        return one_line(text)
 
 
 @dataclass
 class WayDraft:
     values: dict[str, Value] = field(default_factory=dict)  # the way's frontmatter
     lost: list[str] = field(default_factory=list)  # what had no equivalent
+    body: str = ""
 
 
-def read(path: Path) -> Rule:
+def one_line(text: str) -> str:
+    printable = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(printable.split())
+
+
+def text_of(path: Path) -> str:
     text = files.read_text(path)
     if "\ufffd" in text and "\ufffd".encode() not in path.read_bytes():
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise WaysError(f"line {line} is not UTF-8 text; save the file as UTF-8")
+    return text
+
+
+def read(path: Path) -> Rule:
+    text = text_of(path)
     parts = frontmatter.split(text)
     if not parts:
         return Rule(path, text)

@@ -1,0 +1,27 @@
+"""A nested AGENTS.md, as a way that includes it for its folder."""
+
+from pathlib import Path
+
+from ways.authoring.importing import literal
+from ways.authoring.importing.destination import Destination
+from ways.authoring.importing.rule import NoEquivalent, WayDraft, one_line
+from ways.base import files
+
+_ENTERING = r"^(cd|pushd) |(-C|--prefix|--cwd|--dir|--directory)[ =]"
+
+
+def convert(path: Path, subfolder: str, destination: Destination) -> WayDraft:
+    if not destination.is_shared(path):
+        raise NoEquivalent("git ignores it, so no way includes it")
+    if not files.read_text(path).strip():
+        raise NoEquivalent("it has no text")
+    if "#" in subfolder:
+        raise NoEquivalent("include: would take the # in its path for a heading")
+    draft = WayDraft(body=f"For work under `{one_line(subfolder)}/`:")
+    draft.values = {
+        "globs": f"{literal.in_glob(subfolder)}/**",
+        "commands": rf"""({_ENTERING})["']?(\./|/[^"' ]*/)?{literal.in_regex(subfolder)}([/"' ]|$)""",
+        **destination.only_here(),
+        "include": destination.include_path(path),
+    }
+    return draft

@@ -1,0 +1,122 @@
+"""The files that a rule pulls in, each in its own tool's syntax."""
+
+import os
+import re
+from collections import deque
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import unquote
+
+from ways.authoring.importing import code, rule
+from ways.authoring.importing.destination import Destination
+from ways.authoring.importing.rule import WayDraft
+from ways.authoring.importing.sources import RuleFile
+from ways.base import files, git_ignore, tree
+from ways.base.errors import WaysError
+from ways.hosts import registry
+
+_MOST = 200  # references that are followed from one rule
+_AT = r"(?<![^\s(])@((?:\\ |[\w./~-]){1,500})"
+_LINK = r"\]\((?!\w+:|#|//)([^\s()#]{1,500})[^()\n]{0,200}\)"
+_SYNTAX = {
+    "cursor": (_AT, r"\]\(mdc:([^\s()#]{1,500})[^()\n]{0,200}\)"),
+    "windsurf": (_AT,),
+    "kiro": (r"#\[\[file:([^\]\n]{1,500})\]\]",),
+    "copilot": (r"#file:([\w./~-]{1,500})", _LINK),
+    "claude": (_AT,),
+}
+_LOOKS_LIKE_A_FILE = re.compile(r"\.[a-z]{1,4}$")
+
+
+def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
+    """Each file joins the way while the way still fits in one answer."""
+    host = registry.DEFAULT
+    room = host.CAP - host.size(draft.body) - 500
+    included = []
+    for written, path in _reachable(draft, found, destination):
+        try:
+            text = rule.text_of(path)
+        except (OSError, WaysError) as error:
+            draft.lost.append(f"{written} is not included: {files.cause(error)}")
+            continue
+        size = host.size(text) + len(written) + 50
+        if size > room:
+            draft.lost.append(f"{written} is not included: the way would not fit in one answer")
+            continue
+        room -= size
+        if "#" in str(path) or (destination.is_personal and path.is_relative_to(destination.top)):
+            # A personal way is read in every project, and must not follow later changes to this one.
+            draft.body = f"{draft.body.rstrip()}\n\n{written}:\n\n{text}"
+        elif text.strip():
+            included.append(destination.include_path(path))
+    draft.values["include"] = included
+    if found.tool != "copilot" and re.search(r"\]\(\.\.?/", draft.body):
+        draft.lost.append("relative links now start from the way's folder")
+
+
+def imports(path: Path, destination: Destination) -> list[Path]:
+    """What a CLAUDE.md loads with `@path`, directly or through another file."""
+    draft = WayDraft(body=files.read_text(path))
+    return [target for _, target in _reachable(draft, RuleFile(path, "claude"), destination)]
+
+
+def _reachable(draft: WayDraft, found: RuleFile, destination: Destination) -> Iterator[tuple[str, Path]]:
+    pending = deque((written, found.path) for written in _written(found.tool, draft.body))
+    seen = {Path(os.path.realpath(found.path))}
+    for _ in range(_MOST):
+        if not pending:
+            return
+        written, referrer = pending.popleft()
+        path = _locate(written, referrer, found, destination)
+        if not path:
+            if _LOOKS_LIKE_A_FILE.search(written):
+                draft.lost.append(f"{written} is not included: there is no such file")
+        elif not _is_allowed(path, found, destination):
+            draft.lost.append(f"{written} is not included: it is outside the project, or git ignores it")
+        elif path not in seen:
+            seen.add(path)
+            yield written, path
+            if found.tool == "claude":
+                pending += ((further, path) for further in _written_in(path))
+    if pending:
+        draft.lost.append(f"only its first {_MOST} references are followed")
+
+
+def _written(tool: str, text: str) -> list[str]:
+    if tool not in _SYNTAX or not any(re.search(regex, text) for regex in _SYNTAX[tool]):
+        return []
+    prose = code.read(text).prose
+    found = [written for regex in _SYNTAX[tool] for written in re.findall(regex, prose)]
+    return list(dict.fromkeys(unquote(written).replace("\\ ", " ").strip().rstrip(".") for written in found))
+
+
+def _written_in(path: Path) -> list[str]:
+    try:
+        return _written("claude", files.read_text(path))
+    except (OSError, WaysError):
+        return []
+
+
+def _locate(written: str, referrer: Path, found: RuleFile, destination: Destination) -> Path | None:
+    workspace = destination.project / found.subfolder
+    if found.tool == "claude":
+        starts = [referrer.parent]
+    elif destination.is_personal and not found.path.is_relative_to(destination.top):
+        starts = [referrer.parent]  # the project that the import runs in is nothing to such a rule
+    elif found.tool == "copilot":
+        starts = [referrer.parent, workspace]
+    else:
+        starts = [workspace, referrer.parent, destination.project]
+    if "\0" in written:
+        return None
+    options = [start / os.path.expanduser(written) for start in starts]
+    if found.tool != "claude":
+        options += [start / written.lstrip("/") for start in starts]
+    return next((Path(os.path.realpath(option)) for option in options if os.path.isfile(option)), None)
+
+
+def _is_allowed(path: Path, found: RuleFile, destination: Destination) -> bool:
+    """A personal rule has no project, so it reaches the markdown beside and below it."""
+    if destination.is_personal and not found.path.is_relative_to(destination.top):
+        return tree.has_suffix(path.name, ".md", ".mdc") and not tree.leaves(path, found.path.parent)
+    return destination.is_shared(path) and not git_ignore.is_ignored(destination.top, path)
