@@ -287,3 +287,12 @@ def test_personal_finds_the_users_own_rules(author, box):
     assert live["copilot/c"].include == ("~/.copilot/instructions/more.md",)
     assert live["kiro/sums"].include == ()
     assert {rule["status"] for rule in author.json("import", "--personal")["rules"]} == {"unchanged"}
+
+
+def test_an_import_run_in_the_home_folder_includes_no_secret(box):
+    box.write(box.home / "keys.txt", "secret")
+    box.write(box.home / ".kiro/steering/more/sums.md", "---\ninclusion: manual\n---\nText")
+    box.write(box.home / KIRO, "#[[file:keys.txt]] #[[file:../../keys.txt]] #[[file:more/sums.md]]")
+    box.ways("author", "import", "--personal", cwd=box.home)
+    way = layers.load(Project(box.project)).live["kiro/style"]
+    assert way.include == ("~/.kiro/steering/more/sums.md",) and "secret" not in way.body

@@ -45,7 +45,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = Path(os.path.realpath(current_project().nearest))
     root = layer.personal() if args.personal else trust.project_layer(project)
-    outcomes = bring(args.paths, Destination(root, project), args.dry_run)
+    top = Path(os.path.realpath(current_project().checkout))
+    outcomes = bring(args.paths, Destination(root, project, top), args.dry_run)
     tools = {outcome.tool for outcome in outcomes if outcome.id}
     if args.personal:
         tools.discard("hookify")

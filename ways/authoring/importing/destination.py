@@ -15,15 +15,16 @@ from ways.base.layer import Layer
 class Destination:
     root: Layer
     project: Path  # with no links in its path
+    top: Path  # of the checkout, which is above the project's folder if that has nested ways
 
     @property
     def is_personal(self) -> bool:
         return self.root.name == "personal"
 
     @property
-    def top(self) -> Path:
-        """Of the checkout, which is above the project's folder if that has nested ways."""
-        return self.root.top or self.project
+    def holds_home(self) -> bool:
+        """Then being inside the project does not make a file the project's."""
+        return Path(os.path.realpath(places.home())).is_relative_to(self.top)
 
     @cached_property
     def ignored(self) -> frozenset[str]:
@@ -39,7 +40,7 @@ class Destination:
         return True
 
     def include_path(self, path: Path) -> str:
-        if path.is_relative_to(self.top):
+        if path.is_relative_to(self.top) and not (self.is_personal and self.holds_home):
             return str(path.relative_to(self.top))
         return places.pretty(path)
 

@@ -15,8 +15,6 @@ def convert(path: Path, subfolder: str, destination: Destination) -> WayDraft:
         raise NoEquivalent("git ignores it, so no way includes it")
     if not files.read_text(path).strip():
         raise NoEquivalent("it has no text")
-    if "#" in subfolder:
-        raise NoEquivalent("include: would take the # in its path for a heading")
     draft = WayDraft(body=f"For work under `{one_line(subfolder)}/`:")
     draft.values = {
         "globs": f"{literal.in_glob(subfolder)}/**",

@@ -1,6 +1,7 @@
 """The sections of a root CLAUDE.md or AGENTS.md that could be ways."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,7 @@ from ways.hosts import registry
 
 LONG = 4_000  # characters, from which a file's sections are offered unasked
 _TEXT_PER_TRIGGER = 600  # a section with fewer triggers is mostly about something else
+_POINTS_ELSEWHERE = re.compile(r"(?i)#* *(see also|(cross.)?references|further reading|related)\b")
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 
 
@@ -33,9 +35,11 @@ class Offer:
     def lines(self) -> tuple[int, int]:
         return self.section.line, self.section.line + self.section.text.count("\n")
 
-    def overlaps(self, other: "Offer") -> bool:
-        shares_lines = self.lines[0] <= other.lines[1] and other.lines[0] <= self.lines[1]
-        return shares_lines and self.found.path == other.found.path
+    def repeats(self, other: "Offer") -> bool:
+        """Whether they share lines of one file, or two files have the same text."""
+        if self.found.path != other.found.path:
+            return self.section.text == other.section.text
+        return self.lines[0] <= other.lines[1] and other.lines[0] <= self.lines[1]
 
 
 def root_files(destination: Destination) -> list[Path]:
@@ -47,16 +51,15 @@ def root_files(destination: Destination) -> list[Path]:
 
 
 def unasked(destination: Destination) -> list[Offer]:
-    """Those of the long files. Of two sections with the same text, the loaded one is offered."""
-    found: dict[str, Offer] = {}
+    """Those of the long files. CLAUDE.md's come first, since it is the one that is sure to be loaded."""
+    found = []
     for path in root_files(destination):
         if _is_users(path) != destination.is_personal:
             continue
         with suppress(OSError, WaysError):
             if len(files.read_text(path)) >= LONG:
-                for offer in of_file(path, "", destination):
-                    found.setdefault(offer.section.text, offer)
-    return list(found.values())
+                found += of_file(path, "", destination)
+    return found
 
 
 def of_file(path: Path, heading: str, destination: Destination) -> list[Offer]:
@@ -96,8 +99,10 @@ def convert(offer: Offer, destination: Destination) -> WayDraft:
     draft = WayDraft({"commands": commands, "globs": globs})
     if not _is_users(path):
         draft.values |= destination.only_here()
+    if offer.section.parents[1:]:  # a heading such as "Details" says little by itself
+        draft.body = f"Under {' > '.join(offer.section.parents)}:\n\n"
     if offer.is_loaded:
-        draft.body = offer.section.text
+        draft.body += offer.section.text
         references.expand(draft, RuleFile(path, "claude"), destination)
     else:
         draft.values["include"] = f"{destination.include_path(path)}#{offer.heading}"
@@ -151,6 +156,8 @@ def _own_texts(every: Sequence[Section]) -> Iterator[str]:
 def _is_specific(text: str, path: Path, destination: Destination) -> bool:
     if not text.partition("\n")[2].strip():
         return True  # a bare heading stands or falls with its subsections
+    if _POINTS_ELSEWHERE.match(text):
+        return False
     commands, globs = _triggers(text, path, destination)
     return (len(commands) + len(globs)) * _TEXT_PER_TRIGGER >= len(text)
 

@@ -99,7 +99,7 @@ class _Run:
             self.add_offer(offer, is_taken=True)
 
     def add_offer(self, offer: Offer, is_taken: bool) -> None:
-        if any(offer.overlaps(other) for other in self.offered):
+        if any(offer.repeats(other) for other in self.offered):
             return
         self.offered.append(offer)
         result = self._result(offer.found, partial(offers.convert, offer, self.destination), is_taken)

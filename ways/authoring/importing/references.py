@@ -44,7 +44,7 @@ def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
             draft.lost.append(f"{written} is not included: the way would not fit in one answer")
             continue
         room -= size
-        if "#" in str(path) or (destination.is_personal and path.is_relative_to(destination.top)):
+        if destination.is_personal and not _has_no_project(found, destination):
             # A personal way is read in every project, and must not follow later changes to this one.
             draft.body = f"{draft.body.rstrip()}\n\n{written}:\n\n{text}"
         elif text.strip():
@@ -101,7 +101,7 @@ def _locate(written: str, referrer: Path, found: RuleFile, destination: Destinat
     workspace = destination.project / found.subfolder
     if found.tool == "claude":
         starts = [referrer.parent]
-    elif destination.is_personal and not found.path.is_relative_to(destination.top):
+    elif _has_no_project(found, destination):
         starts = [referrer.parent]  # the project that the import runs in is nothing to such a rule
     elif found.tool == "copilot":
         starts = [referrer.parent, workspace]
@@ -115,8 +115,13 @@ def _locate(written: str, referrer: Path, found: RuleFile, destination: Destinat
     return next((Path(os.path.realpath(option)) for option in options if os.path.isfile(option)), None)
 
 
+def _has_no_project(found: RuleFile, destination: Destination) -> bool:
+    is_elsewhere = not found.path.is_relative_to(destination.top)
+    return destination.holds_home or (destination.is_personal and is_elsewhere)
+
+
 def _is_allowed(path: Path, found: RuleFile, destination: Destination) -> bool:
-    """A personal rule has no project, so it reaches the markdown beside and below it."""
-    if destination.is_personal and not found.path.is_relative_to(destination.top):
+    """A rule with no project reaches the markdown beside and below it."""
+    if _has_no_project(found, destination):
         return tree.has_suffix(path.name, ".md", ".mdc") and not tree.leaves(path, found.path.parent)
     return destination.is_shared(path) and not git_ignore.is_ignored(destination.top, path)
