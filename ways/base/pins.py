@@ -46,8 +46,8 @@ def projects() -> Iterator[Path]:
             yield Path(json.loads(path.read_bytes())["project"])
 
 
-def save(project: Path) -> None:
-    _write(project, {name: _digest(project / name) for name in contents(project)})
+def save(project: Path, pinned_as: Path | None = None) -> None:
+    _write(project, {name: digest(project / name) for name in contents(project)}, pinned_as or project)
 
 
 def upgrade(project: Path) -> None:
@@ -55,22 +55,22 @@ def upgrade(project: Path) -> None:
     with suppress(*_DAMAGED):
         record = json.loads(_pin_file(project).read_bytes())
         if record["format"] < FORMAT:
-            _write(project, dict(record["files"]))
+            _write(project, dict(record["files"]), project)
 
 
-def _write(project: Path, digests: dict[str, str]) -> None:
+def _write(project: Path, digests: dict[str, str], pinned_as: Path) -> None:
     frontmatter_digests = {}
-    for name, digest in digests.items():
-        is_as_pinned = _is_markdown(name) and digest == _digest(project / name)
+    for name, pinned in digests.items():
+        is_as_pinned = _is_markdown(name) and pinned == digest(project / name)
         if is_as_pinned:
             frontmatter_digests[name] = _frontmatter_digest(project / name)
     record = {
         "format": FORMAT,
-        "project": os.path.realpath(project),
+        "project": os.path.realpath(pinned_as),
         "files": digests,
         "frontmatter": frontmatter_digests,
     }
-    files.write(_pin_file(project), json.dumps(record, indent=1), 0o600)
+    files.write(_pin_file(pinned_as), json.dumps(record, indent=1), 0o600)
 
 
 def is_litter(name: str) -> bool:
@@ -134,7 +134,7 @@ class Comparison:
         return folders, sorted(name for name in names if _is_markdown(name) or self._differs(name))
 
     def _differs(self, name: str) -> bool:
-        return self._record["files"].get(name) != _digest(self._project / name)
+        return self._record["files"].get(name) != digest(self._project / name)
 
     def _frontmatter_differs(self, name: str) -> bool:
         if not self._differs(name):
@@ -205,11 +205,11 @@ def _frontmatter_digest(path: Path) -> str:
     except FileNotFoundError:
         return ""
     except (OSError, WaysError):
-        return _digest(path)
+        return digest(path)
     return hashlib.sha256(parts.block.encode()).hexdigest() if parts else ""
 
 
-def _digest(path: Path) -> str:
+def digest(path: Path) -> str:
     try:
         if not path.is_file():
             return "not a file"

@@ -41,6 +41,10 @@ def cache() -> Path:
     return _base("XDG_CACHE_HOME", ".cache") / "ways"
 
 
+def pack_store() -> Path:
+    return cache() / "packs"
+
+
 def error_log() -> Path:
     return state() / "errors.log"
 

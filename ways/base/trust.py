@@ -7,7 +7,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple
 
-from ways.base import pins, places, trust_list, worktree
+from ways.base import pack_trust, pins, places, trust_list, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
 from ways.base.project import every_nested, project_around
@@ -36,6 +36,8 @@ def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None)
     """Why a script of this layer may not run, or None if it may."""
     if layer.trusted_by_default:
         return None
+    if layer.pack:
+        return _pack_refusal(script, layer, compared or pack_comparison(layer))
     folder, top = layer.folder, layer.top
     if folder is None or top is None:
         cause = f"{places.pretty(script)} was not run, because nothing vouches for its folder"
@@ -61,6 +63,38 @@ def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None)
         return Refusal("held", note, cause, fix)
     adopt_older_pins([vouched.listed])
     return None
+
+
+def _pack_refusal(script: Path, pack: Layer, compared: pins.Comparison | None) -> Refusal | None:
+    """A pack's scripts are always pinned, however its project is trusted."""
+    name = f"{os.path.relpath(script, pack.path)} of the pack {pack.pack}"
+    fix = f"read {places.pretty(script)}, then run `{command_for(pack)}`"
+    if compared is None:
+        note = "Note: this way's macro was skipped (its pack is not trusted)"
+        return Refusal("untrusted", note, f"{name} was not run, because that pack is not trusted", fix)
+    changed = compared.changed_for(script)
+    if not changed:
+        return None
+    note = "Note: this way's macro was skipped (it changed after its pack was trusted)"
+    cause = f"{name} is held: {changed.removeprefix('.claude/ways/')} changed since you trusted that pack"
+    return Refusal("held", note, cause, fix)
+
+
+def pack_comparison(pack: Layer) -> pins.Comparison | None:
+    """None if the pack has not been trusted, or its project is not."""
+    project = None
+    if pack.top:
+        vouched = _voucher(pack.top, pack.under)
+        if not vouched:
+            return None
+        project = vouched.pinned_as
+    if not pack_trust.is_pinned(pack, project):
+        return None
+    return pack_trust.comparison(pack, project)
+
+
+def command_for(pack: Layer) -> str:
+    return f"ways trust {quote(str(pack.top))}" if pack.top else "ways trust --personal"
 
 
 def _unvouched(name: str, folder: Path, top: Path) -> Refusal:
@@ -182,3 +216,7 @@ def revoke(project: Path) -> None:
     if trust_list.is_listed(project):
         trust_list.edit(project, listed=False, pinned=False)
     _forget_pins(project)
+    if project.is_dir():
+        for folder in covered_by(project):
+            if not is_trusted(folder):
+                pack_trust.forget(folder)

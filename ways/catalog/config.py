@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ways.base import files, places
+from ways.base import files, layer, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.scope import Scope
 from ways.base.tree import leaves
-from ways.catalog import fields, parse, toggles
+from ways.catalog import fields, packs, parse, toggles
 from ways.catalog.fields import Field, Problem
+from ways.catalog.packs import Pack
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
 PERSONAL_ONLY = ("model",)
@@ -42,6 +43,7 @@ class Config:
     refire_backoff: float = 2.0
     disabled_domains: tuple[str, ...] = ()
     ways: tuple[tuple[Path, dict[str, bool]], ...] = ()  # toggles by file, the project's first
+    packs: tuple[Pack, ...] = ()  # the nearest file's first
     problems: tuple[Problem, ...] = ()
 
     def why_off(self, way_id: str) -> str | None:
@@ -83,19 +85,20 @@ _READERS: dict[str, Callable[[Field], Any]] = {
     "disabled_domains": lambda field: tuple(word.lower() for word in field.words()),
     "refire_presets": Field.mapping,
     "ways": Field.mapping,
+    "packs": Field.mapping,
 }
 
 
 def personal() -> Config:
-    return _apply(Config(), places.personal_config(), personal=True)
+    return _apply(Config(), layer.personal())
 
 
-def with_project(config: Config, layer: Layer) -> Config:
-    path = layer.config_file
-    if leaves(path, layer.confined_to):
+def with_project(config: Config, owner: Layer) -> Config:
+    path = owner.config_file
+    if leaves(path, owner.confined_to):
         problem = Problem(path, 1, "this link leaves an untrusted project, so it is ignored")
         return replace(config, problems=(*config.problems, problem))
-    return _apply(config, path, personal=False)
+    return _apply(config, owner)
 
 
 def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:
@@ -109,13 +112,14 @@ def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:
     return fields.read_document(text, path)
 
 
-def _apply(config: Config, path: Path, personal: bool) -> Config:
+def _apply(config: Config, owner: Layer) -> Config:
+    path = owner.config_file
     written, problems = read_file(path)
     values: dict[str, Any] = {}
     for key, entry in written.items():
         if key in _READ_ELSEWHERE:
             continue
-        refusal = _refusal(key, personal)
+        refusal = _refusal(key, personal=owner.name == "personal")
         if refusal:
             problems.append(Problem(path, entry.line, refusal))
         elif entry.value != "":
@@ -137,7 +141,9 @@ def _apply(config: Config, path: Path, personal: bool) -> Config:
     switches = entries("ways", _switch)
     if switches:
         values["ways"] = ((path, switches), *config.ways)
-    return replace(config, problems=(*config.problems, *problems), **values)
+    recorded, skipped = packs.read(owner, values.get("packs", {}))
+    values["packs"] = (*recorded, *config.packs)
+    return replace(config, problems=(*config.problems, *problems, *skipped), **values)
 
 
 def _fraction(field: Field) -> float:

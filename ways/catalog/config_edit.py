@@ -13,7 +13,7 @@ from ways.catalog import fields
 from ways.catalog.fields import Field
 
 Keys: TypeAlias = tuple[str, ...]  # a key, after those that it is nested in
-Setting: TypeAlias = bool | list[str]
+Setting: TypeAlias = bool | str | list[str]
 
 _BOM = "\ufeff"
 _TYPED_WORDS = (*fields.YES, *fields.NO, "null", "y", "n")
@@ -227,10 +227,14 @@ def _quoted(text: str) -> str:
 def _written(setting: Setting) -> str:
     if isinstance(setting, bool):
         return str(setting).lower()
+    if isinstance(setting, str):
+        return _quoted(setting)
     return f"[{', '.join(map(_quoted, setting))}]"
 
 
 def _as_read(setting: Setting) -> str | list[str]:
+    if isinstance(setting, str):
+        return setting
     return _written(setting) if isinstance(setting, bool) else sorted(set(setting))
 
 

@@ -44,6 +44,7 @@ class _Settings:
     config: Config
     own_config: Config
     roots: tuple[Layer, ...]
+    packs: dict[Layer, Scan]  # the store's folders never change, so no event looks at them
 
 
 @dataclass
@@ -82,7 +83,7 @@ def load(project: Project) -> Catalog:
         if not slot.settings or slot.settings.watch.changed():
             slot.settings = _settings(project)
             slot.catalog = None
-        scans = tuple(map(_current, slot.settings.roots))
+        scans = (*map(_current, slot.settings.roots), *slot.settings.packs.values())
         if not slot.catalog or slot.catalog.scans != scans:
             slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
         return slot.catalog
@@ -104,14 +105,21 @@ def _settings(project: Project) -> _Settings:
         config = configuration.with_project(config, configured)
         if not configured.confined_to:
             own_config = configuration.with_project(own_config, configured)
-    return _Settings(watch, config, own_config, tuple(roots))
+    if config.packs:
+        watch.add(places.pack_store())  # a sync or a wipe changes this one folder
+    packs = {}
+    for pack in config.packs:
+        if pack.is_synced:
+            packs[pack.layer] = _current(pack.layer)
+        else:
+            config = replace(config, problems=(*config.problems, pack.unsynced()))
+    return _Settings(watch, config, own_config, tuple(roots), packs)
 
 
 def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     """The catalog with those holds put back that an untrusted project's ways or config took away."""
-    scans = tuple(
-        found for root, found in zip(settings.roots, catalog.scans, strict=True) if not root.confined_to
-    )
+    roots = (*settings.roots, *settings.packs)
+    scans = tuple(found for root, found in zip(roots, catalog.scans, strict=True) if not root.is_strangers)
     below = catalog
     if scans != catalog.scans:
         below = merge(catalog.project, settings.own_config, scans)

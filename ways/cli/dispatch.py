@@ -29,6 +29,11 @@ COMMANDS = {
     "untrust": "ways.cli.untrust",
     "enable": "ways.cli.enable",
     "disable": "ways.cli.disable",
+    "pack add": "ways.cli.pack_add",
+    "pack list": "ways.cli.pack_list",
+    "pack update": "ways.cli.pack_update",
+    "pack remove": "ways.cli.pack_remove",
+    "pack sync": "ways.cli.pack_sync",
     "author new": "ways.cli.author_new",
     "author lint": "ways.cli.author_lint",
     "author test": "ways.cli.author_test",
@@ -42,7 +47,10 @@ COMMANDS = {
     "completion": "ways.cli.completion",
     "hook": "ways.cli.hook",
 }
-_GROUPS = {"author": "Write, check and import ways."}
+_GROUPS = {  # each with its help and example
+    "pack": ("Share ways through git repositories.", "ways pack list"),
+    "author": ("Write, check and import ways.", "ways author lint"),
+}
 _FLOATING = ("--json", "--dry-run", "--no-workspace-macros")  # also accepted before the command
 
 
@@ -76,7 +84,7 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
     for words in [only] if only else COMMANDS:
         group, _, name = words.rpartition(" ")
         if group not in levels:
-            holder = _add(levels[""], group, _GROUPS[group], f"ways {group} lint")
+            holder = _add(levels[""], group, *_GROUPS[group])
             levels[group] = holder.add_subparsers(metavar="COMMAND", required=True)
         module = import_module(COMMANDS[words])
         command = _add(levels[group], name, module.__doc__ or "", module.EXAMPLE)

@@ -27,6 +27,8 @@ def _row(way: dict[str, Any]) -> list[str]:
     notes = []
     if way["state"] != "on":
         notes.append(paint(way["state"], "yellow"))
+    if way["pack"]:
+        notes.append(f"pack {way['pack']}")
     if way["hold"]:
         notes.append("holds")
     if way["precheck"]:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ways.base import trust
+from ways.base import pack_trust, trust
 from ways.base.errors import WaysError
 from ways.cli.output import say
 from ways.cli.trust import project_at
@@ -12,9 +12,14 @@ EXAMPLE = "ways untrust ~/src/app"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", metavar="PATH", help="the project (default: this one)")
+    parser.add_argument("--personal", action="store_true", help="your own packs, and no project")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.personal:
+        pack_trust.forget(None)
+        say("Your own packs are no longer trusted.")
+        return 0
     project = project_at(args.path)
     was_trusted = trust.is_trusted(project)
     trust.revoke(project)

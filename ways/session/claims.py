@@ -114,7 +114,7 @@ def _add_check(wanted: dict[str, Claim], match: Match, record: Record, catalog: 
         return
     wanted[check.id] = Claim(match, anchored=distance >= ANCHOR_DISTANCE)
     way = nested.live_way(check.base_id, catalog)
-    would_spend_hold = check.base_id in catalog.guarded and check.layer.confined_to
+    would_spend_hold = check.base_id in catalog.guarded and check.layer.is_strangers
     if way and not showing and not would_spend_hold:
         wanted.setdefault(way.id, Claim(replace(match, way=way, trigger="check")))
 

@@ -109,14 +109,23 @@ class Library:
             owner = _owner(path)
             if not owner:
                 return ""  # the person named a file that is no project's
-            source = trust.project_layer(owner)
+            source = self._pack_at(owner) or trust.project_layer(owner)
         compared = None
-        if source.folder:
+        if source.folder and not source.pack:
             if source.folder not in self._pins:
                 self._pins[source.folder] = trust.comparison(source.folder)
             compared = self._pins[source.folder]
         refused = trust.refusal(path, source, compared)
         return refused.notice if refused else ""
+
+    def _pack_at(self, folder: Path) -> Layer | None:
+        """The trusted pack that has this folder of the store."""
+        if folder.parent != places.pack_store():
+            return None
+        from ways.catalog import layers  # slow to import, and few macros are a pack's
+
+        found = [pack.layer for pack in layers.load(self.project).config.packs if pack.entry == folder]
+        return next(filter(trust.pack_comparison, found), None)
 
 
 def check_name(name: str) -> None:

@@ -19,6 +19,7 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
     return {
         "id": way.id,
         "layer": way.layer.name,
+        "pack": way.layer.pack or None,
         "path": str(way.path),
         "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
         "triggers": way.triggers(),
@@ -27,6 +28,7 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "precheck": bool(way.precheck),
         "scope": way.scope or catalog.config.default_scope,
         "shadows": [
-            {"layer": lower.layer.name, "path": str(lower.path)} for lower in catalog.shadowed.get(way.id, ())
+            {"layer": lower.layer.label, "path": str(lower.path)}
+            for lower in catalog.shadowed.get(way.id, ())
         ],
     }

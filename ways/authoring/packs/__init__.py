@@ -1,0 +1,1 @@
+"""Fetching packs, and changing the record of them."""

@@ -1,0 +1,166 @@
+"""The user's own git, in a scratch repository, with everything off by which a pack could run a program."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from shlex import quote
+from tempfile import TemporaryDirectory
+
+from ways.base import places, process, tree, worktree
+from ways.base.errors import WaysError
+from ways.catalog import pack_source
+from ways.catalog.packs import Pack
+
+TIMEOUT = 300.0  # seconds, for one command
+_OUTPUT_BYTES = 64 << 20
+_SETTINGS = (
+    "core.hooksPath=/dev/null",
+    "core.fsmonitor=false",
+    "core.symlinks=true",
+    "core.sparseCheckout=false",
+    "gc.auto=0",
+    "maintenance.auto=false",
+    "protocol.ext.allow=never",
+    "submodule.recurse=false",
+)
+# These outrank the pack's own attributes: no filter runs, and each file is written as it was committed.
+_ATTRIBUTES = "* -filter -text -ident -working-tree-encoding\n"
+# Git sets these for its hooks, from which `ways pack sync` may be run. They name the caller's repository.
+_OF_ANOTHER_REPOSITORY = re.compile(
+    "GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE"
+    "|PREFIX|SHALLOW_FILE|GRAFT_FILE|QUARANTINE_PATH|DEFAULT_HASH)"
+)
+_FIXED = {"GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1", "LC_ALL": "C"}
+_LOGIN = re.compile(r"(?<=://)[^/\s]*@")
+_SHORT_COMMIT = re.compile(r"[0-9a-fA-F]{4,63}")
+_SHA256_DIGITS = 64
+
+
+class Refused(WaysError):
+    """Git ran, and failed."""
+
+
+def _run(pack: Pack, folder: Path, *words: str, timeout: float = TIMEOUT) -> str:
+    env = {name: value for name, value in os.environ.items() if not _OF_ANOTHER_REPOSITORY.fullmatch(name)}
+    argv = ["git"]
+    for setting in _SETTINGS:
+        argv += ["-c", setting]
+    result = process.run([*argv, *words], cwd=folder, env=env | _FIXED, timeout=timeout, limit=_OUTPUT_BYTES)
+    if result.ended == "unstarted":
+        raise WaysError("git could not be started; install it, or put it on your PATH")
+    if result.ended == "flood":
+        raise WaysError(f"{pack.url} has too many files or refs; keep the pack in a smaller repository")
+    check = f"see that `git ls-remote {quote(pack.location)}` works without asking anything"
+    if result.ended:
+        raise WaysError(f"{pack.url} did not answer in {timeout:g} s; {check}")
+    if result.code:
+        said = _LOGIN.sub("", result.stderr).strip().partition("\n")[0][:300]
+        raise Refused(f"git could not read {pack.url} ({said}); {check}")
+    return result.stdout
+
+
+def _address(pack: Pack) -> str:
+    if not pack_source.is_local(pack.url):
+        return pack.url_with_login
+    real = Path(os.path.realpath(pack.location))
+    top = pack.owner.top
+    # A clone can bring a bare repository, with a config of its own, but never a `.git`.
+    if top and not os.path.lexists(real / ".git"):
+        checkouts = (top, worktree.main_checkout(top) or top)
+        if not all(tree.leaves(real, checkout) for checkout in checkouts):
+            raise WaysError(f"{pack.url} is in this project and is not a checkout; give a repository's URL")
+    return str(real)
+
+
+def latest(pack: Pack, timeout: float = TIMEOUT) -> str | None:
+    """The commit that the pack's ref names now. None if the ref can only be a shortened commit."""
+    if pack_source.is_commit(pack.ref):
+        return pack.ref.lower()
+    commits = {}
+    for line in _run(pack, Path("/"), "ls-remote", "--", _address(pack), timeout=timeout).splitlines():
+        commit, _, name = line.partition("\t")
+        commits[name] = commit
+    ref = pack.ref or "HEAD"
+    for name in (ref, f"refs/tags/{ref}", f"refs/heads/{ref}"):
+        if name in commits:
+            return pack_source.commit(commits.get(name + "^{}", commits[name]))
+    if _SHORT_COMMIT.fullmatch(ref):
+        return None
+    if not pack.ref:
+        raise WaysError(f"{pack.url} has no default branch; commit to it, or name a branch with URL@REF")
+    raise WaysError(f"{pack.url} has no branch or tag {ref}; name one that it has")
+
+
+class Clone:
+    """One commit of a pack's repository, with no files checked out."""
+
+    def __init__(self, pack: Pack, folder: Path) -> None:
+        self._pack = pack
+        self._folder = folder
+        self.scratch = folder.parent  # on the store's file system, and removed with the clone
+        self.commit = ""
+
+    def _git(self, *words: str) -> str:
+        return _run(self._pack, self.scratch, f"--git-dir={self._folder}", *words)
+
+    def fetch(self, wanted: str) -> None:
+        """`wanted` is a commit, whole or shortened."""
+        options = ["--object-format=sha256"] if len(wanted) == _SHA256_DIGITS else []
+        self._git("init", "--quiet", "--bare", "--template=", *options)
+        (self._folder / "info").mkdir(exist_ok=True)
+        (self._folder / "info" / "attributes").write_text(_ATTRIBUTES)
+        fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
+        address = _address(self._pack)
+        if not pack_source.is_commit(wanted) or not self._succeeds(
+            *fetch, "--depth=1", "--", address, wanted
+        ):
+            self._git(*fetch, "--", address, *self._every_ref())
+        try:
+            self.commit = self._git("rev-parse", "--verify", "--quiet", wanted + "^{commit}").strip()
+        except Refused:
+            self.commit = ""
+        if not self.commit.startswith(wanted.lower()):
+            fix = "choose another with `ways pack update` or URL@REF"
+            raise WaysError(f"{self._pack.url} has no commit {wanted}; {fix}")
+
+    def _succeeds(self, *words: str) -> bool:
+        try:
+            self._git(*words)
+        except Refused:
+            return False
+        return True
+
+    def _every_ref(self) -> list[str]:
+        """For a server that will not send a commit by its hash."""
+        refspecs = ["+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*"]
+        if self._pack.ref.startswith("refs/"):
+            refspecs.append(f"+{self._pack.ref}:refs/all/named")
+        return refspecs
+
+    def sizes(self) -> dict[str, int]:
+        """Of every file, by its path. A submodule is not one."""
+        sizes = {}
+        for row in self._git("ls-tree", "-r", "-l", "-z", self.commit).split("\0")[:-1]:
+            facts, _, name = row.partition("\t")
+            _, kind, _, size = facts.split()
+            if kind == "blob":
+                sizes[name] = int(size)
+        return sizes
+
+    def write_out(self, path: str, target: Path) -> None:
+        """Git refuses a tree that holds `..` or `.git`, and writes through no link."""
+        target.mkdir(parents=True)
+        inside = "" if path == "." else path
+        self._git(f"--work-tree={target}", "read-tree", f"{self.commit}:{inside}")
+        self._git(f"--work-tree={target}", "checkout-index", "--all")
+
+
+@contextmanager
+def fetched(pack: Pack, wanted: str) -> Iterator[Clone]:
+    places.pack_store().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix=".draft-", dir=places.pack_store()) as scratch:
+        clone = Clone(pack, Path(scratch) / "git")
+        clone.fetch(wanted)
+        yield clone

@@ -1,0 +1,99 @@
+"""A pack as a config file records it, and its place in the store."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ways.base import layer, places, worktree
+from ways.base.errors import WaysError
+from ways.base.layer import Layer
+from ways.catalog import pack_source
+from ways.catalog.fields import Field, Problem
+
+MAX_PACKS = 100  # in one file
+KEYS = ("url", "ref", "path", "commit")
+_NAME = re.compile(r"[a-z0-9_][a-z0-9._-]{0,99}")
+
+
+@dataclass(frozen=True)
+class Pack:
+    owner: Layer  # whose config records it
+    name: str
+    url: str
+    ref: str = ""  # empty for the default branch
+    path: str = ""  # empty if the folder of ways is to be looked for
+    commit: str = ""  # empty in a record written by hand, until the first sync
+    line: int = 1
+    url_with_login: str = field(default="", repr=False)  # as it was given; for git alone
+
+    @property
+    def location(self) -> str:
+        return pack_source.located(self.url, base_of(self.owner))
+
+    @property
+    def source(self) -> str:
+        """Stands for the repository and folder, so that a commit is served only for the URL that had it."""
+        return hashlib.sha256(ascii((self.location, self.path)).encode()).hexdigest()[:32]
+
+    @property
+    def entry(self) -> Path:
+        """Its folder in the store. That is laid out as a project is, so the same pins serve for both."""
+        return places.pack_store() / f"{self.source}-{self.commit}"
+
+    @property
+    def is_synced(self) -> bool:
+        return self.entry.is_dir()
+
+    @property
+    def layer(self) -> Layer:
+        return layer.of_pack(self.owner, self.name, self.source, self.entry)
+
+    def unsynced(self) -> Problem:
+        message = f"the pack {self.name} has not been fetched, so its ways are missing; run `ways pack sync`"
+        return Problem(self.owner.config_file, self.line, message)
+
+
+def base_of(owner: Layer) -> Path:
+    """Where a relative URL starts: the same folder for every worktree of a project."""
+    if owner.top is None:
+        return places.personal()
+    return (worktree.main_checkout(owner.top) or owner.top) / owner.under
+
+
+def checked(owner: Layer, name: str, written: dict[str, str], line: int = 1) -> Pack:
+    url = written.get("url", "")
+    if not url:
+        raise WaysError("it has no url; add one")
+    public = pack_source.public_url(url)
+    ref = pack_source.ref(written.get("ref", ""))
+    if not _NAME.fullmatch(name):
+        raise WaysError("a pack's name is made of letters, digits, dots and dashes; choose another")
+    path = pack_source.path(written.get("path", ""))
+    commit = pack_source.commit(written.get("commit", ""))
+    return Pack(owner, name, public, ref, path, commit, line, url)
+
+
+def read(owner: Layer, section: dict[str, Field]) -> tuple[list[Pack], list[Problem]]:
+    """The packs below `packs:`, and those that had to be skipped."""
+    found: list[Pack] = []
+    problems = []
+    for number, (name, entry) in enumerate(section.items()):
+        if number == MAX_PACKS:
+            message = f"packs: more than {MAX_PACKS}, so the rest are ignored; remove some"
+            problems.append(Problem(owner.config_file, entry.line, message))
+            break
+        try:
+            found.append(checked(owner, name, _written(entry), entry.line))
+        except WaysError as error:
+            problems.append(Problem(owner.config_file, entry.line, f"packs: {name}: {error}", "packs"))
+    return found, problems
+
+
+def _written(entry: Field) -> dict[str, str]:
+    written = {}
+    for key, value in entry.mapping().items():
+        if key not in KEYS:
+            raise WaysError(f'unknown key "{key}"; a pack has {", ".join(KEYS)}')
+        written[key] = value.word()
+    return written

@@ -1,0 +1,40 @@
+"""What the `ways pack` commands have in common."""
+
+import argparse
+from collections.abc import Callable, Iterable
+
+from ways.base import pack_trust, trust
+from ways.base.errors import WaysError
+from ways.catalog.packs import Pack
+from ways.cli.output import count, say, warn
+
+NO_PACKS = "There are no packs. Add one with `ways pack add URL`."
+
+
+def add_personal(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--personal", action="store_true", help="only your own packs")
+
+
+def held_scripts(pack: Pack) -> int:
+    layer = pack.layer
+    compared = trust.pack_comparison(layer)
+    return sum(trust.refusal(script, layer, compared) is not None for script in pack_trust.scripts(layer))
+
+
+def say_if_held(pack: Pack) -> None:
+    held = held_scripts(pack)
+    if held:
+        command = trust.command_for(pack.layer)
+        say(f"{count(held, 'script')} will not run until you read {pack.layer.path} and run `{command}`.")
+
+
+def for_each(packs: Iterable[Pack], action: Callable[[Pack], None]) -> bool:
+    """One pack that fails does not stop the others. Returns whether none failed."""
+    all_went_well = True
+    for pack in packs:
+        try:
+            action(pack)
+        except (WaysError, OSError) as error:
+            warn([f"{pack.name}: {error}"])
+            all_went_well = False
+    return all_went_well
