@@ -25,7 +25,7 @@ _SYNTAX = {
     "copilot": (r"#file:([\w./~-]{1,500})", _LINK),
     "claude": (_AT,),
 }
-_LOOKS_LIKE_A_FILE = re.compile(r"\.[a-z]{1,4}$")
+_LOOKS_LIKE_A_FILE = re.compile(r"/[^/]*\.[a-z]{1,4}$|\.(mdc?|txt|json|ya?ml|[jt]sx?|py)$")  # not @app.get
 
 
 def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:

@@ -35,8 +35,11 @@ def convert(name: str, entry: Any) -> WayDraft:
     if not any(draft.values.values()):
         raise NoEquivalent("; ".join(draft.lost) or "it has no triggers")
     draft.values = {"description": one_line(" ".join(_texts(entry, "description"))), **draft.values}
-    if str(entry.get("enforcement")).lower() == "block":
+    enforcement = one_line(str(entry.get("enforcement") or "suggest")).lower()
+    if enforcement == "block":
         _block(entry, draft)
+    elif enforcement not in ("suggest", "warn"):
+        draft.lost.append(f'enforcement: "{enforcement[:40]}" is not block, suggest or warn; it only advises')
     skips = _mapping(entry, "skipConditions")
     if markers := _texts(skips, "fileMarkers"):
         draft.values["unless"] = {"content": [literal.in_regex(marker) for marker in markers]}
