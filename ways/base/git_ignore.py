@@ -1,13 +1,17 @@
 """Whether git ignores a path, by the repository's rules and the user's."""
 
 import os
+import time
+from functools import lru_cache
 from pathlib import Path
 
 from ways.base import process, worktree
+from ways.base.watch import UNSETTLED, settled_stamp
 
 _PASSED_ON = ("HOME", "XDG_CONFIG_HOME")
 _PATH = f"{os.defpath}:/usr/local/bin:/opt/homebrew/bin"  # the daemon has no PATH of its own
 _NOT_IGNORED = 1
+_KEPT_SECONDS = 10  # the user's own rules can be anywhere, so they are not watched
 
 
 def is_ignored(root: Path, path: Path) -> bool:
@@ -31,3 +35,27 @@ def _git(root: Path, words: list[str], timeout: float, stdin: bytes | None = Non
     # fsmonitor is the one setting through which a repository could make these commands run a program.
     argv = ["git", "-c", "core.fsmonitor=false", *words]
     return process.run(argv, cwd=root, env=env, timeout=timeout, stdin=stdin, limit=1 << 26)
+
+
+def is_file_ignored(root: Path, path: Path) -> bool:
+    """By any repository from `root` down, such as a submodule. A daemon seldom has to ask git again."""
+    folders = [folder for folder in path.parents if folder.is_relative_to(root)]
+    rules = [folder / ".gitignore" for folder in folders]
+    stamps = tuple(map(settled_stamp, (path, root / ".git/info/exclude", *rules)))
+    if UNSETTLED in stamps:
+        return _by_any_repository(root, path)
+    return _remembered(root, path, (stamps, time.monotonic() // _KEPT_SECONDS))
+
+
+@lru_cache(256)
+def _remembered(root: Path, path: Path, _: object) -> bool:
+    return _by_any_repository(root, path)
+
+
+def _by_any_repository(root: Path, path: Path) -> bool:
+    for folder in path.parents:
+        if folder.is_relative_to(root) and worktree.git_folder(str(folder)):
+            if is_ignored(folder, path):
+                return True
+            path = folder
+    return False

@@ -17,6 +17,7 @@ from ways.catalog.regex import Regex, compile_globs, compile_regex
 from ways.catalog.way import REGEX_KEYS, TRIGGERS, Way, When
 
 MAX_FRONTMATTER = 64_000
+MAX_INCLUDES = 20
 MAX_MACRO_TIMEOUT = 50  # seconds; the host gives a hook 60 or more
 SPELLINGS = {"keywords": "pattern", "paths": "globs"}
 _TOOL_EVENTS = {"pretooluse": "pre", "posttooluse": "post", "posttoolusefailure": "failure"}
@@ -88,6 +89,16 @@ def _globs_or_paths(field: Field) -> tuple[str, ...]:
     return tuple(text.partition(" #")[0] for text in field.texts())
 
 
+def _includes(field: Field) -> tuple[str, ...]:
+    written = field.texts()
+    if len(written) > MAX_INCLUDES:
+        raise WaysError(f"more than {MAX_INCLUDES} files; split the way")
+    for one in written:
+        if one.lstrip().startswith("#") or "\0" in one or "\n" in one:
+            raise WaysError("expected FILE or FILE#Heading, or a list of those")
+    return written
+
+
 def _trigger(field: Field) -> str:
     # Nested keys describe a handler for another program, which never fires here.
     if isinstance(field.value, dict):
@@ -140,7 +151,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "vocabulary": Field.text,
     "examples": Field.texts,
     "not_examples": Field.texts,
-    "include": Field.texts,
+    "include": _includes,
     "when": _when,
     "scope": scopes,
     "unless": _unless,

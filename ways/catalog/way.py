@@ -25,6 +25,15 @@ class When:
     branch: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Included:
+    """The text of one `include:`."""
+
+    path: Path  # with its links followed
+    text: str
+    line: int = 0  # where a section starts; 0 for a whole file
+
+
 @dataclass(frozen=True, eq=False)
 class Way:
     """One way file or check file. An edit makes a new object, so identity is a safe cache key."""
@@ -71,6 +80,8 @@ class Way:
     only_with_findings: bool = False  # an untrusted project has turned off or replaced all else of it
     qualifier: str = ""  # begins the id of a way from a folder that the session is not in
     finding_of: str = ""  # a way's id, if this is one of its findings and no file's way
+    included: tuple[Included, ...] | None = None  # None until it fires; then `body` ends with these
+    own_body: str = ""  # and starts with this
 
     @property
     def is_check(self) -> bool:

@@ -1,5 +1,6 @@
 """Whether the always-on ways can all arrive before the model's first turn."""
 
+from ways.catalog import includes
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID, Way
 from ways.engine import budget
@@ -16,7 +17,7 @@ _ANSWERS = 2  # to the session's start, and to its first prompt
 def late(catalog: Catalog, host: Host) -> list[Way]:
     """Those that cannot, going by their bodies alone. They come with the first tool calls."""
     waiting = [
-        way
+        includes.fill(way, catalog.project.checkout).way
         for way in catalog.live.values()
         if way.id == CORE_ID
         or (way.trigger == "session-start" and gates.in_scope(way, catalog.config, ("agent",)))

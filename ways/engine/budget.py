@@ -67,10 +67,23 @@ def render(way: Way, body: str, output: str, host: Host, room: int) -> str:
         share = max(_MACRO_SHARE, spare(body, f"\n{CUT_NOTE}"))
         output = f"{host.clip(output, share)}\n{CUT_NOTE}"
     if spare(body, output) < 0:
-        pointer = f"(This way is too long to send whole. The rest is in {way.path})"
-        start = host.clip(body, spare(SEPARATOR + pointer, output))
-        body = join([_to_last_boundary(start), pointer])
+        longest_pointer = _pointer(way, 0)
+        start = _to_last_boundary(host.clip(body, spare(SEPARATOR + longest_pointer, output)))
+        body = join([start, _pointer(way, len(start))])
     return host.clip(_assemble(way, body, output), room)
+
+
+def _pointer(way: Way, sent: int) -> str:
+    """Names the files that hold what comes after the first `sent` characters of the body."""
+    rest = []
+    end = len(way.body)
+    for part in reversed(way.included or ()):
+        if end > sent:
+            rest.append(f"{part.path} (the section at line {part.line})" if part.line else str(part.path))
+        end -= len(SEPARATOR + part.text)
+    if end > sent or not rest:
+        rest.append(str(way.path))
+    return f"(This way is too long to send whole. The rest is in {', '.join(reversed(rest))})"
 
 
 def _assemble(way: Way, body: str, output: str) -> str:

@@ -6,7 +6,7 @@ from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
 from ways.catalog.way import Way
-from ways.engine import allowance, step_calls
+from ways.engine import allowance, including, step_calls
 from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Event, Task
 from ways.matching import areas, gates, index, triggers
@@ -22,7 +22,7 @@ def make(situation: Situation) -> Plan:
     if event.kind == "turn-end":
         return Plan(situation)
     if event.kind == "stop":
-        return decide(Plan(situation, deferred.due(situation.record, catalog)), situation.record)
+        return _at_stop(situation)
     if refusal := step_calls.refusal(situation.occasion):
         return Plan(situation, refusal=refusal)
     if catalog.config.enabled and (step_call := step_calls.in_prompt(event)):
@@ -30,11 +30,12 @@ def make(situation: Situation) -> Plan:
 
     found = _find(situation)
     later = [match for match in found.matches if match.way.at]
-    found.matches = [match for match in found.matches if not match.way.at]
+    now = [match for match in found.matches if not match.way.at]
+    found.matches = [including.trimmed(match, situation) for match in now]
     spoken = [match for match in found.matches if not match.way.only_with_findings]
     plan = Plan(
         situation,
-        findings.of_each_call(found.matches, event) + spoken,
+        findings.of_each_call(now, event) + including.with_text(spoken, found.misses),
         found.misses,
         found.notices,
         rewound=receipts.rewound(situation.record, found.matches, event),
@@ -48,6 +49,14 @@ def make(situation: Situation) -> Plan:
     if event.kind == "pre" and event.task and _guides_tasks(situation):
         plan = replace(plan, task=for_task(situation, event.task))
     return plan
+
+
+def _at_stop(situation: Situation) -> Plan:
+    notices: list[str] = []
+    matches = []
+    for match in deferred.due(situation.record, situation.catalog):
+        matches.append(including.trimmed(including.whole(match, situation.event, notices), situation))
+    return decide(Plan(situation, including.with_text(matches, []), notices=notices), situation.record)
 
 
 def decide(plan: Plan, record: Record) -> Plan:
@@ -65,7 +74,22 @@ def decide(plan: Plan, record: Record) -> Plan:
     if event.kind == "stop":  # any text costs a model turn, which only `at: stop` has asked for
         due = [claim for claim in due if claim.way.at]
     risky = holdable | {match.way.id for match in plan.prechecks}
-    return replace(plan, claims=due, waits_for=plan.waits_for | holds.waits_for(event, record, risky))
+    waits_for = plan.waits_for | holds.waits_for(event, record, risky)
+    notices = list(plan.notices)
+    due = _with_includes(due, plan.situation, notices)
+    return replace(plan, claims=due, waits_for=waits_for, notices=notices)
+
+
+def _with_includes(due: list[claims.Claim], situation: Situation, notices: list[str]) -> list[claims.Claim]:
+    """For the ways that waited for room, or that a check or a postcheck asks for."""
+    complete = []
+    for claim in due:
+        if claim.way.include and claim.way.included is None:
+            match = including.whole(claim.match, situation.event, notices)
+            claim = replace(claim, match=including.trimmed(match, situation))
+        if not including.is_empty(claim.way):
+            complete.append(claim)
+    return complete
 
 
 def for_way(situation: Situation, way: Way) -> Plan:
@@ -74,10 +98,11 @@ def for_way(situation: Situation, way: Way) -> Plan:
     hits = [match for match in _find(situation).matches if match.way.id == way.id] if event.command else []
     if event.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
+    notices: list[str] = []
+    way = including.filled(way, event, notices)
     match = hits[0] if hits else Match(way, "show")
-    return Plan(
-        situation, [match], claims=[claims.Claim(match, anchored=True)], prechecks=_prechecks(hits, event)
-    )
+    claim = claims.Claim(match, anchored=True)
+    return Plan(situation, [match], notices=notices, claims=[claim], prechecks=_prechecks(hits, event))
 
 
 def for_task(launcher: Situation, task: Task) -> Plan:
@@ -97,6 +122,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
         for match in found.matches
         if not match.way.only_with_findings and not _comes_at_start(match.way, launcher.catalog.config)
     ]
+    matches = including.with_text(matches, found.misses)
     return decide(allowance.within(Plan(situation, matches, found.misses, found.notices)), record)
 
 
@@ -131,6 +157,7 @@ def _find(situation: Situation) -> Found:
             Miss(match.way, "disabled", reason) for match in found.matches if match.way.id not in kept
         ]
         found.matches = [match for match in found.matches if match.way.id in kept]
+    found.matches = [including.whole(match, event, found.notices) for match in found.matches]
     return found
 
 
@@ -151,6 +178,8 @@ def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
     for area in areas.of(event, catalog):
         for way in index.of(area.catalog).postchecked:
             known = nested.as_known(way, area.catalog, catalog)
+            if known.id in situation.record.shown:  # only its whole text can say whether it has changed
+                known = including.filled(known, event, notices)
             is_due = claims.may_be_due(known, situation.record)
             if is_due and not gates.miss(way, event, area.catalog.config, situation.scopes, notices):
                 ways[known.id] = known

@@ -58,6 +58,12 @@ class Host(Protocol):
     def attached(self, prompt: str, cwd: Path) -> tuple[FileUse, ...]:
         """The files that the host reads for a prompt."""
 
+    def has_loaded(self, event: Event, path: Path, text: str, before_call: bool) -> bool:
+        """Whether the host itself gives the agent this text of the file at this real path. False if in doubt.
+
+        Text that comes with this event's prompt or result counts, unless it is wanted `before_call`.
+        """
+
     def last_reply(self, transcript: Path) -> str:
         """The text with which the agent ended its last turn; empty if there is none."""
 

@@ -13,7 +13,7 @@ FRAGMENT = 40  # characters of matched text that `ways match` shows
 # Why a way stays out.
 Reason: TypeAlias = Literal[
     "no match", "below the bar", "outranked", "vetoed", "out of scope", "when failed", "unless",
-    "disabled", "broken", "shadowed", "already shown", "no room", "over budget",
+    "disabled", "broken", "shadowed", "already shown", "no room", "over budget", "no text",
 ]  # fmt: skip
 
 

@@ -54,7 +54,8 @@ def choose(
             debt = record.deferred.get(match.way.id)
             wanted[match.way.id] = Claim(match, kept=debt["kept"] if debt else "")
     for way_id in list(wanted):
-        if way_id + HOLD_SUFFIX in wanted or way_id + HOLD_SUFFIX in record.shown:  # it has the same text
+        has_guard = way_id + HOLD_SUFFIX in wanted or way_id + HOLD_SUFFIX in record.shown
+        if has_guard and not wanted[way_id].way.include:  # the guard has the same text
             del wanted[way_id]
     for match in matches:
         if match.way.is_check:

@@ -7,12 +7,22 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from ways.authoring.lint import inside_words, keys, reach, repair, scripts, strays, targets, triggers
+from ways.authoring.lint import (
+    inside_words,
+    invisible,
+    keys,
+    reach,
+    repair,
+    scripts,
+    strays,
+    targets,
+    triggers,
+)
 from ways.authoring.lint.finding import Finding, from_problem, warning
 from ways.authoring.lint.targets import Target
 from ways.base import places, trust
 from ways.base.project import project_around
-from ways.catalog import layers
+from ways.catalog import includes, layers
 from ways.catalog.config import Config
 from ways.catalog.way import CORE_ID, Way
 from ways.engine import always_on
@@ -92,6 +102,7 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
             continue
         report.ways += 1
         report.findings += _check(way, catalog.project.nearest)
+        report.findings += _text(way, catalog.project.checkout)
         report.findings += reach.check(way, project_files)
         live = alone.live.get(way.id, way)
         if live.path == way.path and way.id != CORE_ID:
@@ -110,7 +121,16 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
         yield from inside_words.check(inner)
     yield from islice(keys.check(way), MAX_KEY_FINDINGS)
     yield from scripts.check(way, project)
-    yield from _body(way)
+
+
+def _text(way: Way, checkout: Path) -> Iterator[Finding]:
+    filled, problems = includes.fill(way, checkout)
+    may_be_for_another_project = way.when is not None and not way.layer.folder
+    for problem in problems:
+        yield replace(from_problem(problem), is_error=not may_be_for_another_project)
+    if not problems or filled.body:
+        yield from _body(filled)
+    yield from invisible.check(filled)
 
 
 def _body(way: Way) -> Iterator[Finding]:

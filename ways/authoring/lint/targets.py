@@ -44,8 +44,9 @@ def _target(path: Path) -> Target:
     for folder in (path, *path.parents):
         if folder.parts[-2:] == (".claude", "ways"):
             return _in_project(folder.parent.parent, path)
-        if folder == layer.personal().path:
-            return Target(layer.personal(), (path,))
+        for own in (layer.personal(), layer.shipped()):
+            if folder == own.path:
+                return Target(own, (path,))
         if folder.parts[-2:] == ("hooks", "ways") or folder == places.bundled() / "ways":
             return Target(Layer("shipped", folder), (path,))
     if path.name == "ways.yaml" and path.parent.name == ".claude":

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from ways.base import places
 from ways.base.file_use import FileUse
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
-from ways.engine import rehearsal
+from ways.engine import including, rehearsal
 from ways.engine.budget import Piece
 from ways.engine.plan import Situation
 from ways.engine.queries import listing
@@ -111,9 +112,19 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
     ]
     found.misses += _would_fire_if_present(plan.situation, {piece.claim.way.id for piece in draft.pieces})
-    found.notices += plan.notices
+    found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.situation.event)
     if asked_about and not found.mentions(asked_about):
         found.misses.append(_unmatched(asked_about, plan.situation))
+
+
+def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
+    in_session = replace(event, started_in=event.project.nearest)
+    notices = []
+    for piece in pieces:
+        for part in including.loaded(piece.claim.match, in_session):
+            name, way = places.pretty(part.path), piece.claim.way
+            notices.append(f"a session that has loaded {name} itself is not sent that part of {way.shown_id}")
+    return list(dict.fromkeys(notices))
 
 
 def _one_for_each_way(pieces: list[Piece]) -> list[Piece]:

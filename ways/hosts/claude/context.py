@@ -33,6 +33,14 @@ def changes(transcript: Path, start: int, rewinds_only: bool) -> tuple[list[Chan
     return found, start
 
 
+def continued_from(line: bytes, transcript: Path, offset: int) -> list[int]:
+    """If the row at `offset` starts a turn: the place of the row that it follows."""
+    if not _may_start_turn(line):
+        return []
+    found = _changes_in(mapping_from(line), transcript, offset)
+    return [change.place for change in found if change.kind == "continuation"]
+
+
 def _may_start_turn(line: bytes) -> bool:
     is_typed = b'"user"' in line or b'"local_command"' in line
     return is_typed and b'"tool_result"' not in line

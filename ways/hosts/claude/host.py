@@ -33,6 +33,7 @@ __all__ = [
     "enabled_plugins",
     "encode",
     "forked_from",
+    "has_loaded",
     "install",
     "last_reply",
     "launch_options",
@@ -58,6 +59,12 @@ PASSES_TASKS = True
 
 def parse(data: bytes, environment: dict[str, str]) -> Event | None:
     return payload.parse(data, environment, cast(Host, sys.modules[__name__]))
+
+
+def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
+    from ways.hosts.claude import loaded  # only a way with `include:` needs it
+
+    return loaded.has_loaded(event, path, text, before_call)
 
 
 def recordings(project: Project, name: str) -> dict[Path, int]:

@@ -10,7 +10,7 @@ from ways.hosts.event import Event
 from ways.hosts.fields import mapping_from, safe_name, text
 from ways.hosts.host import Origin
 
-_OPTIONS = ("--autocompact", "--team-name", "--agent-name", "--parent-session-id")
+_OPTIONS = ("--autocompact", "--team-name", "--agent-name", "--parent-session-id", "--setting-sources")
 _SLUG_LENGTH = 200  # past this the client cuts a folder's name and adds a digest
 
 
