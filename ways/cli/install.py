@@ -4,12 +4,13 @@ This writes a plugin folder of our own and never edits settings.json. It is safe
 """
 
 import argparse
+import shlex
 
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.cli.output import print_json, say
-from ways.hosts.claude import plugin
+from ways.hosts.claude import marketplace, plugin, settings
 
 EXAMPLE = "ways install\nways install --print   # the hooks, for your own settings.json"
 
@@ -27,14 +28,24 @@ def run(args: argparse.Namespace) -> int:
 
     from ways.engine import step_calls
 
-    plugin.install()
+    _wire()
     # uv leaves this to the first run. On a full disk Python can then write half a file, and never mend it.
     compileall.compile_dir(places.PACKAGE, quiet=2)
     step_calls.refresh_stubs(current_project())
-    say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
     if not args.no_model:
         _prepare_meaning()
     return 0
+
+
+def _wire() -> None:
+    if marketplace.own_root():
+        say("This copy belongs to the marketplace's plugin, which is wired already.")
+        return
+    plugin.install()
+    say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
+    project = current_project().root
+    if rival := marketplace.serving(project, settings.read_all(project)):
+        say(f"Claude Code loads {rival.key} in its place, until you run `{shlex.join(rival.removal)}`.")
 
 
 def _prepare_meaning() -> None:

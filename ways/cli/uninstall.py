@@ -1,6 +1,7 @@
 """Remove what `ways install` added. Your ways, config and trust are kept."""
 
 import argparse
+import shlex
 import shutil
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from ways import client
 from ways.base import places
 from ways.base.project import current_project
 from ways.cli.output import say
-from ways.hosts.claude import plugin, settings, wiring
+from ways.hosts.claude import marketplace, plugin, settings, wiring
 from ways.transport import starting
 
 EXAMPLE = "ways uninstall"
@@ -27,7 +28,13 @@ def run(args: argparse.Namespace) -> int:
     if plugin.uninstall():
         removed.append(f"the plugin folder {places.pretty(places.plugin())}")
     api.remove_stubs()
-    if not wired:
+    staying = []
+    for found in marketplace.installed(current_project().root):
+        if marketplace.uninstall(found):
+            removed.append(f"the plugin {found.key}, with its environment")
+        else:
+            staying.append(found)
+    if not wired and not staying:
         shutil.rmtree(places.state() / "bin", ignore_errors=True)
         if _remove(places.cache()):
             removed.append(f"the cache {places.pretty(places.cache())}, with any model in it")
@@ -38,6 +45,9 @@ def run(args: argparse.Namespace) -> int:
         say("Stopped the daemon.")
     if not removed:
         say("Nothing was removed.")
+    for found in staying:
+        say(f"The plugin {found.key} is still installed, so any model was kept for it.")
+        say(f"To finish, run `{shlex.join(found.removal)}` and delete {places.pretty(places.cache())}.")
     _say_what_is_left(wired)
     return 0
 
@@ -67,5 +77,5 @@ def _say_what_is_left(wired: list[str]) -> None:
         say("To finish, remove its hooks there and run `ways uninstall` again.")
     else:
         say("Any hooks that you pasted into another project's settings still run, and now match by words.")
-    say("Your ways, config, trust and log are kept, and so is the `ways` package.")
+    say("Your ways, config, trust and log are kept, and so is any `ways` package that you installed.")
     say("Restart open Claude Code sessions: they keep the hooks that they started with.")

@@ -12,7 +12,7 @@ from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.base.scope import Scope
 from ways.catalog.fields import Problem
-from ways.hosts.claude import plugin
+from ways.hosts.claude import menu
 from ways.hosts.event import Event, Reply
 from ways.scripts import call_data, preparing
 from ways.scripts.job import Runner
@@ -72,7 +72,7 @@ def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
 
 
 def refresh_stubs(project: Project) -> None:
-    if plugin.is_ours():
+    if menu.is_installed():
         from ways.steps import api
 
         with suppress(OSError, WaysError):  # `.name` still works without them

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ways.base import places, process
 from ways.base.diagnosis import Diagnosis
-from ways.hosts.claude import payload, plugin, policies, settings, wiring
+from ways.hosts.claude import marketplace, payload, plugin, policies, settings, wiring
 
 SANDBOXED = Diagnosis(
     "note",
@@ -25,12 +25,15 @@ class Checkup:
     def __init__(self, project: Path) -> None:
         self._project = project
         self._files = settings.read_all(project, settings.start_folder(project))
-        self._handlers = wiring.handlers(self._files)
+        self._marketplace = marketplace.serving(project, self._files)
+        self._handlers = wiring.handlers(self._files, self._marketplace.root if self._marketplace else None)
         self._ours = [handler for handler in self._handlers if handler.is_ours]
 
     def installation(self) -> Iterator[Diagnosis]:
         yield from _settings(self._files, self._ours)
         yield _wiring(self._ours)
+        if self._marketplace:
+            yield _marketplace(self._marketplace)
         yield from _shared_with_copilot(self._ours)
         yield from _rival(self._handlers)
         yield _version()
@@ -65,6 +68,17 @@ def _wiring(ours: list[wiring.Handler]) -> Diagnosis:
         fix = "run `ways install`, or paste `ways install --print` again"
         return Diagnosis("fault", "hook", f"{where} runs another or a deleted copy of ways", fix)
     return Diagnosis("ok", "hook", f"wired once, in {where}")
+
+
+def _marketplace(found: marketplace.Installed) -> Diagnosis:
+    failure = found.data / "setup.failed"
+    if failure.exists():
+        fix = f"mend what {places.pretty(failure)} reports, then start a session"
+        return Diagnosis("fault", "plugin", f"{found.key} could not build its environment", fix)
+    if not found.is_built:
+        return Diagnosis("note", "plugin", f"{found.key} has no environment yet", "start a session")
+    unused = f", so {places.pretty(places.plugin())} is not loaded" if plugin.is_ours() else ""
+    return Diagnosis("ok", "plugin", f"{found.key} from the marketplace{unused}")
 
 
 def _shared_with_copilot(ours: list[wiring.Handler]) -> Iterator[Diagnosis]:

@@ -7,17 +7,18 @@ from pathlib import Path
 
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.hosts.claude import marketplace, plugin
 
 PREFIX = "/ways:"  # before the name of one of our plugin's skills
 _MARK = "<!-- Written by ways for a step macro. Changes here are lost. -->"
 
 
 def is_installed() -> bool:
-    return os.path.isdir(places.plugin() / ".claude-plugin")
+    return plugin.is_ours() or marketplace.own_root() is not None
 
 
 def folder() -> Path:
-    return places.plugin() / "skills"
+    return (marketplace.own_root() or places.plugin()) / "skills"
 
 
 def _stub(name: str) -> Path:

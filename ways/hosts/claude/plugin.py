@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -42,8 +43,8 @@ def handler(event: str) -> dict[str, Any]:
     }
 
 
-def hooks() -> dict[str, Any]:
-    return {"hooks": {event: [{"hooks": [handler(event)]}] for event in EVENTS}}
+def hooks(handler_for: Callable[[str], dict[str, Any]] = handler) -> dict[str, Any]:
+    return {"hooks": {event: [{"hooks": [handler_for(event)]}] for event in EVENTS}}
 
 
 def shell_hooks() -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ways.base import places
-from ways.hosts.claude.settings import Settings
+from ways.hosts.claude.settings import Settings, enabled_in
 from ways.hosts.claude.wiring import Handler
 
 _PASTE = "ask your administrator to allow skills, or put `ways install --print` in your settings.json"
@@ -26,7 +26,11 @@ def blocks(every_file: list[Settings], ours: list[Handler]) -> Iterator[Block]:
         yield from _all_hooks_off(managed)  # nobody else can turn off an administrator's hooks
         return
     yield from _all_hooks_off(every_file)
-    yield from _only_approved_hooks(managed)
+    is_approved = scopes == {"marketplace"} and any(key.startswith("ways@") for key in enabled_in(managed))
+    if not is_approved:
+        yield from _only_managed_hooks(managed)
+    if scopes != {"marketplace"}:
+        yield from _only_plugins_hooks(managed)
     if scopes == {"plugin"}:
         yield from _plugin_folder_barred(managed)
         yield from _plugin_off(every_file)
@@ -46,10 +50,13 @@ def _all_hooks_off(files: list[Settings]) -> Iterator[Block]:
         yield Block(f"disableAllHooks is set in {where}", "remove that setting, or ask whoever owns the file")
 
 
-def _only_approved_hooks(managed: list[Settings]) -> Iterator[Block]:
+def _only_managed_hooks(managed: list[Settings]) -> Iterator[Block]:
     value, where = _deciding(managed, "allowManagedHooksOnly")
     if value:
         yield Block(f"allowManagedHooksOnly in {where} stops every hook but an administrator's", _ASK_TO_WIRE)
+
+
+def _only_plugins_hooks(managed: list[Settings]) -> Iterator[Block]:
     if reserving := _plugin_only(managed, "hooks"):
         yield Block(f"strictPluginOnlyCustomization in {reserving} stops hooks of your own", _ASK_TO_WIRE)
 

@@ -63,8 +63,12 @@ def read(scope: str, path: Path) -> Settings | None:
 
 
 def enabled_plugins(project: Project) -> list[str]:
+    return enabled_in(read_all(project.root, project.nearest))
+
+
+def enabled_in(every_file: list[Settings]) -> list[str]:
     switches: dict[str, bool] = {}
-    for settings in read_all(project.root, project.nearest):
+    for settings in every_file:
         if isinstance(found := settings.values.get("enabledPlugins"), dict):
             switches |= {name: value is True for name, value in found.items()}
     return sorted(name for name, is_on in switches.items() if is_on)

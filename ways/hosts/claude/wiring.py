@@ -14,7 +14,7 @@ from ways.hosts.claude import plugin, settings
 
 @dataclass(frozen=True)
 class Handler:
-    scope: str  # that of the settings file, or plugin
+    scope: str  # that of the settings file, or plugin or marketplace
     file: Path
     event: str
     argv: tuple[str, ...]
@@ -22,11 +22,13 @@ class Handler:
     @property
     def identity(self) -> tuple[bool, tuple[str, ...]]:
         """Equal handlers in settings files run once; the same one in a plugin runs as well."""
-        return self.scope == "plugin", self.argv
+        return self.scope in ("plugin", "marketplace"), self.argv
 
     @property
     def is_ours(self) -> bool:
         text = " ".join(self.argv)
+        if self.scope == "marketplace":
+            return text.endswith("/hook")
         return "ways.client" in text or bool(re.search(r"\bways\W? hook\W*$", text))
 
     @property
@@ -55,9 +57,13 @@ class Handler:
         return not self.is_ours and bool(re.search(pattern, " ".join(self.argv)))
 
 
-def handlers(every_file: list[settings.Settings]) -> list[Handler]:
-    """Those in the given settings files and in our plugin folder."""
-    files = [*every_file, *filter(None, [settings.read("plugin", plugin.hooks_file())])]
+def handlers(every_file: list[settings.Settings], from_marketplace: Path | None = None) -> list[Handler]:
+    """Those in the given settings files, and in the marketplace's plugin or else our own."""
+    if from_marketplace:
+        in_plugin = settings.read("marketplace", from_marketplace / "plugin" / "hooks.json")
+    else:
+        in_plugin = settings.read("plugin", plugin.hooks_file())
+    files = [*every_file, *filter(None, [in_plugin])]
     return [handler for file in files for handler in _handlers_in(file)]
 
 

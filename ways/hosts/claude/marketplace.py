@@ -1,0 +1,102 @@
+"""Our plugin as a marketplace installs it. `plugin/setup` builds its environment, and then runs this file."""
+
+import json
+import os
+import shlex
+import shutil
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ways.base import files, places, process
+from ways.base.errors import WaysError
+from ways.hosts.claude import plugin, settings
+from ways.hosts.fields import part, parts, text
+
+_ROOT_FILE = "plugin-root"  # in an environment that the plugin built
+# Code, not a script's path: sh exits 2 on a missing script, which blocks the session.
+_RUN_IF_BUILT = '[ -r "$0" ] && . "$0"; cat >/dev/null'
+
+
+@dataclass(frozen=True)
+class Installed:
+    key: str  # ways@MARKETPLACE
+    scope: str  # user, project, local or managed
+    root: Path
+
+    @property
+    def data(self) -> Path:
+        return places.claude() / "plugins" / "data" / self.key.replace("@", "-")
+
+    @property
+    def is_built(self) -> bool:
+        return os.path.isfile(self.data / "hook")
+
+    @property
+    def removal(self) -> list[str]:
+        return ["claude", "plugin", "uninstall", self.key, "--scope", self.scope]
+
+
+def installed(project: Path) -> list[Installed]:
+    """The installs that Claude Code has recorded for this user, or for this project."""
+    record = settings.read("", places.claude() / "plugins" / "installed_plugins.json")
+    plugins = part(record.values, "plugins") if record else {}
+    found = []
+    for key in filter(lambda key: key.startswith("ways@"), plugins):
+        for entry in parts(plugins, key):
+            only_for = text(entry, "projectPath")
+            if not only_for or Path(only_for).is_relative_to(project):
+                found.append(Installed(key, text(entry, "scope"), Path(text(entry, "installPath"))))
+    return found
+
+
+def serving(project: Path, every_file: list[settings.Settings]) -> Installed | None:
+    """Claude Code loads it in place of our own plugin folder, which has the same name."""
+    enabled = settings.enabled_in(every_file)
+    return next((found for found in installed(project) if found.key in enabled), None)
+
+
+def uninstall(found: Installed) -> bool:
+    """Ask the client to. An install that a team's settings name is the team's to remove."""
+    if found.scope != "user" or not shutil.which("claude"):
+        return False
+    return process.run(found.removal, cwd="/", env=os.environ, timeout=60).code == 0
+
+
+def own_root() -> Path | None:
+    """The plugin's folder, if this copy of ways is one that it built."""
+    try:
+        return Path(files.read_text(Path(sys.prefix, _ROOT_FILE)))
+    except (OSError, WaysError):
+        return None
+
+
+def hooks() -> dict[str, Any]:
+    """What `plugin/hooks.json` holds."""
+    events = plugin.hooks(_handler)["hooks"]
+    setup = [_setup("start") | {"timeout": 10}, _setup("catch-up") | {"timeout": 900, "async": True}]
+    events["SessionStart"].append({"matcher": "startup|resume", "hooks": setup})
+    return {"hooks": events}
+
+
+def _handler(event: str) -> dict[str, Any]:
+    arguments = ["-c", _RUN_IF_BUILT, "${CLAUDE_PLUGIN_DATA}/hook"]
+    return {"type": "command", "command": "sh", "args": arguments, "timeout": plugin.EVENTS[event]}
+
+
+def _setup(verb: str) -> dict[str, Any]:
+    return {"type": "command", "command": "bash", "args": ["${CLAUDE_PLUGIN_ROOT}/plugin/setup", verb]}
+
+
+def _finish_environment(root: str) -> None:
+    handler = plugin.handler("PreToolUse")
+    files.write(Path(sys.prefix, _ROOT_FILE), root)
+    files.write(Path(sys.prefix, "hook"), f"exec {shlex.join([handler['command'], *handler['args']])}\n")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        _finish_environment(sys.argv[1])
+    else:
+        print(json.dumps(hooks(), indent=2))
