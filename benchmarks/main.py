@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from benchmarks import catalog
+from benchmarks.monorepo import measure_monorepo
 from benchmarks.prechecks import measure_prechecks
 from benchmarks.rig import BARE, Rig, machine
 from tests.box import WAYS
@@ -15,7 +16,7 @@ from ways import client
 from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
-PARTS = ("hooks", "commands", "prechecks", "soak", "client")
+PARTS = ("hooks", "commands", "prechecks", "monorepo", "soak", "client")
 
 
 def main() -> None:
@@ -44,6 +45,8 @@ def main() -> None:
                 commands(rig)
             if "prechecks" in parts:
                 measure_prechecks(rig)
+            if "monorepo" in parts:
+                measure_monorepo(rig)
             if "soak" in parts:
                 soak(rig)
             if "client" in parts:
