@@ -86,10 +86,17 @@ def test_the_plugin_builds_itself_and_brings_a_packs_way_and_a_nested_one(client
     assert first.first_seen("BODY-OF-MINE") == 1, "the first prompt must not wait for the environment"
     assert first.first_seen("Available Ways") == 1
 
-    # PACK
+    client.write("served/team.git/ways/review.md", "---\npattern: zork\n---\nBODY-OF-PACK\n")
+    commit_all(client, client.root / "served/team.git")
+    client.ways("pack", "add", f"{url}/team.git")
+    shutil.rmtree(client.home / ".cache/ways/packs")  # as for a teammate who has just pulled
+    assert "ways pack sync" in str(client.run("zork").events)
+    assert plugins_ways(client, "pack", "sync").returncode == 0
+
     script = [bash("ways list"), tool("Read", file_path=str(model)), "done"]
     run = client.run("zork", script, args=["--allowedTools", "Bash(ways:*)"])
     assert run.first_seen("TRIGGERS") == 1, "`ways` is on the PATH of Claude's shell"
+    assert run.first_seen("BODY-OF-PACK") == 0
     assert run.first_seen("BODY-OF-NESTED") == 2
     # The fixture ran `ways install` too, and nothing comes twice.
     assert [len(run.lane()[0].find(text)) for text in ("BODY-OF-MINE", "Available Ways")] == [1, 1]
