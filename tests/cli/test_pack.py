@@ -317,3 +317,19 @@ def test_fetching_runs_no_filter_or_hook_and_keeps_no_link_that_leaves(box, team
     folder = Path(box.json("pack", "list")[0]["folder"])
     assert sorted(path.name for path in folder.iterdir()) == [".gitattributes", "alias.txt", "deploy"]
     assert not mark.exists()
+
+
+def test_ssh_is_the_users_own(box, team):
+    ssh = box.write(box.root / "ssh", f'#!/bin/sh\nfor last; do :; done\ncd {box.root} && eval "$last"\n')
+    ssh.chmod(0o755)
+    box.git("tag", "v1", cwd=team)
+    box.ways("pack", "add", "git@example.invalid:team@v1", env={"GIT_SSH_COMMAND": str(ssh)})
+    [pack] = box.json("pack", "list", "--offline")
+    assert (pack["url"], pack["ref"], pack["ways"]) == ("git@example.invalid:team", "v1", ["deploy"])
+
+
+@pytest.mark.parametrize("text", ["packs:\n  - url: ../team\n", "<<<<<<< HEAD\nbudget: 1\n"])
+def test_sync_fails_on_a_record_that_it_cannot_read(box, text):
+    box.write(RECORD, text)
+    done = box.ways("pack", "sync", check=False)
+    assert done.returncode == 1 and "ways.yaml:1" in done.stderr

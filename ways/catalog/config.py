@@ -126,7 +126,7 @@ def _apply(config: Config, owner: Layer) -> Config:
             try:
                 values[key] = _READERS[key](entry)
             except WaysError as error:
-                problems.append(Problem(path, entry.line, f"{key}: {error}"))
+                problems.append(Problem(path, entry.line, f"{key}: {error}", key))
 
     def entries(key: str, reader: Callable[[Field], Any]) -> dict[str, Any]:
         readable = {}

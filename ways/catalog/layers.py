@@ -103,7 +103,7 @@ def _settings(project: Project) -> _Settings:
         if not configured:
             continue
         config = configuration.with_project(config, configured)
-        if not configured.confined_to:
+        if not configured.is_strangers:
             own_config = configuration.with_project(own_config, configured)
     if config.packs:
         watch.add(places.pack_store())  # a sync or a wipe changes this one folder

@@ -81,7 +81,7 @@ def read(owner: Layer, section: dict[str, Field]) -> tuple[list[Pack], list[Prob
     for number, (name, entry) in enumerate(section.items()):
         if number == MAX_PACKS:
             message = f"packs: more than {MAX_PACKS}, so the rest are ignored; remove some"
-            problems.append(Problem(owner.config_file, entry.line, message))
+            problems.append(Problem(owner.config_file, entry.line, message, "packs"))
             break
         try:
             found.append(checked(owner, name, _written(entry), entry.line))

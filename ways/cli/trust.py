@@ -10,7 +10,7 @@ from pathlib import Path
 from ways.authoring.packs import record
 from ways.base import layer, pack_trust, pins, trust
 from ways.base.errors import WaysError
-from ways.base.project import Project, current_project, project_around
+from ways.base.project import current_project
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
 
@@ -70,10 +70,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _packs_of(folder: Path) -> list[Pack]:
-    project = project_around(folder)
-    if folder not in project.folders:
-        project = Project(folder)
-    return _with_files(record.of_owner(record.owner_at(project, folder)).packs)
+    """Not those that a worktree takes from its main checkout, which are trusted there."""
+    return _with_files(record.of_owner(trust.project_layer(folder)).packs)
 
 
 def _with_files(packs: list[Pack]) -> list[Pack]:

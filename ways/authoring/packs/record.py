@@ -20,7 +20,7 @@ from ways.catalog.packs import Pack
 @dataclass
 class Recorded:
     packs: list[Pack] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)  # of entries that could not be read
+    problems: list[Problem] = field(default_factory=list)  # of lines and entries that could not be read
 
 
 def owner_at(project: Project, folder: Path) -> Layer:
@@ -31,7 +31,10 @@ def owner_at(project: Project, folder: Path) -> Layer:
 
 def of_owner(owner: Layer) -> Recorded:
     read = config.with_project(config.Config(), owner) if owner.folder else config.personal()
-    problems = [problem for problem in read.problems if problem.message.startswith("packs:")]
+    if leaves(owner.config_file, owner.confined_to):
+        return Recorded([], list(read.problems))
+    _, problems = config.read_file(owner.config_file)  # a line that cannot be read may be a pack's
+    problems += [problem for problem in read.problems if problem.key == "packs"]
     return Recorded(list(read.packs), problems)
 
 
