@@ -333,3 +333,16 @@ def test_sync_fails_on_a_record_that_it_cannot_read(box, text):
     box.write(RECORD, text)
     done = box.ways("pack", "sync", check=False)
     assert done.returncode == 1 and "ways.yaml:1" in done.stderr
+
+
+@pytest.mark.parametrize("add", [(), ("--personal",)])
+def test_a_packs_way_includes_the_projects_files_and_no_others(box, team, add):
+    box.write("NOTES.md", "Our notes.\n")
+    box.write(box.root / "private.md", "Private.\n")
+    inside = way("deploy\ninclude: NOTES.md", "In.")
+    outside = way("deploy\ninclude: ../private.md", "Out.")
+    publish(box, {"ways/inside.md": inside, "ways/outside.md": outside})
+    box.ways("pack", "add", team, *add)
+    box.ways("trust")
+    context = box.prompt("deploy").context
+    assert "Our notes." in context and "Private." not in context
