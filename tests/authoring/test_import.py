@@ -286,6 +286,7 @@ def test_personal_finds_the_users_own_rules(author, box):
     live = layers.load(Project(author.project)).live
     assert live["copilot/c"].include == ("~/.copilot/instructions/more.md",)
     assert live["kiro/sums"].include == ()
+    assert "Free what you take." in box.read("src/a.c").context
     assert {rule["status"] for rule in author.json("import", "--personal")["rules"]} == {"unchanged"}
 
 

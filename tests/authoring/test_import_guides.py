@@ -40,7 +40,8 @@ def test_a_nested_guide_is_included_for_its_folder(repo, box):
         ("c", box.bash, f"make -C '{repo.project}/apps/[web]/src'"),
     ):
         box.session = session
-        assert fire(subject).ids == ["agents/apps/web"]
+        answer = fire(subject)
+        assert answer.ids == ["agents/apps/web"] and "Round totals once." in answer.context
 
 
 @pytest.mark.parametrize("saved", [GUIDE, "\ufeff" + GUIDE.replace("\n", "\r\n")], ids=["clean", "windows"])
@@ -88,6 +89,7 @@ def test_only_what_claude_loads_counts_as_saved(repo, claude, is_loaded):
     repo.write("CLAUDE.md", claude)
     assert repo.json("import", "AGENTS.md#Schema")["could_save"] == len(SCHEMA) * is_loaded
     assert live(repo)["sections/schema"].include == (() if is_loaded else ("AGENTS.md#Schema",))
+    assert repo.findings() == []
 
 
 @pytest.mark.parametrize(
@@ -121,4 +123,4 @@ def test_a_personal_way_for_a_folder_stays_in_its_project(repo, box):
     elsewhere = {"cwd": str(other), "env": {"CLAUDE_PROJECT_DIR": str(other)}}
     assert box.read(other / "web/a.ts", **elsewhere).ids == []
     box.session = "s2"
-    assert box.read("web/a.ts").ids == ["agents/web"]
+    assert "Round totals once." in box.read("web/a.ts").context
