@@ -42,6 +42,6 @@ def test_frontmatter_included_text_and_scripts_are_searched(box):
     box.write("whole.md", "---\na: b\n---\n\nin\u200bcluded\n")
     keys = "pattern: zo\u200brk\nmacro: append\ninclude: [guide.md#Two, whole.md]"
     path = box.way("x", keys, layer="project", macro="echo a\n# \u202e\n")
-    box.write(path.with_name("_lib.sh"), "# \u2066\n")
+    box.write(path.parent.with_name("_lib.sh"), "# \u2066\n")
     expected = {("x.md", 2), ("guide.md", 4), ("whole.md", 5), ("macro.sh", 2), ("_lib.sh", 1)}
     assert set(flagged(box)) == expected

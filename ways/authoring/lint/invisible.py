@@ -52,12 +52,18 @@ def check(way: Way) -> Iterator[Finding]:
 
 
 def _scripts(way: Way) -> list[Path]:
-    """Its own, and those beside them that they may call."""
+    """Its own, and those beside or above them that they may call."""
     own = list(filter(None, (way.script, way.precheck, way.postcheck)))
+    if not own:
+        return []
     beside = []
-    for path in islice(way.path.parent.glob("*"), _MOST_ENTRIES if own else 0):
-        if path.suffix in _SCRIPT_SUFFIXES and not tree.leaves(path, way.layer.confined_to):
-            beside.append(path)
+    for folder in way.path.parents:
+        if not folder.is_relative_to(way.layer.path):
+            break
+        for path in islice(folder.glob("*"), _MOST_ENTRIES):
+            is_shared = folder == way.path.parent or path.name.startswith("_")
+            if is_shared and path.suffix in _SCRIPT_SUFFIXES and not tree.leaves(path, way.layer.confined_to):
+                beside.append(path)
     return [path for path in dict.fromkeys(own + beside) if os.path.isfile(path)]
 
 
