@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ways.base import files, layer, places, trust
+from ways.authoring import own_config
+from ways.base import layer, trust
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.tree import leaves
-from ways.catalog import config, config_edit, pack_source, packs
+from ways.catalog import config, pack_source, packs
 from ways.catalog.fields import Problem
 from ways.catalog.packs import Pack
 
@@ -21,12 +20,6 @@ from ways.catalog.packs import Pack
 class Recorded:
     packs: list[Pack] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # of lines and entries that could not be read
-
-
-def owner_at(project: Project, folder: Path) -> Layer:
-    """The copy of one of the project's folders whose config counts."""
-    copies = [trust.layer_under(source, project.under(folder)) for source in project.sources]
-    return next((copy for copy in copies if copy.config_file.exists()), copies[0])
 
 
 def of_owner(owner: Layer) -> Recorded:
@@ -45,7 +38,7 @@ def everything(project: Project, personal_only: bool = False) -> Recorded:
         folders = dict.fromkeys(project.folders)
         if os.path.lexists(project.root / ".git"):  # any other folder could be as large as the disk
             folders |= dict.fromkeys(trust.covered_by(project.root))
-        owners = [owner_at(project, folder) for folder in folders]
+        owners = [own_config.owner_at(project, folder) for folder in folders]
     found = Recorded()
     for owner in (*owners, layer.personal()):
         own = of_owner(owner)
@@ -80,26 +73,9 @@ def _name_for(location: str) -> str:
     return re.sub(r"[^a-z0-9._]+", "-", last).strip(".-")[:100] or "pack"
 
 
-@contextmanager
-def _editing(owner: Layer, project: Project) -> Iterator[config_edit.Document]:
-    """A worktree never edits another checkout's config: it starts its own from a copy."""
-    path = file_for(owner, project)
-    confined_to = project.checkout if owner.folder else None
-    if path != owner.config_file and not os.path.lexists(path) and not leaves(path, confined_to):
-        files.write(path, owner.config_file.read_bytes())
-    with config_edit.editing(path, confined_to) as document:
-        yield document
-
-
-def file_for(owner: Layer, project: Project) -> Path:
-    if not owner.folder:
-        return owner.config_file
-    return places.project_config(project.checked_out(owner.under))
-
-
 def save(pack: Pack, project: Project) -> None:
     values = {"url": pack.url, "ref": pack.ref, "path": pack.path, "commit": pack.commit}
-    with _editing(pack.owner, project) as document:
+    with own_config.editing(pack.owner, project) as document:
         for key, value in values.items():
             keys = ("packs", pack.name, key)
             written = document.get(keys)
@@ -110,5 +86,5 @@ def save(pack: Pack, project: Project) -> None:
 
 
 def remove(pack: Pack, project: Project) -> None:
-    with _editing(pack.owner, project) as document:
+    with own_config.editing(pack.owner, project) as document:
         document.remove(("packs", pack.name))
