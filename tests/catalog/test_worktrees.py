@@ -67,3 +67,10 @@ def test_a_folder_that_only_claims_to_be_a_worktree_gets_nothing(box, tree):
 def test_untrust_there_names_the_checkout_that_vouches_for_it(box, tree):
     box.ways("trust")
     assert f"along with {box.project}" in box.ways("untrust", cwd=tree, check=False).stderr
+
+
+def test_a_toggle_set_there_keeps_the_rest_of_the_main_checkouts_config(box, tree):
+    box.write(".claude/ways.yaml", "budget: 9000\n")
+    box.ways("disable", "deploy", "--project", cwd=tree)
+    assert (tree / ".claude/ways.yaml").read_text() == "budget: 9000\nways:\n  deploy: false\n"
+    assert (box.project / ".claude/ways.yaml").read_text() == "budget: 9000\n"

@@ -9,7 +9,7 @@ from ways.base import macro_files, places, trust
 from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
 from ways.base.project import Project
-from ways.catalog import layers
+from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
 from ways.hosts.claude import checkup
 from ways.session.store import Store
@@ -95,7 +95,10 @@ def _ways(catalog: Catalog) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis("note", "ways", "all are off", "remove `enabled: false` from the config")
     for problem in catalog.problems:
-        yield Diagnosis("fault", "ways", str(problem), "edit that line; `ways author lint` checks the result")
+        fix = "edit that line; `ways author lint` checks the result"
+        if problem.key == packs.UNSYNCED:
+            fix = "run `ways pack sync`"
+        yield Diagnosis("fault", "ways", str(problem), fix)
     for way in on:
         if way.macro and not way.script:
             message = f"{places.pretty(way.path)} has macro: {way.macro} and no script"

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ways.base import places, trust
+from ways.base import places, tree, trust, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 
@@ -43,6 +43,9 @@ def _why_private(real: Path, top: Path) -> str:
         return "the project here holds your whole home folder"
     if ".git" in map(str.lower, real.relative_to(top).parts):
         return "it is inside .git"
+    is_hidden = any(name.startswith(".") for name in real.relative_to(top).parts)
+    if is_hidden and not tree.has_suffix(real.name, ".md", ".mdc") and not worktree.git_folder(str(top)):
+        return "it is a hidden file, outside any repository that could say whether it is shared"
     if os.path.isfile(real) and git_ignore.is_file_ignored(top, real):
         return "git ignores it (or could not be asked)"
     return ""

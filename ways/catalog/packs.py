@@ -12,6 +12,7 @@ from ways.catalog import pack_source
 from ways.catalog.fields import Field, Problem
 
 MAX_PACKS = 100  # in one file
+UNSYNCED = "unsynced pack"  # the key of a problem that no edit mends
 KEYS = ("url", "ref", "path", "commit")
 _NAME = re.compile(r"[a-z0-9_][a-z0-9._-]{0,99}")
 
@@ -51,7 +52,7 @@ class Pack:
 
     def unsynced(self) -> Problem:
         message = f"the pack {self.name} has not been fetched, so its ways are missing; run `ways pack sync`"
-        return Problem(self.owner.config_file, self.line, message)
+        return Problem(self.owner.config_file, self.line, message, UNSYNCED)
 
 
 def base_of(owner: Layer) -> Path:

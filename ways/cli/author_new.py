@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         output.say(f"Created {placing.shown(path)}")
     catalog = layers.load(project)
     if hidden := catalog.shadowed.get(made.id):
-        winner, loser = catalog.winners[made.id].layer.name, hidden[0].layer.name
+        winner, loser = catalog.winners[made.id].layer.label, hidden[0].layer.label
         output.say(f"The {winner} way {made.id} replaces the {loser} one.")
     if reason := catalog.config.why_off(made.id):
         output.say(f"It is turned off: {reason}.")

@@ -5,7 +5,7 @@ In a pattern, * is one segment of an id and ** is one or more.
 
 import argparse
 
-from ways.base import places
+from ways.base import layer, places
 from ways.base.project import current_project
 from ways.cli.output import count, say, warn
 
@@ -18,11 +18,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, on: bool = True) -> int:
+    from ways.authoring import own_config
     from ways.catalog import config_edit, layers, toggles
 
     project, pattern = current_project(), args.pattern.strip("/")
-    path = places.project_config(project.nearest) if args.project else places.personal_config()
-    with config_edit.editing(path, confined_to=project.nearest if args.project else None) as document:
+    owner = own_config.owner_at(project, project.nearest) if args.project else layer.personal()
+    path = own_config.file_for(owner, project)
+    with own_config.editing(owner, project) as document:
         config_edit.set_toggle(document, pattern, on)
     catalog = layers.load(project)
     ids = [way.id for way in catalog.ways()]

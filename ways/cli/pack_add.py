@@ -5,6 +5,7 @@ Its URL and exact commit go in the project's .claude/ways.yaml, for you to commi
 
 import argparse
 
+from ways.authoring import own_config
 from ways.authoring.packs import changes, record, store
 from ways.base import layer, places
 from ways.base.errors import WaysError
@@ -27,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
-    owner = layer.personal() if args.personal else record.owner_at(project, project.nearest)
+    owner = layer.personal() if args.personal else own_config.owner_at(project, project.nearest)
     pack, warnings = store.newest(record.from_typed(owner, args.url, args.path, args.name))
     warn(warnings)
     _require_room(pack, record.of_owner(owner).packs)
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if not ways:
         raise WaysError(f'{pack.url} has no ways in "{pack.path}"; name their folder with --path')
     record.save(pack, project)
-    file = places.pretty(record.file_for(owner, project))
+    file = places.pretty(own_config.file_for(owner, project))
     say(f"Added {pack.name} at {pack.commit[:7]} to {file}: {count(len(ways), 'way')}.")
     if pack.url != pack.url_with_login:
         say("The login in the URL was not recorded; later fetches need git's credential helper.")

@@ -2,6 +2,7 @@
 
 import argparse
 
+from ways.authoring import own_config
 from ways.authoring.packs import record
 from ways.base import places
 from ways.base.project import current_project
@@ -22,5 +23,5 @@ def run(args: argparse.Namespace) -> int:
     warn(map(str, recorded.problems))
     pack = record.named(recorded.packs, args.name)
     record.remove(pack, project)
-    say(f"Removed {pack.name} from {places.pretty(record.file_for(pack.owner, project))}.")
+    say(f"Removed {pack.name} from {places.pretty(own_config.file_for(pack.owner, project))}.")
     return 0

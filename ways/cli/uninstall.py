@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     if not wired and not staying:
         shutil.rmtree(places.state() / "bin", ignore_errors=True)
         if _remove(places.cache()):
-            removed.append(f"the cache {places.pretty(places.cache())}, with any model in it")
+            removed.append(f"the cache {places.pretty(places.cache())}, with any model and packs in it")
 
     for thing in removed:
         say(f"Removed {thing}.")

@@ -178,7 +178,7 @@ def _catalogs_with_absent_ways(catalog: Catalog) -> list[tuple[Reason, Catalog, 
 def _why_absent(way: Way, catalog: Catalog) -> str:
     winner = catalog.winners[way.id]
     if winner is not way:
-        return f"the {way.layer.name} way is replaced by the {winner.layer.name} one"
+        return f"the {way.layer.label} way is replaced by the {winner.layer.label} one"
     if way.broken:
         return str(way.problems[0])
     return catalog.config.why_off(way.base_id) or ""
