@@ -193,3 +193,10 @@ def test_a_way_that_only_includes_cannot_switch_off_the_users_hold(box):
     including(box, "gone.md", "commands: ^make")
     answer = box.bash("make")
     assert answer.refusal and "My own words." in answer.context
+
+
+def test_outside_a_repository_an_untrusted_way_reaches_no_hidden_file(box):
+    box.write(".env", "TOKEN=secret")
+    including(box, ".env")
+    answer = box.prompt("zork")
+    assert "secret" not in answer.text and "hidden file" in answer.notice

@@ -42,10 +42,3 @@ def test_a_nested_agents_md_arrives_once_by_a_read_or_a_write(client):
     last = client.run("go", [bash("sleep 0.5"), read(client, "api/a.py"), write, "done"]).lane()[-1]
     assert [times(last, marker) for marker in ("api-TEXT", "web-TEXT")] == [1, 1]
     assert last.find("[way: web]") and not last.find("[way: api]")
-
-
-def test_outside_a_repository_an_untrusted_way_reaches_no_hidden_file(box):
-    box.write(".env", "TOKEN=secret")
-    including(box, ".env")
-    answer = box.prompt("zork")
-    assert "secret" not in answer.text and "hidden file" in answer.notice
