@@ -9,8 +9,7 @@ from pathlib import Path
 from ways.base import tree, worktree
 
 _OUR_FILES = ("ways", "ways.yaml", "macros")  # under .claude
-_NEVER_NESTED = (*tree.GENERATED, ".claude")  # what lies under these is not the project's own
-_MAX_SEARCHED = 5_000_000  # entries
+NEVER_NESTED = (*tree.GENERATED, ".claude")  # what lies under these is not the project's own
 
 
 @dataclass(frozen=True)
@@ -55,9 +54,9 @@ class Project:
         under = ""
         for name in filter(None, relative.split("/")):
             under += f"/{name}"
-            if name in _NEVER_NESTED or os.access(f"{self.checkout}{under}/.git", os.F_OK):
+            if name in NEVER_NESTED or os.access(f"{self.checkout}{under}/.git", os.F_OK):
                 break
-            if any(_has_our_files(f"{source}{under}") for source in self.sources):
+            if any(has_our_files(f"{source}{under}") for source in self.sources):
                 found.append(_path(f"{self.root}{under}"))
         return tuple(reversed(found))
 
@@ -94,27 +93,13 @@ def project_around(start: Path, cwd: Path | None = None) -> Project:
             return Project(_path(folder), tuple(map(_path, with_ways)), cwd)
         if _belongs_in(folder, ".claude"):
             configured.append(folder)
-            if _has_our_files(folder):
+            if has_our_files(folder):
                 with_ways.append(folder)
     candidates = with_ways or configured
     return Project(_path(candidates[0]) if candidates else start, (), cwd)
 
 
-def every_nested(top: Path) -> list[Path]:
-    """The folders below `top` that have ways, config or macros of their own. This walks the whole tree."""
-    found = []
-    for folder in tree.walk(top, _MAX_SEARCHED):
-        if folder.prefix and os.path.lexists(f"{folder.path}/.git"):
-            folder.folders = []
-            continue
-        if folder.prefix and _has_our_files(folder.path):
-            found.append(Path(folder.path))
-        folder.drop_linked_folders()
-        folder.folders = [child for child in folder.folders if child.name not in _NEVER_NESTED]
-    return sorted(found)
-
-
-def _has_our_files(folder: str) -> bool:
+def has_our_files(folder: str) -> bool:
     if not os.access(f"{folder}/.claude", os.F_OK):  # quicker than a stat that raises
         return False
     has_any = any(os.path.lexists(f"{folder}/.claude/{name}") for name in _OUR_FILES)

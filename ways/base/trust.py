@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from ways.base import pack_trust, pins, places, trust_list, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
-from ways.base.project import every_nested, project_around
+from ways.base.nested_search import every_nested
+from ways.base.project import project_around
 
 
 class Refusal(NamedTuple):
