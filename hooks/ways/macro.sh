@@ -1,3 +1,4 @@
 #!/usr/bin/env bash
 # The Available Ways table. Only ways itself knows which layer wins and what is turned off.
+# While the next line is all that this file does, the hook makes the table without running it.
 exec ways show table

@@ -73,6 +73,19 @@ class TestCore:
         assert box.start("resume").context == shown
         assert box.start("resume").raw == {}
 
+    def test_the_table_needs_no_shell_and_follows_the_files(self, box):
+        box.use_bundled()
+        box.write(box.root / "offline/bash", "#!/bin/sh\nexit 1\n").chmod(0o755)
+        assert "delivery/commits" in box.start().context
+        box.way("mine/late", "pattern: x")
+        assert "mine/late" in box.start("clear").context
+
+    def test_a_users_own_core_runs_its_own_macro(self, box):
+        box.use_bundled()
+        box.write(box.roots["shipped"] / "core.md", "---\nmacro: append\n---\nMy core.")
+        box.write(box.roots["shipped"] / "macro.sh", "echo Mine too.\nexec ways show table\n")
+        assert box.start().context.startswith("My core.\n\nMine too.\n## Available Ways")
+
     @pytest.mark.parametrize(
         ("count", "domains", "limit"), [(122, 9, 6000), (2000, 9, CAP), (2000, 2000, CAP)]
     )

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ways.catalog.way import Way
-from ways.engine import allowance, budget, planning, step_calls
+from ways.engine import allowance, budget, core_table, planning, step_calls
 from ways.engine.budget import Piece
-from ways.engine.plan import Plan
+from ways.engine.plan import Plan, Situation
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
 from ways.scripts import outputs, postchecks, prechecks
@@ -141,10 +141,16 @@ def write(plan: Plan, run: Runner | None) -> Draft:
     preface = _preface(plan, plan.claims)
     pack = partial(budget.pack, host=situation.event.host, preface=preface, allowed=allowance.left(plan))
     likely = [piece.claim for piece in pack(plan.claims, {})]
-    produced = outputs.produce(likely, situation.occasion, situation.catalog.config, run) if run else {}
+    produced = _produce(likely, situation, run) if run else {}
     pieces = pack(likely, produced)
     fitted = {piece.claim.way for piece in pieces}
     return Draft(pieces, produced, [claim for claim in plan.claims if claim.way not in fitted])
+
+
+def _produce(likely: list[Claim], situation: Situation, run: Runner) -> dict[str, Output]:
+    known = core_table.known_outputs(likely, situation.event.project)
+    others = [claim for claim in likely if claim.way.id not in known]
+    return known | outputs.produce(others, situation.occasion, situation.catalog.config, run)
 
 
 def _settle(plan: Plan, draft: Draft, request: Request) -> list[Piece]:

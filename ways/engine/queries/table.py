@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from weakref import WeakKeyDictionary
 
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
@@ -11,6 +12,7 @@ from ways.hosts.claude.answer import size
 ROOM = 4_800
 ROOM_FOR_TRIGGERS = 1_200  # more than this is not worth its price in every session
 _TITLE = "## Available Ways\n\n"
+_made: WeakKeyDictionary[Catalog, str] = WeakKeyDictionary()
 
 
 def answer(query: Query) -> str:
@@ -18,6 +20,12 @@ def answer(query: Query) -> str:
 
 
 def of(catalog: Catalog) -> str:
+    if catalog not in _made:
+        _made[catalog] = _make(catalog)
+    return _made[catalog]
+
+
+def _make(catalog: Catalog) -> str:
     domains: dict[str, list[Way]] = {}
     for way in catalog.ways():
         if way.id in catalog.live:
