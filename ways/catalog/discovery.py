@@ -1,6 +1,8 @@
 """One root folder to its ways: the layouts, and the one place where an id is made."""
 
+import gc
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +27,19 @@ class Scan:
     loaded: dict[Source, tuple[Stamp, Way | None]]  # every candidate file; None has no frontmatter
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """A scan makes many objects and no garbage, and the collector would go over them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def scan(layer: Layer, earlier: Scan | None = None) -> Scan:
     """Read a layer, parsing only the files that changed since `earlier`."""
     search = _LayerSearch(layer)

@@ -22,6 +22,7 @@ NO = ("false", "no", "off")
 _MARKERS = ("---", "...", "{}")
 _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s#"':-][^:]*+)[ \t]*:(.*)""")
 _NESTED_KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s\[{"']\S*)\s*:(\s|$)""")
+_SIMPLY_QUOTED = re.compile(r"""("[^"\\]*"|'[^']*')""")  # YAML would only take the quotes off
 _BLOCK_HEADER = re.compile(r"[|>][+\-\d]{0,2}(\s+#.*)?")
 _ESCAPE_OR_NOT_ASCII = re.compile(r'\\[\\"]?|[^\t -~]')
 _COMMENT = re.compile(r"(?:^|\s)#(?:\s|$)")
@@ -110,10 +111,6 @@ def read_document(text: str, path: Path) -> tuple[dict[str, Field], list[Problem
     return read("\n".join(lines), path)
 
 
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())
-
-
 def is_content(line: str) -> bool:
     return line.strip()[:1] not in ("", "#")
 
@@ -133,17 +130,21 @@ class _Section(NamedTuple):
         return [line.strip() for _, line in self.below if is_content(line)]
 
     def last_line(self) -> int:
-        return max((number for number, line in self.below if is_content(line)), default=self.number)
+        for number, line in reversed(self.below):
+            if is_content(line):
+                return number
+        return self.number
 
 
 def _sections(lines: _Lines, starts_one: Callable[[str], bool]) -> list[_Section]:
     sections: list[_Section] = []
     level = 0
     for number, line in lines:
-        is_outermost = not sections or (starts_one(line) and _indent(line) <= level)
-        if is_content(line) and is_outermost:
-            sections.append(_Section(number, line.lstrip(), []))
-            level = _indent(line)
+        head = line.lstrip()
+        indent = len(line) - len(head)
+        if is_content(head) and (not sections or (indent <= level and starts_one(head))):
+            sections.append(_Section(number, head, []))
+            level = indent
         elif sections:
             sections[-1].below.append((number, line))
     return sections
@@ -179,6 +180,8 @@ def _value(section: _Section, faults: _Lines, depth: int) -> Value:
         raise WaysError(f"nested more than {MAX_DEPTH} deep; flatten it")
     if _BLOCK_HEADER.fullmatch(section.head):
         return _block_text(section)
+    if not section.below:
+        return _inline(section.head, section.number)
     lines = section.content()
     if is_content(section.head) or not lines:
         lines.insert(0, section.head)
@@ -268,6 +271,8 @@ def _as_text(node: Node, text: str) -> str:
 
 
 def _scalar(text: str) -> str:
+    if _SIMPLY_QUOTED.fullmatch(text):
+        return text[1:-1]
     node = outline(text) if text.startswith(("'", '"')) else None
     if node and node.id == "scalar":
         return text_of(node, text)
@@ -276,7 +281,9 @@ def _scalar(text: str) -> str:
 
 
 def _without_comment(text: str) -> str:
-    text = _COMMENT.split(text, maxsplit=1)[0].rstrip()
+    if "#" in text:
+        text = _COMMENT.split(text, maxsplit=1)[0]
+    text = text.rstrip()
     backslashes = len(text) - len(text.rstrip("\\"))
     if backslashes % 2:
         return text + " "  # the space that the last one escaped

@@ -182,13 +182,13 @@ def parse(text: str, source: Source) -> Way | None:
     problems += _bad_encoding(text, source.path)
     values, dropped = _values(written, source.path)
     failed = {problem.key for problem in dropped}
-    way = _way_of(source, values)
-    way = replace(
-        way,
+    way = _way_of(
+        source,
+        values,
         digest=hashlib.sha256(text.encode()).hexdigest()[:24],
         body=parts.body.strip("\n").rstrip(),
         fields=written,
-        broken=_would_fire_too_widely(failed, way.regexes),
+        broken=_would_fire_too_widely(failed, values),
         script=source.script,
         postcheck=source.postcheck,
         precheck=source.precheck,
@@ -197,7 +197,7 @@ def parse(text: str, source: Source) -> Way | None:
     return replace(way, problems=tuple(problems)) if problems else way
 
 
-def _way_of(source: Source, values: dict[str, Any]) -> Way:
+def _way_of(source: Source, values: dict[str, Any], **of_file: Any) -> Way:
     regexes = {}
     for key in REGEX_KEYS:
         found = values.pop(key, ())
@@ -214,6 +214,7 @@ def _way_of(source: Source, values: dict[str, Any]) -> Way:
         hold=hold == "once",
         hold_each=hold == "each",
         **values,
+        **of_file,
     )
 
 
@@ -255,8 +256,8 @@ def _values(written: dict[str, Field], path: Path) -> tuple[dict[str, Any], list
     return values, dropped
 
 
-def _would_fire_too_widely(failed: set[str], regexes: dict[str, tuple[Regex, ...]]) -> bool:
-    if "content" in regexes and not failed.isdisjoint(("files", "globs")):
+def _would_fire_too_widely(failed: set[str], values: dict[str, Any]) -> bool:
+    if values.get("content") and not failed.isdisjoint(("files", "globs")):
         return True
     return not failed.isdisjoint(_NARROWING)
 

@@ -13,6 +13,8 @@ from ways.base.errors import WaysError
 from ways.catalog import regex_rewrite, word_edges
 
 MAX_GLOBS = 1000
+_SURELY_FITS = 1000  # characters of a pattern, unless it has counts or Unicode classes
+_MAY_BE_LARGE = re.compile(r"\{|\\[pP]")
 # A folder or file of a web framework's route: [id], [...slug], [[lang]], [id=integer].
 _ROUTE_PARAMETER = re.compile(r"(?<!\\)\[\[?(?:\.\.\.)?[A-Za-z_]\w++(?:[-=]\w++)*+\]\]?")
 
@@ -66,7 +68,10 @@ def _as_text(text: Text | bytes) -> Text:
 class Regex:
     source: str  # as written
     pattern: str  # in RE2's own syntax
-    compiled: Any
+
+    @cached_property
+    def compiled(self) -> Any:
+        return re2.compile(utf8(self.pattern), _OPTIONS)
 
     def span(self, text: Text | bytes, start: int = 0) -> tuple[int, int] | None:
         """The first match, as offsets in the bytes. Regexes that share a Text share its marks."""
@@ -139,11 +144,24 @@ def utf8(text: str) -> bytes:
 
 
 def compile_regex(source: str, on_paths: bool = False) -> Regex:
-    pattern = regex_rewrite.without_rust_edges(source)
+    regex = Regex(source, regex_rewrite.without_rust_edges(source))
+    if not _is_sure_to_compile(regex.pattern):
+        try:
+            _ = regex.compiled
+        except re2.error as error:
+            raise WaysError(_explain(source, error, on_paths)) from None
+    return regex
+
+
+def _is_sure_to_compile(pattern: str) -> bool:
+    """Most regexes only ever run in a set, and parsing one takes a fraction of the time of compiling it."""
+    if len(pattern) > _SURELY_FITS or not pattern.isascii() or _MAY_BE_LARGE.search(pattern):
+        return False
     try:
-        return Regex(source, pattern, re2.compile(utf8(pattern), _OPTIONS))
-    except re2.error as error:
-        raise WaysError(_explain(source, error, on_paths)) from None
+        re2.Set.SearchSet(_OPTIONS).Add(pattern.encode())
+    except re2.error:
+        return False
+    return True
 
 
 def _explain(source: str, error: Exception, on_paths: bool) -> str:

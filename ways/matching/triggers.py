@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from ways.base import priority
 from ways.catalog import nested
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID
@@ -19,6 +20,7 @@ _MOST_STEPS, _MOST_FOR_A_PLAN = 12, 3
 _LISTED_PROBLEMS = 5
 
 
+@priority.urgent()
 def find(
     event: Event,
     catalog: Catalog,

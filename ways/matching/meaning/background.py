@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
 
+from ways.base import priority
 from ways.base.errors import WaysError, log_unexpected
 from ways.matching.meaning import model, weights
 from ways.matching.meaning.profile import Profile
@@ -60,16 +61,23 @@ class EmbeddingJob:
                 return
             self.embedder.embed_frontmatter(profile)
 
+    def _may_go_on(self) -> bool:
+        priority.give_way()
+        return not (_exiting.is_set() or self.unwanted.is_set())
+
     def _run(self, profiles: Sequence[Profile], files: model.ModelFiles) -> None:
         try:
+            priority.give_way()
             self.embedder = embedder = embedder_for(files)
             for profile in profiles:
+                if not self._may_go_on():
+                    return
                 embedder.recall(profile)
             self.loaded.set()
             weights.load()
             for step in (embedder.embed_frontmatter, embedder.embed_body):
                 for profile in profiles:
-                    if _exiting.is_set() or self.unwanted.is_set():
+                    if not self._may_go_on():
                         return
                     while self._urgent:
                         embedder.embed_frontmatter(self._urgent.popleft())

@@ -28,6 +28,7 @@ class Case:
     hits: Mapping[int, Hit]
     eligible: frozenset[str] | None = None
     asked: int | None = None  # scored even if it is far down
+    left_out: int = 0  # ways of the catalog that are not among `ways`
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,20 @@
 """A catalog's ways, ready to be matched with prompts."""
 
+import threading
 import time
 import weakref
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from ways.base import priority
 from ways.catalog.way import Way
 from ways.matching.meaning import background, failure, gist, signals, table, verdict, weights
 from ways.matching.meaning.arrays import Floats, np
+from ways.matching.meaning.backlog import Backlog
 from ways.matching.meaning.case import Case, case_for
-from ways.matching.meaning.profile import profile_of
+from ways.matching.meaning.profile import Profile, profile_of
 from ways.matching.meaning.vectors import Embedder
 from ways.matching.meaning.verdict import Judgement, Score
 from ways.matching.request import read
@@ -18,8 +22,8 @@ from ways.matching.request import read
 __all__ = ["Judgement", "MeaningIndex", "index_for"]
 
 PATIENCE = 0.65  # seconds that a new catalog's first prompt waits for embeddings
-READING = 0.0005  # less this for each way, which the same hook has just spent on reading it
 LOAD_PATIENCE = 2.5  # for the model and what is on disk: about 0.5 s unless the machine is overloaded
+READING = 0.0005  # off both for each way, which the same hook may just have spent on reading it
 HURRIED = 20  # ways that are embedded first for a waiting prompt, besides its pattern hits
 LAID_OUT = 4  # catalogs whose tables are kept: those of 1,200 ways take 4 MB
 
@@ -36,6 +40,9 @@ class MeaningIndex:
         self.ways = ways
         self.profiles = tuple(map(profile_of, ways))
         self._folder = model_folder
+        unwanted = threading.Event()
+        weakref.finalize(self, unwanted.set)
+        self._backlog = Backlog(ways, self.profiles, unwanted)
         self._start(background.look(model_folder) if ways else None)
 
     def _start(self, found: background.Located) -> None:
@@ -56,9 +63,10 @@ class MeaningIndex:
         patient: bool = False,
     ) -> Judgement:
         """`regex_hits` are the ids whose `pattern` hit. Only `eligible` ids may fire."""
-        if not self.ways:
+        postings = self._postings_for(text, regex_hits, eligible, patient)
+        if not postings:
             return Judgement(failure=failure.score(read(text), None, sensitivity))
-        case = self._case(text, regex_hits, eligible, None)
+        case = self._case(text, regex_hits, postings, eligible, None)
         scores, outline = self._scores(case, sensitivity, patient)
         judged = replace(
             verdict.decide(case, scores), failure=failure.score(read(text), outline, sensitivity)
@@ -73,18 +81,35 @@ class MeaningIndex:
         """The probability of any one way, however far down it is. Waits for the embeddings."""
         if not self.ways:
             return 0.0
-        at = _postings(self).positions.get(way_id)
+        postings = _postings(self)
+        at = postings.positions.get(way_id)
         if at is None:
             return 0.0
-        scores, _ = self._scores(self._case(text, regex_hits, eligible, at), "normal", patient=True)
+        scores, _ = self._scores(self._case(text, regex_hits, postings, eligible, at), "normal", patient=True)
         return scores[at].probability if at in scores else 0.0
 
-    def _case(
-        self, text: str, regex_hits: frozenset[str], eligible: frozenset[str] | None, asked: int | None
-    ) -> Case:
+    def _postings_for(
+        self, text: str, regex_hits: frozenset[str], eligible: frozenset[str] | None, patient: bool
+    ) -> table.Postings | None:
+        """Of the ways that this prompt is compared with; None if there are none."""
+        if not self.ways:
+            return None
         self._first_asked = self._first_asked or time.monotonic()
-        case = case_for(read(text), regex_hits, _postings(self), weights.load().lexicon)
-        return replace(case, eligible=eligible, asked=asked)
+        if patient or self._backlog.cleared.is_set():
+            return _postings(self)
+        likeliest = self._backlog.likeliest(read(text).prose, regex_hits, eligible, weights.load().lexicon)
+        return table.postings(likeliest) if likeliest else None
+
+    def _case(
+        self,
+        text: str,
+        regex_hits: frozenset[str],
+        postings: table.Postings,
+        eligible: frozenset[str] | None,
+        asked: int | None,
+    ) -> Case:
+        case = case_for(read(text), regex_hits, postings, weights.load().lexicon)
+        return replace(case, eligible=eligible, asked=asked, left_out=len(self.ways) - len(case.ways))
 
     def _scores(self, case: Case, sensitivity: str, patient: bool) -> tuple[dict[int, Score], Floats | None]:
         """By the model for the ways that are embedded, and by words for the rest. Also the outline."""
@@ -93,10 +118,10 @@ class MeaningIndex:
         learned = weights.load()
         scores: dict[int, Score] = {}
         outline = None
-        waiting = np.arange(len(self.ways))
+        waiting = np.arange(len(case.ways))
         embedder = self._embedder(case, patient)
         if embedder:
-            keys = self._current_keys(embedder)
+            keys = self._current_keys(case, embedder)
             embedded = gist.embed(case.gist, embedder.encoder)
             outline = embedded.outline
             by_model = signals.by_model(case, embedded, keys, learned)
@@ -107,11 +132,11 @@ class MeaningIndex:
             scores |= verdict.score(case, by_words, learned.networks["lexical"], sensitivity)
         return scores, outline
 
-    def _current_keys(self, embedder: Embedder) -> table.WayKeys:
+    def _current_keys(self, case: Case, embedder: Embedder) -> table.WayKeys:
         """They are kept only once they have stopped changing."""
-        if self._job.done.is_set():
+        if self._job.done.is_set() and not case.left_out:
             return _kept_keys(self, embedder)
-        return _keys(self, embedder)
+        return _keys(case.profiles, embedder)
 
     def _embedder(self, case: Case, patient: bool) -> Embedder | None:
         if self._job.done.is_set() and not self._job.embedder:
@@ -121,18 +146,20 @@ class MeaningIndex:
                 self._start(found)
         job = self._job
         if not job.done.is_set():
-            self._wait_for(job, case, patient)
+            with priority.waiting():
+                self._wait_for(job, case, patient)
         return job.embedder
 
     def _wait_for(self, job: background.EmbeddingJob, case: Case, patient: bool) -> None:
         """Have the ways that this prompt is likely to need embedded first, and help while waiting."""
         best_by_words = np.argsort(-case.word_scores.sum(axis=0))[:HURRIED].tolist()
-        job.hurry([self.profiles[at] for at in [*case.hits, *best_by_words]])
+        job.hurry([case.profiles[at] for at in [*case.hits, *best_by_words]])
         self._first_asked = asked = self._first_asked or time.monotonic()
-        deadline = asked + PATIENCE - READING * len(self.ways)
+        began = asked - READING * len(self.ways)
+        deadline = began + PATIENCE
         job.assist(deadline)
         job.done.wait(None if patient else deadline - time.monotonic())
-        job.loaded.wait(asked + LOAD_PATIENCE - time.monotonic())
+        job.loaded.wait(began + LOAD_PATIENCE - time.monotonic())
 
 
 @lru_cache(LAID_OUT)
@@ -140,8 +167,10 @@ def _postings(index: MeaningIndex) -> table.Postings:
     return table.postings(index.ways)
 
 
-def _keys(index: MeaningIndex, embedder: Embedder) -> table.WayKeys:
-    return table.keys([embedder.known.get(profile) for profile in index.profiles])
+def _keys(profiles: Sequence[Profile], embedder: Embedder) -> table.WayKeys:
+    return table.keys([embedder.known.get(profile) for profile in profiles])
 
 
-_kept_keys = lru_cache(LAID_OUT)(_keys)
+@lru_cache(LAID_OUT)
+def _kept_keys(index: MeaningIndex, embedder: Embedder) -> table.WayKeys:
+    return _keys(index.profiles, embedder)

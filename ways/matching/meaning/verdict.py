@@ -47,7 +47,7 @@ def score(case: Case, signals: Signals, network: Network, sensitivity: str) -> d
         raise ValueError("the weights were fitted to other signals; run `python -m fitting.fit`")
     pull, push = _pull_and_push(signals)
     # The more ways there are, the more of them resemble a prompt by chance.
-    crowding = 0.35 * np.log(max(len(case.ways), signals.fewest_ways) / USUAL_SIZE)
+    crowding = 0.35 * np.log(max(len(case.ways) + case.left_out, signals.fewest_ways) / USUAL_SIZE)
     log_odds = network.log_odds(signals.rows()) + pull - push - crowding
     disowned = (signals.to_not_example > SAME_PROMPT) & (signals.to_not_example > signals.to_example)
     log_odds = np.where(disowned, -10, log_odds)

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import Stemmer
 
@@ -29,10 +30,15 @@ def terms(text: str) -> list[str]:
 
 
 def stems(words: list[str]) -> list[str]:
+    return list(map(_stem, words))
+
+
+@lru_cache(16_384)
+def _stem(word: str) -> str:
     if not hasattr(_local, "stemmer"):
-        _local.stemmer = Stemmer.Stemmer("english", 2000)
-    found: list[str] = _local.stemmer.stemWords(words)
-    return found
+        _local.stemmer = Stemmer.Stemmer("english", 0)  # its own cache is slower than none
+    stem: str = _local.stemmer.stemWord(word)
+    return stem
 
 
 def plain(text: str) -> str:
