@@ -9,7 +9,7 @@ import os
 import select
 import stat
 import sys
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 _LOCAL = ("ext2", "ext3", "ext4", "xfs", "btrfs", "tmpfs", "overlay", "zfs", "f2fs", "bcachefs")
 
@@ -28,15 +28,15 @@ class Notifier:
         )
         mounts, local = _mounts(), dict[int, bool]()
         watched: dict[bytes, int] = {}
-        for path in filter(os.path.isdir, paths):
-            device = os.stat(path).st_dev
+        found = {path: os.lstat(path) for path in paths}
+        for path, device in _folders(found):
             if device not in local:
                 real = os.path.realpath(os.fsdecode(path)) + "/"
                 local[device] = mounts[max(filter(real.startswith, mounts), key=len, default="")] in _LOCAL
             if local[device]:
                 self._inotify.add_watch(path, changes)
                 watched[path] = device
-        self.uncovered = [path for path in paths if not _is_covered(path, watched)]
+        self.uncovered = [path for path in paths if not _is_covered(path, found[path], watched)]
 
     def fired(self) -> bool:
         """The queue is never read, so this stays true for every thread that asks."""
@@ -45,8 +45,16 @@ class Notifier:
         return bool(poller.poll(0))
 
 
-def _is_covered(path: bytes, watched: dict[bytes, int]) -> bool:
-    found = os.lstat(path)
+def _folders(found: dict[bytes, os.stat_result]) -> Iterator[tuple[bytes, int]]:
+    """Each folder or link to one, and its device."""
+    for path, status in found.items():
+        if stat.S_ISDIR(status.st_mode):
+            yield path, status.st_dev
+        elif stat.S_ISLNK(status.st_mode) and os.path.isdir(path):
+            yield path, os.stat(path).st_dev
+
+
+def _is_covered(path: bytes, found: os.stat_result, watched: dict[bytes, int]) -> bool:
     plain = (
         path in watched
         if stat.S_ISDIR(found.st_mode)

@@ -9,13 +9,14 @@ from pathlib import Path
 from ways.base import files, tree
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Stamp, Watch
-from ways.catalog import parse
+from ways.catalog import deadline, parse
 from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
 from ways.catalog.way import CHECK_SUFFIX, CORE_ID, Way
 
 MAX_WAYS = 10_000
 MAX_ENTRIES = 100_000
+_MANY = 500  # files; fewer are read to the end, however late it is
 _LAYERS_WITH_A_CORE = ("shipped", "bundled")
 
 
@@ -39,29 +40,53 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_collection()
-def scan(layer: Layer, earlier: Scan | None = None) -> Scan:
-    """Read a layer, parsing only the files that changed since `earlier`."""
-    search = _LayerSearch(layer)
-    sources = search.sources()
-    if sum(source.id != CORE_ID for source in sources) > MAX_WAYS:
-        message = f"more than {MAX_WAYS:,} markdown files, so none was loaded; move the rest out"
-        return Scan({}, (Problem(layer.path, 1, message),), search.watch, {})
-    problems = search.problems
-    ways: dict[str, Way] = {}
-    loaded = {}
-    for source in sources:
-        stamp = search.watch.add(source.path)
-        way = _current(source, stamp, earlier)
-        loaded[source] = stamp, way
-        if way is None:
-            continue
-        if way.id in ways:
-            message = f'the id "{way.id}" is taken by {ways[way.id].path}; rename or remove one of them'
-            problems.append(Problem(way.path, 1, message))
-        else:
-            ways[way.id] = way
-    return Scan(ways, tuple(problems), search.watch, loaded)
+def scan(layer: Layer) -> Scan:
+    return Reading(layer).finish()
+
+
+class Reading:
+    """A scan that can be interrupted. It parses only the files that changed since `earlier`."""
+
+    @_without_collection()
+    def __init__(self, layer: Layer, earlier: Scan | None = None) -> None:
+        self._layer = layer
+        self._earlier = earlier
+        self._search = _LayerSearch(layer)
+        self._sources = self._search.sources()
+        self._loaded: dict[Source, tuple[Stamp, Way | None]] = {}
+        if sum(source.id != CORE_ID for source in self._sources) > MAX_WAYS:
+            message = f"more than {MAX_WAYS:,} markdown files, so none was loaded; move the rest out"
+            self._search.problems = [Problem(layer.path, 1, message)]
+            self._sources = []
+
+    @_without_collection()
+    def finish(self, until: float | None = None) -> Scan:
+        """Raises StillReading if a large layer is not done by then."""
+        is_long = len(self._sources) > _MANY
+        if is_long:
+            deadline.long_reads[self] = self._layer.path
+        try:
+            for source in self._sources[len(self._loaded) :]:
+                if is_long:
+                    deadline.check(until)
+                stamp = self._search.watch.add(source.path)
+                self._loaded[source] = stamp, _current(source, stamp, self._earlier)
+        finally:
+            deadline.long_reads.pop(self, None)
+        return self._scan()
+
+    def _scan(self) -> Scan:
+        problems = self._search.problems
+        ways: dict[str, Way] = {}
+        for _, way in self._loaded.values():
+            if way is None:
+                continue
+            if way.id in ways:
+                message = f'the id "{way.id}" is taken by {ways[way.id].path}; rename or remove one of them'
+                problems.append(Problem(way.path, 1, message))
+            else:
+                ways[way.id] = way
+        return Scan(ways, tuple(problems), self._search.watch, self._loaded)
 
 
 def _current(source: Source, stamp: Stamp, earlier: Scan | None) -> Way | None:

@@ -10,9 +10,9 @@ from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.watch import Watch
 from ways.catalog import config as configuration
-from ways.catalog import guards
+from ways.catalog import deadline, guards
 from ways.catalog.config import Config
-from ways.catalog.discovery import Scan, scan
+from ways.catalog.discovery import Reading, Scan
 from ways.catalog.fields import Problem
 from ways.catalog.way import CORE_ID, HOLD_SUFFIX, Way
 
@@ -51,6 +51,7 @@ class _Settings:
 class _RootSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     scan: Scan | None = None
+    reading: Reading | None = None  # that ran out of time
 
 
 @dataclass
@@ -76,21 +77,25 @@ def _nested_slot(project: Project, checkout: Path) -> _ProjectSlot:
 
 
 @priority.urgent()
-def load(project: Project) -> Catalog:
-    """The catalog as the files are now: the same object for as long as none has changed."""
+def load(project: Project, until: float | None = None) -> Catalog:
+    """The catalog as the files are now: the same object for as long as none has changed.
+
+    Raises StillReading if a large folder is not read by `until`, on the monotonic clock.
+    """
     slot_for = _nested_slot if project.nested else _project_slot
     slot = slot_for(project, project.checkout)
-    with slot.lock:
+    with deadline.holding(slot.lock, until):
         if not slot.settings or slot.settings.watch.changed():
-            slot.settings = _settings(project)
+            slot.settings = _settings(project, until)
             slot.catalog = None
-        scans = (*map(_current, slot.settings.roots), *slot.settings.packs.values())
+        own = [_current(root, until) for root in slot.settings.roots]
+        scans = (*own, *slot.settings.packs.values())
         if not slot.catalog or slot.catalog.scans != scans:
             slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
         return slot.catalog
 
 
-def _settings(project: Project) -> _Settings:
+def _settings(project: Project, until: float | None) -> _Settings:
     watch = Watch()
     watch.add(places.trust_list())
     watch.add(places.personal_config())
@@ -111,7 +116,7 @@ def _settings(project: Project) -> _Settings:
     packs = {}
     for pack in config.packs:
         if pack.is_synced:
-            packs[pack.layer] = _current(pack.layer)
+            packs[pack.layer] = _current(pack.layer, until)
         else:
             config = replace(config, problems=(*config.problems, pack.unsynced()))
     return _Settings(watch, config, own_config, tuple(roots), packs)
@@ -139,15 +144,24 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     )
 
 
-def _current(root: Layer) -> Scan:
+def _current(root: Layer, until: float | None) -> Scan:
     slot = _root_slot(root)
     known = slot.scan
     if known and not known.watch.changed():
         return known
-    with slot.lock:
-        if not slot.scan or slot.scan is known or slot.scan.watch.changed():
-            slot.scan = scan(root, slot.scan)
-        return slot.scan
+    with deadline.holding(slot.lock, until):
+        if slot.reading:
+            _finish(slot, slot.reading, until)
+        if slot.scan and slot.scan is not known and not slot.scan.watch.changed():
+            return slot.scan
+        return _finish(slot, Reading(root, slot.scan), until)
+
+
+def _finish(slot: _RootSlot, reading: Reading, until: float | None) -> Scan:
+    slot.reading = reading
+    slot.scan = reading.finish(until)
+    slot.reading = None
+    return slot.scan
 
 
 def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:

@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 
 import re2
 
+from ways.base import priority
 from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
 from ways.catalog.regex import Regex, Text, options, utf8
@@ -81,8 +82,10 @@ class Index:
             self._sets[key, beyond_ascii] = sets
         return self._sets[key, beyond_ascii]
 
+    @priority.urgent()
     def warm_up(self) -> None:
         """Do now, while the person is still typing, what the first prompt and command would wait for."""
+        self._sets_for("pattern")
         if self.uses("commands"):
             import_module("ways.matching.commands")
         if self.by_meaning or self.on_failure:

@@ -10,8 +10,8 @@ import pytest
 from ways.base import places
 from ways.base.layer import Layer
 from ways.catalog.parse import Source, parse
+from ways.matching.meaning import backlog, model, vectors
 from ways.matching.meaning import index as indexes
-from ways.matching.meaning import model, vectors
 from ways.matching.meaning.encoder import Encoder
 from ways.matching.meaning.index import index_for
 
@@ -200,3 +200,17 @@ def test_a_model_that_arrives_later_is_used(model_folder):
     assert index.judge("slow", NO_HITS, "normal").method == "lexical"
     shutil.copytree(model_folder, model.default_folder())
     assert index.judge("slow", NO_HITS, "normal", patient=True).method == "model"
+
+
+def test_while_a_large_catalog_is_indexed_a_prompt_meets_its_likeliest_ways(folder, monkeypatch):
+    monkeypatch.setattr(backlog, "MOST_AT_ONCE", 0)
+    monkeypatch.setattr(backlog.Backlog, "_clear", lambda *_: None)
+    others = tuple(way(f"n{n}", f"counting to {n}", f"number{n}") for n in range(5))
+    index = index_for((*others, *WAYS), folder)
+    index.wait()
+    judged = index.judge("how tight should the warp be on my loom", NO_HITS, "normal")
+    assert list(judged.fired) == list(judged.scores) == ["looms"]
+    assert list(index.judge("the committee meets at noon", frozenset(["commits"]), "normal").vetoed) == [
+        "commits"
+    ]
+    assert index.judge("it crashes with an error", NO_HITS, "normal").failure.probability > 0.5
