@@ -6,9 +6,9 @@ from functools import partial
 from ways import client
 from ways.base import errors, trust
 from ways.base.errors import WaysError
-from ways.catalog import layers
+from ways.catalog.deadline import StillReading
 from ways.catalog.layers import Catalog
-from ways.engine import delivery, planning, step_calls
+from ways.engine import delivery, planning, step_calls, unread
 from ways.engine.plan import Situation
 from ways.engine.request import Request
 from ways.hosts import registry
@@ -36,23 +36,34 @@ def hook(request: Request) -> bytes:
 
 
 def _reply(request: Request, event: Event) -> Reply:
-    catalog = layers.load(event.project)
+    try:
+        catalog = unread.load(request, event)
+    except StillReading as reading:
+        return _without_catalog(request, event, reading)
+    unread.catch_up(request, event, catalog)
     record = lifecycle.begin(request.store, event, index.of(catalog).has_checks, request.retry_of)
     if event.kind == "start":
-        _open_session(request, event, catalog)
+        _open_session(request, event)
+        if request.store.resident:
+            request.if_sent.append(index.of(catalog).warm_up)
     plan = planning.make(Situation(event, catalog, record))
     reply = delivery.carry_out(plan, request)
     return _with_notices(reply, request, event, catalog)
 
 
-def _open_session(request: Request, event: Event, catalog: Catalog) -> None:
+def _without_catalog(request: Request, event: Event, reading: StillReading) -> Reply:
+    lifecycle.begin(request.store, event, counts_epochs=True)
+    if event.kind == "start":
+        _open_session(request, event)
+    return unread.put_off(request, event, reading.folder)
+
+
+def _open_session(request: Request, event: Event) -> None:
     """The housekeeping waits until the answer is out."""
     log.add(request.store, event, event.agent, "", [log.LogRow("start", trigger=event.source)])
     request.if_sent.append(partial(lifecycle.prune, request.store))
     request.if_sent.append(trust.adopt_older_pins)
     request.if_sent.append(partial(step_calls.refresh_stubs, event.project))
-    if request.store.resident:
-        request.if_sent.append(index.of(catalog).warm_up)
 
 
 def _with_notices(reply: Reply, request: Request, event: Event, catalog: Catalog) -> Reply:

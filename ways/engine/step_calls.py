@@ -27,8 +27,12 @@ class StepCall(NamedTuple):
     argv: list[str]  # prints JSON, with `context`, `notice` and `block`
 
 
+def may_be_in(event: Event) -> bool:
+    return event.kind == "prompt" and event.prompt.startswith((".", "/"))
+
+
 def in_prompt(event: Event) -> StepCall | None:
-    if event.kind != "prompt" or not event.prompt.startswith((".", "/")):
+    if not may_be_in(event):
         return None
     from ways.steps import api
 
