@@ -172,6 +172,17 @@ def test_a_folder_that_git_ignores_is_not_trusted_with_the_root(repo, options):
     assert not macro_runs(repo, "downloads/tool")
 
 
+@pytest.mark.parametrize("odd", ["plain", "café [x]", 'a "quoted" one'])
+def test_git_decides_for_each_of_several_folders(repo, odd):
+    repo.write(".gitignore", "build/\ndist/\n")
+    for folder in (f"src/{odd}", f"src/dist/{odd}", "build/output", "build/kept"):
+        with_macro(repo, folder)
+    repo.git("add", "--force", "build/kept")
+    said = repo.ways("trust").stdout
+    assert f"  src/{odd}/.claude" in said and "  build/kept/.claude" in said
+    assert "dist/" not in said and "build/output" not in said
+
+
 def test_a_listed_folder_that_is_no_repository_trusts_nothing_below_it(box):
     with_macro(box, "unpacked")
     box.ways("trust", "--no-pin")

@@ -94,3 +94,11 @@ def test_a_missing_heading_offers_the_nearest():
 
 def test_an_opening_ruled_line_is_not_frontmatter():
     assert text_of("One", "---\n\n# One\nSome text.\n\n---\n# Two\n").startswith("# One\nSome text.")
+
+
+@pytest.mark.parametrize(
+    ("markup", "title"),
+    [("[![ci](a.svg)](b) Use [it](c)", "Use it"), ("[a]  [[b]]", "[a] [[b]]"), ("[[[[[[ *a*", "[[[[[[ a")],
+)
+def test_brackets_in_a_heading_stay_unless_they_make_a_link(markup, title):
+    assert [section.title for section in sections.split(f"# {markup}\n")] == [title]

@@ -11,6 +11,7 @@ from ways.base.watch import UNSETTLED, settled_stamp
 _PASSED_ON = ("HOME", "XDG_CONFIG_HOME")
 _PATH = f"{os.defpath}:/usr/local/bin:/opt/homebrew/bin"  # the daemon has no PATH of its own
 _NOT_IGNORED = 1
+_AT_ONCE = 200  # paths on one command line
 _KEPT_SECONDS = 10  # the user's own rules can be anywhere, so they are not watched
 
 
@@ -20,6 +21,27 @@ def is_ignored(root: Path, path: Path) -> bool:
         return False
     name = os.fsencode(f"./{os.path.relpath(path, root)}\0")
     return _git(root, ["check-ignore", "--quiet", "--stdin", "-z"], 5, name).code != _NOT_IGNORED
+
+
+def not_ignored(root: Path, paths: list[Path]) -> list[Path]:
+    """Those for which `is_ignored` is false. Git is asked about many at once."""
+    if not worktree.git_folder(str(root)):
+        return paths
+    kept = []
+    for start in range(0, len(paths), _AT_ONCE):
+        kept += _not_ignored(root, paths[start : start + _AT_ONCE])
+    return kept
+
+
+def _not_ignored(root: Path, paths: list[Path]) -> list[Path]:
+    names = {f"./{os.path.relpath(path, root)}": path for path in paths}
+    # As arguments, because git goes through its whole index for each path on standard input.
+    said = _git(root, ["-c", "core.quotePath=false", "check-ignore", *names], 60)
+    ignored = set(said.stdout.split("\n")) - {""}
+    if said.code in (0, _NOT_IGNORED) and ignored <= names.keys():
+        return [path for name, path in names.items() if name not in ignored]
+    # One path made git fail, or came back in quotes.
+    return [path for path in paths if not is_ignored(root, path)]
 
 
 def all_ignored(root: Path) -> frozenset[str]:

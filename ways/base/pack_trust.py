@@ -31,10 +31,10 @@ def save(pack: Layer, project: Path | None) -> None:
     pins.save(_entry(pack), _shelf(project) / pack.pack_source)
 
 
-def forget(project: Path | None) -> None:
-    shelf = Path(os.path.realpath(_shelf(project)))
+def forget(*projects: Path | None) -> None:
+    shelves = {Path(os.path.realpath(_shelf(project))) for project in projects}
     for pinned in list(pins.projects()):
-        if pinned.parent == shelf:
+        if pinned.parent in shelves:
             pins.forget(pinned)
 
 

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from ways.base import pack_trust, pins, places, trust_list, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
-from ways.base.nested_search import every_nested
 from ways.base.project import project_around
 
 
@@ -176,9 +175,10 @@ def variables(folder: Path) -> dict[str, str]:
 
 def covered_by(project: Path) -> list[Path]:
     """The folders that trusting this one trusts: itself and, from the top of a checkout, the nested ones."""
+    from ways.base.nested_search import every_nested  # running a process needs slow imports
+
     is_nested = bool(_placed(project)[1])
-    nested = [] if is_nested else every_nested(project)
-    return [project, *(folder for folder in nested if _is_projects_own(project, folder))]
+    return [project] if is_nested else [project, *every_nested(project)]
 
 
 def grant(project: Path, pin: bool, covered: list[Path] | None = None) -> None:
@@ -218,6 +218,4 @@ def revoke(project: Path) -> None:
         trust_list.edit(project, listed=False, pinned=False)
     _forget_pins(project)
     if project.is_dir():
-        for folder in covered_by(project):
-            if not is_trusted(folder):
-                pack_trust.forget(folder)
+        pack_trust.forget(*(folder for folder in covered_by(project) if not is_trusted(folder)))

@@ -19,6 +19,8 @@ _LONGEST_TITLE = 300  # characters; a whole paragraph above `---` is a heading t
 _STARTS_WITH_KEYS = re.compile(r"\s*+---[ \t]*\n(?:\s|#.*)*+(?:[\w\"'$-]++[ \t]*:|---)")
 _NUMBERED = re.compile(r"(.+) \((\d{1,6})\)")
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
+_OTHER_MARKUP = re.compile(r"[\\`*_<&\0]")
+_DEEPEST_BRACKETS = 4
 _BELOW = " > "
 _LISTED = 3
 
@@ -95,10 +97,11 @@ def _tidy(text: str) -> str:
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser(links: bool = True) -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and few events need it
 
-    return MarkdownIt("commonmark").enable("table")
+    parser = MarkdownIt("commonmark").enable("table")
+    return parser if links else parser.disable(["link", "image"])
 
 
 def _headings(body: str, length: int) -> list[_Heading]:
@@ -121,13 +124,32 @@ def _headings(body: str, length: int) -> list[_Heading]:
 
 
 def _plain(markup: str) -> str:
+    markup = markup[:_LONGEST_TITLE]
+    links = _may_link(markup)
+    if not links and not _OTHER_MARKUP.search(markup):
+        return " ".join(markup.split())
     words = []
-    for token in _parser().parseInline(markup[:_LONGEST_TITLE])[0].children or ():
+    for token in _parser(links).parseInline(markup)[0].children or ():
         if token.type in ("text", "code_inline"):
             words.append(token.content)
         elif token.type in ("softbreak", "hardbreak"):
             words.append(" ")
     return " ".join("".join(words).split())
+
+
+def _may_link(markup: str) -> bool:
+    """The parser searches again from each open bracket, so it is not asked about a pile of them."""
+    if "](" not in markup:
+        return False
+    depth = 0
+    for char in markup:
+        if char == "[":
+            depth += 1
+        elif char == "]" and depth:
+            depth -= 1
+        if depth > _DEEPEST_BRACKETS:
+            return False
+    return True
 
 
 def _key(title: str) -> str:

@@ -86,15 +86,12 @@ def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintRepor
 
 
 def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
-    scan = targets.scan(target)
+    scan = targets.scan(target, catalog.scans)
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
     problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]
     report.findings += strays.check(target, scan)
-    for late in always_on.late(catalog, registry.DEFAULT):
-        if target.includes(late.path):
-            message = always_on.warning("this way", registry.DEFAULT)
-            report.findings.append(warning(late.path, late.fields["trigger"].line, message))
+    report.findings += _late(target, catalog)
     project_files = cache(lambda: reach.listing(target.project) if target.project else None)
     for source, (_, way) in scan.loaded.items():
         is_chosen = any(target.includes(path) for path in targets.files_of(source))
@@ -109,6 +106,16 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
             report.findings += triggers.dead(live)
         report.notes += _passed_over(way, catalog)
     report.findings += map(from_problem, problems)
+
+
+def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
+    at_start = [way for way in catalog.live.values() if way.trigger == "session-start"]
+    if not any(target.includes(way.path) for way in at_start):
+        return
+    for late in always_on.late(catalog, registry.DEFAULT):
+        if target.includes(late.path):
+            message = always_on.warning("this way", registry.DEFAULT)
+            yield warning(late.path, late.fields["trigger"].line, message)
 
 
 def _check(way: Way, project: Path) -> Iterator[Finding]:

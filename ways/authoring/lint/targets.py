@@ -63,9 +63,10 @@ def _in_project(project: Path, chosen: Path) -> Target:
     return Target(trust.project_layer(project), (chosen,), project)
 
 
-def scan(target: Target) -> Scan:
+def scan(target: Target, earlier: Sequence[Scan]) -> Scan:
+    """A file that one of the `earlier` scans has parsed is not parsed again."""
     if not target.loose:
-        return discovery.scan(target.root)
+        return discovery.scan(target.root, _scan_of(target.root, earlier))
     # The folder stands where a way's own folder would; its parent could be anything, so it is not read.
     folder = target.root.path
     found = discovery.scan(target.root) if folder in target.chosen else Scan({}, (), Watch(), {})
@@ -76,6 +77,14 @@ def scan(target: Target) -> Scan:
         if source and not tree.is_hidden(name) and any(map(target.includes, files_of(source))):
             loaded[source] = UNSETTLED, parse.load(source)
     return replace(found, ways={way.id: way for _, way in loaded.values() if way}, loaded=loaded)
+
+
+def _scan_of(root: Layer, scans: Sequence[Scan]) -> Scan | None:
+    for found in scans:
+        first = next(iter(found.loaded), None)
+        if first and first.layer == root:
+            return found
+    return None
 
 
 def files_of(source: parse.Source) -> list[Path]:
