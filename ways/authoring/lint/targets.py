@@ -66,7 +66,7 @@ def _in_project(project: Path, chosen: Path) -> Target:
 def scan(target: Target, earlier: Sequence[Scan]) -> Scan:
     """A file that one of the `earlier` scans has parsed is not parsed again."""
     if not target.loose:
-        return discovery.scan(target.root, _scan_of(target.root, earlier))
+        return discovery.Reading(target.root, _scan_of(target.root, earlier)).finish()
     # The folder stands where a way's own folder would; its parent could be anything, so it is not read.
     folder = target.root.path
     found = discovery.scan(target.root) if folder in target.chosen else Scan({}, (), Watch(), {})
