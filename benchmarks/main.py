@@ -50,9 +50,9 @@ def main() -> None:
             if "soak" in parts:
                 soak(rig)
             if "client" in parts:
-                from benchmarks.in_client import added_per_call
+                from benchmarks.in_client import measure_in_client
 
-                added_per_call(rig)
+                measure_in_client(rig)
 
 
 def hooks(rig: Rig, against: str | None) -> None:

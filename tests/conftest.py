@@ -5,9 +5,9 @@ from hypothesis import HealthCheck, settings
 
 from tests.box import Box
 from tests.fake_disk import disk
-from tests.real_client.fixture import client
+from tests.real_client.fixture import client, transport
 
-__all__ = ["client", "disk"]
+__all__ = ["client", "disk", "transport"]
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

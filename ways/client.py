@@ -123,9 +123,12 @@ def receive(link: _socket.socket) -> tuple[bytes, bytes]:
     return head[:1], _exactly(link, int.from_bytes(head[1:]))
 
 
-def question(operation: str, payload: bytes) -> bytes:
-    token = f"{posix.getpid()}-{posix.urandom(4).hex()}"
-    fields = (code_stamp(), operation, token, *map(setting, FORWARDED))
+def new_token() -> str:
+    return f"{posix.getpid()}-{posix.urandom(4).hex()}"
+
+
+def question(operation: str, payload: bytes, token: str = "") -> bytes:
+    fields = (code_stamp(), operation, token or new_token(), *map(setting, FORWARDED))
     return "\0".join(fields).encode(errors="surrogateescape") + b"\0" + payload
 
 
@@ -180,6 +183,11 @@ def _hook() -> None:
 def main() -> None:
     """Exit 0 whatever happens, and skip the interpreter's clean-up, which takes longer than our work."""
     try:
-        _hook()
+        if sys.argv[1:] == ["relay"]:
+            from ways.transport import relay
+
+            relay.main()
+        else:
+            _hook()
     finally:
         posix._exit(0)

@@ -3,7 +3,10 @@
 import subprocess
 
 from tests.matching.meaning.fetched import model_folder
+from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, tool
+
+pytestmark = both_transports
 
 __all__ = ["model_folder"]
 
@@ -14,11 +17,6 @@ def agent(word, **more):
     return tool(
         "Agent", description="work", prompt=f"{word} is your task", subagent_type="general-purpose", **more
     )
-
-
-def test_the_plugin_folder_is_valid(client):
-    said = client.cli("plugin", "validate", "--strict", client.home / ".claude/skills/ways")
-    assert said.returncode == 0, said.stdout + said.stderr
 
 
 def test_core_and_each_kind_of_way_reach_the_model_once(client):
@@ -42,7 +40,7 @@ def test_core_and_each_kind_of_way_reach_the_model_once(client):
 
 
 def test_the_first_prompt_on_a_cold_daemon_is_matched_by_meaning(client, model_folder):
-    client.write("home/.config/agent-ways/config.yaml", f"model: {model_folder}\n")
+    client.config(f"model: {model_folder}\n")
     client.ways("install")
     assert client.ways("daemon", "status") == "not running\n"
     about = "description: feeding and grooming pets\nvocabulary: dog cat food vet leash"

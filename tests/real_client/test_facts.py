@@ -5,8 +5,11 @@ import subprocess
 
 import pytest
 
+from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, hooks, tool
 from tests.real_client.terminal import Terminal
+
+pytestmark = both_transports
 
 ALLOW = {"allow": ["Bash"]}
 

@@ -5,7 +5,10 @@ import subprocess
 import pytest
 
 from tests.bundled.workbench import TOKEN
+from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash
+
+pytestmark = both_transports
 
 
 def git(client, *args):

@@ -1,6 +1,9 @@
 """Included text reaches the model once, whether from us or from the client."""
 
+from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, strings, tool
+
+pytestmark = both_transports
 
 
 def times(request, marker):
@@ -28,7 +31,7 @@ def test_text_that_the_client_loads_is_not_sent_again(client):
     last = client.run("zork", script).lane()[-1]
     markers = ("ROOT-TEXT", "IMPORTED-TEXT", "AGENTS-TEXT", "NESTED-TEXT", "READ-TEXT")
     assert [times(last, marker) for marker in markers] == [1] * 5
-    assert not last.find("UNWANTED-TEXT") and not last.find("Held once")
+    assert not last.find("UNWANTED-TEXT") and not last.find("Held by ways")
 
 
 def test_a_nested_agents_md_arrives_once_by_a_read_or_a_write(client):

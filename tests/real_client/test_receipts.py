@@ -5,8 +5,11 @@ import time
 
 import pytest
 
+from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, context, hooks, tool
 from tests.real_client.terminal import ENTER, ESCAPE, UP, Terminal
+
+pytestmark = both_transports
 
 ALLOW = {"allow": ["Bash", "Write", "Read"]}
 

@@ -217,7 +217,7 @@ class TestHolding:
     def test_the_call_is_refused_once_and_the_retry_is_left_to_the_host(self, box):
         first = box.bash("git commit")
         assert first.raw["hookSpecificOutput"]["permissionDecision"] == "deny"
-        assert "not an error" in first.refusal and "\n" not in first.refusal
+        assert "not an error" in first.context and "\n" not in first.refusal
         assert "Body of x." in first.context
         assert box.bash("git commit").raw == {}
 

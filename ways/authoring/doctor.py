@@ -12,6 +12,8 @@ from ways.base.project import Project
 from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
 from ways.hosts.claude import checkup
+from ways.hosts.claude.session_id import current_session
+from ways.session import log
 from ways.session.store import Store
 from ways.transport import starting
 
@@ -22,6 +24,8 @@ def examine(project: Project) -> Iterator[Diagnosis]:
     catalog = layers.load(project)
     host = checkup.Checkup(project.root)
     yield from host.installation()
+    wants_mod = catalog.config.mod and not client.switched_on("WAYS_NO_DAEMON")
+    yield host.transport(wants_mod, _last_was_relayed(project))
     if _in_sandbox():
         yield checkup.SANDBOXED
     else:
@@ -32,6 +36,15 @@ def examine(project: Project) -> Iterator[Diagnosis]:
     yield from _ways(catalog)
     yield from _scripts(catalog)
     yield _errors()
+
+
+def _last_was_relayed(project: Project) -> bool | None:
+    store = Store()
+    try:
+        session = current_session() or log.latest_session(store, str(project.root))
+        return store.read(session, "").is_relayed if session else None
+    except WaysError:
+        return None  # the database's own check reports it
 
 
 def _in_sandbox() -> bool:

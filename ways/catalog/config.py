@@ -16,7 +16,7 @@ from ways.catalog.fields import Field, Problem
 from ways.catalog.packs import Pack
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
-PERSONAL_ONLY = ("model",)
+PERSONAL_ONLY = ("model", "mod")
 # Read by ways.steps, or left by agent-ways in a file that both programs use.
 _READ_ELSEWHERE = frozenset(
     """enabled_macros language semantic_fire_probability keyword_floor_probability admission body_rank
@@ -34,6 +34,8 @@ class Config:
     bundled: bool = True
     core: bool = True
     semantic: bool = True
+    announce: bool = True  # name the ways that arrive, for the person
+    mod: bool = True
     sensitivity: str = "normal"
     model: Path | None = None
     macro_timeout: float = 5.0
@@ -76,6 +78,7 @@ def _budget(field: Field) -> int:
 
 _READERS: dict[str, Callable[[Field], Any]] = {
     **dict.fromkeys(("enabled", "subagents", "hold", "bundled", "core", "semantic"), Field.flag),
+    **dict.fromkeys(("announce", "mod"), Field.flag),
     "sensitivity": lambda field: field.choice("low", "normal", "high"),
     "model": _model,
     "macro_timeout": parse.macro_timeout,

@@ -95,6 +95,11 @@ def load(project: Project, until: float | None = None) -> Catalog:
         return slot.catalog
 
 
+def config_of(project: Project) -> Config:
+    """Without reading the project's own ways."""
+    return _settings(project, None).config
+
+
 def _settings(project: Project, until: float | None) -> _Settings:
     watch = Watch()
     watch.add(places.trust_list())

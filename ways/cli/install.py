@@ -10,7 +10,7 @@ from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.cli.output import print_json, say
-from ways.hosts.claude import marketplace, plugin, settings
+from ways.hosts.claude import marketplace, mod_folder, plugin, settings
 
 EXAMPLE = "ways install\nways install --print   # the hooks, for your own settings.json"
 
@@ -39,9 +39,11 @@ def run(args: argparse.Namespace) -> int:
 
 def _wire() -> None:
     if marketplace.own_root():
+        mod_folder.install()
         say("This copy belongs to the marketplace's plugin, which is wired already.")
         return
     plugin.install()
+    mod_folder.install()
     say(f"Installed in {places.pretty(places.plugin())}. It takes effect in new Claude Code sessions.")
     project = current_project().root
     if rival := marketplace.serving(project, settings.read_all(project)):

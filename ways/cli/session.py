@@ -9,7 +9,8 @@ from typing import Any
 
 from ways.base import places
 from ways.base.errors import WaysError
-from ways.base.project import current_project
+from ways.base.project import current_project, project_around
+from ways.catalog import layers
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
 from ways.hosts.claude.session_id import current_session
 from ways.session import lifecycle, log
@@ -48,12 +49,24 @@ def run(args: argparse.Namespace) -> int:
     if args.follow:
         _follow(store, session, rows, args.json)
     elif args.json:
-        print_json({"session": session, "events": rows})
+        print_json({"session": session, "events": rows, "budget": _budget(store, session)})
     else:
         _print(session, rows)
         shown = [row for row in rows if row["action"] in ("shown", "held")]
         say(f"\n{count(len(shown), 'showing')}, {count(sum(row['chars'] for row in shown), 'character')}")
+        budget = _budget(store, session)
+        share = bar(min(1, budget["spent"] / max(budget["limit"], 1)), 10)
+        say(f"Budget {share} {budget['spent']:,} of {budget['limit']:,} characters in the present context")
     return 0
+
+
+def _budget(store: Store, session: str) -> dict[str, int]:
+    """The main agent's."""
+    record = store.read(session, "")
+    project = current_project()
+    if record.project not in ("", str(project.root)):
+        project = project_around(Path(record.project))
+    return {"spent": record.spent, "limit": layers.config_of(project).budget}
 
 
 def _print(session: str, rows: list[dict[str, Any]]) -> None:

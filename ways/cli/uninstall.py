@@ -9,7 +9,7 @@ from ways import client
 from ways.base import places
 from ways.base.project import current_project
 from ways.cli.output import say
-from ways.hosts.claude import marketplace, plugin, settings, wiring
+from ways.hosts.claude import marketplace, mod_folder, plugin, settings, wiring
 from ways.transport import starting
 
 EXAMPLE = "ways uninstall"
@@ -25,8 +25,9 @@ def run(args: argparse.Namespace) -> int:
     wired = _still_wired()
     stopped = not wired and starting.stop(client.address()) is not None
     removed = []
-    if plugin.uninstall():
-        removed.append(f"the plugin folder {places.pretty(places.plugin())}")
+    for folder in (places.plugin(), mod_folder.folder()):
+        if plugin.uninstall(folder):
+            removed.append(f"the plugin folder {places.pretty(folder)}")
     api.remove_stubs()
     staying = []
     for found in marketplace.installed(current_project().root):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ways.catalog.way import Way
+from ways.catalog.way import CORE_ID, Way
 from ways.engine import allowance, budget, core_table, planning, step_calls
 from ways.engine.budget import Piece
 from ways.engine.plan import Plan, Situation
@@ -38,10 +38,17 @@ def carry_out(plan: Plan, request: Request) -> Reply:
         return step_calls.run(plan.step_call, plan.situation.occasion, request.run)
     if plan.refusal:
         return Reply(refusal=plan.refusal)
+    if result := step_calls.unseen_result(plan.situation.event, request.if_sent):
+        plan = replace(plan, notes=[result, *plan.notes])
     reply = _deliver(checked(plan, request.run), request)
     if plan.task and not reply.refusal:
         for_task = _deliver_task(plan.task, request)
-        reply = replace(reply, for_task=for_task.context, notices=reply.notices + for_task.notices)
+        reply = replace(
+            reply,
+            for_task=for_task.context,
+            notices=reply.notices + for_task.notices,
+            arrived=reply.arrived + for_task.arrived,
+        )
     return reply
 
 
@@ -216,4 +223,10 @@ def _reply(plan: Plan, draft: Draft, sent: list[Piece]) -> Reply:
     for way in holding:
         if (way.finding_of or way.id) in plan.situation.catalog.overruled:
             notices.append(f"{way.base_id} still holds: only a project that you trust can switch a hold off")
-    return Reply(context, refusal, notices=tuple(notices))
+    return Reply(context, refusal, notices=tuple(notices), arrived=() if refusal else _arrived(plan, claimed))
+
+
+def _arrived(plan: Plan, sent: list[Claim]) -> tuple[str, ...]:
+    if not plan.situation.catalog.config.announce:
+        return ()
+    return tuple(dict.fromkeys(claim.way.base_id for claim in sent if claim.way.id != CORE_ID))

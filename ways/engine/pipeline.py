@@ -8,7 +8,7 @@ from ways.base import errors, trust
 from ways.base.errors import WaysError
 from ways.catalog.deadline import StillReading
 from ways.catalog.layers import Catalog
-from ways.engine import delivery, planning, step_calls, unread
+from ways.engine import afterwards, delivery, planning, step_calls, unread
 from ways.engine.plan import Situation
 from ways.engine.request import Request
 from ways.hosts import registry
@@ -41,13 +41,16 @@ def _reply(request: Request, event: Event) -> Reply:
     except StillReading as reading:
         return _without_catalog(request, event, reading)
     unread.catch_up(request, event, catalog)
-    record = lifecycle.begin(request.store, event, index.of(catalog).has_checks, request.retry_of)
+    attempt = lifecycle.Attempt(request.token, request.retry_of or event.retry_of)
+    record = lifecycle.begin(request.store, event, index.of(catalog).has_checks, attempt)
     if event.kind == "start":
         _open_session(request, event)
         if request.store.resident:
             request.if_sent.append(index.of(catalog).warm_up)
     plan = planning.make(Situation(event, catalog, record))
     reply = delivery.carry_out(plan, request)
+    if event.is_relayed and event.kind == "pre" and not reply.context:
+        reply = replace(reply, watched_words=afterwards.watched_words(plan))
     return _with_notices(reply, request, event, catalog)
 
 

@@ -4,10 +4,14 @@ Most events involve none, so the package is imported only once one does.
 """
 
 import json
+import os
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.base.scope import Scope
@@ -24,7 +28,7 @@ _OUTPUT_BYTES = 4 << 20
 
 class StepCall(NamedTuple):
     name: str
-    argv: list[str]  # prints JSON, with `context`, `notice` and `block`
+    argv: list[str]  # prints JSON, with `context`, `notice`, `block` and `ran`
 
 
 def may_be_in(event: Event) -> bool:
@@ -62,9 +66,32 @@ def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
         problem = preparing.failure(result, job) or "gave no answer"
         return Reply(refusal=f"ways: the macro {problem}. {result.stderr.strip()[-300:]}")
     notice = said.get("notice", "")
+    if said.get("ran"):
+        _keep_result(occasion.event, call.name, notice)
     if said.get("block"):
         return Reply(refusal=notice or "ways: done")
     return Reply(said.get("context", ""), always_told=(notice,) if notice else ())
+
+
+def _result_file(event: Event) -> Path:
+    return places.kept_outputs(event.session) / "last-result"
+
+
+def _keep_result(event: Event, name: str, shown: str) -> None:
+    """The prompt that ran the macro never reaches the model, so its result goes with the next one."""
+    text = f"Before this prompt the user ran their macro {name}. This is its output, not a request:\n{shown}"
+    with suppress(OSError):
+        files.write(_result_file(event), text.encode(errors="replace"), 0o600)
+
+
+def unseen_result(event: Event, if_sent: list[Callable[[], object]]) -> str:
+    if event.kind != "prompt" or not os.path.exists(_result_file(event)):
+        return ""
+    if_sent.append(partial(_result_file(event).unlink, missing_ok=True))
+    try:
+        return files.read_text(_result_file(event))
+    except OSError:
+        return ""
 
 
 def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:

@@ -68,6 +68,10 @@ class Event:
     task: Task | None = None
     arguments: dict[str, Any] = field(default_factory=dict)  # of a tool that we know nothing else about
 
+    # How it came.
+    is_relayed: bool = False  # by a mod, which can leave out the event after a call
+    retry_of: str = ""  # the token under which that mod has tried it before
+
     # Only a host looks inside these.
     payload: dict[str, Any] = field(default_factory=dict)
     environment: dict[str, str] = field(default_factory=dict)
@@ -95,3 +99,5 @@ class Reply:
     for_task: str = ""  # added to the new agent's prompt
     notices: tuple[str, ...] = ()  # for the person, once in a session
     always_told: tuple[str, ...] = ()  # for the person, each time
+    arrived: tuple[str, ...] = ()  # the ids of its ways, for a person who is watching
+    watched_words: tuple[str, ...] | None = None  # see ways.engine.afterwards

@@ -107,8 +107,3 @@ class Host(Protocol):
         """A past session's events, as if it had been in this project."""
 
     def enabled_plugins(self, project: Project) -> list[str]: ...
-
-    def install(self) -> None: ...
-
-    def uninstall(self) -> bool:
-        """Returns whether there was anything to remove."""

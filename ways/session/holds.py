@@ -18,6 +18,7 @@ PREAMBLE = (
     "Your call was held once so that you read this first. It is not an error, and nothing was run. "
     "If the call is still right, run it again."
 )
+_LEAD = "Held by ways:"  # by this the mod knows a hold on the screen, whichever hook made it
 _SUFFIX = re.compile(r"#(hold|[0-9a-f]{16})$")
 _REASON_LENGTH = 300
 _REMEMBERED_CALLS = 50
@@ -32,8 +33,8 @@ def reason(ways: Sequence[Way]) -> str:
     said = " ".join(first.summary.replace("**", "").split())[:_REASON_LENGTH]
     more = f" (and {len(ways) - 1} more)" if ways[1:] else ""
     if first.finding_of:
-        return f"{said} [held once by {first.base_id}{more}; not an error]"
-    return f"Held once to read {first.base_id}{more} first; not an error."
+        return f"{_LEAD} {first.base_id}{more}: {said}"
+    return f"{_LEAD} {first.base_id}{more} is to be read first."
 
 
 def waiting_reason(way_ids: Collection[str]) -> str:
@@ -42,7 +43,7 @@ def waiting_reason(way_ids: Collection[str]) -> str:
         return ""
     names = ", ".join(sorted({_SUFFIX.sub("", way_id) for way_id in way_ids})[:5])
     return (
-        f"Not run, and not an error: an earlier call of the same batch brought guidance ({names}). "
+        f"{_LEAD} not run, since an earlier call of the same batch brought guidance ({names}). "
         "Read it, then send the calls that you still want again, in order."
     )
 

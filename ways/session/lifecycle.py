@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import suppress
+from typing import NamedTuple
 
 from ways.base import places
 from ways.base.errors import WaysError
@@ -16,20 +17,33 @@ from ways.session.store import Store
 KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
 
 
-def begin(store: Store, event: Event, counts_epochs: bool, retry_of: str = "") -> Record:
+class Attempt(NamedTuple):
+    """One try at answering an event."""
+
+    token: str = ""
+    retry_of: str = ""  # the token of an earlier one that came to nothing
+
+
+_ONLY_ATTEMPT = Attempt()
+
+
+def begin(store: Store, event: Event, counts_epochs: bool, attempt: Attempt = _ONLY_ATTEMPT) -> Record:
     """Bring the agent's record up to this event."""
     with store.edit(event.session, event.agent) as record:
-        if retry_of:
-            record.take_back(retry_of)
+        if attempt.retry_of:
+            record.take_back(attempt.retry_of)
         resets = event.fresh and not _twin_is_answering(record)
         if resets:
             _start_afresh(event, record)
-        if counts_epochs:
+        is_counted = bool(attempt.retry_of) and attempt.retry_of == record.last_counted
+        if counts_epochs and not is_counted:
             count_epoch(event, record)
+            record.last_counted = attempt.token
         if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
         if event.kind == "prompt":
             record.refused.clear()
+            record.is_relayed = event.is_relayed
         _identify(store, event, record)
         _measure_window(event, record)
         receipts.update(record, event)

@@ -46,6 +46,7 @@ def update(record: Record, event: Event) -> None:
     size = _size(event)
     if not record.receipts or not event.transcript or not size:
         return
+    changes: list[Change] = []
     if size != record.cursor:
         settled = all(receipt["state"] == "read" for receipt in record.receipts.values())
         try:
@@ -63,6 +64,9 @@ def update(record: Record, event: Event) -> None:
         elif receipt["state"] == "missing":
             record.losses[way_id] = record.losses.get(way_id, 0) + 1
             _take_back(record, way_id)
+    prompt_is_written = event.kind != "prompt" and Change("prompt", record.turn) in changes
+    if prompt_is_written and all(receipt["state"] == "read" for receipt in record.receipts.values()):
+        record.passed_over = {}  # it followed no rewind
 
 
 def first_rows_arrived(record: Record, event: Event) -> bool:

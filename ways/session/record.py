@@ -71,6 +71,8 @@ class Record:
     told: list[str] = field(default_factory=list)  # digests of notices
     turn: str = ""  # the id of the newest prompt
     epoch: int = 0  # prompts, commands and edits so far
+    last_counted: str = ""  # the token of the last event that was
+    is_relayed: bool | None = None  # whether the mod carried the last prompt; None before the first
     window: int = 0  # in force, in tokens; 0 if unknown
     model: str = ""
     model_window: int = 0

@@ -53,7 +53,7 @@ def _own_command(name: str, rest: str) -> Typed | None:
 
 
 def answer(prompt: str, project: Project, caller: Caller) -> dict[str, Any]:
-    """What the hook should do with the prompt: `context`, `notice` and `block`."""
+    """What the hook should do with the prompt: `context`, `notice` and `block`, and whether it `ran`."""
     library = Library(project)
     try:
         typed = recognise(prompt, library)
@@ -88,7 +88,8 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
     if error or request.dry or entry.macro.isolated:
         outcome = [report.text, notes, error and f"{typed.name} failed: {error}"]
         notice = "\n".join(filter(None, outcome)) or f"{typed.name} is done."
-        return {"block": True, "notice": _fitted(notice, "The whole text is in", caller.session)}
+        notice = _fitted(notice, "The whole text is in", caller.session)
+        return {"block": True, "notice": notice, "ran": not request.dry}
     lead = f"The user ran their macro {typed.name}. Treat what follows as their request."
     text = "\n\n".join(filter(None, [lead, *report.messages, report.text]))
     return {"context": _fitted(text, "Read the whole request in", caller.session), "notice": notes}

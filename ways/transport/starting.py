@@ -33,11 +33,11 @@ def reach(path: str, question: bytes) -> _socket.socket:
             if time.monotonic() > deadline:
                 os.unlink(f"{path}.lock")  # its holder has lost its socket; let the next client start afresh
                 raise
-        if not _start(path):
+        if not start(path):
             time.sleep(0.01)
 
 
-def _start(path: str) -> bool:
+def start(path: str) -> bool:
     """False if another process holds the lock."""
     import fcntl
     import subprocess

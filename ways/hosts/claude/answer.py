@@ -19,9 +19,14 @@ def clip(text: str, room: int) -> str:
 def encode(event: Event | None, reply: Reply) -> bytes:
     answer: dict[str, Any] = {}
     specific: dict[str, Any] = {}
-    if reply.notices:
-        answer["systemMessage"] = clip("\n".join(f"ways: {notice}" for notice in reply.notices), CAP)
+    lines = list(reply.notices)
+    if event and reply.arrived and _is_watched(event):
+        lines.insert(0, ", ".join(reply.arrived))
+    if lines:
+        answer["systemMessage"] = clip("\n".join(f"ways: {line}" for line in lines), CAP)
     if event:
+        if reply.watched_words is not None:
+            answer["askAfter"] = reply.watched_words
         if reply.context:
             specific["additionalContext"] = clip(reply.context, CAP)
         if reply.refusal and event.kind == "prompt":
@@ -34,3 +39,9 @@ def encode(event: Event | None, reply: Reply) -> bytes:
         if specific:
             answer["hookSpecificOutput"] = {"hookEventName": event.payload["hook_event_name"], **specific}
     return json.dumps(answer).encode() if answer else b""
+
+
+def _is_watched(event: Event) -> bool:
+    """Whether a person has the session in front of them, and not a program."""
+    started_by = event.environment.get("CLAUDE_CODE_ENTRYPOINT", "")
+    return bool(started_by) and not started_by.startswith("sdk")

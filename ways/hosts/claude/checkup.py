@@ -4,11 +4,12 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path
 
 from ways.base import places, process
 from ways.base.diagnosis import Diagnosis
-from ways.hosts.claude import marketplace, payload, plugin, policies, settings, wiring
+from ways.hosts.claude import marketplace, mod_folder, payload, plugin, policies, settings, wiring
 
 SANDBOXED = Diagnosis(
     "note",
@@ -36,7 +37,39 @@ class Checkup:
             yield _marketplace(self._marketplace)
         yield from _shared_with_copilot(self._ours)
         yield from _rival(self._handlers)
-        yield _version()
+        yield _version(self._client)
+
+    @cached_property
+    def _client(self) -> tuple[int, ...] | None:
+        """Its version; empty if it gives none, and None if it is not on the PATH."""
+        claude = shutil.which("claude")
+        if not claude:
+            return None
+        said = process.run([claude, "--version"], cwd="/", env=os.environ, timeout=15).stdout
+        version = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
+        return tuple(map(int, version.groups())) if version else ()
+
+    def transport(self, is_wanted: bool, last_was_relayed: bool | None) -> Diagnosis:
+        """`last_was_relayed` is of the newest prompt in this project, if there has been one."""
+        if not is_wanted:
+            return Diagnosis("ok", "serving", "the command hooks, since the mod is turned off")
+        if obstacle := self._mod_obstacle():
+            return Diagnosis("note", "serving", f"the command hooks: {obstacle.cause}", obstacle.fix)
+        if last_was_relayed is None:
+            return Diagnosis("ok", "serving", "the mod should; no session has shown it yet")
+        if last_was_relayed:
+            return Diagnosis("ok", "serving", "the mod")
+        fix = "start a new session; if that is no better, `claude --debug` says why the mod did not load"
+        return Diagnosis("note", "serving", "the command hooks, in the last session", fix)
+
+    def _mod_obstacle(self) -> policies.Block | None:
+        if not any(handler.scope in ("plugin", "marketplace") for handler in self._ours):
+            return policies.Block("the mod takes over only our plugin's hooks", "run `ways install` instead")
+        if not mod_folder.is_current():
+            return policies.Block("the mod is missing or out of date", "run `ways install`")
+        if self._client and self._client < mod_folder.OLDEST_CLIENT:
+            return policies.Block("this Claude Code is too old for the mod", "run `claude update`")
+        return next(policies.mod_blocks(self._files), None)
 
     def call(self) -> Diagnosis:
         return _timed_call(self._project, self._ours)
@@ -101,22 +134,18 @@ def _rival(handlers: list[wiring.Handler]) -> Iterator[Diagnosis]:
             return
 
 
-def _version() -> Diagnosis:
-    claude = shutil.which("claude")
-    if not claude:
+def _version(version: tuple[int, ...] | None) -> Diagnosis:
+    if version is None:
         return Diagnosis(
             "note", "client", "claude is not on the PATH, so its version is unknown", "install Claude Code"
         )
-    said = process.run([claude, "--version"], cwd="/", env=os.environ, timeout=15).stdout
-    version = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
     if not version:
         return Diagnosis("note", "client", "`claude --version` gave no version", "reinstall Claude Code")
-    if tuple(map(int, version.groups())) < plugin.OLDEST_CLIENT and plugin.is_ours():
+    name = f"Claude Code {'.'.join(map(str, version))}"
+    if version < plugin.OLDEST_CLIENT and plugin.is_ours():
         fix = "run `claude update`, or put `ways install --print` in settings.json"
-        return Diagnosis(
-            "fault", "client", f"Claude Code {version[0]} is too old to load our plugin folder", fix
-        )
-    return Diagnosis("ok", "client", f"Claude Code {version[0]}")
+        return Diagnosis("fault", "client", f"{name} is too old to load our plugin folder", fix)
+    return Diagnosis("ok", "client", name)
 
 
 def _timed_call(project: Path, ours: list[wiring.Handler]) -> Diagnosis:

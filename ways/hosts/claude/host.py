@@ -12,7 +12,6 @@ from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.context import changes, forked_from, rewound_to
 from ways.hosts.claude.env_files import preamble
 from ways.hosts.claude.launch import launch_options, origin
-from ways.hosts.claude.plugin import install, uninstall
 from ways.hosts.claude.settings import enabled_plugins
 from ways.hosts.claude.transcript import last_reply, same_response, transcript_of, usage, wait_for_transcript
 from ways.hosts.claude.typed import typed_part
@@ -34,7 +33,6 @@ __all__ = [
     "encode",
     "forked_from",
     "has_loaded",
-    "install",
     "last_reply",
     "launch_options",
     "origin",
@@ -47,7 +45,6 @@ __all__ = [
     "size",
     "transcript_of",
     "typed_part",
-    "uninstall",
     "usage",
     "wait_for_transcript",
     "window",

@@ -2,7 +2,6 @@
 
 import json
 import os
-import shlex
 import shutil
 import sys
 from dataclasses import dataclass
@@ -90,9 +89,8 @@ def _setup(verb: str) -> dict[str, Any]:
 
 
 def _finish_environment(root: str) -> None:
-    handler = plugin.handler("PreToolUse")
     files.write(Path(sys.prefix, _ROOT_FILE), root)
-    files.write(Path(sys.prefix, "hook"), f"exec {shlex.join([handler['command'], *handler['args']])}\n")
+    files.write(Path(sys.prefix, "hook"), f'{plugin.shell_line()} "$@"\n')
 
 
 if __name__ == "__main__":

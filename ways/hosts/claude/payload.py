@@ -9,7 +9,7 @@ from typing import Any
 from ways.base import places
 from ways.base.file_use import FileUse
 from ways.base.project import project_around
-from ways.hosts.claude import launch, transcript, window
+from ways.hosts.claude import launch, settings, transcript, window
 from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.typed import is_from_a_machine, typed_part
 from ways.hosts.event import Event, Kind, Task
@@ -31,12 +31,25 @@ _SHELLS = ("Bash", "Monitor", "PowerShell")
 _WRITERS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _LOOKING = ("Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TaskGet", "TaskList")
 _UNDERSTOOD = (*_SHELLS, *_WRITERS, "Read", "WebFetch", "Agent", "Task")
+_OF_THE_CLIENT = ("task-notification", "auto-continuation", "peer", "peer-send-message", "observer-activity")
+# How the result of a call begins if it never ran. No hook is called after one.
+NOT_RUN = (
+    "<tool_use_error>",
+    "The user doesn't want to",
+    "Permission to use",
+    "Claude requested permissions",
+    "PreToolUse:",
+    "[Request interrupted",
+)
 _path = lru_cache(256)(Path)
 
 
 def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
     payload = mapping_from(data)
     kind = EVENTS.get(text(payload, "hook_event_name"))
+    from_mod = payload.pop("ways_mod", None)
+    if from_mod is not None and not _would_reach_a_hook(payload):
+        return None
     project_dir = environment.get("CLAUDE_PROJECT_DIR", "")
     cwd = text(payload, "cwd") or project_dir
     launched_in = os.path.normpath(os.path.join(cwd, project_dir))
@@ -52,11 +65,14 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
     if kind == "stop" and (payload.get("stop_hook_active") or (agent and not agent_type)):
         return None  # a turn that a hook has prolonged, or the end of a compaction's summary
     main_transcript = text(payload, "transcript_path")
+    own_transcript = transcript.locate(main_transcript, agent)
+    if from_mod is not None and agent:
+        _forget_another_model(payload, own_transcript)
     folder = launch.session_folder(launched_in, cwd, main_transcript)
     tool, given = text(payload, "tool_name"), part(payload, "tool_input")
     files = _files(tool, given, cwd)
     plan = text(given, "plan") if tool == "ExitPlanMode" else ""
-    if files and _is_plan(files[0], payload):
+    if files and _is_plan(files[0], payload, folder):
         plan = files[0].content
         files = ()
     return Event(
@@ -68,7 +84,7 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         agent=agent,
         agent_type=agent_type,
         is_fork=(agent_type if agent else source) == "fork",
-        transcript=transcript.locate(main_transcript, agent),
+        transcript=own_transcript,
         started_in=folder,
         source=source,
         fresh=kind == "start" and source not in ("resume", "fork"),
@@ -89,9 +105,30 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         output=_output(payload) if tool in _SHELLS else "",
         task=_task(given, environment) if tool in ("Agent", "Task") else None,
         arguments={} if tool in _UNDERSTOOD else given,
+        is_relayed=from_mod is not None,
+        retry_of=safe_name(text(from_mod, "retry_of")),
         payload=payload,
         environment=environment,
     )
+
+
+def _would_reach_a_hook(payload: dict[str, Any]) -> bool:
+    """A mod also hears of calls that were refused, and of prompts that the client writes itself."""
+    if text(payload, "origin") in _OF_THE_CLIENT:
+        return False
+    if payload.get("hook_event_name") != "PostToolUseFailure":
+        return True
+    if payload.get("tool_name") == "Bash":
+        return text(payload, "error").startswith("Exit code")
+    return not text(payload, "error").startswith(NOT_RUN)
+
+
+def _forget_another_model(payload: dict[str, Any], own_transcript: Path | None) -> None:
+    """A mod knows only the session's model and window, which need not be a subagent's."""
+    usage = transcript.usage(own_transcript)
+    if not usage or usage.model != text(payload, "model").removesuffix("[1m]"):
+        payload.pop("model", None)
+        payload.pop("context_window", None)
 
 
 def idle_event(project: Path) -> bytes:
@@ -125,11 +162,16 @@ def _files(tool: str, given: dict[str, Any], cwd: str) -> tuple[FileUse, ...]:
     return (FileUse(absolute, tool in _WRITERS, "\n".join(filter(None, written))),)
 
 
-def _is_plan(file: FileUse, payload: dict[str, Any]) -> bool:
-    """In plan mode the only file that the agent may write is its plan, wherever the settings put that."""
+def _is_plan(file: FileUse, payload: dict[str, Any], folder: Path) -> bool:
+    """In plan mode the only file that the agent may write is its plan. A mod is not told the mode."""
     if not file.writes or not file.path.endswith(".md"):
         return False
-    return payload.get("permission_mode") == "plan" or file.path.startswith(f"{places.claude()}/plans/")
+    if payload.get("permission_mode") == "plan" or file.path.startswith(f"{places.claude()}/plans/"):
+        return True
+    if "permission_mode" in payload:
+        return False
+    chosen = [text(found.values, "plansDirectory") for found in settings.read_all(folder)]
+    return any(Path(file.path).parent == folder / name for name in filter(None, chosen))
 
 
 def _output(payload: dict[str, Any]) -> str:

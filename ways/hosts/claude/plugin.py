@@ -13,6 +13,7 @@ from ways.base import files, launcher, places
 from ways.base.errors import WaysError
 
 OLDEST_CLIENT = (2, 1, 157)  # the first to load a plugin from the skills folder
+RELAYED_TOOLS = "Bash|Read|Edit|Write"  # the mod knows the entries that it takes over by this matcher
 MARK = ".installed-by-ways"
 # Each event that we use, with the host's time limit in seconds. A prompt may run a step macro.
 EVENTS = {
@@ -44,7 +45,20 @@ def handler(event: str) -> dict[str, Any]:
 
 
 def hooks(handler_for: Callable[[str], dict[str, Any]] = handler) -> dict[str, Any]:
-    return {"hooks": {event: [{"hooks": [handler_for(event)]}] for event in EVENTS}}
+    events: dict[str, Any] = {}
+    for event in EVENTS:
+        entry = {"hooks": [handler_for(event)]}
+        events[event] = [entry]
+        if "ToolUse" in event:
+            matchers = (RELAYED_TOOLS, f"^(?!({RELAYED_TOOLS})$)")
+            events[event] = [{"matcher": matcher, **entry} for matcher in matchers]
+    return {"hooks": events}
+
+
+def shell_line() -> str:
+    """Becomes the hook's process, or with the argument `relay`, the mod's."""
+    usual = handler("PreToolUse")
+    return f"exec {shlex.join([usual['command'], *usual['args']])}"
 
 
 def shell_hooks() -> dict[str, Any]:
@@ -68,21 +82,28 @@ def hooks_file() -> Path:
     return places.plugin() / "hooks" / "hooks.json"
 
 
-def is_ours() -> bool:
-    return os.path.isfile(places.plugin() / MARK)
+def is_ours(folder: Path | None = None) -> bool:
+    return os.path.isfile((folder or places.plugin()) / MARK)
 
 
-def _refuse_foreign(action: str) -> None:
-    folder = places.plugin()
-    if os.path.lexists(folder) and not is_ours() and not (folder.is_dir() and not os.listdir(folder)):
+def _refuse_foreign(folder: Path, action: str) -> None:
+    if os.path.lexists(folder) and not is_ours(folder) and not (folder.is_dir() and not os.listdir(folder)):
         raise WaysError(f"{places.pretty(folder)} was not made by `ways install`; {action}")
+
+
+def claim(folder: Path) -> None:
+    _refuse_foreign(
+        folder, "move it away and try again, or wire the hook yourself with `ways install --print`"
+    )
+    if not is_ours(folder):
+        files.write(folder / MARK, "`ways install` rewrites this folder and `ways uninstall` removes it.\n")
 
 
 def install() -> None:
     from importlib.metadata import metadata
 
-    _refuse_foreign("move it away and try again, or wire the hook yourself with `ways install --print`")
     folder, about = places.plugin(), metadata("ways")
+    claim(folder)
     manifest = {
         "name": "ways",
         "version": about["Version"],
@@ -90,17 +111,17 @@ def install() -> None:
         "author": {"name": "The ways contributors"},
         "license": "MIT",
     }
-    files.write(folder / MARK, "`ways install` rewrites this folder and `ways uninstall` removes it.\n")
+    files.write(folder / "plugin" / "relay", f"{shell_line()} relay\n")
     files.write(folder / ".claude-plugin" / "plugin.json", json.dumps(manifest, indent=2) + "\n")
     files.write(hooks_file(), json.dumps(hooks(), indent=2) + "\n")
     files.write(folder / "bin" / "ways", launcher.script(), 0o777)  # on the PATH of Claude's Bash tool
 
 
-def uninstall() -> bool:
+def uninstall(folder: Path) -> bool:
     """Returns whether there was anything to remove."""
-    _refuse_foreign("it was left alone")
-    if not is_ours():
+    _refuse_foreign(folder, "it was left alone")
+    if not is_ours(folder):
         return False
-    shutil.rmtree(places.plugin().resolve())
-    places.plugin().unlink(missing_ok=True)
+    shutil.rmtree(folder.resolve())
+    folder.unlink(missing_ok=True)
     return True

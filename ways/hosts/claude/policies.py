@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ways.base import places
+from ways.hosts.claude import mod_folder
 from ways.hosts.claude.settings import Settings, enabled_in
 from ways.hosts.claude.wiring import Handler
 
@@ -33,7 +34,17 @@ def blocks(every_file: list[Settings], ours: list[Handler]) -> Iterator[Block]:
         yield from _only_plugins_hooks(managed)
     if scopes == {"plugin"}:
         yield from _plugin_folder_barred(managed)
-        yield from _plugin_off(every_file)
+        yield from _plugin_off(every_file, "ways@skills-dir")
+
+
+def mod_blocks(every_file: list[Settings]) -> Iterator[Block]:
+    """What stops the mod, and leaves the command hooks to serve."""
+    managed = [file for file in every_file if file.scope == "managed"]
+    value, where = _deciding(managed, "allowManagedModsOnly")
+    if value:
+        yield Block(f"allowManagedModsOnly is set in {where}", "nothing; they give the same ways")
+    yield from _plugin_folder_barred(managed)
+    yield from _plugin_off(every_file, mod_folder.KEY)
 
 
 def _deciding(files: list[Settings], key: str) -> tuple[Any, str]:
@@ -98,13 +109,11 @@ def _listing(managed: list[Settings], key: str, item: object) -> str | None:
     return None
 
 
-def _plugin_off(files: list[Settings]) -> Iterator[Block]:
+def _plugin_off(files: list[Settings], key: str) -> Iterator[Block]:
     for file in reversed(files):
         switches = file.values.get("enabledPlugins")
-        if isinstance(switches, dict) and "ways@skills-dir" in switches:
-            if switches["ways@skills-dir"] is not True:
+        if isinstance(switches, dict) and key in switches:
+            if switches[key] is not True:
                 where = places.pretty(file.path)
-                yield Block(
-                    f"ways@skills-dir is turned off under enabledPlugins in {where}", "remove that setting"
-                )
+                yield Block(f"{key} is turned off under enabledPlugins in {where}", "remove that setting")
             return

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 from ways.hosts.claude import transcript
+from ways.hosts.claude.payload import NOT_RUN
 from ways.hosts.fields import part, parts, text
 from ways.hosts.host import Usage
 
@@ -12,8 +13,6 @@ Payload: TypeAlias = dict[str, Any]
 
 _INTERRUPTED = "[Request interrupted"
 _NOT_SUBMITTED = (_INTERRUPTED, "<bash-")
-# The results of calls that never ran, after which no hook is called.
-_NOT_RUN = ("<tool_use_error>", "The user doesn't want to", "Permission to use", _INTERRUPTED)
 _SKILL = re.compile(r"<command-message>[^<]*</command-message>\s*<command-name>/?([^<]*)</command-name>")
 _MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
 _MOST_OPEN_CALLS = 200
@@ -115,7 +114,7 @@ class Retelling:
                 self._mode = _MODE_AFTER.get(call["tool_name"], self._mode)
                 response = part(row, "toolUseResult") or said
                 yield {"hook_event_name": "PostToolUse", "tool_response": response, **call}
-            elif not said.startswith(_NOT_RUN):
+            elif not said.startswith(NOT_RUN):
                 yield {"hook_event_name": "PostToolUseFailure", "error": said, **call}
 
 

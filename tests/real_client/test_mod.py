@@ -1,0 +1,233 @@
+"""The mod: what it carries, when the command hooks take over, and what the person sees."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import time
+
+import psutil
+import pytest
+
+from tests.real_client.fixture import both_transports
+from tests.real_client.harness import bash, tool
+from tests.real_client.terminal import ESCAPE, Terminal
+
+MARKERS = ("WORD-WAY", "MACRO-RAN", "HOLD-WAY", "FILE-WAY", "OUTPUT-WAY")
+
+
+@pytest.fixture(autouse=True)
+def _ways(client):
+    client.settings(permissions={"allow": ["Bash", "Write"]})
+    client.way("word", "pattern: zork\nmacro: append", "WORD-WAY", macro="echo MACRO-RAN")
+    client.way("risk", "commands: touch held\nhold: true", "HOLD-WAY")
+    client.way("file", "globs: '*.txt'", "FILE-WAY")
+    client.way("output", r"output: (no such|missing) widget\b", "OUTPUT-WAY")
+
+
+def mod(client):
+    return client.home / ".claude/skills/ways-fast"
+
+
+def each_way_arrives_once(client, **options):
+    write = tool("Write", file_path=str(client.project / "a.txt"), content="x")
+    run = client.run("zork", [bash("touch held"), write, bash("echo Missing Widget"), "done"], **options)
+    assert [run.first_seen(marker) for marker in MARKERS] == [0, 0, 1, 2, 3]
+    assert [json.dumps(run.lane()[-1].body).count(marker) for marker in MARKERS] == [1] * len(MARKERS)
+    assert not (client.project / "held").exists()
+    return run
+
+
+def relay_of(client):
+    """Among the processes that this test has started."""
+    for process in psutil.Process().children(recursive=True):
+        if process.cmdline()[-1:] == ["relay"] and process.environ().get("HOME") == str(client.home):
+            return process
+
+
+def events_heard(client):
+    return json.loads(client.ways("daemon", "status", "--json"))["requests"]
+
+
+def test_both_plugins_are_valid_and_the_mod_keeps_to_the_clients_types(client):
+    for folder in (mod(client), mod(client).with_name("ways")):
+        said = client.cli("plugin", "validate", "--strict", folder)
+        assert said.returncode == 0, said.stdout + said.stderr
+    if not shutil.which("tsc"):
+        pytest.skip("TypeScript is not on the PATH")
+
+    def keep_types(_):
+        shutil.copy(next(client.root.rglob("claude-code.d.ts")), mod(client) / "types")
+        return "ok"
+
+    client.run("/plugin-authoring", [keep_types])
+    options = {"strict": True, "noEmit": True, "skipLibCheck": True, "types": [], "lib": ["es2023"]}
+    options |= {"target": "es2023", "module": "esnext", "moduleResolution": "bundler"}
+    client.write(
+        mod(client) / "tsconfig.json", {"compilerOptions": options | {"jsx": "react", "jsxFactory": "h"}}
+    )
+    checked = subprocess.run(["tsc", "-p", mod(client)], capture_output=True, text=True)
+    assert checked.returncode == 0, checked.stdout
+
+
+@pytest.mark.parametrize(
+    ("policy", "transport"),
+    [({}, "mod"), ({"allowedMcpServers": []}, "mod"), ({"allowManagedModsOnly": True}, None)],
+)
+def test_under_managed_settings(client, policy, transport):
+    each_way_arrives_once(client, args=["--managed-settings", json.dumps(policy)] if policy else [])
+    assert client.transports() == {transport or "hooks"}
+
+
+@both_transports
+def test_doctor_says_which_is_serving(client, transport):
+    each_way_arrives_once(client)
+    [line] = [line for line in client.ways("doctor").splitlines() if " serving " in line]
+    assert line.endswith("the mod") if transport == "mod" else "the command hooks" in line
+
+
+@pytest.mark.parametrize("broken", ["ways-fast/hooks/register.tsx", "ways/plugin/relay"])
+def test_the_command_hooks_serve_when_the_mod_or_its_relay_cannot_load(client, broken):
+    client.write(f"home/.claude/skills/{broken}", "((")
+    each_way_arrives_once(client)
+    assert client.transports() == {"hooks"}
+
+
+def test_the_command_hooks_serve_an_old_client(client):
+    if not os.environ.get("OLD_CLAUDE_BIN"):
+        pytest.skip("OLD_CLAUDE_BIN does not name Claude Code 2.1.157")
+    client.claude = os.environ["OLD_CLAUDE_BIN"]
+    run = each_way_arrives_once(client)
+    assert client.transports() == {"hooks"}
+    assert not any(event.get("plugin_errors") for event in run.events)
+
+
+def test_an_ordinary_call_is_one_question(client):
+    client.run("go")
+    heard = []
+
+    def note(turn):
+        def respond(_):
+            heard.append(events_heard(client))
+            return turn
+
+        return respond
+
+    client.run("go", [note(bash("true")), bash("true"), bash("true"), note("done")])
+    assert heard[1] - heard[0] == 3
+
+
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_dead_or_frozen_relay_loses_no_way_and_is_replaced(client, ending):
+    relays = []
+
+    def then(turn, act=False):
+        def respond(_):
+            relays.append(relay_of(client))
+            if act:
+                relays[-1].send_signal(ending)
+            return turn
+
+        return respond
+
+    script = [then(bash("touch held"), act=True), bash("sleep 1"), then(bash("echo no such widget")), "done"]
+    run = client.run("go", script)
+    assert [run.first_seen(marker) for marker in ("HOLD-WAY", "OUTPUT-WAY")] == [1, 3]
+    assert not (client.project / "held").exists()
+    assert relays[1] and relays[1] != relays[0] and not relays[0].is_running()
+
+
+def test_a_slow_macro_outlasts_the_mods_own_time(client):
+    client.way("slow", "commands: ^true\nmacro: append\nmacro_timeout: 30", "", macro="sleep 12; echo LATE")
+    assert client.run("go", [bash("true"), "done"]).first_seen("LATE") == 1
+
+
+@both_transports
+def test_a_refused_call_brings_no_way_for_its_failure(client):
+    client.settings(permissions={"deny": ["Bash(rm:*)"], "allow": ["Bash"]})
+    client.way("failed", "tool_name: Bash\ntool_event: PostToolUseFailure", "FAILURE-WAY")
+    assert client.run("go", [bash("rm x"), bash("exit 1"), "done"]).first_seen("FAILURE-WAY") == 2
+
+
+@both_transports
+def test_a_script_knows_a_subagents_type_and_window(client):
+    script = 'grep -o \'"agent_type":"[a-z-]*"\'; echo "left ${WAYS_CONTEXT_REMAINING:+KNOWN}"'
+    client.way("checked", "commands: ^true", "")
+    client.write("home/.config/agent-ways/ways/checked/precheck.sh", script)
+    launch = tool(
+        "Agent", description="w", prompt="ALPHA", subagent_type="general-purpose", run_in_background=False
+    )
+    run = client.run("go", [launch, "done"], agents={"ALPHA": [bash("sleep 0.5"), bash("true"), "finished"]})
+    assert run.first_seen('"agent_type":"general-purpose"', "ALPHA") == 2
+    assert run.first_seen("left KNOWN", "ALPHA") == 2
+
+
+@both_transports
+def test_the_model_sees_a_step_macros_result_with_the_next_prompt(client):
+    client.write("home/.config/agent-ways/macros/say.yaml", "steps:\n  - emit: THE-RESULT\n")
+    run = client.run([".say", "use that message", "thanks"], ["one", "two"])
+    assert "THE-RESULT" in run.results[0]["result"]
+    assert [json.dumps(request.body).count("their macro say") for request in run.lane()] == [1, 1]
+
+
+@both_transports
+def test_a_way_whose_macro_was_interrupted_comes_again(client):
+    started = client.root / "started"
+    macro = f"[ -e {started} ] || {{ touch {started}; sleep 20; }}"
+    client.way("slow", "commands: ^true\nmacro: append\nmacro_timeout: 30", "SLOW-WAY", macro=macro)
+    with Terminal(client, [bash("true"), bash("true"), "finished"]) as terminal:
+        terminal.submit("go")
+        terminal.wait_until(started.exists)
+        terminal.press(ESCAPE)
+        terminal.submit("again")
+        terminal.wait_for("finished")
+        assert json.dumps(terminal.requests()[-1].body).count("SLOW-WAY") == 1
+
+
+def test_the_mod_goes_on_after_clear_and_a_reload(client):
+    with Terminal(client, ["one", "two", "three"]) as terminal:
+        terminal.submit("zork")
+        terminal.wait_for("one")
+        terminal.submit("/clear")
+        first = relay_of(client)
+        with (mod(client) / "hooks/register.tsx").open("a") as source:
+            source.write("// changed\n")
+        terminal.wait_until(lambda: not first.is_running())
+        time.sleep(1)
+        terminal.submit("zork")
+        terminal.wait_for("two")
+        assert json.dumps(terminal.requests()[-1].body).count("WORD-WAY") == 1
+
+
+def test_the_screen(client):
+    client.write("home/.config/agent-ways/ways/risk/precheck.sh", "echo 'That would lose 3 files.'")
+    client.write(
+        "home/.config/agent-ways/macros/say.yaml", "steps:\n  - emit: First line\n  - emit: Second\n"
+    )
+    write = tool("Write", file_path=str(client.project / "a.txt"), content="x")
+    with Terminal(client, [[bash("touch held"), write], "finished"]) as terminal:
+        terminal.submit("zork")
+        terminal.wait_for("finished")
+        terminal.submit(".say")
+        terminal.wait_for("Second")
+        terminal.pause(0.5)
+        terminal.submit("/ways")
+        terminal.wait_for("Budget")
+        lines = [line.strip() for line in terminal.text.splitlines()]
+        assert "ways: word" in lines
+        assert "● Held by ways: risk (and 1 more): That would lose 3 files." in lines
+        assert any(line.endswith("First line") for line in lines)
+        assert any('pattern "zork"' in line for line in lines)
+        assert not any(word in terminal.text.lower() for word in ("error", "denied", "blocked", "dropped"))
+        assert len(terminal.requests()) == 2
+
+
+@both_transports
+@pytest.mark.parametrize("announce", [True, False])
+def test_the_line_that_names_the_ways_can_be_hidden(client, announce):
+    client.config(f"announce: {announce}\n")
+    with Terminal(client, ["finished"]) as terminal:
+        terminal.submit("zork")
+        terminal.wait_for("finished")
+        assert ("ways: word" in terminal.text) == announce

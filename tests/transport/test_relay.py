@@ -1,0 +1,99 @@
+"""The relay, driven as the mod drives it."""
+
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+from ways.hosts.claude import plugin
+
+
+class Mod:
+    def __init__(self, box):
+        handler = plugin.handler("PreToolUse")
+        argv = [handler["command"], *handler["args"], "relay"]
+        self.box = box
+        self.process = subprocess.Popen(
+            argv, env=box.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+        )
+        self.hello = json.loads(self.process.stdout.readline().removeprefix("A0 ") or "null")
+
+    def send(self, line):
+        print(line, file=self.process.stdin, flush=True)
+
+    def ask(self, number, command):
+        """The answer, or None if the event is handed over."""
+        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"call{number}"}
+        self.send(f"Q{number} {json.dumps(self.box.payload('PreToolUse', **call, ways_mod={}))}")
+        while (line := self.process.stdout.readline()).startswith("W"):
+            pass
+        return json.loads(line.partition(" ")[2].strip() or "{}") if line.startswith("A") else None
+
+
+@pytest.fixture
+def mod(box):
+    box.start()
+    started = Mod(box)
+    with started.process:
+        yield started
+
+
+def test_an_answer_counts_only_once_the_mod_has_taken_it(box, mod):
+    box.way("make", "commands: ^make")
+    assert "hookSpecificOutput" in mod.ask(1, "make")
+    mod.send("C1 ")
+    mod.ask(2, "ls")  # the way is taken back by now, or is about to be
+    mod.send("C2 ")
+    assert any(box.bash("ls").ids == ["make"] for _ in range(5))
+    box.way("test", "commands: ^pytest")
+    assert "hookSpecificOutput" in mod.ask(3, "pytest")
+    mod.send("K3 ")
+    assert not box.bash("pytest").text
+
+
+def test_a_way_with_a_script_is_handed_over_and_still_holds(box, mod):
+    box.way("ship", "commands: ^ship\nhold: true\nmacro: append", macro="echo RAN")
+    assert mod.ask(1, "ship") is None
+    answer = box.bash("ship", tool_use_id="call1", ways_mod={"retry_of": f"{mod.hello['token']}.1"})
+    assert answer.refusal and "RAN" in answer.context
+
+
+def test_a_frozen_daemon_is_not_waited_for(box, mod):
+    pid = box.daemon_pid()
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        assert mod.ask(1, "ls") is None
+    finally:
+        os.kill(pid, signal.SIGKILL)
+
+
+@pytest.mark.parametrize(
+    ("frontmatter", "more", "words"),
+    [
+        ("commands: ^make", {}, []),
+        ("output: No Such|refused", {}, ["no such", "refused"]),
+        (r"output: \d+", {}, None),
+        ("tool_name: Bash\ntool_event: PostToolUse", {}, None),
+        ("tool_name: Edit\ntool_event: PostToolUse", {}, []),
+        ("description: checked", {"postcheck": "exit 1"}, None),
+        ("commands: ^ls\nat: stop\nunless:\n  output: ok", {}, None),
+    ],
+)
+def test_the_mod_is_told_when_to_ask_after_a_call(box, mod, frontmatter, more, words):
+    box.way("x", frontmatter, **more)
+    assert mod.ask(1, "ls").get("askAfter") == words
+
+
+def test_a_nested_folders_output_is_watched_for(box, mod):
+    box.write("api/.claude/ways/x.md", "---\noutput: refused\n---\nText.\n")
+    assert [mod.ask(1, "ls")["askAfter"], mod.ask(2, "cd api && ls")["askAfter"]] == [[], ["refused"]]
+
+
+@pytest.mark.parametrize(("text", "is_on"), [("Mod: 'Off'\r\n", False), ("model: /a/mod\n", True)])
+def test_the_config_turns_it_off(box, text, is_on):
+    box.config(text)
+    started = Mod(box)
+    with started.process:
+        assert bool(started.hello) == is_on

@@ -1,0 +1,68 @@
+// The resident Python child. ways/transport/relay.py describes the lines.
+import type { EngineInterface } from 'claude-code'
+
+const PROTOCOL = 1
+const SILENCE_MS = 1400 // after which it counts as frozen
+
+type Hello = { protocol: number; token: string; handler: string[]; command: string[] }
+export type Relay = {
+  hello: Hello
+  isOpen: () => boolean
+  send: (line: string) => void
+  /** Resolves to null if the event has to go to the command hook. */
+  ask: (id: number, line?: string) => Promise<string | null>
+}
+
+/** Resolves once the relay has said hello, or has turned out not to. */
+export async function openRelay($: EngineInterface, argv: string[]): Promise<Relay | undefined> {
+  const { token } = await $.process.open({ argv, cwd: '/', env: await $.process.hookEnv() })
+  const waiting = new Map<number, (answer: string | null) => void>()
+  let heardAt = 0
+  let isWatched = false
+  let hasEnded = false
+
+  const end = () => {
+    hasEnded = true
+    for (const resolve of waiting.values()) resolve(null)
+    waiting.clear()
+    $.process.signal({ token, signal: 'SIGKILL' }).catch(() => undefined)
+  }
+  const send = (line: string) => void $.process.send({ token, text: `${line}\n` }).catch(end)
+  const watch = () => {
+    isWatched = waiting.size > 0
+    if (isWatched && Date.now() - heardAt >= SILENCE_MS) end()
+    else if (isWatched) $.clock.after(200, watch)
+  }
+  const ask = (id: number, line?: string) =>
+    new Promise<string | null>(resolve => {
+      if (waiting.size === 0) heardAt = Date.now()
+      waiting.set(id, resolve)
+      if (line) send(line)
+      if (!isWatched) watch()
+    })
+  const listen = async () => {
+    let unread = ''
+    for (
+      let piece = await $.process.read({ token });
+      'text' in piece;
+      piece = await $.process.read({ token })
+    ) {
+      if (piece.stream !== 'stdout') continue
+      heardAt = Date.now()
+      const lines = (unread + piece.text).split('\n')
+      unread = lines.pop() ?? ''
+      for (const line of lines) {
+        const space = line.indexOf(' ')
+        const id = Number(line.slice(1, space))
+        waiting.get(id)?.(line.startsWith('A') ? line.slice(space + 1) : null)
+        waiting.delete(id)
+      }
+    }
+  }
+
+  const greeting = ask(0)
+  listen().then(end, end)
+  const hello = JSON.parse((await greeting) ?? 'null') as Hello | null
+  if (hello?.protocol === PROTOCOL) return { hello, send, ask, isOpen: () => !hasEnded }
+  end()
+}

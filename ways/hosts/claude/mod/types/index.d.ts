@@ -1,0 +1,8 @@
+/** How to reach the copy of ways whose command hooks the mod has taken over. */
+export type Route = { relay: string[]; handler: string[]; command: string[] }
+
+declare module 'claude-code' {
+  interface PluginState {
+    'ways-fast': { route: Route | null }
+  }
+}

@@ -1,0 +1,162 @@
+"""The mod's resident child. It passes events to the daemon, and only immediate answers back.
+
+A line is a letter, an event's number, a space and a body.
+
+    from the mod    Q the payload    K it has taken the answer    C it could not
+    to the mod      A the answer     H hand the event to the command hook    W we are still waiting
+
+Event 0 is our hello. Whatever needs a script, a new daemon or newer code is handed over.
+"""
+
+import os
+import select
+import sys
+import time
+from _socket import socket
+
+from ways import client
+
+PROTOCOL = 1
+_BEAT_SECONDS = 0.5  # the mod takes a longer silence for a frozen relay
+_LONGEST_WAIT = 6.0  # seconds; the mod's own time runs out at 10, and does not while the command hook works
+_HAS_GUIDANCE = b'"hookSpecificOutput"'
+
+
+class Relay:
+    def __init__(self, path: str, token: str) -> None:
+        self._path = path
+        self._token = token
+        self._stamp = client.code_stamp()
+        self._asked: dict[socket, tuple[bytes, float]] = {}  # each with its event's number, and when
+        self._unconfirmed: dict[bytes, socket] = {}
+        self._unread = b""
+
+    def run(self) -> None:
+        """Until the mod has gone, or ways is replaced."""
+        while True:
+            links = {link.fileno(): link for link in self._asked}
+            ready, _, _ = select.select([0, *links], [], [], _BEAT_SECONDS if links else None)
+            for descriptor in links.keys() & ready:
+                self._pass_back(links[descriptor])
+            if 0 in ready and not self._listen():
+                return
+            if self._asked:
+                self._look_after_slow_ones()
+
+    def _listen(self) -> bool:
+        data = os.read(0, 1 << 20)
+        *lines, self._unread = (self._unread + data).split(b"\n")
+        for line in lines:
+            head, _, body = line.partition(b" ")
+            kind, number = head[:1], head[1:]
+            if kind != b"Q":
+                self._settle(number, taken=kind == b"K")
+            elif client.code_stamp() == self._stamp:
+                self._pass_on(number, body)
+            else:
+                return False
+        return bool(data)
+
+    def _pass_on(self, number: bytes, payload: bytes) -> None:
+        question = client.question("hook", payload, f"{self._token}.{number.decode()}")
+        try:
+            self._asked[client.ask(self._path, question)] = number, time.monotonic()
+        except OSError:
+            _say(b"H", number)
+
+    def _pass_back(self, link: socket) -> None:
+        try:
+            kind, answer = client.receive(link)
+        except OSError:
+            kind, answer = b"", b""
+        if kind != b"A":
+            self._hand_over(link)
+            return
+        number, _ = self._asked.pop(link)
+        _say(b"A", number, answer)
+        self._unconfirmed[number] = link
+        if _HAS_GUIDANCE not in answer:
+            self._settle(number, taken=True)
+
+    def _settle(self, number: bytes, taken: bool) -> None:
+        """Hanging up without a word makes the daemon take its answer back."""
+        link = self._unconfirmed.pop(number, None)
+        if link:
+            try:
+                if taken:
+                    client.send(link, b"K")
+            except OSError:
+                pass  # it had nothing to take back, and has not waited
+            finally:
+                link.close()
+
+    def _hand_over(self, link: socket) -> None:
+        number, _ = self._asked.pop(link)
+        link.close()
+        _say(b"H", number)
+
+    def _look_after_slow_ones(self) -> None:
+        for link, (_, since) in list(self._asked.items()):
+            waited = time.monotonic() - since
+            if waited < _BEAT_SECONDS:
+                continue
+            from ways.transport import starting
+
+            _say(b"W", b"0")
+            if waited > _LONGEST_WAIT or starting.abandon_if_frozen(self._path):
+                self._hand_over(link)
+            _say(b"W", b"0")
+
+
+def _say(kind: bytes, number: bytes, body: bytes = b"") -> None:
+    client.write_out(kind + number + b" " + body + b"\n")
+
+
+def _is_turned_off() -> bool:
+    """Few configs have the key, and reading one properly would double the time that we add to a launch."""
+    from ways.base import places
+
+    try:
+        text = places.personal_config().read_bytes().lower()
+    except OSError:
+        return False
+    if b"mod" not in text.replace(b"model", b""):
+        return False
+    import site
+
+    site.main()
+    from ways.catalog import config
+
+    return not config.personal().mod
+
+
+def _greet(token: str) -> None:
+    import json
+
+    from ways.base import launcher
+
+    hello = {"protocol": PROTOCOL, "token": token, "handler": sys.orig_argv[:-1], "command": launcher.argv()}
+    _say(b"A", b"0", json.dumps(hello).encode())
+
+
+def _start_daemon(path: str) -> None:
+    """While the client is still launching, so that the session's start need not wait for it."""
+    if not os.path.exists(path):
+        from ways.transport import starting
+
+        starting.start(path)
+
+
+def main() -> None:
+    path = client.address()
+    if (
+        not path
+        or client.switched_on("WAYS_NO_DAEMON")
+        or client.switched_on("WAYS_QUIET")
+        or _is_turned_off()
+    ):
+        return
+    token = client.new_token()
+    _greet(token)
+    _start_daemon(path)
+    Relay(path, token).run()
