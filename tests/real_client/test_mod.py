@@ -13,8 +13,12 @@ import pytest
 from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, tool
 from tests.real_client.terminal import ESCAPE, Terminal
+from ways.hosts.claude import policies, settings
 
 MARKERS = ("WORD-WAY", "MACRO-RAN", "HOLD-WAY", "FILE-WAY", "OUTPUT-WAY")
+ONLY_MANAGED_MODS = {
+    "pluginConfigs": {"cc-plugin-sec-default@builtin": {"options": {"allowManagedModsOnly": True}}}
+}
 
 
 @pytest.fixture(autouse=True)
@@ -73,11 +77,13 @@ def test_both_plugins_are_valid_and_the_mod_keeps_to_the_clients_types(client):
 
 @pytest.mark.parametrize(
     ("policy", "transport"),
-    [({}, "mod"), ({"allowedMcpServers": []}, "mod"), ({"allowManagedModsOnly": True}, None)],
+    [({}, "mod"), ({"allowedMcpServers": []}, "mod"), (ONLY_MANAGED_MODS, None)],
 )
 def test_under_managed_settings(client, policy, transport):
     each_way_arrives_once(client, args=["--managed-settings", json.dumps(policy)] if policy else [])
     assert client.transports() == {transport or "hooks"}
+    managed = settings.read("managed", client.write("managed.json", policy))
+    assert any(policies.mod_blocks([managed])) == (transport != "mod")
 
 
 @both_transports

@@ -8,6 +8,7 @@ from ways.base import places
 from ways.hosts.claude import mod_folder
 from ways.hosts.claude.settings import Settings, enabled_in
 from ways.hosts.claude.wiring import Handler
+from ways.hosts.fields import part
 
 _PASTE = "ask your administrator to allow skills, or put `ways install --print` in your settings.json"
 _ASK_TO_WIRE = "ask your administrator to put `ways install --print` in the managed settings"
@@ -40,9 +41,11 @@ def blocks(every_file: list[Settings], ours: list[Handler]) -> Iterator[Block]:
 def mod_blocks(every_file: list[Settings]) -> Iterator[Block]:
     """What stops the mod, and leaves the command hooks to serve."""
     managed = [file for file in every_file if file.scope == "managed"]
-    value, where = _deciding(managed, "allowManagedModsOnly")
-    if value:
-        yield Block(f"allowManagedModsOnly is set in {where}", "nothing; they give the same ways")
+    for file in managed:
+        guard = part(part(file.values, "pluginConfigs"), "cc-plugin-sec-default@builtin")
+        if part(guard, "options").get("allowManagedModsOnly"):
+            cause = f"allowManagedModsOnly is set in {places.pretty(file.path)}"
+            yield Block(cause, "none is needed; they give the same ways")
     yield from _plugin_folder_barred(managed)
     yield from _plugin_off(every_file, mod_folder.KEY)
 

@@ -138,8 +138,10 @@ export const register: Register = on => {
     return next(e)
   })
 
-  on('session.end', (_, e, next) => {
+  on('session.end', async ($, e, next) => {
     facts = undefined
+    const via = await routeOf($)
+    $.clock.after(100, () => void $.state.set(ROUTE, via)) // `/clear` is about to empty the state
     return next(e)
   })
 
@@ -162,7 +164,6 @@ export const register: Register = on => {
       origin: e.origin.kind,
     }
     const answer = await ask($, via, event, next.signal)
-    void $.state.set(ROUTE, via) // `/clear` empties the state
     if (answer.reason !== undefined) {
       macro = { typed: e.text, result: answer.reason }
       tell($, e.text.split('\n', 1).join())
@@ -170,6 +171,7 @@ export const register: Register = on => {
       return { drop: RESULT }
     }
     const entered = await next({ ...e, context: contextOf(e.context, answer) })
+    void $.state.set(ROUTE, via) // each session that is resumed has a state of its own
     tell($, answer.systemMessage) // now, so that it stands below the prompt
     return entered
   })
