@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 
 from benchmarks import catalog
+from benchmarks.commands import measure_commands
+from benchmarks.large import measure_large
 from benchmarks.monorepo import measure_monorepo
 from benchmarks.prechecks import measure_prechecks
 from benchmarks.rig import BARE, Rig, machine
@@ -16,7 +18,7 @@ from ways import client
 from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
-PARTS = ("hooks", "commands", "prechecks", "monorepo", "soak", "client")
+PARTS = ("hooks", "commands", "prechecks", "monorepo", "large", "soak", "client")
 
 
 def main() -> None:
@@ -42,11 +44,13 @@ def main() -> None:
             if "hooks" in parts:
                 hooks(rig, args.against)
             if "commands" in parts:
-                commands(rig)
+                measure_commands(rig)
             if "prechecks" in parts:
                 measure_prechecks(rig)
             if "monorepo" in parts:
                 measure_monorepo(rig)
+            if "large" in parts:
+                measure_large(rig)
             if "soak" in parts:
                 soak(rig)
             if "client" in parts:
@@ -88,44 +92,6 @@ def hooks(rig: Rig, against: str | None) -> None:
         return rig.hook("SessionStart")()
 
     rig.measure("SessionStart, no daemon yet", cold, 7)
-
-
-def commands(rig: Rig) -> None:
-    rig.start()
-    rig.ways("match", "warm up")
-    data = rig.write("data.json", "{}")
-    everyday = [
-        ("list",),
-        ("match", "why is the invoice export so slow"),
-        ("match", "--command", "git commit -m x"),
-        ("show", "core"),
-        ("show", "way", "softwaredev/delivery/commits"),
-        ("context",),
-        ("author", "permissions"),
-        ("macro", "list", "--json"),
-        ("macro", "run", "transform_json", str(data), "a.b", "1"),
-    ]
-    occasional = [
-        ("session",),
-        ("stats",),
-        ("trust",),
-        ("untrust",),
-        ("sessions-root",),
-        ("project-slug",),
-        ("disable", "x"),
-        ("enable", "x"),
-        ("daemon", "status"),
-        ("completion", "bash"),
-        ("--help",),
-        ("author", "lint"),
-        ("author", "import", "--dry-run"),
-        ("install", "--print"),
-        ("doctor",),
-    ]
-    for group, runs in ((everyday, rig.runs // 5), (occasional, rig.runs // 30)):
-        for words in group:
-            label = "ways " + " ".join(words[:3] if words[0] == "macro" else words[:2])
-            rig.measure(label[:40], rig.command(*words), max(runs, 3))
 
 
 def soak(rig: Rig, events: int = 100_000, projects: int = 50) -> None:

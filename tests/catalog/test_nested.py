@@ -187,3 +187,13 @@ def test_a_listed_folder_that_is_no_repository_trusts_nothing_below_it(box):
     with_macro(box, "unpacked")
     box.ways("trust", "--no-pin")
     assert not macro_runs(box, "unpacked")
+
+
+def test_lint_tells_of_a_nested_way_that_is_off_or_comes_too_late(repo):
+    repo.write("a/.claude/ways/quiet.md", "---\npattern: hush\n---\nx")
+    repo.write(".claude/ways.yaml", "ways:\n  quiet: false\n")
+    for name in ("one", "two", "zzz"):
+        repo.write(f"b/.claude/ways/{name}.md", "---\ntrigger: session-start\n---\n" + "word " * 1500)
+    linted = repo.ways("author", "lint", check=False)
+    assert "quiet is off" in linted.stdout + linted.stderr
+    assert "b/.claude/ways/zzz.md:2" in linted.stdout

@@ -207,10 +207,17 @@ def _forget_pins(project: Path, but: Iterable[Path] = ()) -> None:
 def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
     """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
     with suppress(OSError, WaysError):  # they go on working as they are
-        for project in pins.projects() if projects is None else projects:
+        for project in _pinned_without_mark() if projects is None else projects:
             if trust_list.is_listed(project) and not trust_list.is_marked(project):
                 pins.upgrade(project)
                 trust_list.edit(project, listed=True, pinned=True)
+
+
+def _pinned_without_mark() -> list[Path]:
+    """Asked at each session's start, so the pins are read only if the list gives a reason."""
+    if not any(pins.is_pinned(Path(folder)) for folder in trust_list.unmarked()):
+        return []
+    return list(pins.projects())
 
 
 def revoke(project: Path) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ways.base import files, places
@@ -12,11 +13,18 @@ _PINNED = "# pinned: "
 
 
 def is_listed(project: Path) -> bool:
-    return any(_names(line, project) for line in _lines())
+    return _any_names(_lines(), project)
 
 
 def is_marked(project: Path) -> bool:
-    return any(_marks(line, project) for line in _lines())
+    return _any_names(_marks(_lines()), project)
+
+
+def unmarked() -> set[str]:
+    """The real paths of the folders that are listed without a mark."""
+    lines = _lines()
+    listed = {os.path.realpath(path) for path in _paths(lines)}
+    return listed - {os.path.realpath(path) for path in _paths(_marks(lines))}
 
 
 def _lines() -> list[str]:
@@ -26,19 +34,41 @@ def _lines() -> list[str]:
         return []
 
 
-def _marks(line: str, project: Path) -> bool:
-    return line.startswith(_PINNED) and _names(line.removeprefix(_PINNED), project)
+def _marks(lines: list[str]) -> list[str]:
+    return [line.removeprefix(_PINNED) for line in lines if line.startswith(_PINNED)]
 
 
-def _names(line: str, project: Path) -> bool:
-    line = line.strip()
-    # A folder's name may itself hold " #", and then the part before it must not become trusted.
-    if not os.path.isdir(os.path.expanduser(line)):
-        line = re.split(r"\s+#", line, maxsplit=1)[0]
-    if len(line) > 1 and line[0] == line[-1] and line[0] in "\"'":
-        line = line[1:-1]
-    path = os.path.expanduser(line)
-    return os.path.isabs(path) and "\0" not in path and os.path.realpath(path) == os.path.realpath(project)
+def _paths(lines: list[str]) -> Iterator[str]:
+    for written in lines:
+        line = written.strip()
+        if not line or line.startswith("#"):
+            continue
+        # A folder's name may itself hold " #", and then the part before it must not become trusted.
+        if "#" in line and not os.path.isdir(os.path.expanduser(line)):
+            line = re.split(r"\s+#", line, maxsplit=1)[0]
+        if len(line) > 1 and line[0] == line[-1] and line[0] in "\"'":
+            line = line[1:-1]
+        path = os.path.expanduser(line)
+        if os.path.isabs(path) and "\0" not in path:
+            yield path
+
+
+def _any_names(lines: list[str], project: Path) -> bool:
+    wanted = _inode(str(project))
+    for path in _paths(lines):
+        found = _inode(path)
+        if wanted and found and found != wanted:  # a tenth of the cost of resolving both
+            continue
+        if os.path.realpath(path) == os.path.realpath(project):
+            return True
+    return False
+
+
+def _inode(path: str) -> int | None:
+    try:
+        return os.stat(path).st_ino
+    except OSError:
+        return None
 
 
 def edit(project: Path, listed: bool, pinned: bool) -> None:
@@ -64,8 +94,8 @@ def _lines_to_keep(path: Path, project: Path, listed: bool) -> list[bytes]:
     kept = []
     for line in path.read_bytes().splitlines(keepends=True):
         text = line.decode("utf-8-sig", "replace")
-        if _marks(text, project):
+        if _any_names(_marks([text]), project):
             continue
-        if listed or not _names(text, project):
+        if listed or not _any_names([text], project):
             kept.append(line)
     return kept

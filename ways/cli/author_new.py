@@ -10,8 +10,8 @@ from shlex import quote
 from ways.authoring import placing, scaffold
 from ways.base import layer, trust
 from ways.base.project import current_project
-from ways.catalog import layers
 from ways.cli import output
+from ways.transport.asking import query
 
 EXAMPLE = """\
 ways author new db/migrations --macro
@@ -43,11 +43,11 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for path in made.files:
         output.say(f"Created {placing.shown(path)}")
-    catalog = layers.load(project)
-    if hidden := catalog.shadowed.get(made.id):
-        winner, loser = catalog.winners[made.id].layer.label, hidden[0].layer.label
+    standing = query("standing of way", way_id=made.id)
+    if standing["rivals"]:
+        winner, loser = standing["rivals"]
         output.say(f"The {winner} way {made.id} replaces the {loser} one.")
-    if reason := catalog.config.why_off(made.id):
+    if reason := standing["why_off"]:
         output.say(f"It is turned off: {reason}.")
     steps = [("ways author lint", "check it once you have written the guidance")]
     if args.macro and not args.personal:

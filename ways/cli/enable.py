@@ -8,6 +8,7 @@ import argparse
 from ways.base import layer, places
 from ways.base.project import current_project
 from ways.cli.output import count, say, warn
+from ways.transport.asking import query
 
 EXAMPLE = "ways enable softwaredev/delivery/commits --project"
 
@@ -19,36 +20,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace, on: bool = True) -> int:
     from ways.authoring import own_config
-    from ways.catalog import config_edit, layers, toggles
+    from ways.catalog import config_edit
 
     project, pattern = current_project(), args.pattern.strip("/")
     owner = own_config.owner_at(project, project.nearest) if args.project else layer.personal()
     path = own_config.file_for(owner, project)
     with own_config.editing(owner, project) as document:
         config_edit.set_toggle(document, pattern, on)
-    catalog = layers.load(project)
-    ids = [way.id for way in catalog.ways()]
-    covered = [way_id for way_id in ids if toggles.matches(pattern, way_id)]
+    standing = query("standing of pattern", pattern=pattern)
+    covered = standing["why_off"]
     say(f"{pattern}: {'on' if on else 'off'} in {places.pretty(path)} ({count(len(covered), 'way')} here)")
-    for way_id in covered:
-        reason = catalog.config.why_off(way_id)
+    for way_id, reason in covered.items():
         if on and reason:
             warn([f"{way_id} is still off: {reason}"])
         elif not on and not reason:
             warn([f"{way_id} is still on: a closer toggle decides"])
-    for way_id in covered:
-        if way_id in catalog.overruled:
-            warn([f"{way_id} still holds, until you run `ways trust`"])
-    if not covered:
-        warn([_no_such_way(pattern, ids)])
+    for way_id in standing["overruled"]:
+        warn([f"{way_id} still holds, until you run `ways trust`"])
+    if standing["meant"]:
+        warn([f"no way here has that id; did you mean '{standing['meant']}'?"])
+    elif not covered:
+        warn(["no way here has that id"])
     return 0
-
-
-def _no_such_way(pattern: str, ids: list[str]) -> str:
-    message = "no way here has that id"
-    if any(way_id.startswith(f"{pattern}/") for way_id in ids):
-        return f"{message}; did you mean '{pattern}/**'?"
-    for way_id in ids:
-        if way_id.endswith(f"/{pattern}"):
-            return f"{message}; did you mean '{way_id}'?"
-    return message

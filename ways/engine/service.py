@@ -10,7 +10,7 @@ from ways.base.errors import WaysError
 from ways.base.project import project_around
 from ways.catalog import layers
 from ways.engine import pipeline
-from ways.engine.queries import explain, listing, render, requirements, table
+from ways.engine.queries import explain, listing, render, requirements, standing, table
 from ways.engine.queries.query import Query
 from ways.engine.request import Request
 
@@ -20,6 +20,8 @@ _QUERIES: dict[str, Callable[..., Any]] = {
     "listing": listing.answer,
     "render": render.answer,
     "requirements": requirements.answer,
+    "standing of pattern": standing.of_pattern,
+    "standing of way": standing.of_way,
     "table": table.answer,
 }
 

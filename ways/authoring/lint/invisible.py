@@ -75,6 +75,8 @@ def _first_line(part: Included) -> int:
 
 
 def _in_text(path: Path, text: str, first_line: int) -> Iterator[Finding]:
+    if not _INVISIBLE.search(text):
+        return
     told = 0
     for number, line in enumerate(text.split("\n"), first_line):
         places = _hidden_in(line)

@@ -21,9 +21,10 @@ from ways.authoring.lint import (
 from ways.authoring.lint.finding import Finding, from_problem, warning
 from ways.authoring.lint.targets import Target
 from ways.base import places, trust
-from ways.base.project import project_around
+from ways.base.project import Project, project_around
 from ways.catalog import includes, layers
 from ways.catalog.config import Config
+from ways.catalog.discovery import Scan
 from ways.catalog.way import CORE_ID, Way
 from ways.engine import always_on
 from ways.hosts import registry
@@ -76,7 +77,7 @@ def _repair_one_in_each_file(findings: list[Finding]) -> list[Finding]:
 def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintReport:
     report = LintReport()
     for target in chosen:
-        _add(report, target, layers.load(project_around(target.project or project)))
+        _add(report, target, *_read(target, project_around(target.project or project)))
     if everything:
         report.findings += map(from_problem, layers.load(project_around(project)).problems)
     unique = {(found.path, found.line, found.message): found for found in reversed(report.findings)}
@@ -85,8 +86,18 @@ def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintRepor
     return report
 
 
-def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
-    scan = targets.scan(target, catalog.scans)
+def _read(target: Target, project: Project) -> tuple[Scan, layers.Catalog]:
+    """Nothing replaces a nested folder's ways, so other layers matter only if one is always on."""
+    if not target.root.under:
+        catalog = layers.load(project)
+        return targets.scan(target, catalog.scans), catalog
+    scan = targets.scan(target, ())
+    if any(way.trigger == "session-start" for way in scan.ways.values()):
+        return scan, layers.load(project)
+    return scan, layers.merge(project, layers.config_of(project), (scan,))
+
+
+def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog) -> None:
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
     problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]

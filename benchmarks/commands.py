@@ -1,0 +1,119 @@
+"""Every command, on a project of an ordinary size."""
+
+import itertools
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks import catalog, workloads
+from benchmarks.rig import BARE, Rig
+from tests.box import WAYS
+from ways.cli.dispatch import COMMANDS
+
+_SECONDS_EACH = 1.0
+_FEWEST_RUNS, _MOST_RUNS = 3, 20
+
+
+class Stopwatch:
+    """Gives each command about the same time, so that a slow one is run less often."""
+
+    def __init__(self, rig: Rig) -> None:
+        self._rig = rig
+        self.typed: list[str] = []
+
+    def time(self, *words: object, note: str = "", before: Callable[[], object] = lambda: None) -> None:
+        """`before` prepares each run, and is not timed."""
+        argv = [WAYS, *map(str, words)]
+        self.typed.append(" ".join(argv[1:]))
+        names = itertools.takewhile(lambda word: isinstance(word, str) and " " not in word, words[:3])
+        label = " ".join(["ways", *names])[:34] + note
+
+        def once() -> float:
+            before()
+            return self._rig.seconds(argv)
+
+        started = time.perf_counter()
+        first = once()
+        runs = int(_SECONDS_EACH / (time.perf_counter() - started))
+        if first < _SECONDS_EACH * 2:
+            self._rig.measure(label, once, min(max(runs, _FEWEST_RUNS), _MOST_RUNS))
+            return
+        bare = sorted(self._rig.seconds(BARE) for _ in range(5))[2]
+        print(f"  {label:<42}{first * 1000:7.1f} ms {first / bare:6.2f} P (one run)", flush=True)
+
+
+def measure_commands(rig: Rig) -> None:
+    rig.start()
+    rig.ways("match", "warm up")
+    watch = Stopwatch(rig)
+    for group in (_everyday, _occasional, _authoring, _packs, _installing):
+        group(rig, watch)
+    for command in COMMANDS:
+        if not any(f"{line} ".startswith(f"{command} ") for line in watch.typed):
+            print(f"  ways {command} is not timed; add it to benchmarks/commands.py")
+
+
+def _everyday(rig: Rig, watch: Stopwatch) -> None:
+    watch.time("list")
+    watch.time("match", "why is the invoice export so slow")
+    watch.time("match", "--command", "git commit -m x")
+    watch.time("show", "core")
+    watch.time("show", "table")
+    watch.time("show", "way", Path("softwaredev/delivery/commits"))
+    watch.time("context")
+    watch.time("macro", "list", "--json")
+    watch.time("macro", "run", "transform_json", rig.write("data.json", "{}"), "a.b", "1")
+
+
+def _occasional(rig: Rig, watch: Stopwatch) -> None:
+    for command in ("session", "stats", "trust", "untrust", "sessions-root", "project-slug", "--help"):
+        watch.time(command)
+    watch.time("disable", "x")
+    watch.time("enable", "x")
+    watch.time("daemon", "status")
+    watch.time("completion", "bash")
+    watch.time("doctor")
+    watch.time("replay", workloads.write_session(rig, "short", turns=10), note=", 10 turns")
+    watch.typed.append("hook")
+    rig.measure("ways hook", rig.hook("Read", argv=[WAYS, "hook"]), _MOST_RUNS)
+
+
+def _authoring(rig: Rig, watch: Stopwatch) -> None:
+    new = rig.roots["project"] / "drafts/drafts.md"
+    watch.time("author", "new", "drafts", before=lambda: new.unlink(missing_ok=True))
+    watch.time("author", "permissions")
+    watch.time("author", "lint")
+    watch.time("author", "lint", rig.roots["shipped"], note=", every way")
+    watch.time("author", "test")
+    prompts = [catalog.phrase(catalog.PROMPTS, rig.rng) for _ in range(20)]
+    labelled = rig.write("prompts.tsv", "".join(f"{prompt}\tnone\n" for prompt in prompts))
+    watch.time("author", "test", labelled, note=", 20 prompts")
+    workloads.write_rules(rig, 10)
+    watch.time("author", "import", "--dry-run", note=", 10 rules")
+
+
+def _packs(rig: Rig, watch: Stopwatch) -> None:
+    time_packs(rig, watch, workloads.make_pack(rig, "team", 30))
+
+
+def time_packs(rig: Rig, watch: Stopwatch, source: Path, note: str = "") -> None:
+    def add() -> None:
+        rig.ways("pack", "add", source.as_uri(), check=False)
+
+    def remove() -> None:
+        rig.ways("pack", "remove", source.name, check=False)
+
+    watch.time("pack", "add", source, note=note, before=remove)
+    watch.time("pack", "list", note=note)
+    watch.time("pack", "sync", note=note)
+    watch.time("pack", "update", note=note)
+    watch.time("pack", "remove", source.name, note=note, before=add)
+
+
+def _installing(rig: Rig, watch: Stopwatch) -> None:
+    watch.time("install")
+    cache = rig.home / ".cache/ways"
+    kept = cache.rename(rig.root / "kept")  # or the model and every embedding would go
+    watch.time("uninstall", before=lambda: rig.ways("install", "--no-model"))
+    kept.rename(cache)
+    rig.ways("install", "--no-model")
