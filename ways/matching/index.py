@@ -52,6 +52,7 @@ class Index:
         self.on_failure = [way for way in self.ways if way.trigger == "failure"]
         self.postchecked = [way for way in self.ways if way.postcheck]
         self.has_checks = any(way.is_check for way in self.ways)
+        self.has_strict_patterns = any(way.pattern_strict for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
         self.conditional = [way for way in self.by_meaning if way.when]
         self._model = config.model

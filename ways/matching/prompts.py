@@ -82,7 +82,7 @@ def _near_miss(way: Way, score: float, bar: float) -> Miss:
 def pattern_hits(index: Index, text: str) -> list[Match]:
     prose = without_code_and_urls(text)
     hits = index.hits("pattern", prose)
-    if prose != text and any(way.pattern_strict for way in index.ways):
+    if prose != text and index.has_strict_patterns:
         hits = [match for match in hits if not match.way.pattern_strict]
         hits += [match for match in index.hits("pattern", text) if match.way.pattern_strict]
     return hits

@@ -32,14 +32,22 @@ def find(
     found = Found()
     for area in areas.of(event, catalog):
         there = _in_area(event, area, catalog, scopes, percent_used, patient)
-        known = partial(nested.as_known, there=area.catalog, own=catalog)
-        found.matches += [replace(match, way=known(match.way)) for match in there.matches]
-        found.misses += [replace(miss, way=known(miss.way)) for miss in there.misses]
-        found.notices += there.notices
         if area.catalog is not catalog:
-            found.notices += _new_problems(area.catalog, catalog)
+            there = _as_known(there, area.catalog, catalog)
+        found.matches += there.matches
+        found.misses += there.misses
+        found.notices += there.notices
     found.matches = _strongest(found.matches, event)
     return found
+
+
+def _as_known(found: Found, there: Catalog, own: Catalog) -> Found:
+    known = partial(nested.as_known, there=there, own=own)
+    return Found(
+        matches=[replace(match, way=known(match.way)) for match in found.matches],
+        misses=[replace(miss, way=known(miss.way)) for miss in found.misses],
+        notices=found.notices + _new_problems(there, own),
+    )
 
 
 def _new_problems(there: Catalog, own: Catalog) -> list[str]:

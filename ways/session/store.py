@@ -14,6 +14,7 @@ from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.watch import stamp
 from ways.session.record import Record
+from ways.session.snapshot import Snapshot
 
 FORMAT = 2
 _SCHEMA = f"""
@@ -47,6 +48,7 @@ _NETWORK_FILE_SYSTEMS = (
     "fuse.",
 )
 _REMEMBERED = 512
+_SNAPSHOTS = 16
 _FAULTS = (sqlite3.Error, OSError)
 
 
@@ -60,10 +62,11 @@ class Store:
         self._inode: int | None = None
         self._recent: dict[tuple[str, str], str] = {}
         self._unsaved: set[tuple[str, str]] = set()
+        self._snapshots: dict[tuple[str, str], Snapshot] = {}
 
     def read(self, session: str, agent: str) -> Record:
         with self._lock:
-            return _record(self._load((session, agent)))
+            return self._snapshot((session, agent)).record()
 
     @contextmanager
     def edit(self, session: str, agent: str) -> Iterator[Record]:
@@ -73,11 +76,14 @@ class Store:
             with suppress(*_FAULTS):
                 self._execute("BEGIN IMMEDIATE")
             try:
-                record = _record(before := self._load(key))
+                before = self._snapshot(key)
+                record = before.record()
                 yield record
                 record.day = int(time.time() // 86400)
-                if (after := json.dumps(vars(record))) != before:
-                    self._remember(key, after)
+                after = before.updated(record)
+                self._keep(key, after)
+                if after.text != before.text:
+                    self._remember(key, after.text)
                     self._unsaved.add(key)
                 self._save()
             finally:
@@ -96,6 +102,18 @@ class Store:
     def take_problem(self) -> str | None:
         problem, self.problem = self.problem, None
         return problem
+
+    def _snapshot(self, key: tuple[str, str]) -> Snapshot:
+        """The one that was kept, unless another process has written the record since."""
+        text = self._load(key)
+        kept = self._snapshots.get(key)
+        return kept if kept and kept.text == text else Snapshot(text, {})
+
+    def _keep(self, key: tuple[str, str], snapshot: Snapshot) -> None:
+        self._snapshots.pop(key, None)
+        self._snapshots[key] = snapshot
+        if len(self._snapshots) > _SNAPSHOTS:
+            del self._snapshots[next(iter(self._snapshots))]
 
     def _load(self, key: tuple[str, str]) -> str:
         if key not in self._unsaved:
@@ -194,7 +212,7 @@ def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _without_matched_text(text: str) -> str:
-    record = _record(text)
+    record = Snapshot(text, {}).record()
     for debt in (*record.owed.values(), *(showing["debt"] for showing in record.shown.values())):
         debt["fragment"] = ""
     return json.dumps(vars(record))
@@ -207,12 +225,3 @@ def _is_on_network(path: Path) -> bool:
     mounts = [mount for mount in psutil.disk_partitions(all=True) if real.is_relative_to(mount.mountpoint)]
     nearest = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
     return nearest is not None and nearest.fstype.startswith(_NETWORK_FILE_SYSTEMS)
-
-
-def _record(text: str) -> Record:
-    """A key that another release has added is passed over."""
-    try:
-        stored = json.loads(text)
-        return Record(**{key: stored[key] for key in stored.keys() & Record.__annotations__})
-    except (ValueError, AttributeError):
-        return Record()

@@ -28,7 +28,8 @@ class Encoder:
             onnxruntime.disable_telemetry_events()
             options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = True  # or an idle daemon gives back the pages that each pass needs
+        options.enable_mem_pattern = False
         options.log_severity_level = 4
         try:
             self._tokenizer = tokenizers.Tokenizer.from_file(str(files.tokenizer)).compile()

@@ -135,7 +135,8 @@ def _alike(case: Case, positions: list[int], likeness: Floats) -> standing.Pairs
 
 def _lead_in_best_view(by_view: Floats) -> Floats:
     """How far each way is ahead of the runner-up, or behind the first, in the sentence that suits it best."""
-    ranked = np.sort(np.pad(by_view, ((0, 0), (0, 1)), constant_values=standing.FLOOR))
+    floor = np.full((len(by_view), 1), standing.FLOOR, by_view.dtype)
+    ranked = np.sort(np.concatenate([by_view, floor], axis=1))
     first, second = ranked[:, -1:], ranked[:, -2:-1]
     lead: Floats = (by_view - np.where(by_view == first, second, first)).max(axis=0)
     return lead
@@ -147,17 +148,17 @@ def _cosines(embedded: Embedded, keys: WayKeys, positions: list[int]) -> tuple[F
     By kind of text, then way: the nearest text of that kind to any view of the prompt.
     By way, then word piece of the prompt: the nearest of the way's own pieces.
     """
+    prompt_rows = np.concatenate([embedded.views, embedded.pieces])
     blocks = []
     group_sizes: list[int] = []
     for at in positions:
         vectors = keys.vectors[at]
         assert vectors, "only embedded ways are shortlisted"
-        blocks.append(vectors.rows)
+        # A way at a time: all of their rows as floats would take a megabyte of fresh pages.
+        blocks.append(vectors.rows.astype(np.float32) @ prompt_rows.T)
         group_sizes += vectors.counts
-    way_rows = np.concatenate(blocks).astype(np.float32)
-    prompt_rows = np.vstack([embedded.views, embedded.pieces])
     group_starts = np.cumsum([0, *group_sizes[:-1]])
-    best = np.maximum.reduceat(way_rows @ prompt_rows.T, group_starts) / SCALE
+    best = np.maximum.reduceat(np.concatenate(blocks), group_starts) / SCALE
     best = best.reshape(len(positions), KINDS, -1)
     views = len(embedded.views)
     return best[:, :, :views].max(axis=2).T, best[:, PIECE, views:]
