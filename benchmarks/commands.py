@@ -10,7 +10,8 @@ from benchmarks.rig import BARE, Rig
 from tests.box import WAYS
 from ways.cli.dispatch import COMMANDS
 
-_SECONDS_EACH = 1.0
+_SECONDS_EACH = 0.7
+_RUN_ONCE_ABOVE = 1.5  # seconds
 _FEWEST_RUNS, _MOST_RUNS = 3, 20
 
 
@@ -35,7 +36,7 @@ class Stopwatch:
         started = time.perf_counter()
         first = once()
         runs = int(_SECONDS_EACH / (time.perf_counter() - started))
-        if first < _SECONDS_EACH * 2:
+        if first < _RUN_ONCE_ABOVE:
             self._rig.measure(label, once, min(max(runs, _FEWEST_RUNS), _MOST_RUNS))
             return
         bare = sorted(self._rig.seconds(BARE) for _ in range(5))[2]

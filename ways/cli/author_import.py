@@ -18,10 +18,8 @@ from ways.authoring.importing.outcome import ImportResult, bring
 from ways.authoring.placing import shown
 from ways.base import layer, places, trust
 from ways.base.project import current_project
-from ways.catalog import layers
 from ways.cli import output
-from ways.engine import always_on
-from ways.hosts import registry
+from ways.transport.asking import query
 
 EXAMPLE = """\
 ways author import --dry-run
@@ -51,8 +49,8 @@ def run(args: argparse.Namespace) -> int:
     if args.personal:
         tools.discard("hookify")
     warnings = [text for tool, text in _WARNINGS.items() if tool in tools]
-    if late := always_on.late(layers.load(current_project()), registry.DEFAULT):
-        warnings.append(always_on.warning(", ".join(way.id for way in late), registry.DEFAULT))
+    if too_late := query("standing of always-on"):
+        warnings.append(too_late)
     if args.json:
         report = {"dry_run": args.dry_run, "rules": list(map(asdict, outcomes)), "warnings": warnings}
         output.print_json({**report, "could_save": sum(outcome.saves for outcome in outcomes)})

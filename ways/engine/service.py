@@ -20,6 +20,7 @@ _QUERIES: dict[str, Callable[..., Any]] = {
     "listing": listing.answer,
     "render": render.answer,
     "requirements": requirements.answer,
+    "standing of always-on": standing.of_always_on,
     "standing of pattern": standing.of_pattern,
     "standing of way": standing.of_way,
     "table": table.answer,

@@ -1,9 +1,11 @@
-"""How ways stand after a command has changed a toggle or made a way."""
+"""How ways stand after a command has changed a toggle or made ways."""
 
 from typing import Any
 
 from ways.catalog import toggles
+from ways.engine import always_on
 from ways.engine.queries.query import Query
+from ways.hosts import registry
 
 
 def of_pattern(query: Query, pattern: str) -> dict[str, Any]:
@@ -34,3 +36,11 @@ def of_way(query: Query, way_id: str) -> dict[str, Any]:
     if hidden := catalog.shadowed.get(way_id):
         rivals = [catalog.winners[way_id].layer.label, hidden[0].layer.label]
     return {"rivals": rivals, "why_off": catalog.config.why_off(way_id)}
+
+
+def of_always_on(query: Query) -> str:
+    """A warning, if some cannot arrive in time."""
+    late = always_on.late(query.catalog, registry.DEFAULT)
+    if not late:
+        return ""
+    return always_on.warning(", ".join(way.id for way in late), registry.DEFAULT)
