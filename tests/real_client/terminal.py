@@ -12,7 +12,7 @@ ESCAPE, ENTER, UP = "\x1b", "\r", "\x1b[A"
 class Terminal:
     """Started in a Sandbox, so with its cleared environment, scratch HOME and mock API."""
 
-    def __init__(self, sandbox, script=(), agents=None, args=(), env=None, trusted=()):
+    def __init__(self, sandbox, script=(), agents=None, args=(), env=None, trusted=(), columns=COLUMNS):
         self.api = sandbox.api
         self.api.load(script, agents)
         folders = {str(folder): {"hasTrustDialogAccepted": True} for folder in (sandbox.project, *trusted)}
@@ -22,14 +22,14 @@ class Terminal:
             "projects": folders,
         }
         sandbox.write("home/.claude.json", first_run_answers)
-        self._screen = pyte.Screen(COLUMNS, ROWS)
+        self._screen = pyte.Screen(columns, ROWS)
         self._stream = pyte.ByteStream(self._screen)
         self._process = pexpect.spawn(
             sandbox.claude,
             ["--permission-mode", "default", *args],
             cwd=str(sandbox.project),
             env={**sandbox.env, "TERM": "xterm-256color", **(env or {})},
-            dimensions=(ROWS, COLUMNS),
+            dimensions=(ROWS, columns),
         )
 
     def __enter__(self):
@@ -46,6 +46,10 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(line.rstrip() for line in self._screen.display).strip()
+
+    @property
+    def cells(self):
+        return [[self._screen.buffer[y][x] for x in range(self._screen.columns)] for y in range(ROWS)]
 
     def pause(self, seconds):
         deadline = time.monotonic() + seconds

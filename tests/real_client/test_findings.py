@@ -31,7 +31,10 @@ def repository(client):
 
 
 def held(run):
-    return [denial["tool_input"]["command"] for denial in run.results[-1]["permission_denials"]]
+    blocks = [block for message in run.lane()[-1].body["messages"] for block in message["content"]]
+    blocks = [block for block in blocks if isinstance(block, dict)]
+    refused = {block["tool_use_id"] for block in blocks if "Held by ways" in str(block.get("content"))}
+    return [block["input"]["command"] for block in blocks if block.get("id") in refused]
 
 
 def test_a_clean_commit_push_and_pull_request_are_not_held(repository):

@@ -162,7 +162,12 @@ def test_a_script_knows_a_subagents_type_and_window(client):
     client.way("checked", "commands: ^true", "")
     client.write("home/.config/agent-ways/ways/checked/precheck.sh", script)
     launch = tool(
-        "Agent", description="w", prompt="ALPHA", subagent_type="general-purpose", run_in_background=False
+        "Agent",
+        description="w",
+        prompt="ALPHA",
+        subagent_type="general-purpose",
+        model="haiku",
+        run_in_background=False,
     )
     run = client.run("go", [launch, "done"], agents={"ALPHA": [bash("sleep 0.5"), bash("true"), "finished"]})
     assert run.first_seen('"agent_type":"general-purpose"', "ALPHA") == 2

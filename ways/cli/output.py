@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
+_NARROWEST = 10
 _PAINT = re.compile(r"\x1b\[\d+m")
 _CONTROL = re.compile(r"(\x1b\[(?:[012]|3[1236])m)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -35,17 +36,31 @@ def say(text: str = "") -> None:
     print(_harmless(text))
 
 
-def table(rows: Iterable[Sequence[str]], header: Sequence[str] = ()) -> None:
-    """Aligned columns, one line for each row, so that the output also suits grep."""
+def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), elastic: int | None = None) -> None:
+    """Aligned columns, one line for each row, so that the output also suits grep.
+
+    The `elastic` column, which must hold no colour, is cut short where a line would not fit the terminal.
+    """
     lines = [[paint(title, "bold") for title in header]] if header else []
     lines += [[cell.replace("\n", " ") for cell in row] for row in rows]
     lengths = [[len(_PAINT.sub("", cell)) for cell in line] for line in lines]
     widths = [max(column) for column in zip(*lengths, strict=True)]
+    if elastic is not None:
+        widths[elastic] = _narrowed(widths, elastic)
     for line, used in zip(lines, lengths, strict=True):
+        if elastic is not None and used[elastic] > widths[elastic]:
+            line[elastic] = line[elastic][: widths[elastic] - 1] + "…"
         cells = (
             cell + " " * (width - length) for cell, width, length in zip(line, widths, used, strict=True)
         )
         say("  ".join(cells).rstrip())
+
+
+def _narrowed(widths: list[int], column: int) -> int:
+    from shutil import get_terminal_size
+
+    excess = sum(widths) + 2 * (len(widths) - 1) - get_terminal_size((sys.maxsize, 0)).columns
+    return min(widths[column], max(_NARROWEST, widths[column] - excess))
 
 
 def count(number: int, noun: str) -> str:

@@ -72,7 +72,7 @@ def _budget(store: Store, session: str) -> dict[str, int]:
 def _print(session: str, rows: list[dict[str, Any]]) -> None:
     project = places.pretty(Path(rows[-1]["project"])) if rows else ""
     say(f"{paint('Session', 'bold')} {session}  {paint(project, 'dim')}\n")
-    table(map(_row, rows), _HEADER)
+    table(map(_row, rows), _HEADER, elastic=_HEADER.index("WHY"))
 
 
 def _follow(store: Store, session: str, rows: list[dict[str, Any]], as_json: bool) -> None:

@@ -65,9 +65,6 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
     if kind == "stop" and (payload.get("stop_hook_active") or (agent and not agent_type)):
         return None  # a turn that a hook has prolonged, or the end of a compaction's summary
     main_transcript = text(payload, "transcript_path")
-    own_transcript = transcript.locate(main_transcript, agent)
-    if from_mod is not None and agent:
-        _forget_another_model(payload, own_transcript)
     folder = launch.session_folder(launched_in, cwd, main_transcript)
     tool, given = text(payload, "tool_name"), part(payload, "tool_input")
     files = _files(tool, given, cwd)
@@ -84,7 +81,7 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         agent=agent,
         agent_type=agent_type,
         is_fork=(agent_type if agent else source) == "fork",
-        transcript=own_transcript,
+        transcript=transcript.locate(main_transcript, agent),
         started_in=folder,
         source=source,
         fresh=kind == "start" and source not in ("resume", "fork"),
@@ -121,14 +118,6 @@ def _would_reach_a_hook(payload: dict[str, Any]) -> bool:
     if payload.get("tool_name") == "Bash":
         return text(payload, "error").startswith("Exit code")
     return not text(payload, "error").startswith(NOT_RUN)
-
-
-def _forget_another_model(payload: dict[str, Any], own_transcript: Path | None) -> None:
-    """A mod knows only the session's model and window, which need not be a subagent's."""
-    usage = transcript.usage(own_transcript)
-    if not usage or usage.model != text(payload, "model").removesuffix("[1m]"):
-        payload.pop("model", None)
-        payload.pop("context_window", None)
 
 
 def idle_event(project: Path) -> bytes:

@@ -8,6 +8,7 @@ const LONGEST_LINE = 1_000_000 // a larger event goes to the command hook
 const ROUTE = { plugin: 'ways-fast', key: 'route' } as const
 const HOLD =
   /^(?:<tool_use_error>|Error: )?(?:PreToolUse:\S+ hook error: )?(Held by ways: .*?)(?:<\/tool_use_error>)?$/m
+const INDENT = 7 // of a command's output
 const RESULT = 'ways: the macro has run'
 
 type Engine = EngineInterface
@@ -25,7 +26,7 @@ let isOpening = false
 let facts: Payload | undefined
 let macro: { typed: string; result: string } | undefined // from its prompt until its result is drawn
 let asked = 0
-const agentTypes = new Map<string, string | undefined>()
+const agents = new Map<string, Payload>()
 
 /** Through the relay if it has an answer at hand, and otherwise through the command hook. */
 async function ask($: Engine, via: Route, payload: Payload, signal: AbortSignal): Promise<Answer> {
@@ -88,12 +89,16 @@ async function readFacts($: Engine): Promise<Payload> {
   return facts
 }
 
-async function ofAgent($: Engine, id: string): Promise<Payload> {
-  if (!agentTypes.has(id)) {
-    const agent = (await $.agent.list()).find(each => each.id === id)
-    agentTypes.set(id, agent?.teammateId ? agent.name : agent?.type)
+async function readAgent($: Engine, id: string): Promise<Payload> {
+  const agent = (await $.agent.list()).find(each => each.id === id)
+  const known = {
+    agent_id: id,
+    agent_type: agent?.teammateId ? agent.name : agent?.type,
+    model: agent?.model,
+    context_window: { context_window_size: agent?.contextWindowSize },
   }
-  return { agent_id: id, agent_type: agentTypes.get(id) }
+  if (agent?.contextWindowSize) agents.set(id, known)
+  return known
 }
 
 function contextOf(given: readonly string[] | undefined, ...answers: Answer[]): string[] {
@@ -148,7 +153,8 @@ export const register: Register = on => {
   on('command.run', { command: 'ways' }, async ($, e, next) => {
     if (!route) return next(e)
     const argv = [...route.command, 'session', await $.session.id()]
-    const { stdout, stderr } = await $.process.run(argv, { env: await $.process.hookEnv() })
+    const env = { ...(await $.process.hookEnv()), COLUMNS: String(e.presentation.columns - INDENT) }
+    const { stdout, stderr } = await $.process.run(argv, { env })
     return { text: `\n\`\`\`\n${stdout}${stderr}\`\`\``, isTextDisplayOnly: true }
   })
 
@@ -193,7 +199,7 @@ export const register: Register = on => {
     const [known, cwd, agent] = await Promise.all([
       facts ?? readFacts($),
       $.session.cwd(),
-      agentId && ofAgent($, agentId),
+      agentId && (agents.get(agentId) ?? readAgent($, agentId)),
     ])
     const call = { ...known, ...agent, cwd, tool_name: tool, tool_use_id, tool_input: input }
 
