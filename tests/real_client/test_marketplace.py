@@ -103,6 +103,7 @@ def test_the_plugin_builds_itself_and_brings_a_packs_way_and_a_nested_one(client
     assert any("ways:transform_json" in event.get("slash_commands", ()) for event in run.events)
 
     doctor = plugins_ways(client, "doctor")
+    assert "serving the mod\n" in doctor.stdout
     assert doctor.returncode == 0 and "ways@ways from the marketplace" in doctor.stdout, doctor.stdout
     assert "Removed the plugin ways@ways" in plugins_ways(client, "uninstall").stdout
     assert not data(client).exists()

@@ -93,7 +93,7 @@ def test_doctor_says_which_is_serving(client, transport):
     assert line.endswith("the mod") if transport == "mod" else "the command hooks" in line
 
 
-@pytest.mark.parametrize("broken", ["ways-fast/hooks/register.tsx", "ways/plugin/relay"])
+@pytest.mark.parametrize("broken", ["ways-fast/hooks/register.tsx", "ways/plugin/run"])
 def test_the_command_hooks_serve_when_the_mod_or_its_relay_cannot_load(client, broken):
     client.write(f"home/.claude/skills/{broken}", "((")
     each_way_arrives_once(client)

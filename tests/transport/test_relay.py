@@ -18,7 +18,7 @@ class Mod:
         self.process = subprocess.Popen(
             argv, env=box.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
-        self.hello = json.loads(self.process.stdout.readline().removeprefix("A0 ") or "null")
+        self.token = self.process.stdout.readline().removeprefix("A0 1 ").strip()
 
     def send(self, line):
         print(line, file=self.process.stdin, flush=True)
@@ -56,7 +56,7 @@ def test_an_answer_counts_only_once_the_mod_has_taken_it(box, mod):
 def test_a_way_with_a_script_is_handed_over_and_still_holds(box, mod):
     box.way("ship", "commands: ^ship\nhold: true\nmacro: append", macro="echo RAN")
     assert mod.ask(1, "ship") is None
-    answer = box.bash("ship", tool_use_id="call1", ways_mod={"retry_of": f"{mod.hello['token']}.1"})
+    answer = box.bash("ship", tool_use_id="call1", ways_mod={"retry_of": f"{mod.token}.1"})
     assert answer.refusal and "RAN" in answer.context
 
 
@@ -96,4 +96,4 @@ def test_the_config_turns_it_off(box, text, is_on):
     box.config(text)
     started = Mod(box)
     with started.process:
-        assert bool(started.hello) == is_on
+        assert bool(started.token) == is_on

@@ -5,12 +5,12 @@ A line is a letter, an event's number, a space and a body.
     from the mod    Q the payload    K it has taken the answer    C it could not
     to the mod      A the answer     H hand the event to the command hook    W we are still waiting
 
-Event 0 is our hello. Whatever needs a script, a new daemon or newer code is handed over.
+Event 0 is our hello: the number of this protocol, and a token. Whatever needs a script, a new daemon or newer
+code is handed over. A launch waits for the hello, so until then this imports as little as `client.py` does.
 """
 
-import os
+import posix
 import select
-import sys
 import time
 from _socket import socket
 
@@ -44,7 +44,7 @@ class Relay:
                 self._look_after_slow_ones()
 
     def _listen(self) -> bool:
-        data = os.read(0, 1 << 20)
+        data = posix.read(0, 1 << 20)
         *lines, self._unread = (self._unread + data).split(b"\n")
         for line in lines:
             head, _, body = line.partition(b" ")
@@ -112,15 +112,20 @@ def _say(kind: bytes, number: bytes, body: bytes = b"") -> None:
     client.write_out(kind + number + b" " + body + b"\n")
 
 
-def _is_turned_off() -> bool:
-    """Few configs have the key, and reading one properly would double the time that we add to a launch."""
-    from ways.base import places
-
+def _may_be_turned_off() -> bool:
+    """Few configs have the key, and reading one properly takes several times as long as our start."""
+    folder = client.setting("XDG_CONFIG_HOME") or f"{client.setting('HOME')}/.config"
+    if not folder.startswith("/"):
+        return True
     try:
-        text = places.personal_config().read_bytes().lower()
+        with open(f"{folder}/agent-ways/config.yaml", "rb") as file:
+            return b"mod" in file.read().lower().replace(b"model", b"")
     except OSError:
         return False
-    if b"mod" not in text.replace(b"model", b""):
+
+
+def _is_turned_off() -> bool:
+    if not _may_be_turned_off():
         return False
     import site
 
@@ -130,18 +135,9 @@ def _is_turned_off() -> bool:
     return not config.personal().mod
 
 
-def _greet(token: str) -> None:
-    import json
-
-    from ways.base import launcher
-
-    hello = {"protocol": PROTOCOL, "token": token, "handler": sys.orig_argv[:-1], "command": launcher.argv()}
-    _say(b"A", b"0", json.dumps(hello).encode())
-
-
 def _start_daemon(path: str) -> None:
     """While the client is still launching, so that the session's start need not wait for it."""
-    if not os.path.exists(path):
+    if not posix.access(path, posix.F_OK):
         from ways.transport import starting
 
         starting.start(path)
@@ -157,6 +153,6 @@ def main() -> None:
     ):
         return
     token = client.new_token()
-    _greet(token)
+    _say(b"A", b"0", f"{PROTOCOL} {token}".encode())
     _start_daemon(path)
     Relay(path, token).run()

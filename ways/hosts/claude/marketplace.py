@@ -90,7 +90,7 @@ def _setup(verb: str) -> dict[str, Any]:
 
 def _finish_environment(root: str) -> None:
     files.write(Path(sys.prefix, _ROOT_FILE), root)
-    files.write(Path(sys.prefix, "hook"), f'{plugin.shell_line()} "$@"\n')
+    files.write(Path(sys.prefix, "hook"), plugin.shell_line())
 
 
 if __name__ == "__main__":

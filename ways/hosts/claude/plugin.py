@@ -58,7 +58,8 @@ def hooks(handler_for: Callable[[str], dict[str, Any]] = handler) -> dict[str, A
 def shell_line() -> str:
     """Becomes the hook's process, or with the argument `relay`, the mod's."""
     usual = handler("PreToolUse")
-    return f"exec {shlex.join([usual['command'], *usual['args']])}"
+    command = shlex.join([usual["command"], *usual["args"]])
+    return f'exec {command} "$@"\n'
 
 
 def shell_hooks() -> dict[str, Any]:
@@ -111,7 +112,7 @@ def install() -> None:
         "author": {"name": "The ways contributors"},
         "license": "MIT",
     }
-    files.write(folder / "plugin" / "relay", f"{shell_line()} relay\n")
+    files.write(folder / "plugin" / "run", f"shift\n{shell_line()}")  # for the mod, which gives our id first
     files.write(folder / ".claude-plugin" / "plugin.json", json.dumps(manifest, indent=2) + "\n")
     files.write(hooks_file(), json.dumps(hooks(), indent=2) + "\n")
     files.write(folder / "bin" / "ways", launcher.script(), 0o777)  # on the PATH of Claude's Bash tool

@@ -43,14 +43,14 @@ async function ask($: Engine, via: Route, payload: Payload, signal: AbortSignal)
 /** No event waits for this. */
 async function reopen($: Engine, via: Route) {
   isOpening = true
-  relay = await openRelay($, via.relay).catch(() => undefined)
+  relay = await openRelay($, via.hook).catch(() => undefined)
   isOpening = false
 }
 
 async function handOver($: Engine, via: Route, payload: Payload, tried: Relay | undefined, id: number) {
-  const stdin = JSON.stringify({ ...payload, ways_mod: { retry_of: tried && `${tried.hello.token}.${id}` } })
+  const stdin = JSON.stringify({ ...payload, ways_mod: { retry_of: tried && `${tried.token}.${id}` } })
   const env = await $.process.hookEnv()
-  return (await $.process.run(via.handler, { stdin, env, cwd: '/', timeoutMs: 600_000 })).stdout
+  return (await $.process.run(via.hook, { stdin, env, cwd: '/', timeoutMs: 600_000 })).stdout
 }
 
 function tell($: Engine, message: string | undefined) {
@@ -118,10 +118,10 @@ function holdIn(output: unknown): string | undefined {
 
 export const register: Register = on => {
   on('plugin.register', { name: 'ways' }, async ($, e, next) => {
-    const argv = ['sh', `${e.root}/plugin/relay`, e.provenance]
+    const hook = ['sh', `${e.root}/plugin/run`, e.provenance]
     route = null
-    if (!relay?.isOpen()) relay = await openRelay($, argv) // if this throws, the command hooks stay too
-    const taken = relay ? { relay: argv, handler: relay.hello.handler, command: relay.hello.command } : null
+    if (!relay?.isOpen()) relay = await openRelay($, hook) // if this throws, the command hooks stay too
+    const taken = relay ? { hook, command: `${e.root}/bin/ways` } : null
     await $.state.set(ROUTE, taken)
     if (!taken) return next(e)
     const hooks = e.provides.hooks.filter(
@@ -152,7 +152,7 @@ export const register: Register = on => {
 
   on('command.run', { command: 'ways' }, async ($, e, next) => {
     if (!route) return next(e)
-    const argv = [...route.command, 'session', await $.session.id()]
+    const argv = [route.command, 'session', await $.session.id()]
     const env = { ...(await $.process.hookEnv()), COLUMNS: String(e.presentation.columns - INDENT) }
     const { stdout, stderr } = await $.process.run(argv, { env })
     return { text: `\n\`\`\`\n${stdout}${stderr}\`\`\``, isTextDisplayOnly: true }

@@ -1,12 +1,11 @@
 // The resident Python child. ways/transport/relay.py describes the lines.
 import type { EngineInterface } from 'claude-code'
 
-const PROTOCOL = 1
+const PROTOCOL = '1'
 const SILENCE_MS = 1400 // after which it counts as frozen
 
-type Hello = { protocol: number; token: string; handler: string[]; command: string[] }
 export type Relay = {
-  hello: Hello
+  token: string // under which its events are claimed
   isOpen: () => boolean
   send: (line: string) => void
   /** Resolves to null if the event has to go to the command hook. */
@@ -14,7 +13,8 @@ export type Relay = {
 }
 
 /** Resolves once the relay has said hello, or has turned out not to. */
-export async function openRelay($: EngineInterface, argv: string[]): Promise<Relay | undefined> {
+export async function openRelay($: EngineInterface, hook: string[]): Promise<Relay | undefined> {
+  const argv = [...hook, 'relay']
   const { token } = await $.process.open({ argv, cwd: '/', env: await $.process.hookEnv() })
   const waiting = new Map<number, (answer: string | null) => void>()
   let heardAt = 0
@@ -62,7 +62,7 @@ export async function openRelay($: EngineInterface, argv: string[]): Promise<Rel
 
   const greeting = ask(0)
   listen().then(end, end)
-  const hello = JSON.parse((await greeting) ?? 'null') as Hello | null
-  if (hello?.protocol === PROTOCOL) return { hello, send, ask, isOpen: () => !hasEnded }
+  const [protocol, own] = (await greeting)?.split(' ') ?? []
+  if (protocol === PROTOCOL && own) return { token: own, send, ask, isOpen: () => !hasEnded }
   end()
 }
