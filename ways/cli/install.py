@@ -10,7 +10,7 @@ from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.cli.output import print_json, say
-from ways.hosts.claude import marketplace, mod_folder, plugin, settings
+from ways.hosts.claude import marketplace, mod_folder, own_copy, plugin, settings
 
 EXAMPLE = "ways install\nways install --print   # the hooks, for your own settings.json"
 
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _wire() -> None:
-    if marketplace.own_root():
+    if own_copy.plugin_root():
         mod_folder.install()
         say("This copy belongs to the marketplace's plugin, which is wired already.")
         return

@@ -9,11 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ways.base import files, places, process
-from ways.base.errors import WaysError
-from ways.hosts.claude import plugin, settings
+from ways.hosts.claude import own_copy, plugin, settings
 from ways.hosts.fields import part, parts, text
 
-_ROOT_FILE = "plugin-root"  # in an environment that the plugin built
 # Code, not a script's path: sh exits 2 on a missing script, which blocks the session.
 _RUN_IF_BUILT = '[ -r "$0" ] && . "$0"; cat >/dev/null'
 
@@ -63,14 +61,6 @@ def uninstall(found: Installed) -> bool:
     return process.run(found.removal, cwd="/", env=os.environ, timeout=60).code == 0
 
 
-def own_root() -> Path | None:
-    """The plugin's folder, if this copy of ways is one that it built."""
-    try:
-        return Path(files.read_text(Path(sys.prefix, _ROOT_FILE)))
-    except (OSError, WaysError):
-        return None
-
-
 def hooks() -> dict[str, Any]:
     """What `plugin/hooks.json` holds."""
     events = plugin.hooks(_handler)["hooks"]
@@ -89,7 +79,7 @@ def _setup(verb: str) -> dict[str, Any]:
 
 
 def _finish_environment(root: str) -> None:
-    files.write(Path(sys.prefix, _ROOT_FILE), root)
+    own_copy.mark(root)
     files.write(Path(sys.prefix, "hook"), plugin.shell_line())
 
 

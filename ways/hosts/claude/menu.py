@@ -7,18 +7,18 @@ from pathlib import Path
 
 from ways.base import files, places
 from ways.base.errors import WaysError
-from ways.hosts.claude import marketplace, plugin
+from ways.hosts.claude import own_copy
 
 PREFIX = "/ways:"  # before the name of one of our plugin's skills
 _MARK = "<!-- Written by ways for a step macro. Changes here are lost. -->"
 
 
 def is_installed() -> bool:
-    return plugin.is_ours() or marketplace.own_root() is not None
+    return os.path.isdir(folder().parent / ".claude-plugin")
 
 
 def folder() -> Path:
-    return (marketplace.own_root() or places.plugin()) / "skills"
+    return (own_copy.plugin_root() or places.plugin()) / "skills"
 
 
 def _stub(name: str) -> Path:
