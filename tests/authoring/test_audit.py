@@ -92,3 +92,10 @@ def test_lint_adds_only_harmless_rules(author):
     [left] = author.json("lint", "--fix")["findings"]
     assert "lacks awk" in left["message"] and "Bash(awk:*)" not in left["message"]
     assert 'requires: ["Bash(git status:*)", "Bash(wc:*)"]' in path.read_text()
+
+
+def test_the_persons_own_entries_come_last_where_they_are_seen(box):
+    box.use_bundled()
+    box.way("alpha", "pattern: a1\nrequires: Bash(jq:*)")
+    table = box.ways("author", "permissions").stdout.split("\n\n")[0]
+    assert table.splitlines()[-1].startswith("alpha ")

@@ -83,3 +83,14 @@ def test_the_hook_delivers_a_new_way_and_its_macro(author, box):
     box.ways("trust")
     answer = box.prompt("help with migrations")
     assert answer.ids == ["db/migrations"] and "**Branch**" in answer.context
+
+
+def test_a_way_made_in_the_home_folder_is_not_taken_for_a_personal_one(box):
+    assert "use --personal" in box.ways("author", "new", "here", cwd=box.home).stdout
+    assert "use --personal" not in box.ways("author", "new", "mine", "--personal", cwd=box.home).stdout
+    assert "use --personal" not in box.ways("author", "new", "ours").stdout
+
+
+def test_a_given_trigger_comes_with_the_command_that_tries_it(box):
+    said = box.ways("author", "new", "ship", "--commands", "^make ship").stdout
+    assert "ways match --command CMD --way ship" in said

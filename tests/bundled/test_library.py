@@ -8,7 +8,7 @@ from tests.bundled.workbench import ROOT, WAYS
 
 
 def test_the_library_lints_clean(box):
-    assert box.ways("author", "lint", "--strict", ROOT).returncode == 0
+    assert box.ways("author", "lint", "--strict", ROOT).stdout == f"{len(WAYS)} ways checked: clean.\n"
 
 
 def test_ways_are_short():

@@ -197,3 +197,13 @@ def test_lint_tells_of_a_nested_way_that_is_off_or_comes_too_late(repo):
     linted = repo.ways("author", "lint", check=False)
     assert "quiet is off" in linted.stdout + linted.stderr
     assert "b/.claude/ways/zzz.md:2" in linted.stdout
+
+
+def test_disabling_by_folder_and_id_gives_the_command_that_works(repo):
+    way_in(repo, "apps/web", "source", "globs: src/**")
+    done = repo.ways("disable", "apps/web:source", "--project", check=False)
+    assert done.returncode == 1
+    assert "apps/web, run `ways disable source --project`" in done.stderr
+    assert not (repo.project / ".claude/ways.yaml").exists()
+    repo.ways("disable", "source", "--project", cwd=repo.project / "apps/web")
+    assert not repo.edit("apps/web/src/a.py").text

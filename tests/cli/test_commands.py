@@ -132,6 +132,20 @@ class TestMatch:
         said = box.ways("match", "--file", "lib/a.py", "--way", "f").stdout
         assert "^src/" in said and "no match" in said and "\x1b" not in said
 
+    @pytest.mark.parametrize(("command", "expected"), [("curl localhost", []), ("npm test", ["down"])])
+    def test_an_output_is_judged_with_its_command_as_the_hook_judges_it(self, box, command, expected):
+        box.way("down", "output: ECONNREFUSED\nunless:\n  commands: ^curl")
+        found = box.json("match", "--command", command, "--output", "ECONNREFUSED")
+        assert [fire["id"] for fire in found["fires"]] == expected
+        assert (
+            box.bash(command, event="PostToolUse", tool_response={"stdout": "ECONNREFUSED"}).ids == expected
+        )
+
+    def test_content_is_not_ignored_for_want_of_a_file(self, box):
+        done = box.ways("match", "--command", "ls", "--content", "DROP TABLE", check=False)
+        assert done.returncode == 1
+        assert "needs --file" in done.stderr
+
 
 def test_show_env_names_variables_but_not_their_values(box):
     box.way("x", "macro: append", macro='false && aws; echo "out"; echo warning >&2')

@@ -8,7 +8,7 @@ import argparse
 from shlex import quote
 
 from ways.authoring import placing, scaffold
-from ways.base import layer, trust
+from ways.base import layer, places, trust
 from ways.base.project import current_project
 from ways.cli import output
 from ways.transport.asking import query
@@ -22,6 +22,7 @@ _TRIGGERS = {
     "commands": ("REGEX", "fire on shell commands that match"),
     "globs": ("GLOBS", "fire when these files are read or edited"),
 }
+_TRIED_WITH = {"pattern": "PROMPT", "commands": "--command CMD", "globs": "--file PATH"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -43,6 +44,8 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for path in made.files:
         output.say(f"Created {placing.shown(path)}")
+    if root.folder == places.home():
+        output.say("Only sessions started in your home folder get it. For every project, use --personal.")
     standing = query("standing of way", way_id=made.id)
     if standing["rivals"]:
         winner, loser = standing["rivals"]
@@ -55,6 +58,8 @@ def run(args: argparse.Namespace) -> int:
     steps.append((f"ways show way {made.id}", "read it as Claude will"))
     if not given:
         steps.append((f"ways match {quote(f'help with {made.topic}')}", "see it fire"))
+    for key in given:
+        steps.append((f"ways match {_TRIED_WITH[key]} --way {made.id}", "see whether it fires, and why"))
     output.say("\nNext:")
     output.table((f"  {command}", output.paint(why, "dim")) for command, why in steps)
     return 0

@@ -97,7 +97,9 @@ def _print(result: Audit) -> None:
     if not result.needs:
         output.say("No way has a `requires:` entry.")
         return
-    rows = [(need.way.id, need.way.layer, need.requires, _status(need), _why(need)) for need in result.needs]
+    # The many bundled entries would push the person's own off the screen.
+    needs = sorted(result.needs, key=lambda need: need.way.layer != "bundled")
+    rows = [(need.way.id, need.way.layer, need.requires, _status(need), _why(need)) for need in needs]
     output.table(rows, header=("Way", "Layer", "Requires", "Status", "Because"))
     output.say(
         f"\n{output.count(len(result.needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}."

@@ -4,9 +4,11 @@ In a pattern, * is one segment of an id and ** is one or more.
 """
 
 import argparse
+from shlex import quote
 
 from ways.base import layer, places
-from ways.base.project import current_project
+from ways.base.errors import WaysError
+from ways.base.project import Project, current_project
 from ways.cli.output import count, say, warn
 from ways.transport.asking import query
 
@@ -14,7 +16,9 @@ EXAMPLE = "ways enable softwaredev/delivery/commits --project"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("pattern", metavar="PATTERN")
+    parser.add_argument(
+        "pattern", metavar="PATTERN", help="a whole id, as `ways list` gives it, or a pattern"
+    )
     parser.add_argument("--project", action="store_true", help="write .claude/ways.yaml, not your own config")
 
 
@@ -23,6 +27,7 @@ def run(args: argparse.Namespace, on: bool = True) -> int:
     from ways.catalog import config_edit
 
     project, pattern = current_project(), args.pattern.strip("/")
+    _refuse_folder_and_id(pattern, project, on)
     owner = own_config.owner_at(project, project.nearest) if args.project else layer.personal()
     path = own_config.file_for(owner, project)
     with own_config.editing(owner, project) as document:
@@ -42,3 +47,13 @@ def run(args: argparse.Namespace, on: bool = True) -> int:
     elif not covered:
         warn(["no way here has that id"])
     return 0
+
+
+def _refuse_folder_and_id(pattern: str, project: Project, on: bool) -> None:
+    """Other commands name a nested way FOLDER:ID, but a toggle written so would cover nothing."""
+    under, colon, way_id = pattern.rpartition(":")
+    folder = project.checkout / under
+    if not colon or not places.project_ways(folder).is_dir():
+        return
+    command = f"ways {'enable' if on else 'disable'} {quote(way_id)} --project"
+    raise WaysError(f"a toggle names no folder; in {places.pretty(folder)}, run `{command}`")

@@ -15,20 +15,20 @@ from ways.transport.asking import query
 
 EXAMPLE = """ways match "why is this query so slow"
 ways match --command "git commit -m wip"
-ways match --file src/app.py --way softwaredev/code/quality"""
+ways match --file tests/test_app.py --way softwaredev/code/testing"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "prompt", nargs="*", metavar="PROMPT", help="what you would type; - reads standard input"
     )
-    parser.add_argument("--command", metavar="CMD", help="a Bash call")
+    parser.add_argument("--command", metavar="CMD", default="", help="a Bash call")
     parser.add_argument("--file", metavar="PATH", help="an edit of this file")
     parser.add_argument("--content", metavar="TEXT", default="", help="with --file: the text being written")
     parser.add_argument("--read", metavar="PATH", help="a Read of this file")
     parser.add_argument("--url", help="a WebFetch")
     parser.add_argument("--tool", metavar="NAME", help="a call of any other tool")
-    parser.add_argument("--output", metavar="TEXT", help="a command's output")
+    parser.add_argument("--output", metavar="TEXT", help="what a command printed; --command says which")
     parser.add_argument("--scope", choices=SCOPES, default="agent", help="who it is for")
     parser.add_argument("--way", metavar="ID", help="explain this way alone")
     parser.add_argument(
@@ -42,7 +42,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if not (events := _events(args)):
+    if args.content and not args.file:
+        raise WaysError("--content is the text that is written, so it needs --file PATH")
+    events = _events(args)
+    if not events:
         raise WaysError('give something to match: "PROMPT", --command CMD or --file PATH')
     session = None
     if args.session is not None:
@@ -76,7 +79,7 @@ def _events(args: argparse.Namespace) -> list[dict[str, Any]]:
         (args.read, {"tool": "Read", "files": [_file(args.read, False)], "only_looks": True}),
         (args.url, {"tool": "WebFetch", "url": args.url}),
         (args.tool, {"tool": args.tool}),
-        (args.output, {"kind": "post", "tool": "Bash", "output": args.output}),
+        (args.output, {"kind": "post", "tool": "Bash", "command": args.command, "output": args.output}),
     ]
     return [{"kind": "pre", **event} for given, event in events if given]
 

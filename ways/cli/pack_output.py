@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable
 
-from ways.base import pack_trust, trust
+from ways.base import pack_trust, places, trust
 from ways.base.errors import WaysError
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
@@ -25,7 +25,8 @@ def say_if_held(pack: Pack) -> None:
     held = held_scripts(pack)
     if held:
         command = trust.command_for(pack.layer)
-        say(f"{count(held, 'script')} will not run until you read {pack.layer.path} and run `{command}`.")
+        folder = places.pretty(pack.layer.path)
+        say(f"{count(held, 'script')} will not run until you read {folder} and run `{command}`.")
 
 
 def for_each(packs: Iterable[Pack], action: Callable[[Pack], None]) -> bool:

@@ -108,7 +108,8 @@ def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog
         is_chosen = any(target.includes(path) for path in targets.files_of(source))
         if not way or not is_chosen:
             continue
-        report.ways += 1
+        if way.id != CORE_ID:
+            report.ways += 1
         report.findings += _check(way, catalog.project.nearest)
         report.findings += _text(way, catalog.project.checkout)
         report.findings += reach.check(way, project_files)
