@@ -3,8 +3,10 @@
 import argparse
 from collections.abc import Callable, Iterable
 
+from ways.authoring.packs import record
 from ways.base import pack_trust, places, trust
 from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
 
@@ -13,6 +15,13 @@ NO_PACKS = "There are no packs. Add one with `ways pack add URL`."
 
 def add_personal(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--personal", action="store_true", help="only your own packs")
+
+
+def read_record(project: Project, personal_only: bool) -> record.Recorded:
+    """Warns of each entry that cannot be read."""
+    recorded = record.everything(project, personal_only)
+    warn(map(str, recorded.problems))
+    return recorded
 
 
 def held_scripts(pack: Pack) -> int:

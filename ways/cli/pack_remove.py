@@ -7,7 +7,7 @@ from ways.authoring.packs import record
 from ways.base import places
 from ways.base.project import current_project
 from ways.cli import pack_output
-from ways.cli.output import say, warn
+from ways.cli.output import say
 
 EXAMPLE = "ways pack remove team-ways"
 
@@ -19,8 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
-    recorded = record.everything(project, args.personal)
-    warn(map(str, recorded.problems))
+    recorded = pack_output.read_record(project, args.personal)
     pack = record.named(recorded.packs, args.name)
     record.remove(pack, project)
     say(f"Removed {pack.name} from {places.pretty(own_config.file_for(pack.owner, project))}.")

@@ -15,8 +15,7 @@ configure = pack_output.add_personal
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
-    recorded = record.everything(project, args.personal)
-    warn(map(str, recorded.problems))
+    recorded = pack_output.read_record(project, args.personal)
     if not recorded.packs and not recorded.problems:
         say(pack_output.NO_PACKS)
     went_well = pack_output.for_each(recorded.packs, partial(_sync, project=project))

@@ -21,8 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
-    recorded = record.everything(project, args.personal)
-    warn(map(str, recorded.problems))
+    recorded = pack_output.read_record(project, args.personal)
     chosen = [record.named(recorded.packs, name) for name in args.names] or recorded.packs
     if not chosen and not recorded.problems:
         say(pack_output.NO_PACKS)
