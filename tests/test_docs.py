@@ -24,7 +24,7 @@ WITH_EXAMPLES = [page for page in PAGES if "```console" in page.read_text() and 
 def test_examples_print_what_the_page_says(box, page, request):
     """`...` stands for any text, and a score may differ with the processor."""
     box.use_bundled()
-    if page.stem in ("README", "meaning", "writing-ways"):
+    if page.stem in ("README", "writing-ways"):
         box.config(f"model: {request.getfixturevalue('model_folder')}")
     box.git("init", "-q")
     env = box.env | {"PATH": f"{Path(WAYS).parent}:{box.env['PATH']}"}
