@@ -297,3 +297,10 @@ def test_an_import_run_in_the_home_folder_includes_no_secret(box):
     box.ways("author", "import", "--personal", cwd=box.home)
     way = layers.load(Project(box.project)).live["kiro/style"]
     assert way.include == ("~/.kiro/steering/more/sums.md",) and "secret" not in way.body
+
+
+def test_the_summary_says_when_nothing_was_written(author):
+    author.write(".cursor/rules/ts.mdc", "---\nglobs: *.ts\n---\nNo any.\n")
+    assert "would create 1. Nothing was written." in author.run("import", "--dry-run")[1]
+    assert "created 1. `ways author lint`" in author.run("import")[1]
+    assert "unchanged 1. Nothing was written." in author.run("import")[1]

@@ -87,7 +87,7 @@ def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> 
     for warning in warnings:
         output.say(f"{output.paint('warning', 'yellow')}: {warning}")
     counts = ", ".join(f"{status} {number:,}" for status, number in totals.items())
-    ending = "Nothing was written." if dry_run else "`ways author lint` checks the ways."
+    ending = "`ways author lint` checks the ways." if totals["created"] else "Nothing was written."
     output.say(f"{output.count(len(outcomes), 'rule')}: {counts}. {ending}")
 
 
