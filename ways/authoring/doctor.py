@@ -1,18 +1,21 @@
 """The checks behind `ways doctor`."""
 
+import os
 import re
 import time
 from collections.abc import Iterator
 
 from ways import client
-from ways.base import macro_files, places, trust
+from ways.base import macro_files, places, process, trust
 from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
-from ways.hosts.claude import checkup
+from ways.hosts.claude import checkup, payload
 from ways.hosts.claude.session_id import current_session
+from ways.hosts.codex import checkup as codex_checkup
+from ways.hosts.codex import wiring as codex_wiring
 from ways.session import log
 from ways.session.store import Store
 from ways.transport import starting
@@ -22,14 +25,21 @@ RECENT_SECONDS = 24 * 3600
 
 def examine(project: Project) -> Iterator[Diagnosis]:
     catalog = layers.load(project)
-    host = checkup.Checkup(project.root)
-    yield from host.installation()
-    wants_mod = catalog.config.mod and not client.switched_on("WAYS_NO_DAEMON")
-    yield host.transport(wants_mod, _last_was_relayed(project))
+    claude = checkup.Checkup(project.root)
+    codex_files = codex_wiring.wired_in(project.root)
+    if claude.is_wired or not codex_files:
+        yield from claude.installation()
+        wants_mod = catalog.config.mod and not client.switched_on("WAYS_NO_DAEMON")
+        yield claude.transport(wants_mod, _last_was_relayed(project))
+        hook_argv = claude.hook_argv()
+    else:
+        hook_argv = codex_checkup.hook_argv()
+    if codex_files:
+        yield from codex_checkup.installation(codex_files)
     if _in_sandbox():
         yield checkup.SANDBOXED
     else:
-        yield host.call()
+        yield _timed_call(hook_argv, project)
         yield _daemon()
         yield _database()
     yield _model(catalog)
@@ -57,6 +67,19 @@ def _in_sandbox() -> bool:
     except TimeoutError:
         pass  # the daemon's own check reports it
     return False
+
+
+def _timed_call(argv: list[str], project: Project) -> Diagnosis:
+    """A real call of the handler, on an event that goes through the engine and can bring no way."""
+    env = {**os.environ, "COPILOT_CLI": ""}  # the call stands for a host's, whoever's shell this is
+    for _ in range(3):  # the first may have to start the daemon
+        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.idle_event(project.root))
+        if result.code != 0 or result.stderr or "internal error" in result.stdout:
+            said = (result.stderr or result.stdout or result.ended).strip()[-300:]
+            return Diagnosis(
+                "fault", "call", f"the hook failed: {said}", "reinstall ways and run `ways install`"
+            )
+    return Diagnosis("ok", "call", f"a hook call took {result.seconds * 1000:.0f} ms")
 
 
 def _daemon() -> Diagnosis:

@@ -19,6 +19,27 @@ def script() -> str:
     return f'#!/bin/sh\nexec {join(argv())} "$@"\n'
 
 
+def hook_argv(if_gone: str = "pass") -> list[str]:
+    """Code rather than a script's path: Python exits 2 on a missing script, which blocks the session."""
+    code = (
+        f"import sys\nsys.path.append({str(places.PACKAGE.parent)!r})\n"
+        f"try: from ways.client import main\nexcept Exception: {if_gone}\nelse: main()"
+    )
+    return [sys.executable, "-IS", "-c", code]
+
+
+def hook_command() -> str:
+    """The hook for a file that teammates and other clients may read too.
+
+    Some clients drop `args`, and some deny a tool call whose hook fails. So this is one shell string that
+    reads its input and succeeds in silence where the interpreter or the package is missing.
+    """
+    from shlex import join
+
+    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from ways.client import main;main()"
+    return f"{join([sys.executable, '-IS', '-c', code])} 2>/dev/null || cat >/dev/null || true"
+
+
 def on_path(folders: list[str]) -> str:
     """A PATH that finds our `ways` first, without putting our Python before the user's."""
     launcher = places.state() / "bin" / installation_key() / "ways"

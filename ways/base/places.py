@@ -22,6 +22,10 @@ def claude() -> Path:
     return _base("CLAUDE_CONFIG_DIR", ".claude")
 
 
+def codex() -> Path:
+    return _base("CODEX_HOME", ".codex")
+
+
 def personal() -> Path:
     """Holds `ways/`, `macros/` and `config.yaml`."""
     return _base("XDG_CONFIG_HOME", ".config") / "agent-ways"

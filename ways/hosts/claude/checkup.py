@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ways.base import places, process
+from ways.base import launcher, places, process
 from ways.base.diagnosis import Diagnosis
-from ways.hosts.claude import marketplace, mod_folder, payload, plugin, policies, settings, wiring
+from ways.hosts.claude import marketplace, mod_folder, plugin, policies, settings, wiring
 
 SANDBOXED = Diagnosis(
     "note",
@@ -24,11 +24,14 @@ class Checkup:
     """The settings and handlers that apply in one project."""
 
     def __init__(self, project: Path) -> None:
-        self._project = project
         self._files = settings.read_all(project, settings.start_folder(project))
         self._marketplace = marketplace.serving(project, self._files)
         self._handlers = wiring.handlers(self._files, self._marketplace.root if self._marketplace else None)
         self._ours = [handler for handler in self._handlers if handler.is_ours]
+
+    @property
+    def is_wired(self) -> bool:
+        return bool(self._ours or self._marketplace)
 
     def installation(self) -> Iterator[Diagnosis]:
         yield from _settings(self._files, self._ours)
@@ -71,8 +74,12 @@ class Checkup:
             return policies.Block("this Claude Code is too old for the mod", "run `claude update`")
         return next(policies.mod_blocks(self._files), None)
 
-    def call(self) -> Diagnosis:
-        return _timed_call(self._project, self._ours)
+    def hook_argv(self) -> list[str]:
+        """A hook call to try."""
+        for handler in self._ours:
+            if handler.scope == "plugin":
+                return list(handler.argv)
+        return launcher.hook_argv()
 
 
 def _settings(every_file: list[settings.Settings], ours: list[wiring.Handler]) -> Iterator[Diagnosis]:
@@ -85,7 +92,8 @@ def _settings(every_file: list[settings.Settings], ours: list[wiring.Handler]) -
 
 def _wiring(ours: list[wiring.Handler]) -> Diagnosis:
     if not ours:
-        return Diagnosis("fault", "hook", "ways is not wired into Claude Code", "run `ways install`")
+        fix = "run `ways install`, or for Codex, `ways install --host codex`"
+        return Diagnosis("fault", "hook", "ways is not wired into Claude Code", fix)
     where = " and ".join(sorted({places.pretty(handler.file) for handler in ours}))
     missing = []
     for event in plugin.EVENTS:
@@ -146,19 +154,3 @@ def _version(version: tuple[int, ...] | None) -> Diagnosis:
         fix = "run `claude update`, or put `ways install --print` in settings.json"
         return Diagnosis("fault", "client", f"{name} is too old to load our plugin folder", fix)
     return Diagnosis("ok", "client", name)
-
-
-def _timed_call(project: Path, ours: list[wiring.Handler]) -> Diagnosis:
-    """A real call of the handler, on an event that goes through the engine and can bring no way."""
-    wired = [handler.argv for handler in ours if handler.scope == "plugin"]
-    handler = plugin.handler("PreToolUse")
-    argv = wired[0] if wired else [handler["command"], *handler["args"]]
-    env = {**os.environ, "COPILOT_CLI": ""}  # the call stands for Claude Code's, whoever's shell this is
-    for _ in range(3):  # the first may have to start the daemon
-        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.idle_event(project))
-        if result.code != 0 or result.stderr or "internal error" in result.stdout:
-            said = (result.stderr or result.stdout or result.ended).strip()[-300:]
-            return Diagnosis(
-                "fault", "call", f"the hook failed: {said}", "reinstall ways and run `ways install`"
-            )
-    return Diagnosis("ok", "call", f"a hook call took {result.seconds * 1000:.0f} ms")

@@ -12,8 +12,9 @@ from ways.base import files, places, process
 from ways.hosts.claude import own_copy, plugin, settings
 from ways.hosts.fields import part, parts, text
 
-# Code, not a script's path: sh exits 2 on a missing script, which blocks the session.
-_RUN_IF_BUILT = '[ -r "$0" ] && . "$0"; cat >/dev/null'
+# Shell strings, since Codex can install this plugin and drops `args`. The variables have no braces, so
+# that the shell expands them and no client pastes a path into the code.
+_RUN_IF_BUILT = 'test -r "$CLAUDE_PLUGIN_DATA/hook" && . "$CLAUDE_PLUGIN_DATA/hook"; cat >/dev/null'
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,21 @@ class Installed:
         return ["claude", "plugin", "uninstall", self.key, "--scope", self.scope]
 
 
-def installed(project: Path) -> list[Installed]:
-    """The installs that Claude Code has recorded for this user, or for this project."""
+def _recorded() -> dict[str, Any]:
     record = settings.read("", places.claude() / "plugins" / "installed_plugins.json")
     plugins = part(record.values, "plugins") if record else {}
+    return {key: entries for key, entries in plugins.items() if key.startswith("ways@")}
+
+
+def is_installed_anywhere() -> bool:
+    return any(_recorded().values())
+
+
+def installed(project: Path) -> list[Installed]:
+    """The installs that Claude Code has recorded for this user, or for this project."""
+    plugins = _recorded()
     found = []
-    for key in filter(lambda key: key.startswith("ways@"), plugins):
+    for key in plugins:
         for entry in parts(plugins, key):
             only_for = text(entry, "projectPath")
             if not only_for or Path(only_for).is_relative_to(project):
@@ -70,12 +80,11 @@ def hooks() -> dict[str, Any]:
 
 
 def _handler(event: str) -> dict[str, Any]:
-    arguments = ["-c", _RUN_IF_BUILT, "${CLAUDE_PLUGIN_DATA}/hook"]
-    return {"type": "command", "command": "sh", "args": arguments, "timeout": plugin.EVENTS[event]}
+    return {"type": "command", "command": _RUN_IF_BUILT, "timeout": plugin.EVENTS[event]}
 
 
 def _setup(verb: str) -> dict[str, Any]:
-    return {"type": "command", "command": "bash", "args": ["${CLAUDE_PLUGIN_ROOT}/plugin/setup", verb]}
+    return {"type": "command", "command": f'bash "$CLAUDE_PLUGIN_ROOT/plugin/setup" {verb}'}
 
 
 def _finish_environment(root: str) -> None:

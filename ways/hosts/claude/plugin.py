@@ -4,7 +4,6 @@ import json
 import os
 import shlex
 import shutil
-import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -29,19 +28,10 @@ EVENTS = {
 
 
 def handler(event: str) -> dict[str, Any]:
-    """Code rather than a script's path: Python exits 2 on a missing script, which blocks the session."""
     gone = f"ways: the package is gone or moved; run `ways install` again, or delete {places.plugin()}"
     otherwise = f"print({json.dumps({'systemMessage': gone})!r})" if event == "SessionStart" else "pass"
-    code = (
-        f"import sys\nsys.path.append({str(places.PACKAGE.parent)!r})\n"
-        f"try: from ways.client import main\nexcept Exception: {otherwise}\nelse: main()"
-    )
-    return {
-        "type": "command",
-        "command": sys.executable,
-        "args": ["-IS", "-c", code],
-        "timeout": EVENTS[event],
-    }
+    python, *arguments = launcher.hook_argv(otherwise)
+    return {"type": "command", "command": python, "args": arguments, "timeout": EVENTS[event]}
 
 
 def hooks(handler_for: Callable[[str], dict[str, Any]] = handler) -> dict[str, Any]:
@@ -57,20 +47,12 @@ def hooks(handler_for: Callable[[str], dict[str, Any]] = handler) -> dict[str, A
 
 def shell_line() -> str:
     """Becomes the hook's process, or with the argument `relay`, the mod's."""
-    usual = handler("PreToolUse")
-    command = shlex.join([usual["command"], *usual["args"]])
-    return f'exec {command} "$@"\n'
+    return f'exec {shlex.join(launcher.hook_argv())} "$@"\n'
 
 
 def shell_hooks() -> dict[str, Any]:
-    """The hooks for a settings file, which teammates and other clients may read too.
-
-    Some clients drop `args`, and some deny a tool call whose hook fails. So this is one shell string that
-    reads its input and succeeds in silence where the interpreter or the package is missing.
-    """
-    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from ways.client import main;main()"
-    python = shlex.join([sys.executable, "-IS", "-c", code])
-    command = f"{python} 2>/dev/null || cat >/dev/null || true"
+    """The hooks for a settings file."""
+    command = launcher.hook_command()
     return {
         "hooks": {
             event: [{"hooks": [{"type": "command", "command": command, "timeout": seconds}]}]

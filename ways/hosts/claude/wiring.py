@@ -28,7 +28,7 @@ class Handler:
     def is_ours(self) -> bool:
         text = " ".join(self.argv)
         if self.scope == "marketplace":
-            return text.endswith("/hook")
+            return bool(re.search(r"CLAUDE_PLUGIN_DATA}?/hook\b", text))
         return "ways.client" in text or bool(re.search(r"\bways\W? hook\W*$", text))
 
     @property
