@@ -82,9 +82,12 @@ def private_folder(path: str) -> bool:
 
 
 def address() -> str | None:
-    """The socket of the daemon for this user, installation and set of roots."""
-    name = _key(installation_key(), *map(setting, ROOTS))
-    for base in (setting("XDG_RUNTIME_DIR"), "/tmp"):
+    """The socket of the daemon for this user, installation and set of roots.
+
+    /tmp comes last, since an agent's sandbox may write there. Several machines may share a home.
+    """
+    name = _key(installation_key(), posix.uname().nodename, *map(setting, ROOTS))
+    for base in (setting("XDG_RUNTIME_DIR"), f"{setting('HOME')}/.cache", "/tmp"):
         folder = f"{base}/ways-{posix.getuid()}"
         fits = len(folder.encode(errors="surrogateescape")) < 80  # a socket's path has at most 103 bytes
         if base[:1] == "/" and fits and private_folder(folder):

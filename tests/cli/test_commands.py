@@ -5,7 +5,7 @@ import pytest
 
 from tests.box import WAYS
 from ways.cli.dispatch import COMMANDS
-from ways.hosts.claude.answer import CAP
+from ways.hosts.answer import CAP
 
 
 @pytest.mark.parametrize("words", COMMANDS)

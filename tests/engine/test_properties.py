@@ -17,7 +17,7 @@ from ways.base.process import Result
 from ways.engine import budget, pipeline
 from ways.engine.request import Request
 from ways.hosts import registry
-from ways.hosts.claude.answer import CAP, size
+from ways.hosts.answer import CAP, size
 from ways.matching.match import Match
 from ways.scripts.outputs import Output
 from ways.session import claims

@@ -12,8 +12,8 @@ from tests.box import WAYS
 from tests.real_client.harness import Sandbox, isolated
 
 
-class Client(Sandbox):
-    transport = None
+class WithWays:
+    """What a user does with `ways` in a Scratch."""
 
     def ways(self, *args):
         return subprocess.run(
@@ -24,6 +24,16 @@ class Client(Sandbox):
             capture_output=True,
             text=True,
         ).stdout
+
+    def way(self, way_id, frontmatter, body, macro=None):
+        folder = f"home/.config/agent-ways/ways/{way_id}"
+        self.write(f"{folder}/way.md", f"---\n{frontmatter}\n---\n{body}\n")
+        if macro:
+            self.write(f"{folder}/macro.sh", macro)
+
+
+class Client(WithWays, Sandbox):
+    transport = None
 
     def transports(self):
         """What has carried the last prompt of each session."""
@@ -38,12 +48,6 @@ class Client(Sandbox):
     def config(self, text):
         switch = "mod: false\n" if self.transport == "hooks" else ""
         self.write("home/.config/agent-ways/config.yaml", switch + text)
-
-    def way(self, way_id, frontmatter, body, macro=None):
-        folder = f"home/.config/agent-ways/ways/{way_id}"
-        self.write(f"{folder}/way.md", f"---\n{frontmatter}\n---\n{body}\n")
-        if macro:
-            self.write(f"{folder}/macro.sh", macro)
 
 
 both_transports = pytest.mark.parametrize("transport", ["mod", "hooks"])

@@ -66,10 +66,10 @@ def context(event: str, text: str | None = None, **fields) -> dict:
 
 def hooks(matcher: str = "", **events) -> dict:
     """The `hooks` setting, from Event=handler or Event=[handlers]."""
-    return {e: [{"matcher": matcher, "hooks": _listed(h)}] for e, h in events.items()}
+    return {e: [{"matcher": matcher, "hooks": listed(h)}] for e, h in events.items()}
 
 
-def _listed(value) -> list:
+def listed(value) -> list:
     return value if isinstance(value, list) else [value]
 
 
@@ -177,7 +177,7 @@ class MockAPI:
         turn = next(self.lanes.get(lane, iter(())), default)
         blocks = [
             {"type": "text", "text": b} if isinstance(b, str) else {"id": f"toolu_{next(_ids):06}", **b}
-            for b in _listed(turn(body) if callable(turn) else turn)
+            for b in listed(turn(body) if callable(turn) else turn)
         ]
         message = {
             "id": f"msg_{next(_ids):06}",
@@ -252,31 +252,24 @@ class Run:
         return [p["payload"] for p in self.probes if p["payload"]["hook_event_name"] == event]
 
 
-class Sandbox:
+class Scratch:
     """A scratch HOME, a scratch project and a mock API, shared by any number of runs."""
 
-    def __init__(self, claude: str | None = None, parent: str | None = None):
+    def __init__(self, api, parent: str | None = None):
         if not isolated():
             raise RuntimeError("not in a loopback-only network namespace: start through scripts/test")
-        self.claude = claude or os.environ["CLAUDE_BIN"]
         self.root = Path(tempfile.mkdtemp(prefix="box", dir=parent)).resolve()
         self.home, self.project, tmp = (self.root / n for n in ("home", "project", "tmp"))
         for folder in (self.home, self.project, tmp):
             folder.mkdir(mode=0o700)
-        self.api = MockAPI()
-        self._log = self.root / "probes.jsonl"
+        self.api = api
         self.env = {
             "PATH": "/usr/bin:/bin",
             "HOME": str(self.home),
             "SHELL": "/bin/bash",
             "LANG": "C.UTF-8",
             "TMPDIR": str(tmp),
-            "CLAUDE_CODE_TMPDIR": str(tmp),
             "XDG_RUNTIME_DIR": str(tmp),
-            "ANTHROPIC_API_KEY": "dummy-key",
-            "ANTHROPIC_BASE_URL": self.api.url,
-            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-            "DISABLE_AUTOUPDATER": "1",
         }
 
     def __enter__(self):
@@ -292,6 +285,20 @@ class Sandbox:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content if isinstance(content, str) else json.dumps(content, indent=1), "utf-8")
         return path
+
+
+class Sandbox(Scratch):
+    def __init__(self, claude: str | None = None, parent: str | None = None):
+        super().__init__(MockAPI(), parent)
+        self.claude = claude or os.environ["CLAUDE_BIN"]
+        self._log = self.root / "probes.jsonl"
+        self.env |= {
+            "CLAUDE_CODE_TMPDIR": self.env["TMPDIR"],
+            "ANTHROPIC_API_KEY": "dummy-key",
+            "ANTHROPIC_BASE_URL": self.api.url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+        }
 
     def settings(self, scope: str = "user", **values) -> Path:
         return self.write(

@@ -81,7 +81,7 @@ FIELDS = "session_id agent_id cwd prompt transcript_path tool_input tool_respons
 )
 def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
     event = registry.DEFAULT.parse(
-        json.dumps({"hook_event_name": name, "tool_name": tool, **fields}).encode(),
+        {"hook_event_name": name, "tool_name": tool, **fields},
         {"CLAUDE_PROJECT_DIR": "/p"},
     )
     assert event is None or ("/" not in event.session + event.agent and event.session not in ("", ".", ".."))

@@ -12,6 +12,9 @@ from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
 from ways.base.project import project_around
 
+# The project that the agent can write to. We set it for a script, and so for any `ways` that it starts.
+SANDBOX_WRITES = "WAYS_SANDBOX_WRITES"
+
 
 class Refusal(NamedTuple):
     state: Literal["untrusted", "held", "failed"]
@@ -32,8 +35,13 @@ class Voucher(NamedTuple):
     pinned_as: Path  # the folder whose pins its files are held to
 
 
-def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None) -> Refusal | None:
-    """Why a script of this layer may not run, or None if it may."""
+def refusal(
+    script: Path, layer: Layer, compared: pins.Comparison | None = None, needs_pins: bool = False
+) -> Refusal | None:
+    """Why a script of this layer may not run, or None if it may.
+
+    `needs_pins` where the agent's sandbox can write the project, and the script would run outside it.
+    """
     if layer.trusted_by_default:
         return None
     if layer.pack:
@@ -50,11 +58,7 @@ def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None)
         return _unvouched(name, folder, top)
     fix = _trust_again(folder if vouched.listed == vouched.pinned_as else top)
     if not pins.is_pinned(vouched.pinned_as):
-        if not trust_list.is_marked(vouched.listed):
-            return None
-        note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
-        cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
-        return Refusal("held", note, cause, fix)
+        return _unpinned(name, vouched, fix, needs_pins or SANDBOX_WRITES in os.environ)
     compared = compared or pins.Comparison(folder, vouched.pinned_as)
     changed = compared.changed_for(script)
     if changed:
@@ -62,6 +66,18 @@ def refusal(script: Path, layer: Layer, compared: pins.Comparison | None = None)
         cause = f"{name} is held: {os.path.join(layer.under, changed)} changed since you trusted this project"
         return Refusal("held", note, cause, fix)
     adopt_older_pins([vouched.listed])
+    return None
+
+
+def _unpinned(name: str, vouched: Voucher, fix: str, needs_pins: bool) -> Refusal | None:
+    if trust_list.is_marked(vouched.listed):
+        note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
+        cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
+        return Refusal("held", note, cause, fix)
+    if needs_pins:
+        note = "Note: Project-local macro skipped (the project is trusted without pins)"
+        cause = f"{name} is held: the project has no pins, and this agent can write to it from its sandbox"
+        return Refusal("held", note, cause, fix)
     return None
 
 

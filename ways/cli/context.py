@@ -7,7 +7,6 @@ from pathlib import Path
 from ways.base.errors import WaysError
 from ways.base.project import Project, current_project, project_around
 from ways.cli.output import add_json, bar, print_json, say
-from ways.hosts import registry
 from ways.hosts.claude import settings, transcript, window
 from ways.hosts.claude.session_id import current_session
 from ways.hosts.fields import safe_name
@@ -27,14 +26,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    store, host = Store(), registry.DEFAULT
+    store = Store()
     start = args.project.absolute() if args.project else settings.start_folder(current_project().root)
     project = project_around(start)
     session = safe_name(args.session or "") or current_session() or _latest(store, project, start)
     agent = safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
-    record = lifecycle.look_up(store, host, session, project, agent)
+    record = lifecycle.look_up(store, session, project, agent)
     stated = window.stated(os.environ)
-    gauge = Gauge(record, host, stated)
+    gauge = Gauge(record, stated)
     percent = gauge.percent_used()
     if args.json:
         print_json(
@@ -50,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
             }
         )
     elif percent is None:
-        say(f"{gauge.used:,} tokens used. Claude Code has not said how large the window is.")
+        say(f"{gauge.used:,} tokens used. The client has not said how large the window is.")
     else:
         say(f"{bar(percent / 100)} {percent}% used: {gauge.used:,} of {gauge.window:,} tokens")
     return 0
@@ -64,9 +63,12 @@ def _window_source(in_payload: int, in_environment: int) -> str:
 
 def _latest(store: Store, project: Project, start: Path) -> str:
     """Transcripts are filed under the folder that a session started in, which may be below the project."""
-    paths = [path for folder in {project.root, start} for path in transcript.started_in(folder)]
+    logged = log.latest_session(store, str(project.root))
+    paths = {path: path.stem for folder in {project.root, start} for path in transcript.started_in(folder)}
+    if logged and os.path.isfile(path := store.read(logged, "").transcript):
+        paths[Path(path)] = logged
     if paths:
-        return max(paths, key=os.path.getmtime).stem
-    if session := log.latest_session(store, str(project.root)):
-        return session
+        return paths[max(paths, key=os.path.getmtime)]
+    if logged:
+        return logged
     raise WaysError("no session was found; run this from inside one, or give --session ID")

@@ -18,7 +18,7 @@ from ways.cli import output
 from ways.engine import replay, replay_totals
 from ways.engine.replay import Happening, Replayed
 from ways.engine.replay_totals import Spread, Totals
-from ways.hosts import registry
+from ways.hosts.claude import host as claude
 from ways.matching.meaning import model
 
 EXAMPLE = """\
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 def _chosen(names: list[str], project: Project) -> dict[Path, int]:
     chosen: dict[Path, int] = {}
     for name in names or [""]:
-        for path, size in registry.DEFAULT.recordings(project, name).items():
+        for path, size in claude.recordings(project, name).items():
             chosen[path.absolute()] = size
     if not chosen:
         where = places.pretty(project.root)
@@ -87,7 +87,7 @@ def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed
         for path in sizes:
             name = places.pretty(path)
             try:
-                session = replay.play(registry.DEFAULT.play_back(path, project, bar.update))
+                session = replay.play(claude.play_back(path, project, bar.update))
             except OSError as error:
                 notes.append(f"{name}: {files.cause(error)}")
                 continue

@@ -13,6 +13,7 @@ from ways.engine.plan import Situation
 from ways.engine.request import Request
 from ways.hosts import registry
 from ways.hosts.event import Event, Reply
+from ways.hosts.fields import mapping_from
 from ways.matching import index
 from ways.session import lifecycle, log, notices
 
@@ -25,7 +26,9 @@ def hook(request: Request) -> bytes:
     try:
         if len(request.body) > client.MAX_PAYLOAD:
             raise WaysError(f"this event is over {client.MAX_PAYLOAD >> 20} MB, so it was not matched")
-        event = host.parse(request.body, request.environment)
+        payload = mapping_from(request.body)
+        host = registry.of_payload(payload)
+        event = host.parse(payload, request.environment)
         return host.encode(event, _reply(request, event)) if event else b""
     except ConnectionError:
         raise
@@ -47,6 +50,9 @@ def _reply(request: Request, event: Event) -> Reply:
         _open_session(request, event)
         if request.store.resident:
             request.if_sent.append(index.of(catalog).warm_up)
+    if not event.carries_text:
+        unread.owe(request, event, catalog)
+        return Reply()
     plan = planning.make(Situation(event, catalog, record))
     reply = delivery.carry_out(plan, request)
     if event.is_relayed and event.kind == "pre" and not reply.context:

@@ -31,7 +31,7 @@ class Situation:
 
     @cached_property
     def gauge(self) -> Gauge:
-        return Gauge(self.record, self.event.host, self.event.stated_window)
+        return Gauge(self.record, self.event.stated_window)
 
     @property
     def occasion(self) -> Occasion:

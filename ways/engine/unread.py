@@ -67,8 +67,13 @@ def catch_up(request: Request, event: Event, catalog: Catalog) -> None:
     """Match the events that were put off before this one."""
     for earlier in _put_off.pop((event.session, event.agent), ()):
         theirs = catalog if earlier.project == event.project else layers.load(earlier.project)
-        plan = planning.make(Situation(earlier, theirs, request.store.read(event.session, event.agent)))
-        with request.store.edit(event.session, event.agent) as record:
-            for claim in plan.claims:
-                record.owed.setdefault(claim.way.id, debt_for(claim.match))
-            deferred.note(record, plan.deferred, plan.excused, {})
+        owe(request, earlier, theirs)
+
+
+def owe(request: Request, event: Event, catalog: Catalog) -> None:
+    """Match an event that is past answering. Its ways go with the agent's next one."""
+    plan = planning.make(Situation(event, catalog, request.store.read(event.session, event.agent)))
+    with request.store.edit(event.session, event.agent) as record:
+        for claim in plan.claims:
+            record.owed.setdefault(claim.way.id, debt_for(claim.match))
+        deferred.note(record, plan.deferred, plan.excused, {})

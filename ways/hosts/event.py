@@ -41,6 +41,7 @@ class Event:
     agent: str = ""  # empty for the main agent
     agent_type: str = ""
     is_fork: bool = False  # this agent began with a copy of another's context
+    copies_rows: bool = False  # and its transcript repeats that copy
     transcript: Path | None = None  # this agent's own
     started_in: Path | None = None  # which may be below the project's root
 
@@ -58,6 +59,7 @@ class Event:
     previous_reply: str | None = None  # what the agent last said; None if only the transcript knows
     plan: str = ""  # one that the agent is writing
     tool: str = ""
+    tool_aliases: tuple[str, ...] = ()  # the names of Claude Code's tools that do the same
     call: str = ""  # the tool call's id
     only_looks: bool = False  # the tool cannot change anything
     command: str = ""
@@ -69,6 +71,7 @@ class Event:
     arguments: dict[str, Any] = field(default_factory=dict)  # of a tool that we know nothing else about
 
     # How it came.
+    carries_text: bool = True  # the answer to it can reach the model
     is_relayed: bool = False  # by a mod, which can leave out the event after a call
     retry_of: str = ""  # the token under which that mod has tried it before
 
@@ -82,10 +85,13 @@ class Event:
 
         return action_of(self.command, str(self.cwd), self.host.preamble(self), self.dialect)
 
-    @cached_property
-    def as_sent(self) -> str:
-        """For a script's standard input."""
-        return json.dumps(self.payload, ensure_ascii=False, separators=(",", ":"))
+    def as_sent(self, file: FileUse | None = None) -> str:
+        """For the standard input of a script that looks at the call, or at one of its files."""
+        return json.dumps(self.host.for_script(self, file), ensure_ascii=False, separators=(",", ":"))
+
+    @property
+    def tool_names(self) -> tuple[str, ...]:
+        return self.tool, *self.tool_aliases
 
     @property
     def only_reads_files(self) -> bool:

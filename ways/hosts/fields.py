@@ -1,7 +1,10 @@
 """Reading a host's JSON, in which any field may be missing or of another type."""
 
 import json
+import os
 import re
+from functools import lru_cache
+from pathlib import Path
 from typing import Any
 
 
@@ -34,6 +37,11 @@ def parts(mapping: dict[str, Any], key: str) -> list[dict[str, Any]]:
     if not isinstance(value, list):
         return []
     return [item for item in value if isinstance(item, dict)]
+
+
+@lru_cache(256)
+def absolute(path: str) -> Path | None:
+    return Path(path) if os.path.isabs(path) and "\0" not in path else None
 
 
 def is_on(environment: dict[str, str], name: str) -> bool:

@@ -1,15 +1,11 @@
 """What the pipeline needs from a coding agent. Each host is a module with these names."""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.hosts.event import Event, Reply
-
-if TYPE_CHECKING:
-    from ways.hosts.recording import Entry, OnRead
 
 
 class Usage(NamedTuple):
@@ -32,7 +28,8 @@ class Origin(NamedTuple):
 class Change(NamedTuple):
     """Something that has happened to an agent's context."""
 
-    kind: Literal["way", "prompt", "result", "response", "interruption", "blocked", "continuation"]
+    # end: a turn is over, and whatever was sent during it has been written
+    kind: Literal["way", "prompt", "result", "response", "interruption", "blocked", "continuation", "end"]
     name: str = ""  # a way's title, a prompt's id or a call's id
     place: int = 0  # in the transcript: where a way stands, or what a new turn continues from
 
@@ -41,12 +38,17 @@ class Host(Protocol):
     NAME: str
     CAP: int  # the most text that one answer may hold, as `size` counts it
     PASSES_TASKS: bool  # whether we can read a new agent's task and add to it
+    SANDBOX_WRITES_WAYS: bool  # whether a sandboxed command can change the scripts that we run outside it
+    HAS_OWN_ENVIRONMENT: bool  # whether a hook's variables are sure to be those of the session's commands
 
-    def parse(self, data: bytes, environment: dict[str, str]) -> Event | None:
+    def parse(self, sent: dict[str, Any], environment: dict[str, str]) -> Event | None:
         """None for anything that we do not answer."""
 
     def encode(self, event: Event | None, reply: Reply) -> bytes:
         """No answer ever grants a permission."""
+
+    def for_script(self, event: Event, file: FileUse | None) -> dict[str, Any]:
+        """The payload for a script that looks at this file of the call."""
 
     def size(self, text: str) -> int: ...
 
@@ -99,11 +101,5 @@ class Host(Protocol):
 
     def rewound_to(self, event: Event) -> float | None:
         """If this prompt is known to follow a rewind: the time from which everything was undone."""
-
-    def recordings(self, project: Project, name: str) -> dict[Path, int]:
-        """The past sessions that a file, folder or id names, or else the project's; each with its bytes."""
-
-    def play_back(self, recording: Path, project: Project, on_read: "OnRead") -> Iterator["Entry"]:
-        """A past session's events, as if it had been in this project."""
 
     def enabled_plugins(self, project: Project) -> list[str]: ...

@@ -1,4 +1,4 @@
-"""A file of JSON lines, read from the end so that its size does not matter."""
+"""A file of JSON lines, read from the end or from an offset, so that its size does not matter."""
 
 import os
 from collections.abc import Iterator
@@ -9,6 +9,16 @@ from typing import Any
 from ways.hosts.fields import mapping_from
 
 LOOK_BACK = 16 << 20
+
+
+def whole_lines(path: Path, start: int) -> Iterator[bytes]:
+    """From an offset on, without a last line that is still being written."""
+    with open(path, "rb") as file:
+        file.seek(start)
+        for line in file:
+            if not line.endswith(b"\n"):
+                return
+            yield line
 
 
 def from_end(path: Path, needles: tuple[bytes, ...], look_back: int = LOOK_BACK) -> Iterator[dict[str, Any]]:

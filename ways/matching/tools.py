@@ -6,7 +6,11 @@ from ways.matching.match import Match
 
 
 def find(index: Index, event: Event) -> list[Match]:
-    named = [match for match in index.hits("tool_name", event.tool) if event.kind in match.way.tool_event]
-    return named + (
-        index.hits("urls", event.url) if event.kind == "pre" else index.hits("output", event.output)
-    )
+    found = [match for match in by_name(index, event) if event.kind in match.way.tool_event]
+    if event.kind == "pre":
+        return found + index.hits("urls", event.url)
+    return found + index.hits("output", event.output)
+
+
+def by_name(index: Index, event: Event) -> list[Match]:
+    return [match for name in event.tool_names for match in index.hits("tool_name", name)]

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from ways.catalog.way import Way
 from ways.hosts.event import Event
-from ways.matching import calls, prompts, states
+from ways.matching import calls, prompts, states, tools
 from ways.matching.index import Index
 from ways.matching.match import Match, Miss
 
@@ -23,8 +23,7 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
     if index.on_failure:
         found += prompts.find(index, event.prompt, "normal", frozenset, patient=False).matches
-    for key, text in (("tool_name", event.tool), ("urls", event.url), ("output", event.output)):
-        found += index.hits(key, text)
+    found += tools.by_name(index, event) + index.hits("urls", event.url) + index.hits("output", event.output)
     return found + states.find(index.on_state, event, percent_used, [], any_time=True)
 
 

@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 from functools import lru_cache
+from pathlib import Path
+
+from ways.base.trust import SANDBOX_WRITES
 
 SESSION = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR", "WAYS_SESSIONS_ROOT", "WAYS_SCOPE", "CLAUDE_AGENT_ID")
 CONTEXT = ("WAYS_CONTEXT_USED", "WAYS_CONTEXT_REMAINING", "WAYS_CONTEXT_PCT_REMAINING")
@@ -12,7 +15,10 @@ TRIGGER = ("FILE", "WAYS_COMMAND", "WAYS_PROMPT", *COMMAND)
 VARIABLE_PREFIX = "WAYS_VAR_"  # before the name of a variable that a call sets
 COMPUTED = (*CONTEXT, "WAYS_ENABLED_PLUGINS", "WAYS_ADR_TOOL", "WAYS_DOC_TOOL", *TRIGGER)
 
+UNSURE = "WAYS_ENVIRONMENT_UNSURE"  # set where the variables may be another terminal's
+
 _BASIC = (
+    f"{SANDBOX_WRITES} {UNSURE} "
     "PATH HOME USER LOGNAME LANG LANGUAGE LC_* TZ TMPDIR XDG_*_HOME XDG_*_DIRS XDG_RUNTIME_DIR "
     "CLAUDE_CONFIG_DIR HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY http_proxy https_proxy all_proxy no_proxy "
     "SSL_CERT_FILE SSL_CERT_DIR CURL_CA_BUNDLE REQUESTS_CA_BUNDLE NODE_EXTRA_CA_CERTS"
@@ -41,6 +47,10 @@ _BY_TOOL = {
     "xdotool": "DISPLAY XAUTHORITY",
     "ways": "WAYS_NO_DAEMON CLAUDE_CONTEXT_WINDOW",
 }
+# Those that take an account, a cluster or a server from the environment.
+ACCOUNT_VARIABLES = re.compile(
+    r"AWS_|GH_|GITHUB_|GLAB_|GITLAB_|KUBE|HELM_|SSH_A|DOCKER_|TF_|CLOUDSDK_|GOOGLE_|AZURE_|VAULT_|PG[A-Z*]|MYSQL_"
+)
 TOOLS = frozenset(tool for tools in _BY_TOOL for tool in tools.split())
 
 
@@ -60,6 +70,11 @@ def inheritable(named: Iterable[str], called: Iterable[str], listed: Iterable[st
             rules |= dict.fromkeys(patterns.split(), f"it calls {min(used)}")
     rules |= dict.fromkeys(listed, "listed under env:")
     return rules | dict.fromkeys(_BASIC.split(), "any program needs it")
+
+
+def takes_an_account(rules: Mapping[str, str]) -> bool:
+    """Whether a script may read one from the environment, with no eye on WAYS_VAR_ for it."""
+    return any(ACCOUNT_VARIABLES.match(name) and VARIABLE_PREFIX + name not in rules for name in rules)
 
 
 def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str, str]:
@@ -86,5 +101,7 @@ def build(given: Mapping[str, str], rules: Mapping[str, str], environ: Mapping[s
     env = {name: environ[name] for name in inherited(rules, environ)} | dict(given)
     # An empty or relative entry would find programs in the project, which may not be trusted.
     folders = [folder for folder in env.get("PATH", "").split(":") if folder.startswith("/")]
+    if writable := env.get(SANDBOX_WRITES):
+        folders = [folder for folder in folders if not Path(folder).resolve().is_relative_to(writable)]
     env["PATH"] = launcher.on_path(folders or ["/usr/local/bin", "/usr/bin", "/bin"])
     return env

@@ -81,5 +81,5 @@ def _read(way: Way, job: Job, result: Result) -> tuple[str, str, str | None]:
     text = preparing.printed(result)
     if result.ended or len(text) > MAX_OUTPUT:
         notice = f"{places.pretty(way.script)} printed over {MAX_OUTPUT:,} characters; make it say less"
-        return f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", "cut", notice
-    return text, "ok", None
+        return preparing.qualified(f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", job), "cut", notice
+    return preparing.qualified(text, job), "ok", None

@@ -1,5 +1,6 @@
 """`postcheck.sh`: a script that looks at a finished tool call and asks for its way by exiting 0."""
 
+from ways.base.file_use import FileUse
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
@@ -8,27 +9,44 @@ from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 
+MAX_FILES = 100
 _NOT_RUNNABLE = (126, 127)  # bash's codes; any other is the script's way of saying no
 
 
 def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Found:
+    """Each script runs once for each file of the call."""
     found = Found()
-    jobs: list[tuple[Way, Job]] = []
+    files = occasion.event.files
+    if ways and len(files) > MAX_FILES:
+        found.notices.append(f"postchecks looked at only the first {MAX_FILES} files of a patch")
+    jobs: list[tuple[Match, Job]] = []
     for way in ways:
-        assert way.postcheck
-        prepared = preparing.prepare(way, way.postcheck, occasion, config, call_data.of_part(occasion.event))
-        if isinstance(prepared, Refusal):
-            found.notices.append(prepared.notice)
-        else:
-            jobs.append((way, prepared._replace(stdin=occasion.event.as_sent, limit=1 << 20)))
-    if not jobs:
-        return found
-    results = run([job for _, job in jobs])
-    for (way, job), result in zip(jobs, results, strict=True):
+        jobs += _jobs(way, files[:MAX_FILES], occasion, config, found.notices)
+    results = run([job for _, job in jobs]) if jobs else []
+    asked: dict[Way, Match] = {}
+    for (match, job), result in zip(jobs, results, strict=True):
+        way = match.way
         assert way.postcheck
         if result.code == 0:
-            found.matches.append(Match(way, "postcheck"))
+            asked.setdefault(way, match)
         elif result.code is None or result.code in _NOT_RUNNABLE:
             problem = preparing.failure(result, job) or "printed too much"
             found.notices.append(preparing.notice(way.postcheck, way, problem, result))
+    found.matches = list(asked.values())
     return found
+
+
+def _jobs(
+    way: Way, files: tuple[FileUse, ...], occasion: Occasion, config: Config, notices: list[str]
+) -> list[tuple[Match, Job]]:
+    assert way.postcheck
+    jobs = []
+    for file in files or (None,):
+        trigger = call_data.of_part(occasion.event, file=file)
+        prepared = preparing.prepare(way, way.postcheck, occasion, config, trigger)
+        if isinstance(prepared, Refusal):
+            notices.append(prepared.notice)
+            return []
+        match = Match(way, "postcheck", files=(file,) if file else ())
+        jobs.append((match, prepared._replace(stdin=occasion.event.as_sent(file), limit=1 << 20)))
+    return jobs

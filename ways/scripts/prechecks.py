@@ -47,7 +47,7 @@ def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) ->
             checked.notices.append(prepared.notice)
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
-        jobs.append((part, prepared._replace(stdin=occasion.event.as_sent)))
+        jobs.append((part, prepared._replace(stdin=occasion.event.as_sent(file))))
     if len(parts) > MAX_RUNS:
         checked.notes.append(
             _unchecked(match, f"looked at only the first {MAX_RUNS} of {len(parts):,} matches")
@@ -57,7 +57,7 @@ def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) ->
 
 def _read(match: Match, job: Job, result: Result, checked: Checked) -> None:
     if text := preparing.printed(result):
-        checked.findings.append((match, text[:MAX_FINDING]))
+        checked.findings.append((match, preparing.qualified(text[:MAX_FINDING], job)))
     if result.stderr.startswith(_PARTIAL):
         reason = result.stderr.removeprefix(_PARTIAL).partition("\n")[0].strip()[:200]
         checked.notes.append(f"Note: {match.way.base_id} checked this call only in part: {reason}")

@@ -18,6 +18,10 @@ from ways.scripts.job import Job
 from ways.scripts.variables import Occasion
 
 OUTPUT_BYTES = 32_000  # a script that prints more is ended
+_UNCONFIRMED = (
+    "Unconfirmed: this may have been read with another terminal's environment. "
+    "Check the account or context in your own shell before you rely on it."
+)
 _WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macro"}
 
 
@@ -33,7 +37,7 @@ def _programs_in(source: str) -> frozenset[str]:
 def prepare(
     way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
 ) -> Job | Refusal:
-    if refusal := trust.refusal(script, way.layer):
+    if refusal := trust.refusal(script, way.layer, needs_pins=occasion.event.host.SANDBOX_WRITES_WAYS):
         return refusal
     occasion = replace(occasion, under=way.layer.under)
     timeout = way.macro_timeout or config.macro_timeout
@@ -84,6 +88,12 @@ def _command(script: Path, source: str, by_shebang: bool) -> list[str]:
 
 def printed(result: Result) -> str:
     return result.stdout.replace("\r\n", "\n").replace("\0", "").strip("\n").rstrip()
+
+
+def qualified(text: str, job: Job) -> str:
+    if text and environment.UNSURE in job.given and environment.takes_an_account(job.rules):
+        return f"{text}\n{_UNCONFIRMED}"
+    return text
 
 
 def failure(result: Result, job: Job) -> str | None:

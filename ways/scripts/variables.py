@@ -5,11 +5,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.base import places
+from ways.base import places, trust
 from ways.base.scope import Scope
 from ways.hosts.event import Event
-from ways.scripts.call_data import ANY_VARIABLE
-from ways.scripts.environment import COMPUTED, CONTEXT, VARIABLE_PREFIX
+from ways.scripts.call_data import ANY_VARIABLE, UNKNOWN
+from ways.scripts.environment import COMPUTED, CONTEXT, UNSURE, VARIABLE_PREFIX
 from ways.session.gauge import Gauge
 
 
@@ -37,12 +37,18 @@ def always(occasion: Occasion) -> dict[str, str]:
     }
     if event.agent and not event.prompt:  # an agent that is being given its task has no id yet
         values["CLAUDE_AGENT_ID"] = event.agent
+    if event.host.SANDBOX_WRITES_WAYS:
+        values[trust.SANDBOX_WRITES] = os.path.realpath(event.project.root)
+    if not event.host.HAS_OWN_ENVIRONMENT:
+        values[UNSURE] = "1"
     return values
 
 
 def computed(named: Collection[str], occasion: Occasion, trigger: dict[str, str]) -> dict[str, str]:
     """Those that the script names and that have a value. `trigger` comes from call_data."""
     values = {}
+    if not occasion.event.host.HAS_OWN_ENVIRONMENT:
+        trigger = {**trigger, ANY_VARIABLE: UNKNOWN}
     for name in named:
         if name.startswith(VARIABLE_PREFIX):
             value = trigger.get(name, trigger.get(ANY_VARIABLE))  # empty if the call unsets it

@@ -33,12 +33,14 @@ def inherit(store: Store, event: Event, record: Record) -> None:
     if not event.is_fork:
         return
     record.model, record.model_window = parent.model, parent.model_window
-    if event.agent:  # its own transcript does not repeat them, so there is nothing to confirm
-        record.shown |= parent.shown
-        record.counts |= parent.counts
-        record.spent = parent.spent
-    else:
+    if event.copies_rows:
         receipts.inherit(record, parent)
+        return
+    record.shown |= parent.shown
+    record.counts |= parent.counts
+    record.spent = parent.spent
+    if not event.agent:  # its transcript says from which of the parent's rows it goes on
+        record.receipts |= parent.receipts
 
 
 def link_to_task(store: Store, event: Event, record: Record) -> None:

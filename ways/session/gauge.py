@@ -3,7 +3,8 @@
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ways.hosts.host import Host, Usage
+from ways.hosts import registry
+from ways.hosts.host import Usage
 from ways.session.record import Record
 
 USUAL_WINDOWS = (200_000, 1_000_000)
@@ -11,8 +12,8 @@ _path = lru_cache(256)(Path)
 
 
 class Gauge:
-    def __init__(self, record: Record, host: Host, stated_window: int = 0) -> None:
-        self._host = host
+    def __init__(self, record: Record, stated_window: int = 0) -> None:
+        self._host = registry.of_transcript(record.transcript)
         self._transcript = record.transcript
         self._stale_turn = record.stale_turn
         self.window = record.window or stated_window  # 0 while neither the host nor the user has said

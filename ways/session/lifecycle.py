@@ -8,8 +8,8 @@ from typing import NamedTuple
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import Project
+from ways.hosts import registry
 from ways.hosts.event import Event
-from ways.hosts.host import Host
 from ways.session import agents, deferred, holds, receipts
 from ways.session.record import Record, in_flight
 from ways.session.store import Store
@@ -85,7 +85,10 @@ def _identify(store: Store, event: Event, record: Record) -> None:
     project = str(event.project.root)
     record.has_moved = record.project not in ("", project)
     record.project = project
-    record.transcript = str(event.transcript or record.transcript)
+    if event.transcript:
+        if event.transcript.name != os.path.basename(record.transcript):  # it goes on in a new file
+            record.cursor = 0
+        record.transcript = str(event.transcript)
     if event.kind == "start" and not event.agent:
         record.options = event.host.launch_options(event)
     if not record.scope:
@@ -98,7 +101,7 @@ def _measure_window(event: Event, record: Record) -> None:
     maximum = event.model_window
     if model == record.model:
         maximum = maximum or record.model_window
-    if event.tool and (model, maximum) == (record.model, record.model_window):
+    if event.tool and record.window and (model, maximum) == (record.model, record.model_window):
         return
     record.model, record.model_window = model, maximum
     record.window = event.host.window(event, model, maximum, record.options)
@@ -115,13 +118,14 @@ def _catch_up(store: Store, event: Event, record: Record) -> Record:
     return record
 
 
-def look_up(store: Store, host: Host, session: str, project: Project, agent: str = "") -> Record:
+def look_up(store: Store, session: str, project: Project, agent: str = "") -> Record:
     """A copy of a record for a command, with the transcript found even if no hook has seen the session."""
     if not session:
         return Record()
     record = store.read(session, agent)
     if not record.transcript:
         main = store.read(session, "").transcript
+        host = registry.of_transcript(main)
         record.transcript = str(host.transcript_of(session, agent, project, main) or "")
     return record
 

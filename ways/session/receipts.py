@@ -119,6 +119,11 @@ def _advance(receipt: Receipt, change: Change) -> None:
             receipt["state"] = "read"
         elif state == "due":
             receipt["state"] = "missing"
+    elif change.kind == "end":
+        if state == "written":
+            receipt["state"] = "read"
+        elif state == "sent":
+            receipt["state"] = "missing"
     elif change.kind == "blocked":
         if state == "sent" and receipt["kind"] == "prompt" and not receipt["prompt"]:
             receipt["state"] = "missing"

@@ -66,7 +66,7 @@ def answer(
 
 
 def _record(query: Query, session: str, scope: Scope) -> Record:
-    record = lifecycle.look_up(query.request.store, registry.DEFAULT, session, query.project)
+    record = lifecycle.look_up(query.request.store, session, query.project)
     record.holds, record.has_moved = {}, False
     record.scope = "" if scope == "agent" else scope
     return record

@@ -24,7 +24,7 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
     event = Event("prompt", registry.DEFAULT, query.project, query.cwd, session or "none", files=files)
     if command:
         event = _before_command(command, query, session)
-    record = lifecycle.look_up(query.request.store, event.host, session, query.project)
+    record = lifecycle.look_up(query.request.store, session, query.project)
     plan = planning.for_way(Situation(event, query.catalog, record), way)
     plan = planning.decide(delivery.checked(plan, query.request.run), Record()) if command else plan
     draft = delivery.write(plan, query.request.run)

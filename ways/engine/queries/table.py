@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
 from ways.engine.queries.query import Query
-from ways.hosts.claude.answer import size
+from ways.hosts.answer import size
 
 ROOM = 4_800
 ROOM_FOR_TRIGGERS = 1_200  # more than this is not worth its price in every session

@@ -2,19 +2,17 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from ways.base import places
-from ways.hosts import rows
+from ways.hosts import rows, texts
 from ways.hosts.claude.transcript import blocks, offset_of, usage
 from ways.hosts.event import Event
 from ways.hosts.fields import count, mapping_from, part
 from ways.hosts.host import Change
 
-_TITLE = re.compile(r"\[(way|check|finding): (.+)\]\n")
 _FORK_CANDIDATES = 20
 _HISTORY_LAG = 0.5  # seconds by which a line's time in the history may follow its hook
 _REWIND_COMMANDS = ("/rewind", "/checkpoint", "/undo")
@@ -22,14 +20,10 @@ _REWIND_COMMANDS = ("/rewind", "/checkpoint", "/undo")
 
 def changes(transcript: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
     found: list[Change] = []
-    with open(transcript, "rb") as file:
-        file.seek(start)
-        for line in file:
-            if not line.endswith(b"\n"):
-                break
-            if _may_start_turn(line) or (not rewinds_only and _may_change_context(line)):
-                found += _changes_in(mapping_from(line), transcript, start)
-            start += len(line)
+    for line in rows.whole_lines(transcript, start):
+        if _may_start_turn(line) or (not rewinds_only and _may_change_context(line)):
+            found += _changes_in(mapping_from(line), transcript, start)
+        start += len(line)
     return found, start
 
 
@@ -87,8 +81,8 @@ def _continuation(row: dict[str, Any], path: Path, offset: int) -> Iterator[Chan
 
 def _ways_in(content: object, offset: int) -> Iterator[Change]:
     for text in _texts(content):
-        for title in _TITLE.finditer(text):
-            yield Change("way", title[0].rstrip(), offset)
+        for title in texts.titles_in(text):
+            yield Change("way", title, offset)
 
 
 def _texts(content: object) -> Iterator[str]:

@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from ways.base.file_use import FileUse
 from ways.base.project import Project
+from ways.hosts.answer import CAP, clip, size
 from ways.hosts.claude import payload
-from ways.hosts.claude.answer import CAP, clip, encode, size
+from ways.hosts.claude.answer import encode
 from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.context import changes, forked_from, rewound_to
 from ways.hosts.claude.env_files import preamble
@@ -23,39 +25,24 @@ if TYPE_CHECKING:
     from ways.hosts.recording import Entry, OnRead
 
 __all__ = [
-    "CAP",
-    "NAME",
-    "PASSES_TASKS",
-    "attached",
-    "changes",
-    "clip",
-    "enabled_plugins",
-    "encode",
-    "forked_from",
-    "has_loaded",
-    "last_reply",
-    "launch_options",
-    "origin",
-    "parse",
-    "play_back",
-    "preamble",
-    "recordings",
-    "rewound_to",
-    "same_response",
-    "size",
-    "transcript_of",
-    "typed_part",
-    "usage",
-    "wait_for_transcript",
-    "window",
+    "CAP", "HAS_OWN_ENVIRONMENT", "NAME", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
+    "clip", "enabled_plugins", "encode", "for_script", "forked_from", "has_loaded", "last_reply",
+    "launch_options", "origin", "parse", "play_back", "preamble", "recordings", "rewound_to",
+    "same_response", "size", "transcript_of", "typed_part", "usage", "wait_for_transcript", "window",
 ]  # fmt: skip
 
 NAME = "claude"
 PASSES_TASKS = True
+SANDBOX_WRITES_WAYS = False
+HAS_OWN_ENVIRONMENT = True
 
 
-def parse(data: bytes, environment: dict[str, str]) -> Event | None:
-    return payload.parse(data, environment, cast(Host, sys.modules[__name__]))
+def parse(sent: dict[str, Any], environment: dict[str, str]) -> Event | None:
+    return payload.parse(sent, environment, cast(Host, sys.modules[__name__]))
+
+
+def for_script(event: Event, file: FileUse | None) -> dict[str, Any]:
+    return event.payload
 
 
 def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
@@ -65,6 +52,7 @@ def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
 
 
 def recordings(project: Project, name: str) -> dict[Path, int]:
+    """The past sessions that a file, folder or id names, or else the project's; each with its bytes."""
     from ways.hosts.claude import archive  # no hook should wait for this import
 
     paths = archive.named(name) if name else archive.of_project(project)
@@ -72,6 +60,7 @@ def recordings(project: Project, name: str) -> dict[Path, int]:
 
 
 def play_back(recording: Path, project: Project, on_read: "OnRead") -> Iterator["Entry"]:
+    """A past session's events, as if it had been in this project."""
     from ways.hosts.claude.playback import Playback
 
     return Playback(recording, project, cast(Host, sys.modules[__name__]), on_read).entries()

@@ -5,17 +5,16 @@ release does the same. That leaves out a first AGENTS.md, which older releases d
 """
 
 import os
-import re
 import time
 from pathlib import Path
 
 from ways.base.file_use import FileUse
+from ways.hosts import texts
 from ways.hosts.claude import loaded_rows, memory_files, transcript
 from ways.hosts.claude.loaded_rows import Loads
 from ways.hosts.event import Event
 from ways.hosts.fields import part
 
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # the client takes these out of a memory file
 _FILE_TOOLS = ("Read", "Write", "Edit")
 _AGENTS_WITH_MEMORY = ("general-purpose",)  # Explore has none, and any other may opt out
 # The client cuts or refuses a file past these.
@@ -27,10 +26,8 @@ def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
         return False
     loads = _recorded(event)
     versions = loads.texts_of(path)
-    if versions:
-        wanted = _comparable(text)
-        if any(wanted in _comparable(version) for version in versions):
-            return True
+    if any(texts.holds(version, text) for version in versions):
+        return True
     if not before_call and _is_being_read(event, path):
         return True
     if versions:  # the client loads a file once, so it is out of date unless the agent is the one editing it
@@ -46,10 +43,6 @@ def _recorded(event: Event) -> Loads:
     if event.tool and os.path.isdir(event.transcript.parent):
         transcript.wait_for_transcript(event, time.time())
     return loaded_rows.of(event.transcript)
-
-
-def _comparable(text: str) -> str:
-    return " ".join(_COMMENT.sub("", text).split())
 
 
 def _is_opening(event: Event, loads: Loads) -> bool:

@@ -69,21 +69,17 @@ def of(transcript: Path) -> Loads:
 
 def _caught_up(known: Loads, transcript: Path) -> Loads:
     loads, offset, has_response = list(known.loads), known.cursor, known.has_response
-    with open(transcript, "rb") as file:
-        file.seek(offset)
-        for line in file:
-            if not line.endswith(b"\n"):
-                break
-            if not has_response and b'"assistant"' in line:
-                has_response = mapping_from(line).get("type") == "assistant"
-            for place in context.continued_from(line, transcript, offset):
-                loads = [load for load in loads if load.offset <= place]
-            if any(needle in line for needle in _NEEDLES):
-                row = mapping_from(line)
-                if text(row, "subtype").endswith("compact_boundary"):
-                    loads, has_response = [], False
-                loads += _loads_in(row, offset)
-            offset += len(line)
+    for line in rows.whole_lines(transcript, offset):
+        if not has_response and b'"assistant"' in line:
+            has_response = mapping_from(line).get("type") == "assistant"
+        for place in context.continued_from(line, transcript, offset):
+            loads = [load for load in loads if load.offset <= place]
+        if any(needle in line for needle in _NEEDLES):
+            row = mapping_from(line)
+            if text(row, "subtype").endswith("compact_boundary"):
+                loads, has_response = [], False
+            loads += _loads_in(row, offset)
+        offset += len(line)
     return replace(known, cursor=offset, loads=tuple(loads), has_response=has_response)
 
 

@@ -13,7 +13,7 @@ from ways.hosts.claude import launch, settings, transcript, window
 from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.typed import is_from_a_machine, typed_part
 from ways.hosts.event import Event, Kind, Task
-from ways.hosts.fields import count, is_on, mapping_from, part, parts, safe_name, text
+from ways.hosts.fields import count, is_on, part, parts, safe_name, text
 from ways.hosts.host import Host
 
 EVENTS: dict[str, Kind] = {
@@ -44,8 +44,7 @@ NOT_RUN = (
 _path = lru_cache(256)(Path)
 
 
-def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
-    payload = mapping_from(data)
+def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> Event | None:
     kind = EVENTS.get(text(payload, "hook_event_name"))
     from_mod = payload.pop("ways_mod", None)
     if from_mod is not None and not _would_reach_a_hook(payload):
@@ -81,6 +80,7 @@ def parse(data: bytes, environment: dict[str, str], host: Host) -> Event | None:
         agent=agent,
         agent_type=agent_type,
         is_fork=(agent_type if agent else source) == "fork",
+        copies_rows=not agent,
         transcript=transcript.locate(main_transcript, agent),
         started_in=folder,
         source=source,
@@ -127,12 +127,10 @@ def idle_event(project: Path) -> bytes:
     ).encode()
 
 
-def shell_call(command: str, cwd: Path, session: str) -> bytes:
+def shell_call(command: str, cwd: Path, session: str) -> dict[str, Any]:
     """The payload that would come before a command."""
     call = {"tool_name": "Bash", "tool_input": {"command": command}}
-    return json.dumps(
-        {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(cwd), **call}
-    ).encode()
+    return {"hook_event_name": "PreToolUse", "session_id": session, "cwd": str(cwd), **call}
 
 
 def _model_window(payload: dict[str, Any]) -> int:

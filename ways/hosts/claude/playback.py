@@ -1,6 +1,5 @@
 """A past session's transcripts to events: whose each row is, in which turn, and in which folder."""
 
-import json
 import os
 from collections import OrderedDict
 from collections.abc import Iterable, Iterator
@@ -122,7 +121,7 @@ class Playback:
                 agent = text(fields.get("tool_response"), "agentId") or self._agent_of_call.get(event.call)
                 yield from self._agent_in_own_file(agent or "", event.call)
 
-    def _as_sent(self, teller: Retelling, fields: Payload) -> bytes:
+    def _as_sent(self, teller: Retelling, fields: Payload) -> Payload:
         if not self._transplant:
             self._transplant = Transplant(teller.cwd, self._root)
             self._environment["CLAUDE_PROJECT_DIR"] = self._start_folder(self._transplant.applied(teller.cwd))
@@ -134,7 +133,7 @@ class Playback:
         if teller.agent:
             sent["agent_id"] = teller.agent
             sent["agent_type"] = teller.agent_type
-        return json.dumps(sent).encode()
+        return dict(sent)
 
     def _start_folder(self, folder: str) -> str:
         if os.path.isabs(folder) and "\0" not in folder and project_around(Path(folder)).root == self._root:

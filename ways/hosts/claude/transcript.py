@@ -13,7 +13,7 @@ from ways.base.project import Project
 from ways.base.watch import Stamp, stamp
 from ways.hosts import rows
 from ways.hosts.event import Event
-from ways.hosts.fields import count, mapping_from, part, parts, text
+from ways.hosts.fields import absolute, count, mapping_from, part, parts, text
 from ways.hosts.host import Usage
 
 # The client writes rows about ten times a second.
@@ -40,15 +40,10 @@ def transcript_of(session: str, agent: str, project: Project, main: str) -> Path
     return locate(main or str(_filed_under(project.root) / f"{session}.jsonl"), agent)
 
 
-@lru_cache(256)
-def _main(path: str) -> Path | None:
-    return Path(path) if os.path.isabs(path) and "\0" not in path else None
-
-
 def locate(main: str, agent: str = "") -> Path | None:
     """A subagent's hooks are given the parent's transcript; its own is in a folder beside that."""
-    if not agent or not _main(main):
-        return _main(main)
+    if not agent or not absolute(main):
+        return absolute(main)
     folder, name = Path(main.removesuffix(".jsonl"), "subagents"), f"agent-{agent}.jsonl"
     if os.path.exists(folder / name) or not os.path.isdir(folder / "workflows"):
         return folder / name

@@ -19,7 +19,7 @@ who="profile $(shown "$PROFILE")"
 
 # Keys and config files that the command brings are never handed to aws.
 if is_unknown "$PROFILE" || set_by_command AWS_ACCESS_KEY_ID AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE; then
-  echo "**AWS**: account unknown, since the command picks its credentials as it runs; $who"
+  echo "**AWS**: account unknown, since its credentials are settled only as the command runs; $who"
   warn_of_production "$WAYS_PRODUCTION" "$PROFILE"
   exit 0
 fi

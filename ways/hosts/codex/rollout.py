@@ -1,0 +1,121 @@
+"""Codex's transcripts, which it calls rollouts: where they are, and what their first and newest rows say."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from glob import escape
+from pathlib import Path
+from typing import Any
+
+from ways.base.watch import Stamp, stamp
+from ways.hosts import rows
+from ways.hosts.fields import count, mapping_from, part, parts, text
+from ways.hosts.host import Usage
+
+_LONGEST_HEADER = 1 << 20
+_MOST_ANCESTORS = 10
+
+
+def is_one(path: str) -> bool:
+    return path.rpartition("/")[2].startswith("rollout-")
+
+
+def of_thread(thread: str, beside: Path) -> Path | None:
+    """The newest rollout of a thread. All of a user's are filed under sessions/YEAR/MONTH/DAY."""
+    if not thread or "/" in thread or len(beside.parents) < 4:
+        return None
+    return max(beside.parents[3].glob(f"*/*/*/rollout-*{escape(thread)}*.jsonl"), default=None)
+
+
+def header(path: Path | None) -> dict[str, Any]:
+    """What the first row says of the thread."""
+    if path and os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return part(mapping_from(file.readline(_LONGEST_HEADER)), "payload")
+    return {}
+
+
+def kind_of(row: dict[str, Any]) -> str:
+    return text(part(row, "payload"), "type") or text(row, "type")
+
+
+def _newest(path: Path, *kinds: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The kind and payload of each row of these kinds, newest first."""
+    for row in rows.from_end(path, tuple(f'"{kind}"'.encode() for kind in kinds)):
+        if kind_of(row) in kinds:
+            yield kind_of(row), part(row, "payload")
+
+
+def said_in(message: dict[str, Any]) -> str:
+    return "\n".join(text(block, "text") for block in parts(message, "content"))
+
+
+def last_reply(transcript: Path) -> str:
+    for _, turn in _newest(transcript, "task_complete"):
+        return text(turn, "last_agent_message").strip()
+    return ""
+
+
+def usage(transcript: Path | None) -> Usage | None:
+    return _newest_usage(transcript, stamp(transcript)) if transcript else None
+
+
+@lru_cache(256)
+def _newest_usage(path: Path, _: Stamp) -> Usage | None:
+    """After a compaction there is no response yet, but the count that follows it has the new size."""
+    later_count = 0
+    for kind, row in _newest(path, "token_usage_record", "token_count", "compacted"):
+        if kind == "token_count":
+            later_count = later_count or count(part(part(row, "info"), "last_token_usage"), "total_tokens")
+        elif kind == "compacted":
+            break
+        else:
+            used = part(row, "usage")
+            tokens, output = count(used, "input_tokens"), count(used, "output_tokens")
+            return Usage(tokens, text(row, "model"), text(row, "response_id"), output)
+    return Usage(later_count) if later_count else None
+
+
+def window(path: Path) -> int:
+    for _, row in _newest(path, "task_started", "token_count"):
+        if tokens := count(part(row, "info") or row, "model_context_window"):
+            return tokens
+    return 0
+
+
+@lru_cache(256)
+def turn_folder(path: Path, _turn: str) -> str:
+    """Where the session is. A tool call's payload names only the folder of that call."""
+    for _, turn in _newest(path, "turn_context"):
+        return text(turn, "cwd")
+    return ""
+
+
+def has_failed(path: Path, call: str) -> bool:
+    """A command's payload has no exit code."""
+    for row in rows.from_end(path, (f'"{call}"'.encode(),)):
+        item = part(part(row, "payload"), "item")
+        if item.get("id") == call and "exit_code" in item:
+            return bool(item["exit_code"])
+    return False
+
+
+def has_history(path: Path) -> bool:
+    """False for a thread that was rewound or forked to before its first prompt."""
+    return count(part(header(path), "history_base"), "end_ordinal_exclusive") > 1 or usage(path) is not None
+
+
+@lru_cache(64)
+def agents_md(path: Path, _turn: str) -> str:
+    """The text that Codex has loaded. A fork's rollout continues another, and may not repeat it."""
+    current: Path | None = path
+    for _ in range(_MOST_ANCESTORS):
+        if not current:
+            break
+        for row in rows.from_end(current, (b'"agents_md"',)):
+            state = part(part(row, "payload"), "state")
+            if row.get("type") == "world_state" and "agents_md" in state:
+                return text(state["agents_md"], "text")
+        current = of_thread(text(header(current), "forked_from_id"), path)
+    return ""
