@@ -8,6 +8,8 @@ import time
 from pathlib import Path
 
 from benchmarks import catalog
+from benchmarks.codex import measure_codex
+from benchmarks.cold import measure_cold
 from benchmarks.commands import measure_commands
 from benchmarks.large import measure_large
 from benchmarks.monorepo import measure_monorepo
@@ -18,7 +20,7 @@ from ways import client
 from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
-PARTS = ("hooks", "commands", "prechecks", "monorepo", "large", "soak", "client")
+PARTS = ("hooks", "commands", "prechecks", "monorepo", "large", "cold", "codex", "soak", "client")
 
 
 def main() -> None:
@@ -38,7 +40,7 @@ def main() -> None:
     parts = args.parts or PARTS[:2]
     print(machine())
     for ways in [args.corpus] if args.corpus else map(int, args.sizes.split(",")):
-        with Rig(ways, args.runs) as rig:
+        with Rig(ways, args.runs, embedded=parts != ["cold"]) as rig:
             print(f"\n{len(rig.json('list')):,} ways, the bundled ones included")
             rig.measure("P", lambda: rig.seconds(BARE))
             if "hooks" in parts:
@@ -51,6 +53,10 @@ def main() -> None:
                 measure_monorepo(rig)
             if "large" in parts:
                 measure_large(rig)
+            if "cold" in parts:
+                measure_cold(rig)
+            if "codex" in parts:
+                measure_codex(rig)
             if "soak" in parts:
                 soak(rig)
             if "client" in parts:

@@ -20,7 +20,7 @@ BARE = [sys.executable, "-IS", "-c", "pass"]
 
 
 class Rig(Box):
-    def __init__(self, ways: int | Path, runs: int) -> None:
+    def __init__(self, ways: int | Path, runs: int, embedded: bool = True) -> None:
         super().__init__()
         self.runs, self.rng = runs, random.Random(1)
         self.use_bundled()
@@ -31,7 +31,7 @@ class Rig(Box):
         shutil.copytree(model.fetch(), self.home / ".cache/ways/model")
         catalog.write_transcript(self.transcript, 100_000)
         self.git("init", "-q")
-        self.ways("install")
+        self.ways("install", *([] if embedded else ["--no-model"]))
         hooks = json.loads((self.claude / "skills/ways/hooks/hooks.json").read_text())["hooks"]
         handler = hooks["PreToolUse"][0]["hooks"][0]
         self.handler = [handler["command"], *handler["args"]]

@@ -134,6 +134,7 @@ def test_the_commands_know_a_nested_way_by_its_folder(repo):
     way_in(repo, "a", "python", "globs: '*.py'")
     assert [way["id"] for way in repo.json("match", "--file", "a/x.py")["fires"]] == ["a:python"]
     assert "<python of a>" in repo.ways("show", "way", "a:python").stdout
+    assert "applies under a/" in repo.ways("match", "--file", "x.py", "--way", "a:python", check=False).stdout
 
 
 def macro_runs(box, folder):

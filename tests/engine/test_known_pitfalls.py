@@ -1,6 +1,7 @@
 """What users of other hook and rule tools have reported, where no other test covers it."""
 
 import json
+import re
 import sys
 
 from ways.catalog.parse import MAX_MACRO_TIMEOUT
@@ -45,10 +46,18 @@ def test_the_locale_does_not_corrupt_text(box):
     )
 
 
+def matches(matcher, tool):
+    """As Claude Code reads a matcher: a list of whole names, or else a regex."""
+    if re.fullmatch(r"[\w|]+", matcher):
+        return tool in matcher.split("|")
+    return bool(re.search(matcher, tool))
+
+
 def test_each_event_has_one_process_with_a_recorded_interpreter_and_time_to_spare():
     for groups in plugin.hooks()["hooks"].values():
-        [[handler]] = [group["hooks"] for group in groups]
-        assert handler["command"] == sys.executable and handler["timeout"] > MAX_MACRO_TIMEOUT
+        for tool in ("Bash", "BashOutput", "NotebookEdit", "mcp__db__Read"):
+            [[handler]] = [group["hooks"] for group in groups if matches(group.get("matcher", ""), tool)]
+            assert handler["command"] == sys.executable and handler["timeout"] > MAX_MACRO_TIMEOUT
 
 
 def test_install_writes_only_its_own_folder_through_a_linked_config_folder(box):

@@ -15,6 +15,10 @@ def checker(box):
     return write
 
 
+def reason(answer):
+    return answer.refusal.removeprefix("Held by ways: x: ")
+
+
 def finding(answer):
     return answer.context.partition("[finding: x]\n")[2].partition("\n\n")[0]
 
@@ -25,7 +29,7 @@ def test_each_new_finding_holds_and_the_body_comes_once(box, checker):
     for number, text in enumerate(["", "risk one\nand more", "risk one\nand more", "", "risk two"]):
         box.write(box.home / "says", text)
         answer = box.bash(f"ship {number}")
-        said.append((answer.refusal.partition(" [")[0], answer.ids))
+        said.append((reason(answer), answer.ids))
         if answer.refusal:
             assert finding(answer) == text and "\n" not in answer.refusal
             assert box.bash(f"ship {number}").raw == {}
@@ -100,6 +104,7 @@ def test_an_untrusted_project_cannot_switch_a_finding_off(box, checker, config):
     assert bool(box.bash("ship").ids) is (config == "hold: false")
     box.write(box.home / "says", "risk")
     assert "still holds" in box.bash("ship").notice
+    assert [way["id"] for way in box.json("match", "--command", "ship")["fires"]] == ["x"]
 
 
 def test_with_holding_off_a_finding_is_only_context(box, checker):
@@ -128,7 +133,7 @@ def test_hold_each_holds_every_distinct_call_once(box):
     box.way("x", "commands: ^ship\ntool_name: mcp__db\nhold: each", "Ask first.")
     calls = ["ship a", "ship a", "ship b", "ship b", "ship a"]
     answers = [box.bash(command) for command in calls]
-    assert [answer.refusal[:10] for answer in answers] == ["Ask first.", "", "Ask first.", "", ""]
+    assert [reason(answer)[:10] for answer in answers] == ["Ask first.", "", "Ask first.", "", ""]
     assert [answer.ids for answer in answers] == [["x"], [], [], [], []]
     tables = ["a", "a", "b"]
     assert [bool(box.tool("mcp__db__drop", {"table": name}).refusal) for name in tables] == [

@@ -63,7 +63,8 @@ def refusal(
     changed = compared.changed_for(script)
     if changed:
         note = "Note: Project-local macro skipped (it changed after the project was trusted)"
-        cause = f"{name} is held: {os.path.join(layer.under, changed)} changed since you trusted this project"
+        what = os.path.join(layer.under, changed)
+        cause = f"{name} is held: {'it' if what == name else what} changed since you trusted this project"
         return Refusal("held", note, cause, fix)
     adopt_older_pins([vouched.listed])
     return None

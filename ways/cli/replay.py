@@ -118,7 +118,7 @@ def _outcomes(step: Happening) -> list[list[str]]:
     for arrival in step.ways:
         does = output.paint("holds", "yellow") if arrival.holds else "arrives"
         cost = f"{arrival.chars:,} + macro" if arrival.macro else f"{arrival.chars:,}"
-        outcomes.append([arrival.way, does, cost])
+        outcomes.append([arrival.way.removeprefix("_"), does, cost])
     return outcomes + [[way_id, "prechecks", ""] for way_id in step.prechecks]
 
 
@@ -136,7 +136,10 @@ def _print_sessions(sessions: dict[Path, Replayed]) -> None:
 
 def _print_totals(totals: Totals, sessions: list[Replayed]) -> None:
     if totals.ways:
-        rows = [[total.way, *(f"{number:,}" for number in astuple(total)[1:])] for total in totals.ways]
+        rows = [
+            [total.way.removeprefix("_"), *(f"{number:,}" for number in astuple(total)[1:])]
+            for total in totals.ways
+        ]
         output.table(rows, ["way", "sessions", "showings", "chars", "holds", "prechecks"])
         output.say()
     if totals.never:

@@ -53,8 +53,10 @@ def run(args: argparse.Namespace) -> int:
 def _variables(given: list[str], rules: dict[str, str]) -> dict[str, str]:
     from ways.scripts import environment
 
-    computed = "computed, because its source names it"
-    reasons = {name: "always set" if name in environment.SESSION else computed for name in given}
+    known = dict.fromkeys(environment.SESSION, "always set") | {
+        "PYTHONPYCACHEPREFIX": "the project is pinned"
+    }
+    reasons = {name: known.get(name, "computed, because its source names it") for name in given}
     return reasons | dict(sorted(environment.inherited(rules, os.environ).items()))
 
 

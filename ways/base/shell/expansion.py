@@ -12,7 +12,7 @@ from tree_sitter import Node
 from ways.base.shell import builtins
 from ways.base.shell.state import State
 from ways.base.shell.syntax import text_of
-from ways.base.shell.word import ASSIGNMENT, UNKNOWN, Word
+from ways.base.shell.word import ASSIGNMENT, BARE, UNKNOWN, Word
 
 SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _MAX_FIELDS = 64  # from the braces of one word
@@ -23,7 +23,6 @@ _QUOTE = {ord(character): 0x10FF00 + ord(character) for character in _SPECIAL}
 _QUOTE_EXPANDED = {code: _QUOTE[code] for code in map(ord, "{},~")}
 _UNQUOTE = {held: code for code, held in _QUOTE.items()} | {ord(_QUOTES): None}
 
-_PLAIN = re.compile(r"[\w@%+=:,./-]+")
 _QUOTING = re.compile(r"""["'\\]""")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:(:-|%|#)([\w./-]*))?\}")
 _ASSIGNS = re.compile(r"\$\{(\w+):?=")
@@ -57,7 +56,7 @@ class Expander:
         self.room = room  # how many characters expansions may still add
 
     def words(self, nodes: Sequence[Node], word: Word) -> list[Word]:
-        if _PLAIN.fullmatch(word.written):
+        if BARE.fullmatch(word.written):
             return [word]
         if word.written in ('"$@"', '"${@}"') and self.state.arguments is not None:
             return [_filled_in(word, self._counted(value)) for value in self.state.arguments]
@@ -185,7 +184,7 @@ def _leaves(nodes: Sequence[Node]) -> Iterator[Node]:
 
 def _filled_in(word: Word, value: str, is_glob: bool = False) -> Word:
     """Prose keeps the spelling that it had, so that no regex finds a command in it."""
-    if value != word.value and _PLAIN.fullmatch(value):
+    if value != word.value and BARE.fullmatch(value):
         return Word(value, value, word.is_text)
     return Word(word.written, value, word.is_text, is_glob)
 

@@ -107,6 +107,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
         draft = rehearsal.play(plan)
     found.fires += _one_for_each_way(draft.pieces)
     found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
+    found.fires += [Piece(Claim(match), "") for match in plan.prechecks if match.way.only_with_findings]
     found.misses += plan.left_out()
     found.misses += [
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
@@ -186,6 +187,8 @@ def _why_absent(way: Way, catalog: Catalog) -> str:
 
 def _unmatched(way: Way, situation: Situation) -> Miss:
     event, catalog = situation.event, situation.catalog
+    if way.qualifier:
+        return Miss(way, "no match", f"it applies under {way.layer.under or '.'}/, and nothing there matches")
     if way.id not in catalog.live:
         return Miss(way, "broken" if way.broken else "disabled", _why_absent(way, catalog))
     if gated := gates.miss(way, event, catalog.config, situation.scopes, []):
