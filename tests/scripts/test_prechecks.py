@@ -65,9 +65,9 @@ def test_it_says_when_there_were_too_many_commands_to_check(box, checker):
 
 def test_it_checks_an_edit(box, checker):
     checker('echo "${FILE##*/} is generated"', "globs: '*.gen'")
-    assert box.edit("a.gen").refusal.startswith("a.gen is generated")
+    assert reason(box.edit("a.gen")).startswith("a.gen is generated")
     box.session = "2"
-    assert box.bash("echo x > plain; sed -i s/a/b/ b.gen").refusal.startswith("b.gen is generated")
+    assert reason(box.bash("echo x > plain; sed -i s/a/b/ b.gen")).startswith("b.gen is generated")
 
 
 @pytest.mark.parametrize(
