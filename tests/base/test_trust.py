@@ -65,7 +65,8 @@ def test_a_change_holds_the_script_until_it_is_trusted_again(box, changed):
     box.write(path, (path.read_text() if path.exists() else "") + "\n# changed\n")
     answer = box.prompt("zork", session_id="new")
     assert "RAN" not in answer.context and "Body of x." in answer.context
-    assert f"held: .claude/ways/{changed} changed" in answer.notice
+    named = "it" if changed == "x/macro.sh" else f".claude/ways/{changed}"
+    assert f"held: {named} changed" in answer.notice
     box.ways("trust")
     assert runs(box)
 

@@ -56,7 +56,7 @@ def test_aws_reports_the_account_that_the_command_would_reach(bench, variables, 
     ("command", "said"),
     [
         ("export AWS_PROFILE=dev; aws s3 ls", "`222222222222`, region `eu-west-1`, profile `dev`"),
-        ("AWS_CONFIG_FILE=mine aws s3 ls", "account unknown, since the command"),
+        ("AWS_CONFIG_FILE=mine aws s3 ls", "account unknown, since its credentials"),
     ],
 )
 def test_aws_follows_the_variables_that_the_call_sets(box, command, said):

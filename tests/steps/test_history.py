@@ -23,6 +23,7 @@ def test_no_argument_output_or_error_is_stored(macros, box):
     assert "hunter2" in box.ways("macro", "run", "peek", "hunter2", check=False).stderr
     assert "hunter2" in box.prompt(".peek .env").raw["reason"]
     assert [run["success"] for run in box.json("macro", "history")] == [True, False, True]
+    assert "hunter2" in box.prompt("go on").context  # the typed macro's result is kept until here
     assert holding(box, "hunter2") == []
 
 
@@ -41,6 +42,7 @@ def test_an_older_history_keeps_every_run_and_loses_its_text(box, first):
 def test_text_too_long_for_an_answer_goes_with_its_session(macros, box):
     macros.add("say", "params: {text: a}\nsteps: [emit: '{{text}}']")
     box.prompt(".say " + "hunter2" * 2000)
+    box.prompt("go on")
     assert len(holding(box, "hunter2")) == 1
     lifecycle.clear_folders(box.session)
     assert holding(box, "hunter2") == []
