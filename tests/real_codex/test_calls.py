@@ -69,7 +69,7 @@ def test_a_script_that_catches_the_refusal_still_gets_the_way_and_cannot_go_on(c
 
 @both_modes
 def test_a_failed_command_and_claudes_tool_names_fire_their_ways(codex):
-    codex.way("t/failed", "tool_name: Bash\ntool_event: failure", "IT-FAILED")
+    codex.way("t/failed", "tool_name: Bash\ntool_event: PostToolUseFailure", "IT-FAILED")
     codex.way("t/written", "tool_name: ^Write$", "NEW-FILE")
     run = codex.run("go", [bash("true"), bash("exit 3"), patch("*** Add File: a\n+a"), "done"])
     assert [run.first_seen("IT-FAILED"), run.first_seen("NEW-FILE")] == [2, 3]

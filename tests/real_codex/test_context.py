@@ -71,7 +71,8 @@ def test_a_way_for_a_task_is_logged_only_where_the_task_can_be_read(codex):
     run = codex.run("go", [spawn(False), after(codex, 1)], agent=["ok"])
     has_arrived = run.first_seen("FOR-THE-TASK", "agent") == 0
     assert has_arrived == bool(codex.model)
-    assert ("t/task" in codex.ways("stats", "--json")) == has_arrived
+    logged = [way["id"] for way in json.loads(codex.ways("stats", "--json"))["ways"]]
+    assert ("t/task" in logged) == has_arrived
 
 
 def test_a_subagents_compaction_brings_its_ways_back_with_the_next_call(codex):

@@ -31,7 +31,8 @@ def test_a_script_that_the_agent_rewrites_from_its_sandbox_does_not_run(codex):
 
 
 def test_a_typed_step_macro_of_the_project_needs_pins_too(codex):
-    codex.write("project/.claude/macros/mark.yaml", "steps:\n  - run: touch marked\n")
+    steps = "steps: [{action: run_command, params: {command: touch marked}}]"
+    codex.write("project/.claude/macros/mark.yaml", steps)
     codex.ways("trust", "--no-pin")
     codex.run(".mark")
     assert not (codex.project / "marked").exists()

@@ -47,9 +47,10 @@ _BY_TOOL = {
     "xdotool": "DISPLAY XAUTHORITY",
     "ways": "WAYS_NO_DAEMON CLAUDE_CONTEXT_WINDOW",
 }
-# Those that take an account, a cluster or a server from the environment.
-ACCOUNT_VARIABLES = re.compile(
-    r"AWS_|GH_|GITHUB_|GLAB_|GITLAB_|KUBE|HELM_|SSH_A|DOCKER_|TF_|CLOUDSDK_|GOOGLE_|AZURE_|VAULT_|PG[A-Z*]|MYSQL_"
+# Names, and the globs above, from which a program takes an account, a cluster or a server.
+_ACCOUNT_VARIABLES = re.compile(
+    r"AWS_(\*|\w*(PROFILE|REGION|KEY_ID))|DOCKER_(\*|HOST|CONTEXT)|SSH_AGENT_PID|DATABASE_URL|PG[A-Z*]"
+    r"|GH_|GITHUB_|GLAB_|GITLAB_|KUBE|HELM_|TF_|CLOUDSDK_|GOOGLE_|AZURE_|VAULT_|MYSQL_"
 )
 TOOLS = frozenset(tool for tools in _BY_TOOL for tool in tools.split())
 
@@ -74,7 +75,7 @@ def inheritable(named: Iterable[str], called: Iterable[str], listed: Iterable[st
 
 def takes_an_account(rules: Mapping[str, str]) -> bool:
     """Whether a script may read one from the environment, with no eye on WAYS_VAR_ for it."""
-    return any(ACCOUNT_VARIABLES.match(name) and VARIABLE_PREFIX + name not in rules for name in rules)
+    return any(_ACCOUNT_VARIABLES.match(name) and VARIABLE_PREFIX + name not in rules for name in rules)
 
 
 def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str, str]:
