@@ -18,7 +18,8 @@ def measure_codex(rig: Rig) -> None:
         with rollout.open("a") as file:
             file.write(rows)
 
-    append(_row("event_msg", type="task_started", model_context_window=258_400))
+    new_turn = _row("event_msg", type="task_started", model_context_window=258_400)
+    append(new_turn)
     result = _row("response_item", type="custom_tool_call_output", output="x" * 2_000)
     append(result * (_ROLLOUT_BYTES // len(result)))
 
@@ -26,6 +27,8 @@ def measure_codex(rig: Rig) -> None:
         payload = _as_codex(rig.event(kind)) | {"transcript_path": str(rollout), "session_id": "codex"}
         response = f"resp_{rig.rng.getrandbits(40)}"
         append(result + _row("token_usage_record", response_id=response, usage={"input_tokens": 40_000}))
+        if kind == "prompt":
+            append(new_turn)
         if kind == "PostToolUse":
             append(
                 _row("event_msg", type="item_completed", item={"id": payload["tool_use_id"], "exit_code": 0})

@@ -13,9 +13,9 @@ from ways.base.project import Project
 from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
 from ways.hosts.claude import checkup, payload
-from ways.hosts.claude.session_id import current_session
 from ways.hosts.codex import checkup as codex_checkup
 from ways.hosts.codex import wiring as codex_wiring
+from ways.hosts.session_id import current_session
 from ways.session import log
 from ways.session.store import Store
 from ways.transport import starting
@@ -31,9 +31,9 @@ def examine(project: Project) -> Iterator[Diagnosis]:
         yield from claude.installation()
         wants_mod = catalog.config.mod and not client.switched_on("WAYS_NO_DAEMON")
         yield claude.transport(wants_mod, _last_was_relayed(project))
-        hook_argv = claude.hook_argv()
+        hook_argv, install = claude.hook_argv(), "ways install"
     else:
-        hook_argv = codex_checkup.hook_argv()
+        hook_argv, install = codex_checkup.hook_argv(), "ways install --host codex"
     if codex_files:
         yield from codex_checkup.installation(codex_files)
     if _in_sandbox():
@@ -42,7 +42,7 @@ def examine(project: Project) -> Iterator[Diagnosis]:
         yield _timed_call(hook_argv, project)
         yield _daemon()
         yield _database()
-    yield _model(catalog)
+    yield _model(catalog, install)
     yield from _ways(catalog)
     yield from _scripts(catalog)
     yield _errors()
@@ -105,7 +105,7 @@ def _database() -> Diagnosis:
     return Diagnosis("ok", "state", places.pretty(store.path))
 
 
-def _model(catalog: Catalog) -> Diagnosis:
+def _model(catalog: Catalog, install: str) -> Diagnosis:
     if not catalog.config.semantic:
         return Diagnosis("ok", "model", "not needed (semantic: false)")
     from ways.matching.meaning import model
@@ -120,7 +120,7 @@ def _model(catalog: Catalog) -> Diagnosis:
             "fault", "model", message, f"correct model: in {places.pretty(places.personal_config())}"
         )
     return Diagnosis(
-        "fault" if model.locate(None) else "note", "model", message, "run `ways install` while online"
+        "fault" if model.locate(None) else "note", "model", message, f"run `{install}` while online"
     )
 
 

@@ -8,8 +8,8 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project, project_around
 from ways.cli.output import add_json, bar, print_json, say
 from ways.hosts.claude import settings, transcript, window
-from ways.hosts.claude.session_id import current_session
 from ways.hosts.fields import safe_name
+from ways.hosts.session_id import current_session
 from ways.session import lifecycle, log
 from ways.session.gauge import Gauge
 from ways.session.store import Store

@@ -13,8 +13,8 @@ from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
 from ways.base.scope import SCOPES, Scope
 from ways.cli import output
-from ways.hosts.claude.session_id import current_session
 from ways.hosts.fields import safe_name
+from ways.hosts.session_id import current_session
 from ways.steps import api
 
 

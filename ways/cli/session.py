@@ -12,7 +12,7 @@ from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
 from ways.catalog import layers
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
-from ways.hosts.claude.session_id import current_session
+from ways.hosts.session_id import current_session
 from ways.session import lifecycle, log
 from ways.session.store import Store
 

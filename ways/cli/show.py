@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
         else:
             say(text)
         return 0
-    from ways.hosts.claude.session_id import current_session
+    from ways.hosts.session_id import current_session
 
     file = os.path.abspath(args.file) if args.file else ""
     shown = query(

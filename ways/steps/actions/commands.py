@@ -10,7 +10,7 @@ from typing import Any
 
 from ways.base import process, shell, trust
 from ways.base.errors import WaysError
-from ways.hosts.claude.session_id import current_session
+from ways.hosts.session_id import current_session
 from ways.scripts import environment
 from ways.steps import quoting, template, values
 from ways.steps.expression import Pending
