@@ -5,12 +5,14 @@ import itertools
 import json
 import os
 import time
+from functools import partial
 from pathlib import Path
 
 from benchmarks import catalog
 from benchmarks.codex import measure_codex
 from benchmarks.cold import measure_cold
 from benchmarks.commands import measure_commands
+from benchmarks.in_client import measure_in_client
 from benchmarks.large import measure_large
 from benchmarks.monorepo import measure_monorepo
 from benchmarks.prechecks import measure_prechecks
@@ -37,32 +39,24 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.parts) - set(PARTS):
         parser.error(f"no part is called {unknown.pop()}")
-    parts = args.parts or PARTS[:2]
+    measures = {
+        "hooks": partial(hooks, against=args.against),
+        "commands": measure_commands,
+        "prechecks": measure_prechecks,
+        "monorepo": measure_monorepo,
+        "large": measure_large,
+        "cold": measure_cold,
+        "codex": measure_codex,
+        "soak": soak,
+        "client": measure_in_client,
+    }
     print(machine())
     for ways in [args.corpus] if args.corpus else map(int, args.sizes.split(",")):
-        with Rig(ways, args.runs, embedded=parts != ["cold"]) as rig:
-            print(f"\n{len(rig.json('list')):,} ways, the bundled ones included")
-            rig.measure("P", lambda: rig.seconds(BARE))
-            if "hooks" in parts:
-                hooks(rig, args.against)
-            if "commands" in parts:
-                measure_commands(rig)
-            if "prechecks" in parts:
-                measure_prechecks(rig)
-            if "monorepo" in parts:
-                measure_monorepo(rig)
-            if "large" in parts:
-                measure_large(rig)
-            if "cold" in parts:
-                measure_cold(rig)
-            if "codex" in parts:
-                measure_codex(rig)
-            if "soak" in parts:
-                soak(rig)
-            if "client" in parts:
-                from benchmarks.in_client import measure_in_client
-
-                measure_in_client(rig)
+        for part in args.parts or PARTS[:2]:
+            with Rig(ways, args.runs, embedded=part != "cold") as rig:  # a part leaves its files behind
+                print(f"\n{part}: {len(rig.json('list')):,} ways, the bundled ones included")
+                rig.measure("P", partial(rig.seconds, BARE))
+                measures[part](rig)
 
 
 def hooks(rig: Rig, against: str | None) -> None:
