@@ -44,16 +44,16 @@ def test_a_patch_in_a_shell_heredoc_is_an_edit_where_the_shell_went(codex):
 @both_modes
 def test_a_held_call_and_the_rest_of_its_response_wait_and_then_run(codex):
     codex.way("t/hold", "commands: '^touch first'\nhold: true", "READ-FIRST")
-    calls = [bash("touch first"), bash("sleep 0.3; touch second")]
+    calls = [bash("touch first"), patch("*** Add File: second\n+2")]  # a shell call would run side by side
     seen = []
 
     def look(_):
-        seen.append((codex.project / "first").exists())
+        seen.extend(codex.project.glob("[fs]*"))
         return calls
 
-    run = codex.run("go", [bash("touch first"), look, "done"])
+    run = codex.run("go", [calls, look, "done"])
     assert run.first_seen("READ-FIRST") == 1
-    assert seen == [False]
+    assert seen == []
     assert (codex.project / "first").exists() and (codex.project / "second").exists()
 
 
@@ -65,6 +65,15 @@ def test_a_script_that_catches_the_refusal_still_gets_the_way_and_cannot_go_on(c
     assert run.first_seen("READ-FIRST") == 1
     assert not list(codex.project.glob("[fs]*"))
     assert run.first_seen("42x") == 1  # it only looks
+
+
+@both_modes
+def test_a_patch_in_a_heredoc_is_held_once(codex):
+    codex.way("t/hold", "globs: '*.sql'\nhold: true", "READ-FIRST")
+    call = bash("apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: a.sql\n+a\n*** End Patch\nEOF")
+    run = codex.run("go", [call, bash("test -e a.sql || echo $((6 * 7))x"), call, "done"])
+    assert (run.first_seen("READ-FIRST"), run.first_seen("42x")) == (1, 2)
+    assert (codex.project / "a.sql").exists()
 
 
 @both_modes
