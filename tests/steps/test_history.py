@@ -24,6 +24,7 @@ def test_no_argument_output_or_error_is_stored(macros, box):
     assert "hunter2" in box.prompt(".peek .env").raw["reason"]
     assert [run["success"] for run in box.json("macro", "history")] == [True, False, True]
     assert "hunter2" in box.prompt("go on").context  # the typed macro's result is kept until here
+    box.ways("daemon", "stop")  # it deletes that just after answering
     assert holding(box, "hunter2") == []
 
 
@@ -43,6 +44,7 @@ def test_text_too_long_for_an_answer_goes_with_its_session(macros, box):
     macros.add("say", "params: {text: a}\nsteps: [emit: '{{text}}']")
     box.prompt(".say " + "hunter2" * 2000)
     box.prompt("go on")
+    box.ways("daemon", "stop")
     assert len(holding(box, "hunter2")) == 1
     lifecycle.clear_folders(box.session)
     assert holding(box, "hunter2") == []
