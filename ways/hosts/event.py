@@ -87,7 +87,13 @@ class Event:
 
     def as_sent(self, file: FileUse | None = None) -> str:
         """For the standard input of a script that looks at the call, or at one of its files."""
-        return json.dumps(self.host.for_script(self, file), ensure_ascii=False, separators=(",", ":"))
+        sent = self.host.for_script(self, file)
+        return self._payload_text if sent is self.payload else _compact(sent)
+
+    @cached_property
+    def _payload_text(self) -> str:
+        """It may be megabytes, and every script of the call shares it."""
+        return _compact(self.payload)
 
     @property
     def tool_names(self) -> tuple[str, ...]:
@@ -107,3 +113,7 @@ class Reply:
     always_told: tuple[str, ...] = ()  # for the person, each time
     arrived: tuple[str, ...] = ()  # the ids of its ways, for a person who is watching
     watched_words: tuple[str, ...] | None = None  # see ways.engine.afterwards
+
+
+def _compact(payload: dict[str, Any]) -> str:
+    return json.dumps(payload, ensure_ascii=False, separators=(",", ":"))
