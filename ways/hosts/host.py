@@ -35,7 +35,6 @@ class Change(NamedTuple):
 
 
 class Host(Protocol):
-    NAME: str
     CAP: int  # the most text that one answer may hold, as `size` counts it
     PASSES_TASKS: bool  # whether we can read a new agent's task and add to it
     SANDBOX_WRITES_WAYS: bool  # whether a sandboxed command can change the scripts that we run outside it

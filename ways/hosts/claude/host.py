@@ -25,13 +25,12 @@ if TYPE_CHECKING:
     from ways.hosts.recording import Entry, OnRead
 
 __all__ = [
-    "CAP", "HAS_OWN_ENVIRONMENT", "NAME", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
+    "CAP", "HAS_OWN_ENVIRONMENT", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
     "clip", "enabled_plugins", "encode", "for_script", "forked_from", "has_loaded", "last_reply",
     "launch_options", "origin", "parse", "play_back", "preamble", "recordings", "rewound_to",
     "same_response", "size", "transcript_of", "typed_part", "usage", "wait_for_transcript", "window",
 ]  # fmt: skip
 
-NAME = "claude"
 PASSES_TASKS = True
 SANDBOX_WRITES_WAYS = False
 HAS_OWN_ENVIRONMENT = True

@@ -19,13 +19,12 @@ from ways.hosts.fields import safe_name, text
 from ways.hosts.host import Host, Origin
 
 __all__ = [
-    "CAP", "HAS_OWN_ENVIRONMENT", "NAME", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
+    "CAP", "HAS_OWN_ENVIRONMENT", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
     "clip", "enabled_plugins", "encode", "for_script", "forked_from", "has_loaded", "last_reply",
     "launch_options", "origin", "parse", "preamble", "rewound_to", "same_response", "size", "transcript_of",
     "typed_part", "usage", "wait_for_transcript", "window",
 ]  # fmt: skip
 
-NAME = "codex"
 PASSES_TASKS = False  # a task is encrypted, and changing a call would also grant it permission
 SANDBOX_WRITES_WAYS = True  # it keeps only `.git`, `.codex` and `.agents` read-only
 HAS_OWN_ENVIRONMENT = False  # terminals share one server, whose hooks have the first terminal's
