@@ -79,7 +79,7 @@ def _with_notices(reply: Reply, request: Request, event: Event, catalog: Catalog
     found = [str(problem) for problem in catalog.problems[:_LISTED_PROBLEMS]]
     if unlisted := len(catalog.problems) - len(found):
         found.append(f"and {unlisted:,} more; `ways doctor` lists them")
-    found += reply.notices
+    found += [*event.notices, *reply.notices]
     if problem := request.store.take_problem():
         found.append(problem)
     new = notices.untold(request.store, event.session, found)

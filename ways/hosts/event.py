@@ -74,6 +74,7 @@ class Event:
     carries_text: bool = True  # the answer to it can reach the model
     is_relayed: bool = False  # by a mod, which can leave out the event after a call
     retry_of: str = ""  # the token under which that mod has tried it before
+    notices: tuple[str, ...] = ()  # what the person should know about the host itself
 
     # Only a host looks inside these.
     payload: dict[str, Any] = field(default_factory=dict)
