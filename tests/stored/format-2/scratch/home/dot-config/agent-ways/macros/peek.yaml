@@ -1,0 +1,2 @@
+description: Read a file
+steps: [{action: read_file, params: {path: missing}}]

@@ -1,0 +1,2 @@
+description: Say hello
+steps: [emit: hello]

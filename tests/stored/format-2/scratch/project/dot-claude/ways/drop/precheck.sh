@@ -1,0 +1,1 @@
+echo The database has rows.

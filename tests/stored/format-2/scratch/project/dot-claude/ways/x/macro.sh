@@ -1,0 +1,1 @@
+echo RAN-x
