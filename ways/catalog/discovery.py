@@ -1,12 +1,13 @@
 """One root folder to its ways: the layouts, and the one place where an id is made."""
 
 import gc
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.base import files, tree
+from ways.base import files, screen, tree
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Stamp, Watch
 from ways.catalog import deadline, parse
@@ -160,8 +161,7 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
     if not tree.has_suffix(file, ".md"):
         return None
     path = Path(file)
-    prefix = _encodable(prefix)
-    name = _encodable(path.name[: -len(".md")])
+    name = path.name[: -len(".md")]
     is_check = tree.has_suffix(name, ".check")
     if is_check:
         name = name[: -len(".check")]
@@ -169,7 +169,7 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
     folder = prefix.removesuffix("/")
     folder_name = folder.rpartition("/")[2]
     if folder and name.lower() in ("way", folder_name.lower()):
-        way_id = folder
+        way_id = _as_id(folder)
         script_prefixes = ["", f"{name}."]
     elif name.lower() == "core":
         if folder or is_check or layer.name not in _LAYERS_WITH_A_CORE:
@@ -177,7 +177,7 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
         way_id = CORE_ID
         script_prefixes = ["", f"{name}."]
     else:
-        way_id = prefix + name
+        way_id = _as_id(prefix + name)
         script_prefixes = [f"{name}."]
 
     if is_check:
@@ -195,6 +195,7 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
     )
 
 
-def _encodable(name: str) -> str:
-    """A file's name without the bytes that are not UTF-8."""
-    return name.encode(errors="replace").decode()
+def _as_id(name: str) -> str:
+    """An id stands in a title and on the screen, where it must not start another line or title."""
+    text = screen.line(name.encode(errors="replace").decode())
+    return re.sub(r"\[(?=(way|check|finding):)", "(", text)
