@@ -29,7 +29,8 @@ class Author:
         return [(f["severity"], f["line"], f["message"]) for f in self.json("lint", *paths)["findings"]]
 
     def snapshot(self):
-        return {path: path.read_bytes() for path in self.box.root.rglob("*") if path.is_file()}
+        paths = [path for path in self.box.root.rglob("*") if "git-views" not in path.parts]
+        return {path: path.read_bytes() for path in paths if path.is_file()}
 
 
 @pytest.fixture

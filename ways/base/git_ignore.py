@@ -5,11 +5,9 @@ import time
 from functools import lru_cache
 from pathlib import Path
 
-from ways.base import process, worktree
+from ways.base import git, worktree
 from ways.base.watch import UNSETTLED, settled_stamp
 
-_PASSED_ON = ("HOME", "XDG_CONFIG_HOME")
-_PATH = f"{os.defpath}:/usr/local/bin:/opt/homebrew/bin"  # the daemon has no PATH of its own
 _NOT_IGNORED = 1
 _AT_ONCE = 200  # paths on one command line
 _KEPT_SECONDS = 10  # the user's own rules can be anywhere, so they are not watched
@@ -20,7 +18,9 @@ def is_ignored(root: Path, path: Path) -> bool:
     if not worktree.git_folder(str(root)):
         return False
     name = os.fsencode(f"./{os.path.relpath(path, root)}\0")
-    return _git(root, ["check-ignore", "--quiet", "--stdin", "-z"], 5, name).code != _NOT_IGNORED
+    return (
+        git.run(root, "check-ignore", "--quiet", "--stdin", "-z", timeout=5, stdin=name).code != _NOT_IGNORED
+    )
 
 
 def not_ignored(root: Path, paths: list[Path]) -> list[Path]:
@@ -36,7 +36,7 @@ def not_ignored(root: Path, paths: list[Path]) -> list[Path]:
 def _not_ignored(root: Path, paths: list[Path]) -> list[Path]:
     names = {f"./{os.path.relpath(path, root)}": path for path in paths}
     # As arguments, because git goes through its whole index for each path on standard input.
-    said = _git(root, ["-c", "core.quotePath=false", "check-ignore", *names], 60)
+    said = git.run(root, "check-ignore", *names, timeout=60)
     ignored = set(said.stdout.split("\n")) - {""}
     if said.code in (0, _NOT_IGNORED) and ignored <= names.keys():
         return [path for name, path in names.items() if name not in ignored]
@@ -48,15 +48,9 @@ def all_ignored(root: Path) -> frozenset[str]:
     """The absolute paths of ignored files and folders, without what is inside such a folder."""
     if not worktree.git_folder(str(root)):
         return frozenset()
-    listing = _git(root, ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"], 60)
+    options = ("-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    listing = git.run(root, "ls-files", *options, timeout=60)
     return frozenset(str(root / name) for name in listing.stdout.split("\0") if name)
-
-
-def _git(root: Path, words: list[str], timeout: float, stdin: bytes | None = None) -> process.Result:
-    env = {name: os.environ[name] for name in _PASSED_ON if name in os.environ} | {"PATH": _PATH}
-    # fsmonitor is the one setting through which a repository could make these commands run a program.
-    argv = ["git", "-c", "core.fsmonitor=false", *words]
-    return process.run(argv, cwd=root, env=env, timeout=timeout, stdin=stdin, limit=1 << 26)
 
 
 def is_file_ignored(root: Path, path: Path) -> bool:

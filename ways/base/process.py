@@ -31,10 +31,14 @@ def run(
     stdin: bytes | None = None,
     limit: int = 1 << 20,
     cancelled: Callable[[], bool] = lambda: False,
+    guarded: bool = True,
+    exact: bool = False,
 ) -> Result:
     """Run in a new process group, all of which is ended on return.
 
     More than `limit` bytes of stdout ends the run; of stderr, only the last `limit` bytes are kept.
+    A `guarded` group is ended even if we are killed, which takes a second process.
+    `exact` decodes stdout as file names are decoded, so that no byte is lost.
     """
     started = time.monotonic()
     pipe, null = subprocess.PIPE, subprocess.DEVNULL
@@ -53,10 +57,11 @@ def run(
     guard = None
     with child:
         try:
-            guard_argv = ["/bin/sh", "-c", _GUARD, str(child.pid)]
-            guard = subprocess.Popen(
-                guard_argv, cwd="/", env={}, stdin=pipe, stdout=null, stderr=null, start_new_session=True
-            )
+            if guarded:
+                guard_argv = ["/bin/sh", "-c", _GUARD, str(child.pid)]
+                guard = subprocess.Popen(
+                    guard_argv, cwd="/", env={}, stdin=pipe, stdout=null, stderr=null, start_new_session=True
+                )
             out, err, ended = _collect(child, stdin or b"", started + timeout, limit, cancelled)
         finally:
             with suppress(ProcessLookupError, PermissionError):
@@ -65,8 +70,8 @@ def run(
                 with guard:
                     guard.kill()
     code = None if ended else child.returncode
-    stdout, stderr = (data.decode(errors="replace") for data in (out[:limit], err))
-    return Result(code, stdout, stderr, time.monotonic() - started, ended)
+    stdout = os.fsdecode(bytes(out[:limit])) if exact else out[:limit].decode(errors="replace")
+    return Result(code, stdout, err.decode(errors="replace"), time.monotonic() - started, ended)
 
 
 def _collect(

@@ -8,13 +8,12 @@ from pathlib import Path
 from shlex import quote
 from tempfile import TemporaryDirectory
 
-from ways.base import places, process, tree, worktree
+from ways.base import git, places, tree, worktree
 from ways.base.errors import WaysError
 from ways.catalog import pack_source
 from ways.catalog.packs import Pack
 
 TIMEOUT = 300.0  # seconds, for one command
-_OUTPUT_BYTES = 64 << 20
 _SETTINGS = (
     "core.hooksPath=/dev/null",
     "core.fsmonitor=false",
@@ -44,10 +43,8 @@ class Refused(WaysError):
 
 def _run(pack: Pack, folder: Path, *words: str, timeout: float = TIMEOUT) -> str:
     env = {name: value for name, value in os.environ.items() if not _OF_ANOTHER_REPOSITORY.fullmatch(name)}
-    argv = ["git"]
-    for setting in _SETTINGS:
-        argv += ["-c", setting]
-    result = process.run([*argv, *words], cwd=folder, env=env | _FIXED, timeout=timeout, limit=_OUTPUT_BYTES)
+    options = [word for setting in _SETTINGS for word in ("-c", setting)]
+    result = git.run_with_network(folder, *options, *words, env=env | _FIXED, timeout=timeout)
     if result.ended == "unstarted":
         raise WaysError("git could not be started; install it, or put it on your PATH")
     if result.ended == "flood":
