@@ -14,7 +14,7 @@ def test_a_repair_changes_no_other_byte(author, ending):
     path.chmod(0o640)
     assert len(author.json("lint", "--fix")["fixed"]) == 4
     assert path.read_bytes() == saved(
-        b"pattern:   'a1'  # why", b"globs: *.sql", b'requires: ["Bash(git status:*)"]'
+        b"pattern:   'a1'  # why", rb"files: '\.sql$'", b'requires: ["Bash(git status:*)"]'
     )
     assert path.stat().st_mode & 0o777 == 0o640
     again = author.json("lint", "--fix")
@@ -49,8 +49,12 @@ def test_requires_is_extended_in_its_own_style(author, requires):
     [
         "pattern: a1\npatern: b1",
         "keywords: a1\npatern: b1",
-        "paths: '*.md'\nfiles: '*.sql'",
-        "files: ['*.sql', '^db/']",
+        "files: api/gen/*",
+        "files: db/*.sql",
+        "files: src/{a,b}.py",
+        "reads: docs/*",
+        "files: ['*.sql', '!old/**']",
+        "files: ~/notes/**",
         "pattern: a1(?=b)",
         "commands: make\nold: true",
         "pattern: a1\nscopes: subagent",
@@ -65,6 +69,37 @@ def test_what_is_not_certain_is_left_alone(author, frontmatter):
     before = author.snapshot()
     assert author.run("lint", "--fix")[0] == 1
     assert author.snapshot() == before
+
+
+PATHS = """a.sql db/a.sql db/a.sqlite db/old/a.sql x/db/a.sql mydb/a.py a.ts src/a.tsx src/test/a.py
+test_a.py src/test_a.py src/mytest_a.py src/project/a.py"""
+
+
+@pytest.mark.parametrize(
+    "globs",
+    [
+        "*.sql",
+        '"*.{ts,tsx}"',
+        "*.ts, *.sql",
+        "db/**",
+        "db/**/*.sql",
+        "**/test_*.py",
+        "**/project/**",
+        "['*.ts', 'db/*.sql']",
+    ],
+)
+def test_a_repaired_glob_fires_on_the_edits_that_it_meant_and_on_no_read(box, globs):
+    box.way("repaired", f"files: {globs}", layer="project")
+    box.way("meant", f"globs: {globs}", layer="project")
+    assert box.json("author", "lint", "--fix")["fixed"]
+    edits = [sorted(box.edit(path, session_id=f"e{n}").ids) for n, path in enumerate(PATHS.split())]
+    assert set(map(tuple, edits)) == {(), ("meant", "repaired")}
+    assert not any("repaired" in box.read(path).ids for path in PATHS.split())
+
+
+def test_the_advice_for_a_working_glob_keeps_its_key_and_says_what_globs_would_add(author):
+    author.way("files: api/gen/*")
+    assert "write '^api/gen/[^/]*$', or use globs: to fire on both reads and edits" in author.run("lint")[1]
 
 
 def test_two_misspellings_do_not_become_one_key_twice(author):

@@ -17,6 +17,19 @@ _SURELY_FITS = 1000  # characters of a pattern, unless it has counts or Unicode 
 _MAY_BE_LARGE = re.compile(r"\{|\\[pP]")
 # A folder or file of a web framework's route: [id], [...slug], [[lang]], [id=integer].
 _ROUTE_PARAMETER = re.compile(r"(?<!\\)\[\[?(?:\.\.\.)?[A-Za-z_]\w++(?:[-=]\w++)*+\]\]?")
+_PLAIN_PART = r"(?:\*\*|(?:[\w.?-]|\*(?!\*)|\{[\w.,-]++\})++)"
+_PLAIN_GLOB = re.compile(rf"(?!\./)(?:{_PLAIN_PART}/)*+{_PLAIN_PART}")
+_AS_REGEX = {
+    "**/": "([^/]+/)*",
+    "**": ".*",
+    "*": "[^/]*",
+    "?": "[^/]",
+    ".": r"\.",
+    "{": "(",
+    ",": "|",
+    "}": ")",
+}
+_GLOB_SYNTAX = re.compile("|".join(map(re.escape, _AS_REGEX)))
 
 
 def options(max_mem: int = 2 << 20) -> Any:
@@ -171,13 +184,39 @@ def _explain(source: str, error: Exception, on_paths: bool) -> str:
             f"{shown} uses look-around, which linear-time regexes lack; "
             "match the neighbouring text itself, or use \\b for the edge of a word"
         )
-    if re.search(r"^\*|\*\*", source):
-        fix = f"write globs: {shown}" if on_paths else "use .* for any text"
+    if is_glob_only(source):
+        fix = advice_for_glob(source) if on_paths else "use .* for any text"
         return f"{shown} is a glob, not a regex; {fix}"
     reason = error.args[0]
     if isinstance(reason, bytes):
         reason = reason.decode(errors="replace")
     return f"{shown} is not a valid regex ({reason[:80]}); put \\ before punctuation that is meant literally"
+
+
+def is_glob_only(text: str) -> bool:
+    """Whether it has a `*` where no regex can."""
+    return text.startswith("*") or "**" in text
+
+
+def advice_for_glob(text: str) -> str:
+    regex = meant_by(text)
+    instead = f"'{regex}'" if 0 < len(regex) <= 200 else "a regex"
+    return f"write {instead}, or use globs: to fire on both reads and edits"
+
+
+def meant_by(text: str) -> str:
+    """The regex that a person would write for these globs. Empty unless they are plain ones."""
+    globs = split_globs(text)
+    return "|".join(map(_readable_regex, globs)) if all(map(_PLAIN_GLOB.fullmatch, globs)) else ""
+
+
+def _readable_regex(glob: str) -> str:
+    """It is also tried on the absolute path, where it must not hit a folder above the project."""
+    regex = _GLOB_SYNTAX.sub(lambda found: _AS_REGEX[found[0]], glob) + "$"
+    name = regex.removeprefix(_AS_REGEX["**/"])
+    if "/" in glob.removeprefix("**/") or glob.endswith("**"):
+        return f"^{regex}".removesuffix(".*$")
+    return f"(^|/){name}".removeprefix("(^|/)[^/]*")
 
 
 def split_globs(text: str) -> list[str]:

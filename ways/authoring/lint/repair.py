@@ -1,11 +1,13 @@
 """Making repairs. They work on bytes, so line ends, a BOM and every other line stay as they were."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from ways.authoring.lint.finding import Edit
 from ways.base import files
 from ways.catalog import parse
+from ways.catalog.fields import Field
 from ways.catalog.way import Way
 
 
@@ -44,6 +46,14 @@ def renaming(way: Way, key: str, new: str) -> Edit | None:
     number = way.fields[key].line
     line = line_of(way, number)
     return Edit(number, line, re.sub(re.escape(key), new, line, count=1, flags=re.IGNORECASE))
+
+
+def replacing(way: Way, field: Field, old: str, new: str) -> Iterator[Edit]:
+    """For each place where a key's lines have the text `old`, the edit that puts `new` there, in quotes."""
+    for number in range(field.line, max(field.line, field.last_line) + 1):
+        line = line_of(way, number)
+        for found in re.finditer(rf"(['\"]?){re.escape(old)}\1", line):
+            yield Edit(number, line, f"{line[: found.start()]}'{new}'{line[found.end() :]}")
 
 
 def apply(path: Path, edit: Edit) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, error, warning
 from ways.catalog.parse import SPELLINGS
-from ways.catalog.regex import Regex
+from ways.catalog.regex import Regex, advice_for_glob, is_glob_only, meant_by
 from ways.catalog.way import REGEX_KEYS, Way, When
 
 _UNRELATED = (b"ok", b"hi", b"try this", b"why", b"jump", b"bad")
@@ -92,12 +92,26 @@ def is_regex(glob: str) -> bool:
 
 
 def as_globs(way: Way) -> Edit | None:
-    """The edit that turns `files:` into `globs:`, if globs are all that it holds."""
-    if not files_are_globs(way):
+    """The edit that reads `files:` as the globs that it holds."""
+    return as_regex(way, "files")
+
+
+def as_regex(way: Way, key: str) -> Edit | None:
+    """The edit that gives one glob the regex that it meant. A key that fires as it is stays as it is."""
+    field = way.fields.get(key)
+    if key not in ("files", "reads") or key in way.regexes or not field or isinstance(field.value, dict):
         return None
-    edit = repair.renaming(way, "files", "globs")
-    repaired = repair.preview(way, edit) if edit else None
-    return edit if repaired and repaired.globs.rules else None
+    globs = list(filter(_is_glob, field.texts()))
+    if not globs or not all(map(meant_by, globs)):
+        return None
+    glob = min(globs, key=is_glob_only)  # the last invalid one keeps the key off until all are mended
+    wanted = sorted(field.texts())
+    wanted[wanted.index(glob)] = meant_by(glob)
+    for edit in repair.replacing(way, field, glob, meant_by(glob)):
+        repaired = repair.preview(way, edit)
+        if repaired and key in repaired.fields and sorted(repaired.fields[key].texts()) == sorted(wanted):
+            return edit
+    return None
 
 
 def files_are_globs(way: Way) -> bool:
@@ -114,7 +128,7 @@ def _is_glob(text: str) -> bool:
 def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
     at, shown = line(way, key), f'"{regex.source[:80]}"'
     if key in ("files", "reads") and _is_glob(regex.source):
-        yield error(way.path, at, f"{key}: {shown} is a glob, not a regex; write globs: {shown}")
+        yield error(way.path, at, f"{key}: {shown} is a glob, not a regex; {advice_for_glob(regex.source)}")
     elif matches_everything(regex):
         if not re.fullmatch(r"\^?\.[*+]?\$?", regex.source):
             message = f"{key}: {shown} matches everything; look for a stray | or a part that may be empty"
