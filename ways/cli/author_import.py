@@ -67,7 +67,7 @@ def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> 
     folder = Path(os.path.commonpath([outcome.source.parent for outcome in outcomes]))
     is_elsewhere = not folder.is_relative_to(Path.cwd()) and len(folder.parts) > 1
     if is_elsewhere:
-        output.say(f"In {places.pretty(folder)}:\n")
+        output.say(f"In {places.pretty(folder)}:", "")
     rows, notes = [], []
     totals: Counter[str] = Counter()
     for outcome in outcomes:
@@ -81,7 +81,7 @@ def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> 
         notes += [(f"  {name}:", note) for note in outcome.notes]
     output.table(rows, header=("Rule", "Result", "Way", "Fires on"))
     if notes:
-        output.say(output.paint("\nNo equivalent, or not imported:", "bold"))
+        output.say("", output.paint("No equivalent, or not imported:", "bold"))
         output.table(notes)
     output.say()
     for warning in warnings:
@@ -102,10 +102,10 @@ def _next_step(sections: list[ImportResult], args: argparse.Namespace) -> None:
         return
     saves = sum(section.saves for section in copied)
     if args.dry_run:
-        output.say(f"\nMoving these sections out of {name} would save {saves:,} always-loaded characters.")
+        output.say("", f"Moving these sections out of {name} would save {saves:,} always-loaded characters.")
         return
     output.say(
-        f"\nThese lines of {name} are now in ways. Delete them to save {saves:,} always-loaded characters;"
+        "", f"These lines of {name} are now in ways. Delete them to save {saves:,} always-loaded characters;"
     )
     output.say("until then Claude reads them twice. Other tools that read the file will no longer see them.")
     last_first = sorted(copied, key=lambda copy: copy.lines or (), reverse=True)  # so that the numbers hold
@@ -116,10 +116,12 @@ def _offer(offered: list[ImportResult], name: str, is_personal: bool) -> None:
     saves = sum(section.saves for section in offered)
     sections = output.count(len(offered), "section")
     if saves:
-        output.say(f"\nMoving {sections} of {name} into ways could save {saves:,} always-loaded characters.")
+        output.say(
+            "", f"Moving {sections} of {name} into ways could save {saves:,} always-loaded characters."
+        )
         output.say("Leave those that Claude needs in every session. To copy the others:")
     else:
-        output.say(f"\nClaude Code does not load {name}, so nothing is saved. To include {sections} of it:")
+        output.say("", f"Claude Code does not load {name}, so nothing is saved. To include {sections} of it:")
     command = "ways author import --personal" if is_personal else "ways author import"
     first = f"{name}#{offered[0].part}"
     output.table([(f"  {command} {_typed(first)}", "one"), (f"  {command} {_typed(name)}", "all")])

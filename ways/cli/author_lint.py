@@ -69,8 +69,7 @@ def _print(report: LintReport) -> None:
 
 
 def _print_finding(found: Finding, label: str) -> None:
-    line = f"{shown(found.path)}:{found.line}: {output.paint(label, _COLOURS[label])}: {found.message}"
-    output.say(line.replace("\n", "\\n"))
+    output.say(f"{shown(found.path)}:{found.line}: {output.paint(label, _COLOURS[label])}: {found.message}")
 
 
 def _summary(report: LintReport) -> str:

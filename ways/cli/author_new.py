@@ -60,6 +60,6 @@ def run(args: argparse.Namespace) -> int:
         steps.append((f"ways match {quote(f'help with {made.topic}')}", "see it fire"))
     for key in given:
         steps.append((f"ways match {_TRIED_WITH[key]} --way {made.id}", "see whether it fires, and why"))
-    output.say("\nNext:")
+    output.say("", "Next:")
     output.table((f"  {command}", output.paint(why, "dim")) for command, why in steps)
     return 0

@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
         )
     else:
         _print(result)
-        output.say(f"\n{notice}")
+        output.say("", notice)
     return int(args.check and bool(result.gaps or result.problems))
 
 
@@ -102,7 +102,7 @@ def _print(result: Audit) -> None:
     rows = [(need.way.id, need.way.layer, need.requires, _status(need), _why(need)) for need in needs]
     output.table(rows, header=("Way", "Layer", "Requires", "Status", "Because"))
     output.say(
-        f"\n{output.count(len(result.needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}."
+        "", f"{output.count(len(result.needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}."
     )
     _print_advice(result)
 
@@ -120,6 +120,6 @@ def _print_advice(result: Audit) -> None:
         asked = ", ".join(result.from_strangers)
         output.say(f"Only this project, which is not trusted, asks for {asked}; read its ways first.")
     if result.to_allow:
-        output.say("\nTo let Claude use these without asking, add them to permissions.allow in")
-        output.say(f".claude/settings.local.json, or in {places.pretty(places.claude())}/settings.json:\n")
-        output.say(",\n".join(f"  {json.dumps(rule, ensure_ascii=False)}" for rule in result.to_allow))
+        output.say("", "To let Claude use these without asking, add them to permissions.allow in")
+        output.say(f".claude/settings.local.json, or in {places.pretty(places.claude())}/settings.json:", "")
+        output.say_text(",\n".join(f"  {json.dumps(rule, ensure_ascii=False)}" for rule in result.to_allow))

@@ -12,6 +12,7 @@ from importlib import import_module
 from itertools import takewhile
 from typing import Any
 
+from ways.base import screen
 from ways.base.errors import WaysError, message_for
 from ways.cli.parser import Formatter, Parser
 
@@ -127,7 +128,7 @@ def _print_failure(message: str, argv: list[str], args: argparse.Namespace) -> N
 
         macro.print_failure(message, args, "--dry-run" in options)
     else:
-        print(f"ways: {message}", file=sys.stderr)
+        print(f"ways: {screen.line(message)}", file=sys.stderr)
 
 
 def main(argv: list[str]) -> None:

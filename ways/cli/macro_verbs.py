@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-from ways.base import places
+from ways.base import places, screen
 from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
 from ways.base.scope import SCOPES, Scope
@@ -79,8 +79,8 @@ def run(args: argparse.Namespace) -> int:
         return 1 if error else 0
     text = "\n\n".join(filter(None, [*report.messages, report.text]))
     if text and sys.stdout.isatty():
-        output.say(text.removesuffix("\n"))
-    elif text:
+        output.say_text(text.removesuffix("\n"))
+    elif text:  # a program that reads the result gets it exactly
         print(text.removesuffix("\n"))
     output.warn(report.notes)
     if error:
@@ -175,7 +175,7 @@ def from_way(args: argparse.Namespace) -> int:
     folder, file, *inherited = args.words
     report = api.run_for_way(project_around(Path(folder)), Path(file), inherited)
     if error := report.envelope["error"]:
-        print(" ".join(error.split()), file=sys.stderr)
+        print(screen.line(" ".join(error.split())), file=sys.stderr)
         return 1
     if report.text:
         print(report.text.removesuffix("\n"))

@@ -7,10 +7,12 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 
+from ways.base import screen
+
 _STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "cyan": 36}
 _NARROWEST = 10
-_PAINT = re.compile(r"\x1b\[\d+m")
-_CONTROL = re.compile(r"(\x1b\[(?:[012]|3[1236])m)|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_ESCAPE = os.urandom(8).hex()  # starts a colour until it is printed, so that no name can pass for one
+_PAINT = re.compile(rf"{_ESCAPE}\d+m")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -24,16 +26,17 @@ def print_json(value: object) -> None:
 def paint(text: str, style: str) -> str:
     if not text or os.environ.get("NO_COLOR") or not sys.stdout.isatty():
         return text
-    return f"\x1b[{_STYLES[style]}m{text}\x1b[0m"
+    return f"{_ESCAPE}{_STYLES[style]}m{text}{_ESCAPE}0m"
 
 
-def _harmless(text: str) -> str:
-    """Text may come from a stranger's files, and must not drive the terminal."""
-    return _CONTROL.sub(lambda found: found[1] or "?", text)
+def say(*lines: str) -> None:
+    """Each stays one line, whatever names it quotes."""
+    print("\n".join(map(screen.line, lines)).replace(_ESCAPE, "\x1b["))
 
 
-def say(text: str = "") -> None:
-    print(_harmless(text))
+def say_text(text: str) -> None:
+    """Text with line breaks of its own, such as a way's body."""
+    print(screen.lines(text))
 
 
 def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), elastic: int | None = None) -> None:
@@ -42,7 +45,7 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), elastic: in
     The `elastic` column, which must hold no colour, is cut short where a line would not fit the terminal.
     """
     lines = [[paint(title, "bold") for title in header]] if header else []
-    lines += [[cell.replace("\n", " ") for cell in row] for row in rows]
+    lines += [[screen.line(cell.replace("\n", " ")) for cell in row] for row in rows]
     lengths = [[len(_PAINT.sub("", cell)) for cell in line] for line in lines]
     widths = [max(column) for column in zip(*lengths, strict=True)]
     if elastic is not None:
@@ -70,7 +73,7 @@ def count(number: int, noun: str) -> str:
 def warn(messages: Iterable[str]) -> None:
     sys.stdout.flush()
     for message in messages:
-        print(f"ways: {_harmless(message)}", file=sys.stderr)
+        print(f"ways: {screen.line(message)}", file=sys.stderr)
 
 
 def bar(share: float, width: int = 20) -> str:

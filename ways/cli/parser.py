@@ -3,6 +3,7 @@
 import argparse
 from typing import Any, NoReturn
 
+from ways.base import screen
 from ways.base.errors import WaysError
 
 
@@ -18,7 +19,7 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         if self.raises:
             raise WaysError(f"{message}; see `{self.prog} --help`")
-        super().error(message)
+        super().error(screen.line(message))
 
     def _check_value(self, action: argparse.Action, value: Any) -> None:
         """argparse suggests a choice itself only from Python 3.14 on."""

@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         _print(session, rows)
         shown = [row for row in rows if row["action"] in ("shown", "held")]
-        say(f"\n{count(len(shown), 'showing')}, {count(sum(row['chars'] for row in shown), 'character')}")
+        say("", f"{count(len(shown), 'showing')}, {count(sum(row['chars'] for row in shown), 'character')}")
         budget = _budget(store, session)
         share = bar(min(1, budget["spent"] / max(budget["limit"], 1)), 10)
         say(f"Budget {share} {budget['spent']:,} of {budget['limit']:,} characters in the present context")
@@ -71,7 +71,7 @@ def _budget(store: Store, session: str) -> dict[str, int]:
 
 def _print(session: str, rows: list[dict[str, Any]]) -> None:
     project = places.pretty(Path(rows[-1]["project"])) if rows else ""
-    say(f"{paint('Session', 'bold')} {session}  {paint(project, 'dim')}\n")
+    say(f"{paint('Session', 'bold')} {session}  {paint(project, 'dim')}", "")
     table(map(_row, rows), _HEADER, elastic=_HEADER.index("WHY"))
 
 

@@ -8,7 +8,7 @@ import os
 from typing import Any
 
 from ways.base.errors import WaysError
-from ways.cli.output import add_json, paint, print_json, say, table, warn
+from ways.cli.output import add_json, paint, print_json, say, say_text, table, warn
 from ways.transport.asking import query
 
 EXAMPLE = "ways show core\nways show way softwaredev/delivery/commits --env"
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             print_json(text)
         else:
-            say(text)
+            say_text(text)
         return 0
     from ways.hosts.session_id import current_session
 
@@ -43,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         print_json(shown)
         return 0
-    say(shown["text"])
+    say_text(shown["text"])
     if args.env:
         _print_run(shown)
     warn(shown["notices"])
@@ -66,5 +66,6 @@ def _print_run(shown: dict[str, Any]) -> None:
         say(f"The macro did not run: {shown['macro']}." if shown["macro"] else "This way has no macro.")
         return
     table(shown["env"].items(), ("VARIABLE", "WHY"))
-    say(f"\n{paint('result', 'bold')}  {shown['macro']}, in {shown['seconds'] * 1000:.0f} ms")
-    say(f"{paint('stderr', 'bold')}  {shown['stderr'].strip() or '(empty)'}")
+    say("", f"{paint('result', 'bold')}  {shown['macro']}, in {shown['seconds'] * 1000:.0f} ms")
+    first, *rest = shown["stderr"].strip().splitlines() or ["(empty)"]
+    say(f"{paint('stderr', 'bold')}  {first}", *(f"{'':8}{line}" for line in rest))

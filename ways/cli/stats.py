@@ -1,7 +1,7 @@
 """Show what each way has cost, which never fire, and which fire in almost every session."""
 
 import argparse
-from textwrap import fill
+from textwrap import wrap
 from typing import Any
 
 from ways.base.project import current_project
@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     if not sessions:
         say("No session has been seen yet.")
         return 0
-    say(f"{count(sessions, 'session')}, {count(sum(row['chars'] for row in rows), 'character')}\n")
+    say(f"{count(sessions, 'session')}, {count(sum(row['chars'] for row in rows), 'character')}", "")
     if rows:
         _print_costs(rows)
     _print_ids("In almost every session (narrow them, or move them to CLAUDE.md)", always)
@@ -66,5 +66,5 @@ def _print_costs(rows: list[dict[str, Any]]) -> None:
 
 def _print_ids(title: str, ids: list[str]) -> None:
     if ids:
-        listed = fill(", ".join(ids), 100, break_on_hyphens=False, break_long_words=False)
-        say(f"\n{paint(title, 'bold')}\n{listed}")
+        listed = wrap(", ".join(ids), 100, break_on_hyphens=False, break_long_words=False)
+        say("", paint(title, "bold"), *listed)

@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from ways.base import screen
 from ways.hosts.event import Event, Reply
 
 # In UTF-16 units. Past it Claude Code gives the model only a path and a preview. Codex is held to the same,
@@ -21,9 +22,9 @@ def clip(text: str, room: int) -> str:
 def of(event: Event | None, reply: Reply, is_watched: bool) -> dict[str, Any]:
     """`is_watched`: a person has the session in front of them, and not a program."""
     answer: dict[str, Any] = {}
-    lines = list(reply.notices)
+    lines = [_for_screen(notice, notice in reply.always_told) for notice in reply.notices]
     if reply.arrived and is_watched:
-        lines.insert(0, ", ".join(reply.arrived))
+        lines.insert(0, screen.line(", ".join(reply.arrived)))
     if lines:
         answer["systemMessage"] = clip("\n".join(f"ways: {line}" for line in lines), CAP)
     if not event:
@@ -31,10 +32,15 @@ def of(event: Event | None, reply: Reply, is_watched: bool) -> dict[str, Any]:
     if reply.context:
         specific(answer, event)["additionalContext"] = clip(reply.context, CAP)
     if reply.refusal and event.kind == "prompt":
-        answer |= {"decision": "block", "reason": reply.refusal}
+        answer |= {"decision": "block", "reason": screen.lines(reply.refusal)}  # a step macro's output
     elif reply.refusal:
-        specific(answer, event).update(permissionDecision="deny", permissionDecisionReason=reply.refusal)
+        reason = screen.line(reply.refusal)
+        specific(answer, event).update(permissionDecision="deny", permissionDecisionReason=reason)
     return answer
+
+
+def _for_screen(notice: str, has_lines: bool) -> str:
+    return screen.lines(notice) if has_lines else screen.line(notice)
 
 
 def specific(answer: dict[str, Any], event: Event) -> dict[str, Any]:

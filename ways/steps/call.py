@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ways.base import screen
 from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, parameters, values
 from ways.steps.allowed import Caller
@@ -144,4 +145,4 @@ def _plan(run: Run) -> str:
                     lines.append(f"     {key}: {text[:500]}")
     if any(entry.macro.dangerous for entry in run.program.entries):
         lines.append("It is marked dangerous, so a real run needs --yes.")
-    return "\n".join(lines)
+    return "\n".join(map(screen.line, lines))

@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ways.base import files, places
+from ways.base import files, places, screen
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
 from ways.hosts.claude import builtin_commands, menu
@@ -64,10 +64,15 @@ def answer(prompt: str, project: Project, caller: Caller) -> dict[str, Any]:
                 f"a macro's arguments are limited to {MAX_BYTES:,} bytes; pass a file's path instead"
             )
         if not typed.name:
-            return {"block": True, "notice": _manage(typed.rest.split(), library, caller)}
+            return {"block": True, "notice": _lines(*_manage(typed.rest.split(), library, caller))}
         return _run(typed, library, caller)
     except Exception as error:
-        return {"block": True, "notice": message_for(error)}
+        return {"block": True, "notice": _lines(message_for(error))}
+
+
+def _lines(*messages: str) -> str:
+    """The hook keeps the line breaks of what a macro says, so none may come from a name."""
+    return "\n".join(map(screen.line, messages))
 
 
 def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
@@ -78,15 +83,15 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
     if not typed.explicit and typed.name in builtin_commands.NAMES:
         return {"notice": f"{typed.name} is a built-in command; call the macro as `.macro {typed.name}`."}
     if not typed.explicit and entry.is_ignored:
-        return {"notice": library.refusal(entry)}  # a stranger's macro must not be able to swallow prompts
+        return {"notice": _lines(library.refusal(entry))}  # a stranger's macro must not swallow prompts
     words, pairs, flags = arguments(typed.rest, entry.macro)
     request = call.Invocation(
         "prompt", caller, words, parameters.named(pairs), "--dry-run" in flags, "--yes" in flags
     )
     report = call.call(library, entry, request)
-    error, notes = report.envelope["error"], "\n".join(report.notes)
+    error, notes = report.envelope["error"], _lines(*report.notes)
     if error or request.dry or entry.macro.isolated:
-        outcome = [report.text, notes, error and f"{typed.name} failed: {error}"]
+        outcome = [report.text, notes, error and _lines(f"{typed.name} failed: {error}")]
         notice = "\n".join(filter(None, outcome)) or f"{typed.name} is done."
         notice = _fitted(notice, "The whole text is in", caller.session)
         return {"block": True, "notice": notice, "ran": not request.dry}
@@ -155,12 +160,12 @@ def _next_takes_the_rest(macro: Macro, words: list[str], pairs: list[str]) -> bo
     return bool(unfilled) and unfilled[0].rest and unfilled[0].type != "array"
 
 
-def _manage(words: list[str], library: Library, caller: Caller) -> str:
+def _manage(words: list[str], library: Library, caller: Caller) -> list[str]:
     for_session = "--session" in words
     verb, *names = [word for word in words if word != "--session"] or ["list"]
     if verb == "list":
         rows = listing.rows(library, allowed.deciding(library, caller))
-        return "\n".join("{}  [{}, {}, {}]  {}".format(*row.cells()) for row in rows)
+        return ["{}  [{}, {}, {}]  {}".format(*row.cells()).strip().replace("\n", " ") for row in rows]
     if verb == "set" and names:
         chosen = None if names == ["null"] else allowed.split(",".join(names).strip("[]"))
         allowed.set_list(library, caller, chosen, for_session)
@@ -172,4 +177,4 @@ def _manage(words: list[str], library: Library, caller: Caller) -> str:
             f"usage: .macro enable|disable NAME, or .set {allowed.KEY} A,B (or null); add --session"
         )
     stubs.sync(library.project)
-    return said
+    return [said]

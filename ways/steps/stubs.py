@@ -10,7 +10,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from ways.base import files, places, trust
+from ways.base import files, places, screen, trust
 from ways.base.project import Project
 from ways.hosts.claude import builtin_commands, menu
 from ways.steps import allowed
@@ -61,7 +61,8 @@ def _stubs(entries: list[Definition]) -> Stubs:
     for entry in entries:
         macro = entry.macro
         if macro.name not in builtin_commands.NAMES and re.fullmatch(NAME, macro.name):
-            stubs.setdefault(macro.name, menu.stub_text(macro.name, macro.description, macro.hint))
+            about, hint = screen.lines(macro.description), screen.line(macro.hint)
+            stubs.setdefault(macro.name, menu.stub_text(macro.name, about, hint))
     return stubs
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from ways.base import screen
 from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import disk
@@ -40,7 +41,7 @@ def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
         size += len(data)
         if size > MAX_ATTACHED:
             raise WaysError(f"{path} holds more than {MAX_ATTACHED >> 20} MB of text; name fewer files")
-        sections[name] = f"--- {name} ---\n{data.decode('utf-8-sig', 'replace')}"
+        sections[name] = f"--- {screen.line(name)} ---\n{data.decode('utf-8-sig', 'replace')}"
     if not sections:
         raise WaysError(f"there is no text file at {path}")
     return StepResult({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
