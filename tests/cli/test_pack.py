@@ -336,13 +336,18 @@ def test_sync_fails_on_a_record_that_it_cannot_read(box, text):
 
 
 @pytest.mark.parametrize("add", [(), ("--personal",)])
-def test_a_packs_way_includes_the_projects_files_and_no_others(box, team, add):
+def test_a_packs_way_includes_the_projects_files_and_others_only_once_pinned(box, team, add):
     box.write("NOTES.md", "Our notes.\n")
     box.write(box.root / "private.md", "Private.\n")
     inside = way("deploy\ninclude: NOTES.md", "In.")
     outside = way("deploy\ninclude: ../private.md", "Out.")
     publish(box, {"ways/inside.md": inside, "ways/outside.md": outside})
     box.ways("pack", "add", team, *add)
-    box.ways("trust")
     context = box.prompt("deploy").context
     assert "Our notes." in context and "Private." not in context
+    assert f"outside.md: {box.root}/private.md" in box.ways("trust", "--no-pin").stdout
+    assert "Private." in box.prompt("deploy").context
+    box.write(box.root / "other.md", "Other.\n")
+    (box.root / "private.md").unlink()
+    (box.root / "private.md").symlink_to("other.md")
+    assert "Other." not in box.prompt("deploy").context

@@ -117,6 +117,7 @@ def test_what_is_not_a_text_file_is_refused(box, name, cause):
     box.write("binary", b"x" * 200 + bytes(range(256)))
     box.write("huge", "word " * 200_000)
     including(box, name, body="Own text.")
+    box.ways("trust")
     answer = box.prompt("zork")
     assert answer.context == "[way: x]\nOwn text." and cause in answer.notice
 
@@ -200,3 +201,41 @@ def test_outside_a_repository_an_untrusted_way_reaches_no_hidden_file(box):
     including(box, ".env")
     answer = box.prompt("zork")
     assert "secret" not in answer.text and "hidden file" in answer.notice
+
+
+def many(box, count, size, keys="commands: ^ls"):
+    for number in range(count):
+        box.write(f"docs/{number:03}.md", f"## Short\ntext-{number:03}\n## Rest\n{'x' * size}")
+        box.way(f"w{number:03}", f"{keys}\ninclude: docs/{number:03}.md#Short", "", layer="project")
+
+
+def test_a_way_whose_files_are_too_large_together_is_refused(box):
+    for name in "abc":
+        box.write(f"{name}.md", name * 400_000)
+    including(box, "[a.md, b.md, c.md]", body="Own text.")
+    answer = box.prompt("zork")
+    assert answer.context == "[way: x]\nOwn text." and "1,000,000 bytes for one way" in answer.notice
+    assert "for one way" in box.ways("author", "lint", check=False).stdout
+
+
+@pytest.mark.parametrize(("count", "size", "first"), [(30, 100_000, 19), (210, 1, 200)])
+def test_ways_past_an_events_limit_come_at_their_next_trigger_and_none_comes_twice(box, count, size, first):
+    many(box, count, size)
+    one, two = box.bash("ls"), box.bash("ls")
+    assert len(one.ids) == first and "some were not read" in one.notice
+    assert one.ids + two.ids == [f"w{number:03}" for number in range(count)]
+    assert box.bash("ls").raw == {}
+    box.ways("author", "lint")
+
+
+def test_the_limit_does_not_let_a_held_call_through(box):
+    many(box, 21, 100_000, "commands: ^make\nhold: true")
+    answer = box.bash("make")
+    assert answer.refusal and "Read docs/020.md#Short before you go on" in answer.context
+
+
+def test_a_way_for_the_end_of_the_turn_is_not_read_before_then(box):
+    including(box, "later.md", "at: stop")
+    assert box.prompt("zork").raw == {}
+    box.write("later.md", "In time.")
+    assert "In time." in json.dumps(box.send("Stop").raw)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from ways.base import pins, places
@@ -27,8 +28,10 @@ def comparison(pack: Layer, project: Path | None) -> pins.Comparison:
     return pins.Comparison(_entry(pack), _shelf(project) / pack.pack_source)
 
 
-def save(pack: Layer, project: Path | None) -> None:
-    pins.save(_entry(pack), _shelf(project) / pack.pack_source)
+def save(pack: Layer, project: Path | None, reached: Iterable[pins.Place]) -> None:
+    """A personal pack keeps the places that it was given in other projects."""
+    earlier = None if project else comparison(pack, project).places
+    pins.save(_entry(pack), _shelf(project) / pack.pack_source, {*reached, *(earlier or ())})
 
 
 def forget(*projects: Path | None) -> None:

@@ -1,16 +1,19 @@
-"""Digests of a project's way and macro folders, as they were when the person trusted them."""
+"""What the person trusted: digests of a project's way and macro folders, and the places that they lead to."""
 
 import hashlib
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
+from typing import TypeAlias
 
 from ways.base import files, frontmatter, macro_files, places, tree
 from ways.base.errors import WaysError
+
+Place: TypeAlias = tuple[str, str]  # a way or a link, and the private file or folder that it may reach
 
 FORMAT = 2
 MAX_FILES = 50_000
@@ -46,8 +49,9 @@ def projects() -> Iterator[Path]:
             yield Path(json.loads(path.read_bytes())["project"])
 
 
-def save(project: Path, pinned_as: Path | None = None) -> None:
-    _write(project, {name: digest(project / name) for name in contents(project)}, pinned_as or project)
+def save(project: Path, pinned_as: Path | None = None, reached: Iterable[Place] = ()) -> None:
+    digests = {name: digest(project / name) for name in contents(project)}
+    _write(project, digests, pinned_as or project, sorted(set(reached)))
 
 
 def upgrade(project: Path) -> None:
@@ -55,10 +59,10 @@ def upgrade(project: Path) -> None:
     with suppress(*_DAMAGED):
         record = json.loads(_pin_file(project).read_bytes())
         if record["format"] < FORMAT:
-            _write(project, dict(record["files"]), project)
+            _write(project, dict(record["files"]), project, None)
 
 
-def _write(project: Path, digests: dict[str, str], pinned_as: Path) -> None:
+def _write(project: Path, digests: dict[str, str], pinned_as: Path, reached: list[Place] | None) -> None:
     frontmatter_digests = {}
     for name, pinned in digests.items():
         is_as_pinned = _is_markdown(name) and pinned == digest(project / name)
@@ -69,6 +73,7 @@ def _write(project: Path, digests: dict[str, str], pinned_as: Path) -> None:
         "project": os.path.realpath(pinned_as),
         "files": digests,
         "frontmatter": frontmatter_digests,
+        "places": reached,
     }
     files.write(_pin_file(pinned_as), json.dumps(record, indent=1), 0o600)
 
@@ -125,6 +130,24 @@ class Comparison:
     def _record(self) -> dict[str, dict[str, str]]:
         record = json.loads(_pin_file(self._pinned_as).read_bytes())
         return {"files": dict(record["files"]), "frontmatter": dict(record.get("frontmatter", {}))}
+
+    @cached_property
+    def places(self) -> set[Place] | None:
+        """None if the pins are older than the record of places, or cannot be read."""
+        with suppress(*_DAMAGED):
+            record = json.loads(_pin_file(self._pinned_as).read_bytes())
+            return {(asker, place) for asker, place in record["places"]}
+        return None
+
+    def has_place(self, place: Place, path: Path) -> bool:
+        """Pins with no places still know a linked way file, at `path`, by its frontmatter."""
+        if self.places is not None:
+            return place in self.places
+        name = os.path.relpath(path, self._project)
+        with suppress(*_DAMAGED):
+            is_that_link = Path(name).is_relative_to(place[0])
+            return is_that_link and name in self._record["files"] and not self._frontmatter_differs(name)
+        return False
 
     @cached_property
     def _found(self) -> tuple[set[str], list[str]]:

@@ -1,7 +1,10 @@
-"""The one gate before any execution of a project's file. Nothing inside a project can open it."""
+"""The one gate before any execution of a project's file, and whom the person has trusted with private files.
+
+Nothing inside a project can open it.
+"""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from shlex import quote
@@ -35,6 +38,43 @@ class Voucher(NamedTuple):
     pinned_as: Path  # the folder whose pins its files are held to
 
 
+class Consent(NamedTuple):
+    """Which private files a layer's ways may send."""
+
+    fix: str  # for any other
+    pinned: pins.Comparison | None = None
+    to_any: bool = False
+
+    def covers(self, place: pins.Place, path: Path) -> bool:
+        return self.pinned.has_place(place, path) if self.pinned else self.to_any
+
+
+def consent(layer: Layer, needs_pins: bool) -> Consent:
+    """By the rules for the layer's scripts."""
+    if layer.pack:
+        return Consent(f"run `{command_for(layer)}`", pack_comparison(layer))
+    folder, top = layer.folder, layer.top
+    if folder is None or top is None:
+        return Consent("move the way to your own ways")
+    vouched = _voucher(top, layer.under)
+    fix = f"run `ways trust {quote(str(_to_trust(folder, top, vouched)))}`"
+    if not vouched:
+        return Consent(fix)
+    if pins.is_pinned(vouched.pinned_as):
+        return Consent(fix, pins.Comparison(folder, vouched.pinned_as))
+    return Consent(fix, to_any=not trust_list.is_marked(vouched.listed) and not _must_pin(needs_pins))
+
+
+def _to_trust(folder: Path, top: Path, vouched: Voucher | None) -> Path:
+    """What to give `ways trust` for a folder's new files."""
+    by_name = vouched.listed == vouched.pinned_as if vouched else _voucher(top, "")
+    return folder if by_name else top
+
+
+def _must_pin(needs_pins: bool) -> bool:
+    return needs_pins or SANDBOX_WRITES in os.environ
+
+
 def refusal(
     script: Path, layer: Layer, compared: pins.Comparison | None = None, needs_pins: bool = False
 ) -> Refusal | None:
@@ -54,11 +94,11 @@ def refusal(
         )
     name = os.path.relpath(script, top)
     vouched = _voucher(top, layer.under)
+    fix = f"read it, then run `ways trust {quote(str(_to_trust(folder, top, vouched)))}`"
     if not vouched:
-        return _unvouched(name, folder, top)
-    fix = _trust_again(folder if vouched.listed == vouched.pinned_as else top)
+        return _unvouched(name, top, fix)
     if not pins.is_pinned(vouched.pinned_as):
-        return _unpinned(name, vouched, fix, needs_pins or SANDBOX_WRITES in os.environ)
+        return _unpinned(name, vouched, fix, _must_pin(needs_pins))
     compared = compared or pins.Comparison(folder, vouched.pinned_as)
     changed = compared.changed_for(script)
     if changed:
@@ -114,19 +154,15 @@ def command_for(pack: Layer) -> str:
     return f"ways trust {quote(str(pack.top))}" if pack.top else "ways trust --personal"
 
 
-def _unvouched(name: str, folder: Path, top: Path) -> Refusal:
+def _unvouched(name: str, top: Path, fix: str) -> Refusal:
     if _voucher(top, ""):
         note = "Note: Project-local macro skipped (its folder was not trusted with the project)"
         cause = f"{name} is held: its folder is new since you trusted this project, or git ignores it"
-        return Refusal("held", note, cause, _trust_again(folder))
+        return Refusal("held", note, cause, fix)
     listing = places.pretty(places.trust_list())
     note = f"Note: Project-local macro skipped (add {top} to {listing} to enable)"
     cause = f"{name} was not run, because this project is not trusted"
-    return Refusal("untrusted", note, cause, _trust_again(top))
-
-
-def _trust_again(folder: Path) -> str:
-    return f"read it, then run `ways trust {quote(str(folder))}`"
+    return Refusal("untrusted", note, cause, fix)
 
 
 def _voucher(top: Path, under: str) -> Voucher | None:
@@ -198,15 +234,15 @@ def covered_by(project: Path) -> list[Path]:
     return [project] if is_nested else [project, *every_nested(project)]
 
 
-def grant(project: Path, pin: bool, covered: list[Path] | None = None) -> None:
-    """`covered` are the folders that the person was shown."""
+def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[pins.Place]] | None = None) -> None:
+    """`covered` has the folders that the person was shown, each with the private places that it reaches."""
     real = os.path.realpath(project)
     if "\n" in real or "\r" in real or real != real.strip():
         raise WaysError(f"{real!r} cannot be a line of the trust list; rename the folder")
-    pinned = (covered or [project]) if pin else []
+    pinned = (covered or {project: ()}) if pin else {}
     # Pins first: a listed project with neither pins nor a mark is trusted whatever it holds.
-    for folder in pinned:
-        pins.save(folder)
+    for folder, reached in pinned.items():
+        pins.save(folder, reached=reached)
     trust_list.edit(project, listed=True, pinned=pin)
     _forget_pins(project, but=pinned)
 

@@ -1,51 +1,115 @@
-"""Which files a way may include. A stranger's way must not put the user's secrets before the model."""
+"""The gate before a file that a way would send. Someone else's way must not reach the user's secrets.
+
+A way reaches a file by an include, or by being a link to it. The file passes if the project shares it,
+or if `ways trust` has pinned its place.
+"""
 
 import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from pathlib import Path
 
-from ways.base import places, tree, trust, worktree
-from ways.base.errors import WaysError
+from ways.base import pins, places, trust, worktree
 from ways.base.layer import Layer
+from ways.catalog.way import Way
 
 
-def checked(path: Path, layer: Layer, checkout: Path) -> Path:
-    """The file that a path leads to. Raises WaysError if a way of this layer may not read it."""
-    top, real = Path(os.path.realpath(checkout)), Path(os.path.realpath(path))
-    if not _is_own_project(layer) and not layer.trusted_by_default:
-        fix = "a way from elsewhere may include only the files that a project shares"
-    elif layer.confined_to and not layer.trusted_by_default:
-        fix = "this project is not trusted; name a file that it shares, or run `ways trust`"
-    elif layer.trusted_by_default and _follows_link_in(top, path) and not trust.is_trusted(checkout):
-        fix = "a link of this untrusted project leads there; `ways trust` allows it"
-    else:
-        return real
-    cause = _why_private(real, top)
-    if cause:
-        raise WaysError(f"{cause}, and {fix}")
+@dataclass(frozen=True)
+class Read:
+    """A file that someone other than the user has chosen."""
+
+    layer: Layer  # whose trust decides
+    asker: Path  # the way that includes it, or the link
+    target: Path  # where that leads: the file, or a linked folder above it
+    path: Path  # as written
+    real: Path
+    top: Path  # of the checkout, with no links in it
+
+    @property
+    def pin(self) -> pins.Place:
+        """A place inside a project is the same one in each of its worktrees."""
+        owner = self.layer.path.parents[1]
+        asker = self.asker.relative_to(owner) if self.asker.is_relative_to(owner) else self.asker
+        is_for_every_project = self.layer.top is None
+        return str(asker), str(self.target if is_for_every_project else _in_checkout(self.target, self.top))
+
+
+def of_include(way: Way, path: Path, checkout: Path) -> Read | None:
+    """None for the user's own way, unless a link of the project decides where the path leads."""
+    top, real = real_path(checkout), real_path(path)
+    if not way.layer.trusted_by_default:
+        return Read(way.layer, way.path, real, path, real, top)
+    links = filter(os.path.islink, (path, *path.parents))
+    if any(real_path(link.parent).is_relative_to(top) for link in links):
+        return Read(trust.project_layer(checkout), way.path, real, path, real, top)
+    return None
+
+
+def of_link(layer: Layer, path: Path) -> Read | None:
+    """For a project's way file that really lies outside its folder of ways."""
+    if layer.pack or not layer.top:  # a pack's links cannot leave it
+        return None
+    below_top = (path, *path.parents)[: len(path.parts) - len(layer.top.parts)]
+    link = next(filter(os.path.islink, below_top), None)
+    if not link:
+        return None
+    top, real = real_path(layer.top), real_path(path)
+    if _in_checkout(real, top).is_relative_to(layer.path.relative_to(layer.top)):
+        return None
+    return Read(layer, link, real_path(link), path, real, top)
+
+
+@lru_cache(16_384)
+def link_behind(way: Way) -> Read | None:
+    return of_link(way.layer, way.path)
+
+
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _in_checkout(real: Path, top: Path) -> Path:
+    for checkout in filter(None, (top, worktree.main_checkout(top))):
+        if real.is_relative_to(checkout):
+            return real.relative_to(checkout)
     return real
 
 
-def _is_own_project(layer: Layer) -> bool:
-    return layer.folder is not None and layer.path == places.project_ways(layer.folder)
+def private(reads: Iterable[Read]) -> dict[Read, str]:
+    """Those that need trust, each with the reason."""
+    from ways.base import sharing  # running a process needs slow imports
+
+    by_top: dict[Path, list[Read]] = {}
+    for read in reads:
+        by_top.setdefault(read.top, []).append(read)
+    found: dict[Read, str] = {}
+    for top, inside in by_top.items():
+        reasons = sharing.private(top, (read.real for read in inside))
+        found |= {read: reasons[read.real] for read in inside if read.real in reasons}
+    return found
 
 
-def _follows_link_in(top: Path, path: Path) -> bool:
-    links = filter(os.path.islink, (path, *path.parents))
-    return any(Path(os.path.realpath(link.parent)).is_relative_to(top) for link in links)
-
-
-def _why_private(real: Path, top: Path) -> str:
-    from ways.base import git_ignore  # running a process needs slow imports
-
-    if not real.is_relative_to(top):
-        return "it is outside the project"
-    if Path(os.path.realpath(Path.home())).is_relative_to(top):
-        return "the project here holds your whole home folder"
-    if ".git" in map(str.lower, real.relative_to(top).parts):
-        return "it is inside .git"
-    is_hidden = any(name.startswith(".") for name in real.relative_to(top).parts)
-    if is_hidden and not tree.has_suffix(real.name, ".md", ".mdc") and not worktree.git_folder(str(top)):
-        return "it is a hidden file, outside any repository that could say whether it is shared"
-    if os.path.isfile(real) and git_ignore.is_file_ignored(top, real):
-        return "git ignores it (or could not be asked)"
+def _no_rule(path: Path) -> str:
     return ""
+
+
+@dataclass(frozen=True)
+class Gate:
+    denying: Callable[[Path], str] = _no_rule  # the user's rule against reading a path, and where it stands
+    needs_pins: bool = False  # the agent's sandbox can write the project's ways
+
+    def refusals(self, reads: Iterable[Read]) -> dict[Read, str]:
+        """Why each may not be sent, with the fix. Git is asked about all of them at once."""
+        consent = cache(lambda layer: trust.consent(layer, self.needs_pins))
+        refused = {}
+        unpinned = []
+        for read in reads:
+            if rule := self.denying(read.path) or self.denying(read.real):
+                refused[read] = f"{rule} denies it, so it is not sent; name another file, or change that rule"
+            elif not consent(read.layer).covers(read.pin, read.path):
+                unpinned.append(read)
+        for read, reason in (private(unpinned) if unpinned else {}).items():
+            fix = consent(read.layer).fix
+            refused[read] = f"{reason}; to have {places.pretty(read.real)} sent to the model, {fix}"
+        return refused

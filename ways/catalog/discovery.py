@@ -1,16 +1,17 @@
 """One root folder to its ways: the layouts, and the one place where an id is made."""
 
 import gc
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.base import files, screen, tree
+from ways.base import files, pins, places, screen, tree
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Stamp, Watch
-from ways.catalog import deadline, parse
+from ways.catalog import confinement, deadline, parse
 from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
 from ways.catalog.way import CHECK_SUFFIX, CORE_ID, Way
@@ -43,6 +44,11 @@ def _without_collection() -> Iterator[None]:
 
 def scan(layer: Layer) -> Scan:
     return Reading(layer).finish()
+
+
+def sources_if_trusted(layer: Layer) -> list[Source]:
+    """With those behind links that wait for trust."""
+    return _LayerSearch(layer).sources(gated=False)
 
 
 class Reading:
@@ -109,7 +115,7 @@ class _LayerSearch:
         self.watch = Watch()
         self.problems: list[Problem] = []
 
-    def sources(self) -> list[Source]:
+    def sources(self, gated: bool = True) -> list[Source]:
         candidates = []
         by_path = {}
         for folder in self._folders():
@@ -119,7 +125,28 @@ class _LayerSearch:
                 if source:
                     candidates.append((folder, child))
                     by_path[child.path] = source
+        refused = self._behind_untrusted_links(candidates) if gated else set()
+        candidates = [(folder, child) for folder, child in candidates if child.path not in refused]
         return [by_path[child.path] for _, child in tree.each_once(candidates)]
+
+    def _behind_untrusted_links(self, candidates: list[tuple[tree.Folder, tree.Child]]) -> set[str]:
+        top = self.layer.top
+        if not top:
+            return set()
+        own = os.path.join(os.path.realpath(top), os.path.relpath(self.layer.path, top), "")
+        linked = [child.path for folder, child in candidates if not folder.real_path(child).startswith(own)]
+        reads = list(filter(None, (confinement.of_link(self.layer, Path(path)) for path in linked)))
+        if not reads:
+            return set()
+        from ways.base import sharing  # running a process needs slow imports
+
+        deciding = sharing.deciding_files(reads[0].top, (read.real for read in reads))
+        for path in (str(places.trust_list()), str(pins.folder()), *deciding):
+            self.watch.add(path)
+        refusals = confinement.Gate().refusals(reads)
+        causes = {read.asker: cause for read, cause in refusals.items()}
+        self.problems += [link_problem(link, cause) for link, cause in causes.items()]
+        return {str(read.path) for read in refusals}
 
     def _folders(self) -> Iterator[tree.Folder]:
         root = self.layer.path
@@ -154,6 +181,10 @@ class _LayerSearch:
         message = "this link leaves an untrusted project, so it is ignored; `ways trust` allows it"
         self.problems.append(Problem(Path(path), 1, message))
         return False
+
+
+def link_problem(link: Path, cause: str) -> Problem:
+    return Problem(link, 1, f"the way that this link leads to is left out: {cause}")
 
 
 def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Source | None:

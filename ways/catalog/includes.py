@@ -1,8 +1,10 @@
 """`include:` makes a file or a section part of a way's body. It is read when the way fires."""
 
 import hashlib
+import math
 import os
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,12 +12,17 @@ from typing import NamedTuple
 from ways.base import files
 from ways.base.errors import WaysError
 from ways.base.watch import UNSETTLED, Stamp, settled_stamp
-from ways.catalog import confinement, sections
+from ways.catalog import confinement, discovery, sections
+from ways.catalog.confinement import Gate, Read
 from ways.catalog.fields import Problem
+from ways.catalog.sections import Section
 from ways.catalog.way import Included, Way
 
 MAX_BYTES = 500_000
 MAX_LINES = 20_000
+MAX_BYTES_OF_A_WAY = 1_000_000
+MAX_BYTES_AT_ONCE = 2_000_000  # for one event
+MAX_AT_ONCE = 200
 _MOST_MARKS = 3  # how many `#` may turn out to belong to a file's name
 _MOSTLY_TEXT = 0.9
 
@@ -23,35 +30,123 @@ _MOSTLY_TEXT = 0.9
 class Filled(NamedTuple):
     way: Way
     problems: tuple[Problem, ...] = ()
+    had_no_room: bool = False  # the ways before it used up the event's limit
+
+
+class _Named(NamedTuple):
+    """One item of a way's `include:`."""
+
+    written: str
+    name: str
+    heading: str
+    real: Path
+    read: Read | None  # None if it is the user's own choice
 
 
 @dataclass(frozen=True)
 class _Document:
     text: str
+    _found: dict[str, Section] = field(default_factory=dict)
 
     @cached_property
     def body(self) -> str:
         return sections.body_of(self.text).strip("\n").rstrip()
 
     @cached_property
-    def sections(self) -> list[sections.Section]:
+    def sections(self) -> list[Section]:
         return sections.split(self.text)
 
+    def section(self, heading: str) -> Section:
+        if heading not in self._found:
+            self._found[heading] = sections.find(self.sections, heading)
+        return self._found[heading]
 
-def fill(way: Way, checkout: Path) -> Filled:
-    """The way with its includes as they are now. One that cannot be had is left out, with a problem."""
-    if not way.include or way.included is not None:
-        return Filled(way)
+
+def reaches_out(way: Way) -> bool:
+    """Whether it has text from elsewhere that the gate has yet to see."""
+    return way.included is None and bool(way.include or confinement.link_behind(way))
+
+
+def reads(way: Way, checkout: Path) -> list[Read]:
+    """Those of its includes that the gate must see."""
+    return [item.read for item in _items(way, checkout) if item.read]
+
+
+class Reader:
+    """Gives ways their includes as they are now. One that cannot be had is left out, with a problem."""
+
+    def __init__(self, checkout: Path, gate: Gate, for_one_event: bool = True) -> None:
+        self._checkout = checkout
+        self._gate = gate
+        self._count_left = MAX_AT_ONCE if for_one_event else math.inf
+        self._bytes_left = MAX_BYTES_AT_ONCE if for_one_event else math.inf
+        self._opened: set[Path] = set()
+        self._done: dict[Way, Filled] = {}
+
+    def fill(self, ways: list[Way]) -> dict[Way, Filled]:
+        """The earlier ways have the first claim on the limit."""
+        named = {}
+        for way in dict.fromkeys(filter(reaches_out, ways)):
+            if way in self._done:
+                continue
+            self._count_left -= len(way.include)
+            has_room = self._count_left >= 0 or not way.include
+            named[way] = _items(way, self._checkout) if has_room else []
+        asked = [item.read for items in named.values() for item in items]
+        refusals = self._gate.refusals(filter(None, (*asked, *map(confinement.link_behind, named))))
+        for way, items in named.items():
+            self._done[way] = self._fill(way, items, refusals)
+        return {way: self._done.get(way) or Filled(way) for way in ways}
+
+    def _fill(self, way: Way, items: list[_Named], refusals: dict[Read, str]) -> Filled:
+        link = confinement.link_behind(way)
+        if link and link in refusals:
+            problem = discovery.link_problem(link.asker, refusals[link])
+            return Filled(replace(way, body="", included=()), (problem,))
+        if not way.include:
+            return Filled(way)
+        sizes = {item.real: _size(item.real) for item in items if item.read not in refusals}
+        if sum(sizes.values()) > MAX_BYTES_OF_A_WAY:
+            cause = f"over the limit of {MAX_BYTES_OF_A_WAY:,} bytes for one way; name fewer or shorter files"
+            return Filled(_unread(way), (_problem(way, "its files together", cause),))
+        cost = sum(size for path, size in sizes.items() if path not in self._opened)
+        if not items or cost >= self._bytes_left:
+            return Filled(_unread(way), had_no_room=True)
+        filled = _with_text(way, items, refusals, self._checkout)
+        self._opened |= sizes.keys()
+        self._bytes_left -= max(cost, len(filled.way.body) - len(way.body))
+        return filled
+
+
+def _size(path: Path) -> int:
+    """A file that is refused for its own sake costs nothing."""
+    with suppress(OSError):
+        size = os.path.getsize(path)
+        return size if size <= MAX_BYTES else 0
+    return 0
+
+
+def _unread(way: Way) -> Way:
+    """A way that holds a call goes on holding it."""
+    if not way.can_hold:
+        return _with_parts(way, ())
+    pointer = f"(Too much to send here. Read {', '.join(way.include)} before you go on.)"
+    return _with_parts(replace(way, body=f"{way.body}\n\n{pointer}".lstrip()), ())
+
+
+def _with_text(way: Way, items: list[_Named], refusals: dict[Read, str], checkout: Path) -> Filled:
     parts: list[Included] = []
     problems = []
-    for written in way.include:
+    for item in items:
         try:
-            part = _read(written, way, checkout)
+            part = _read(item, refusals.get(item.read, "") if item.read else "", way, checkout)
         except (OSError, WaysError) as error:
-            problems.append(_problem(way, written, files.cause(error)))
+            problems.append(_problem(way, item.written, files.cause(error)))
             continue
         if "\ufffd" in part.text:
-            problems.append(_problem(way, written, "some characters are not UTF-8; save the file as UTF-8"))
+            problems.append(
+                _problem(way, item.written, "some characters are not UTF-8; save the file as UTF-8")
+            )
         if not any(part.path == other.path and part.text in other.text for other in parts):
             parts.append(part)
     return Filled(_with_parts(way, tuple(parts)), tuple(problems))
@@ -80,16 +175,27 @@ def _problem(way: Way, written: str, cause: str) -> Problem:
     return Problem(way.path, way.fields["include"].line, f"include: {written[:200]}: {cause}", "include")
 
 
-def _read(written: str, way: Way, checkout: Path) -> Included:
-    name, heading = _divide(written, checkout)
-    path = confinement.checked(_located(name, checkout), way.layer, checkout)
+def _items(way: Way, checkout: Path) -> list[_Named]:
+    found = []
+    for written in way.include:
+        name, heading = _divide(written.replace("\0", "?"), checkout)
+        path = _located(name, checkout)
+        read = confinement.of_include(way, path, checkout)
+        found.append(_Named(written, name, heading, read.real if read else confinement.real_path(path), read))
+    return found
+
+
+def _read(item: _Named, refusal: str, way: Way, checkout: Path) -> Included:
+    path = item.real
     if not os.path.exists(path):
-        raise WaysError(_missing(name, way, checkout))
+        raise WaysError(_missing(item.name, way, checkout))
     if not os.path.isfile(path):  # merely opening a device can have an effect
         raise WaysError("not a regular file; name a text file")
+    if refusal:
+        raise WaysError(refusal)
     document = _document(path)
-    if heading:
-        section = sections.find(document.sections, heading)
+    if item.heading:
+        section = document.section(item.heading)
         return Included(path, section.text, section.line)
     if not document.body:
         raise WaysError("the file is empty; write the guidance there, or remove it from the way")
@@ -133,7 +239,7 @@ def _document(path: Path) -> _Document:
     return _remembered(path, stamp)
 
 
-@lru_cache(64)
+@lru_cache(MAX_AT_ONCE)
 def _remembered(path: Path, _: Stamp) -> _Document:
     return _load(path)
 

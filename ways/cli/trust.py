@@ -1,16 +1,20 @@
 """Let a project's scripts run, with those of its packs and your own packs.
 
 Their files are pinned as they are now. One that changes later is held until you trust it again.
+So is a new include of a file that the project does not share.
 """
 
 import argparse
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
 from ways.authoring.packs import record
-from ways.base import layer, pack_trust, pins, trust
+from ways.base import layer, pack_trust, pins, places, trust
 from ways.base.errors import WaysError
-from ways.base.project import current_project
+from ways.base.project import current_project, project_around
+from ways.catalog import private_reads
+from ways.catalog.confinement import Read
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
 
@@ -58,15 +62,41 @@ def run(args: argparse.Namespace) -> int:
         say(line)
     if helpers:
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")
-    trust.grant(project, pin=not args.no_pin, covered=folders)
+    reads = {folder: private_reads.of_project(folder) for folder in folders}
+    pack_reads = {pack: _reads_of(pack, project) for pack in chain(*packs.values())}
+    _say_reads(chain(*reads.values(), *pack_reads.values()), project)
+    trust.grant(project, not args.no_pin, {folder: _pins(found) for folder, found in reads.items()})
     for owner, owned in packs.items():
         for pack in owned:
-            pack_trust.save(pack.layer, owner)
+            pack_trust.save(pack.layer, owner, _pins(pack_reads[pack]))
     later = "runs without asking" if args.no_pin else "is held until you run `ways trust` again"
     say(f"Trusted {project}. A new or changed script {later}.")
     if args.no_pin and any(packs.values()):
         say("A pack's scripts are pinned all the same.")
     return 0
+
+
+def _reads_of(pack: Pack, project: Path) -> list[Read]:
+    return private_reads.of_layer(pack.layer, pack.layer.top or project_around(project).root)
+
+
+def _pins(reads: list[Read]) -> list[pins.Place]:
+    return [read.pin for read in reads]
+
+
+def _say_reads(reads: Iterable[Read], project: Path) -> None:
+    lines = dict.fromkeys(f"  {_asker(read, project)}: {read.target}" for read in reads)
+    if lines:
+        say("These can now send a file that the project does not share, whatever it comes to hold:")
+    for line in lines:
+        say(line)
+
+
+def _asker(read: Read, project: Path) -> str:
+    if read.layer.pack:
+        return f"{read.layer.label}: {read.asker.relative_to(read.layer.path)}"
+    is_inside = read.asker.is_relative_to(project)
+    return str(read.asker.relative_to(project)) if is_inside else places.pretty(read.asker)
 
 
 def _packs_of(folder: Path) -> list[Pack]:
@@ -95,6 +125,9 @@ def _trust_personal(packs: list[Pack]) -> int:
     say("These can now run, with your permissions:" if scripts else "Your own packs have no scripts.")
     for line in scripts:
         say(line)
+    project = project_at(None)
+    reads = {pack: _reads_of(pack, project) for pack in packs}
+    _say_reads(chain(*reads.values()), project)
     for pack in packs:
-        pack_trust.save(pack.layer, None)
+        pack_trust.save(pack.layer, None, _pins(reads[pack]))
     return 0

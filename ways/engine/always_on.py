@@ -3,7 +3,7 @@
 from ways.catalog import includes
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID, Way
-from ways.engine import budget
+from ways.engine import budget, including
 from ways.engine.queries import table
 from ways.hosts.host import Host
 from ways.matching import gates
@@ -17,11 +17,13 @@ _ANSWERS = 2  # to the session's start, and to its first prompt
 def late(catalog: Catalog, host: Host) -> list[Way]:
     """Those that cannot, going by their bodies alone. They come with the first tool calls."""
     waiting = [
-        includes.fill(way, catalog.project.checkout).way
+        way
         for way in catalog.live.values()
         if way.id == CORE_ID
         or (way.trigger == "session-start" and gates.in_scope(way, catalog.config, ("agent",)))
     ]
+    reader = includes.Reader(catalog.project.checkout, including.gate(catalog.project))
+    waiting = [filled.way for filled in reader.fill(waiting).values()]
     waiting.sort(key=lambda way: (way.id != CORE_ID, way.id))
     outputs = {CORE_ID: Output(table.of(catalog))}
     for _ in range(_ANSWERS):

@@ -1,51 +1,122 @@
 """Giving matched ways their included text, less what the agent's context has already."""
 
 from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
 
+from ways.base.project import Project
 from ways.catalog import includes
+from ways.catalog.confinement import Gate
+from ways.catalog.fields import Problem
+from ways.catalog.layers import Catalog
 from ways.catalog.way import Included, Way
-from ways.engine.plan import Situation
 from ways.hosts.event import Event
+from ways.hosts.host import HasLoaded
 from ways.matching.match import Match, Miss
 from ways.session import claims, holds
+from ways.session.record import Record
+
+_NO_ROOM = (
+    f"the ways that fire together have over {includes.MAX_AT_ONCE} includes or "
+    f"{includes.MAX_BYTES_AT_ONCE:,} bytes of included files, so some were not read; "
+    "narrow their triggers or include less (`ways match` lists them)"
+)
 
 
-def filled(way: Way, event: Event, notices: list[str]) -> Way:
-    if not way.include:
-        return way
-    way, problems = includes.fill(way, event.project.checkout)
-    for notice in map(str, problems):
-        if notice not in notices:
-            notices.append(notice)
-    return way
+def gate(project: Project, needs_pins: bool = False, started_in: Path | None = None, pid: str = "") -> Gate:
+    from ways.hosts.claude.denied_reads import DeniedReads  # only a way with `include:` needs it
+
+    return Gate(DeniedReads(project, started_in, pid).rule_against, needs_pins)
 
 
-def whole(match: Match, event: Event, notices: list[str]) -> Match:
-    if not match.way.include:
-        return match
-    return replace(match, way=filled(match.way, event, notices))
+def each_alone(ways: list[Way], project: Project) -> dict[Way, includes.Filled]:
+    """As each would be filled if no other fired with it."""
+    return includes.Reader(project.checkout, gate(project), for_one_event=False).fill(ways)
 
 
-def trimmed(match: Match, situation: Situation) -> Match:
-    """A check is a reminder, so it repeats what the agent has."""
-    way = match.way
-    if not way.included or way.is_check or not claims.may_be_due(way, situation.record):
-        return match
-    known = loaded(match, situation.event)
-    if not known:
-        return match
-    return replace(match, way=includes.without(way, known))
+def problems(catalog: Catalog) -> list[Problem]:
+    """What will not be sent in this project. A personal way with `when:` may be meant for another."""
+    ways = [way for way in catalog.live.values() if way.layer.folder or not way.when]
+    return [problem for filled in each_alone(ways, catalog.project).values() for problem in filled.problems]
+
+
+class Including:
+    """For one event, whose ways share one limit."""
+
+    def __init__(self, event: Event, record: Record) -> None:
+        self._event = event
+        self._record = record
+
+    @cached_property
+    def _reader(self) -> includes.Reader:
+        event = self._event
+        pid = event.environment.get("CLAUDE_PID", "")
+        start = event.started_in or event.project.nearest
+        return includes.Reader(
+            event.project.checkout, gate(event.project, event.host.SANDBOX_WRITES_WAYS, start, pid)
+        )
+
+    @cached_property
+    def _has_loaded(self) -> HasLoaded:
+        return self._event.host.has_loaded(self._event)
+
+    def filled(self, ways: list[Way], notices: list[str]) -> list[Way]:
+        """Give all the ways at once: git is then asked once, and those that hold are read first."""
+        wanted = list(filter(includes.reaches_out, ways))
+        if not wanted:
+            return ways
+        shown = self._record.shown
+        wanted.sort(key=lambda way: (way.id in shown, not way.can_hold))
+        done = {}
+        said: list[str] = []
+        for way, result in self._reader.fill(wanted).items():
+            done[way] = result.way
+            said += map(str, result.problems)
+            if result.had_no_room and way.id in shown:  # nothing says that it has changed
+                done[way] = replace(result.way, digest=shown[way.id]["digest"])
+            elif result.had_no_room:
+                said.append(_NO_ROOM)
+        notices += [notice for notice in dict.fromkeys(said) if notice not in notices]
+        return [done.get(way, way) for way in ways]
+
+    def whole(self, matches: list[Match], notices: list[str]) -> list[Match]:
+        ways = self.filled([match.way for match in matches], notices)
+        pairs = zip(matches, ways, strict=True)
+        return [match if way is match.way else replace(match, way=way) for match, way in pairs]
+
+    def if_needed(self, matches: list[Match], notices: list[str]) -> list[Match]:
+        """Like `whole`, but a way that is not sent on this trigger is read only when its time comes."""
+        needed = [match for match in matches if self._is_needed(match.way)]
+        filled = dict(zip(map(id, needed), self.whole(needed, notices), strict=True))
+        return [filled.get(id(match), match) for match in matches]
+
+    def _is_needed(self, way: Way) -> bool:
+        """Only its whole text can say whether a way that was shown has changed."""
+        return way.id in self._record.shown or not (way.at or way.only_with_findings)
+
+    def trimmed(self, match: Match) -> Match:
+        """A check is a reminder, so it repeats what the agent has."""
+        way = match.way
+        if not way.included or way.is_check or not claims.may_be_due(way, self._record):
+            return match
+        known = self.loaded(match)
+        if not known:
+            return match
+        return replace(match, way=includes.without(way, known))
+
+    def loaded(self, match: Match) -> tuple[Included, ...]:
+        """A way that holds must be read before the call, so text that comes with the result is too late."""
+        before_call = match.way.can_hold and holds.could_hold(self._event, match)
+        parts = match.way.included or ()
+        return tuple(part for part in parts if self._has_loaded(part.path, part.text, before_call))
 
 
 def loaded(match: Match, event: Event) -> tuple[Included, ...]:
-    """A way that holds must be read before the call, so text that comes with the result is too late."""
-    before_call = match.way.can_hold and holds.could_hold(event, match)
-    parts = match.way.included or ()
-    return tuple(part for part in parts if event.host.has_loaded(event, part.path, part.text, before_call))
+    return Including(event, Record()).loaded(match)
 
 
 def is_empty(way: Way) -> bool:
-    return bool(way.include) and not way.body and not way.macro
+    return way.included is not None and not way.body and not way.macro
 
 
 def with_text(matches: list[Match], misses: list[Miss]) -> list[Match]:
@@ -53,7 +124,7 @@ def with_text(matches: list[Match], misses: list[Miss]) -> list[Match]:
     kept = []
     for match in matches:
         if is_empty(match.way):
-            misses.append(Miss(match.way, "no text", "what it includes is loaded already, or cannot be read"))
+            misses.append(Miss(match.way, "no text", "what it includes is loaded already, or was not read"))
         else:
             kept.append(match)
     return kept

@@ -6,6 +6,7 @@ from functools import cached_property
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
+from ways.engine.including import Including
 from ways.engine.step_calls import StepCall
 from ways.hosts.event import Event
 from ways.matching.match import Match, Miss
@@ -32,6 +33,10 @@ class Situation:
     @cached_property
     def gauge(self) -> Gauge:
         return Gauge(self.record, self.event.stated_window)
+
+    @cached_property
+    def including(self) -> Including:
+        return Including(self.event, self.record)
 
     @property
     def occasion(self) -> Occasion:

@@ -31,7 +31,7 @@ def make(situation: Situation) -> Plan:
     found = _find(situation)
     later = [match for match in found.matches if match.way.at]
     now = [match for match in found.matches if not match.way.at]
-    found.matches = [including.trimmed(match, situation) for match in now]
+    found.matches = [situation.including.trimmed(match) for match in now]
     spoken = [match for match in found.matches if not match.way.only_with_findings]
     plan = Plan(
         situation,
@@ -53,9 +53,8 @@ def make(situation: Situation) -> Plan:
 
 def _at_stop(situation: Situation) -> Plan:
     notices: list[str] = []
-    matches = []
-    for match in deferred.due(situation.record, situation.catalog):
-        matches.append(including.trimmed(including.whole(match, situation.event, notices), situation))
+    whole = situation.including.whole(deferred.due(situation.record, situation.catalog), notices)
+    matches = [situation.including.trimmed(match) for match in whole]
     return decide(Plan(situation, including.with_text(matches, []), notices=notices), situation.record)
 
 
@@ -83,10 +82,11 @@ def decide(plan: Plan, record: Record) -> Plan:
 def _with_includes(due: list[claims.Claim], situation: Situation, notices: list[str]) -> list[claims.Claim]:
     """For the ways that waited for room, or that a check or a postcheck asks for."""
     complete = []
-    for claim in due:
-        if claim.way.include and claim.way.included is None:
-            match = including.whole(claim.match, situation.event, notices)
-            claim = replace(claim, match=including.trimmed(match, situation))
+    for claim, match in zip(
+        due, situation.including.whole([claim.match for claim in due], notices), strict=True
+    ):
+        if match is not claim.match:
+            claim = replace(claim, match=situation.including.trimmed(match))
         if not including.is_empty(claim.way):
             complete.append(claim)
     return complete
@@ -99,7 +99,7 @@ def for_way(situation: Situation, way: Way) -> Plan:
     if event.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []
-    way = including.filled(way, event, notices)
+    [way] = situation.including.filled([way], notices)
     match = hits[0] if hits else Match(way, "show")
     claim = claims.Claim(match, anchored=True)
     return Plan(situation, [match], notices=notices, claims=[claim], prechecks=_prechecks(hits, event))
@@ -157,7 +157,7 @@ def _find(situation: Situation) -> Found:
             Miss(match.way, "disabled", reason) for match in found.matches if match.way.id not in kept
         ]
         found.matches = [match for match in found.matches if match.way.id in kept]
-    found.matches = [including.whole(match, event, found.notices) for match in found.matches]
+    found.matches = situation.including.if_needed(found.matches, found.notices)
     return found
 
 
@@ -179,7 +179,7 @@ def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
         for way in index.of(area.catalog).postchecked:
             known = nested.as_known(way, area.catalog, catalog)
             if known.id in situation.record.shown:  # only its whole text can say whether it has changed
-                known = including.filled(known, event, notices)
+                [known] = situation.including.filled([known], notices)
             is_due = claims.may_be_due(known, situation.record)
             if is_due and not gates.miss(way, event, area.catalog.config, situation.scopes, notices):
                 ways[known.id] = known

@@ -34,6 +34,14 @@ class Change(NamedTuple):
     place: int = 0  # in the transcript: where a way stands, or what a new turn continues from
 
 
+class HasLoaded(Protocol):
+    def __call__(self, path: Path, text: str, before_call: bool) -> bool:
+        """Whether the host itself gives the agent this text of the file at this real path. False if in doubt.
+
+        Text that comes with the event's prompt or result counts, unless it is wanted `before_call`.
+        """
+
+
 class Host(Protocol):
     CAP: int  # the most text that one answer may hold, as `size` counts it
     PASSES_TASKS: bool  # whether we can read a new agent's task and add to it
@@ -59,11 +67,8 @@ class Host(Protocol):
     def attached(self, prompt: str, cwd: Path) -> tuple[FileUse, ...]:
         """The files that the host reads for a prompt."""
 
-    def has_loaded(self, event: Event, path: Path, text: str, before_call: bool) -> bool:
-        """Whether the host itself gives the agent this text of the file at this real path. False if in doubt.
-
-        Text that comes with this event's prompt or result counts, unless it is wanted `before_call`.
-        """
+    def has_loaded(self, event: Event) -> HasLoaded:
+        """One test for all the texts of an event. It never waits."""
 
     def last_reply(self, transcript: Path) -> str:
         """The text with which the agent ended its last turn; empty if there is none."""

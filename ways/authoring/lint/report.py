@@ -26,7 +26,7 @@ from ways.catalog import includes, layers
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan
 from ways.catalog.way import CORE_ID, Way
-from ways.engine import always_on
+from ways.engine import always_on, including
 from ways.hosts import registry
 
 MAX_REPAIRS = 20  # in one file
@@ -104,14 +104,15 @@ def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog
     report.findings += strays.check(target, scan)
     report.findings += _late(target, catalog)
     project_files = cache(lambda: reach.listing(target.project) if target.project else None)
+    chosen = []
     for source, (_, way) in scan.loaded.items():
-        is_chosen = any(target.includes(path) for path in targets.files_of(source))
-        if not way or not is_chosen:
-            continue
+        if way and any(target.includes(path) for path in targets.files_of(source)):
+            chosen.append(way)
+    for way, filled in including.each_alone(chosen, catalog.project).items():
         if way.id != CORE_ID:
             report.ways += 1
         report.findings += _check(way, catalog.project.nearest)
-        report.findings += _text(way, catalog.project.checkout)
+        report.findings += _text(filled)
         report.findings += reach.check(way, project_files)
         live = alone.live.get(way.id, way)
         if live.path == way.path and way.id != CORE_ID:
@@ -142,9 +143,9 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
     yield from scripts.check(way, project)
 
 
-def _text(way: Way, checkout: Path) -> Iterator[Finding]:
-    filled, problems = includes.fill(way, checkout)
-    may_be_for_another_project = way.when is not None and not way.layer.folder
+def _text(result: includes.Filled) -> Iterator[Finding]:
+    filled, problems = result.way, result.problems
+    may_be_for_another_project = filled.when is not None and not filled.layer.folder
     for problem in problems:
         yield replace(from_problem(problem), is_error=not may_be_for_another_project)
     if not problems or filled.body:

@@ -19,7 +19,7 @@ from ways.hosts.claude.transcript import last_reply, same_response, transcript_o
 from ways.hosts.claude.typed import typed_part
 from ways.hosts.claude.window import window
 from ways.hosts.event import Event
-from ways.hosts.host import Host
+from ways.hosts.host import HasLoaded, Host
 
 if TYPE_CHECKING:
     from ways.hosts.recording import Entry, OnRead
@@ -44,10 +44,10 @@ def for_script(event: Event, file: FileUse | None) -> dict[str, Any]:
     return event.payload
 
 
-def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
+def has_loaded(event: Event) -> HasLoaded:
     from ways.hosts.claude import loaded  # only a way with `include:` needs it
 
-    return loaded.has_loaded(event, path, text, before_call)
+    return loaded.Loaded(event).has
 
 
 def recordings(project: Project, name: str) -> dict[Path, int]:

@@ -5,12 +5,12 @@ release does the same. That leaves out a first AGENTS.md, which older releases d
 """
 
 import os
-import time
+from functools import cached_property
 from pathlib import Path
 
 from ways.base.file_use import FileUse
 from ways.hosts import texts
-from ways.hosts.claude import loaded_rows, memory_files, transcript
+from ways.hosts.claude import loaded_rows, memory_files
 from ways.hosts.claude.loaded_rows import Loads
 from ways.hosts.event import Event
 from ways.hosts.fields import part
@@ -21,28 +21,54 @@ _AGENTS_WITH_MEMORY = ("general-purpose",)  # Explore has none, and any other ma
 _MOST_LINES, _LONGEST_LINE, _MOST_BYTES = 2_000, 2_000, 40_000
 
 
-def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
-    if not event.started_in:  # a command's question, and no session's event
-        return False
-    loads = _recorded(event)
-    versions = loads.texts_of(path)
-    if any(texts.holds(version, text) for version in versions):
-        return True
-    if not before_call and _is_being_read(event, path):
-        return True
-    if versions:  # the client loads a file once, so it is out of date unless the agent is the one editing it
-        return not before_call and any(file.writes for file in _uses_of(path, event))
-    if _is_opening(event, loads) and path in memory_files.at_start(event.started_in):
-        return memory_files.are_on(event)
-    return not before_call and path in _brought_by_call(event, loads) and memory_files.are_on(event)
+class Loaded:
+    """For one event. Each thing is looked up once, however many texts are asked about."""
 
+    def __init__(self, event: Event) -> None:
+        self._event = event
 
-def _recorded(event: Event) -> Loads:
-    if event.fresh or not event.transcript:
-        return Loads()
-    if event.tool and os.path.isdir(event.transcript.parent):
-        transcript.wait_for_transcript(event, time.time())
-    return loaded_rows.of(event.transcript)
+    def has(self, path: Path, text: str, before_call: bool) -> bool:
+        if not self._event.started_in:  # a command's question, and no session's event
+            return False
+        versions = self._loads.texts_of(path)
+        if any(texts.holds(version, text) for version in versions):
+            return True
+        uses = self._uses.get(str(path), [])
+        if not before_call and uses and _is_read_whole(self._event, path):
+            return True
+        if versions:  # the client loads a file once, so it is stale unless the agent is the one editing it
+            return not before_call and any(file.writes for file in uses)
+        is_foreseen = path in self._at_start or (not before_call and path in self._with_result)
+        return is_foreseen and self._memory_is_on
+
+    @cached_property
+    def _loads(self) -> Loads:
+        event = self._event
+        return loaded_rows.of(event.transcript) if event.transcript and not event.fresh else Loads()
+
+    @cached_property
+    def _uses(self) -> dict[str, list[FileUse]]:
+        found: dict[str, list[FileUse]] = {}
+        for file in self._event.files:
+            found.setdefault(os.path.realpath(file.path), []).append(file)
+        return found
+
+    @cached_property
+    def _at_start(self) -> set[Path]:
+        started_in = self._event.started_in
+        return (
+            memory_files.at_start(started_in)
+            if started_in and _is_opening(self._event, self._loads)
+            else set()
+        )
+
+    @cached_property
+    def _with_result(self) -> set[Path]:
+        return _brought_by_call(self._event, self._loads)
+
+    @cached_property
+    def _memory_is_on(self) -> bool:
+        return memory_files.are_on(self._event)
 
 
 def _is_opening(event: Event, loads: Loads) -> bool:
@@ -51,18 +77,14 @@ def _is_opening(event: Event, loads: Loads) -> bool:
     return has_memory and not loads.opening and not loads.has_response
 
 
-def _is_being_read(event: Event, path: Path) -> bool:
+def _is_read_whole(event: Event, path: Path) -> bool:
     if event.kind == "prompt":
         is_whole = f"{path.name}#" not in event.prompt
     else:
         given = part(event.payload, "tool_input")
         is_read = event.tool == "Read" and event.kind != "failure"
         is_whole = is_read and not given.get("offset") and not given.get("limit")
-    return is_whole and bool(_uses_of(path, event)) and _is_short(path)
-
-
-def _uses_of(path: Path, event: Event) -> list[FileUse]:
-    return [file for file in event.files if os.path.realpath(file.path) == str(path)]
+    return is_whole and _is_short(path)
 
 
 def _is_short(path: Path) -> bool:

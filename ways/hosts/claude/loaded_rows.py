@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -30,6 +30,7 @@ class Loads:
     cursor: int = 0
     loads: tuple[_Load, ...] = ()
     has_response: bool = False  # since the context began
+    _rows: dict[int, dict[str, str]] = field(default_factory=dict, init=False)  # those read again, by offset
 
     @property
     def opening(self) -> list[Path]:
@@ -39,7 +40,9 @@ class Loads:
         found = []
         for load in self.loads:
             if self.transcript and load.real == str(real):
-                found.append(_text_at(self.transcript, load))
+                if load.offset not in self._rows:
+                    self._rows[load.offset] = _files_at(self.transcript, load.offset)
+                found.append(self._rows[load.offset].get(load.name, ""))
         return found
 
 
@@ -110,8 +113,8 @@ def _files_in(row: dict[str, Any]) -> Iterator[tuple[str, str]]:
             yield text(read, "filePath"), text(read, "content")
 
 
-def _text_at(transcript: Path, load: _Load) -> str:
+def _files_at(transcript: Path, offset: int) -> dict[str, str]:
     with suppress(OSError), open(transcript, "rb") as file:
-        file.seek(load.offset)
-        return dict(_files_in(mapping_from(file.readline()))).get(load.name, "")
-    return ""
+        file.seek(offset)
+        return dict(_files_in(mapping_from(file.readline())))
+    return {}

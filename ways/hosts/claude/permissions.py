@@ -1,9 +1,11 @@
 """Claude Code's permission rules: whether one rule covers every call that another names."""
 
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, TypeAlias
 
@@ -14,6 +16,7 @@ from ways.hosts import fields
 from ways.hosts.claude.settings import Settings
 
 Effect: TypeAlias = Literal["deny", "ask", "allow"]
+PathTest: TypeAlias = Callable[[Path], bool]
 EFFECTS: tuple[Effect, ...] = ("deny", "ask", "allow")  # in the order in which they are tried
 
 # The client looks for the first tool's path rules under the name of the second.
@@ -23,6 +26,8 @@ _FAMILY = {
 }
 _RULE = re.compile(r"([A-Z*][\w*]*|mcp__[\w*.-]+)(?:\((.*)\))?", re.DOTALL)
 _ONE_FOLDER = re.compile(r"(?!~/)[^/]+/\*\*")  # as a deny or ask rule, it applies at any depth
+_PLAIN = re.compile(r"[^*?[\\]+")
+_OUR_GLOB_SYNTAX = re.compile(r"[,{}\"']")  # to the client these are ordinary characters
 _ANY = "\x01"  # stands for arbitrary text, which only a wildcard can match
 
 
@@ -109,6 +114,27 @@ def deciding(needed: PermissionRule, rules: Iterable[SettingsRule], project: Pat
         if _covers(_reach(entry, needed), _base(entry, project), needed, project, project):
             return entry
     return None
+
+
+def read_denial(entry: SettingsRule, project: Path) -> PathTest | None:
+    """Which absolute paths a rule forbids to read, in any letter case. None if it is no such rule."""
+    rule = _reach(entry, PermissionRule("Read", "Read", ""))
+    if entry.effect != "deny" or not _covers_tool(rule.tool, "Read"):
+        return None
+    folder, pattern = _anchored(rule.specifier or "//**", _base(entry, project), project)
+    if "/" in pattern.rstrip("/"):  # its plain beginning may lead through a link
+        steps = pattern.strip("/").split("/")
+        plain = list(takewhile(_PLAIN.fullmatch, steps))
+        folder, pattern = folder.joinpath(*plain), "/".join(["", *steps[len(plain) :]])
+    folders = {Path(form(folder).lower()) for form in (os.path.normpath, os.path.realpath)}
+    glob = _OUR_GLOB_SYNTAX.sub("?", pattern.lower())
+
+    def covers(path: Path) -> bool:
+        path = Path(os.path.normpath(path).lower())
+        below = [str(path.relative_to(top)) for top in folders if path.is_relative_to(top)]
+        return any(not glob or _globs(glob).match(name) for name in below)
+
+    return covers
 
 
 def exceptions(needed: PermissionRule, rules: Iterable[SettingsRule], project: Path) -> list[SettingsRule]:

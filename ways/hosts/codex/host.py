@@ -16,7 +16,7 @@ from ways.hosts.codex.payload import for_script, same_response, typed_part
 from ways.hosts.codex.rollout import last_reply, usage
 from ways.hosts.event import Event, Reply
 from ways.hosts.fields import safe_name, text
-from ways.hosts.host import Host, Origin
+from ways.hosts.host import HasLoaded, Host, Origin
 
 __all__ = [
     "CAP", "HAS_OWN_ENVIRONMENT", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
@@ -42,11 +42,11 @@ def encode(event: Event | None, reply: Reply) -> bytes:
     return answer.encoded(answer.of(event, reply, is_watched=True))
 
 
-def has_loaded(event: Event, path: Path, text: str, before_call: bool) -> bool:
-    if not event.transcript or not event.started_in:
-        return False
-    loaded = rollout.agents_md(event.transcript, event.prompt_id or event.source)
-    return bool(loaded) and texts.holds(loaded, text)
+def has_loaded(event: Event) -> HasLoaded:
+    loaded = ""
+    if event.transcript and event.started_in:
+        loaded = rollout.agents_md(event.transcript, event.prompt_id or event.source)
+    return lambda path, text, before_call: bool(loaded) and texts.holds(loaded, text)
 
 
 def window(event: Event, model: str, maximum: int, options: dict[str, str]) -> int:
