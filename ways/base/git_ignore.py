@@ -1,16 +1,12 @@
 """Whether git ignores a path, by the repository's rules and the user's."""
 
 import os
-import time
-from functools import lru_cache
 from pathlib import Path
 
 from ways.base import git, worktree
-from ways.base.watch import UNSETTLED, settled_stamp
 
 _NOT_IGNORED = 1
 _AT_ONCE = 200  # paths on one command line
-_KEPT_SECONDS = 10  # the user's own rules can be anywhere, so they are not watched
 
 
 def is_ignored(root: Path, path: Path) -> bool:
@@ -54,21 +50,7 @@ def all_ignored(root: Path) -> frozenset[str]:
 
 
 def is_file_ignored(root: Path, path: Path) -> bool:
-    """By any repository from `root` down, such as a submodule. A daemon seldom has to ask git again."""
-    folders = [folder for folder in path.parents if folder.is_relative_to(root)]
-    rules = [folder / ".gitignore" for folder in folders]
-    stamps = tuple(map(settled_stamp, (path, root / ".git/info/exclude", *rules)))
-    if UNSETTLED in stamps:
-        return _by_any_repository(root, path)
-    return _remembered(root, path, (stamps, time.monotonic() // _KEPT_SECONDS))
-
-
-@lru_cache(256)
-def _remembered(root: Path, path: Path, _: object) -> bool:
-    return _by_any_repository(root, path)
-
-
-def _by_any_repository(root: Path, path: Path) -> bool:
+    """By any repository from `root` down, such as a submodule."""
     for folder in path.parents:
         if folder.is_relative_to(root) and worktree.git_folder(str(folder)):
             if is_ignored(folder, path):
