@@ -255,3 +255,13 @@ def test_many_includes_cost_two_runs_of_git_and_no_wait(repo, monkeypatch):
     plan = planning.make(Situation(event, catalog, Record()))
     assert [claim.way.body for claim in plan.claims] == ["Prose.\n\nText."] * 20
     assert len(runs) == 2
+
+
+def test_text_that_was_sent_once_is_read_and_judged_again_before_it_is_sent_again(repo):
+    repo.write("guide.md", "First.")
+    repo.way("x", "commands: ^ls\ninclude: guide.md", "", layer="project")
+    assert repo.bash("ls").ids == ["x"] and repo.bash("ls").ids == []
+    repo.write("guide.md", "SECRET")
+    assert "SECRET" in repo.bash("ls").text and repo.bash("ls").ids == []
+    deny(repo, "Read(guide.md)")
+    assert repo.bash("ls", session_id="other").text == ""

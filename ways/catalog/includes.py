@@ -8,10 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ways.base import files
 from ways.base.errors import WaysError
-from ways.base.watch import UNSETTLED, Stamp, settled_stamp
+from ways.base.watch import UNSETTLED, Stamp, Watch, settled_stamp
 from ways.catalog import confinement, discovery, sections
 from ways.catalog.confinement import Gate, Read
 from ways.catalog.fields import Problem
@@ -60,6 +61,18 @@ class _Document:
         if heading not in self._found:
             self._found[heading] = sections.find(self.sections, heading)
         return self._found[heading]
+
+
+_last_filled: WeakKeyDictionary[Way, tuple[Path, Watch, Way]] = WeakKeyDictionary()
+
+
+def as_last_filled(way: Way, checkout: Path) -> Way | None:
+    """If its files are unchanged since. The gate is not asked again, so this must not be sent."""
+    known = _last_filled.get(way)
+    if not known:
+        return None
+    filled_in, watch, filled = known
+    return filled if filled_in == checkout and not watch.changed() else None
 
 
 def reaches_out(way: Way) -> bool:
@@ -112,7 +125,12 @@ class Reader:
         cost = sum(size for path, size in sizes.items() if path not in self._opened)
         if not items or cost >= self._bytes_left:
             return Filled(_unread(way), had_no_room=True)
+        watch = Watch()
+        for item in items:
+            watch.add(_located(item.name, self._checkout))
         filled = _with_text(way, items, refusals, self._checkout)
+        if not filled.problems:
+            _last_filled[way] = self._checkout, watch, filled.way
         self._opened |= sizes.keys()
         self._bytes_left -= max(cost, len(filled.way.body) - len(way.body))
         return filled

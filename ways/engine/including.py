@@ -85,10 +85,18 @@ class Including:
         return [match if way is match.way else replace(match, way=way) for match, way in pairs]
 
     def if_needed(self, matches: list[Match], notices: list[str]) -> list[Match]:
-        """Like `whole`, but a way that is not sent on this trigger is read only when its time comes."""
+        """Like `whole`, but a way that cannot be sent on this trigger is not read."""
+        matches = list(map(self._as_shown, matches))
         needed = [match for match in matches if self._is_needed(match.way)]
         filled = dict(zip(map(id, needed), self.whole(needed, notices), strict=True))
         return [filled.get(id(match), match) for match in matches]
+
+    def _as_shown(self, match: Match) -> Match:
+        """A prompt may follow a rewind, and `hold: each` quotes the way, so those go through the gate."""
+        if not match.way.include or match.way.hold_each or self._event.kind == "prompt":
+            return match
+        last = includes.as_last_filled(match.way, self._event.project.checkout)
+        return replace(match, way=last) if last and not claims.may_be_due(last, self._record) else match
 
     def _is_needed(self, way: Way) -> bool:
         """Only its whole text can say whether a way that was shown has changed."""
