@@ -61,3 +61,12 @@ def test_bad_keys_and_values_are_reported_with_their_lines(box):
     ):
         assert f"ways.yaml{expected}" in answer.notice
     assert "macro skipped" in answer.context
+
+
+def test_a_trusted_projects_config_that_links_out_of_it_is_never_quoted(box):
+    secret = box.write(box.home / "secrets", "SESAME=1\nsesame_key: x\nbudget: SESAME\n")
+    box.ways("trust")
+    (box.project / ".claude").mkdir(exist_ok=True)
+    (box.project / ".claude/ways.yaml").symlink_to(secret)
+    said = box.prompt("hello").notice + box.ways("author", "lint", check=False).stdout
+    assert "ways.yaml:1" in said and "sesame" not in said.lower()

@@ -97,7 +97,7 @@ def test_a_live_macro_speaks_to_the_session(macros, box):
     macros.add("look", "isolated: false\nsteps: ['.file `seq 5000` -- Count these']")
     answer = box.prompt(".look")
     assert "decision" not in answer.raw and "Count these" in answer.context
-    assert Path(answer.context.rpartition(" ")[2].rstrip("]")).read_text().endswith("\n5000")
+    assert "Cut short" in answer.context and "`ways macro run " in answer.context
 
 
 def test_lists_are_changed_from_a_prompt(macros, box):

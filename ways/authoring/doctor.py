@@ -99,7 +99,7 @@ def _database() -> Diagnosis:
     store = Store()
     try:
         with store.edit("doctor", "") as record:
-            record.epoch += 1
+            record.ledger.count_epoch()
     except WaysError as error:
         return Diagnosis("fault", "state", str(error), f"make {places.pretty(places.state())} writable")
     return Diagnosis("ok", "state", places.pretty(store.path))

@@ -87,11 +87,6 @@ def sessions_root() -> Path:
     return state() / "sessions"
 
 
-def kept_outputs(session: str) -> Path:
-    """Macro output that may be used again. It stays out of the database, which outlives it."""
-    return sessions_root() / ".ways-output" / session
-
-
 def pretty(path: Path) -> str:
     """A path as a person would type it."""
     return f"~/{path.relative_to(home())}" if home() in path.parents and home().name else str(path)

@@ -101,7 +101,14 @@ def with_project(config: Config, owner: Layer) -> Config:
     if leaves(path, owner.confined_to):
         problem = Problem(path, 1, "this link leaves an untrusted project, so it is ignored")
         return replace(config, problems=(*config.problems, problem))
-    return _apply(config, owner)
+    merged = _apply(config, owner)
+    if not leaves(path, owner.top):
+        return merged
+    # A pull can turn the link to a private file, whose lines must not be quoted.
+    unquoted = [
+        replace(problem, message="this line of the linked file cannot be read") for problem in merged.problems
+    ]
+    return replace(merged, problems=(*config.problems, *unquoted[len(config.problems) :]))
 
 
 def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:

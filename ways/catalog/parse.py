@@ -1,13 +1,14 @@
 """One file to one Way."""
 
 import hashlib
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ways.base import files, frontmatter
+from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.scope import SCOPES
@@ -129,6 +130,15 @@ def _hold(field: Field) -> str:
         raise WaysError(f"{error}, nor each") from None
 
 
+def _named_precheck(field: Field) -> Path:
+    """A bundled one, by the id of the way that it comes with."""
+    root = places.bundled() / "ways"
+    script = root / field.word().lower() / "precheck.sh"
+    if ".." in script.parts or not script.is_relative_to(root) or not os.path.isfile(script):
+        raise WaysError(f'no bundled way "{field.word()[:80]}" has a precheck; `ways list` shows their ids')
+    return script
+
+
 def _unless(field: Field) -> dict[str, Any]:
     for spelt, nested in field.mapping().items():
         if _key(spelt) not in UNLESS_KEYS:
@@ -156,6 +166,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "scope": scopes,
     "unless": _unless,
     "hold": _hold,
+    "precheck": _named_precheck,
     "at": lambda field: field.choice("stop"),
     "refire": _refire,
     "macro": lambda field: field.choice("prepend", "append"),
@@ -182,6 +193,7 @@ def parse(text: str, source: Source) -> Way | None:
     problems += _bad_encoding(text, source.path)
     values, dropped = _values(written, source.path)
     failed = {problem.key for problem in dropped}
+    named_precheck = values.pop("precheck", None)
     way = _way_of(
         source,
         values,
@@ -191,7 +203,7 @@ def parse(text: str, source: Source) -> Way | None:
         broken=_would_fire_too_widely(failed, values),
         script=source.script,
         postcheck=source.postcheck,
-        precheck=source.precheck,
+        precheck=source.precheck or named_precheck,
     )
     problems += dropped + _incomplete(way, failed)
     return replace(way, problems=tuple(problems)) if problems else way

@@ -79,7 +79,6 @@ class Way:
 
     only_with_findings: bool = False  # an untrusted project has turned off or replaced all else of it
     qualifier: str = ""  # begins the id of a way from a folder that the session is not in
-    finding_of: str = ""  # a way's id, if this is one of its findings and no file's way
     included: tuple[Included, ...] | None = None  # None until it fires; then `body` ends with these
     own_body: str = ""  # and starts with this
 
@@ -89,26 +88,24 @@ class Way:
 
     @property
     def shown_id(self) -> str:
-        return (self.finding_of or self.id).removesuffix(HOLD_SUFFIX)
+        return self.id.removesuffix(HOLD_SUFFIX)
 
     @property
     def base_id(self) -> str:
-        """Of a check or a finding, the id of its way."""
+        """Of a check, the id of its way."""
         return self.shown_id.removesuffix(CHECK_SUFFIX)
 
     @property
     def title(self) -> str:
         """The line that stands above its text."""
         name = self.base_id.removeprefix(self.qualifier)
-        if self.finding_of:
-            return f"[finding: {name}]"
         kind = "check" if self.is_check else "way"
         return f"[{kind}: {name}]"
 
     @property
     def heading(self) -> str:
         """The title and, since two folders may disagree under one id, where a nested way applies."""
-        if self.qualifier and self.layer.under and not self.finding_of:
+        if self.qualifier and self.layer.under:
             return f"{self.title}\nFor {self.layer.under}/ only."
         return self.title
 

@@ -15,8 +15,11 @@ _known: WeakKeyDictionary[Index, literals.Words] = WeakKeyDictionary()
 
 def watched_words(plan: Plan) -> tuple[str, ...] | None:
     """It matters only if the call's output holds one of these. None if it matters whatever that is."""
-    situation, record = plan.situation, plan.situation.record
-    if plan.claims or plan.deferred or record.owed or record.deferred or record.passed_over:
+    situation = plan.situation
+    is_unsettled = any(
+        not entry.is_given or entry.is_wanted_again for entry in situation.ledger.entries.values()
+    )
+    if plan.claims or plan.deferred or is_unsettled:
         return None
     words: set[str] = set()
     for area in areas.of(situation.event, situation.catalog):
@@ -29,13 +32,13 @@ def watched_words(plan: Plan) -> tuple[str, ...] | None:
 
 
 def _fires_on_any_result(ways: Index, situation: Situation) -> bool:
-    event, record = situation.event, situation.record
-    if not event.only_reads_files and any(claims.may_be_due(way, record) for way in ways.postchecked):
+    event, ledger = situation.event, situation.ledger
+    if not event.only_reads_files and any(claims.may_be_due(way, ledger) for way in ways.postchecked):
         return True
     if any(match.way.tool_event != ("pre",) for match in ways.hits("tool_name", event.tool)):
         return True
     for way in ways.on_state:
-        if way.trigger == "context-threshold" and claims.may_be_due(way, record):
+        if way.trigger == "context-threshold" and claims.may_be_due(way, ledger):
             used = situation.gauge.percent_used()
             if used is not None and used + _NEAR_THRESHOLD >= (way.threshold or 0):
                 return True

@@ -17,7 +17,7 @@ _MOST_LINES = 5  # in one context
 
 
 def left(plan: Plan) -> int:
-    return max(0, plan.situation.catalog.config.budget - plan.situation.record.spent)
+    return max(0, plan.situation.catalog.config.budget - plan.situation.ledger.spent)
 
 
 def within(plan: Plan) -> Plan:
@@ -25,7 +25,7 @@ def within(plan: Plan) -> Plan:
     situation, room = plan.situation, left(plan)
     rivals = [match for match in plan.matches if _competes(match, plan)]
     due = [
-        m for m in rivals if claims.is_due(m.way, situation.record, situation.catalog.config, situation.gauge)
+        m for m in rivals if claims.is_due(m.way, situation.ledger, situation.catalog.config, situation.gauge)
     ]
     if sum(_cost(match.way) for match in due) <= room:
         return plan
@@ -48,7 +48,7 @@ def within(plan: Plan) -> Plan:
 
 def _competes(match: Match, plan: Plan) -> bool:
     holding = match.way.hold and holds.could_hold(plan.situation.event, match)
-    return not (holding or match.way.finding_of or claims.must_go(match))
+    return not (holding or claims.must_go(match))
 
 
 def _cost(way: Way) -> int:
@@ -72,10 +72,10 @@ def _best(scores: dict[Way, float], room: int) -> set[Way]:
 
 def unnamed(plan: Plan) -> list[str]:
     """The ids that were left out and that the agent has not been told of."""
-    record = plan.situation.record
-    if not plan.over_budget or record.naming_lines >= _MOST_LINES:
+    lines = plan.situation.ledger.left_out
+    if not plan.over_budget or len(lines) >= _MOST_LINES:
         return []
-    named = set(record.named)
+    named = {way_id for line in lines for way_id in line}
     return [match.way.shown_id for match in plan.over_budget if match.way.shown_id not in named]
 
 

@@ -5,12 +5,15 @@ import re
 from dataclasses import dataclass
 
 from ways.catalog.way import CORE_ID, Way
+from ways.hosts.answer import clip
 from ways.hosts.host import Host
 from ways.scripts.outputs import CUT_NOTE, Output
 from ways.session.claims import ALWAYS_ON, Claim
+from ways.session.findings import Finding
 
 SEPARATOR = "\n\n"
 _MACRO_SHARE = 2_000  # what a macro keeps when it and the body do not both fit
+_FINDINGS_SHARE = 6_000  # of one answer
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,12 @@ def pack(
         if text:
             room -= host.size(text + SEPARATOR)
     return pieces
+
+
+def of_findings(findings: list[Finding]) -> list[str]:
+    """Each gets an equal share, so that none of a call's findings has to wait."""
+    share = _FINDINGS_SHARE // max(1, len(findings))
+    return [f"{finding.title}\n{clip(finding.text, share - len(finding.title))}" for finding in findings]
 
 
 def join(texts: list[str]) -> str:

@@ -1,9 +1,9 @@
-"""Carrying a Plan out: claim its ways, run their macros, fit the answer, and record what is sent."""
+"""Carrying a Plan out: claim its texts, run their macros, fit the answer, and record what is sent."""
 
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID
 from ways.engine import allowance, budget, core_table, planning, step_calls
 from ways.engine.budget import Piece
 from ways.engine.plan import Plan, Situation
@@ -12,10 +12,10 @@ from ways.hosts.event import Event, Reply
 from ways.scripts import outputs, postchecks, prechecks
 from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
-from ways.session import claims, deferred, findings, holds, log, receipts
+from ways.session import holds, log, receipts
 from ways.session.claims import Claim
-from ways.session.gauge import Gauge
-from ways.session.record import Record
+from ways.session.entries import Entry, Showing, State
+from ways.session.ledger import Ledger
 
 _LOGGED_WAITING = 10
 
@@ -28,21 +28,22 @@ class Draft:
     outputs: dict[str, Output]  # by way id
     waiting: list[Claim]  # there was no room for these
 
-    @property
-    def spending(self) -> dict[Way, int]:
-        return {piece.claim.way: piece.spent for piece in self.pieces}
-
 
 def carry_out(plan: Plan, request: Request) -> Reply:
     if plan.step_call:
-        return step_calls.run(plan.step_call, plan.situation.occasion, request.run)
+        return step_calls.run(plan.step_call, plan.situation.occasion, request)
     if plan.refusal:
         return Reply(refusal=plan.refusal)
-    if result := step_calls.unseen_result(plan.situation.event, request.if_sent):
+    result = plan.situation.ledger.typed_result
+    if result and plan.situation.event.kind == "prompt":
         plan = replace(plan, notes=[result, *plan.notes])
+        request.if_sent.append(partial(step_calls.keep_result, plan.situation.event, request.store, ""))
     reply = _deliver(checked(plan, request.run), request)
     if plan.task and not reply.refusal:
-        for_task = _deliver_task(plan.task, request)
+        task = plan.task.situation
+        with request.store.edit(task.event.session, task.event.agent) as record:
+            record.scope, record.window, record.ledger = task.record.scope, task.record.window, task.ledger
+        for_task = _deliver(plan.task, request)
         reply = replace(
             reply,
             for_task=for_task.context,
@@ -50,41 +51,6 @@ def carry_out(plan: Plan, request: Request) -> Reply:
             arrived=reply.arrived + for_task.arrived,
         )
     return reply
-
-
-def _deliver(plan: Plan, request: Request) -> Reply:
-    if _changes_record(plan):
-        plan = _claim(plan, request)
-    if not plan.claims:
-        return _reply(plan, Draft([], {}, []), [])
-    draft = write(plan, request.run)
-    sent = _settle(plan, draft, request)
-    _log(plan, draft, sent, request)
-    return _reply(plan, draft, sent)
-
-
-def _changes_record(plan: Plan) -> bool:
-    """Most events do not, and are spared a transaction."""
-    record, kind = plan.situation.record, plan.situation.event.kind
-    if kind == "stop":
-        return bool(record.deferred)
-    planned = (
-        plan.matches,
-        plan.waits_for,
-        plan.prechecks,
-        plan.deferred,
-        plan.excused,
-        allowance.unnamed(plan),
-    )
-    return any(planned) or bool(record.owed) or (kind == "prompt" and bool(record.passed_over))
-
-
-def _deliver_task(plan: Plan, request: Request) -> Reply:
-    event, planned = plan.situation.event, plan.situation.record
-    with request.store.edit(event.session, event.agent) as record:
-        record.reset()
-        record.scope, record.window, record.shown = planned.scope, planned.window, planned.shown
-    return _deliver(plan, request)
 
 
 def checked(plan: Plan, run: Runner) -> Plan:
@@ -96,137 +62,189 @@ def checked(plan: Plan, run: Runner) -> Plan:
     if not plan.prechecks or plan.waits_for:
         return plan
     said = prechecks.run_all(plan.prechecks, situation.occasion, situation.catalog.config, run)
-    matches = list(plan.matches)
-    for match, text in said.findings:
-        # Its way comes too if that is unread, with a macro about the same command.
-        matches += [
-            findings.of_precheck(match, text, situation.event, situation.record),
-            replace(match, trigger="precheck"),
-        ]
-    notes = list(dict.fromkeys(said.notes))
-    return replace(plan, matches=matches, notes=notes, notices=plan.notices + said.notices)
+    # A finding's way comes too if that is unread, with a macro about the same command.
+    explaining = [replace(match, trigger="precheck") for match in said.matches]
+    return replace(
+        plan,
+        matches=plan.matches + explaining,
+        findings=plan.findings + said.findings,
+        notes=list(dict.fromkeys(plan.notes + said.notes)),
+        notices=plan.notices + said.notices,
+    )
 
 
-def _claim(plan: Plan, request: Request) -> Plan:
-    event = plan.situation.event
-    kept = outputs.keep_for_later(list(map(Claim, plan.deferred)), {}, plan.situation.occasion)
+def _deliver(plan: Plan, request: Request) -> Reply:
+    event, draft = plan.situation.event, Draft([], {}, [])
+    if not _changes_ledger(plan):
+        return reply_for(plan, draft)
     with request.store.edit(event.session, event.agent) as record:
         if event.kind == "prompt" and event.prompt_id != record.turn:  # a later prompt has overtaken this one
-            return replace(plan, claims=[])
-        receipts.note_prompt(record, plan.matches, plan.rewound, event)
-        claims.follow_shrinking(record, plan.matches, plan.situation.gauge)
-        plan = planning.decide(plan, record)  # another hook may have sent some of its ways since it was made
-        plan = take(plan, record, request.token, kept)
-        holding = {claim.way.id for claim in plan.claims if claim.holds}
-        holds.note(record, event, plan.waits_for | holding)
-        if event.kind == "pre" and (holding or not plan.waits_for):
-            holds.note_outcome(record, event, held=bool(holding))
-    if plan.claims:
+            return Reply()
+        plan = claim(plan, record.ledger, request.token)
+    if plan.claims or plan.told:
         request.if_lost.append(partial(_take_back, request, event))
-    return plan
+        draft = write(plan, request.run)
+        with request.store.edit(event.session, event.agent) as record:
+            draft = settle(plan, draft, record.ledger, request.token)
+        log.add(request.store, event, event.agent, request.token, _log_rows(plan, draft))
+    return reply_for(plan, draft)
 
 
-def take(plan: Plan, record: Record, token: str, kept: dict[str, str]) -> Plan:
-    """Enter a plan in its agent's record. It comes back with the line that names what was left out."""
+def _changes_ledger(plan: Plan) -> bool:
+    """Most events do not, and are spared a transaction."""
+    ledger, kind = plan.situation.ledger, plan.situation.event.kind
+    if kind == "stop":
+        return bool(ledger.in_state(State.DEFERRED))
+    planned = (plan.matches, plan.findings, plan.waits_for, plan.times_held, plan.deferred, plan.excused)
+    is_wanted = kind == "prompt" and any(entry.is_wanted_again for entry in ledger.entries.values())
+    return any(planned) or is_wanted or bool(plan.over_budget or plan.prechecks or ledger.pending())
+
+
+def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
+    """Decide afresh, since another hook may have been first, and put this hook's name on what is due."""
+    event, gauge = plan.situation.event, plan.situation.gauge
+    if event.kind == "prompt":
+        ledger.want_again({match.way.id for match in plan.matches})
+        for way_id in plan.rewound & ledger.receipts().keys():
+            ledger.lose(way_id)
+    for match in plan.matches:
+        if match.way.refire is not None and ledger.given(match.way.id) and gauge.usage:
+            ledger.follow_shrinking(match.way.id, gauge.used)
+    plan = planning.decide(plan, ledger)
     if unnamed := allowance.unnamed(plan):
         plan = replace(plan, notes=[*plan.notes, allowance.naming_line(unnamed)])
-        record.named = [*record.named, *unnamed]
-        record.naming_lines += 1
-    owed = record.owed
-    claims.take(record, plan.claims, token)
-    if plan.situation.event.kind == "stop":
-        record.deferred = {}
-        record.owed = owed | record.owed  # what waits for room goes on waiting
-    elif not plan.waits_for and not any(claim.holds for claim in plan.claims):  # the call goes ahead
-        deferred.note(record, plan.deferred, plan.excused, kept)
+        ledger.name_left_out(unnamed)
+
+    if event.kind == "stop":
+        ledger.drop(ledger.in_state(State.DEFERRED))
+    else:  # what is not claimed again just below has waited too long
+        ledger.drop([key for key, entry in ledger.pending().items() if entry.is_waiting])
+    for due in plan.claims:
+        kept = outputs.for_later(due, plan.situation.occasion)
+        ledger.enter(due.way.id, replace(due, kept=kept, waits=due.waits + 1).entry(State.CLAIMED, hook))
+    for finding in plan.told:
+        stakes = tuple(finding.all_stakes)
+        ledger.enter(finding.key, Entry(State.CLAIMED, finding.trigger, hook=hook, stakes=stakes))
+
+    if plan.holding or plan.waits_for:
+        times = plan.times_held + 1 if plan.holding else 0
+        ledger.hold(holds.call_digest(event), event.call, plan.holding or plan.waits_for, times, hook)
+        return plan
+    if plan.times_held:
+        ledger.let_through(holds.call_digest(event))
+    defer(plan, ledger)
     return plan
+
+
+def defer(plan: Plan, ledger: Ledger) -> None:
+    """For an event whose call goes ahead."""
+    ledger.drop(plan.excused)
+    for due in map(Claim, plan.deferred):
+        if due.way.id not in ledger.pending():
+            kept = outputs.for_later(due, plan.situation.occasion)
+            ledger.enter(due.way.id, replace(due, kept=kept).entry(State.DEFERRED))
 
 
 def write(plan: Plan, run: Runner | None) -> Draft:
     """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
     situation = plan.situation
-    preface = _preface(plan, plan.claims)
-    pack = partial(budget.pack, host=situation.event.host, preface=preface, allowed=allowance.left(plan))
+    pack = partial(
+        budget.pack, host=situation.event.host, preface=preface(plan), allowed=allowance.left(plan)
+    )
     likely = [piece.claim for piece in pack(plan.claims, {})]
     produced = _produce(likely, situation, run) if run else {}
     pieces = pack(likely, produced)
     fitted = {piece.claim.way for piece in pieces}
-    return Draft(pieces, produced, [claim for claim in plan.claims if claim.way not in fitted])
+    return Draft(pieces, produced, [due for due in plan.claims if due.way not in fitted])
 
 
 def _produce(likely: list[Claim], situation: Situation, run: Runner) -> dict[str, Output]:
     known = core_table.known_outputs(likely, situation.event.project)
-    others = [claim for claim in likely if claim.way.id not in known]
+    others = [due for due in likely if due.way.id not in known]
     return known | outputs.produce(others, situation.occasion, situation.catalog.config, run)
 
 
-def _settle(plan: Plan, draft: Draft, request: Request) -> list[Piece]:
-    """Returns the pieces to send."""
-    event = plan.situation.event
-    kept = outputs.keep_for_later(draft.waiting, draft.outputs, plan.situation.occasion)
-    with request.store.edit(event.session, event.agent) as record:
-        settled = claims.settle(record, draft.spending, kept, plan.situation.gauge.used, request.token)
-        sent = [piece for piece in draft.pieces if piece.claim.way in settled and piece.text]
-        receipts.expect(record, [piece.claim.way for piece in sent], event)
-        holds.restart_clock(record, event)
-    return sent
+def settle(plan: Plan, draft: Draft, ledger: Ledger, hook: str) -> Draft:
+    """Count what fits as sent, and leave the rest waiting. Returns the draft less any voided claim."""
+    situation, event = plan.situation, plan.situation.event
+    receipts.start_watching(ledger, event)
+    for finding in plan.told:
+        ledger.send(finding.key, hook, Showing(), receipts.expected(finding.title, event))
+    sent = []
+    for piece in draft.pieces:
+        way = piece.claim.way
+        showing = Showing(way.digest, situation.gauge.used, ledger.epoch, piece.spent)
+        receipt = receipts.expected(way.title, event) if piece.text and way.id != CORE_ID else None
+        if ledger.send(way.id, hook, showing, receipt):
+            sent.append(piece)
+    kept = {
+        due.way.id: outputs.for_later(due, situation.occasion, draft.outputs.get(due.way.id))
+        for due in draft.waiting
+    }
+    ledger.release(hook, kept)
+    ledger.date_holds(hook)
+    return replace(draft, pieces=sent)
 
 
 def _take_back(request: Request, event: Event) -> None:
     with request.store.edit(event.session, event.agent) as record:
-        record.take_back(request.token)
+        record.ledger.take_back(request.token)
     log.retract(request.store, event.session, request.token)
 
 
-def _log(plan: Plan, draft: Draft, sent: list[Piece], request: Request) -> None:
-    event, gauge = plan.situation.event, plan.situation.gauge
-    lines = []
-    for piece in sent:
-        action: log.Action = "held" if piece.claim.holds else "shown"
-        lines.append(_line(action, piece, draft, gauge))
-    for claim in draft.waiting[:_LOGGED_WAITING]:
-        if claim.match in plan.matches and not claim.way.is_check:
-            lines.append(_line("waiting", Piece(claim, ""), draft, gauge))
-    log.add(request.store, event, event.agent, request.token, lines)
+def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
+    gauge = plan.situation.gauge
+    row = partial(log.LogRow, tokens=gauge.used, window=gauge.window)
+
+    def of_way(action: log.Action, due: Claim, text: str) -> log.LogRow:
+        match, output = due.match, draft.outputs.get(due.way.id, Output())
+        milliseconds = round(output.result.seconds * 1000) if output.result else 0
+        described = (due.way.shown_id, match.trigger, match.rule, round(match.score, 3), len(text))
+        return row(action, *described, macro=output.status, macro_ms=milliseconds)
+
+    rows = []
+    for finding in plan.told:
+        action: log.Action = "held" if finding.holds else "shown"
+        rows.append(row(action, finding.name, finding.trigger, finding.rule, chars=len(finding.text)))
+    for piece in draft.pieces:
+        if piece.text:
+            rows.append(of_way("held" if piece.claim.holds else "shown", piece.claim, piece.text))
+    for due in draft.waiting[:_LOGGED_WAITING]:
+        if due.match in plan.matches and not due.way.is_check:
+            rows.append(of_way("waiting", due, ""))
+    return rows
 
 
-def _line(action: log.Action, piece: Piece, draft: Draft, gauge: Gauge) -> log.LogRow:
-    match = piece.claim.match
-    output = draft.outputs.get(match.way.id, Output())
-    return log.LogRow(
-        action,
-        way=match.way.shown_id,
-        trigger=match.trigger,
-        fragment=match.rule,
-        score=round(match.score, 3),
-        chars=len(piece.text),
-        tokens=gauge.used,
-        window=gauge.window,
-        macro=output.status,
-        macro_ms=round(output.result.seconds * 1000) if output.result else 0,
-    )
+def preface(plan: Plan) -> str:
+    """What stands before the ways. Findings are about this very call, so all of them always go."""
+    return budget.join([holds.PREAMBLE if plan.holding else "", *plan.notes, *budget.of_findings(plan.told)])
 
 
-def _preface(plan: Plan, sent: list[Claim]) -> str:
-    is_held = any(claim.holds for claim in sent)
-    return budget.join([holds.PREAMBLE if is_held else "", *plan.notes])
-
-
-def _reply(plan: Plan, draft: Draft, sent: list[Piece]) -> Reply:
-    claimed = [piece.claim for piece in sent]
-    context = budget.join([_preface(plan, claimed), *(piece.text for piece in sent)])
-    holding = [claim.way for claim in claimed if claim.holds]
-    refusal = holds.reason(holding) if holding else holds.waiting_reason(plan.waits_for)
+def reply_for(plan: Plan, draft: Draft) -> Reply:
+    context = budget.join([preface(plan), *(piece.text for piece in draft.pieces)])
     notices = [*plan.notices, *(output.notice for output in draft.outputs.values() if output.notice)]
     if plan.over_budget:
         notices.append(allowance.notice(plan))
-    for way in holding:
-        if (way.finding_of or way.id) in plan.situation.catalog.overruled:
-            notices.append(f"{way.base_id} still holds: only a project that you trust can switch a hold off")
-    return Reply(context, refusal, notices=tuple(notices), arrived=() if refusal else _arrived(plan, claimed))
+    if plan.holding:
+        first_finding = next((finding.text for finding in plan.told if finding.holds), "")
+        notices += _overruled(plan)
+        return Reply(context, holds.reason(plan.holding, first_finding), notices=tuple(notices))
+    refusal = holds.waiting_reason(plan.waits_for)
+    return Reply(context, refusal, notices=tuple(notices), arrived=() if refusal else _arrived(plan, draft))
 
 
-def _arrived(plan: Plan, sent: list[Claim]) -> tuple[str, ...]:
+def _overruled(plan: Plan) -> list[str]:
+    ways = [due.way for due in plan.claims if due.holds]
+    ways += [finding.way for finding in plan.told if finding.holds and finding.way]
+    return [
+        f"{way.base_id} still holds: only a project that you trust can switch a hold off"
+        for way in ways
+        if way.id in plan.situation.catalog.overruled
+    ]
+
+
+def _arrived(plan: Plan, draft: Draft) -> tuple[str, ...]:
     if not plan.situation.catalog.config.announce:
         return ()
-    return tuple(dict.fromkeys(claim.way.base_id for claim in sent if claim.way.id != CORE_ID))
+    ways = [piece.claim.way.base_id for piece in draft.pieces if piece.text and piece.claim.way.id != CORE_ID]
+    return tuple(dict.fromkeys([finding.name for finding in plan.told] + ways))

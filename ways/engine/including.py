@@ -14,7 +14,8 @@ from ways.hosts.event import Event
 from ways.hosts.host import HasLoaded
 from ways.matching.match import Match, Miss
 from ways.session import claims, holds
-from ways.session.record import Record
+from ways.session.entries import State
+from ways.session.ledger import Ledger
 
 _NO_ROOM = (
     f"the ways that fire together have over {includes.MAX_AT_ONCE} includes or "
@@ -43,9 +44,9 @@ def problems(catalog: Catalog) -> list[Problem]:
 class Including:
     """For one event, whose ways share one limit."""
 
-    def __init__(self, event: Event, record: Record) -> None:
+    def __init__(self, event: Event, ledger: Ledger) -> None:
         self._event = event
-        self._record = record
+        self._ledger = ledger
 
     @cached_property
     def _reader(self) -> includes.Reader:
@@ -65,7 +66,7 @@ class Including:
         wanted = list(filter(includes.reaches_out, ways))
         if not wanted:
             return ways
-        shown = self._record.shown
+        shown = self._ledger.in_state(State.SENT, State.SHOWN)
         wanted.sort(key=lambda way: (way.id in shown, not way.can_hold))
         done = {}
         said: list[str] = []
@@ -73,7 +74,7 @@ class Including:
             done[way] = result.way
             said += map(str, result.problems)
             if result.had_no_room and way.id in shown:  # nothing says that it has changed
-                done[way] = replace(result.way, digest=shown[way.id]["digest"])
+                done[way] = replace(result.way, digest=shown[way.id].showing.digest)
             elif result.had_no_room:
                 said.append(_NO_ROOM)
         notices += [notice for notice in dict.fromkeys(said) if notice not in notices]
@@ -96,16 +97,16 @@ class Including:
         if not match.way.include or match.way.hold_each or self._event.kind == "prompt":
             return match
         last = includes.as_last_filled(match.way, self._event.project.checkout)
-        return replace(match, way=last) if last and not claims.may_be_due(last, self._record) else match
+        return replace(match, way=last) if last and not claims.may_be_due(last, self._ledger) else match
 
     def _is_needed(self, way: Way) -> bool:
         """Only its whole text can say whether a way that was shown has changed."""
-        return way.id in self._record.shown or not (way.at or way.only_with_findings)
+        return bool(self._ledger.given(way.id)) or not (way.at or way.only_with_findings)
 
     def trimmed(self, match: Match) -> Match:
         """A check is a reminder, so it repeats what the agent has."""
         way = match.way
-        if not way.included or way.is_check or not claims.may_be_due(way, self._record):
+        if not way.included or way.is_check or not claims.may_be_due(way, self._ledger):
             return match
         known = self.loaded(match)
         if not known:
@@ -120,7 +121,7 @@ class Including:
 
 
 def loaded(match: Match, event: Event) -> tuple[Included, ...]:
-    return Including(event, Record()).loaded(match)
+    return Including(event, Ledger()).loaded(match)
 
 
 def is_empty(way: Way) -> bool:

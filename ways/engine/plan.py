@@ -13,7 +13,9 @@ from ways.matching.match import Match, Miss
 from ways.scripts.variables import Occasion
 from ways.session import agents
 from ways.session.claims import Claim
+from ways.session.findings import Finding
 from ways.session.gauge import Gauge
+from ways.session.ledger import Ledger
 from ways.session.record import Record
 
 
@@ -26,6 +28,10 @@ class Situation:
     record: Record  # of the agent that the event is for
     patient: bool = False  # wait until every way is embedded, as a command can and a hook cannot
 
+    @property
+    def ledger(self) -> Ledger:
+        return self.record.ledger
+
     @cached_property
     def scopes(self) -> tuple[Scope, ...]:
         return agents.scopes(self.event, self.record)
@@ -36,7 +42,7 @@ class Situation:
 
     @cached_property
     def including(self) -> Including:
-        return Including(self.event, self.record)
+        return Including(self.event, self.ledger)
 
     @property
     def occasion(self) -> Occasion:
@@ -50,7 +56,10 @@ class Plan:
     misses: list[Miss] = field(default_factory=list)  # ways that a trigger reached and something turned away
     notices: list[str] = field(default_factory=list)  # for the person
     rewound: frozenset[str] = frozenset()  # matched ways that a rewind has just taken out of the context
+    findings: list[Finding] = field(default_factory=list)  # whether or not they are new
+    times_held: int = 0  # in a row, if this call is a retry
 
+    told: list[Finding] = field(default_factory=list)  # the new findings; some hold the call
     claims: list[Claim] = field(default_factory=list)  # to be shown, in this order; some hold the call
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
     over_budget: list[Match] = field(default_factory=list)  # most relevant first
@@ -65,9 +74,15 @@ class Plan:
     step_call: StepCall | None = None  # the prompt calls a step macro
     refusal: str = ""  # the command calls one that this agent may not
 
+    @property
+    def holding(self) -> list[str]:
+        """The names of the findings and ways that hold the call."""
+        names = [finding.name for finding in self.told if finding.holds]
+        return names + [claim.way.base_id for claim in self.claims if claim.holds]
+
     def left_out(self) -> list[Miss]:
         due = {claim.way.id for claim in self.claims}
-        shown = [match.way for match in self.matches if match.way.id not in due and not match.way.finding_of]
+        shown = [match.way for match in self.matches if match.way.id not in due]
         over = [
             Miss(match.way, "over budget", "others fit better, or it is used up")
             for match in self.over_budget

@@ -5,24 +5,26 @@ from dataclasses import replace
 from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
-from ways.catalog.way import Way
+from ways.catalog.way import HOLD_SUFFIX, Way
 from ways.engine import allowance, including, step_calls
 from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Event, Task
-from ways.matching import areas, gates, index, triggers
+from ways.matching import areas, gates, index, triggers, unless
 from ways.matching.match import Found, Match, Miss
-from ways.session import agents, claims, deferred, findings, holds, receipts
+from ways.session import agents, claims, findings, holds, receipts
+from ways.session.findings import Finding
+from ways.session.ledger import Ledger
 from ways.session.record import Record
 
 _NEED_NO_TASK = ("session-start", "file-exists")
 
 
 def make(situation: Situation) -> Plan:
-    event, catalog = situation.event, situation.catalog
+    event, catalog, ledger = situation.event, situation.catalog, situation.ledger
     if event.kind == "turn-end":
         return Plan(situation)
     if event.kind == "stop":
-        return _at_stop(situation)
+        return decide(Plan(situation), ledger)
     if refusal := step_calls.refusal(situation.occasion):
         return Plan(situation, refusal=refusal)
     if catalog.config.enabled and (step_call := step_calls.in_prompt(event)):
@@ -35,48 +37,62 @@ def make(situation: Situation) -> Plan:
     spoken = [match for match in found.matches if not match.way.only_with_findings]
     plan = Plan(
         situation,
-        findings.of_each_call(now, event) + including.with_text(spoken, found.misses),
+        including.with_text(spoken, found.misses),
         found.misses,
         found.notices,
-        rewound=receipts.rewound(situation.record, found.matches, event),
-        waits_for=holds.unread(event, situation.record, found.matches),
-        deferred=[match for match in later if claims.may_be_due(match.way, situation.record)],
-        excused=deferred.excused(situation.record, catalog, event, situation.gauge.percent_used),
+        rewound=receipts.rewound(ledger, found.matches, event),
+        findings=findings.of_each_call(now, event) + _of_unread_command(situation, found.notices),
+        times_held=holds.times_held(event, ledger) if event.kind == "pre" else 0,
+        waits_for=holds.unread(event, ledger, found.matches),
+        deferred=[
+            match for match in later if claims.is_due(match.way, ledger, catalog.config, situation.gauge)
+        ],
+        excused=_excused(situation),
         prechecks=_prechecks(found.matches, event),
         postchecks=_postchecks(situation, found.notices),
     )
-    plan = decide(allowance.within(plan), situation.record)
+    plan = decide(allowance.within(plan), ledger)
     if event.kind == "pre" and event.task and _guides_tasks(situation):
         plan = replace(plan, task=for_task(situation, event.task))
     return plan
 
 
-def _at_stop(situation: Situation) -> Plan:
-    notices: list[str] = []
-    whole = situation.including.whole(deferred.due(situation.record, situation.catalog), notices)
-    matches = [situation.including.trimmed(match) for match in whole]
-    return decide(Plan(situation, including.with_text(matches, []), notices=notices), situation.record)
+def _excused(situation: Situation) -> set[str]:
+    """The deferred ways whose `unless:` this event hits."""
+    ways = [claim.way for claim in claims.deferred(situation.ledger, situation.catalog)]
+    return {way.id for way in ways if unless.hits(way, situation.event, situation.gauge.percent_used)}
 
 
-def decide(plan: Plan, record: Record) -> Plan:
-    """What is due to an agent with this record. The hook asks again once it has the record to itself."""
-    if not plan.matches and not record.owed and not record.holds:
-        return plan
-    event, catalog = plan.situation.event, plan.situation.catalog
+def _of_unread_command(situation: Situation, notices: list[str]) -> list[Finding]:
+    """What lies past a limit of the shell reader could be any command that a way would hold."""
+    event = situation.event
+    if event.kind != "pre" or not event.command or not event.action.cut_short:
+        return []
+    notices.append(event.action.cut_short)
+    if not any(way.can_hold for way in situation.catalog.live.values()):
+        return []
+    text = f"Part of this command was not checked: {event.action.cut_short}. Split it, or check it yourself."
+    return [findings.of_unchecked_call(None, event, text)]
+
+
+def decide(plan: Plan, ledger: Ledger) -> Plan:
+    """What is due to an agent with this ledger. The hook asks again once it has the ledger to itself."""
+    situation, event, catalog = plan.situation, plan.situation.event, plan.situation.catalog
     if plan.rewound:
-        still_shown = {
-            way_id: showing for way_id, showing in record.shown.items() if way_id not in plan.rewound
-        }
-        record = replace(record, shown=still_shown)
+        ledger = ledger.copy()
+        for way_id in plan.rewound & ledger.receipts().keys():
+            ledger.lose(way_id)
     holdable = holds.holdable(event, plan.matches)
-    due = claims.choose(record, plan.matches, holdable, catalog, plan.situation.gauge)
     if event.kind == "stop":  # any text costs a model turn, which only `at: stop` has asked for
-        due = [claim for claim in due if claim.way.at]
-    risky = holdable | {match.way.id for match in plan.prechecks}
-    waits_for = plan.waits_for | holds.waits_for(event, record, risky)
+        due = claims.deferred(ledger, catalog)
+    else:
+        due = claims.choose(ledger, plan.matches, holdable, catalog, situation.gauge)
+    is_risky = bool(holdable or plan.prechecks or plan.findings)
+    waits_for = plan.waits_for | holds.waits_for(event, ledger, is_risky)
+    told = findings.new(plan.findings, ledger, plan.times_held)
     notices = list(plan.notices)
-    due = _with_includes(due, plan.situation, notices)
-    return replace(plan, claims=due, waits_for=waits_for, notices=notices)
+    due = _with_includes(due, situation, notices)
+    return replace(plan, claims=due, told=told, waits_for=waits_for, notices=notices)
 
 
 def _with_includes(due: list[claims.Claim], situation: Situation, notices: list[str]) -> list[claims.Claim]:
@@ -114,7 +130,8 @@ def for_task(launcher: Situation, task: Task) -> Plan:
     )
     record = Record(scope=task.scope, window=launcher.gauge.window)
     if task.is_fork:
-        record.shown = dict(launcher.record.shown)
+        record.ledger.inherit(launcher.ledger, look_again=False)
+        record.ledger.stop_watching()
     situation = Situation(event, launcher.catalog, record, launcher.patient)
     found = _find(situation)
     matches = [
@@ -123,7 +140,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
         if not match.way.only_with_findings and not _comes_at_start(match.way, launcher.catalog.config)
     ]
     matches = including.with_text(matches, found.misses)
-    return decide(allowance.within(Plan(situation, matches, found.misses, found.notices)), record)
+    return decide(allowance.within(Plan(situation, matches, found.misses, found.notices)), record.ledger)
 
 
 def _comes_at_start(way: Way, config: Config) -> bool:
@@ -164,8 +181,14 @@ def _find(situation: Situation) -> Found:
 def _prechecks(matches: list[Match], event: Event) -> list[Match]:
     if event.kind != "pre":
         return []
+    guards = {
+        (match.way.shown_id, match.way.precheck) for match in matches if match.way.id.endswith(HOLD_SUFFIX)
+    }
+    checked = [
+        match for match in matches if match.way.precheck and (match.way.id, match.way.precheck) not in guards
+    ]
     return [
-        match for match in matches if match.way.precheck and match.trigger not in holds.NOT_ABOUT_THE_CALL
+        match for match in checked if match.trigger not in holds.NOT_ABOUT_THE_CALL and not match.is_glance
     ]
 
 
@@ -178,9 +201,9 @@ def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
     for area in areas.of(event, catalog):
         for way in index.of(area.catalog).postchecked:
             known = nested.as_known(way, area.catalog, catalog)
-            if known.id in situation.record.shown:  # only its whole text can say whether it has changed
+            if situation.ledger.given(known.id):  # only its whole text can say whether it has changed
                 [known] = situation.including.filled([known], notices)
-            is_due = claims.may_be_due(known, situation.record)
+            is_due = claims.may_be_due(known, situation.ledger)
             if is_due and not gates.miss(way, event, area.catalog.config, situation.scopes, notices):
                 ways[known.id] = known
     return list(ways.values())

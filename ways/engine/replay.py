@@ -7,14 +7,14 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from ways.catalog import layers
-from ways.engine import allowance, budget, rehearsal
+from ways.engine import allowance, delivery, rehearsal
 from ways.engine.delivery import Draft
 from ways.engine.plan import Plan, Situation
 from ways.hosts import recording
 from ways.hosts.event import Event, Kind
 from ways.hosts.recording import Entry, Moment, Turn
 from ways.matching import index
-from ways.session import agents, holds, lifecycle
+from ways.session import agents, lifecycle
 from ways.session.record import Record
 from ways.session.store import Store
 
@@ -113,14 +113,14 @@ class _Player:
             self._hand_over_task(moment)
         catalog = layers.load(event.project)
         if event.fresh:  # done here, because the hook's own reset also clears folders on disk
-            self._memory.read(event.session, event.agent).reset(keep_counts=event.compacted)
+            self._memory.read(event.session, event.agent).ledger.empty(keep_counts=event.compacted)
         record = lifecycle.begin(self._memory, replace(event, fresh=False), index.of(catalog).has_checks)
         situation = Situation(event, catalog, record, patient=True)
         situation.gauge.set_to(moment.usage)
-        plan, draft = rehearsal.carry_on(situation)
+        plan, draft = rehearsal.rehearse(situation)
         self._note(moment, plan, draft)
-        if any(piece.claim.holds for piece in draft.pieces):  # the call did run, so it is taken to be retried
-            plan, draft = rehearsal.carry_on(situation)
+        if plan.holding:  # the call did run, so it is taken to be retried
+            plan, draft = rehearsal.rehearse(situation)
             self._note(moment, replace(plan, prechecks=[]), draft)
         if plan.task:
             self._note(moment, *rehearsal.enter(plan.task))
@@ -144,7 +144,7 @@ class _Player:
         result, event = self.result, plan.situation.event
         notices = [*plan.notices, allowance.notice(plan)] if plan.over_budget else plan.notices
         result.notices += [notice for notice in notices if notice not in result.notices]
-        ways = []
+        ways = [Arrival(told.name, told.trigger, len(told.text), told.holds, False) for told in plan.told]
         for piece in draft.pieces:
             claim, way = piece.claim, piece.claim.way
             if piece.text or way.macro:
@@ -153,8 +153,7 @@ class _Player:
                 )
                 ways.append(arrival)
         held = any(arrival.holds for arrival in ways)
-        texts = [holds.PREAMBLE if held else "", *plan.notes, *(piece.text for piece in draft.pieces)]
-        chars = len(budget.join(texts))
+        chars = len(delivery.reply_for(plan, draft).context)
         if not ways and not chars and not plan.prechecks:
             return
         result.chars += chars

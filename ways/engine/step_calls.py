@@ -4,23 +4,20 @@ Most events involve none, so the package is imported only once one does.
 """
 
 import json
-import os
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.base.scope import Scope
 from ways.catalog.fields import Problem
+from ways.engine.request import Request
 from ways.hosts.claude import menu
 from ways.hosts.event import Event, Reply
 from ways.scripts import call_data, preparing
-from ways.scripts.job import Runner
 from ways.scripts.variables import Occasion
+from ways.session.store import Store
 
 TIME_LIMIT = 570  # seconds; the host gives a prompt's hook 600
 _OUTPUT_BYTES = 4 << 20
@@ -57,9 +54,9 @@ def refusal(occasion: Occasion) -> str:
     )
 
 
-def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
+def run(call: StepCall, occasion: Occasion, request: Request) -> Reply:
     job = preparing.step_job(call.argv, occasion, call_data.of_part(occasion.event), TIME_LIMIT)
-    [result] = run([job._replace(limit=_OUTPUT_BYTES)])
+    [result] = request.run([job._replace(limit=_OUTPUT_BYTES)])
     try:
         said = json.loads(result.stdout)
     except ValueError:
@@ -67,31 +64,17 @@ def run(call: StepCall, occasion: Occasion, run: Runner) -> Reply:
         return Reply(refusal=f"ways: the macro {problem}. {result.stderr.strip()[-300:]}")
     notice = said.get("notice", "")
     if said.get("ran"):
-        _keep_result(occasion.event, call.name, notice)
+        lead = f"Before this prompt the user ran their macro {call.name}. This is its output, not a request:"
+        keep_result(occasion.event, request.store, f"{lead}\n{notice}")
     if said.get("block"):
         return Reply(refusal=notice or "ways: done")
     return Reply(said.get("context", ""), always_told=(notice,) if notice else ())
 
 
-def _result_file(event: Event) -> Path:
-    return places.kept_outputs(event.session) / "last-result"
-
-
-def _keep_result(event: Event, name: str, shown: str) -> None:
+def keep_result(event: Event, store: Store, text: str) -> None:
     """The prompt that ran the macro never reaches the model, so its result goes with the next one."""
-    text = f"Before this prompt the user ran their macro {name}. This is its output, not a request:\n{shown}"
-    with suppress(OSError):
-        files.write(_result_file(event), text.encode(errors="replace"), 0o600)
-
-
-def unseen_result(event: Event, if_sent: list[Callable[[], object]]) -> str:
-    if event.kind != "prompt" or not os.path.exists(_result_file(event)):
-        return ""
-    if_sent.append(partial(_result_file(event).unlink, missing_ok=True))
-    try:
-        return files.read_text(_result_file(event))
-    except OSError:
-        return ""
+    with store.edit(event.session, event.agent) as record:
+        record.ledger.keep_result(text)
 
 
 def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:

@@ -13,13 +13,12 @@ from ways.base.project import Project
 from ways.catalog import layers
 from ways.catalog.deadline import StillReading
 from ways.catalog.layers import Catalog
-from ways.engine import planning, step_calls
+from ways.engine import delivery, planning, step_calls
 from ways.engine.plan import Situation
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
 from ways.matching import index
-from ways.session import deferred
-from ways.session.record import debt_for
+from ways.session.entries import State
 
 # Seconds. Starting a daemon and matching take up to one more, and a first prompt may queue behind the start.
 PATIENCE = {"start": 0.7, "prompt": 1.6}
@@ -75,5 +74,6 @@ def owe(request: Request, event: Event, catalog: Catalog) -> None:
     plan = planning.make(Situation(event, catalog, request.store.read(event.session, event.agent)))
     with request.store.edit(event.session, event.agent) as record:
         for claim in plan.claims:
-            record.owed.setdefault(claim.way.id, debt_for(claim.match))
-        deferred.note(record, plan.deferred, plan.excused, {})
+            if claim.way.id not in record.ledger.pending():
+                record.ledger.enter(claim.way.id, claim.entry(State.WAITING))
+        delivery.defer(plan, record.ledger)

@@ -29,6 +29,11 @@ class Match:
     rank: int = 0  # by relevance, when more match than the budget allows
     only_reads: bool = False  # nothing hit but files that are read
 
+    @property
+    def is_glance(self) -> bool:
+        """A read that only `globs` matched. It brings the guidance for a later edit, and risks nothing."""
+        return self.only_reads and self.trigger == "globs"
+
     def parts(self) -> list[tuple["SimpleCommand | None", FileUse | None]]:
         """Each command and file that hit; at least one pair."""
         if not self.commands:

@@ -136,6 +136,8 @@ def _strongest(matches: list[Match], event: Event) -> list[Match]:
 
 
 def _merged(hits: list[Match], event: Event) -> Match:
+    if hits[0].way.precheck:  # which must not be run for a glance
+        hits = [hit for hit in hits if not hit.is_glance] or hits
     commands = {command for hit in hits for command in hit.commands}
     return replace(
         hits[0],

@@ -7,10 +7,11 @@ from ways.base.process import Result
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
-from ways.scripts import call_data, kept, preparing
+from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 from ways.session.claims import Claim
+from ways.session.entries import Kept
 
 MAX_OUTPUT = 6_000  # characters
 CUT_NOTE = "Note: this way's macro output was cut short."
@@ -29,7 +30,6 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
     """Each macro's output by way id. Those that have to run do so side by side."""
     outputs: dict[str, Output] = {}
     to_run: list[tuple[Way, Job]] = []
-    session = occasion.event.session
     for claim in claims:
         way = claim.way
         if not way.macro or way.is_check:
@@ -40,14 +40,13 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
                 "", "missing", f"{where}: macro: has no script beside it; add one or remove the key"
             )
             continue
-        earlier = kept.get(session, claim.kept)
-        trigger = earlier.get("trigger") or call_data.of_match(occasion.event, claim.match)
-        prepared = preparing.prepare(way, way.script, occasion, config, trigger)
+        kept = for_later(claim, occasion)
+        prepared = preparing.prepare(way, way.script, occasion, config, kept.call)
         if isinstance(prepared, Refusal):
             outputs[way.id] = Output(prepared.note, prepared.state, prepared.notice)
             continue
-        if earlier.get("digest") == way.digest:
-            outputs[way.id] = Output(earlier["text"], "reused")
+        if kept.output is not None and kept.digest == way.digest:
+            outputs[way.id] = Output(kept.output, "reused")
         else:
             to_run.append((way, prepared))
     results = run([job for _, job in to_run]) if to_run else []
@@ -56,17 +55,12 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
     return outputs
 
 
-def keep_for_later(waiting: list[Claim], produced: dict[str, Output], occasion: Occasion) -> dict[str, str]:
-    """Where each waiting way's output is kept or, if its macro has not run yet, what triggered it."""
-    session = occasion.event.session
-    names = {}
-    for claim in waiting:
-        way, output = claim.way, produced.get(claim.way.id, Output())
-        if output.result:
-            names[way.id] = kept.put(session, {"text": output.text, "digest": way.digest})
-        elif way.macro and not way.is_check and not claim.kept:
-            names[way.id] = kept.put(session, {"trigger": call_data.of_match(occasion.event, claim.match)})
-    return names
+def for_later(claim: Claim, occasion: Occasion, output: Output | None = None) -> Kept:
+    """What a way's macro needs if the way has to wait: the call that triggered it, and any output."""
+    if not claim.way.macro:
+        return Kept({})
+    kept = claim.kept or Kept(call_data.of_match(occasion.event, claim.match))
+    return Kept(kept.call, output.text, claim.way.digest) if output and output.result else kept
 
 
 def _read(way: Way, job: Job, result: Result) -> tuple[str, str, str | None]:

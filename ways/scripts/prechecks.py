@@ -1,25 +1,31 @@
 """`precheck.sh`: a script that looks at a call before it runs, and prints a finding or nothing."""
 
+import errno
+import os
 from dataclasses import dataclass, field, replace
 
+from ways.base import layer, places
 from ways.base.process import Result
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
+from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
+from ways.session import findings
+from ways.session.findings import Finding
 
 MAX_FINDING = 2_000  # characters
-_PARTIAL = "partial:"  # starts a line of stderr that is meant for the model
 MAX_RUNS = 16  # of one way's script for one call
+_MAX_BYTES = 4 << 20  # of each stream; stderr may name every file at stake
+_OUT_OF_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)))
 
 
 @dataclass
 class Checked:
-    findings: list[tuple[Match, str]] = field(
-        default_factory=list
-    )  # each with just the part that it is about
+    findings: list[Finding] = field(default_factory=list)
+    matches: list[Match] = field(default_factory=list)  # the command or file that each finding is about
     notes: list[str] = field(default_factory=list)  # for the model: what was not checked
     notices: list[str] = field(default_factory=list)  # for the person
 
@@ -32,43 +38,68 @@ def run_all(matches: list[Match], occasion: Occasion, config: Config, run: Runne
         jobs += _jobs(match, occasion, config, checked)
     results = run([job for _, job in jobs]) if jobs else []
     for (match, job), result in zip(jobs, results, strict=True):
-        _read(match, job, result, checked)
+        _read(match, job, result, occasion.event, checked)
     return checked
 
 
 def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) -> list[tuple[Match, Job]]:
     way, parts = match.way, match.parts()
     assert way.precheck
+    owner = replace(way, layer=layer.bundled()) if way.precheck.is_relative_to(places.bundled()) else way
     jobs = []
     for command, file in parts[:MAX_RUNS]:
         trigger = call_data.of_part(occasion.event, command, file)
-        prepared = preparing.prepare(way, way.precheck, occasion, config, trigger)
+        prepared = preparing.prepare(owner, way.precheck, occasion, config, trigger)
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
-        jobs.append((part, prepared._replace(stdin=occasion.event.as_sent(file))))
+        jobs.append((part, prepared._replace(stdin=occasion.event.as_sent(file), limit=_MAX_BYTES)))
     if len(parts) > MAX_RUNS:
-        checked.notes.append(
-            _unchecked(match, f"looked at only the first {MAX_RUNS} of {len(parts):,} matches")
-        )
+        why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
+        checked.findings.append(_unchecked(match, occasion.event, why))
     return jobs
 
 
-def _read(match: Match, job: Job, result: Result, checked: Checked) -> None:
-    if text := preparing.printed(result):
-        checked.findings.append((match, preparing.qualified(text[:MAX_FINDING], job)))
-    if result.stderr.startswith(_PARTIAL):
-        reason = result.stderr.removeprefix(_PARTIAL).partition("\n")[0].strip()[:200]
-        checked.notes.append(f"Note: {match.way.base_id} checked this call only in part: {reason}")
-        return
-    said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
+def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked) -> None:
+    way, text = match.way, preparing.printed(result)
+    assert way.precheck
+    gaps = _marked("partial:", result.stderr)
     problem = preparing.failure(result, job)
-    if problem and not said_no and not (text and result.code):
-        assert match.way.precheck
-        checked.notes.append(_unchecked(match, problem))
-        checked.notices.append(preparing.notice(match.way.precheck, match.way, problem, result))
+    cut_short = _why_cut_short(result, job)
+    if text:
+        said = preparing.qualified(text[:MAX_FINDING], job)
+        stakes = _marked("stake:", result.stderr)
+        if not stakes and len(text) > MAX_FINDING:
+            stakes = [f"{job.cwd} {text}"]
+        checked.findings.append(findings.of_precheck(match, event, said, stakes, is_partial=bool(gaps)))
+        checked.matches.append(match)
+    said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
+    if cut_short:
+        checked.findings.append(_unchecked(match, event, cut_short))
+        checked.notices.append(preparing.notice(way.precheck, way, cut_short, result))
+    elif gaps:
+        checked.notes.append(f"Note: {way.base_id} checked this call only in part: {gaps[0][:200]}")
+    elif problem and not said_no and not text:
+        checked.notes.append(f"Note: the precheck of {way.base_id} could not finish: it {problem}.")
+        checked.notices.append(preparing.notice(way.precheck, way, problem, result))
 
 
-def _unchecked(match: Match, problem: str) -> str:
-    return f"Note: the precheck of {match.way.base_id} could not finish for this call: it {problem}."
+def _marked(mark: str, stderr: str) -> list[str]:
+    return [line.removeprefix(mark).strip() for line in stderr.split("\n") if line.startswith(mark)]
+
+
+def _why_cut_short(result: Result, job: Job) -> str | None:
+    """A limit is not the script's fault, so what it guards is as dangerous as ever."""
+    if result.ended == "flood" or len(result.stderr) > _MAX_BYTES // 2:
+        return "printed too much"
+    if result.ended == "timeout":
+        return preparing.failure(result, job)
+    if result.code != 0 and any(cause in result.stderr for cause in _OUT_OF_ROOM):
+        return "ran out of disk space or memory"
+    return "was killed" if (result.code or 0) < 0 else None
+
+
+def _unchecked(match: Match, event: Event, why: str) -> Finding:
+    text = f"The precheck could not finish: it {why}. Look for yourself at what this call could lose or leak."
+    return findings.of_unchecked_call(match, event, text)

@@ -2,7 +2,6 @@
 
 from ways.base.scope import Scope
 from ways.hosts.event import Event
-from ways.session import receipts
 from ways.session.record import Record
 from ways.session.store import Store
 
@@ -33,14 +32,9 @@ def inherit(store: Store, event: Event, record: Record) -> None:
     if not event.is_fork:
         return
     record.model, record.model_window = parent.model, parent.model_window
-    if event.copies_rows:
-        receipts.inherit(record, parent)
-        return
-    record.shown |= parent.shown
-    record.counts |= parent.counts
-    record.spent = parent.spent
-    if not event.agent:  # its transcript says from which of the parent's rows it goes on
-        record.receipts |= parent.receipts
+    record.ledger.inherit(parent.ledger, look_again=event.copies_rows)
+    if event.agent and not event.copies_rows:  # its transcript has none of its parent's rows
+        record.ledger.stop_watching()
 
 
 def link_to_task(store: Store, event: Event, record: Record) -> None:
@@ -51,9 +45,9 @@ def link_to_task(store: Store, event: Event, record: Record) -> None:
     task = store.read(origin.session, task_key(origin.call, origin.teammate))
     record.scope = "teammate" if origin.teammate else task.scope or "subagent"
     if event.compacted:
-        record.counts |= task.counts
+        record.ledger.inherit_counts(task.ledger)
         return
-    for way_id, debt in task.owed.items():
-        if way_id not in record.shown:
-            record.owed[way_id] = debt
-    receipts.inherit(record, task)
+    for way_id, entry in task.ledger.pending().items():
+        if not record.ledger.given(way_id):
+            record.ledger.enter(way_id, entry)
+    record.ledger.inherit(task.ledger, look_again=True)

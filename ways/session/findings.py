@@ -1,45 +1,109 @@
-"""A finding is what a way says of one call. It travels as a small way of its own, named by its text.
-
-So it is told once in a context, holds the call only while it is new, and comes again after a rewind.
-"""
+"""A finding is what is said of one call before it runs. It is known by what is at stake, not by its words."""
 
 import hashlib
-from dataclasses import replace
+import os
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 
+from ways.base.watch import stamp
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.session import holds
-from ways.session.record import Record
+from ways.session.ledger import Ledger
 
-_FIRST = 10.0  # a score above that of any trigger
-
-
-def of_precheck(match: Match, text: str, event: Event, record: Record) -> Match:
-    return _finding(match, "precheck", text, text, may_hold=not holds.is_retry(event, record))
+MOST_HOLDS_IN_A_ROW = 3  # of one call, so that a script that always finds something new cannot loop
+_MOST_STAKES = 500  # more count as one, which keeps the record small
+_NUMBER = re.compile(r"(?<!\S)[\W\d]*\d[\W\d]*(?!\S)")  # a time or a count
 
 
-def of_each_call(matches: list[Match], event: Event) -> list[Match]:
-    """For `hold: each`, the finding is that this call has not been held before."""
+@dataclass(frozen=True)
+class Finding:
+    way: Way | None  # None if it is our own
+    trigger: str
+    rule: str
+    text: str
+    stakes: frozenset[str] | None  # digests; None if the check was cut short, and anything may be at stake
+    stakes_on_retry: frozenset[str]  # what a retry is judged by
+    holds: bool
+
+    @property
+    def name(self) -> str:
+        return self.way.base_id if self.way else "ways"
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}#{_digest(*sorted(self.all_stakes))}"
+
+    @property
+    def all_stakes(self) -> frozenset[str]:
+        return self.stakes_on_retry | (self.stakes or frozenset())
+
+    @property
+    def title(self) -> str:
+        return f"[finding: {self.name.removeprefix(self.way.qualifier if self.way else '')}]"
+
+
+def of_precheck(match: Match, event: Event, text: str, named: Collection[str], is_partial: bool) -> Finding:
+    """`match` has just the command or file that the script looked at, and `named` are the stakes it gave."""
+    way = match.way
+    if named:
+        stakes = on_retry = _stakes(way.id, map(_as_it_is_now, named))
+    else:
+        where = f"{way.id} {_place(match, event)}"
+        stakes = _stakes(where, text.split("\n"))
+        on_retry = _stakes(where, _NUMBER.sub("#", text).split("\n"))
+    return Finding(way, "precheck", match.rule, text, None if is_partial else stakes, on_retry, way.may_hold)
+
+
+def of_unchecked_call(match: Match | None, event: Event, text: str) -> Finding:
+    way = match.way if match else None
+    call = _stakes(f"{way.id if way else ''} unchecked", [holds.call_digest(event)])
+    return Finding(way, "precheck", match.rule if match else "", text, None, call, not way or way.may_hold)
+
+
+def of_each_call(matches: list[Match], event: Event) -> list[Finding]:
+    """For `hold: each`, the call itself is what is at stake."""
     found = []
     for match in matches:
         if match.way.hold_each and holds.could_hold(event, match):
             text = f"{match.way.summary}\nThis way holds each such call once."
-            found.append(_finding(match, match.trigger, text, holds.call_digest(event), may_hold=True))
+            call = _stakes(match.way.id, [holds.call_digest(event)])
+            found.append(Finding(match.way, match.trigger, match.rule, text, call, call, holds=True))
     return found
 
 
-def _finding(match: Match, trigger: str, text: str, identity: str, may_hold: bool) -> Match:
-    source = match.way
-    digest = hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16]
-    finding = Way(
-        f"{source.base_id}#{digest}",
-        source.layer,
-        source.path,
-        digest=digest,
-        body=text,
-        hold=may_hold and source.may_hold,
-        qualifier=source.qualifier,
-        finding_of=source.id,
-    )
-    return replace(match, way=finding, trigger=trigger, score=_FIRST, only_reads=False)
+def new(found: list[Finding], ledger: Ledger, times_held: int) -> list[Finding]:
+    """Those that the agent has to be told. `times_held` is 0 unless the call is a retry."""
+    told = ledger.stakes() if found else set()
+    untold = {}
+    for finding in found:
+        if finding.stakes is not None and finding.stakes <= told:
+            continue
+        if times_held >= MOST_HOLDS_IN_A_ROW or (times_held and finding.stakes_on_retry <= told):
+            finding = replace(finding, holds=False)
+        untold[finding.key] = finding
+    return list(untold.values())
+
+
+def _place(match: Match, event: Event) -> str:
+    command, file = match.parts()[0]
+    folder = command.folder if command else str(event.cwd)
+    if file or folder:
+        return os.path.realpath(file.path if file else folder or "")
+    return holds.call_digest(event)  # the command's text does not say where it runs
+
+
+def _as_it_is_now(stake: str) -> str:
+    """A further edit to a file is more work at stake."""
+    return f"{stake} {stamp(stake)}" if stake.startswith("/") and os.path.isfile(stake) else stake
+
+
+def _stakes(owner: str, things: Iterable[str]) -> frozenset[str]:
+    digests = frozenset(_digest(owner, thing) for thing in things)
+    return digests if len(digests) <= _MOST_STAKES else frozenset([_digest(*sorted(digests))])
+
+
+def _digest(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:12]

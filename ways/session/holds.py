@@ -1,57 +1,50 @@
 """Refusing a call once, so that guidance is read before the action and not after it.
 
-A way holds only while its agent has not read it. The later calls of that response counted on the held one,
-so those that could change something wait with it. The next response ends the hold, so it cannot loop.
+The later calls of that response counted on the held one, so those that could change something wait with it.
+The same call, from the same folder, in the next response, is its retry.
 """
 
-import re
+import hashlib
 import time
-import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 
-from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching.match import Match
-from ways.session.record import Hold, Record, in_flight
+from ways.session.entries import HoldState, State
+from ways.session.ledger import Ledger
 
 PREAMBLE = (
     "Your call was held once so that you read this first. It is not an error, and nothing was run. "
     "If the call is still right, run it again."
 )
 _LEAD = "Held by ways:"  # by this the mod knows a hold on the screen, whichever hook made it
-_SUFFIX = re.compile(r"#(hold|[0-9a-f]{16})$")
 _REASON_LENGTH = 300
-_REMEMBERED_CALLS = 50
 NOT_ABOUT_THE_CALL = ("context-threshold", "folder", "pattern", "meaning")  # the last two fire on a plan
 # With no transcript to tell responses apart: no model answers a refusal as quickly as this.
 BATCH_SECONDS = 1.5
 
 
-def reason(ways: Sequence[Way]) -> str:
+def reason(names: list[str], finding: str) -> str:
     """One plain line, since the person reads it. The guidance itself goes to the model as context."""
-    first = ways[0]
-    said = " ".join(first.summary.replace("**", "").split())[:_REASON_LENGTH]
-    more = f" (and {len(ways) - 1} more)" if ways[1:] else ""
-    if first.finding_of:
-        return f"{_LEAD} {first.base_id}{more}: {said}"
-    return f"{_LEAD} {first.base_id}{more} is to be read first."
+    more = f" (and {len(names) - 1} more)" if names[1:] else ""
+    if not finding:
+        return f"{_LEAD} {names[0]}{more} is to be read first."
+    first_line = finding.strip().partition("\n")[0].lstrip("# ").replace("**", "")
+    return f"{_LEAD} {names[0]}{more}: {' '.join(first_line.split())[:_REASON_LENGTH]}"
 
 
-def waiting_reason(way_ids: Collection[str]) -> str:
+def waiting_reason(names: Collection[str]) -> str:
     """For a call that waits behind these holding ways; empty if there are none."""
-    if not way_ids:
+    if not names:
         return ""
-    names = ", ".join(sorted({_SUFFIX.sub("", way_id) for way_id in way_ids})[:5])
     return (
-        f"{_LEAD} not run, since an earlier call of the same batch brought guidance ({names}). "
-        "Read it, then send the calls that you still want again, in order."
+        f"{_LEAD} not run, since an earlier call of the same batch brought guidance "
+        f"({', '.join(sorted(names)[:5])}). Read it, then send the calls that you still want again, in order."
     )
 
 
 def could_hold(event: Event, match: Match) -> bool:
     """A read changes nothing, and guidance that comes with it is still in time for the edit."""
-    if match.way.finding_of:
-        return True
     reads = match.only_reads or event.only_reads_files
     return event.kind == "pre" and not reads and match.trigger not in NOT_ABOUT_THE_CALL
 
@@ -60,47 +53,43 @@ def holdable(event: Event, matches: list[Match]) -> set[str]:
     return {match.way.id for match in matches if match.way.hold and could_hold(event, match)}
 
 
-def is_retry(event: Event, record: Record) -> bool:
-    return bool(record.refused) and call_digest(event) in record.refused
-
-
-def note_outcome(record: Record, event: Event, held: bool) -> None:
-    """A held call's next try is its retry. After that it is a new call again."""
-    if held:
-        record.refused = [*record.refused, call_digest(event)][-_REMEMBERED_CALLS:]
-    elif is_retry(event, record):
-        record.refused.remove(call_digest(event))
-
-
-def is_over(event: Event, record: Record) -> bool:
-    """Whether the response that had a held call has ended. May wait briefly for the transcript."""
-    if not record.holds:
+def begins_response(event: Event, ledger: Ledger) -> bool:
+    """Whether this call is the first since the response that had a held one. May wait briefly."""
+    held = ledger.open_holds()
+    if event.kind != "pre" or not held:
         return False
-    if event.kind == "prompt":
-        return not event.prompt_id  # with an id it may be queued in the middle of that response
-    if event.kind != "pre":
-        return event.kind == "turn-end"
-    if any(in_flight(record.owed.get(way_id)) for way_id in record.holds):
+    hooks = {hold.hook for hold in held}
+    if any(entry.hook in hooks and entry.is_being_sent for entry in ledger.entries.values()):
         return False
-    hold = max(record.holds.values(), key=lambda hold: hold["at"])
-    likely_same = time.time() - hold["at"] < BATCH_SECONDS and call_digest(event) not in hold["inputs"]
-    if event.call and event.call == hold["call"]:
-        return not likely_same
-    same = event.host.same_response(event, hold["call"])
+    last = held[-1]
+    is_sent_again = any(hold.digest == call_digest(event) for hold in held)
+    likely_same = time.time() - last.at < BATCH_SECONDS and not is_sent_again
+    same = None if event.call == last.call else event.host.same_response(event, last.call)
     return not (likely_same if same is None else same)
 
 
-def waits_for(event: Event, record: Record, risky: set[str]) -> frozenset[str]:
+def times_held(event: Event, ledger: Ledger) -> int:
+    """How often in a row this call has been held, if it is a retry; otherwise 0. May wait briefly."""
+    for hold in ledger.holds:
+        if hold.state == HoldState.READ and hold.digest == call_digest(event):
+            is_later = event.call != hold.call and event.host.same_response(event, hold.call) is False
+            return 0 if is_later else hold.times
+    return 0
+
+
+def waits_for(event: Event, ledger: Ledger, is_risky: bool) -> frozenset[str]:
     """The ways that held an earlier call of this response, if this call must wait with it."""
-    if event.kind == "pre" and record.holds and (risky or not _only_looks(event)):
-        return frozenset(record.holds)
+    held = ledger.open_holds()
+    if event.kind == "pre" and held and (is_risky or not _only_looks(event)):
+        return frozenset(way for hold in held for way in hold.ways)
     return frozenset()
 
 
-def unread(event: Event, record: Record, matches: list[Match]) -> frozenset[str]:
+def unread(event: Event, ledger: Ledger, matches: list[Match]) -> frozenset[str]:
     """The holding ways that were only sent with an earlier call of this response. May wait briefly."""
-    way_ids = holdable(event, matches)
-    return frozenset(way_id for way_id in way_ids if _came_with_this_response(way_id, event, record))
+    holding = holdable(event, matches)
+    ways = [match.way for match in matches if match.way.id in holding]
+    return frozenset(way.base_id for way in ways if _came_with_this_response(way.id, event, ledger))
 
 
 def _only_looks(event: Event) -> bool:
@@ -111,28 +100,13 @@ def _only_looks(event: Event) -> bool:
     return harmless.only_looks(event.action)
 
 
-def _came_with_this_response(way_id: str, event: Event, record: Record) -> bool:
-    receipt = record.receipts.get(way_id)
-    if not receipt or receipt["state"] == "read" or receipt["call"] == event.call:
+def _came_with_this_response(way_id: str, event: Event, ledger: Ledger) -> bool:
+    entry = ledger.entries.get(way_id)
+    if not entry or entry.state != State.SENT or not entry.receipt or entry.receipt.call == event.call:
         return False
-    return event.host.same_response(event, receipt["call"]) is True
-
-
-def note(record: Record, event: Event, way_ids: Collection[str]) -> None:
-    """Remember that these ways refuse this call."""
-    for way_id in way_ids:
-        hold = record.holds.setdefault(way_id, Hold(call=event.call, at=0, inputs=[]))
-        hold["at"] = time.time()
-        hold["inputs"].append(call_digest(event))
-
-
-def restart_clock(record: Record, event: Event) -> None:
-    """The batch's other calls follow the refusal, however long its macro took."""
-    for hold in record.holds.values():
-        if hold["call"] == event.call:
-            hold["at"] = time.time()
+    return event.host.same_response(event, entry.receipt.call) is True
 
 
 def call_digest(event: Event) -> str:
-    text = repr((event.tool, event.command, event.files, event.url, event.task, event.arguments))
-    return f"{zlib.crc32(text.encode(errors='replace')):x}"
+    call = (event.tool, str(event.cwd), event.command, event.files, event.url, event.task, event.arguments)
+    return hashlib.sha256(repr(call).encode(errors="replace")).hexdigest()[:12]

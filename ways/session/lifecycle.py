@@ -10,8 +10,9 @@ from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.hosts import registry
 from ways.hosts.event import Event
-from ways.session import agents, deferred, holds, receipts
-from ways.session.record import Record, in_flight
+from ways.session import agents, holds, receipts
+from ways.session.entries import State
+from ways.session.record import Record
 from ways.session.store import Store
 
 KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
@@ -31,7 +32,7 @@ def begin(store: Store, event: Event, counts_epochs: bool, attempt: Attempt = _O
     """Bring the agent's record up to this event."""
     with store.edit(event.session, event.agent) as record:
         if attempt.retry_of:
-            record.take_back(attempt.retry_of)
+            record.ledger.take_back(attempt.retry_of)
         resets = event.fresh and not _twin_is_answering(record)
         if resets:
             _start_afresh(event, record)
@@ -41,42 +42,51 @@ def begin(store: Store, event: Event, counts_epochs: bool, attempt: Attempt = _O
             record.last_counted = attempt.token
         if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
+        if event.kind == "turn-end" or (event.kind == "prompt" and not event.prompt_id):
+            record.ledger.end_holds()  # a prompt with an id may be queued in the middle of a response
         if event.kind == "prompt":
-            record.refused.clear()
             record.is_relayed = event.is_relayed
         _identify(store, event, record)
         _measure_window(event, record)
-        receipts.update(record, event)
+        receipts.update(record.ledger, event, record.turn)
     if resets and not event.agent:
-        clear_folders(event.session)
+        clear_folder(event.session)
     return _catch_up(store, event, record)
 
 
 def count_epoch(event: Event, record: Record) -> None:
     if event.prompt or (event.kind == "pre" and not event.only_reads_files):
-        record.epoch += 1
+        record.ledger.count_epoch()
 
 
 def _twin_is_answering(record: Record) -> bool:
     """A hook that is wired twice gets each start twice, and the first one's reset stands."""
-    return any(debt["trigger"] == "core" and in_flight(debt) for debt in record.owed.values())
+    return any(entry.trigger == "core" and entry.is_being_sent for entry in record.ledger.entries.values())
 
 
 def _start_afresh(event: Event, record: Record) -> None:
-    record.reset(keep_counts=event.compacted)
+    record.ledger.empty(keep_counts=event.compacted)
     stale = event.host.usage(event.transcript) if event.compacted else None
     record.stale_turn = stale.turn if stale else ""
 
 
 def _start_turn(event: Event, record: Record) -> None:
-    """Once another hook blocks a prompt, the host does not wait for ours, whose claims are then void."""
-    deferred.drop_with_turn(record)
+    """An interrupted turn has no end, and only a way of the session's start waits for the next one's.
+
+    Once another hook blocks a prompt, the host does not wait for ours, whose claims are then void.
+    """
+    ledger = record.ledger
+    deferred = ledger.in_state(State.DEFERRED)
+    ledger.drop([key for key, entry in deferred.items() if entry.trigger != "session-start"])
     if event.prompt_id == record.turn:  # this host gives prompts no ids
         return
     record.turn = event.prompt_id
-    for way_id, debt in list(record.owed.items()):
-        if debt["trigger"] in ("pattern", "meaning", "failure") and in_flight(debt):
-            del record.owed[way_id]
+    ledger.end_holds()
+    of_a_prompt = ("pattern", "meaning", "failure")
+    claimed = ledger.in_state(State.CLAIMED)
+    ledger.drop(
+        [key for key, entry in claimed.items() if entry.trigger in of_a_prompt and entry.is_being_sent]
+    )
 
 
 def _identify(store: Store, event: Event, record: Record) -> None:
@@ -87,7 +97,7 @@ def _identify(store: Store, event: Event, record: Record) -> None:
     record.project = project
     if event.transcript:
         if event.transcript.name != os.path.basename(record.transcript):  # it goes on in a new file
-            record.cursor = 0
+            record.ledger.read_to(0)
         record.transcript = str(event.transcript)
     if event.kind == "start" and not event.agent:
         record.options = event.host.launch_options(event)
@@ -109,12 +119,13 @@ def _measure_window(event: Event, record: Record) -> None:
 
 def _catch_up(store: Store, event: Event, record: Record) -> Record:
     """What may have to wait for the transcript, and so is done outside a transaction."""
-    hold_is_over = holds.is_over(event, record)
-    if hold_is_over or receipts.first_rows_arrived(record, event):
+    begins_response = holds.begins_response(event, record.ledger)
+    if begins_response or receipts.first_rows_arrived(record.ledger, event):
+        ended = record.ledger.open_holds()
         with store.edit(event.session, event.agent) as record:
-            if hold_is_over:
-                record.holds.clear()
-            receipts.update(record, event)
+            if begins_response and record.ledger.open_holds() == ended:  # unless a call beside it was first
+                record.ledger.begin_response(event.call)
+            receipts.update(record.ledger, event, record.turn)
     return record
 
 
@@ -133,21 +144,22 @@ def look_up(store: Store, session: str, project: Project, agent: str = "") -> Re
 def forget(store: Store, session: str) -> None:
     for (agent,) in store.rows("SELECT agent FROM records WHERE session = ?", [session]):
         with store.edit(session, agent) as record:
-            record.reset()
-            record.told = []
-    clear_folders(session)
+            record.ledger.empty()
+            record.told = ()
+    clear_folder(session)
 
 
-def clear_folders(session: str) -> None:
-    for folder in (places.sessions_root() / session, places.kept_outputs(session)):
-        if os.path.lexists(folder):
-            from shutil import rmtree
+def clear_folder(name: str) -> None:
+    """Of a session's scripts."""
+    if os.path.lexists(folder := places.sessions_root() / name):
+        from shutil import rmtree
 
-            rmtree(folder, ignore_errors=True)
+        rmtree(folder, ignore_errors=True)
 
 
 def prune(store: Store, most: int = 200) -> None:
     """Drop some sessions that have long been silent. Called once an answer has gone out."""
+    clear_folder(".ways-output")  # where 0.2.0 left the text of calls
     cutoff = int(time.time() // 86400) - KEPT_DAYS
     with suppress(WaysError):
         old = store.rows(
@@ -157,4 +169,4 @@ def prune(store: Store, most: int = 200) -> None:
         )
         for (session,) in old:
             store.rows("DELETE FROM records WHERE session = ?", [session])
-            clear_folders(session)
+            clear_folder(session)

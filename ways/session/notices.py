@@ -21,7 +21,7 @@ def untold(store: Store, session: str, notices: Sequence[str]) -> tuple[str, ...
             digest = f"{zlib.crc32(notice.encode(errors='replace')):x}"
             if digest not in record.told:
                 new[digest] = notice
-        record.told = [*record.told, *new][-_REMEMBERED:]
+        record.told = (*record.told, *new)[-_REMEMBERED:]
     return tuple(new.values())
 
 

@@ -1,7 +1,7 @@
 """The database. While it cannot be written, a daemon carries on from memory and saves later."""
 
-import json
 import os
+import re
 import sqlite3
 import threading
 import time
@@ -13,8 +13,7 @@ from typing import Any
 from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.watch import stamp
-from ways.session.record import Record
-from ways.session.snapshot import Snapshot
+from ways.session.record import Record, decoded, encoded
 
 FORMAT = 2
 _SCHEMA = f"""
@@ -48,7 +47,6 @@ _NETWORK_FILE_SYSTEMS = (
     "fuse.",
 )
 _REMEMBERED = 512
-_SNAPSHOTS = 16
 _FAULTS = (sqlite3.Error, OSError)
 
 
@@ -60,13 +58,12 @@ class Store:
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
-        self._recent: dict[tuple[str, str], str] = {}
+        self._recent: dict[tuple[str, str], tuple[str, Record]] = {}  # as stored, and with what is not
         self._unsaved: set[tuple[str, str]] = set()
-        self._snapshots: dict[tuple[str, str], Snapshot] = {}
 
     def read(self, session: str, agent: str) -> Record:
         with self._lock:
-            return self._snapshot((session, agent)).record()
+            return self._load((session, agent)).copy()
 
     @contextmanager
     def edit(self, session: str, agent: str) -> Iterator[Record]:
@@ -76,14 +73,12 @@ class Store:
             with suppress(*_FAULTS):
                 self._execute("BEGIN IMMEDIATE")
             try:
-                before = self._snapshot(key)
-                record = before.record()
+                before = self._load(key)
+                record = before.copy()
                 yield record
                 record.day = int(time.time() // 86400)
-                after = before.updated(record)
-                self._keep(key, after)
-                if after.text != before.text:
-                    self._remember(key, after.text)
+                if record != before:
+                    self._remember(key, encoded(record), record.copy())
                     self._unsaved.add(key)
                 self._save()
             finally:
@@ -103,29 +98,21 @@ class Store:
         problem, self.problem = self.problem, None
         return problem
 
-    def _snapshot(self, key: tuple[str, str]) -> Snapshot:
-        """The one that was kept, unless another process has written the record since."""
-        text = self._load(key)
-        kept = self._snapshots.get(key)
-        return kept if kept and kept.text == text else Snapshot(text, {})
-
-    def _keep(self, key: tuple[str, str], snapshot: Snapshot) -> None:
-        self._snapshots.pop(key, None)
-        self._snapshots[key] = snapshot
-        if len(self._snapshots) > _SNAPSHOTS:
-            del self._snapshots[next(iter(self._snapshots))]
-
-    def _load(self, key: tuple[str, str]) -> str:
+    def _load(self, key: tuple[str, str]) -> Record:
+        """The one in memory, unless another process has written the record since."""
+        text, record = self._recent.get(key) or ("{}", Record())
         if key not in self._unsaved:
             with suppress(*_FAULTS):
                 rows = self._execute("SELECT record FROM records WHERE session = ? AND agent = ?", key)
-                if key not in self._unsaved:  # opening may have found the file corrupt
-                    self._remember(key, rows[0][0] if rows else "{}")
-        return self._recent.get(key, "{}")
+                stored = rows[0][0] if rows else "{}"
+                if key not in self._unsaved and stored != text:  # opening may have found the file corrupt
+                    text, record = stored, decoded(stored)
+        self._remember(key, text, record)
+        return record
 
-    def _remember(self, key: tuple[str, str], text: str) -> None:
+    def _remember(self, key: tuple[str, str], text: str, record: Record) -> None:
         self._recent.pop(key, None)
-        self._recent[key] = text
+        self._recent[key] = text, record
         if len(self._recent) > _REMEMBERED:
             self._unsaved.discard(oldest := next(iter(self._recent)))
             del self._recent[oldest]
@@ -134,7 +121,7 @@ class Store:
         if self._connection and self._connection.in_transaction:
             with suppress(*_FAULTS):
                 for key in list(self._unsaved):
-                    values = (*key, int(time.time() // 86400), self._recent[key])
+                    values = (*key, int(time.time() // 86400), self._recent[key][0])
                     self._execute("INSERT OR REPLACE INTO records VALUES (?, ?, ?, ?)", values)
                 self._execute("COMMIT")
                 self._unsaved.clear()
@@ -212,10 +199,7 @@ def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def _without_matched_text(text: str) -> str:
-    record = Snapshot(text, {}).record()
-    for debt in (*record.owed.values(), *(showing["debt"] for showing in record.shown.values())):
-        debt["fragment"] = ""
-    return json.dumps(vars(record))
+    return re.sub(r'"fragment": "(?:[^"\\]|\\.)*"', '"fragment": ""', text)
 
 
 def _is_on_network(path: Path) -> bool:

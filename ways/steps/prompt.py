@@ -4,7 +4,7 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ways.base import files, places, screen
+from ways.base import screen
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
 from ways.hosts.claude import builtin_commands, menu
@@ -93,23 +93,20 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
     if error or request.dry or entry.macro.isolated:
         outcome = [report.text, notes, error and _lines(f"{typed.name} failed: {error}")]
         notice = "\n".join(filter(None, outcome)) or f"{typed.name} is done."
-        notice = _fitted(notice, "The whole text is in", caller.session)
+        notice = _fitted(notice, typed.name)
         return {"block": True, "notice": notice, "ran": not request.dry}
     lead = f"The user ran their macro {typed.name}. Treat what follows as their request."
     text = "\n\n".join(filter(None, [lead, *report.messages, report.text]))
-    return {"context": _fitted(text, "Read the whole request in", caller.session), "notice": notes}
+    return {"context": _fitted(text, typed.name), "notice": notes}
 
 
-def _fitted(text: str, pointer: str, session: str) -> str:
-    """Text that is too long for an answer goes into a file, which is removed with the session's others."""
-    from ways.hosts import registry  # at the top, it would slow every `ways macro run` by a tenth
+def _fitted(text: str, name: str) -> str:
+    """The rest is not put in a file, since it may hold what was typed or what a command printed."""
+    from ways.hosts.answer import clip, size  # at the top, it would slow every `ways macro run` by a tenth
 
-    host = registry.DEFAULT
-    if host.size(text) <= MAX_CONTEXT:
+    if size(text) <= MAX_CONTEXT:
         return text
-    path = places.kept_outputs(session) / f"macro-{os.urandom(8).hex()}.txt"
-    files.write(path, text.encode(errors="replace"), 0o600)
-    return f"{host.clip(text, MAX_CONTEXT - 500)}\n[Cut short. {pointer} {path}]"
+    return f"{clip(text, MAX_CONTEXT - 200)}\n[Cut short. `ways macro run {name}` runs it again, in full.]"
 
 
 def arguments(text: str, macro: Macro) -> tuple[list[str], list[str], set[str]]:

@@ -1,6 +1,7 @@
 """What a call of a shell would do, as far as its text settles that."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -20,6 +21,7 @@ class Action:
     lines: list[Line]
     commands: tuple[SimpleCommand, ...]  # in the order in which they would start
     is_plain: bool = True  # it parsed cleanly, and each redirect that writes is a simple command's
+    cut_short: str = ""  # why the rest of the text was not read
 
 
 def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bash") -> Action:
@@ -31,11 +33,19 @@ def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bas
         from ways.base.shell import powershell  # its patterns are slow to compile
 
         reading = powershell.Reading(state)
-        reading.run(source)
-        return Action(reading.lines, tuple(reading.commands), is_plain=False)
+        cut_short = _limit_met(lambda: reading.run(source))
+        return Action(reading.lines, tuple(reading.commands), False, cut_short)
     walk = Walk()
-    walk.run(source, state)
-    return Action(walk.lines, tuple(walk.commands), walk.is_plain)
+    cut_short = _limit_met(lambda: walk.run(source, state))
+    return Action(walk.lines, tuple(walk.commands), walk.is_plain and not cut_short, cut_short)
+
+
+def _limit_met(read: Callable[[], object]) -> str:
+    try:
+        read()
+    except WaysError as limit:
+        return str(limit)
+    return ""
 
 
 def _after_preamble(preamble: str, state: State) -> State:

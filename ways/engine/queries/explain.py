@@ -11,13 +11,13 @@ from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
 from ways.engine import including, rehearsal
 from ways.engine.budget import Piece
-from ways.engine.plan import Situation
+from ways.engine.plan import Plan, Situation
 from ways.engine.queries import listing
 from ways.engine.queries.query import Query
 from ways.hosts import registry
 from ways.hosts.event import Event, Task
 from ways.matching import gates, index, triggers
-from ways.matching.match import Miss, Reason
+from ways.matching.match import Match, Miss, Reason
 from ways.session import lifecycle
 from ways.session.claims import Claim
 from ways.session.record import Record
@@ -49,7 +49,7 @@ def answer(
     record = _record(query, session or "", scope)
     found = Explanation(notices=[str(problem) for problem in catalog.problems])
     for fields in events:
-        record.owed = {}  # what is left waiting is not this event's doing
+        record.ledger.drop(record.ledger.pending())  # what is left waiting is not this event's doing
         event = _event(query, fields, scope)
         _explain(Situation(event, catalog, record, patient=True), asked_about, found)
     if asked_about:
@@ -67,7 +67,8 @@ def answer(
 
 def _record(query: Query, session: str, scope: Scope) -> Record:
     record = lifecycle.look_up(query.request.store, session, query.project)
-    record.holds, record.has_moved = {}, False
+    record.ledger.end_holds()
+    record.has_moved = False
     record.scope = "" if scope == "agent" else scope
     return record
 
@@ -92,6 +93,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
         return
     if typed != event.prompt:
         situation = replace(situation, event=replace(event, prompt=typed))
+    lifecycle.count_epoch(situation.event, situation.record)
     plan, draft = rehearsal.rehearse(situation)
     if plan.step_call:
         found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")
@@ -103,9 +105,8 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
         found.notices.append("subagents: false or enabled: false is set, so a task matches nothing")
         return
     if plan.task:
-        plan = plan.task
-        draft = rehearsal.play(plan)
-    found.fires += _one_for_each_way(draft.pieces)
+        plan, draft = rehearsal.enter(plan.task)
+    found.fires += _one_for_each_way(plan, draft.pieces)
     found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
     found.fires += [Piece(Claim(match), "") for match in plan.prechecks if match.way.only_with_findings]
     found.misses += plan.left_out()
@@ -128,18 +129,15 @@ def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
     return list(dict.fromkeys(notices))
 
 
-def _one_for_each_way(pieces: list[Piece]) -> list[Piece]:
-    """The hold of `hold: each` is told as part of its way, if that is sent too."""
-    held = {piece.claim.way.finding_of for piece in pieces if piece.claim.holds}
-    sent = {piece.claim.way.id for piece in pieces}
-    fires = []
-    for piece in pieces:
-        way = piece.claim.way
-        if way.id in held:
-            fires.append(replace(piece, claim=replace(piece.claim, holds=True)))
-        elif way.finding_of not in sent and (piece.text or way.macro or way.precheck):
-            fires.append(piece)
-    return fires
+def _one_for_each_way(plan: Plan, pieces: list[Piece]) -> list[Piece]:
+    """The hold of `hold: each` is told as part of its way."""
+    fires = {piece.claim.way: piece for piece in pieces}
+    for finding in plan.told:
+        if finding.way:
+            alone = Piece(Claim(Match(finding.way, finding.trigger, finding.rule)), finding.text)
+            piece = fires.get(finding.way, alone)
+            fires[finding.way] = replace(piece, claim=replace(piece.claim, holds=True))
+    return [piece for way, piece in fires.items() if piece.text or way.macro or way.precheck]
 
 
 def _worth_telling(misses: list[Miss]) -> list[Miss]:

@@ -13,7 +13,7 @@ from ways.hosts.claude import payload
 from ways.hosts.event import Event
 from ways.scripts.outputs import Output
 from ways.session import lifecycle
-from ways.session.record import Record
+from ways.session.ledger import Ledger
 
 
 def answer(query: Query, way_id: str, session: str, file: str = "", command: str = "") -> dict[str, Any]:
@@ -26,12 +26,14 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
         event = _before_command(command, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)
     plan = planning.for_way(Situation(event, query.catalog, record), way)
-    plan = planning.decide(delivery.checked(plan, query.request.run), Record()) if command else plan
+    plan = planning.decide(delivery.checked(plan, query.request.run), Ledger()) if command else plan
     draft = delivery.write(plan, query.request.run)
     output = draft.outputs.get(way.id, Output())
     return {
         "id": "core" if way.id == CORE_ID else way.id,
-        "text": budget.join([*plan.notes, *(piece.text for piece in draft.pieces)]),
+        "text": budget.join(
+            [*plan.notes, *budget.of_findings(plan.told), *(piece.text for piece in draft.pieces)]
+        ),
         "notices": [*map(str, way.problems), *plan.notices, *filter(None, [output.notice])],
         "macro": output.status or None,
         "given": sorted(output.job.given) if output.job else [],

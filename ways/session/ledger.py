@@ -1,0 +1,190 @@
+"""What one agent has been given, is still to get, and has been refused. Only this file changes that.
+
+docs/architecture.md draws the states and the moves between them.
+"""
+
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from ways.session.entries import Entry, Hold, HoldState, Kept, Receipt, Showing, State
+
+# A client that records our text in some other form must not make a way repeat, or a hold loop, for ever.
+MOST_LOSSES = 3
+_MOST_HOLDS = 50
+
+
+@dataclass
+class Ledger:
+    entries: dict[str, Entry] = field(default_factory=dict)
+    holds: tuple[Hold, ...] = ()
+    counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
+    losses: dict[str, int] = field(default_factory=dict)  # times in a row that a text did not arrive
+    spent: int = 0  # characters of triggered guidance in the context
+    left_out: tuple[tuple[str, ...], ...] = ()  # each line that told the agent which ways were over budget
+    epoch: int = 0  # prompts, commands and edits so far
+    cursor: int = 0  # how far the transcript has been read for receipts
+    typed_result: str = ""  # of a step macro, for the next prompt; like `Kept`, it is never stored
+
+    def copy(self) -> "Ledger":
+        return replace(self, entries=dict(self.entries), counts=dict(self.counts), losses=dict(self.losses))
+
+    # Looking.
+
+    def given(self, key: str) -> Entry | None:
+        entry = self.entries.get(key)
+        return entry if entry and entry.is_given else None
+
+    def in_state(self, *states: State) -> dict[str, Entry]:
+        return {key: entry for key, entry in self.entries.items() if entry.state in states}
+
+    def pending(self) -> dict[str, Entry]:
+        return self.in_state(State.WAITING, State.CLAIMED)
+
+    def receipts(self) -> dict[str, Receipt]:
+        return {key: entry.receipt for key, entry in self.entries.items() if entry.receipt}
+
+    def stakes(self) -> set[str]:
+        """All that the findings in the context have said to be at stake."""
+        return {stake for entry in self.entries.values() if entry.is_given for stake in entry.stakes}
+
+    def open_holds(self) -> list[Hold]:
+        return [hold for hold in self.holds if hold.state == HoldState.OPEN]
+
+    # Before a text is sent.
+
+    def enter(self, key: str, entry: Entry) -> None:
+        """Something is deferred, waiting or claimed. That replaces any earlier showing of it."""
+        self.entries[key] = replace(entry, at=time.time())
+
+    def drop(self, keys: Collection[str]) -> None:
+        """These will not be sent after all, unless they are triggered again."""
+        for key in keys:
+            if key in self.entries and not self.entries[key].is_given:
+                del self.entries[key]
+
+    def send(self, key: str, hook: str, showing: Showing, receipt: Receipt | None) -> bool:
+        """False if the claim has been voided meanwhile, as by a compaction."""
+        entry = self.entries.get(key)
+        if not entry or entry.state != State.CLAIMED or entry.hook != hook:
+            return False
+        if self.losses.get(key, 0) >= MOST_LOSSES:
+            receipt = None
+        state = State.SENT if receipt else State.SHOWN
+        self.entries[key] = replace(entry, state=state, showing=showing, receipt=receipt)
+        self.counts[key] = self.counts.get(key, 0) + 1
+        self.spent += showing.spent
+        return True
+
+    def release(self, hook: str, kept: Mapping[str, Kept]) -> None:
+        """What this hook claimed and had no room for waits for the next answer."""
+        for key, entry in self.in_state(State.CLAIMED).items():
+            if entry.hook == hook:
+                self.entries[key] = replace(entry, state=State.WAITING, kept=kept.get(key, entry.kept))
+
+    # After it is sent.
+
+    def take_back(self, hook: str) -> None:
+        """A hook's answer never got out: its texts wait for the next one, and it held nothing."""
+        for key, entry in list(self.entries.items()):
+            if entry.hook == hook and entry.is_given:
+                self._withdraw(key, comes_again=True)
+        self.release(hook, {})
+        self.holds = tuple(hold for hold in self.holds if hold.hook != hook)
+
+    def note_receipt(self, key: str, receipt: Receipt, is_read: bool) -> None:
+        entry = replace(self.entries[key], receipt=receipt)
+        if is_read:
+            entry = replace(entry, state=State.SHOWN, kept=None)
+            self.losses.pop(key, None)
+        self.entries[key] = entry
+
+    def lose(self, key: str, never_arrived: bool = False) -> None:
+        """Its text is not in the context. It comes with its next trigger, or at once if that has passed."""
+        entry = self.entries[key]
+        if never_arrived:
+            self.losses[key] = self.losses.get(key, 0) + 1
+        came_at_start = entry.receipt is not None and entry.receipt.event in ("start", "agent-start")
+        self._withdraw(key, comes_again=came_at_start or entry.is_wanted_again)
+
+    def _withdraw(self, key: str, comes_again: bool) -> None:
+        entry = self.entries.pop(key)
+        self.spent -= entry.showing.spent
+        self.counts[key] = max(0, self.counts.get(key, 0) - 1)
+        if comes_again:
+            self.enter(key, Entry(State.WAITING, entry.trigger, entry.rule, entry.score, kept=entry.kept))
+
+    def want_again(self, keys: Collection[str]) -> None:
+        """Of the ways in the context, just these were matched by the last prompt."""
+        for key, entry in self.entries.items():
+            if entry.receipt and entry.is_wanted_again != (key in keys):
+                self.entries[key] = replace(entry, is_wanted_again=key in keys)
+
+    def follow_shrinking(self, key: str, tokens: int) -> None:
+        """The context can shrink without a compaction. A way's wait to repeat then counts from there."""
+        entry = self.entries[key]
+        if tokens < entry.showing.tokens:
+            self.entries[key] = replace(entry, showing=entry.showing._replace(tokens=tokens))
+
+    # Holds.
+
+    def hold(self, digest: str, call: str, ways: Collection[str], times: int, hook: str) -> None:
+        hold = Hold(HoldState.OPEN, digest, call, tuple(ways), times, time.time(), hook)
+        self.holds = (*self.holds, hold)[-_MOST_HOLDS:]
+
+    def date_holds(self, hook: str) -> None:
+        """The batch's other calls follow the refusal, however long its macro took."""
+        self.holds = tuple(
+            replace(hold, at=time.time()) if hold.hook == hook else hold for hold in self.holds
+        )
+
+    def begin_response(self, first_call: str) -> None:
+        """The calls that the last response had held can now be retried, and older ones no longer."""
+        held = [hold for hold in self.open_holds() if hold.times]
+        self.holds = tuple(replace(hold, state=HoldState.READ, call=first_call) for hold in held)
+
+    def let_through(self, digest: str) -> None:
+        self.holds = tuple(hold for hold in self.holds if hold.digest != digest)
+
+    def end_holds(self) -> None:
+        self.holds = ()
+
+    # The whole context.
+
+    def name_left_out(self, way_ids: Collection[str]) -> None:
+        self.left_out = (*self.left_out, tuple(way_ids))
+
+    def count_epoch(self) -> None:
+        self.epoch += 1
+
+    def read_to(self, cursor: int) -> None:
+        self.cursor = cursor
+
+    def keep_result(self, text: str) -> None:
+        self.typed_result = text
+
+    def empty(self, keep_counts: bool = False) -> None:
+        """The context has been emptied. What waits for the end of the turn goes on waiting."""
+        self.entries = self.in_state(State.DEFERRED)
+        self.holds, self.spent, self.left_out = (), 0, ()
+        counts = self.counts.items() if keep_counts else ()
+        self.counts = {key: count for key, count in counts if "#" not in key}  # not checks or findings
+
+    def inherit(self, other: "Ledger", look_again: bool) -> None:
+        """This context starts with another's text. `look_again` if its own transcript repeats that."""
+        for key, entry in other.entries.items():
+            if entry.is_given and entry.receipt and look_again:
+                self.entries[key] = replace(entry, state=State.SENT, receipt=Receipt(entry.receipt.title))
+            elif entry.is_given:
+                self.entries[key] = entry
+        self.counts |= other.counts
+        self.spent += other.spent
+        self.cursor = 0
+
+    def stop_watching(self) -> None:
+        """No transcript of this agent's will say what became of its texts."""
+        for key in self.receipts():
+            self.entries[key] = replace(self.entries[key], state=State.SHOWN, receipt=None)
+
+    def inherit_counts(self, other: "Ledger") -> None:
+        self.counts |= other.counts
