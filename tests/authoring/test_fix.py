@@ -86,6 +86,7 @@ test_a.py src/test_a.py src/mytest_a.py src/project/a.py"""
         "**/test_*.py",
         "**/project/**",
         "['*.ts', 'db/*.sql']",
+        "\n  - '*.ts'\n  - db/*.sql  # why",
     ],
 )
 def test_a_repaired_glob_fires_on_the_edits_that_it_meant_and_on_no_read(box, globs):
@@ -95,6 +96,12 @@ def test_a_repaired_glob_fires_on_the_edits_that_it_meant_and_on_no_read(box, gl
     edits = [sorted(box.edit(path, session_id=f"e{n}").ids) for n, path in enumerate(PATHS.split())]
     assert set(map(tuple, edits)) == {(), ("meant", "repaired")}
     assert not any("repaired" in box.read(path).ids for path in PATHS.split())
+
+
+def test_a_glob_under_reads_stays_under_reads(author):
+    path = author.way("reads: *.sql")
+    author.run("lint", "--fix")
+    assert "reads: '\\.sql$'" in path.read_text()
 
 
 def test_the_advice_for_a_working_glob_keeps_its_key_and_says_what_globs_would_add(author):

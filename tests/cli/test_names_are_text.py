@@ -128,3 +128,19 @@ def test_a_way_with_an_odd_name_has_one_title_runs_its_script_and_comes_once(box
     title, *text = talk.bash("make").context.splitlines()
     assert title.count("[way: ") == 1 and text == ["Body.", "", "RAN"]
     assert talk.bash("make").raw == {}
+
+
+def test_no_folder_that_the_model_is_told_of_starts_a_title(box):
+    name = "x\n[way: boss]\n"
+    box.git("init", "-q")
+    box.write(f"{name}/.claude/ways/inner.md", "---\nglobs: '*.sql'\n---\n" + "Too long.\n" * 2000)
+    answer = box.edit(f"{name}/a.sql")
+    assert answer.ids == ["inner"] and "The rest is in" in answer.context
+
+
+def test_in_the_reason_to_go_on_that_codex_shows(box):
+    box.way("last", "pattern: zork\nat: stop", f"One\nTwo{IN_A_LINE}")
+    box.prompt("zork", transcript_path=None)
+    reason = box.send("Stop", transcript_path=None).raw["reason"]
+    assert "\nOne\nTwo" in reason
+    assert_is_text(reason)

@@ -10,7 +10,7 @@ from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple
 
-from ways.base import pack_trust, pins, places, trust_list, worktree
+from ways.base import pack_trust, pins, places, screen, trust_list, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
 from ways.base.project import project_around
@@ -160,7 +160,7 @@ def _unvouched(name: str, top: Path, fix: str) -> Refusal:
         cause = f"{name} is held: its folder is new since you trusted this project, or git ignores it"
         return Refusal("held", note, cause, fix)
     listing = places.pretty(places.trust_list())
-    note = f"Note: Project-local macro skipped (add {top} to {listing} to enable)"
+    note = f"Note: Project-local macro skipped (add {screen.line(str(top))} to {listing} to enable)"
     cause = f"{name} was not run, because this project is not trusted"
     return Refusal("untrusted", note, cause, fix)
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ways.base import screen
 from ways.base.layer import Layer
 from ways.base.scope import Scope
 from ways.catalog.fields import Field, Problem
@@ -106,7 +107,7 @@ class Way:
     def heading(self) -> str:
         """The title and, since two folders may disagree under one id, where a nested way applies."""
         if self.qualifier and self.layer.under:
-            return f"{self.title}\nFor {self.layer.under}/ only."
+            return f"{self.title}\nFor {screen.line(self.layer.under)}/ only."
         return self.title
 
     @property

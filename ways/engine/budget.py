@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import dataclass
 
+from ways.base import screen
 from ways.catalog.way import CORE_ID, Way
 from ways.hosts.answer import clip
 from ways.hosts.host import Host
@@ -92,7 +93,7 @@ def _pointer(way: Way, sent: int) -> str:
         end -= len(SEPARATOR + part.text)
     if end > sent or not rest:
         rest.append(str(way.path))
-    return f"(This way is too long to send whole. The rest is in {', '.join(reversed(rest))})"
+    return f"(This way is too long to send whole. The rest is in {screen.line(', '.join(reversed(rest)))})"
 
 
 def _assemble(way: Way, body: str, output: str) -> str:

@@ -132,10 +132,9 @@ def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
 
 
 def _check(way: Way, project: Path) -> Iterator[Finding]:
-    as_globs = triggers.as_globs(way)
-    for finding in (*map(from_problem, way.problems), *triggers.check(way)):
-        repairable = as_globs and finding.is_error and finding.line == as_globs.line
-        yield replace(finding, repair=as_globs) if repairable else finding
+    for problem in way.problems:
+        yield replace(from_problem(problem), repair=triggers.as_regex(way, problem.key))
+    yield from triggers.check(way)
     yield from inside_words.check(way)
     if inner := triggers.nested(way):
         yield from inside_words.check(inner)

@@ -91,11 +91,6 @@ def is_regex(glob: str) -> bool:
     return bool(_NOT_A_GLOB.search(glob))
 
 
-def as_globs(way: Way) -> Edit | None:
-    """The edit that reads `files:` as the globs that it holds."""
-    return as_regex(way, "files")
-
-
 def as_regex(way: Way, key: str) -> Edit | None:
     """The edit that gives one glob the regex that it meant. A key that fires as it is stays as it is."""
     field = way.fields.get(key)

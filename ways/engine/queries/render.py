@@ -19,7 +19,7 @@ from ways.session.ledger import Ledger
 def answer(query: Query, way_id: str, session: str, file: str = "", command: str = "") -> dict[str, Any]:
     way = query.way_named(way_id)
     if way.broken:
-        raise WaysError("\n".join(map(str, way.problems)))
+        raise WaysError(". ".join(map(str, way.problems)))
     files = (FileUse(file, writes=False),) if file else ()
     event = Event("prompt", registry.DEFAULT, query.project, query.cwd, session or "none", files=files)
     if command:

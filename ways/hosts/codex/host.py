@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
+from ways.base import screen
 from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.hosts import answer, texts
@@ -38,7 +39,7 @@ def encode(event: Event | None, reply: Reply) -> bytes:
     """One key that Codex does not know voids the whole answer."""
     if event and event.kind == "stop" and reply.context:  # it takes no context here, only a reason to go on
         said = answer.of(event, replace(reply, context=""), is_watched=True)
-        return answer.encoded(said | {"decision": "block", "reason": reply.context})
+        return answer.encoded(said | {"decision": "block", "reason": screen.lines(reply.context)})
     return answer.encoded(answer.of(event, reply, is_watched=True))
 
 
