@@ -99,6 +99,25 @@ def test_doctor_names_what_keeps_codex_from_running_the_hooks(box, file):
     assert "for Stop: changed since approval" in found and "all hooks are switched off" in found
 
 
+@pytest.mark.parametrize(
+    ("said", "is_old"),
+    [
+        ("0.99.0", True),
+        ("0.167.9", True),
+        ("0.168.0", False),
+        ("1.0.0-alpha.2", False),
+        ("0.0.0", False),
+        ("", False),
+    ],
+)
+def test_install_and_doctor_name_a_codex_that_is_too_old(box, said, is_old):
+    program = box.write(box.root / "bin/codex", f"#!/bin/sh\necho codex-cli {said}\n")
+    program.chmod(0o755)
+    box.env["PATH"] = f"{program.parent}:{box.env['PATH']}"
+    named = f"Codex {said} is too old"
+    assert [named in install(box).stdout, named in faults(box)] == [is_old, is_old]
+
+
 def test_an_approval_that_codex_gave_is_recognised():
     digest = "sha256:7db9a1c2d8958c20cd321771f86605b934bc8bce58bdf69f4ac4a55df31c09d7"
     config = {"hooks": {"state": {"/hooks.json:stop:0:0": {"trusted_hash": digest}}}}

@@ -1,9 +1,12 @@
 """Installing, as the real Codex sees it."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
+
+import pytest
 
 from tests.box import WAYS
 
@@ -27,6 +30,21 @@ def test_doctor_knows_whether_codex_has_approved_the_hooks(codex):
     codex.configure()
     assert set(statuses(codex)) == {"untrusted"}
     assert "not approved" in doctor_says(codex)
+
+
+@pytest.mark.parametrize(("variable", "is_old"), [("OLD_CODEX_BIN", True), ("CODEX_BIN", False)])
+def test_a_codex_that_is_too_old_is_named(codex, variable, is_old):
+    if not os.environ.get(variable):
+        pytest.skip(f"{variable} does not name Codex 0.165.0")
+    codex.codex = os.environ[variable]
+    codex.env["PATH"] += f":{Path(codex.codex).parent}"
+    installed = codex.ways("install", "--host", "codex", "--no-model")
+    examined = subprocess.run(
+        [WAYS, "doctor"], cwd=codex.project, env=codex.env, capture_output=True, text=True
+    )
+    started = json.dumps(codex.run(["hello", "again"]).hook_runs)
+    named = [said.count("is too old") for said in (installed, examined.stdout, started)]
+    assert named == [is_old] * 3
 
 
 def test_approval_outlasts_another_install_and_a_later_hooks_outlasts_ours(codex):

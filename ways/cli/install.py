@@ -13,8 +13,9 @@ from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.cli.output import print_json, say
+from ways.hosts import versions
 from ways.hosts.claude import marketplace, mod_folder, own_copy, plugin, settings
-from ways.hosts.codex import hook_script, hooks_file
+from ways.hosts.codex import age, hook_script, hooks_file
 from ways.hosts.codex import wiring as codex_wiring
 
 EXAMPLE = "ways install\nways install --host codex\nways install --print   # the hooks, to paste yourself"
@@ -59,6 +60,8 @@ def _wire_codex() -> None:
         say("Codex will ask you to approve the hooks once. Until then it skips them, in `codex exec` too.")
     else:
         say(f"Already installed in {where}. Any approval that you gave in Codex still holds.")
+    if problem := age.problem(versions.installed("codex")):
+        say(f"{problem}. Please {age.FIX}.")
 
 
 def _wire_claude() -> None:

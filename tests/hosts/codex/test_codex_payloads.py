@@ -61,6 +61,21 @@ def test_a_way_that_codex_never_recorded_comes_again_after_the_turn(box):
     assert box.bash("date", transcript_path=str(rollout)).ids == ["date"]
 
 
+@pytest.mark.parametrize(
+    ("version", "source", "is_told"),
+    [
+        ("0.165.0", "startup", True),
+        ("0.168.0", "startup", False),
+        (7, "startup", False),
+        ("0.165.0", "resume", False),
+    ],
+)
+def test_a_new_thread_names_a_codex_that_is_too_old(box, version, source, is_told):
+    header = {"type": "session_meta", "payload": {"cli_version": version}}
+    rollout = box.write(box.home / "rollout-a.jsonl", json.dumps(header) + "\n")
+    assert ("is too old" in box.start(source, transcript_path=str(rollout)).notice) == is_told
+
+
 FIELDS = ["session_id", "agent_id", "cwd", "turn_id", "prompt", "source", "tool_input", "tool_response"]
 VALUES = (
     st.none() | st.integers() | st.text() | st.dictionaries(st.sampled_from(["command", "path"]), st.text())

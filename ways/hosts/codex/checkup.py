@@ -1,4 +1,4 @@
-"""What `ways doctor` asks of Codex: our handlers, their launcher and their approval."""
+"""What `ways doctor` asks of Codex: our handlers, their launcher, their approval and its version."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,7 +6,8 @@ from pathlib import Path
 from ways.base import launcher, places
 from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
-from ways.hosts.codex import approval, hook_script, hooks_file, wiring
+from ways.hosts import versions
+from ways.hosts.codex import age, approval, hook_script, hooks_file, wiring
 from ways.hosts.codex.hooks_file import HooksFile
 
 _INSTALL = "run `ways install --host codex`"
@@ -31,6 +32,8 @@ def installation(wired: list[Path]) -> Iterator[Diagnosis]:
     yield from faults
     if not faults and len(wired) == 1:
         yield Diagnosis("ok", "codex", f"wired and approved, in {places.pretty(wired[0])}")
+    if problem := age.problem(versions.installed("codex")):
+        yield _fault(problem, age.FIX)
 
 
 def hook_argv() -> list[str]:

@@ -7,7 +7,8 @@ from typing import Any
 
 from ways.base.file_use import FileUse
 from ways.base.project import project_around
-from ways.hosts.codex import patch, rollout
+from ways.hosts import versions
+from ways.hosts.codex import age, patch, rollout
 from ways.hosts.event import Event, Kind
 from ways.hosts.fields import absolute, part, safe_name, text
 from ways.hosts.host import Host
@@ -85,7 +86,14 @@ def _start(event: Event) -> Event:
         fresh=not goes_on,
         compacted=source == "compact",
         is_fork=goes_on and source == "fork",
+        notices=() if source in ("resume", "compact") else _notices(event.transcript),
     )
+
+
+def _notices(transcript: Path | None) -> tuple[str, ...]:
+    """The header names the Codex that began the thread, which may since have been updated."""
+    problem = age.problem(versions.parse(text(rollout.header(transcript), "cli_version")))
+    return (f"{problem}; {age.FIX}",) if problem else ()
 
 
 def _is_emptied(transcript: Path | None) -> bool:
