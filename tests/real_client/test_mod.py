@@ -28,6 +28,8 @@ def _ways(client):
     client.way("risk", "commands: touch held\nhold: true", "HOLD-WAY")
     client.way("file", "globs: '*.txt'", "FILE-WAY")
     client.way("output", r"output: (no such|missing) widget\b", "OUTPUT-WAY")
+    yield
+    assert not any(client.home.glob(".claude/plugins/data/*/faults/*"))  # the client itself is sound
 
 
 def mod(client):

@@ -1,14 +1,12 @@
 """What `ways doctor` asks of Claude Code: its settings, our wiring, its version and a real hook call."""
 
-import os
-import re
-import shutil
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from ways.base import launcher, places, process
+from ways.base import launcher, places
 from ways.base.diagnosis import Diagnosis
+from ways.hosts import versions
 from ways.hosts.claude import marketplace, mod_folder, plugin, policies, settings, wiring
 
 SANDBOXED = Diagnosis(
@@ -45,12 +43,7 @@ class Checkup:
     @cached_property
     def _client(self) -> tuple[int, ...] | None:
         """Its version; empty if it gives none, and None if it is not on the PATH."""
-        claude = shutil.which("claude")
-        if not claude:
-            return None
-        said = process.run([claude, "--version"], cwd="/", env=os.environ, timeout=15).stdout
-        version = re.search(r"(\d+)\.(\d+)\.(\d+)", said)
-        return tuple(map(int, version.groups())) if version else ()
+        return versions.installed("claude")
 
     def transport(self, is_wanted: bool, last_was_relayed: bool | None) -> Diagnosis:
         """`last_was_relayed` is of the newest prompt in this project, if there has been one."""
@@ -68,11 +61,20 @@ class Checkup:
     def _mod_obstacle(self) -> policies.Block | None:
         if not any(handler.scope in ("plugin", "marketplace") for handler in self._ours):
             return policies.Block("the mod takes over only our plugin's hooks", "run `ways install` instead")
+        if fault := self._mod_fault():
+            return fault
         if not mod_folder.is_current():
             return policies.Block("the mod is missing or out of date", "run `ways install`")
         if self._client and self._client < mod_folder.OLDEST_CLIENT:
             return policies.Block("this Claude Code is too old for the mod", "run `claude update`")
         return next(policies.mod_blocks(self._files), None)
+
+    def _mod_fault(self) -> policies.Block | None:
+        for version, fault in mod_folder.faults().items():
+            if not self._client or versions.parse(version) == self._client:
+                cause = f"the mod does not work with Claude Code {version} ({fault})"
+                return policies.Block(cause, "upgrade ways, or run `ways install` to try the mod again")
+        return None
 
     def hook_argv(self) -> list[str]:
         """A hook call to try."""
@@ -149,7 +151,7 @@ def _version(version: tuple[int, ...] | None) -> Diagnosis:
         )
     if not version:
         return Diagnosis("note", "client", "`claude --version` gave no version", "reinstall Claude Code")
-    name = f"Claude Code {'.'.join(map(str, version))}"
+    name = f"Claude Code {versions.spell(version)}"
     if version < plugin.OLDEST_CLIENT and plugin.is_ours():
         fix = "run `claude update`, or put `ways install --print` in settings.json"
         return Diagnosis("fault", "client", f"{name} is too old to load our plugin folder", fix)

@@ -31,6 +31,7 @@ _SHELLS = ("Bash", "Monitor", "PowerShell")
 _WRITERS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _LOOKING = ("Read", "Grep", "Glob", "LSP", "WebFetch", "WebSearch", "ToolSearch", "TaskGet", "TaskList")
 _UNDERSTOOD = (*_SHELLS, *_WRITERS, "Read", "WebFetch", "Agent", "Task")
+_RELAYED_BY_KEY = {"command": "Bash", "old_string": "Edit", "content": "Write", "file_path": "Read"}
 _OF_THE_CLIENT = ("task-notification", "auto-continuation", "peer", "peer-send-message", "observer-activity")
 # How the result of a call begins if it never ran. No hook is called after one.
 NOT_RUN = (
@@ -65,7 +66,8 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         return None  # a turn that a hook has prolonged, or the end of a compaction's summary
     main_transcript = text(payload, "transcript_path")
     folder = launch.session_folder(launched_in, cwd, main_transcript)
-    tool, given = text(payload, "tool_name"), part(payload, "tool_input")
+    given = part(payload, "tool_input")
+    tool = text(payload, "tool_name") or _relayed_tool(given)
     files = _files(tool, given, cwd)
     plan = text(given, "plan") if tool == "ExitPlanMode" else ""
     if files and _is_plan(files[0], payload, folder):
@@ -116,8 +118,13 @@ def _would_reach_a_hook(payload: dict[str, Any]) -> bool:
     if payload.get("hook_event_name") != "PostToolUseFailure":
         return True
     if payload.get("tool_name") == "Bash":
-        return text(payload, "error").startswith("Exit code")
+        return text(payload, "error").removeprefix("Error: ").startswith("Exit code")
     return not text(payload, "error").startswith(NOT_RUN)
+
+
+def _relayed_tool(given: dict[str, Any]) -> str:
+    """For a mod that could not read the tool's name."""
+    return next((tool for key, tool in _RELAYED_BY_KEY.items() if key in given), "")
 
 
 def idle_event(project: Path) -> bytes:

@@ -1,5 +1,6 @@
 // The resident Python child. ways/transport/relay.py describes the lines.
 import type { EngineInterface } from 'claude-code'
+import { noteFault } from './faults'
 
 const PROTOCOL = '1'
 const SILENCE_MS = 1400 // after which it counts as frozen
@@ -25,9 +26,11 @@ export async function openRelay($: EngineInterface, hook: string[]): Promise<Rel
     hasEnded = true
     for (const resolve of waiting.values()) resolve(null)
     waiting.clear()
-    $.process.signal({ token, signal: 'SIGKILL' }).catch(() => undefined)
+    kill().catch(() => undefined) // it may have ended by itself
   }
-  const send = (line: string) => void $.process.send({ token, text: `${line}\n` }).catch(end)
+  const kill = async () => $.process.signal({ token, signal: 'SIGKILL' })
+  const write = async (line: string) => $.process.send({ token, text: `${line}\n` })
+  const send = (line: string) => void write(line).catch(end)
   const watch = () => {
     isWatched = waiting.size > 0
     if (isWatched && Date.now() - heardAt >= SILENCE_MS) end()
@@ -44,10 +47,12 @@ export async function openRelay($: EngineInterface, hook: string[]): Promise<Rel
     let unread = ''
     for (
       let piece = await $.process.read({ token });
-      'text' in piece;
+      !('exit' in piece);
       piece = await $.process.read({ token })
     ) {
-      if (piece.stream !== 'stdout') continue
+      if (piece.stream === 'stderr') continue
+      if (!('text' in piece) || typeof piece.text !== 'string')
+        throw new Error('a piece of output has no text')
       heardAt = Date.now()
       const lines = (unread + piece.text).split('\n')
       unread = lines.pop() ?? ''
@@ -60,9 +65,17 @@ export async function openRelay($: EngineInterface, hook: string[]): Promise<Rel
     }
   }
 
-  const greeting = ask(0)
-  listen().then(end, end)
-  const [protocol, own] = (await greeting)?.split(' ') ?? []
-  if (protocol === PROTOCOL && own) return { token: own, send, ask, isOpen: () => !hasEnded }
+  const greet = async () => {
+    const greeting = ask(0)
+    const listening = listen()
+    listening.then(end, end)
+    const [protocol, own] = (await Promise.race([listening, greeting]))?.split(' ') ?? []
+    if (protocol !== PROTOCOL || !own) return undefined
+    await write('') // which the relay skips
+    return own
+  }
+
+  const own = await greet().catch(() => noteFault('the relay'))
+  if (own) return { token: own, send, ask, isOpen: () => !hasEnded }
   end()
 }

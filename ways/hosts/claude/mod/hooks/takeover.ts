@@ -1,0 +1,69 @@
+// Takes the command hooks of the frequent events over, if all that can be tried beforehand works.
+import type { EngineInterface as Engine, On } from 'claude-code'
+import type { Route } from '../types'
+import { connect, tryHandingOver } from './asking'
+import { forgetSession, readFacts } from './facts'
+import { checked, firstFault, hasFailedBefore, noteFault, tried } from './faults'
+
+const ROUTE = { plugin: 'ways-fast', key: 'route' } as const
+const MATCHER = 'Bash|Read|Edit|Write'
+const ENTRIES = 4 // a prompt's; and a call's before it, after it and after it has failed
+
+let route: Route | null | undefined // null while the command hooks serve; a reload forgets it
+
+export async function routeOf($: Engine): Promise<Route | null> {
+  if (route === undefined) route = (await tried('state.get', () => $.state.get(ROUTE)))?.value ?? null
+  return route
+}
+
+export function isServing(): boolean {
+  return Boolean(route)
+}
+
+export function keepRoute($: Engine) {
+  return tried('state.set', () => $.state.set(ROUTE, route ?? null))
+}
+
+async function tryState($: Engine, via: Route) {
+  await $.state.set(ROUTE, via)
+  if ((await $.state.get(ROUTE)).value?.command !== via.command) noteFault('state')
+}
+
+async function canServe($: Engine, via: Route): Promise<boolean> {
+  if (await hasFailedBefore($)) return false
+  const [isConnected] = await Promise.all([
+    connect($, via),
+    tryHandingOver($),
+    readFacts($).then(forgetSession),
+    tried('state', () => tryState($, via)),
+  ])
+  return isConnected && !firstFault()
+}
+
+export function takeOver(on: On) {
+  on('plugin.register', { name: 'ways' }, async ($, e, next) => {
+    route = null
+    const root = checked('plugin.register', 'string', e.root)
+    const id = checked('plugin.register', 'string', e.provenance)
+    const via = { hook: ['sh', `${root}/plugin/run`, `${id}`], command: `${root}/bin/ways` }
+    const hooks = e.provides.hooks.filter(
+      hook => hook.event !== 'UserPromptSubmit' && hook.matcher !== MATCHER,
+    )
+    if (e.provides.hooks.length - hooks.length !== ENTRIES) noteFault('plugin.register')
+    const isAble = await canServe($, via)
+    const verdict = await next(isAble ? { ...e, provides: { ...e.provides, hooks } } : e)
+    route = isAble && !verdict.refuse ? via : null
+    await keepRoute($)
+    return verdict
+  }).catch((_, e, next) => {
+    noteFault('plugin.register')
+    return next(e)
+  })
+
+  on('session.end', async ($, e, next) => {
+    forgetSession()
+    await routeOf($)
+    $.clock.after(100, () => void keepRoute($)) // `/clear` is about to empty the state
+    return next(e)
+  })
+}
