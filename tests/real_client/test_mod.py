@@ -10,12 +10,13 @@ import time
 import psutil
 import pytest
 
+from tests.real_client import sample_ways
 from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, tool
+from tests.real_client.sample_ways import MARKERS
 from tests.real_client.terminal import ESCAPE, Terminal
 from ways.hosts.claude import policies, settings
 
-MARKERS = ("WORD-WAY", "MACRO-RAN", "HOLD-WAY", "FILE-WAY", "OUTPUT-WAY")
 ONLY_MANAGED_MODS = {
     "pluginConfigs": {"cc-plugin-sec-default@builtin": {"options": {"allowManagedModsOnly": True}}}
 }
@@ -23,11 +24,7 @@ ONLY_MANAGED_MODS = {
 
 @pytest.fixture(autouse=True)
 def _ways(client):
-    client.settings(permissions={"allow": ["Bash", "Write"]})
-    client.way("word", "pattern: zork\nmacro: append", "WORD-WAY", macro="echo MACRO-RAN")
-    client.way("risk", "commands: touch held\nhold: true", "HOLD-WAY")
-    client.way("file", "globs: '*.txt'", "FILE-WAY")
-    client.way("output", r"output: (no such|missing) widget\b", "OUTPUT-WAY")
+    sample_ways.add(client)
     yield
     assert not any(client.home.glob(".claude/plugins/data/*/faults/*"))  # the client itself is sound
 

@@ -5,20 +5,17 @@ import json
 import pytest
 
 from tests import mod_breaks
+from tests.real_client import sample_ways
 from tests.real_client.harness import bash, tool
+from tests.real_client.sample_ways import MARKERS
 from tests.real_client.terminal import Terminal
 
-MARKERS = ("WORD-WAY", "MACRO-RAN", "HOLD-WAY", "FILE-WAY", "OUTPUT-WAY", "FAILURE-WAY")
 NOTICE = "the mod does not work with"
 
 
 @pytest.fixture(autouse=True)
 def _ways(client):
-    client.settings(permissions={"allow": ["Bash", "Write"]})
-    client.way("word", "pattern: zork\nmacro: append", "WORD-WAY", macro="echo MACRO-RAN")
-    client.way("risk", "commands: touch held\nhold: true", "HOLD-WAY")
-    client.way("file", "globs: '*.txt'", "FILE-WAY")
-    client.way("output", "output: missing widget", "OUTPUT-WAY")
+    sample_ways.add(client)
     client.way("failure", "output: broken gadget", "FAILURE-WAY")
     client.way("agent", "commands: ^date\nscope: subagent", "AGENT-WAY")
     client.write("bin/.keep", "")
@@ -63,7 +60,7 @@ def session(client, loses=()):
     ]
     run = client.run("zork", script, agents={"ALPHA": [bash("date"), "finished"]})
     read = json.dumps([run.lane()[-1].body, run.lane("ALPHA")[-1].body])
-    wanted = [marker for marker in (*MARKERS, "AGENT-WAY") if marker not in loses]
+    wanted = [marker for marker in (*MARKERS, "FAILURE-WAY", "AGENT-WAY") if marker not in loses]
     assert {marker: read.count(marker) for marker in wanted} == dict.fromkeys(wanted, 1)
     assert not (client.project / "held").exists()
     assert count.read_text() == "x\n"
