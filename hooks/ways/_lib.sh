@@ -1,4 +1,5 @@
 # shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts that source this read what it sets
 # What the bundled macros share. They run in repositories that nobody has vetted, so a project's git
 # config, links and text are all treated as hostile. Written for bash 3.2 and BSD tools.
 
@@ -11,57 +12,26 @@ SECRET_TEXT+='|(gh[pousr]|github_pat|npm|[sr]k_live)_[0-9A-Za-z_]{22}|(glpat|xox
 SECRET_TEXT+='|://[^/:@ ]+:[^/@ $<{]{8,}@[0-9a-z-]+\.[a-z]'
 SECRET_TEXT+="|(secret|SECRET|token|TOKEN|password|PASSWORD|api_?[kK]ey|API_KEY)[\"']? *[:=] *[\"'][0-9A-Za-z/+]{24}"
 
-# Git never works from a repository's own config. It gets a view of the repository: a scratch folder with
-# links to its data, no hooks, and a config of only these settings, none of which can name a program.
-VIEW_SETTINGS='core\.(repositoryformatversion|filemode|symlinks|ignorecase|precomposeunicode|autocrlf|eol|abbrev)'
-VIEW_SETTINGS+='|core\.(trustctime|checkstat|excludesfile|attributesfile|sparsecheckout|sparsecheckoutcone)'
-VIEW_SETTINGS+='|extensions\.(objectformat|refstorage)|index\.sparse|user\.(name|email)|mailmap\.(file|blob)'
-VIEW_SETTINGS+='|diff\.(algorithm|context|renames|noprefix|mnemonicprefix)|push\.default|remote\.pushdefault'
-VIEW_SETTINGS+='|branch\.[^"\\]+\.(remote|pushremote|merge)|remote\.[^"\\]+\.(url|fetch|push|mirror|gh-resolved)'
+# Git never works from a repository's own config. It gets a view of the repository, which `ways` makes.
+# The hook hands over those of the project and of the command's folder, made without the session's variables.
+VIEWS=()
+[[ ${GIT_CONFIG_GLOBAL-} ]] || eval "VIEWS=(${WAYS_GIT_VIEWS-})"
 
-VIEWS=$(command -p mktemp -d "${TMPDIR:-/tmp}/ways-git.XXXXXX" 2>/dev/null || command -p mktemp -d /tmp/ways-git.XXXXXX) || return
-[[ $VIEWS == /* ]] || VIEWS=$PWD/$VIEWS
-trap 'command -p rm -rf -- "$VIEWS"' EXIT
-
-# Git as it is, which is safe only for finding the repository and listing its settings.
-# It starts from / because a version manager's shim would obey the project's files.
-# Another user's repository is no more dangerous through a view than any other.
-plain_git() (
-  folder=$PWD
-  cd / && command git --no-pager -c 'safe.directory=*' -C "$folder" "$@"
-)
-
-# The allowed settings, the user's own included, as a config file.
-view_config() {
-  local entry key value section
-  printf '[core]\nquotePath = false\n[diff]\nignoreSubmodules = dirty\n'
-  while IFS= read -r -d '' entry; do
-    key=${entry%%$'\n'*}
-    value=true
-    [[ $entry == "$key" ]] || value=${entry#*$'\n'}
-    [[ $value == *$'\n'* ]] && continue
-    [[ $value == http*://*@* ]] && value=${value%%://*}://${value##*@} # no copy of a password
-    value=${value//\\/\\\\}
-    value=${value//\"/\\\"}
-    section=${key%.*}
-    [[ $section == *.* ]] && section="${section%%.*} \"${section#*.}\""
-    printf '[%s]\n%s = "%s"\n' "$section" "${key##*.}" "$value"
-  done < <(plain_git config -z --get-regexp "^($VIEW_SETTINGS)\$")
+# load_view RECORD: set view, git_dir and work_tree, the folder that it was made for, and git's variables.
+load_view() {
+  eval "set -- $1"
+  view_for=$1 view=$2 git_dir=$3 work_tree=$4
+  shift 4
+  view_variables=("$@")
 }
 
-# Sets view, git_dir and work_tree for the current folder. Fails outside a repository.
+# make_view [--new]: ask for the view of the current folder, or of the repository that `git init` would make there.
+# shellcheck disable=SC2120
 make_view() {
-  local common_dir
-  { IFS= read -r git_dir && IFS= read -r common_dir && IFS= read -r work_tree; } \
-    < <(plain_git rev-parse --absolute-git-dir --git-common-dir --show-toplevel)
-  [[ $common_dir ]] || return 128
-  [[ $common_dir == /* ]] || common_dir=$PWD/$common_dir
-  view=$(command -p mktemp -d "$VIEWS/XXXXXX") || return
-  command -p ln -s "$common_dir"/{objects,refs,packed-refs,reftable,logs,info,shallow,worktrees} "$view" || return
-  view_config >"$view/config" || return
-  # A git that git starts, as in a submodule, would leave the view. It finds this one first.
-  printf '#!/bin/sh\nexit 1\n' >"$view/git" && command -p chmod +x "$view/git" || return
-  printf '%s\0' "$PWD" "$git_dir" "$work_tree" >"$view/made-for"
+  local record
+  record=$(command ways git-view "$@") || return
+  [[ ${GIT_DIR-}${GIT_WORK_TREE-} ]] || VIEWS+=("$record")
+  load_view "$record"
 }
 
 # Whether the current folder is in work_tree, and not in a repository nested there.
@@ -71,26 +41,31 @@ in_work_tree() {
   [[ $folder -ef $work_tree ]]
 }
 
-# The view from an earlier call. Most calls are in subshells, so a variable could not remember it.
+# Load the view of the current folder. Fails outside a repository.
+# shellcheck disable=SC2119
 find_view() {
-  local record folder
-  for record in "$VIEWS"/*/made-for; do
-    view=${record%/*}
-    { IFS= read -r -d '' folder && IFS= read -r -d '' git_dir && IFS= read -r -d '' work_tree; } <"$record" || continue
-    [[ $folder -ef . ]] || in_work_tree && return
+  local record
+  if [[ ${GIT_DIR-}${GIT_WORK_TREE-} ]]; then
+    make_view
+    return
+  fi
+  for record in ${VIEWS[@]+"${VIEWS[@]}"}; do
+    load_view "$record"
+    [[ $view_for -ef . ]] || in_work_tree && return
   done
-  return 1
+  under_dot_git || [[ -e HEAD ]] || { echo "fatal: not a git repository" >&2 && return 128; }
+  make_view
 }
 
 # in_view COMMAND...: run it from /, where any git that it starts sees the current repository through its view.
-in_view() (
-  view='' git_dir='' work_tree=''
-  find_view || make_view || exit
-  export GIT_DIR=$git_dir GIT_COMMON_DIR=$view GIT_EXEC_PATH=$view
-  export GIT_CONFIG_NOSYSTEM=1 GIT_CONFIG_GLOBAL=/dev/null GIT_OPTIONAL_LOCKS=0 GIT_ALLOW_PROTOCOL=none
-  if [[ $work_tree ]]; then export GIT_WORK_TREE=$work_tree; else export GIT_IMPLICIT_WORK_TREE=0; fi
-  cd / && exec "$@"
-)
+in_view() {
+  local view_for view git_dir work_tree view_variables
+  find_view || return
+  (
+    export "${view_variables[@]}" PATH="$view/bin:$PATH" GIT_INDEX_FILE="${GIT_INDEX_FILE:-$view/index}"
+    cd / && exec "$@"
+  )
+}
 
 # Git for reading a repository that nobody has vetted.
 safe_git() {
@@ -103,15 +78,15 @@ git() {
 
 # Whether this folder or one above it has a .git, whatever git makes of it.
 under_dot_git() {
-  local folder=$PWD
-  while [[ $folder && ! -e $folder/.git ]]; do folder=${folder%/*}; done
-  [[ $folder ]]
+  local folder=.
+  while [[ ! -e $folder/.git && -d $folder/.. && ! $folder -ef $folder/.. ]]; do folder+=/..; done
+  [[ -e $folder/.git ]]
 }
 
 # Move to the top of the work tree; fails outside one.
 enter_repo() {
-  local top
-  top=$(git rev-parse --show-toplevel) && [[ $top ]] && cd -- "$top" || return
+  local view_for view git_dir work_tree view_variables
+  find_view 2>/dev/null && [[ $work_tree ]] && cd -- "$work_tree" || return
 }
 
 # Empty when HEAD is detached.
@@ -222,6 +197,11 @@ listed() {
   done
   if ((count > most)); then printf ' and %d more' $((count - most)); fi
   ((count)) && echo
+}
+
+# lines TEXT: in place of a here-string, for which bash writes a temporary file.
+lines() {
+  printf '%s\n' "$1"
 }
 
 # bounded SECONDS COMMAND...: its output, if it succeeds in time. macOS has no `timeout`.

@@ -9,6 +9,8 @@ from ways.catalog import layers
 from ways.matching import triggers
 from ways.scripts import call_data
 
+PROTOCOL = ("stake: ", "partial: ")
+
 
 def data_of(bench, name, command):
     """The variables for each of its simple commands that the way matches."""
@@ -31,8 +33,19 @@ def results(bench, name, command):
 def finding(bench, name, command):
     """Empty when the call would go ahead."""
     done = results(bench, name, command)
-    assert [(result.code, result.stderr) for result in done] == [(0, "")] * len(done)
+    assert [result.code for result in done] == [0] * len(done)
+    assert [line for result in done for line in _remarks(result) if not line.startswith(PROTOCOL)] == []
     return "".join(result.stdout for result in done)
+
+
+def _remarks(result):
+    return filter(None, result.stderr.splitlines())
+
+
+def marked(bench, name, command, mark="stake: "):
+    """What the lines of stderr with that mark say."""
+    lines = [line for result in results(bench, name, command) for line in _remarks(result)]
+    return {line.removeprefix(mark) for line in lines if line.startswith(mark)}
 
 
 def assert_finds(bench, name, command, said):

@@ -7,7 +7,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from ways.base import process, shell
+from ways.base import launcher, process, shell
 from ways.base.layer import Layer
 from ways.catalog import discovery
 from ways.scripts import environment
@@ -34,6 +34,7 @@ class Workbench:
         self.home, self.project, self.stand_ins = (folder / name for name in ("home", "my project", "bin"))
         for path in (self.home, self.project, self.stand_ins):
             path.mkdir()
+        self.stand_in("ways").write_text(launcher.script())
         (self.home / ".gitconfig").write_text("[user]\nname = me\nemail = me@example.com\n")
 
     def write(self, files: Mapping[str, str]) -> None:

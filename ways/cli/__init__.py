@@ -9,6 +9,10 @@ def main() -> None:
         from ways import client
 
         client.main()
+    if sys.argv[1:2] == ["git-view"]:  # for the shell library, which cannot wait for the parser to load
+        from ways.scripts import git_views
+
+        sys.exit(git_views.main(sys.argv[2:]))
     from ways.cli import dispatch
 
     dispatch.main(sys.argv[1:])

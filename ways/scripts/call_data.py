@@ -16,6 +16,7 @@ MAX_VALUE = 30_000  # characters; Linux refuses to start a program with a variab
 UNKNOWN = "<unknown>"
 ANY_VARIABLE = f"{VARIABLE_PREFIX}*"  # stands for each variable that the call does not name
 _END = "<end>"
+_MAX_EARLIER = MAX_VALUE // 10  # characters of one earlier command
 
 
 def of_match(event: Event, match: Match) -> dict[str, str]:
@@ -43,6 +44,7 @@ def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -
         "WAYS_COMMAND_WORDS": _quoted(command.words),
         "WAYS_COMMAND_INPUT": _known(command.stdin),
         "WAYS_COMMAND_EARLIER": _listed(earlier),
+        "WAYS_COMMAND_CUT": "1" if _is_cut(command, earlier) else "",
     }
     values = {name: value for name, value in values.items() if value}
     for name, value in command.variables.items():
@@ -50,6 +52,17 @@ def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -
     if command.hides_variables:
         values[ANY_VARIABLE] = UNKNOWN
     return values
+
+
+def _is_cut(command: "SimpleCommand", earlier: Sequence["SimpleCommand"]) -> bool:
+    """Whether something may be unknown to the script only because there is no room for it."""
+    sizes = [_size((other.folder, *other.words, _END)) for other in earlier]
+    largest = max(_size(command.words), len(command.stdin or ""), sum(sizes))
+    return largest >= MAX_VALUE or any(size >= _MAX_EARLIER for size in sizes)
+
+
+def _size(words: Iterable[str | None]) -> int:
+    return sum(len(shlex.quote(UNKNOWN if word is None else word)) + 1 for word in words)
 
 
 def _shared_folder(commands: Iterable["SimpleCommand"]) -> str | None:
@@ -79,7 +92,7 @@ def _listed(commands: Sequence["SimpleCommand"]) -> str:
     """The latest commands that fit. One unknown command stands for the rest."""
     listed, room = [], MAX_VALUE
     for command in reversed(commands):
-        text = f"{_quoted((command.folder, *command.words), MAX_VALUE // 10)} {shlex.quote(_END)}"
+        text = f"{_quoted((command.folder, *command.words), _MAX_EARLIER)} {shlex.quote(_END)}"
         room -= len(text) + 1
         if room < 0:
             listed.append(shlex.join((UNKNOWN, UNKNOWN, _END)))

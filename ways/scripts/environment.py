@@ -10,11 +10,12 @@ from ways.base.trust import SANDBOX_WRITES
 
 SESSION = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR", "WAYS_SESSIONS_ROOT", "WAYS_SCOPE", "CLAUDE_AGENT_ID")
 CONTEXT = ("WAYS_CONTEXT_USED", "WAYS_CONTEXT_REMAINING", "WAYS_CONTEXT_PCT_REMAINING")
-COMMAND = ("WAYS_COMMAND_DIR", "WAYS_COMMAND_WORDS", "WAYS_COMMAND_INPUT", "WAYS_COMMAND_EARLIER")
+COMMAND = tuple(f"WAYS_COMMAND_{part}" for part in ("DIR", "WORDS", "INPUT", "EARLIER", "CUT"))
 TRIGGER = ("FILE", "WAYS_COMMAND", "WAYS_PROMPT", *COMMAND)
 VARIABLE_PREFIX = "WAYS_VAR_"  # before the name of a variable that a call sets
 COMPUTED = (*CONTEXT, "WAYS_ENABLED_PLUGINS", "WAYS_ADR_TOOL", "WAYS_DOC_TOOL", *TRIGGER)
 
+GIT_VIEWS = "WAYS_GIT_VIEWS"
 UNSURE = "WAYS_ENVIRONMENT_UNSURE"  # set where the variables may be another terminal's
 
 _BASIC = (
@@ -82,7 +83,7 @@ def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str,
     """The names in `environ` that the rules let through, each with the reason."""
     globs = [(rule, re.split(r"[*?\[]", rule)[0]) for rule in rules if not rule.isidentifier()]
     reasons = {}
-    for name in environ.keys() - {*SESSION, *COMPUTED}:
+    for name in environ.keys() - {*SESSION, *COMPUTED, GIT_VIEWS}:
         if name.startswith(VARIABLE_PREFIX):
             continue
         if name in rules:

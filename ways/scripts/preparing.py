@@ -13,7 +13,7 @@ from ways.base.process import Result
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
-from ways.scripts import environment, variables
+from ways.scripts import environment, git_views, variables
 from ways.scripts.job import Job
 from ways.scripts.variables import Occasion
 
@@ -52,7 +52,16 @@ def prepare(
     except (OSError, WaysError) as error:
         cause = f"{places.pretty(script)}: {files.cause(error)}"
         return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
-    return _job(argv, named, rules, occasion, trigger, timeout)
+    job = _job(argv, named, rules, occasion, trigger, timeout)
+    if _uses_safe_git(source, way):
+        folders = (job.given.get("WAYS_COMMAND_DIR", job.cwd), job.cwd)
+        job.given[environment.GIT_VIEWS] = git_views.prepared(folders)
+    return job
+
+
+def _uses_safe_git(source: str, way: Way) -> bool:
+    has_library = "_lib.sh" in source or "shell-library" in source
+    return has_library and any("git" in text for text in (source, *way.requires))
 
 
 def step_job(argv: list[str], occasion: Occasion, trigger: dict[str, str], timeout: float) -> Job:

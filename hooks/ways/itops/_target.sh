@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # the scripts that source this read what it sets
-# Names what an operation acts on. A finding holds a call once for each wording, so an ordinary change is
-# worded by its target alone, and a loss also by what is lost.
+# Names what an operation acts on. An ordinary change has its target alone at stake, and a loss also what is lost.
+# A script sets PLACE to a folder if the target's name means something else in another folder.
 #
 # ways passes a script only the variables that its own text names, so each lists those read on its behalf.
 # shellcheck source-path=SCRIPTDIR source=../_lib.sh
@@ -9,7 +9,7 @@
 # shellcheck source-path=SCRIPTDIR source=../_call.sh
 . "${BASH_SOURCE[0]%/*}/../_call.sh" || return
 
-TARGET='' TARGET_NAMES=() VALUES=() UNSETTLED='' PROJECT_ROOT=$PWD
+TARGET='' TARGET_NAMES=() VALUES=() UNSETTLED='' PLACE='' PROJECT_ROOT=$PWD
 
 # setting NAME...: set VALUE to the first of these variables that the command will see. Fails if none is set.
 setting() {
@@ -62,10 +62,16 @@ folder_name() {
   printf %s "$name"
 }
 
+# name_folder LABEL FOLDER
+name_folder() {
+  PLACE=${2:-$PROJECT_ROOT}
+  name_target "$1" "$(folder_name "$2")"
+}
+
 # enter_command_folder FOLDER: move there, or else to a folder with no files, so that none is read by mistake.
 enter_command_folder() {
   enter_folder "$1" && return
-  cd -- "$VIEWS" || exit
+  cd /dev/fd || exit
   return 1
 }
 
@@ -85,16 +91,24 @@ ini_value() {
     name == ENVIRON["SECTION"] && $0 ~ "^" ENVIRON["KEY"] "[ \t]*=" { sub(/^[^=]*=[ \t]*/, ""); print; exit }' <"$1"
 }
 
-# report_change ACTION. Two unknown targets may differ, so there the action is part of the wording.
+# target_at_stake [ACTION]. TARGET shortens a long name, so the names are given whole as well.
+target_at_stake() {
+  local stake="target $TARGET ${TARGET_NAMES[*]} ${1-} ${PLACE:-${UNSETTLED:+$WAYS_COMMAND_DIR}}"
+  echo "stake: ${stake//$'\n'/?}" >&2
+}
+
+# report_change ACTION. Two unknown targets may differ, so there the action is at stake too.
 report_change() {
   local subject=This
   if [[ $UNSETTLED ]]; then subject=$(code "${1//$UNKNOWN/...}"); fi
   echo "$subject changes $TARGET."
+  target_at_stake "${UNSETTLED:+$1}"
   warn_of_production "$WAYS_PRODUCTION" "${TARGET_NAMES[@]}"
 }
 
 # report_loss ACTION EFFECT
 report_loss() {
   echo "$(code "${1//$UNKNOWN/...}") $2${TARGET:+: $TARGET}."
+  target_at_stake "$1 $2"
   warn_of_production "$WAYS_PRODUCTION" "${TARGET_NAMES[@]}"
 }

@@ -3,6 +3,7 @@
 # What the prechecks of git commands share. Source _call.sh and _lib.sh first.
 
 CHECK_SECONDS=3
+MOST_MEGABYTES=50
 
 # Sets VERB to the subcommand in WORDS, and parses what follows it. Fails for any other program.
 # ELSEWHERE is set if an option points git away from the repository of its folder.
@@ -31,12 +32,34 @@ parse_git() {
   parse_options "$valued"
 }
 
-# gap TEXT: in a check, note something that it could not look at.
+# gap TEXT: in a check, note something that the command does not tell.
 gap() {
-  echo "?$1"
+  echo "?$1" >&4
 }
 
-# open_repository FOLDER [OVERRIDES]: move there and make its view, which sets work_tree and git_dir.
+# cut_short TEXT: in a check, note a limit or a failure that kept it from looking.
+cut_short() {
+  echo "!$1" >&4
+}
+
+# found TEXT: a finding that is its own stake, in the repository that is open.
+found() {
+  echo "$1"
+  echo "stake: $1 in ${git_dir//$'\n'/?}" >&5
+}
+
+# files_at_stake: pass on stdin, whose lines are paths from the top of the work tree.
+files_at_stake() {
+  TOP=${work_tree//$'\n'/?} awk '$0 != "" { print; print "stake: " ENVIRON["TOP"] "/" $0 > "/dev/stderr" }' 2>&5
+}
+
+# commits_at_stake [FIELD] [PLACE]: pass on stdin, whose lines have a hash in that field.
+commits_at_stake() {
+  PLACE="${2-} in ${git_dir//$'\n'/?}" awk -v field="${1:-1}" '
+    $0 != "" { print; print "stake: commit " $field " " ENVIRON["PLACE"] > "/dev/stderr" }' 2>&5
+}
+
+# open_repository FOLDER [OVERRIDES]: move there and load its view, which sets work_tree and git_dir.
 # OVERRIDES joins the call's GIT_DIR, GIT_WORK_TREE and GIT_INDEX_FILE. Fails, noting a gap unless there is no repository.
 open_repository() {
   local overrides=${2-}
@@ -48,47 +71,65 @@ open_repository() {
   fi
   enter_folder "$1" && cd -P . || return
   find_view && return
-  make_view 2>/dev/null && return
-  if under_dot_git; then gap "git could not read this repository"; fi
+  if under_dot_git; then cut_short "git could not read this repository"; fi
   return 1
 }
 
-# From here on, git works on a copy of the index and keeps new objects out of the repository.
+# From here on, git works on a copy of the index, beside the views, and keeps new objects out of the repository.
 use_scratch_index() {
-  [[ $GIT_INDEX_FILE != "$view/index" ]] || return 0
-  command -p mkdir "$view/new" || return
-  if [[ -e $git_dir/index ]]; then command -p cp -p "$git_dir/index" "$view/index" || return; fi
-  export GIT_INDEX_FILE=$view/index GIT_OBJECT_DIRECTORY=$view/new GIT_ALTERNATE_OBJECT_DIRECTORIES=$view/objects
+  local scratch=${view%/*}/scratch.$$
+  [[ ! $GIT_INDEX_FILE ]] || return 0
+  echo "-$scratch" >&4
+  command -p mkdir -p "$scratch/objects" || return
+  if [[ -e $view/index ]]; then command -p cp -p "$view/index" "$scratch/index" || return; fi
+  export GIT_INDEX_FILE=$scratch/index GIT_OBJECT_DIRECTORY=$scratch/objects
+  export GIT_ALTERNATE_OBJECT_DIRECTORIES=$view/objects
 }
+
+# huge PATHS: of these lines, which are paths from the top of the work tree, the files too large to read.
+huge() (
+  set -f
+  IFS=$'\n'
+  # shellcheck disable=SC2206 # split at newlines only
+  paths=($1)
+  ((${#paths[@]})) && cd -- "$work_tree" || exit
+  command -p find "${paths[@]/#/./}" -prune -type f -size +$((MOST_MEGABYTES * 1024))k | awk '{ print substr($0, 3) }'
+)
 
 is_commit() {
   [[ $1 != -* ]] && git rev-parse -q --verify "$1^{commit}" >/dev/null
 }
 
-# run_check FUNCTION [HEADLINE]: print its findings, and say so if it was partial or ran out of time.
-# A partial check with no finding holds the call only if it has a HEADLINE to give as the reason.
+# run_check FUNCTION [IF_UNKNOWN [IF_CUT_SHORT]]: print its findings as they come, and say so if it was partial.
+# A partial check with no finding holds the call only if it has such a headline to give as the reason.
+# The check may print `-FOLDER` for a scratch folder, which is removed even if the check never ends.
 run_check() {
-  local line findings='' gaps='' finished='' left deadline=$((SECONDS + CHECK_SECONDS + 1))
+  local line any='' gaps='' finished='' scratch='' left deadline=$((SECONDS + CHECK_SECONDS + 1))
+  local headline=${2-} if_cut=${3-${2-}}
+  [[ ${WAYS_COMMAND_CUT-} ]] && headline=$if_cut
   exec 3< <(
-    exec </dev/null 2>/dev/null
+    exec 4>&1 5>&2 </dev/null 2>/dev/null
     ("$1")
     echo .
   )
   while left=$((deadline - SECONDS)) && ((left > 0)) && IFS= read -r -t "$left" -u 3 line; do
     case $line in
       .) finished=yes && break ;;
-      \?*) [[ $gaps == *"${line:1}"* ]] || gaps+="${gaps:+; }${line:1}" ;;
-      *) findings+=$line$'\n' ;;
+      -*) scratch=${line:1} ;;
+      [?!]*) [[ $gaps == *"${line:1}"* ]] || gaps+="${gaps:+; }${line:1}" ;;
+      *) any=yes && echo "$line" ;;
     esac
+    [[ $line == '!'* ]] && headline=$if_cut
   done
-  [[ $finished ]] || gaps+="${gaps:+; }it ran out of time"
-  printf %s "$findings"
-  if [[ $gaps && $findings ]]; then
+  if [[ $scratch ]]; then command -p rm -rf -- "$scratch"; fi
+  [[ $finished ]] || gaps+="${gaps:+; }it ran out of time" headline=$if_cut
+  [[ $gaps ]] || return 0
+  printf '\npartial: %s\n' "$gaps" >&2 # a stake may have been half written
+  if [[ $any ]]; then
     echo "The check was partial: $gaps."
-  elif [[ $gaps && ${2-} ]]; then
-    echo "$2 The check was partial: $gaps."
-  elif [[ $gaps ]]; then
-    echo "partial: $gaps" >&2
+  elif [[ $headline ]]; then
+    echo "$headline The check was partial: $gaps."
+  else
     return 2
   fi
 }

@@ -9,7 +9,7 @@
 STATEMENTS=${BASH_SOURCE[0]%precheck.sh}_statements.awk
 [[ $STATEMENTS == /* ]] || STATEMENTS=$PWD/$STATEMENTS
 THIS_MACHINE='^(localhost|127\.0\.0\.1|\[?::1\]?|/.*)?(:[0-9]+)?$'
-host='' port='' database='' script='' remote=''
+host='' port='' database='' script='' remote='' too_long=''
 
 # take_address TEXT: a URL, libpq's `key=value` list, or a database's name.
 take_address() {
@@ -48,7 +48,7 @@ add_files() {
     if [[ $file == - ]]; then
       script+="$WAYS_COMMAND_INPUT;"$'\n'
     elif readable "$file"; then
-      IFS= read -r -d '' -n 100000 text <"$file" && text+=$'\n'";$UNKNOWN"
+      IFS= read -r -d '' -n 100000 text <"$file" && too_long=yes
       script+=$text$'\n;'
     else
       script+="$UNKNOWN;"
@@ -75,13 +75,13 @@ report_sql() {
   local switches=$'(^|[;\n]) *(use|USE|\\\\c|\\\\connect) +["`]?([0-9A-Za-z_-]+)["`]? *($|[;\r\n])'
   script=${script:-$WAYS_COMMAND_INPUT}
   if [[ $script =~ $switches ]]; then name_target 'switching to database' "${BASH_REMATCH[3]}"; fi
-  verdicts=$(awk -v "transactional=${1:-0}" -f "$STATEMENTS" <<<"$script") || exit 2
-  losses=$(awk 'sub(/^loss /, "") { printf "%s%s", count++ ? "; " : "", $0 }' <<<"$verdicts")
+  verdicts=$(awk -v "transactional=${1:-0}" -f "$STATEMENTS" < <(lines "$script")) || exit 2
+  losses=$(awk 'sub(/^loss /, "") { printf "%s%s", count++ ? "; " : "", $0 }' < <(lines "$verdicts"))
   if [[ $losses ]]; then
     report_loss "$losses" 'discards data'
   elif [[ $verdicts ]]; then
     report_write
-  elif [[ $script =~ $unread ]] && is_shared; then
+  elif [[ $script =~ $unread && ! $WAYS_COMMAND_CUT ]] && is_shared; then
     echo 'partial: some of the SQL is unknown until the command runs' >&2
     exit 2
   fi
@@ -147,6 +147,7 @@ check_sqlite() {
   parse_options 'single-dash -cmd -separator -init -nullvalue'
   has_flag -readonly --readonly && return
   [[ -s ${OPERANDS[0]} ]] || is_unknown "${OPERANDS[0]}$WAYS_COMMAND_DIR" || return
+  [[ ${OPERANDS[0]} == /* ]] || PLACE=$WAYS_COMMAND_DIR
   name_target 'database file' "${OPERANDS[0]}"
   add_texts "${OPERANDS[@]:1}"
   report_sql 1
@@ -209,7 +210,7 @@ check_framework() {
   if option --db-url --url --database-url || setting DATABASE_URL; then url=${url:-$VALUE}; fi
   [[ $environment =~ ^test(ing)?$ && ! $url ]] && return
 
-  name_target 'the database of the project in' "$(folder_name "$WAYS_COMMAND_DIR")"
+  name_folder 'the database of the project in' "$WAYS_COMMAND_DIR"
   name_target environment "$environment"
   if has_flag --linked; then
     TARGET+=', the linked remote one'
@@ -235,4 +236,8 @@ case $PROGRAM in
   redis-cli | valkey-cli) check_redis ;;
   *) check_framework ;;
 esac
+if [[ $too_long ]] || { [[ $WAYS_COMMAND_CUT ]] && is_unknown "$script"; }; then
+  echo "This sends more statements than can be checked, and they may erase data: $TARGET."
+  echo 'partial: the statements are too long' >&2
+fi
 exit 0

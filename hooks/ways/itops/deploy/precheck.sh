@@ -23,6 +23,7 @@ name_vercel() {
   elif setting VERCEL_PROJECT_ID; then
     name_target 'Vercel project' "$VALUE"
   elif option --cwd || [[ -d ${OPERANDS[0]} || -d ${OPERANDS[1]} ]]; then
+    PLACE=$WAYS_COMMAND_DIR
     name_target 'the Vercel project in' "${VALUE:-${OPERANDS[${#OPERANDS[@]} - 1]}}"
   else
     VALUE=$(first_value .vercel/project.json '"projectName": *"([^"]+)"' ||
@@ -102,6 +103,7 @@ name_heroku() {
   elif option -a --app --confirm || setting HEROKU_APP; then
     name_target 'Heroku app' "$VALUE"
   elif option -r --remote; then
+    PLACE=$WAYS_COMMAND_DIR
     name_target 'the Heroku app of remote' "$VALUE"
   else
     name_target 'Heroku app' "$UNKNOWN"
@@ -114,6 +116,7 @@ name_other() {
     eb) VALUE=${OPERANDS[1]} ;;
     *) option -e --environment --stage -d --destination --project-ref ;;
   esac
+  PLACE=$WAYS_COMMAND_DIR
   name_target "$PROGRAM environment" "${VALUE:-$UNKNOWN}"
 }
 
@@ -141,7 +144,7 @@ case $PROGRAM in
   git) name_target 'the app behind the git remote' "${OPERANDS[1]}" ;;
   *) name_other ;;
 esac
-if [[ $UNSETTLED || $PROGRAM == git ]]; then name_target folder "$(folder_name "$WAYS_COMMAND_DIR")"; fi
+if [[ $UNSETTLED || $PROGRAM == git ]]; then name_folder folder "$WAYS_COMMAND_DIR"; fi
 
 # Operands past the subcommand can be secrets, as in `config:set KEY=value`.
 if [[ ${OPERANDS[*]:0:3} =~ $DELETES && ${OPERANDS[*]} != *=* && ! ${OPERANDS[0]} =~ ^(env|secret|config) ]]; then

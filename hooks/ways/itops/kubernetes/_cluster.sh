@@ -15,7 +15,7 @@ find_configs() {
   CONFIGS=() CONFIG_CHOSEN=''
   if option --kubeconfig || setting KUBECONFIG; then paths=$VALUE; fi
   if option --kubeconfig || set_by_command KUBECONFIG; then CONFIG_CHOSEN=$paths; fi
-  IFS=: read -r -a listed <<<"$paths"
+  IFS=: read -r -a listed < <(lines "$paths")
   for path in "${listed[@]}"; do
     [[ $path == /* ]] || path=$PWD/$path
     if [[ -f $path && -r $path ]]; then CONFIGS+=("$path"); fi
@@ -102,6 +102,7 @@ default_namespace() {
 
 name_cluster() {
   name_target 'Kubernetes context' "$CONTEXT"
+  if [[ $CONFIG_CHOSEN == [!/]* ]]; then PLACE=$PWD; fi
   if [[ $CONFIG_CHOSEN ]]; then name_target kubeconfig "$(folder_name "$CONFIG_CHOSEN")"; fi
   if option --cluster; then name_target cluster "$VALUE"; fi
   if option -s --server --kube-apiserver; then name_target server "$(without_credentials "$VALUE")"; fi

@@ -26,7 +26,7 @@ is_rehearsal --print --check && exit 0
 last=${OPERANDS[${#OPERANDS[@]} - 1]}
 case "$PROGRAM ${OPERANDS[*]} " in
   *-compose\ * | *' compose '* | *' bake '*)
-    name_target 'the image repositories named by the build files in' "$(folder_name "$WAYS_COMMAND_DIR")"
+    name_folder 'the image repositories named by the build files in' "$WAYS_COMMAND_DIR"
     ;;
   *' build '* | *' imagetools create '*)
     option --push && [[ $VALUE == false ]] && exit 0

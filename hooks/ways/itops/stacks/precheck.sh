@@ -61,7 +61,7 @@ case $PROGRAM in
   cdktf) name_target 'CDKTF stack' "${OPERANDS[1]:-$UNKNOWN}" ;;
   *) name_cdk_stacks ;;
 esac
-name_target folder "$(folder_name "$WAYS_COMMAND_DIR")"
+name_folder folder "$WAYS_COMMAND_DIR"
 
 case $verb in
   destroy | down | dn | delete) report_loss "$PROGRAM $verb" "destroys the stack's resources" ;;

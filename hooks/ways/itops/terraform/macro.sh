@@ -43,4 +43,4 @@ while IFS= read -r module; do
   fi
   echo "$line"
   warn_of_production "$WAYS_PRODUCTION" "$workspace" "$place" "$variables"
-done <<<"${found:-.}"
+done < <(lines "${found:-.}")

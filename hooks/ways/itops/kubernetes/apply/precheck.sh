@@ -35,7 +35,7 @@ manifest_objects() {
     ((${#files[@]} > 0 && ${#files[@]} <= 40)) || files=('')
     for file in "${files[@]}"; do
       if [[ $file == - && $WAYS_COMMAND_INPUT == *kind:* ]]; then
-        objects <<<"$WAYS_COMMAND_INPUT"
+        objects < <(lines "$WAYS_COMMAND_INPUT")
       elif readable "$file"; then
         objects <"$file"
       else
@@ -57,7 +57,7 @@ name_namespaces() {
     namespace=${namespace:-$fallback}
     [[ $seen == *" $namespace "* ]] || name_target namespace "$namespace"
     seen+="$namespace "
-  done <<<"$1"
+  done < <(lines "$1")
 }
 
 # names_data OBJECTS: whether they, or the operands, include a kind that holds data.
@@ -94,6 +94,8 @@ elif [[ ! $verb =~ ^(drain|cordon|uncordon|taint)$ && ! ${OPERANDS[1]} =~ ^($CLU
 fi
 
 action="$PROGRAM ${OPERANDS[*]}$sources"
+# shellcheck disable=SC2034 # the library reads it
+if [[ $verb == delete && $sources ]]; then PLACE=$WAYS_COMMAND_DIR; fi
 if [[ $PROGRAM == helm && $verb =~ ^(uninstall|delete|del|un)$ ]]; then
   report_loss "$action" 'removes the release and the volume claims that it owns'
 elif [[ $verb == delete ]] && names_data "$manifests"; then

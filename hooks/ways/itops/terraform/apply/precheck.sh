@@ -14,7 +14,7 @@ fi
 label='Terraform module'
 if [[ ${OPERANDS[0]} =~ ^(run-all|stack)$ ]] || has_flag --all; then label='every Terraform module under'; fi
 while [[ ${OPERANDS[0]} =~ ^(run-all|stack|run)$ ]]; do shift_operands; done
-name_target "$label" "$(folder_name "$folder")"
+name_folder "$label" "$folder"
 
 if workspace=$(chosen_workspace "$folder" "$WAYS_COMMAND_EARLIER"); then
   name_target workspace "$workspace"

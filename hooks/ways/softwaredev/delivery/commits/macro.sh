@@ -36,9 +36,9 @@ convention() {
 suspects() {
   local path paths=()
   [[ $1 ]] || return 0
-  while ((${#paths[@]} < 2000)) && IFS= read -r path; do paths+=(":(literal)$path"); done <<<"$1"
+  while ((${#paths[@]} < 2000)) && IFS= read -r path; do paths+=(":(literal)$path"); done < <(lines "$1")
   {
-    secret_names <<<"$1"
+    secret_names < <(lines "$1")
     bounded 1 git grep "$2" -I -l -E -e "$SECRET_TEXT" -- "${paths[@]}"
   } | awk '!seen[$0]++'
 }
@@ -65,11 +65,11 @@ existing commitlint.config.* .commitlintrc* .gitlint .gitmessage .pre-commit-con
 
 uncommitted=$(changes)
 when=${WAYS_COMMAND_WORDS:+before this command}
-staged=$(awk '/^[^ ?D]/ { print substr($0, 4) }' <<<"$uncommitted")
+staged=$(awk '/^[^ ?D]/ { print substr($0, 4) }' < <(lines "$uncommitted"))
 # `git add -A && git commit` is one call, so nothing is staged yet when this runs.
-unstaged=$(awk '/^.[^ D]/ { print substr($0, 4) }' <<<"$uncommitted")
-awk '/^[^ ?]/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Staged ${when:-now}**"
-listed "**Not staged${when:+ $when}**" <<<"$unstaged"
+unstaged=$(awk '/^.[^ D]/ { print substr($0, 4) }' < <(lines "$uncommitted"))
+awk '/^[^ ?]/ { print substr($0, 4) }' < <(lines "$uncommitted") | listed "**Staged ${when:-now}**"
+listed "**Not staged${when:+ $when}**" < <(lines "$unstaged")
 suspects "$staged" --cached | listed "**Warning: staged files that look like secrets**"
 suspects "$unstaged" --untracked | listed "**Warning: unstaged files that look like secrets, keep them out**"
 exit 0

@@ -10,23 +10,53 @@
 . "${BASH_SOURCE[0]%precheck.sh}_style.sh" || exit
 
 MOST_FILES=10000 # that can be read in the time
+NO_ROOM='a scratch index could not be written'
 
 # The call's staging is rehearsed on a copy of the index.
 scratch_git() {
-  use_scratch_index && git -c core.splitIndex=false -c core.looseCompression=0 "$@"
+  use_scratch_index && git -c core.splitIndex=false "$@"
 }
 
-# stage LS_FILES_ARGUMENT...: `git add` itself would start a git in each submodule.
+# only_names PATHS REASON
+only_names() {
+  named_only+=$1$'\n'
+  cut_short "$2, so only names were looked at"
+}
+
+# stage LS_FILES_ARGUMENT...: each file gets a hash that stands for whatever the work tree has.
 stage() {
-  use_scratch_index || return
-  git ls-files -z --modified "$@" >"$view/adding" || gap "git could not list what is added"
-  [[ -s $view/adding ]] || return 0
-  if (($(tr '\0' '\n' <"$view/adding" | awk 'END { print NR }') > MOST_FILES)); then
-    gap "of so many new or changed files, only the names were looked at"
-    named_only+=$(tr '\0' '\n' <"$view/adding" | secret_names)$'\n'
+  local adding large
+  adding=$(git ls-files --full-name --modified "$@") || cut_short "git could not list what is added"
+  [[ $adding ]] || return 0
+  if (($(lines "$adding" | awk 'END { print NR }') > MOST_FILES)); then
+    only_names "$adding" "over $MOST_FILES files are new or changed"
     return
   fi
-  scratch_git update-index --add --remove --replace -z --stdin <"$view/adding" || gap "a file could not be read"
+  large=$(huge "$adding")
+  [[ $large ]] && named_only+=$large$'\n' && too_large "$large"
+  stage_all_but "$large" < <(lines "$adding") || only_names "$adding" "$NO_ROOM"
+}
+
+# stage_all_but PATHS: of those on stdin.
+stage_all_but() {
+  use_scratch_index || return
+  in_work_tree_hash=$(lines 'as in the work tree' | git hash-object -w --stdin) || return
+  SKIP=$'\n'$1$'\n' awk -v hash="$in_work_tree_hash" '!index(ENVIRON["SKIP"], "\n" $0 "\n") { print "100644 " hash "\t" $0 }' |
+    scratch_git update-index --index-info
+}
+
+too_large() {
+  cut_short "$(lines "$1" | listed "files over $MOST_MEGABYTES MB were not read" 3)"
+}
+
+# Git then compares the work tree only for the files that the call stages, and the index for the rest.
+settle_staging() {
+  from=(--cached)
+  [[ $GIT_INDEX_FILE ]] || return 0
+  from=()
+  git ls-files --stage -- :/ |
+    awk -v hash="$in_work_tree_hash" '$2 != hash "" && $3 == 0 { print substr($0, index($0, "\t") + 1) }' |
+    scratch_git update-index --assume-unchanged --stdin || cut_short "$NO_ROOM"
 }
 
 replay_add() {
@@ -41,7 +71,7 @@ replay_add() {
   # An earlier command may be about to write it.
   for path in "${OPERANDS[@]}"; do
     if [[ $writes_first && ! -e $path && $path != *[*?:]* && ! $(git ls-files -- "$path") ]]; then
-      named_only+=$path$'\n'
+      named_only+=$(git rev-parse --show-prefix)$path$'\n'
     fi
   done
 }
@@ -49,6 +79,7 @@ replay_add() {
 replay_staging() {
   local VERB ELSEWHERE
   if ! parse_git; then
+    [[ $WAYS_COMMAND_CUT && $PROGRAM$FOLDER == "$UNKNOWN$UNKNOWN" ]] && cut_short "the call has too many commands"
     [[ $PROGRAM == cd ]] || writes_first=yes
     return
   fi
@@ -62,7 +93,7 @@ replay_staging() {
   case $VERB in
     add | stage) replay_add ;;
     rm) scratch_git rm -rqf --cached --ignore-unmatch -- "${OPERANDS[@]}" ;;
-    mv) named_only+=${OPERANDS[1]-}$'\n' ;;
+    mv) named_only+=$(git rev-parse --show-prefix)${OPERANDS[1]-}$'\n' ;;
     reset) has_flag --soft || unstage ;;
     restore) has_flag -S --staged && unstage ;;
   esac
@@ -79,26 +110,31 @@ note_init() {
   parse_git && [[ $VERB == init && $FOLDER -ef . && ${OPERANDS[0]:-.} -ef . ]] && starts_repository=yes
 }
 
-# An empty repository elsewhere stands in for the one that the call is about to make.
-imagine_repository() {
-  plain_git init -q --bare --template= "$VIEWS/new.git" && GIT_DIR=$VIEWS/new.git GIT_WORK_TREE=$PWD make_view
-}
-
+# committed OPTION...
 committed() {
-  git diff --cached -M --no-ext-diff --no-textconv --ignore-submodules --diff-filter=d "$@" "${base[@]}" -- "${only[@]}"
+  git -c diff.autoRefreshIndex=false diff "${from[@]}" --no-ext-diff --no-textconv --ignore-submodules \
+    --diff-filter=d "$@" "$base" -- "${only[@]}" || cut_short "git could not read the commit"
 }
 
 # A .pem file is as often a public certificate, so its content decides.
 check_names() {
-  { committed --name-only || gap "git could not list the commit's files" >&4; printf %s "$named_only"; } |
-    secret_names | awk '!/\.pem$/ && !seen[$0]++' | listed "This commit would include a file named like a secret" 10
-} 4>&1
+  names=$(committed --name-only --no-renames)
+  lines "$names"$'\n'"$named_only" | secret_names | awk '!/\.pem$/ && !seen[$0]++' | files_at_stake |
+    listed "This commit would include a file named like a secret" 10
+}
 
 # Only added lines count, so that what is already in the history is not raised at every commit.
 check_content() {
-  local found
-  found=$(
-    committed --text -U0 --no-prefix --output-indicator-new='>' | tr -d '\0' |
+  local suspects large path
+  [[ $names ]] || return 0
+  large=$(huge "$names")
+  if [[ $large ]]; then
+    too_large "$large"
+    ((${#only[@]})) || only=(:/)
+    while IFS= read -r path; do only+=(":(top,literal,exclude)$path"); done < <(lines "$large")
+  fi
+  suspects=$(
+    committed -M --text -U0 --no-prefix --output-indicator-new='>' | tr -d '\0' |
       grep -aE -e '^\+\+\+ |^>(<<<<<<<|>>>>>>>) ' -e "$SECRET_TEXT" | awk '
         /^\+\+\+ / { file = substr($0, 5); sub(/\t$/, "", file); next }
         !/^>/ { next }
@@ -106,9 +142,11 @@ check_content() {
         /[A-Z0-9]EXAMPLE|:(password|PASSWORD)@|xxxxxxxxxxxx|XXXXXXXXXXXX/ { next }
         !leaks[file]++ { print "secret " file }'
   )
-  [[ $found ]] || return 0
-  awk 'sub(/^secret /, "")' <<<"$found" | listed "This commit would add what looks like a secret, in" 10
-  awk 'sub(/^marker /, "")' <<<"$found" | listed "This commit would add a conflict marker, in" 10
+  [[ $suspects ]] || return 0
+  lines "$suspects" | awk 'sub(/^secret /, "")' | files_at_stake |
+    listed "This commit would add what looks like a secret, in" 10
+  lines "$suspects" | awk 'sub(/^marker /, "")' | files_at_stake |
+    listed "This commit would add a conflict marker, in" 10
 }
 
 # Sets subject. Fails if the command does not settle it.
@@ -149,14 +187,14 @@ check_message() {
       if (usual == "plain" && styles["lower"] > styles["plain"]) usual = "lower"
       print name[usual]
     }')
-  if [[ $convention ]]; then echo "The message $(code "$subject") breaks this log's convention: $convention."; fi
+  if [[ $convention ]]; then found "The message $(code "$subject") breaks this log's convention: $convention."; fi
 }
 
 check_commit() {
-  local base=() only=() named_only='' writes_first='' starts_repository=''
+  local base=HEAD from only=() names named_only='' in_work_tree_hash='' writes_first='' starts_repository=''
   unset GIT_INDEX_FILE
   if enter_folder "$WAYS_COMMAND_DIR" && [[ ! -e .git ]]; then each_earlier "$WAYS_COMMAND_EARLIER" note_init; fi
-  if [[ $starts_repository ]]; then imagine_repository; fi
+  if [[ $starts_repository ]]; then make_view --new || cut_short "$NO_ROOM"; fi
   open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR$WAYS_VAR_GIT_WORK_TREE$WAYS_VAR_GIT_INDEX_FILE" || return
   each_earlier "$WAYS_COMMAND_EARLIER" replay_staging
   enter_folder "$WAYS_COMMAND_DIR"
@@ -171,9 +209,9 @@ check_commit() {
   elif has_flag -o --only; then
     scratch_git read-tree HEAD
   fi
-  if has_flag --amend; then
-    base=("$(git rev-parse -q --verify 'HEAD^' || git hash-object -t tree /dev/null)")
-  fi
+  has_flag --amend && base=HEAD^
+  base=$(git rev-parse -q --verify "$base" || git hash-object -t tree /dev/null)
+  settle_staging
   check_names
   check_content
   check_message
@@ -181,4 +219,4 @@ check_commit() {
 
 load_command "$WAYS_COMMAND_WORDS" && parse_git && [[ $VERB == commit ]] || exit 0
 is_rehearsal --short --porcelain && exit 0
-run_check check_commit
+run_check check_commit '' "This commit could not be checked for secrets."

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # What a forced or deleting push would take from the remote, as it was last fetched.
+# Read by the library: WAYS_COMMAND_CUT
 # shellcheck source-path=SCRIPTDIR source=../../../_call.sh
 . "${BASH_SOURCE[0]%precheck.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
@@ -37,15 +38,20 @@ dropped() {
 
 # report_commits NAME THEIRS MINE: the user's own commits matter only if nothing here keeps them.
 report_commits() {
-  local name=$1 theirs=$2 mine=$3 commits me
+  local name=$1 theirs=$2 mine=$3 commits me others
   commits=$(dropped "$theirs" "$mine")
   [[ $commits ]] && ! git diff --quiet "$theirs" "$mine" -- || return 0
   me=$(git config user.email)
-  ME=$me awk 'tolower($1) != tolower(ENVIRON["ME"]) { print substr($0, length($1) + 2) }' <<<"$commits" |
-    listed "This push would drop other people's commits from $name" 5 && return
+  others=$(lines "$commits" | ME=$me awk 'tolower($1) != tolower(ENVIRON["ME"])')
+  if [[ $others ]]; then
+    lines "$commits" | commits_at_stake 2 "$theirs" >/dev/null
+    lines "$others" | awk '{ print substr($0, length($1) + 2) }' |
+      listed "This push would drop other people's commits from $name" 5
+    return
+  fi
   [[ $(git for-each-ref --contains "$theirs" --format='%(refname)' refs/heads refs/tags refs/remotes |
     awk -v theirs="$theirs" -v moved="${reset_to:+refs/heads/$branch}" '$0 != theirs && $0 != moved && !/\/HEAD$/') ]] && return
-  awk '{ print substr($0, length($1) + 2) }' <<<"$commits" |
+  lines "$commits" | awk '{ print substr($0, length($1) + 2) }' | commits_at_stake 1 "$theirs" |
     listed "This push would drop commits from $name that are on no other branch" 5
 }
 
@@ -57,15 +63,16 @@ check_branch() {
   [[ $reset_to && $mine == "$branch" ]] && mine=$reset_to
   if [[ $2 == "$(branch_of "$base")" ]]; then
     if [[ ! $mine ]]; then
-      echo "This push would delete the default branch, $name."
+      found "This push would delete the default branch, $name."
+      lines "$tip" | commits_at_stake 1 "$theirs" >/dev/null
     elif [[ ! $tip ]]; then
-      echo "This push forces the default branch, $name, whose commits are unknown here: it has not been fetched."
+      found "This push forces the default branch, $name, whose commits are unknown here: it has not been fetched."
     elif [[ $rewritten ]] || ! git merge-base --is-ancestor "$theirs" "$mine"; then
-      echo "This push would rewrite the default branch, $name, now at \`$tip\`."
-      git log -n 50 --format='%h %aN: %s' "$theirs" "^$mine" -- | listed "Dropped or replaced" 5
+      found "This push would rewrite the default branch, $name, now at \`$tip\`."
+      git log -n 50 --format='%h %aN: %s' "$theirs" "^$mine" -- | commits_at_stake 1 "$theirs" | listed "Dropped or replaced" 5
     fi
   elif [[ ! $tip && ! $mine ]]; then
-    echo "This push would delete $name, whose commits are unknown here: it has not been fetched."
+    found "This push would delete $name, whose commits are unknown here: it has not been fetched."
   elif [[ $tip && ! ($rebased && $mine) ]]; then
     report_commits "$name" "$theirs" "${mine:-${base:-HEAD}}"
   fi
@@ -79,9 +86,9 @@ check_refspec() {
   [[ $mine == HEAD || $mine == @ ]] && mine=${branch:-HEAD}
   [[ $target == HEAD || $target == @ ]] && target=$branch
   if [[ $target == refs/tags/* || (! $mine && $target =~ ^v[0-9]+\.[0-9]) ]] || git show-ref -q --verify "refs/tags/$target"; then
-    echo "This push would move or delete the tag $(code "${target#refs/tags/}") on $(code "$remote"), which others may have fetched."
+    found "This push would move or delete the tag $(code "${target#refs/tags/}") on $(code "$remote"), which others may have fetched."
   elif [[ $target == *\** ]]; then
-    echo "This push forces every ref that matches $(code "$target") on $(code "$remote")."
+    found "This push forces every ref that matches $(code "$target") on $(code "$remote")."
   else
     check_branch "$mine" "${target#refs/heads/}"
   fi
@@ -99,9 +106,9 @@ check_push() {
   remote=${OPERANDS[0]:-${remote:-origin}}
 
   if has_flag --mirror --prune; then
-    echo "This push would delete every branch on $(code "$remote") that is not here."
+    found "This push would delete every branch on $(code "$remote") that is not here."
   elif [[ $forced ]] && has_flag --tags; then
-    echo "This push would move every tag on $(code "$remote") that differs from the one here."
+    found "This push would move every tag on $(code "$remote") that differs from the one here."
   elif has_flag --all --branches; then
     while IFS= read -r spec; do specs+=("$spec"); done < <(git for-each-ref --format='%(refname)' refs/heads)
   elif ((${#specs[@]} == 0)); then

@@ -44,7 +44,7 @@ fi
 
 if [[ $logins ]]; then
   source="on GitHub"
-  count=$(awk 'END { print NR }' <<<"$logins")
+  count=$(awk 'END { print NR }' < <(lines "$logins"))
 else
   # One person often commits under two names or from two addresses.
   count=$(git log -n 500 --format='%aE%x09%aN' HEAD -- | awk -F '\t' '
@@ -61,7 +61,7 @@ else
   echo "**Context**: Team project ($count contributors, $source). A PR with a review is recommended."
   authors_of_changed_files | listed "**Likely reviewers, who last worked on these files**"
   if [[ $logins ]]; then
-    ME=$me awk '$0 != ENVIRON["ME"] && ++shown <= 3' <<<"$logins"
+    ME=$me awk '$0 != ENVIRON["ME"] && ++shown <= 3' < <(lines "$logins")
   else
     other_authors -n 200 HEAD --
   fi | listed "**Most active, as possible reviewers**"

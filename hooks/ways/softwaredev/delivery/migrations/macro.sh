@@ -37,7 +37,7 @@ awk '{ folder = number = $0; sub(/\/[^\/]*$/, "", folder); sub(/.*\/[Vv]?/, "", 
   { sub(/[^0-9].*/, "", number) }
   !(folder in last) { folders[++total] = folder }
   number + 0 >= highest[folder] { highest[folder] = number + 0; last[folder] = $0 }
-  END { for (at = 1; at <= total; at++) print last[folders[at]] }' <<<"$all" | listed "**Latest in each folder**" 4
+  END { for (at = 1; at <= total; at++) print last[folders[at]] }' < <(lines "$all") | listed "**Latest in each folder**" 4
 
 base=$(default_ref) || exit 0
 { git ls-tree -r --name-only "$base" | numbered; echo; echo "$all"; } |

@@ -29,22 +29,31 @@ has_disposable_name() {
   [[ $path =~ $DISPOSABLE ]]
 }
 
+paths_at_stake() {
+  printf 'stake: %s\n' "${@//$'\n'/?}" >&5
+}
+
 report_repository() {
   local name
   name=$(code "${work_tree##*/}")
   uncommitted_work | listed "\`rm\` would delete uncommitted work in the repository $name" 8
   # A linked worktree's or a submodule's history is kept elsewhere.
   [[ -d $work_tree/.git ]] || return 0
-  git log -n 50 --format='%h %s' --all --not --remotes -- | listed "\`rm\` would delete commits of $name that are on no remote" 3
+  git log -n 50 --format='%h %s' --all --not --remotes -- | commits_at_stake |
+    listed "\`rm\` would delete commits of $name that are on no remote" 3
 }
 
 report_outside_git() {
-  local path
+  local path lost=()
   for path; do
     is_temporary "$path" || has_disposable_name "$path" && continue
     [[ $path == "$home"/.*/* ]] && ! is_within "$path" "$project" && continue # a program's own data
-    [[ $(shopt -s dotglob && [[ -d $path ]] && echo "$path"/*) || -f $path ]] && echo "$path"
-  done | listed "\`rm\` would delete what is in no git repository, so nothing can restore it"
+    [[ $(shopt -s dotglob && [[ -d $path ]] && echo "$path"/*) || -f $path ]] && lost+=("$path")
+  done
+  ((${#lost[@]})) || return 0
+  printf '%s\n' "${lost[@]}" | listed "\`rm\` would delete what is in no git repository, so nothing can restore it"
+  paths_at_stake "${lost[@]}"
+  command -p find "${lost[@]}" -mindepth 1 -type f | awk '{ print "stake: " $0 }' >&5
 }
 
 # report_in_folder FOLDER PATH...: for paths directly in that folder.
@@ -58,7 +67,7 @@ report_in_folder() (
   uncommitted_work "${paths[@]}" | listed "\`rm\` would delete work that git cannot restore" 8
   ignored=$(git ls-files --others --ignored --exclude-standard --full-name -- "${paths[@]}" | not_disposable)
   if [[ $ignored ]]; then
-    { secret_names <<<"$ignored" && awk '/[.](db|sqlite3?)$/' <<<"$ignored"; } |
+    { lines "$ignored" | secret_names && lines "$ignored" | awk '/[.](db|sqlite3?)$/'; } | files_at_stake |
       listed "\`rm\` would delete ignored files that hold keys, settings or a database"
   fi
   each_submodule report_repository "${paths[@]}"
@@ -114,10 +123,12 @@ check_rm() {
   project=$(physical "${CLAUDE_PROJECT_DIR:-.}") home=$(physical "$HOME")
   find_targets "$1"
   for path in "${targets[@]}"; do
-    report_vital "$path" && continue
+    report_vital "$path" && paths_at_stake "$path" && continue
     is_temporary "$path" && ! is_beside_project "$path" && continue
     if [[ $path =~ /\.git(/(objects|refs|modules))?$ ]]; then
-      has_disposable_name "${path%/.git*}/" || echo "\`rm\` would delete a repository's history: $(code "$path")."
+      has_disposable_name "${path%/.git*}/" && continue
+      echo "\`rm\` would delete a repository's history: $(code "$path")."
+      paths_at_stake "$path"
     elif [[ $path == */.git/* ]]; then
       continue
     elif [[ -e $path/.git ]]; then

@@ -25,7 +25,7 @@ with_status() {
   [[ '??' =~ $states ]] && untracked=all
   {
     git -c status.renames=false status --porcelain -z --untracked-files=$untracked --ignore-submodules=all -- "$@" ||
-      gap "git could not list the changes" >&4
+      cut_short "git could not list the changes"
   } | tr '\0\n' '\n?' | STATES=$states awk 'substr($0, 1, 2) ~ ENVIRON["STATES"] { print substr($0, 4) }'
 }
 
@@ -43,7 +43,7 @@ uncommitted_work() {
   {
     with_status "$TRACKED" "$@"
     with_status "$UNTRACKED" "$@" | not_disposable
-  } | unsaved
+  } | unsaved | files_at_stake
 }
 
 replay_stash() {

@@ -12,8 +12,8 @@ when=${WAYS_COMMAND_WORDS:+ before this command}
 if uncommitted=$(changes) && [[ ! $uncommitted ]]; then
   echo "Nothing was uncommitted${when:- just now}, ignored files and submodules aside."
 fi
-awk '/^[^?]/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Uncommitted changes$when**" 8
-awk '/^\?/ { print substr($0, 4) }' <<<"$uncommitted" | listed "**Untracked files$when**" 8
+awk '/^[^?]/ { print substr($0, 4) }' < <(lines "$uncommitted") | listed "**Uncommitted changes$when**" 8
+awk '/^\?/ { print substr($0, 4) }' < <(lines "$uncommitted") | listed "**Untracked files$when**" 8
 if head=$(git rev-parse -q --verify --short HEAD); then
   echo "**HEAD$when**: \`$head\`; commits on no remote: $(git rev-list --count HEAD --not --remotes --)"
 fi

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # The work that a discarding command would take for good.
+# Read by the library: WAYS_COMMAND_CUT
 # shellcheck source-path=SCRIPTDIR source=../../../_call.sh
 . "${BASH_SOURCE[0]%precheck.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
@@ -16,18 +17,18 @@ FINDS_DISPOSABLE=''
 
 # report_changes STATES PATHSPEC...
 report_changes() {
-  with_status "$@" | unsaved | listed "\`git $VERB\` would discard uncommitted changes to" 8
+  with_status "$@" | unsaved | files_at_stake | listed "\`git $VERB\` would discard uncommitted changes to" 8
 }
 
 report_submodule() {
   local states=$TRACKED
   [[ ${OPERANDS[0]-} == deinit || ${OPERANDS[*]-} == *clean* ]] && states+="|$UNTRACKED"
-  with_status "$states" | unsaved | listed "\`git $VERB\` would discard work in the submodule $(code "${work_tree##*/}")" 8
+  with_status "$states" | unsaved | files_at_stake | listed "\`git $VERB\` would discard work in the submodule $(code "${work_tree##*/}")" 8
 }
 
 recurses() {
   [[ -e $work_tree/.gitmodules ]] && ! has_flag --no-recurse-submodules || return
-  has_flag --recurse-submodules || [[ $(plain_git config --bool submodule.recurse) == true ]]
+  has_flag --recurse-submodules || [[ $(git config --bool noted.submodule.recurse) == true ]]
 }
 
 # report_whole_tree [COMMIT]: also the untracked files that the commit's own would replace.
@@ -38,7 +39,7 @@ report_whole_tree() {
   is_commit "${1-}" || return 0
   git diff-index --cached --name-only --diff-filter=D "$1" -- | while IFS= read -r path; do
     if [[ -f $work_tree/$path ]]; then echo "$path"; fi
-  done | unsaved | listed "\`git $VERB\` would overwrite untracked files"
+  done | unsaved | files_at_stake | listed "\`git $VERB\` would overwrite untracked files"
 }
 
 # Whether the files that TIP changed already read the same in BASE, as after a squash merge or a rebase.
@@ -57,7 +58,7 @@ only_on() {
   for branch; do others+=("--exclude=$branch"); done
   commits=$(git log -n 50 --format='%h %s' --cherry-pick --right-only "$base...$tip" \
     --not "${others[@]}" --branches --remotes --tags --)
-  [[ $commits ]] && ! is_absorbed "$tip" "$base" && echo "$commits"
+  [[ $commits ]] && ! is_absorbed "$tip" "$base" && lines "$commits" | commits_at_stake
 }
 
 check_reset() {
@@ -105,10 +106,11 @@ check_clean() {
   for pattern in "${VALUES[@]}"; do flags+=("--exclude=$pattern"); done
   prefix=$(git rev-parse --show-prefix)
   SAVED+=$ADDED
-  git clean "${flags[@]}" -- "${OPERANDS[@]}" | PREFIX=$prefix awk 'sub(/^Would remove (\.\/)?/, "") { print ENVIRON["PREFIX"] $0 }' |
+  { git clean "${flags[@]}" -- "${OPERANDS[@]}" || cut_short "git could not list what it would delete"; } |
+    PREFIX=$prefix awk 'sub(/^Would remove (\.\/)?/, "") { print ENVIRON["PREFIX"] $0 }' |
     not_disposable | while IFS= read -r path; do
     if [[ $path == */ ]]; then git ls-files --others --full-name -- ":(top,literal)$path"; else echo "$path"; fi
-  done | not_disposable | unsaved | listed "\`git clean\` would delete files that git cannot restore" 8
+  done | not_disposable | unsaved | files_at_stake | listed "\`git clean\` would delete files that git cannot restore" 8
 }
 
 # Whether the work tree already has all that a stash holds.
@@ -130,12 +132,12 @@ check_stash() {
     *) return ;;
   esac
   if [[ ${STASHED//$'\n'/} && ${wanted:-"stash@{0}"} == 'stash@{0}' ]]; then
-    listed "\`git stash\` would put aside and then delete the changes to" <<<"$STASHED"
+    lines "$STASHED" | files_at_stake | listed "\`git stash\` would put aside and then delete the changes to"
     [[ $wanted ]] && return
   fi
   git log -g --format='%gd %h %s' refs/stash -- | while read -r name hash subject; do
     if [[ ${wanted:-$name} == "$name" ]] && ! is_applied "$hash"; then echo "$name $hash $subject"; fi
-  done | listed "\`git stash ${OPERANDS[0]}\` would delete stashed work that is not in the work tree"
+  done | commits_at_stake 2 | listed "\`git stash ${OPERANDS[0]}\` would delete stashed work that is not in the work tree"
 }
 
 check_branch() {
@@ -172,7 +174,6 @@ check_submodule() {
 }
 
 check_git() {
-  exec 4>&1 # for a gap that is noted inside a pipeline
   open_repository "$WAYS_COMMAND_DIR" "$WAYS_VAR_GIT_DIR$WAYS_VAR_GIT_WORK_TREE$WAYS_VAR_GIT_INDEX_FILE" || return
   replay_earlier
   if has_unknown_operand || has_flag --pathspec-from-file; then
@@ -194,7 +195,6 @@ check_git() {
 }
 
 check_files() {
-  exec 4>&1
   check_rm "$WAYS_COMMAND_DIR"
 }
 
@@ -218,5 +218,6 @@ else
   check=check_files if_unknown="What \`rm\` would delete is unknown."
 fi
 has_flag --help -h --dry-run -p --patch && exit 0
+if_cut=$if_unknown
 each_earlier "$EARLIER" note_scratch
-run_check $check "$if_unknown"
+run_check $check "$if_unknown" "$if_cut"

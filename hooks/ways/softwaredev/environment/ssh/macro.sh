@@ -8,7 +8,7 @@ agent_state() {
   local keys
   keys=$(ssh-add -l)
   case $? in
-    0) awk 'END { print "running, keys loaded: " NR }' <<<"$keys" ;;
+    0) awk 'END { print "running, keys loaded: " NR }' < <(lines "$keys") ;;
     1) echo "running, with no keys loaded" ;;
     *) echo "not running" ;;
   esac

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Names what would be published or withdrawn, and where. The text is the same for the same target.
+# Names what would be published or withdrawn, and where.
+# Read by the library: WAYS_COMMAND_CUT
 # shellcheck source-path=SCRIPTDIR source=../../../../_call.sh
 . "${BASH_SOURCE[0]%precheck.sh}../../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../../_lib.sh
@@ -83,6 +84,10 @@ check_package() {
   else
     registry=${WAYS_VAR_TWINE_REPOSITORY_URL:-${WAYS_VAR_TWINE_REPOSITORY:-$WAYS_VAR_UV_PUBLISH_URL}}
   fi
+  # With no registry named, or no package, the folder is what tells two findings apart.
+  if [[ $registry ]] && ! is_unknown "$WAYS_COMMAND_DIR$package$registry"; then
+    echo "stake: $action ${package//$'\n'/?} at ${registry/\/\/*@///}" >&5
+  fi
   if [[ $registry ]]; then
     registry=$(code "${registry/\/\/*@///}")
   else
@@ -106,4 +111,5 @@ check_publishing() {
 }
 
 load_command "$WAYS_COMMAND_WORDS" "$VALUED" || exit 0
-is_rehearsal --snapshot || [[ ${WAYS_VAR_npm_config_dry_run-} == true ]] || run_check check_publishing
+is_rehearsal --snapshot || [[ ${WAYS_VAR_npm_config_dry_run-} == true ]] ||
+  run_check check_publishing '' "What this would publish is unknown."

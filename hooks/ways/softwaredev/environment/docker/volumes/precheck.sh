@@ -12,7 +12,7 @@ name_compose_project() {
   if option -p --project-name || setting COMPOSE_PROJECT_NAME; then
     name_target 'Compose project' "$VALUE"
   else
-    name_target 'the Compose project in' "$(folder_name "$WAYS_COMMAND_DIR")"
+    name_folder 'the Compose project in' "$WAYS_COMMAND_DIR"
   fi
   if option --project-directory; then name_target folder "$VALUE"; fi
   if option -f --file; then
