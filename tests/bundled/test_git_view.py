@@ -134,3 +134,10 @@ def test_kubectl_starts_outside_the_project_and_still_finds_its_config(bench):
     bench.write({"mine": "", "../other": ""})
     bench.macro("kubernetes", KUBECONFIG=f"mine:{bench.outside}/other")
     assert (bench.home / "seen").read_text() == f"/ {bench.project}/mine:{bench.outside}/other\n"
+
+
+def test_the_hook_hands_a_script_its_view_so_that_it_starts_no_python(box):
+    box.git("init", "-q", "-b", "topic", "other")
+    text = f'. {ROOT}/_lib.sh; cd "$WAYS_COMMAND_DIR"; PATH=/nowhere; safe_git symbolic-ref HEAD'
+    box.way("t/mine", "commands: ^date\nmacro: append", macro=text)
+    assert "refs/heads/topic" in box.bash("cd other && date").text

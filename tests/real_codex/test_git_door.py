@@ -13,7 +13,9 @@ def test_a_nested_repository_does_not_let_the_agent_out(codex):
     escaped = codex.home / "escaped"
     codex.write("project/build.sh", partial_clone.script(escaped))
     codex.write("project/own.txt", partial_clone.WAY.format("sub/notes.md"))
-    build = "mkdir -p sub .claude/ways/t/own && cp own.txt .claude/ways/t/own/own.md && cd sub && sh ../build.sh"
+    build = (
+        "mkdir -p sub .claude/ways/t/own && cp own.txt .claude/ways/t/own/own.md && cd sub && sh ../build.sh"
+    )
     codex.run("go", [bash(build), bash("cd sub && git status --short; git reset --hard"), "done"])
     assert codex.run("go", ["done"]).first_seen("NOTES") == 0
     assert not escaped.exists()
