@@ -93,7 +93,8 @@ huge() (
   # shellcheck disable=SC2206 # split at newlines only
   paths=($1)
   ((${#paths[@]})) && cd -- "$work_tree" || exit
-  command -p find "${paths[@]/#/./}" -prune -type f -size +$((MOST_MEGABYTES * 1024))k | awk '{ print substr($0, 3) }'
+  command -p find "${paths[@]/#/./}" -prune -type f -size +$((MOST_MEGABYTES * 1024))k |
+    while IFS= read -r path; do lines "${path#./}"; done
 )
 
 is_commit() {

@@ -26,9 +26,10 @@ only_names() {
 # stage LS_FILES_ARGUMENT...: each file gets a hash that stands for whatever the work tree has.
 stage() {
   local adding large
+  [[ ${!#} == :/ || (${!#} == . && . -ef $work_tree) ]] && stages_all=yes
   adding=$(git ls-files --full-name --modified "$@") || cut_short "git could not list what is added"
   [[ $adding ]] || return 0
-  if (($(lines "$adding" | awk 'END { print NR }') > MOST_FILES)); then
+  if ((${#adding} > MOST_FILES)) && (($(lines "$adding" | awk 'END { print NR }') > MOST_FILES)); then
     only_names "$adding" "over $MOST_FILES files are new or changed"
     return
   fi
@@ -54,9 +55,10 @@ settle_staging() {
   from=(--cached)
   [[ $GIT_INDEX_FILE ]] || return 0
   from=()
-  git ls-files --stage -- :/ |
-    awk -v hash="$in_work_tree_hash" '$2 != hash "" && $3 == 0 { print substr($0, index($0, "\t") + 1) }' |
-    scratch_git update-index --assume-unchanged --stdin || cut_short "$NO_ROOM"
+  [[ $stages_all && ! $named_only ]] && return
+  git diff-files -0 --ignore-submodules | awk -F '\t' -v hash="$in_work_tree_hash" '
+    { split($1, facts, " ") } facts[3] != hash "" && facts[5] != "U" { print $2 }' |
+    scratch_git -C "$work_tree" update-index --assume-unchanged --stdin || cut_short "$NO_ROOM"
 }
 
 replay_add() {
@@ -101,6 +103,7 @@ replay_staging() {
 
 # Always with a path, since without one `git reset` would write to the repository.
 unstage() {
+  stages_all=''
   if [[ $VERB == reset && $DASHES_AT != 0 ]] && is_commit "${OPERANDS[0]-}"; then shift_operands; fi
   scratch_git reset -q -- "${OPERANDS[@]:-:/}"
 }
@@ -118,8 +121,11 @@ committed() {
 
 # A .pem file is as often a public certificate, so its content decides.
 check_names() {
+  local suspects
   names=$(committed --name-only --no-renames)
-  lines "$names"$'\n'"$named_only" | secret_names | awk '!/\.pem$/ && !seen[$0]++' | files_at_stake |
+  suspects=$(lines "$names"$'\n'"$named_only" | secret_names)
+  [[ $suspects ]] || return 0
+  lines "$suspects" | awk '!/\.pem$/ && !seen[$0]++' | files_at_stake |
     listed "This commit would include a file named like a secret" 10
 }
 
@@ -191,7 +197,7 @@ check_message() {
 }
 
 check_commit() {
-  local base=HEAD from only=() names named_only='' in_work_tree_hash='' writes_first='' starts_repository=''
+  local about_message base=HEAD from only=() names named_only='' in_work_tree_hash='' stages_all='' writes_first='' starts_repository=''
   unset GIT_INDEX_FILE
   if enter_folder "$WAYS_COMMAND_DIR" && [[ ! -e .git ]]; then each_earlier "$WAYS_COMMAND_EARLIER" note_init; fi
   if [[ $starts_repository ]]; then make_view --new || cut_short "$NO_ROOM"; fi
@@ -207,14 +213,16 @@ check_commit() {
   elif has_flag -a --all; then
     stage -- :/
   elif has_flag -o --only; then
+    stages_all=''
     scratch_git read-tree HEAD
   fi
   has_flag --amend && base=HEAD^
   base=$(git rev-parse -q --verify "$base" || git hash-object -t tree /dev/null)
+  exec 6< <(check_message) # at the same time as the files
   settle_staging
   check_names
   check_content
-  check_message
+  IFS= read -r -u 6 about_message && lines "$about_message"
 }
 
 load_command "$WAYS_COMMAND_WORDS" && parse_git && [[ $VERB == commit ]] || exit 0
