@@ -94,3 +94,12 @@ def test_no_script_needs_the_temp_folder():
     writes = re.compile(r"<<(?!<<<)(?<!<<<)|\bmktemp -|TMPDIR[^}]*}/|> */tmp")
     found = {str(path): hit[0] for path in ROOT.rglob("*.sh") if (hit := writes.search(path.read_text()))}
     assert found == {}
+
+
+def test_through_the_hook_with_a_huge_file_and_no_temp_folder(box):
+    box.use_bundled()
+    box.git("init", "-q")
+    box.write(".env", "A=1")
+    sparse(box.project / "a.bin")
+    refusal = box.bash(COMMIT, env={"TMPDIR": "/dev/full"}).refusal
+    assert "`.env`" in refusal and "`a.bin`" in refusal
