@@ -101,5 +101,6 @@ def test_through_the_hook_with_a_huge_file_and_no_temp_folder(box):
     box.git("init", "-q")
     box.write(".env", "A=1")
     sparse(box.project / "a.bin")
-    refusal = box.bash(COMMIT, env={"TMPDIR": "/dev/full"}).refusal
-    assert "`.env`" in refusal and "`a.bin`" in refusal
+    answer = box.bash(COMMIT, env={"TMPDIR": "/dev/full"})
+    assert "`.env`" in answer.refusal
+    assert "were not read: `a.bin`" in answer.text
