@@ -95,7 +95,7 @@ def catalogs(
     def varied(way: Way) -> Way:
         count = min(chance.choice((0, 0, 2, 4, 6)), len(spare[way.id]))
         examples = tuple(chance.sample(spare[way.id], count))
-        vocabulary = "" if examples and chance.random() < 0.3 else way.vocabulary
+        vocabulary = "" if examples and chance.random() < 0.3 else way.triggers.vocabulary
         return replace(way, body=way.body * (chance.random() < 0.6), examples=examples, vocabulary=vocabulary)
 
     for size in (1, 3, 10, 30):

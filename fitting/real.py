@@ -9,6 +9,7 @@ from pathlib import Path
 from fitting import transcripts
 from fitting.samples import DATA, bundled_ways
 from ways.authoring.routing import NONE, LabelledPrompt, RoutedPrompt
+from ways.catalog.trigger import Trigger
 from ways.matching import request
 
 # Repositories are left out a fold at a time. All that are not named here make up fold 0.
@@ -39,7 +40,7 @@ class Quality:
 
 @cache
 def failure_ways() -> tuple[str, ...]:
-    return tuple(way.id for way in bundled_ways() if way.trigger == "failure")
+    return tuple(way.id for way in bundled_ways() if way.triggers.named == Trigger.FAILURE)
 
 
 def load(clones: Path) -> list[RealTurn]:

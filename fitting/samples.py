@@ -87,7 +87,9 @@ def small_talk() -> list[str]:
 
 def hits_own(row: LabelledPrompt, ways: Sequence[Way]) -> bool:
     """Whether the pattern of a prompt's own way hits it."""
-    own = (regex for way in ways if way.id == row.expected for regex in way.regexes.get("pattern", ()))
+    own = (
+        regex for way in ways if way.id == row.expected for regex in way.triggers.regexes.get("pattern", ())
+    )
     return any(regex.span(utf8(row.prompt)) for regex in own)
 
 

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from tests.box import Answer
 from tests.matching.catalogs import way_of
 from ways.base.process import Result
+from ways.catalog.trigger import Trigger
 from ways.engine import budget, pipeline
 from ways.engine.request import Request
 from ways.hosts import registry
@@ -100,7 +101,7 @@ TEXTS = st.tuples(
 def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(texts):
     ways = [way_of(f"w{at}", "macro: append", body) for at, (body, _) in enumerate(texts)]
     outputs = {way.id: Output(output) for way, (_, output) in zip(ways, texts, strict=True)}
-    pieces = budget.pack([Claim(Match(way, "pattern")) for way in ways], outputs, registry.DEFAULT)
+    pieces = budget.pack([Claim(Match(way, Trigger.PATTERN)) for way in ways], outputs, registry.DEFAULT)
     assert pieces[0].claim.way is ways[0]
     assert size(budget.join([piece.text for piece in pieces])) <= CAP
     for piece in pieces:

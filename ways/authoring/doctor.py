@@ -136,8 +136,8 @@ def _ways(catalog: Catalog) -> Iterator[Diagnosis]:
             fix = "run `ways pack sync`"
         yield Diagnosis("fault", "ways", str(problem), fix)
     for way in on:
-        if way.macro and not way.script:
-            message = f"{places.pretty(way.path)} has macro: {way.macro} and no script"
+        if way.scripts.macro and not way.scripts.macro_file:
+            message = f"{places.pretty(way.path)} has macro: {way.scripts.macro} and no script"
             yield Diagnosis("fault", "ways", message, "add macro.sh beside it, or remove the key")
 
 
@@ -145,9 +145,9 @@ def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
     project = catalog.project.nearest
     scripts = []
     for way in catalog.live.values():
-        if way.macro and way.script:
-            scripts.append((way.script, way.layer))
-        for check in filter(None, (way.precheck, way.postcheck)):
+        if way.scripts.macro and way.scripts.macro_file:
+            scripts.append((way.scripts.macro_file, way.layer))
+        for check in filter(None, (way.scripts.precheck, way.scripts.postcheck)):
             scripts.append((check, way.layer))
     project_layer = trust.project_layer(project)
     for path in macro_files.under(places.project_macros(project), project_layer.confined_to):

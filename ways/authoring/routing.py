@@ -11,7 +11,8 @@ from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID, STATE_TRIGGERS, Way
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import CORE_ID, Way
 from ways.engine import planning
 from ways.engine.plan import Plan, Situation
 from ways.hosts import registry
@@ -192,7 +193,7 @@ def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
             continue
         if failed := gates.failed_condition(way, catalog.project, []):
             notes[f"{way.id} is tested as if its `when` held; here {failed}"] = None
-        scopes = way.scope or catalog.config.default_scope
+        scopes = way.gates.scope or catalog.config.default_scope
         scope: Scope = "agent" if "agent" in scopes else scopes[0]
         for row in rows:
             tested = _without(way, row.prompt)
@@ -206,20 +207,23 @@ def _own_rows(way: Way) -> list[LabelledPrompt]:
     def source(key: str) -> str:
         return f"{places.pretty(way.path)}:{way.fields[key].line if key in way.fields else 1}"
 
-    rows = [LabelledPrompt(prompt, way.id, source=source("examples")) for prompt in way.examples]
+    rows = [LabelledPrompt(prompt, way.id, source=source("examples")) for prompt in way.triggers.examples]
     rows += [
-        LabelledPrompt(prompt, refused=way.id, source=source("not_examples")) for prompt in way.not_examples
+        LabelledPrompt(prompt, refused=way.id, source=source("not_examples"))
+        for prompt in way.triggers.not_examples
     ]
     return rows + read_golden(way)
 
 
 def _without(way: Way, prompt: str) -> Way:
-    examples = tuple(text for text in way.examples if not _is_near_copy(text, prompt))
-    not_examples = tuple(text for text in way.not_examples if not _is_near_copy(text, prompt))
-    if not way.when and (examples, not_examples) == (way.examples, way.not_examples):
+    examples = tuple(text for text in way.triggers.examples if not _is_near_copy(text, prompt))
+    not_examples = tuple(text for text in way.triggers.not_examples if not _is_near_copy(text, prompt))
+    if not way.gates.when and (examples, not_examples) == (way.triggers.examples, way.triggers.not_examples):
         return way
     # A way whose only example is left out must still be matched by its description.
-    vocabulary = way.vocabulary or (way.description if way.examples and not examples else "")
+    vocabulary = way.triggers.vocabulary or (
+        way.triggers.description if way.triggers.examples and not examples else ""
+    )
     return replace(way, examples=examples, not_examples=not_examples, vocabulary=vocabulary, when=None)
 
 
@@ -244,11 +248,7 @@ def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str,
     plan = _plan(row.prompt, catalog, scope)
     notes.update(dict.fromkeys(plan.notices))
     # A way that the session's state brings would come whatever the prompt said.
-    fired = tuple(
-        claim.way.shown_id
-        for claim in plan.claims
-        if claim.match.trigger in ("pattern", "meaning", "failure")
-    )
+    fired = tuple(claim.way.shown_id for claim in plan.claims if claim.match.trigger.is_of_prompt)
     outcome = RoutedPrompt(row, fired)
     if not outcome.missed:
         return outcome
@@ -272,7 +272,7 @@ def _route_call(
         plan = planning.make(Situation(event, catalog, Record(scope=agent), patient=True))
         notes.update(dict.fromkeys(plan.notices))
         for match in (*plan.matches, *plan.deferred, *plan.over_budget):
-            if match.trigger not in STATE_TRIGGERS:
+            if match.trigger == Trigger.FOLDER or not match.trigger.is_of_state:
                 causes[match.way.base_id] = f"{match.trigger}: {match.rule}"
         for miss in plan.misses:
             if miss.way.id == row.expected:

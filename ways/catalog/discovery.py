@@ -14,7 +14,7 @@ from ways.base.watch import UNSETTLED, Stamp, Watch
 from ways.catalog import confinement, deadline, parse
 from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
-from ways.catalog.way import CHECK_SUFFIX, CORE_ID, Way
+from ways.catalog.way import CORE_ID, Check, Way
 
 MAX_WAYS = 10_000
 MAX_ENTRIES = 100_000
@@ -61,7 +61,7 @@ class Reading:
         self._search = _LayerSearch(layer)
         self._sources = self._search.sources()
         self._loaded: dict[Source, tuple[Stamp, Way | None]] = {}
-        if sum(source.id != CORE_ID for source in self._sources) > MAX_WAYS:
+        if sum(source.name != CORE_ID for source in self._sources) > MAX_WAYS:
             message = f"more than {MAX_WAYS:,} markdown files, so none was loaded; move the rest out"
             self._search.problems = [Problem(layer.path, 1, message)]
             self._sources = []
@@ -102,7 +102,7 @@ def _current(source: Source, stamp: Stamp, earlier: Scan | None) -> Way | None:
         if earlier_stamp == stamp:
             return way
     way = parse.load(source)
-    if way is None and source.id == CORE_ID:  # the core needs no frontmatter
+    if way is None and source.name == CORE_ID:  # the core needs no frontmatter
         return parse.parse("---\n---\n" + files.read_text(source.path), source)
     return way
 
@@ -212,7 +212,7 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
         script_prefixes = [f"{name}."]
 
     if is_check:
-        return Source(way_id + CHECK_SUFFIX, layer, path)
+        return Source(way_id, layer, path, kind=Check)
 
     def beside(*scripts: str) -> Path | None:
         for start in script_prefixes:

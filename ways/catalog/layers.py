@@ -14,7 +14,7 @@ from ways.catalog import deadline, guards
 from ways.catalog.config import Config
 from ways.catalog.discovery import Reading, Scan
 from ways.catalog.fields import Problem
-from ways.catalog.way import CORE_ID, HOLD_SUFFIX, Way
+from ways.catalog.way import CORE_ID, Way
 
 KEPT_PROJECTS = 16
 KEPT_NESTED = 256  # catalogs of folders that have ways of their own
@@ -136,8 +136,8 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
         below = merge(catalog.project, settings.own_config, scans)
     restored = guards.restore(catalog.live, below.live, settings.own_config)
     overruled = set()
-    for way_id in restored:
-        effective = catalog.live.get(way_id.removesuffix(HOLD_SUFFIX))
+    for way_id, way in restored.items():
+        effective = catalog.live.get(way.way_id)
         if not effective or not effective.can_hold:
             overruled.add(way_id)
     return replace(
@@ -191,7 +191,7 @@ def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
 
 
 def _never_holding(way: Way) -> Way:
-    return replace(way, hold=False, hold_each=False, may_hold=False)
+    return replace(way, delivery=replace(way.delivery, hold=False, hold_each=False, may_hold=False))
 
 
 def _problems(config: Config, scans: tuple[Scan, ...], on: list[Way]) -> tuple[Problem, ...]:
@@ -207,14 +207,18 @@ def _problems(config: Config, scans: tuple[Scan, ...], on: list[Way]) -> tuple[P
 def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:
     """A check with no trigger of its own follows its way's commands and files."""
     owner = winners.get(way.base_id)
-    if not way.is_check or not owner or way.regexes or way.globs.rules:
+    if not way.is_check or not owner or way.triggers.regexes or way.triggers.globs.rules:
         return way
-    regexes = {key: found for key, found in owner.regexes.items() if key in ("commands", "files", "content")}
-    return replace(way, regexes=regexes, globs=owner.globs)
+    regexes = {
+        key: found for key, found in owner.triggers.regexes.items() if key in ("commands", "files", "content")
+    }
+    return replace(way, triggers=replace(way.triggers, regexes=regexes, globs=owner.triggers.globs))
 
 
 def _unknown_preset(way: Way, config: Config) -> list[Problem]:
-    if not isinstance(way.refire, str) or way.refire in config.refire_presets:
+    if not isinstance(way.delivery.refire, str) or way.delivery.refire in config.refire_presets:
         return []
-    message = f'refire: "{way.refire}" is not a fraction or one of {", ".join(config.refire_presets)}'
+    message = (
+        f'refire: "{way.delivery.refire}" is not a fraction or one of {", ".join(config.refire_presets)}'
+    )
     return [Problem(way.path, way.fields["refire"].line, f"{message}; normal is used")]

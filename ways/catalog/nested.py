@@ -34,7 +34,7 @@ def as_known(way: Way, there: Catalog, own: Catalog) -> Way:
 
 @lru_cache(4096)
 def _qualified(way: Way, qualifier: str) -> Way:
-    return replace(way, id=qualifier + way.id, qualifier=qualifier)
+    return replace(way, qualifier=qualifier)
 
 
 def live_way(way_id: str, own: Catalog) -> Way | None:

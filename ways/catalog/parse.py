@@ -15,7 +15,8 @@ from ways.base.scope import SCOPES
 from ways.catalog import conditions, fields
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex
-from ways.catalog.way import REGEX_KEYS, TRIGGERS, Way, When
+from ways.catalog.trigger import NAMED, REGEX_KEYS, Trigger
+from ways.catalog.way import Delivery, Gates, Scripts, Triggers, Way, When
 
 MAX_FRONTMATTER = 64_000
 MAX_INCLUDES = 20
@@ -31,12 +32,13 @@ UNLESS_KEYS = (*REGEX_KEYS, "globs", "pattern_strict", "trigger", "threshold", "
 class Source:
     """A markdown file that may be a way, and the scripts beside it."""
 
-    id: str
+    name: str
     layer: Layer
     path: Path
     script: Path | None = None
     postcheck: Path | None = None
     precheck: Path | None = None
+    kind: type[Way] = Way
 
 
 def scopes(field: Field) -> tuple[str, ...]:
@@ -100,11 +102,11 @@ def _includes(field: Field) -> tuple[str, ...]:
     return written
 
 
-def _trigger(field: Field) -> str:
+def _trigger(field: Field) -> Trigger | None:
     # Nested keys describe a handler for another program, which never fires here.
     if isinstance(field.value, dict):
-        return ""
-    return Field(field.word().replace("_", "-"), 0).choice(*TRIGGERS)
+        return None
+    return Trigger(Field(field.word().replace("_", "-"), 0).choice(*NAMED))
 
 
 def _refire(field: Field) -> float | str:
@@ -182,7 +184,7 @@ def load(source: Source) -> Way | None:
         return parse(files.read_text(source.path), source)
     except (OSError, WaysError) as error:
         problem = Problem(source.path, 1, files.cause(error))
-        return Way(source.id, source.layer, source.path, problems=(problem,), broken=True)
+        return source.kind(source.name, source.layer, source.path, problems=(problem,), broken=True)
 
 
 def parse(text: str, source: Source) -> Way | None:
@@ -193,7 +195,6 @@ def parse(text: str, source: Source) -> Way | None:
     problems += _bad_encoding(text, source.path)
     values, dropped = _values(written, source.path)
     failed = {problem.key for problem in dropped}
-    named_precheck = values.pop("precheck", None)
     way = _way_of(
         source,
         values,
@@ -201,31 +202,43 @@ def parse(text: str, source: Source) -> Way | None:
         body=parts.body.strip("\n").rstrip(),
         fields=written,
         broken=_would_fire_too_widely(failed, values),
-        script=source.script,
-        postcheck=source.postcheck,
-        precheck=source.precheck or named_precheck,
     )
     problems += dropped + _incomplete(way, failed)
     return replace(way, problems=tuple(problems)) if problems else way
 
 
 def _way_of(source: Source, values: dict[str, Any], **of_file: Any) -> Way:
-    regexes = {}
-    for key in REGEX_KEYS:
-        found = values.pop(key, ())
-        if found:
-            regexes[key] = found
-    hold, unless = values.pop("hold", ""), values.pop("unless", None)
-    return Way(
-        source.id,
+    def given(*keys: str, **renamed: str) -> dict[str, Any]:
+        names = {key: key for key in keys} | renamed
+        return {name: values[key] for name, key in names.items() if key in values}
+
+    triggers = Triggers(
+        {key: values[key] for key in REGEX_KEYS if values.get(key)},
+        **given("pattern_strict", "globs", "tool_event", "threshold", named="trigger", paths="path"),
+        **given("description", "vocabulary", "examples", "not_examples"),
+    )
+    unless = (
+        _way_of(Source(source.name, source.layer, source.path), values["unless"])
+        if values.get("unless")
+        else None
+    )
+    scripts = Scripts(
+        macro_file=source.script,
+        precheck=source.precheck or values.get("precheck"),
+        postcheck=source.postcheck,
+        **given("macro", "env", "requires", timeout="macro_timeout"),
+    )
+    return source.kind(
+        source.name,
         source.layer,
         source.path,
-        regexes=regexes,
-        trigger_paths=values.pop("path", ()),
-        unless=_way_of(source, unless) if unless else None,
-        hold=hold == "once",
-        hold_each=hold == "each",
-        **values,
+        triggers=triggers,
+        gates=Gates(unless=unless, **given("when", "scope")),
+        delivery=Delivery(
+            values.get("hold") == "once", values.get("hold") == "each", **given("at", "refire")
+        ),
+        scripts=scripts,
+        **given("include"),
         **of_file,
     )
 
@@ -275,9 +288,9 @@ def _would_fire_too_widely(failed: set[str], values: dict[str, Any]) -> bool:
 
 
 def _incomplete(way: Way, failed: set[str]) -> list[Problem]:
-    if way.trigger == "context-threshold" and not way.threshold and "threshold" not in failed:
+    if way.triggers.named == "context-threshold" and not way.triggers.threshold and "threshold" not in failed:
         message = "trigger: context-threshold needs `threshold:`, the percentage of the window in use"
-    elif way.trigger == "file-exists" and not way.trigger_paths and "path" not in failed:
+    elif way.triggers.named == "file-exists" and not way.triggers.paths and "path" not in failed:
         message = "trigger: file-exists needs `path:`, a file or glob under the project"
     else:
         return []

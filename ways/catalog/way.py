@@ -1,6 +1,8 @@
-"""What a way is."""
+"""What a way is, and its parts."""
 
+import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ways.base import screen
@@ -8,22 +10,66 @@ from ways.base.layer import Layer
 from ways.base.scope import Scope
 from ways.catalog.fields import Field, Problem
 from ways.catalog.regex import Globs, Regex
+from ways.catalog.trigger import Trigger
 
-REGEX_KEYS = ("pattern", "commands", "files", "reads", "content", "tool_name", "urls", "output")
-STATE_TRIGGERS = ("session-start", "context-threshold", "file-exists")
-TRIGGERS = (*STATE_TRIGGERS, "failure")
-CHECK_SUFFIX = "#check"  # a check's id is its way's id and this
-HOLD_SUFFIX = "#hold"  # likewise the hold of a way that an untrusted project has replaced
 CORE_ID = "_core"  # no way can have it: names that start with _ are skipped
 
 
 @dataclass(frozen=True)
+class Triggers:
+    """What makes a way fire."""
+
+    regexes: dict[str, tuple[Regex, ...]] = field(default_factory=dict)  # by REGEX_KEYS; no empty values
+    pattern_strict: bool = False
+    globs: Globs = field(default_factory=Globs)
+    tool_event: tuple[str, ...] = ("pre",)  # pre, post, failure
+    named: Trigger | None = None  # the value of `trigger:`
+    threshold: float | None = None
+    paths: tuple[str, ...] = ()
+    description: str = ""
+    vocabulary: str = ""
+    examples: tuple[str, ...] = ()
+    not_examples: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class When:
-    """Conditions that gate every trigger. Each holds if any of its values does."""
+    """Each condition holds if any of its values does."""
 
     project: tuple[str, ...] = ()
     file_exists: tuple[str, ...] = ()
     branch: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Gates:
+    """What can keep it out though a trigger hit."""
+
+    when: When | None = None
+    scope: tuple[Scope, ...] = ()  # empty: the configured default
+    unless: "Way | None" = None  # has just the nested triggers
+
+
+@dataclass(frozen=True)
+class Delivery:
+    """When it is sent, and whether the call waits for that."""
+
+    hold: bool = False
+    hold_each: bool = False
+    may_hold: bool = True  # false under `hold: false` in config
+    at: str = ""  # "stop" to wait for the end of the turn
+    refire: float | str | None = None  # a fraction of the window, or a preset's name
+
+
+@dataclass(frozen=True)
+class Scripts:
+    macro: str = ""  # prepend or append
+    macro_file: Path | None = None  # macro.sh or macro.yaml, if there is one
+    precheck: Path | None = None
+    postcheck: Path | None = None
+    timeout: float | None = None
+    env: tuple[str, ...] = ()
+    requires: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -37,71 +83,46 @@ class Included:
 
 @dataclass(frozen=True, eq=False)
 class Way:
-    """One way file or check file. An edit makes a new object, so identity is a safe cache key."""
+    """One file of guidance. An edit makes a new object, so identity is a safe cache key."""
 
-    id: str
+    name: str  # from its path
     layer: Layer
     path: Path
     digest: str = ""  # of the file's text
     body: str = ""
-    include: tuple[str, ...] = ()  # each FILE or FILE#Heading, as written
     fields: dict[str, Field] = field(default_factory=dict)  # the frontmatter as written
     problems: tuple[Problem, ...] = ()
     broken: bool = False  # keeps its id but never fires
 
-    regexes: dict[str, tuple[Regex, ...]] = field(default_factory=dict)  # by REGEX_KEYS; no empty values
-    pattern_strict: bool = False
-    globs: Globs = field(default_factory=Globs)
-    tool_event: tuple[str, ...] = ("pre",)  # pre, post, failure
-    trigger: str = ""  # one of TRIGGERS
-    threshold: float | None = None
-    trigger_paths: tuple[str, ...] = ()
-    description: str = ""
-    vocabulary: str = ""
-    examples: tuple[str, ...] = ()
-    not_examples: tuple[str, ...] = ()
+    triggers: Triggers = field(default_factory=Triggers)
+    gates: Gates = field(default_factory=Gates)
+    delivery: Delivery = field(default_factory=Delivery)
+    scripts: Scripts = field(default_factory=Scripts)
 
-    when: When | None = None
-    scope: tuple[Scope, ...] = ()  # empty: the configured default
-    unless: "Way | None" = None  # holds just the nested triggers
-    hold: bool = False
-    hold_each: bool = False
-    at: str = ""  # "stop" to wait for the end of the turn
-    may_hold: bool = True  # false under `hold: false` in config
-    refire: float | str | None = None  # a fraction of the window, or a preset's name
-
-    macro: str = ""  # prepend or append
-    macro_timeout: float | None = None
-    env: tuple[str, ...] = ()
-    requires: tuple[str, ...] = ()
-    script: Path | None = None  # macro.sh or macro.yaml, if there is one
-    postcheck: Path | None = None
-    precheck: Path | None = None
-
-    only_with_findings: bool = False  # an untrusted project has turned off or replaced all else of it
     qualifier: str = ""  # begins the id of a way from a folder that the session is not in
+    include: tuple[str, ...] = ()  # each FILE or FILE#Heading, as written
     included: tuple[Included, ...] | None = None  # None until it fires; then `body` ends with these
     own_body: str = ""  # and starts with this
 
-    @property
-    def is_check(self) -> bool:
-        return self.id.endswith(CHECK_SUFFIX)
+    @cached_property
+    def way_id(self) -> str:
+        """A way's own id; of a check or a guard, that of its way."""
+        return self.qualifier + self.name
+
+    @cached_property
+    def id(self) -> str:
+        """What a catalog and a ledger know it by."""
+        return self.way_id
 
     @property
     def shown_id(self) -> str:
-        return self.id.removesuffix(HOLD_SUFFIX)
-
-    @property
-    def base_id(self) -> str:
-        """Of a check, the id of its way."""
-        return self.shown_id.removesuffix(CHECK_SUFFIX)
+        """What a person knows it by."""
+        return self.id
 
     @property
     def title(self) -> str:
         """The line that stands above its text."""
-        name = self.base_id.removeprefix(self.qualifier)
-        kind = "check" if self.is_check else "way"
-        return f"[{kind}: {name}]"
+        return f"[way: {self.name}]"
 
     @property
     def heading(self) -> str:
@@ -113,22 +134,74 @@ class Way:
     @property
     def summary(self) -> str:
         """One line: its description, or else the first of its body."""
-        text = self.description or self.body
+        text = self.triggers.description or self.body
         return text.strip().partition("\n")[0].lstrip("# ")
 
     @property
     def can_hold(self) -> bool:
-        return self.may_hold and bool(self.hold or self.hold_each or self.precheck)
+        delivery = self.delivery
+        return delivery.may_hold and bool(delivery.hold or delivery.hold_each or self.scripts.precheck)
 
     @property
     def by_meaning(self) -> bool:
-        return bool(self.description and (self.vocabulary or self.examples)) and not self.is_check
+        return bool(self.triggers.description and (self.triggers.vocabulary or self.triggers.examples))
 
-    def triggers(self) -> dict[str, list[str]]:
-        """Every live trigger, as written."""
-        found = {key: [regex.source for regex in regexes] for key, regexes in self.regexes.items()}
-        found["globs"] = list(self.globs.sources)
-        found["trigger"] = [self.trigger] if self.trigger else []
-        found["postcheck"] = [self.postcheck.name] if self.postcheck else []
-        found["meaning"] = [self.description] if self.by_meaning else []
+    def written_triggers(self) -> dict[str, list[str]]:
+        """Every live one."""
+        triggers, postcheck = self.triggers, self.scripts.postcheck
+        found = {key: [regex.source for regex in regexes] for key, regexes in triggers.regexes.items()}
+        found["globs"] = list(triggers.globs.sources)
+        found["trigger"] = [triggers.named] if triggers.named else []
+        found["postcheck"] = [postcheck.name] if postcheck else []
+        found["meaning"] = [triggers.description] if self.by_meaning else []
         return {key: values for key, values in found.items() if values and not self.broken}
+
+
+@dataclass(frozen=True, eq=False)
+class Check(Way):
+    """`NAME.check.md`: a reminder that comes back while the agent works in its way's area."""
+
+    @cached_property
+    def id(self) -> str:
+        return f"{self.way_id}#check"
+
+    @property
+    def title(self) -> str:
+        return f"[check: {self.name}]"
+
+    @property
+    def by_meaning(self) -> bool:
+        return False
+
+    def text(self, anchored: bool) -> str:
+        """Its `## check` section, after its `## anchor` section if that is wanted."""
+        parts = re.split(r"^## +(.*)\n?", self.body, flags=re.MULTILINE)
+        sections = list(zip(parts[1::2], parts[2::2], strict=True))
+        texts = []
+        for name in ("anchor", "check") if anchored else ("check",):
+            texts += [text.strip() for title, text in sections if title.lower().startswith(name)]
+        return "\n\n".join(filter(None, texts))
+
+
+@dataclass(frozen=True, eq=False)
+class Guard(Way):
+    """The hold of a way of yours or ours that an untrusted project has replaced or switched off."""
+
+    beside_rival: bool = False  # the project's way has the id, and its triggers must not spend this hold
+
+    @cached_property
+    def id(self) -> str:
+        return self.id_beside(self.way_id) if self.beside_rival else self.way_id
+
+    @staticmethod
+    def id_beside(way_id: str) -> str:
+        return f"{way_id}#hold"
+
+    @property
+    def shown_id(self) -> str:
+        return self.way_id
+
+
+def speaks_unasked(way: Way) -> bool:
+    """A guard that only has a precheck says nothing until that finds something."""
+    return not isinstance(way, Guard) or way.delivery.hold or way.delivery.hold_each

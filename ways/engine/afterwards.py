@@ -35,19 +35,19 @@ def _fires_on_any_result(ways: Index, situation: Situation) -> bool:
     event, ledger = situation.event, situation.ledger
     if not event.only_reads_files and any(claims.may_be_due(way, ledger) for way in ways.postchecked):
         return True
-    if any(match.way.tool_event != ("pre",) for match in ways.hits("tool_name", event.tool)):
+    if any(match.way.triggers.tool_event != ("pre",) for match in ways.hits("tool_name", event.tool)):
         return True
     for way in ways.on_state:
-        if way.trigger == "context-threshold" and claims.may_be_due(way, ledger):
+        if way.triggers.named == "context-threshold" and claims.may_be_due(way, ledger):
             used = situation.gauge.percent_used()
-            if used is not None and used + _NEAR_THRESHOLD >= (way.threshold or 0):
+            if used is not None and used + _NEAR_THRESHOLD >= (way.triggers.threshold or 0):
                 return True
     return False
 
 
 def _output_words(ways: Index) -> literals.Words:
     if ways not in _known:
-        regexes = [regex for way in ways.ways for regex in way.regexes.get("output", ())]
+        regexes = [regex for way in ways.ways for regex in way.triggers.regexes.get("output", ())]
         each = [literals.required(regex.pattern) for regex in regexes]
         _known[ways] = None if None in each else frozenset().union(*filter(None, each))
     return _known[ways]

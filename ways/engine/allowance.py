@@ -47,7 +47,7 @@ def within(plan: Plan) -> Plan:
 
 
 def _competes(match: Match, plan: Plan) -> bool:
-    holding = match.way.hold and holds.could_hold(plan.situation.event, match)
+    holding = match.way.delivery.hold and holds.could_hold(plan.situation.event, match)
     return not (holding or claims.must_go(match))
 
 

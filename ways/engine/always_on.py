@@ -20,7 +20,7 @@ def late(catalog: Catalog, host: Host) -> list[Way]:
         way
         for way in catalog.live.values()
         if way.id == CORE_ID
-        or (way.trigger == "session-start" and gates.in_scope(way, catalog.config, ("agent",)))
+        or (way.triggers.named == "session-start" and gates.in_scope(way, catalog.config, ("agent",)))
     ]
     reader = includes.Reader(catalog.project.checkout, including.gate(catalog.project))
     waiting = [filled.way for filled in reader.fill(waiting).values()]

@@ -9,7 +9,7 @@ from ways.catalog.way import CORE_ID, Way
 from ways.hosts.answer import clip
 from ways.hosts.host import Host
 from ways.scripts.outputs import CUT_NOTE, Output
-from ways.session.claims import ALWAYS_ON, Claim
+from ways.session.claims import Claim
 from ways.session.findings import Finding
 
 SEPARATOR = "\n\n"
@@ -25,7 +25,7 @@ class Piece:
     @property
     def spent(self) -> int:
         """What it takes of the context's budget."""
-        return 0 if self.claim.match.trigger in ALWAYS_ON else len(self.text)
+        return 0 if self.claim.match.trigger.is_always_on else len(self.text)
 
 
 def pack(
@@ -42,7 +42,7 @@ def pack(
         way = claim.way
         if way.is_check and way.base_id in passed_over:
             continue
-        body = check_text(way.body, claim.anchored) if way.is_check else way.body
+        body = way.text(claim.anchored) if way.is_check else way.body
         text = render(way, body, outputs.get(way.id, Output()).text, host, whole)
         piece = Piece(claim, text)
         if host.size(text) > room or (claim.is_budgeted and piece.spent > allowed):
@@ -97,7 +97,7 @@ def _pointer(way: Way, sent: int) -> str:
 
 
 def _assemble(way: Way, body: str, output: str) -> str:
-    text = join([output, body] if way.macro == "prepend" else [body, output])
+    text = join([output, body] if way.scripts.macro == "prepend" else [body, output])
     return text if way.id == CORE_ID else f"{way.heading}\n{text}"
 
 
@@ -111,13 +111,3 @@ def _to_last_boundary(text: str) -> str:
             if not in_code or boundary in (r"\n", r" "):
                 return text[: found.start()].rstrip()
     return text
-
-
-def check_text(body: str, anchored: bool) -> str:
-    """A check file's `## check` section, after its `## anchor` section if that is wanted."""
-    parts = re.split(r"^## +(.*)\n?", body, flags=re.MULTILINE)
-    sections = list(zip(parts[1::2], parts[2::2], strict=True))
-    texts = []
-    for name in ("anchor", "check") if anchored else ("check",):
-        texts += [text.strip() for title, text in sections if title.lower().startswith(name)]
-    return join(texts)

@@ -20,7 +20,12 @@ def known_outputs(claims: list[Claim], project: Project) -> dict[str, Output]:
     for claim in claims:
         way = claim.way
         is_sent_core = way.id == CORE_ID and claim.match.trigger != "show"
-        if is_sent_core and way.macro and way.script and _commands_in(way.script) == _ONLY_THE_TABLE:
+        if (
+            is_sent_core
+            and way.scripts.macro
+            and way.scripts.macro_file
+            and _commands_in(way.scripts.macro_file) == _ONLY_THE_TABLE
+        ):
             at_root = replace(project, nested=(), cwd=project.checkout)  # where the macro would run
             return {CORE_ID: Output(table.of(layers.load(at_root)), "ok")}
     return {}

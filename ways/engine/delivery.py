@@ -108,7 +108,7 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         for way_id in plan.rewound & ledger.receipts().keys():
             ledger.lose(way_id)
     for match in plan.matches:
-        if match.way.refire is not None and ledger.given(match.way.id) and gauge.usage:
+        if match.way.delivery.refire is not None and ledger.given(match.way.id) and gauge.usage:
             ledger.follow_shrinking(match.way.id, gauge.used)
     plan = planning.decide(plan, ledger)
     if unnamed := allowance.unnamed(plan):

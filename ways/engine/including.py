@@ -37,7 +37,7 @@ def each_alone(ways: list[Way], project: Project) -> dict[Way, includes.Filled]:
 
 def problems(catalog: Catalog) -> list[Problem]:
     """What will not be sent in this project. A personal way with `when:` may be meant for another."""
-    ways = [way for way in catalog.live.values() if way.layer.folder or not way.when]
+    ways = [way for way in catalog.live.values() if way.layer.folder or not way.gates.when]
     return [problem for filled in each_alone(ways, catalog.project).values() for problem in filled.problems]
 
 
@@ -94,14 +94,14 @@ class Including:
 
     def _as_shown(self, match: Match) -> Match:
         """A prompt may follow a rewind, and `hold: each` quotes the way, so those go through the gate."""
-        if not match.way.include or match.way.hold_each or self._event.kind == "prompt":
+        if not match.way.include or match.way.delivery.hold_each or self._event.kind == "prompt":
             return match
         last = includes.as_last_filled(match.way, self._event.project.checkout)
         return replace(match, way=last) if last and not claims.may_be_due(last, self._ledger) else match
 
     def _is_needed(self, way: Way) -> bool:
         """Only its whole text can say whether a way that was shown has changed."""
-        return bool(self._ledger.given(way.id)) or not (way.at or way.only_with_findings)
+        return bool(self._ledger.given(way.id)) or not (way.delivery.at or way.only_with_findings)
 
     def trimmed(self, match: Match) -> Match:
         """A check is a reminder, so it repeats what the agent has."""
@@ -125,7 +125,7 @@ def loaded(match: Match, event: Event) -> tuple[Included, ...]:
 
 
 def is_empty(way: Way) -> bool:
-    return way.included is not None and not way.body and not way.macro
+    return way.included is not None and not way.body and not way.scripts.macro
 
 
 def with_text(matches: list[Match], misses: list[Miss]) -> list[Match]:

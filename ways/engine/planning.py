@@ -5,7 +5,8 @@ from dataclasses import replace
 from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
-from ways.catalog.way import HOLD_SUFFIX, Way
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import Guard, Way
 from ways.engine import allowance, including, step_calls
 from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Event, Task
@@ -16,7 +17,7 @@ from ways.session.findings import Finding
 from ways.session.ledger import Ledger
 from ways.session.record import Record
 
-_NEED_NO_TASK = ("session-start", "file-exists")
+_NEED_NO_TASK = (Trigger.SESSION_START, Trigger.FILE_EXISTS)
 
 
 def make(situation: Situation) -> Plan:
@@ -31,8 +32,8 @@ def make(situation: Situation) -> Plan:
         return Plan(situation, step_call=step_call)
 
     found = _find(situation)
-    later = [match for match in found.matches if match.way.at]
-    now = [match for match in found.matches if not match.way.at]
+    later = [match for match in found.matches if match.way.delivery.at]
+    now = [match for match in found.matches if not match.way.delivery.at]
     found.matches = [situation.including.trimmed(match) for match in now]
     spoken = [match for match in found.matches if not match.way.only_with_findings]
     plan = Plan(
@@ -145,7 +146,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
 
 def _comes_at_start(way: Way, config: Config) -> bool:
     """Ways that need no task come when the agent starts, but that event may not say who is a teammate."""
-    return way.trigger in _NEED_NO_TASK and gates.in_scope(way, config, ("subagent",))
+    return way.triggers.named in _NEED_NO_TASK and gates.in_scope(way, config, ("subagent",))
 
 
 def _guides_tasks(situation: Situation) -> bool:
@@ -181,15 +182,16 @@ def _find(situation: Situation) -> Found:
 def _prechecks(matches: list[Match], event: Event) -> list[Match]:
     if event.kind != "pre":
         return []
-    guards = {
-        (match.way.shown_id, match.way.precheck) for match in matches if match.way.id.endswith(HOLD_SUFFIX)
-    }
-    checked = [
-        match for match in matches if match.way.precheck and (match.way.id, match.way.precheck) not in guards
-    ]
-    return [
-        match for match in checked if match.trigger not in holds.NOT_ABOUT_THE_CALL and not match.is_glance
-    ]
+    checked = [match for match in matches if match.trigger.is_of_call and not match.is_glance]
+    ways = [match.way for match in checked]
+    guarded = {(way.way_id, way.scripts.precheck) for way in ways if isinstance(way, Guard)}
+
+    def is_run(way: Way) -> bool:
+        """A project's copy of a guarded way may name the same script."""
+        is_repeat = not isinstance(way, Guard) and (way.way_id, way.scripts.precheck) in guarded
+        return bool(way.scripts.precheck) and not is_repeat
+
+    return [match for match in checked if is_run(match.way)]
 
 
 def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:

@@ -147,9 +147,9 @@ class _Player:
         ways = [Arrival(told.name, told.trigger, len(told.text), told.holds, False) for told in plan.told]
         for piece in draft.pieces:
             claim, way = piece.claim, piece.claim.way
-            if piece.text or way.macro:
+            if piece.text or way.scripts.macro:
                 arrival = Arrival(
-                    way.shown_id, claim.match.trigger, len(piece.text), claim.holds, bool(way.macro)
+                    way.shown_id, claim.match.trigger, len(piece.text), claim.holds, bool(way.scripts.macro)
                 )
                 ways.append(arrival)
         held = any(arrival.holds for arrival in ways)

@@ -44,8 +44,8 @@ def add_up(sessions: Sequence[Replayed], catalog: Catalog) -> Totals:
         _spread([session.chars for session in sessions]),
         _spread([session.main_chars for session in sessions]),
         ways,
-        never=sorted({way.shown_id for way in absent if not way.postcheck}),
-        undecided=sorted({way.shown_id for way in absent if way.postcheck}),
+        never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),
+        undecided=sorted({way.shown_id for way in absent if way.scripts.postcheck}),
     )
 
 

@@ -14,12 +14,12 @@ from ways.matching.match import Match, Miss
 
 
 def in_scope(way: Way, config: Config, scopes: tuple[str, ...]) -> bool:
-    return any(scope in scopes for scope in way.scope or config.default_scope)
+    return any(scope in scopes for scope in way.gates.scope or config.default_scope)
 
 
 def miss(way: Way, event: Event, config: Config, scopes: tuple[str, ...], notices: list[str]) -> Miss | None:
     if not in_scope(way, config, scopes):
-        return Miss(way, "out of scope", f"its scope is {', '.join(way.scope or config.default_scope)}")
+        return Miss(way, "out of scope", f"its scope is {', '.join(way.gates.scope or config.default_scope)}")
     failed = failed_condition(way, event.project, notices)
     return Miss(way, "when failed", failed) if failed else None
 
@@ -29,7 +29,7 @@ def passed(
 ) -> Match | Miss:
     """The match with those of its commands for which `when` holds, each judged where it runs."""
     way = match.way
-    if not way.when or not match.commands or not in_scope(way, config, scopes):
+    if not way.gates.when or not match.commands or not in_scope(way, config, scopes):
         return miss(way, event, config, scopes, notices) or match
     failures: dict[str | None, str | None] = {None: "the command's folder is unknown"}
     for folder in {command.folder for command in match.commands}:
@@ -43,7 +43,7 @@ def passed(
 
 def failed_condition(way: Way, project: Project, notices: list[str]) -> str | None:
     """Why the way's `when` does not hold. What the person should know is added to `notices`."""
-    when = way.when
+    when = way.gates.when
     if not when:
         return None
     if when.project and not _is_one_of(project, when.project):

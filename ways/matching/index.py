@@ -12,6 +12,7 @@ from ways.base import priority
 from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
 from ways.catalog.regex import Regex, Text, options, utf8
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Way
 from ways.matching.match import Match, hit
 
@@ -48,13 +49,13 @@ class Index:
         self.ways = [way for way in live.values() if way.id != CORE_ID]
         self.by_id = live
         self.folders = sorted({way.layer.under for way in self.ways})  # that their paths start from
-        self.on_state = [way for way in self.ways if way.trigger and way.trigger != "failure"]
-        self.on_failure = [way for way in self.ways if way.trigger == "failure"]
-        self.postchecked = [way for way in self.ways if way.postcheck]
+        self.on_state = [way for way in self.ways if way.triggers.named and way.triggers.named != "failure"]
+        self.on_failure = [way for way in self.ways if way.triggers.named == "failure"]
+        self.postchecked = [way for way in self.ways if way.scripts.postcheck]
         self.has_checks = any(way.is_check for way in self.ways)
-        self.has_strict_patterns = any(way.pattern_strict for way in self.ways)
+        self.has_strict_patterns = any(way.triggers.pattern_strict for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
-        self.conditional = [way for way in self.by_meaning if way.when]
+        self.conditional = [way for way in self.by_meaning if way.gates.when]
         self._model = config.model
         self._sets: dict[tuple[str, bool], list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
         self.in_scope: dict[tuple[str, ...], frozenset[str]] = {}  # ids, filled in by gates
@@ -62,7 +63,7 @@ class Index:
     @cached_property
     def has_rooted_globs(self) -> bool:
         """Whether any glob could know a file of the project by more than its relative path."""
-        return any(glob.lstrip("!")[:1] in "/~" for way in self.ways for _, glob in way.globs.rules)
+        return any(glob.lstrip("!")[:1] in "/~" for way in self.ways for _, glob in way.triggers.globs.rules)
 
     @cached_property
     def meaning(self) -> "MeaningIndex":
@@ -73,9 +74,9 @@ class Index:
     def _sets_for(self, key: str, beyond_ascii: bool = False) -> list[tuple[Any, list[tuple[Way, Regex]]]]:
         if (key, beyond_ascii) not in self._sets:
             if key == "globs":
-                pairs = [(way, regex) for way in self.ways for regex, _ in way.globs.rules]
+                pairs = [(way, regex) for way in self.ways for regex, _ in way.triggers.globs.rules]
             else:
-                pairs = [(way, regex) for way in self.ways for regex in way.regexes.get(key, ())]
+                pairs = [(way, regex) for way in self.ways for regex in way.triggers.regexes.get(key, ())]
             sets = []
             for group in _groups(pairs):
                 patterns = tuple(regex.loosened if beyond_ascii else regex.pattern for _, regex in group)
@@ -102,7 +103,7 @@ class Index:
             found += [group[at] for at in combined.Match(text.data) or ()] if combined else group
         return found
 
-    def hits(self, key: str, text: str) -> list[Match]:
+    def hits(self, key: Trigger, text: str) -> list[Match]:
         if not text or not self.uses(key):
             return []
         searched = Text.of(text)

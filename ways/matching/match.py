@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from ways.base.file_use import FileUse
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 
 if TYPE_CHECKING:  # the shell parser is slow to import
@@ -20,7 +21,7 @@ Reason: TypeAlias = Literal[
 @dataclass(frozen=True)
 class Match:
     way: Way
-    trigger: str  # the frontmatter key, or meaning, postcheck, check, folder or core
+    trigger: Trigger
     fragment: str = ""
     score: float = 1.0  # meaning gives a probability; every exact trigger ranks above it
     rule: str = ""  # the trigger as its author wrote it; unlike the fragment, it may be stored
@@ -65,7 +66,7 @@ class Found:
     notices: list[str] = field(default_factory=list)
 
 
-def hit(way: Way, trigger: str, rule: str, matched: str) -> Match:
+def hit(way: Way, trigger: Trigger, rule: str, matched: str) -> Match:
     """The longer the matched text, the more specific the hit."""
     fragment = matched.strip()[:FRAGMENT]
     return Match(way, trigger, fragment, 1 + len(fragment) / 100, rule[:80])

@@ -7,6 +7,7 @@ from functools import partial
 from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.catalog.regex import Text
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.matching.file_names import FileNames
 from ways.matching.index import Index
@@ -25,7 +26,7 @@ def find(index: Index, project: Project, files: Iterable[FileUse]) -> list[Match
 
 
 def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
-    key = "files" if file.writes else "reads"
+    key = Trigger.FILES if file.writes else Trigger.READS
     paths = {names.in_project or file.path, file.path}
     found = [match for path in paths for match in index.hits(key, path)]
     if index.uses("globs"):
@@ -35,10 +36,11 @@ def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
     written = [
         match
         for match in index.hits("content", file.content)
-        if match.way in placed or not (match.way.globs.rules or "files" in match.way.regexes)
+        if match.way in placed
+        or not (match.way.triggers.globs.rules or "files" in match.way.triggers.regexes)
     ]
     return written + [
-        match for match in found if match.trigger == "reads" or "content" not in match.way.regexes
+        match for match in found if match.trigger == "reads" or "content" not in match.way.triggers.regexes
     ]
 
 
@@ -51,7 +53,7 @@ def _glob_hits(index: Index, names: FileNames) -> list[Match]:
 
     found = []
     for way in {way for text in texts.values() for way, _ in index.candidates("globs", text)}:
-        if glob := way.globs.match_any(partial(known_as, way)):
+        if glob := way.triggers.globs.match_any(partial(known_as, way)):
             found.append(_glob_hit(way, glob))
     return found
 

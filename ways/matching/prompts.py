@@ -44,7 +44,7 @@ def find(
     found = Found(notices=[judged.problem] if judged.problem else [])
     for match in hits:
         way = match.way
-        if way.id in judged.vetoed and way.vocabulary and not way.pattern_strict:
+        if way.id in judged.vetoed and way.triggers.vocabulary and not way.triggers.pattern_strict:
             detail = f'pattern hit "{match.fragment}", but the prompt is about something else'
             found.misses.append(Miss(way, "vetoed", detail, judged.vetoed[way.id]))
         else:
@@ -83,8 +83,8 @@ def pattern_hits(index: Index, text: str) -> list[Match]:
     prose = without_code_and_urls(text)
     hits = index.hits("pattern", prose)
     if prose != text and index.has_strict_patterns:
-        hits = [match for match in hits if not match.way.pattern_strict]
-        hits += [match for match in index.hits("pattern", text) if match.way.pattern_strict]
+        hits = [match for match in hits if not match.way.triggers.pattern_strict]
+        hits += [match for match in index.hits("pattern", text) if match.way.triggers.pattern_strict]
     return hits
 
 

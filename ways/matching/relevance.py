@@ -73,7 +73,7 @@ def _start_of(path: str) -> str:
 
 
 def _heading(way: Way) -> str:
-    return f"{re.sub(r'[-_/]', ' ', way.id)} {way.description} {way.vocabulary}"
+    return f"{re.sub(r'[-_/]', ' ', way.id)} {way.triggers.description} {way.triggers.vocabulary}"
 
 
 def _words(text: str) -> frozenset[str]:

@@ -27,18 +27,18 @@ def find(
     between_turns = any_time or starting or event.kind == "prompt"
     found = []
     for way in ways:
-        if way.trigger == "session-start" and starting:
-            found.append(Match(way, way.trigger))
-        elif way.trigger == "file-exists" and between_turns:
+        if way.triggers.named == "session-start" and starting:
+            found.append(Match(way, way.triggers.named))
+        elif way.triggers.named == "file-exists" and between_turns:
             root = event.project.checked_out(way.layer.under)
-            if path := first_existing(way, way.trigger_paths, root, notices):
-                found.append(Match(way, way.trigger, path, rule=path))
+            if path := first_existing(way, way.triggers.paths, root, notices):
+                found.append(Match(way, way.triggers.named, path, rule=path))
         elif (
-            way.trigger == "context-threshold"
-            and way.threshold
-            and (used := percent_used() or 0) >= way.threshold
+            way.triggers.named == "context-threshold"
+            and way.triggers.threshold
+            and (used := percent_used() or 0) >= way.triggers.threshold
         ):
-            found.append(Match(way, way.trigger, f"{used}% used", rule=f"{way.threshold:g}%"))
+            found.append(Match(way, way.triggers.named, f"{used}% used", rule=f"{way.triggers.threshold:g}%"))
     return found
 
 

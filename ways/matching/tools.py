@@ -6,7 +6,7 @@ from ways.matching.match import Match
 
 
 def find(index: Index, event: Event) -> list[Match]:
-    found = [match for match in by_name(index, event) if event.kind in match.way.tool_event]
+    found = [match for match in by_name(index, event) if event.kind in match.way.triggers.tool_event]
     if event.kind == "pre":
         return found + index.hits("urls", event.url)
     return found + index.hits("output", event.output)

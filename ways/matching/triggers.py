@@ -136,14 +136,14 @@ def _strongest(matches: list[Match], event: Event) -> list[Match]:
 
 
 def _merged(hits: list[Match], event: Event) -> Match:
-    if hits[0].way.precheck:  # which must not be run for a glance
+    if hits[0].way.scripts.precheck:  # which must not be run for a glance
         hits = [hit for hit in hits if not hit.is_glance] or hits
     commands = {command for hit in hits for command in hit.commands}
     return replace(
         hits[0],
         commands=tuple(filter(commands.__contains__, event.action.commands)) if commands else (),
         files=tuple(dict.fromkeys(file for hit in hits for file in hit.files)),
-        only_reads=all(hit.only_reads or hit.trigger in ("context-threshold", "folder") for hit in hits),
+        only_reads=all(hit.only_reads or hit.trigger.is_of_state for hit in hits),
     )
 
 

@@ -15,10 +15,10 @@ _indexes: WeakKeyDictionary[Way, Index] = WeakKeyDictionary()
 
 def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list[Match]:
     """Before or after a call alike, since the way itself may fire at either."""
-    if not way.unless:
+    if not way.gates.unless:
         return []
     if way not in _indexes:
-        _indexes[way] = Index({way.id: way.unless})
+        _indexes[way] = Index({way.id: way.gates.unless})
     index = _indexes[way]
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
     if index.on_failure:

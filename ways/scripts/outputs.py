@@ -32,16 +32,16 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
     to_run: list[tuple[Way, Job]] = []
     for claim in claims:
         way = claim.way
-        if not way.macro or way.is_check:
+        if not way.scripts.macro or way.is_check:
             continue
-        if not way.script:
+        if not way.scripts.macro_file:
             where = f"{places.pretty(way.path)}:{way.fields['macro'].line}"
             outputs[way.id] = Output(
                 "", "missing", f"{where}: macro: has no script beside it; add one or remove the key"
             )
             continue
         kept = for_later(claim, occasion)
-        prepared = preparing.prepare(way, way.script, occasion, config, kept.call)
+        prepared = preparing.prepare(way, way.scripts.macro_file, occasion, config, kept.call)
         if isinstance(prepared, Refusal):
             outputs[way.id] = Output(prepared.note, prepared.state, prepared.notice)
             continue
@@ -57,23 +57,23 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
 
 def for_later(claim: Claim, occasion: Occasion, output: Output | None = None) -> Kept:
     """What a way's macro needs if the way has to wait: the call that triggered it, and any output."""
-    if not claim.way.macro:
+    if not claim.way.scripts.macro:
         return Kept({})
     kept = claim.kept or Kept(call_data.of_match(occasion.event, claim.match))
     return Kept(kept.call, output.text, claim.way.digest) if output and output.result else kept
 
 
 def _read(way: Way, job: Job, result: Result) -> tuple[str, str, str | None]:
-    assert way.script
+    assert way.scripts.macro_file
     if problem := preparing.failure(result, job):
         status = "timeout" if result.ended == "timeout" else "failed"
         return (
             f"Note: this way's macro {problem}.",
             status,
-            preparing.notice(way.script, way, problem, result),
+            preparing.notice(way.scripts.macro_file, way, problem, result),
         )
     text = preparing.printed(result)
     if result.ended or len(text) > MAX_OUTPUT:
-        notice = f"{places.pretty(way.script)} printed over {MAX_OUTPUT:,} characters; make it say less"
+        notice = f"{places.pretty(way.scripts.macro_file)} printed over {MAX_OUTPUT:,} characters; make it say less"
         return preparing.qualified(f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", job), "cut", notice
     return preparing.qualified(text, job), "ok", None

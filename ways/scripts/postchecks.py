@@ -26,12 +26,12 @@ def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Fo
     asked: dict[Way, Match] = {}
     for (match, job), result in zip(jobs, results, strict=True):
         way = match.way
-        assert way.postcheck
+        assert way.scripts.postcheck
         if result.code == 0:
             asked.setdefault(way, match)
         elif result.code is None or result.code in _NOT_RUNNABLE:
             problem = preparing.failure(result, job) or "printed too much"
-            found.notices.append(preparing.notice(way.postcheck, way, problem, result))
+            found.notices.append(preparing.notice(way.scripts.postcheck, way, problem, result))
     found.matches = list(asked.values())
     return found
 
@@ -39,11 +39,11 @@ def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Fo
 def _jobs(
     way: Way, files: tuple[FileUse, ...], occasion: Occasion, config: Config, notices: list[str]
 ) -> list[tuple[Match, Job]]:
-    assert way.postcheck
+    assert way.scripts.postcheck
     jobs = []
     for file in files or (None,):
         trigger = call_data.of_part(occasion.event, file=file)
-        prepared = preparing.prepare(way, way.postcheck, occasion, config, trigger)
+        prepared = preparing.prepare(way, way.scripts.postcheck, occasion, config, trigger)
         if isinstance(prepared, Refusal):
             notices.append(prepared.notice)
             return []

@@ -44,12 +44,14 @@ def run_all(matches: list[Match], occasion: Occasion, config: Config, run: Runne
 
 def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) -> list[tuple[Match, Job]]:
     way, parts = match.way, match.parts()
-    assert way.precheck
-    owner = replace(way, layer=layer.bundled()) if way.precheck.is_relative_to(places.bundled()) else way
+    assert way.scripts.precheck
+    owner = (
+        replace(way, layer=layer.bundled()) if way.scripts.precheck.is_relative_to(places.bundled()) else way
+    )
     jobs = []
     for command, file in parts[:MAX_RUNS]:
         trigger = call_data.of_part(occasion.event, command, file)
-        prepared = preparing.prepare(owner, way.precheck, occasion, config, trigger)
+        prepared = preparing.prepare(owner, way.scripts.precheck, occasion, config, trigger)
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
             return []
@@ -63,7 +65,7 @@ def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) ->
 
 def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked) -> None:
     way, text = match.way, preparing.printed(result)
-    assert way.precheck
+    assert way.scripts.precheck
     gaps = _marked("partial:", result.stderr)
     problem = preparing.failure(result, job)
     cut_short = _why_cut_short(result, job)
@@ -77,12 +79,12 @@ def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked
     said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
     if cut_short:
         checked.findings.append(_unchecked(match, event, cut_short))
-        checked.notices.append(preparing.notice(way.precheck, way, cut_short, result))
+        checked.notices.append(preparing.notice(way.scripts.precheck, way, cut_short, result))
     elif gaps:
         checked.notes.append(f"Note: {way.base_id} checked this call only in part: {gaps[0][:200]}")
     elif problem and not said_no and not text:
         checked.notes.append(f"Note: the precheck of {way.base_id} could not finish: it {problem}.")
-        checked.notices.append(preparing.notice(way.precheck, way, problem, result))
+        checked.notices.append(preparing.notice(way.scripts.precheck, way, problem, result))
 
 
 def _marked(mark: str, stderr: str) -> list[str]:

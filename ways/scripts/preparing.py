@@ -40,15 +40,17 @@ def prepare(
     if refusal := trust.refusal(script, way.layer, needs_pins=occasion.event.host.SANDBOX_WRITES_WAYS):
         return refusal
     occasion = replace(occasion, under=way.layer.under)
-    timeout = way.macro_timeout or config.macro_timeout
+    timeout = way.scripts.timeout or config.macro_timeout
     if script.suffix == ".yaml":
-        argv = launcher.argv("macro", "from-way", "--", str(occasion.project_dir), str(script), *way.env)
+        argv = launcher.argv(
+            "macro", "from-way", "--", str(occasion.project_dir), str(script), *way.scripts.env
+        )
         return step_job(argv, occasion, trigger, timeout)
     try:
         source = files.read_text(script)
-        argv = _command(script, source, by_shebang=script in (way.precheck, way.postcheck))
+        argv = _command(script, source, by_shebang=script in (way.scripts.precheck, way.scripts.postcheck))
         named = environment.names_in(source)
-        rules = environment.inheritable(named, _programs_in(source), way.env)
+        rules = environment.inheritable(named, _programs_in(source), way.scripts.env)
     except (OSError, WaysError) as error:
         cause = f"{places.pretty(script)}: {files.cause(error)}"
         return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")

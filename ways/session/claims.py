@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ways.catalog import nested
 from ways.catalog.config import PRESETS, Config
 from ways.catalog.layers import Catalog
-from ways.catalog.way import HOLD_SUFFIX, Way
+from ways.catalog.way import Guard, Way
 from ways.matching.match import Match
 from ways.session.entries import Entry, Kept, State
 from ways.session.gauge import Gauge
@@ -19,7 +19,6 @@ CHECK_WEIGHT = 3.0
 CHECK_BAR = 2.0
 _MOST_DOUBLINGS = 60
 MOST_WAITS = 4  # answers after which a way that found no room is no longer to the point
-ALWAYS_ON = ("core", "session-start")
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Claim:
 
 def must_go(match: Match) -> bool:
     """Whatever is left of the budget: what the session's state calls for, and what explains a finding."""
-    return match.trigger in (*ALWAYS_ON, "context-threshold", "precheck") or bool(match.way.at)
+    return match.trigger.ignores_budget or bool(match.way.delivery.at)
 
 
 def choose(
@@ -61,7 +60,7 @@ def choose(
         if not match.way.is_check and is_due(match.way, ledger, catalog.config, gauge):
             wanted[match.way.id] = Claim(match)
     for way_id in list(wanted):
-        has_guard = way_id + HOLD_SUFFIX in wanted or ledger.given(way_id + HOLD_SUFFIX)
+        has_guard = Guard.id_beside(way_id) in wanted or ledger.given(Guard.id_beside(way_id))
         if has_guard and not wanted[way_id].way.include:  # the guard has the same text
             del wanted[way_id]
     for match in matches:
@@ -79,7 +78,7 @@ def deferred(ledger: Ledger, catalog: Catalog) -> list[Claim]:
 
 def _order(claim: Claim) -> tuple[bool, bool, bool, int, float, str]:
     way, match = claim.way, claim.match
-    is_overdue = match.trigger in ALWAYS_ON and claim.waits > 0  # it must arrive before the first turn
+    is_overdue = match.trigger.is_always_on and claim.waits > 0  # it must arrive before the first turn
     return not claim.holds, not is_overdue, way.is_check, match.rank, -match.score, way.id
 
 
@@ -90,19 +89,19 @@ def _showing(way: Way, ledger: Ledger) -> Entry | None:
 
 
 def may_be_due(way: Way, ledger: Ledger) -> bool:
-    return way.refire is not None or way.is_check or not _showing(way, ledger)
+    return way.delivery.refire is not None or way.is_check or not _showing(way, ledger)
 
 
 def is_due(way: Way, ledger: Ledger, config: Config, gauge: Gauge) -> bool:
     entry = _showing(way, ledger)
     if not entry:
         return True
-    if way.refire is None or way.trigger == "session-start":
+    if way.delivery.refire is None or way.triggers.named == "session-start":
         return False
-    if isinstance(way.refire, str):
-        fraction = config.refire_presets.get(way.refire, PRESETS["normal"])
+    if isinstance(way.delivery.refire, str):
+        fraction = config.refire_presets.get(way.delivery.refire, PRESETS["normal"])
     else:
-        fraction = way.refire
+        fraction = way.delivery.refire
     repeats = min(ledger.counts.get(way.id, 1) - 1, _MOST_DOUBLINGS)
     wait = fraction * gauge.likely_window * config.refire_backoff**repeats
     return gauge.used - entry.showing.tokens > wait
@@ -119,7 +118,7 @@ def _add_check(wanted: dict[str, Claim], match: Match, ledger: Ledger, catalog: 
     else:
         distance = FAR
     urge = CHECK_WEIGHT * (math.log(distance + 1) + 1) / (ledger.counts.get(check.id, 0) + 1)
-    bar = CHECK_BAR if check.threshold is None else check.threshold
+    bar = CHECK_BAR if check.triggers.threshold is None else check.triggers.threshold
     if urge < bar:
         return
     wanted[check.id] = Claim(match, anchored=distance >= ANCHOR_DISTANCE)
@@ -134,7 +133,7 @@ def _add_pending(wanted: dict[str, Claim], ledger: Ledger, catalog: Catalog) -> 
     for key, entry in ledger.pending().items():
         if entry.is_being_sent:
             wanted.pop(key, None)
-        elif entry.waits <= MOST_WAITS or entry.trigger in ALWAYS_ON:
+        elif entry.waits <= MOST_WAITS or entry.trigger.is_always_on:
             waiting[key] = entry
     for claim in _from_entries(waiting, catalog):
         triggered_again = wanted.get(claim.way.id)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from ways.catalog.trigger import Trigger
+
 CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
 
 
@@ -48,7 +50,7 @@ class Entry:
     """Where one way, check or finding stands with one agent."""
 
     state: State
-    trigger: str
+    trigger: Trigger
     rule: str = ""  # the trigger as its author wrote it; never the text that it matched
     score: float = 1.0
     at: float = 0.0

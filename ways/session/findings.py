@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from ways.base.watch import stamp
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching.match import Match
@@ -21,7 +22,7 @@ _NUMBER = re.compile(r"(?<!\S)[\W\d]*\d[\W\d]*(?!\S)")  # a time or a count
 @dataclass(frozen=True)
 class Finding:
     way: Way | None  # None if it is our own
-    trigger: str
+    trigger: Trigger
     rule: str
     text: str
     stakes: frozenset[str] | None  # digests; None if the check was cut short, and anything may be at stake
@@ -54,20 +55,30 @@ def of_precheck(match: Match, event: Event, text: str, named: Collection[str], i
         where = f"{way.id} {_place(match, event)}"
         stakes = _stakes(where, text.split("\n"))
         on_retry = _stakes(where, _NUMBER.sub("#", text).split("\n"))
-    return Finding(way, "precheck", match.rule, text, None if is_partial else stakes, on_retry, way.may_hold)
+    return Finding(
+        way,
+        Trigger.PRECHECK,
+        match.rule,
+        text,
+        None if is_partial else stakes,
+        on_retry,
+        way.delivery.may_hold,
+    )
 
 
 def of_unchecked_call(match: Match | None, event: Event, text: str) -> Finding:
     way = match.way if match else None
     call = _stakes(f"{way.id if way else ''} unchecked", [holds.call_digest(event)])
-    return Finding(way, "precheck", match.rule if match else "", text, None, call, not way or way.may_hold)
+    return Finding(
+        way, Trigger.PRECHECK, match.rule if match else "", text, None, call, not way or way.delivery.may_hold
+    )
 
 
 def of_each_call(matches: list[Match], event: Event) -> list[Finding]:
     """For `hold: each`, the call itself is what is at stake."""
     found = []
     for match in matches:
-        if match.way.hold_each and holds.could_hold(event, match):
+        if match.way.delivery.hold_each and holds.could_hold(event, match):
             text = f"{match.way.summary}\nThis way holds each such call once."
             call = _stakes(match.way.id, [holds.call_digest(event)])
             found.append(Finding(match.way, match.trigger, match.rule, text, call, call, holds=True))

@@ -19,7 +19,6 @@ PREAMBLE = (
 )
 _LEAD = "Held by ways:"  # by this the mod knows a hold on the screen, whichever hook made it
 _REASON_LENGTH = 300
-NOT_ABOUT_THE_CALL = ("context-threshold", "folder", "pattern", "meaning")  # the last two fire on a plan
 # With no transcript to tell responses apart: no model answers a refusal as quickly as this.
 BATCH_SECONDS = 1.5
 
@@ -46,11 +45,11 @@ def waiting_reason(names: Collection[str]) -> str:
 def could_hold(event: Event, match: Match) -> bool:
     """A read changes nothing, and guidance that comes with it is still in time for the edit."""
     reads = match.only_reads or event.only_reads_files
-    return event.kind == "pre" and not reads and match.trigger not in NOT_ABOUT_THE_CALL
+    return event.kind == "pre" and not reads and match.trigger.is_of_call
 
 
 def holdable(event: Event, matches: list[Match]) -> set[str]:
-    return {match.way.id for match in matches if match.way.hold and could_hold(event, match)}
+    return {match.way.id for match in matches if match.way.delivery.hold and could_hold(event, match)}
 
 
 def begins_response(event: Event, ledger: Ledger) -> bool:

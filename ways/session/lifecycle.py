@@ -82,11 +82,8 @@ def _start_turn(event: Event, record: Record) -> None:
         return
     record.turn = event.prompt_id
     ledger.end_holds()
-    of_a_prompt = ("pattern", "meaning", "failure")
     claimed = ledger.in_state(State.CLAIMED)
-    ledger.drop(
-        [key for key, entry in claimed.items() if entry.trigger in of_a_prompt and entry.is_being_sent]
-    )
+    ledger.drop([key for key, entry in claimed.items() if entry.trigger.is_of_prompt and entry.is_being_sent])
 
 
 def _identify(store: Store, event: Event, record: Record) -> None:

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ways.catalog.trigger import Trigger
 from ways.session.entries import Entry, Hold, HoldState, Receipt, Showing, State
 from ways.session.ledger import Ledger
 
@@ -66,6 +67,7 @@ def _entry(stored: dict[str, Any]) -> Entry:
     return replace(
         Entry(**_known(Entry, stored)),
         state=State(stored["state"]),
+        trigger=Trigger(stored["trigger"]),
         showing=Showing(*stored["showing"]),
         receipt=stored["receipt"] and Receipt(*stored["receipt"]),
         stakes=tuple(stored["stakes"]),
@@ -80,7 +82,7 @@ def _ledger_before_0_3(stored: dict[str, Any]) -> Ledger:
     """Those releases kept a table for each state. Their holds are dropped, so such a call is held anew."""
 
     def entry(state: State, debt: dict[str, Any], **more: Any) -> Entry:
-        return Entry(state, debt["trigger"], debt["fragment"], debt["score"], debt["at"], **more)
+        return Entry(state, Trigger(debt["trigger"]), debt["fragment"], debt["score"], debt["at"], **more)
 
     entries = {}
     for key, shown in stored.get("shown", {}).items():

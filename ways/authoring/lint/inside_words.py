@@ -40,7 +40,9 @@ _SHORT = re.compile(r"[a-z]{1,2}|(?=.*[aeiou])[a-z]{3}")
 
 
 def check(way: Way) -> Iterator[Finding]:
-    keywords = [word for regex in way.regexes.get("pattern", ()) for word in _bare_words(regex.source)]
+    keywords = [
+        word for regex in way.triggers.regexes.get("pattern", ()) for word in _bare_words(regex.source)
+    ]
     risky = [word for word in dict.fromkeys(keywords) if _SHORT.fullmatch(word) or _word_around(word)]
     if not risky:
         return

@@ -53,7 +53,7 @@ def check(way: Way) -> Iterator[Finding]:
 
 def _scripts(way: Way) -> list[Path]:
     """Its own, and those beside or above them that they may call."""
-    own = list(filter(None, (way.script, way.precheck, way.postcheck)))
+    own = list(filter(None, (way.scripts.macro_file, way.scripts.precheck, way.scripts.postcheck)))
     if not own:
         return []
     beside = []

@@ -7,7 +7,8 @@ from difflib import SequenceMatcher
 from ways.authoring.lint import repair, triggers
 from ways.authoring.lint.finding import Edit, Finding, error, warning
 from ways.catalog.parse import READERS, SPELLINGS
-from ways.catalog.way import REGEX_KEYS, Way
+from ways.catalog.trigger import REGEX_KEYS
+from ways.catalog.way import Way
 
 LIKELY, CERTAIN = 0.72, 0.79  # likeness to a known key: enough to suggest it, and to suggest it alone
 _LONG_KEY = 6  # letters; a slip in a shorter key is too often another word, as "flies" or "marco"

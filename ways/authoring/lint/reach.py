@@ -21,19 +21,19 @@ Listing = tuple[bytes, bytes]  # every path, relative and absolute
 
 def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Finding]:
     """`project_files` is called only if the way has a file trigger."""
-    globs = [regex for regex, glob in way.globs.rules if not glob.startswith("!")]
-    if not (globs or way.regexes.keys() & {"files", "reads"}):
+    globs = [regex for regex, glob in way.triggers.globs.rules if not glob.startswith("!")]
+    if not (globs or way.triggers.regexes.keys() & {"files", "reads"}):
         return
     paths = project_files()
     if paths is None:
         return
     relative, absolute = paths
     for key in ("files", "reads"):
-        regexes = way.regexes.get(key, ())
+        regexes = way.triggers.regexes.get(key, ())
         if _miss_all(regexes, relative) and _miss_all(regexes, absolute):
             yield _unmatched(way, key, [regex.source for regex in regexes])
-    if not any(map(_may_be_elsewhere, way.globs.sources)) and _miss_all(globs, relative):
-        yield _unmatched(way, "globs", way.globs.sources)
+    if not any(map(_may_be_elsewhere, way.triggers.globs.sources)) and _miss_all(globs, relative):
+        yield _unmatched(way, "globs", way.triggers.globs.sources)
 
 
 def _miss_all(regexes: Sequence[Regex], paths: bytes) -> bool:

@@ -92,7 +92,7 @@ def _read(target: Target, project: Project) -> tuple[Scan, layers.Catalog]:
         catalog = layers.load(project)
         return targets.scan(target, catalog.scans), catalog
     scan = targets.scan(target, ())
-    if any(way.trigger == "session-start" for way in scan.ways.values()):
+    if any(way.triggers.named == "session-start" for way in scan.ways.values()):
         return scan, layers.load(project)
     return scan, layers.merge(project, layers.config_of(project), (scan,))
 
@@ -122,7 +122,7 @@ def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog
 
 
 def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
-    at_start = [way for way in catalog.live.values() if way.trigger == "session-start"]
+    at_start = [way for way in catalog.live.values() if way.triggers.named == "session-start"]
     if not any(target.includes(way.path) for way in at_start):
         return
     for late in always_on.late(catalog, registry.DEFAULT):
@@ -144,7 +144,7 @@ def _check(way: Way, project: Path) -> Iterator[Finding]:
 
 def _text(result: includes.Filled) -> Iterator[Finding]:
     filled, problems = result.way, result.problems
-    may_be_for_another_project = filled.when is not None and not filled.layer.folder
+    may_be_for_another_project = filled.gates.when is not None and not filled.layer.folder
     for problem in problems:
         yield replace(from_problem(problem), is_error=not may_be_for_another_project)
     if not problems or filled.body:
@@ -163,7 +163,7 @@ def _body(way: Way) -> Iterator[Finding]:
         yield warning(way.path, 1, message)
     if way.is_check and way.digest and not re.search(r"(?im)^## +check", way.body):
         yield warning(way.path, 1, "a check shows its `## check` section, and this has none; add one")
-    elif way.digest and not way.body and not way.macro and not way.precheck:
+    elif way.digest and not way.body and not way.scripts.macro and not way.scripts.precheck:
         yield warning(way.path, 1, "there is nothing to show; write the guidance below the frontmatter")
 
 
@@ -176,6 +176,13 @@ def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
     elif reason := catalog.config.why_off(way.id):
         yield f"{way.id} is off: {reason}"
     else:
-        for script in filter(None, (way.script if way.macro else None, way.postcheck, way.precheck)):
+        for script in filter(
+            None,
+            (
+                way.scripts.macro_file if way.scripts.macro else None,
+                way.scripts.postcheck,
+                way.scripts.precheck,
+            ),
+        ):
             if refusal := trust.refusal(script, way.layer):
                 yield refusal.notice

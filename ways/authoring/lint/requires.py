@@ -14,7 +14,7 @@ def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Finding]:
     field = way.fields.get("requires") or way.fields.get("macro")
     line = field.line if field else 1
     rules = []
-    for text in way.requires:
+    for text in way.scripts.requires:
         if rule := permissions.parse(text):
             rules.append(rule)
         else:
@@ -46,7 +46,7 @@ def _adding(way: Way, additions: list[str]) -> Edit | None:
         after = repair.preview(way, edit)
         if (
             after
-            and sorted(after.requires) == sorted([*way.requires, *additions])
+            and sorted(after.scripts.requires) == sorted([*way.scripts.requires, *additions])
             and len(after.problems) == len(way.problems)
             and after.fields.keys() - {"requires"} == others
         ):
@@ -67,12 +67,12 @@ def _candidates(way: Way, additions: list[str]) -> Iterator[Edit]:
     head = re.split(r"\s+#", line)[0].rstrip()
     if head.endswith("]"):
         start = head[:-1].rstrip().removesuffix(",")
-        comma = ", " if way.requires else ""
+        comma = ", " if way.scripts.requires else ""
         yield Edit(field.line, head, f"{start}{comma}{quoted}]")
     elif not head.endswith((":", "[")):
         end = head[-1] if head[-1] in "\"'" else ""
         yield Edit(field.line, head, f"{head.removesuffix(end)}, {', '.join(additions)}{end}")
-    elif not way.requires:
+    elif not way.scripts.requires:
         yield Edit(field.line, head, f"{head} [{quoted}]")
     elif start_of_item := re.match(r"\s*(- +)?", repair.line_of(way, field.line + 1)):
         lead, dash = start_of_item[0], start_of_item[1]

@@ -18,7 +18,7 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
     yield from _macro_key(way)
     called: set[str] = set()
     sources = []
-    for script in filter(None, (way.script, way.postcheck, way.precheck)):
+    for script in filter(None, (way.scripts.macro_file, way.scripts.postcheck, way.scripts.precheck)):
         try:
             source = files.read_text(script)
         except (OSError, WaysError) as cause:
@@ -28,7 +28,7 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
         if script.suffix == ".yaml":
             yield from _steps(script, project)
         elif not _is_shell(source):
-            if script == way.script:
+            if script == way.scripts.macro_file:
                 message = "a macro is run by bash, whatever its #! says; call the program from bash"
                 yield error(script, 1, message)
             elif not os.access(script, os.X_OK):
@@ -45,13 +45,15 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
 def _macro_key(way: Way) -> Iterator[Finding]:
     """The key and the script need one another."""
     key = way.fields.get("macro")
-    if way.macro and not way.script:
+    if way.scripts.macro and not way.scripts.macro_file:
         owns_folder = way.id == CORE_ID or way.path.parent.name == way.id.rpartition("/")[2]
         name = "macro.sh" if owns_folder else f"{way.path.stem}.macro.sh"
-        message = f"macro: {way.macro} has no script; put {name} beside this file, or remove the key"
+        message = f"macro: {way.scripts.macro} has no script; put {name} beside this file, or remove the key"
         yield error(way.path, way.fields["macro"].line, message)
-    elif way.script and not (key and key.value):
-        yield error(way.path, 1, f"{way.script.name} never runs; add macro: prepend or macro: append")
+    elif way.scripts.macro_file and not (key and key.value):
+        yield error(
+            way.path, 1, f"{way.scripts.macro_file.name} never runs; add macro: prepend or macro: append"
+        )
 
 
 def _is_shell(source: str) -> bool:

@@ -8,7 +8,8 @@ from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, error, warning
 from ways.catalog.parse import SPELLINGS
 from ways.catalog.regex import Regex, advice_for_glob, is_glob_only, meant_by
-from ways.catalog.way import REGEX_KEYS, Way, When
+from ways.catalog.trigger import REGEX_KEYS
+from ways.catalog.way import Way, When
 
 _UNRELATED = (b"ok", b"hi", b"try this", b"why", b"jump", b"bad")
 _REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
@@ -19,22 +20,22 @@ _INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name:
 
 
 def check(way: Way) -> Iterator[Finding]:
-    for key, regexes in way.regexes.items():
+    for key, regexes in way.triggers.regexes.items():
         for regex in regexes:
             yield from _regex(way, key, regex)
-    for glob in filter(is_regex, way.globs.sources):
+    for glob in filter(is_regex, way.triggers.globs.sources):
         message = (
             f'globs: "{glob[:80]}" is a regex, not a glob; put it under files:, or write a glob such as *.py'
         )
         yield error(way.path, line(way, "globs"), message)
-    if way.globs.rules and all(glob.startswith("!") for _, glob in way.globs.rules):
+    if way.triggers.globs.rules and all(glob.startswith("!") for _, glob in way.triggers.globs.rules):
         message = 'globs: every glob starts with "!", so none can match; put "**" before them'
         yield error(way.path, line(way, "globs"), message)
     yield from _conditions(way)
-    if way.trigger_paths and way.trigger != "file-exists":
+    if way.triggers.paths and way.triggers.named != "file-exists":
         message = "path: is read only with trigger: file-exists; to fire on files, write globs:"
         yield warning(way.path, line(way, "path"), message)
-    if (way.hold or way.hold_each) and not _fires_before_a_call(way):
+    if (way.delivery.hold or way.delivery.hold_each) and not _fires_before_a_call(way):
         message = "hold: there is no call to hold; add commands:, files: or globs:, or remove it"
         yield warning(way.path, line(way, "hold"), message)
     yield from _unless(way)
@@ -42,16 +43,16 @@ def check(way: Way) -> Iterator[Finding]:
 
 def _fires_before_a_call(way: Way) -> bool:
     keys = way.triggers().keys() - {"pattern", "meaning", "trigger", "output", "postcheck", "precheck"}
-    if "pre" not in way.tool_event:
+    if "pre" not in way.triggers.tool_event:
         keys.discard("tool_name")
     return bool(keys)
 
 
 def nested(way: Way) -> Way | None:
     """The way's `unless:` as a way of its own, with the lines of its keys."""
-    if not way.unless:
+    if not way.gates.unless:
         return None
-    return replace(way.unless, fields=way.fields["unless"].mapping())
+    return replace(way.gates.unless, fields=way.fields["unless"].mapping())
 
 
 def _unless(way: Way) -> Iterator[Finding]:
@@ -60,14 +61,16 @@ def _unless(way: Way) -> Iterator[Finding]:
         return
     for finding in check(inner):
         yield replace(finding, message=f"unless: {finding.message}")
-    needed = {"file-exists": "path", "context-threshold": "threshold"}.get(inner.trigger)
+    needed = {"file-exists": "path", "context-threshold": "threshold"}.get(inner.triggers.named)
     if needed and needed not in inner.fields:
-        yield error(way.path, line(inner, "trigger"), f"unless: trigger: {inner.trigger} needs `{needed}:`")
+        yield error(
+            way.path, line(inner, "trigger"), f"unless: trigger: {inner.triggers.named} needs `{needed}:`"
+        )
 
 
 def _conditions(way: Way) -> Iterator[Finding]:
-    when = way.when or When()
-    for key, globs in (("path", way.trigger_paths), ("when", when.file_exists)):
+    when = way.gates.when or When()
+    for key, globs in (("path", way.triggers.paths), ("when", when.file_exists)):
         for glob in filter(is_regex, globs):
             message = f'{key}: "{glob[:80]}" is a regex; write a path, or a glob such as **/*.py'
             yield error(way.path, line(way, key), message)
@@ -94,7 +97,12 @@ def is_regex(glob: str) -> bool:
 def as_regex(way: Way, key: str) -> Edit | None:
     """The edit that gives one glob the regex that it meant. A key that fires as it is stays as it is."""
     field = way.fields.get(key)
-    if key not in ("files", "reads") or key in way.regexes or not field or isinstance(field.value, dict):
+    if (
+        key not in ("files", "reads")
+        or key in way.triggers.regexes
+        or not field
+        or isinstance(field.value, dict)
+    ):
         return None
     globs = list(filter(_is_glob, field.texts()))
     if not globs or not all(map(meant_by, globs)):
@@ -145,8 +153,10 @@ def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
 
 def dead(way: Way) -> Iterator[Finding]:
     """A way that nothing can fire. `way` is as the catalog holds it, so a check has its way's triggers."""
-    if way.precheck and not way.problems and not _fires_before_a_call(way):
-        message = f"{way.precheck.name} never runs: no tool call fires this way; add commands: or globs:"
+    if way.scripts.precheck and not way.problems and not _fires_before_a_call(way):
+        message = (
+            f"{way.scripts.precheck.name} never runs: no tool call fires this way; add commands: or globs:"
+        )
         yield error(way.path, 1, message)
     handler = "trigger" in way.fields and isinstance(way.fields["trigger"].value, dict)
     if way.triggers() or way.problems or handler:

@@ -23,10 +23,10 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "path": str(way.path),
         "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
         "triggers": way.triggers(),
-        "macro": way.macro or None,
-        "hold": "each" if way.hold_each else way.hold,
-        "precheck": bool(way.precheck),
-        "scope": way.scope or catalog.config.default_scope,
+        "macro": way.scripts.macro or None,
+        "hold": "each" if way.delivery.hold_each else way.delivery.hold,
+        "precheck": bool(way.scripts.precheck),
+        "scope": way.gates.scope or catalog.config.default_scope,
         "shadows": [
             {"layer": lower.layer.label, "path": str(lower.path)}
             for lower in catalog.shadowed.get(way.id, ())

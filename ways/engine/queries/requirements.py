@@ -17,7 +17,7 @@ def answer(query: Query) -> dict[str, Any]:
         if way.problems and not way.digest:  # the file could not be read at all
             problems.append(way.problems[0])
     return {
-        "ways": [_describe(way, catalog) for way in ways if way.requires],
+        "ways": [_describe(way, catalog) for way in ways if way.scripts.requires],
         "problems": list(map(str, problems)),
     }
 
@@ -32,6 +32,6 @@ def _describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "id": way.id,
         "layer": way.layer.name,
         "path": str(way.path),
-        "requires": way.requires,
+        "requires": way.scripts.requires,
         "idle": idle,
     }

@@ -33,7 +33,7 @@ def searched(prompt: str) -> bytes:
 def examine(way: Way, profile: Profile, text: bytes, size: int, lexicon: Lexicon) -> Hit:
     """The most convincing of the first few matches. `size` is the number of terms in the request."""
     best = Hit()
-    for regex in way.regexes.get("pattern", ()):
+    for regex in way.triggers.regexes.get("pattern", ()):
         source = _ESCAPE.sub(" ", regex.source).lower()
         for start, end in _first_spans(regex, text):
             matched = text[start : min(end, start + 200)].decode(errors="replace").lower()

@@ -85,7 +85,7 @@ _lock = threading.Lock()
 
 def profile_of(way: Way) -> Profile:
     """The same object for the same content, so that catalogs share what is worked out from it."""
-    examples, not_examples = way.examples[:MAX_EXAMPLES], way.not_examples[:MAX_EXAMPLES]
-    content = (way.description, way.vocabulary, examples, not_examples, way.body)
+    examples, not_examples = way.triggers.examples[:MAX_EXAMPLES], way.triggers.not_examples[:MAX_EXAMPLES]
+    content = (way.triggers.description, way.triggers.vocabulary, examples, not_examples, way.body)
     with _lock:
         return _shared.setdefault(content, Profile(*content))
