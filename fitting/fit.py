@@ -96,7 +96,8 @@ def catalogs(
         count = min(chance.choice((0, 0, 2, 4, 6)), len(spare[way.id]))
         examples = tuple(chance.sample(spare[way.id], count))
         vocabulary = "" if examples and chance.random() < 0.3 else way.triggers.vocabulary
-        return replace(way, body=way.body * (chance.random() < 0.6), examples=examples, vocabulary=vocabulary)
+        triggers = replace(way.triggers, examples=examples, vocabulary=vocabulary)
+        return replace(way, body=way.body * (chance.random() < 0.6), triggers=triggers)
 
     for size in (1, 3, 10, 30):
         ways = chance.sample(suite.ways, len(suite.ways))

@@ -14,7 +14,7 @@ from ways.base.layer import Layer
 from ways.base.project import project_around
 from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Way
+from ways.catalog.way import Triggers, Way
 from ways.matching.meaning import model
 
 Run = tuple[Sequence[Way], Sequence[LabelledPrompt]]
@@ -62,8 +62,10 @@ def _larger(ways: Sequence[Way]) -> list[Way]:
             f"padding/{number}",
             Layer("shipped", DATA),
             Path(),
-            description=about,
-            vocabulary=" ".join(chosen),
+            triggers=Triggers(
+                description=about,
+                vocabulary=" ".join(chosen),
+            ),
         )
         padding.append(way)
     return [*ways, *padding]

@@ -98,7 +98,7 @@ def imported(author, name, frontmatter, *paths):
     ],
 )
 def test_each_kind_of_rule_keeps_its_meaning(author, name, frontmatter, triggers):
-    assert imported(author, name, frontmatter)[1].triggers() == triggers
+    assert imported(author, name, frontmatter)[1].written_triggers() == triggers
 
 
 def test_a_vocabulary_comes_from_the_rule_itself(author):

@@ -37,7 +37,7 @@ def test_a_personal_macro_reports_state(author):
 
 def test_given_triggers_replace_the_default(author):
     author.run("new", "db", "--commands", "^psql # x", "--globs", "*.{sql,ddl}")
-    assert layers.load(Project(author.project)).live["db"].triggers() == {
+    assert layers.load(Project(author.project)).live["db"].written_triggers() == {
         "commands": ["^psql # x"],
         "globs": ["*.{sql,ddl}"],
     }

@@ -50,7 +50,7 @@ def way(frontmatter):
 def test_a_regex_reads_as_its_author_meant(written, meant):
     found = way(f"pattern: {written}\nmacro: append")
     assert found.problems == ()
-    assert found.triggers()["pattern"] == meant
+    assert found.written_triggers()["pattern"] == meant
     assert found.macro == "append"
 
 
@@ -67,7 +67,7 @@ def test_a_file_in_another_encoding_loads_and_names_the_cause(tmp_path):
 
 
 def test_both_spellings_of_a_key_count():
-    assert way("keywords: a\npattern: b\npaths: '*.py'").triggers() == {
+    assert way("keywords: a\npattern: b\npaths: '*.py'").written_triggers() == {
         "pattern": ["a", "b"],
         "globs": ["*.py"],
     }
@@ -82,7 +82,7 @@ def test_conditions_read_in_block_and_flow_form(written):
 
 def test_a_bad_regex_costs_only_its_own_key():
     found = way("pattern: (?!x)y\ncommands: make\nfiles: *.sql")
-    assert list(found.triggers()) == ["commands"]
+    assert list(found.written_triggers()) == ["commands"]
     assert [(p.line, "look-around" in p.message, "glob" in p.message) for p in found.problems] == [
         (2, True, False),
         (4, False, True),
@@ -139,7 +139,7 @@ def test_how_a_file_was_saved_makes_no_difference(tmp_path, bom, crlf, blank, pa
     path = tmp_path / "x.md"
     path.write_bytes(("\ufeff" * bom + text.replace("\n", "\r\n" if crlf else "\n")).encode())
     found = parse.load(Source("x", Layer("personal", Path("/")), path))
-    assert (found.triggers(), found.body, found.problems) == (
+    assert (found.written_triggers(), found.body, found.problems) == (
         {"pattern": ["zork"]},
         "# Title\n\n---\ntext",
         (),
@@ -188,7 +188,7 @@ def test_no_frontmatter_raises_anything_but_a_message(pieces):
 
 
 def test_a_key_may_have_a_name_that_the_library_uses():
-    assert way("content: zork\nhandler: x").triggers() == {"content": ["zork"]}
+    assert way("content: zork\nhandler: x").written_triggers() == {"content": ["zork"]}
 
 
 def test_reading_plain_config_and_loading_the_gate_import_no_yaml():

@@ -10,7 +10,7 @@ from ways.catalog import layers, parse
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan
 from ways.hosts import registry
-from ways.hosts.event import Event
+from ways.hosts.event import Agent, Call, Event
 
 
 def way_of(way_id, frontmatter, body="body"):
@@ -27,4 +27,8 @@ def catalog_of(**frontmatters):
 
 def event_of(kind, root, file="", reading=False, content="", **fields):
     files = (FileUse(file, not reading, content),) if file else ()
-    return Event(kind, registry.DEFAULT, Project(Path(root)), Path(root), files=files, **fields)
+    call = Call(**{key: fields.pop(key) for key in list(fields) if key in Call.__annotations__})
+    agent = Agent(id=fields.pop("agent", ""), transcript=fields.pop("transcript", None))
+    return Event(
+        kind, registry.DEFAULT, Project(Path(root)), Path(root), agent, call=call, files=files, **fields
+    )

@@ -84,7 +84,9 @@ def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
         {"hook_event_name": name, "tool_name": tool, **fields},
         {"CLAUDE_PROJECT_DIR": "/p"},
     )
-    assert event is None or ("/" not in event.session + event.agent and event.session not in ("", ".", ".."))
+    assert event is None or (
+        "/" not in event.session + event.agent.id and event.session not in ("", ".", "..")
+    )
 
 
 def cap_memory():

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
-from ways.hosts.event import Event
+from ways.hosts.event import Call, Event
 
 KEYS = ("command", "file", "content", "read", "output")
 _SHOWN = 80  # characters
 
 
 @dataclass(frozen=True)
-class Call:
+class Case:
     command: str = ""
     file: str = ""  # is written
     content: str = ""  # to that file
@@ -27,18 +27,22 @@ class Call:
     def events(self, blank: Event) -> list[Event]:
         """What the hook would be told of this call. `blank` says where it is made, and by whom."""
         if self.file:
-            return [replace(blank, tool="Write", files=(FileUse(_at(blank, self.file), True, self.content),))]
+            return [
+                replace(
+                    blank, call=Call("Write"), files=(FileUse(_at(blank, self.file), True, self.content),)
+                )
+            ]
         if self.read:
             read = FileUse(_at(blank, self.read), writes=False)
-            return [replace(blank, tool="Read", files=(read,), only_looks=True)]
-        before = replace(blank, tool="Bash", command=self.command)
+            return [replace(blank, call=Call("Read", only_looks=True), files=(read,))]
+        before = replace(blank, call=Call("Bash", command=self.command))
         events = [before] if self.command else []
         if self.output:
-            events.append(replace(before, kind="post", output=self.output))
+            events.append(replace(before, kind="post", call=replace(before.call, output=self.output)))
         return events
 
 
-def described_by(values: Mapping[str, object], source: str) -> Call | None:
+def described_by(values: Mapping[str, object], source: str) -> Case | None:
     """None if the values describe no call."""
     given = {}
     for key in KEYS:
@@ -46,7 +50,7 @@ def described_by(values: Mapping[str, object], source: str) -> Call | None:
         if not isinstance(value, str) or "\0" in value:
             raise WaysError(f"{source}: `{key}` must be text")
         given[key] = value
-    call = Call(**given)
+    call = Case(**given)
     if call.content and not call.file:
         raise WaysError(f"{source}: `content` is the text that is written, so it needs a `file`")
     actions = list(filter(None, (call.command or call.output, call.file, call.read)))

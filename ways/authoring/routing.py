@@ -6,17 +6,17 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ways.authoring import calls, table
-from ways.authoring.calls import Call
+from ways.authoring.calls import Case
 from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID, Check, Way
 from ways.engine import planning
 from ways.engine.plan import Plan, Situation
 from ways.hosts import registry
-from ways.hosts.event import Event, Task
+from ways.hosts.event import Agent, Event, Task
 from ways.matching import gates
 from ways.matching.meaning import words
 from ways.session.record import Record
@@ -38,7 +38,7 @@ class LabelledPrompt:
     also_fine: tuple[str, ...] = ()
     refused: str = ""  # a way that must not fire
     source: str = ""  # the file, with the line if known
-    call: Call | None = None  # in place of a prompt
+    call: Case | None = None  # in place of a prompt
 
     @property
     def subject(self) -> str:
@@ -189,7 +189,7 @@ def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
     outcomes = []
     notes: dict[str, None] = {}
     for way in ways:
-        if way.id == CORE_ID or way.is_check or not (rows := _own_rows(way)):
+        if way.id == CORE_ID or isinstance(way, Check) or not (rows := _own_rows(way)):
             continue
         if failed := gates.failed_condition(way, catalog.project, []):
             notes[f"{way.id} is tested as if its `when` held; here {failed}"] = None
@@ -224,7 +224,8 @@ def _without(way: Way, prompt: str) -> Way:
     vocabulary = way.triggers.vocabulary or (
         way.triggers.description if way.triggers.examples and not examples else ""
     )
-    return replace(way, examples=examples, not_examples=not_examples, vocabulary=vocabulary, when=None)
+    triggers = replace(way.triggers, examples=examples, not_examples=not_examples, vocabulary=vocabulary)
+    return replace(way, triggers=triggers, gates=replace(way.gates, when=None))
 
 
 def _is_near_copy(text: str, prompt: str) -> bool:
@@ -261,11 +262,11 @@ def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str,
 
 
 def _route_call(
-    row: LabelledPrompt, call: Call, catalog: Catalog, scope: Scope, notes: dict[str, None]
+    row: LabelledPrompt, call: Case, catalog: Catalog, scope: Scope, notes: dict[str, None]
 ) -> RoutedPrompt:
     """A way fires if a trigger brings it, whether it is then shown, prechecks or waits for the turn's end."""
     agent = "" if scope == "agent" else scope
-    blank = Event("pre", registry.DEFAULT, catalog.project, catalog.project.root, agent=agent)
+    blank = Event("pre", registry.DEFAULT, catalog.project, catalog.project.root, Agent(id=agent))
     causes = {}
     reason = "none of its triggers matches" if row.expected in catalog.live else "no enabled way has this id"
     for event in call.events(blank):
@@ -273,7 +274,7 @@ def _route_call(
         notes.update(dict.fromkeys(plan.notices))
         for match in (*plan.matches, *plan.deferred, *plan.over_budget):
             if match.trigger == Trigger.FOLDER or not match.trigger.is_of_state:
-                causes[match.way.base_id] = f"{match.trigger}: {match.rule}"
+                causes[match.way.way_id] = f"{match.trigger}: {match.rule}"
         for miss in plan.misses:
             if miss.way.id == row.expected:
                 reason = f"{miss.reason}: {miss.detail}"

@@ -11,14 +11,13 @@ from pathlib import Path
 from ways.base import files, pins, places, screen, tree
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Stamp, Watch
-from ways.catalog import confinement, deadline, parse
+from ways.catalog import confinement, parse
 from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
 from ways.catalog.way import CORE_ID, Check, Way
 
 MAX_WAYS = 10_000
 MAX_ENTRIES = 100_000
-_MANY = 500  # files; fewer are read to the end, however late it is
 _LAYERS_WITH_A_CORE = ("shipped", "bundled")
 
 
@@ -42,58 +41,29 @@ def _without_collection() -> Iterator[None]:
             gc.enable()
 
 
-def scan(layer: Layer) -> Scan:
-    return Reading(layer).finish()
-
-
 def sources_if_trusted(layer: Layer) -> list[Source]:
     """With those behind links that wait for trust."""
     return _LayerSearch(layer).sources(gated=False)
 
 
-class Reading:
-    """A scan that can be interrupted. It parses only the files that changed since `earlier`."""
-
-    @_without_collection()
-    def __init__(self, layer: Layer, earlier: Scan | None = None) -> None:
-        self._layer = layer
-        self._earlier = earlier
-        self._search = _LayerSearch(layer)
-        self._sources = self._search.sources()
-        self._loaded: dict[Source, tuple[Stamp, Way | None]] = {}
-        if sum(source.name != CORE_ID for source in self._sources) > MAX_WAYS:
-            message = f"more than {MAX_WAYS:,} markdown files, so none was loaded; move the rest out"
-            self._search.problems = [Problem(layer.path, 1, message)]
-            self._sources = []
-
-    @_without_collection()
-    def finish(self, until: float | None = None) -> Scan:
-        """Raises StillReading if a large layer is not done by then."""
-        is_long = len(self._sources) > _MANY
-        if is_long:
-            deadline.long_reads[self] = self._layer.path
-        try:
-            for source in self._sources[len(self._loaded) :]:
-                if is_long:
-                    deadline.check(until)
-                stamp = self._search.watch.add(source.path)
-                self._loaded[source] = stamp, _current(source, stamp, self._earlier)
-        finally:
-            deadline.long_reads.pop(self, None)
-        return self._scan()
-
-    def _scan(self) -> Scan:
-        problems = self._search.problems
-        ways: dict[str, Way] = {}
-        for _, way in self._loaded.values():
-            if way is None:
-                continue
-            if way.id in ways:
-                message = f'the id "{way.id}" is taken by {ways[way.id].path}; rename or remove one of them'
-                problems.append(Problem(way.path, 1, message))
-            else:
-                ways[way.id] = way
-        return Scan(ways, tuple(problems), self._search.watch, self._loaded)
+@_without_collection()
+def scan(layer: Layer, earlier: Scan | None = None) -> Scan:
+    """It parses only the files that have changed since `earlier`."""
+    search = _LayerSearch(layer)
+    sources, problems = search.sources(), search.problems
+    if sum(source.name != CORE_ID for source in sources) > MAX_WAYS:
+        message = f"more than {MAX_WAYS:,} markdown files, so none was loaded; move the rest out"
+        return Scan({}, (Problem(layer.path, 1, message),), search.watch, {})
+    ways: dict[str, Way] = {}
+    loaded = {}
+    for source in sources:
+        stamp = search.watch.add(source.path)
+        way = _current(source, stamp, earlier)
+        loaded[source] = stamp, way
+        if way and ways.setdefault(way.id, way) is not way:
+            message = f'the id "{way.id}" is taken by {ways[way.id].path}; rename or remove one of them'
+            problems.append(Problem(way.path, 1, message))
+    return Scan(ways, tuple(problems), search.watch, loaded)
 
 
 def _current(source: Source, stamp: Stamp, earlier: Scan | None) -> Way | None:

@@ -10,11 +10,11 @@ from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.watch import Watch
 from ways.catalog import config as configuration
-from ways.catalog import deadline, guards
+from ways.catalog import guards
 from ways.catalog.config import Config
-from ways.catalog.discovery import Reading, Scan
+from ways.catalog.discovery import Scan, scan
 from ways.catalog.fields import Problem
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID, Check, Way
 
 KEPT_PROJECTS = 16
 KEPT_NESTED = 256  # catalogs of folders that have ways of their own
@@ -35,7 +35,7 @@ class Catalog:
 
     def ways(self) -> list[Way]:
         """Every winning way in order of id, without the checks and the core."""
-        return [way for key, way in self.winners.items() if key != CORE_ID and not way.is_check]
+        return [way for key, way in self.winners.items() if key != CORE_ID and not isinstance(way, Check)]
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,6 @@ class _Settings:
 class _RootSlot:
     lock: threading.Lock = field(default_factory=threading.Lock)
     scan: Scan | None = None
-    reading: Reading | None = None  # that ran out of time
 
 
 @dataclass
@@ -77,18 +76,15 @@ def _nested_slot(project: Project, checkout: Path) -> _ProjectSlot:
 
 
 @priority.urgent()
-def load(project: Project, until: float | None = None) -> Catalog:
-    """The catalog as the files are now: the same object for as long as none has changed.
-
-    Raises StillReading if a large folder is not read by `until`, on the monotonic clock.
-    """
+def load(project: Project) -> Catalog:
+    """The catalog as the files are now: the same object for as long as none has changed."""
     slot_for = _nested_slot if project.nested else _project_slot
     slot = slot_for(project, project.checkout)
-    with deadline.holding(slot.lock, until):
+    with slot.lock:
         if not slot.settings or slot.settings.watch.changed():
-            slot.settings = _settings(project, until)
+            slot.settings = _settings(project)
             slot.catalog = None
-        own = [_current(root, until) for root in slot.settings.roots]
+        own = [_current(root) for root in slot.settings.roots]
         scans = (*own, *slot.settings.packs.values())
         if not slot.catalog or slot.catalog.scans != scans:
             slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
@@ -97,10 +93,10 @@ def load(project: Project, until: float | None = None) -> Catalog:
 
 def config_of(project: Project) -> Config:
     """Without reading the project's own ways."""
-    return _settings(project, None).config
+    return _settings(project).config
 
 
-def _settings(project: Project, until: float | None) -> _Settings:
+def _settings(project: Project) -> _Settings:
     watch = Watch()
     watch.add(places.trust_list())
     watch.add(places.personal_config())
@@ -121,7 +117,7 @@ def _settings(project: Project, until: float | None) -> _Settings:
     packs = {}
     for pack in config.packs:
         if pack.is_synced:
-            packs[pack.layer] = _current(pack.layer, until)
+            packs[pack.layer] = _current(pack.layer)
         else:
             config = replace(config, problems=(*config.problems, pack.unsynced()))
     return _Settings(watch, config, own_config, tuple(roots), packs)
@@ -149,24 +145,15 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     )
 
 
-def _current(root: Layer, until: float | None) -> Scan:
+def _current(root: Layer) -> Scan:
     slot = _root_slot(root)
     known = slot.scan
     if known and not known.watch.changed():
         return known
-    with deadline.holding(slot.lock, until):
-        if slot.reading:
-            _finish(slot, slot.reading, until)
-        if slot.scan and slot.scan is not known and not slot.scan.watch.changed():
-            return slot.scan
-        return _finish(slot, Reading(root, slot.scan), until)
-
-
-def _finish(slot: _RootSlot, reading: Reading, until: float | None) -> Scan:
-    slot.reading = reading
-    slot.scan = reading.finish(until)
-    slot.reading = None
-    return slot.scan
+    with slot.lock:
+        if not slot.scan or slot.scan is known or slot.scan.watch.changed():
+            slot.scan = scan(root, slot.scan)
+        return slot.scan
 
 
 def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
@@ -181,7 +168,7 @@ def merge(project: Project, config: Config, scans: tuple[Scan, ...]) -> Catalog:
         if winner is not way and not winner.layer.is_copy_of(way.layer):
             shadowed.setdefault(way.id, []).append(way)
     winners = dict(sorted(winners.items()))
-    on = [way for way in winners.values() if not config.why_off(way.base_id)]
+    on = [way for way in winners.values() if not config.why_off(way.way_id)]
     live = {way.id: _with_triggers(way, winners) for way in on if not way.broken}
     if not config.hold:
         live |= {way.id: _never_holding(way) for way in live.values() if way.can_hold}
@@ -206,8 +193,8 @@ def _problems(config: Config, scans: tuple[Scan, ...], on: list[Way]) -> tuple[P
 
 def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:
     """A check with no trigger of its own follows its way's commands and files."""
-    owner = winners.get(way.base_id)
-    if not way.is_check or not owner or way.triggers.regexes or way.triggers.globs.rules:
+    owner = winners.get(way.way_id)
+    if not isinstance(way, Check) or not owner or way.triggers.regexes or way.triggers.globs.rules:
         return way
     regexes = {
         key: found for key, found in owner.triggers.regexes.items() if key in ("commands", "files", "content")

@@ -25,7 +25,7 @@ def as_known(way: Way, there: Catalog, own: Catalog) -> Way:
     """A way of the catalog `there`, under the id by which the session remembers it."""
     if there is own:
         return way
-    base = there.live.get(way.base_id, way)  # a check or a hold goes by its way's id
+    base = there.live.get(way.way_id, way)  # a check or a hold goes by its way's id
     namesake = own.live.get(base.id)
     if namesake and namesake.path == base.path:
         return way

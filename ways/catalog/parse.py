@@ -288,9 +288,13 @@ def _would_fire_too_widely(failed: set[str], values: dict[str, Any]) -> bool:
 
 
 def _incomplete(way: Way, failed: set[str]) -> list[Problem]:
-    if way.triggers.named == "context-threshold" and not way.triggers.threshold and "threshold" not in failed:
+    if (
+        way.triggers.named == Trigger.CONTEXT_THRESHOLD
+        and not way.triggers.threshold
+        and "threshold" not in failed
+    ):
         message = "trigger: context-threshold needs `threshold:`, the percentage of the window in use"
-    elif way.triggers.named == "file-exists" and not way.triggers.paths and "path" not in failed:
+    elif way.triggers.named == Trigger.FILE_EXISTS and not way.triggers.paths and "path" not in failed:
         message = "trigger: file-exists needs `path:`, a file or glob under the project"
     else:
         return []

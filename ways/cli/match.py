@@ -72,14 +72,15 @@ def _events(args: argparse.Namespace) -> list[dict[str, Any]]:
     prompt = (
         sys.stdin.buffer.read().decode(errors="replace") if args.prompt == ["-"] else " ".join(args.prompt)
     )
+    shell = {"tool": "Bash", "command": args.command or ""}
     events: list[tuple[str | None, dict[str, Any]]] = [
         (prompt, {"kind": "prompt", "prompt": prompt}),
-        (args.command, {"tool": "Bash", "command": args.command}),
-        (args.file, {"tool": "Edit", "files": [_file(args.file, True, args.content)]}),
-        (args.read, {"tool": "Read", "files": [_file(args.read, False)], "only_looks": True}),
-        (args.url, {"tool": "WebFetch", "url": args.url}),
-        (args.tool, {"tool": args.tool}),
-        (args.output, {"kind": "post", "tool": "Bash", "command": args.command, "output": args.output}),
+        (args.command, {"call": shell}),
+        (args.file, {"call": {"tool": "Edit"}, "files": [_file(args.file, True, args.content)]}),
+        (args.read, {"call": {"tool": "Read", "only_looks": True}, "files": [_file(args.read, False)]}),
+        (args.url, {"call": {"tool": "WebFetch", "url": args.url}}),
+        (args.tool, {"call": {"tool": args.tool}}),
+        (args.output, {"kind": "post", "call": {**shell, "output": args.output}}),
     ]
     return [{"kind": "pre", **event} for given, event in events if given]
 

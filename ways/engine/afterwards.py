@@ -2,6 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
+from ways.catalog.trigger import Trigger
 from ways.engine.plan import Plan, Situation
 from ways.matching import areas, index, literals
 from ways.matching.index import Index
@@ -24,7 +25,7 @@ def watched_words(plan: Plan) -> tuple[str, ...] | None:
     words: set[str] = set()
     for area in areas.of(situation.event, situation.catalog):
         ways = index.of(area.catalog)
-        own = _output_words(ways) if situation.event.command else frozenset()
+        own = _output_words(ways) if situation.event.call.command else frozenset()
         if own is None or _fires_on_any_result(ways, situation):
             return None
         words |= own
@@ -35,10 +36,12 @@ def _fires_on_any_result(ways: Index, situation: Situation) -> bool:
     event, ledger = situation.event, situation.ledger
     if not event.only_reads_files and any(claims.may_be_due(way, ledger) for way in ways.postchecked):
         return True
-    if any(match.way.triggers.tool_event != ("pre",) for match in ways.hits("tool_name", event.tool)):
+    if any(
+        match.way.triggers.tool_event != ("pre",) for match in ways.hits(Trigger.TOOL_NAME, event.call.tool)
+    ):
         return True
     for way in ways.on_state:
-        if way.triggers.named == "context-threshold" and claims.may_be_due(way, ledger):
+        if way.triggers.named == Trigger.CONTEXT_THRESHOLD and claims.may_be_due(way, ledger):
             used = situation.gauge.percent_used()
             if used is not None and used + _NEAR_THRESHOLD >= (way.triggers.threshold or 0):
                 return True

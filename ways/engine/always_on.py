@@ -2,6 +2,7 @@
 
 from ways.catalog import includes
 from ways.catalog.layers import Catalog
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Way
 from ways.engine import budget, including
 from ways.engine.queries import table
@@ -20,14 +21,14 @@ def late(catalog: Catalog, host: Host) -> list[Way]:
         way
         for way in catalog.live.values()
         if way.id == CORE_ID
-        or (way.triggers.named == "session-start" and gates.in_scope(way, catalog.config, ("agent",)))
+        or (way.triggers.named == Trigger.SESSION_START and gates.in_scope(way, catalog.config, ("agent",)))
     ]
     reader = includes.Reader(catalog.project.checkout, including.gate(catalog.project))
     waiting = [filled.way for filled in reader.fill(waiting).values()]
     waiting.sort(key=lambda way: (way.id != CORE_ID, way.id))
     outputs = {CORE_ID: Output(table.of(catalog))}
     for _ in range(_ANSWERS):
-        pieces = budget.pack([Claim(Match(way, "session-start")) for way in waiting], outputs, host)
+        pieces = budget.pack([Claim(Match(way, Trigger.SESSION_START)) for way in waiting], outputs, host)
         sent = {piece.claim.way for piece in pieces}
         waiting = [way for way in waiting if way not in sent]
     return waiting

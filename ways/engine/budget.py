@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from ways.base import screen
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID, Check, Way
 from ways.hosts.answer import clip
 from ways.hosts.host import Host
 from ways.scripts.outputs import CUT_NOTE, Output
@@ -40,9 +40,9 @@ def pack(
     passed_over = set()
     for claim in claims:
         way = claim.way
-        if way.is_check and way.base_id in passed_over:
+        if isinstance(way, Check) and way.way_id in passed_over:
             continue
-        body = way.text(claim.anchored) if way.is_check else way.body
+        body = way.text(claim.anchored) if isinstance(way, Check) else way.body
         text = render(way, body, outputs.get(way.id, Output()).text, host, whole)
         piece = Piece(claim, text)
         if host.size(text) > room or (claim.is_budgeted and piece.spent > allowed):

@@ -7,6 +7,7 @@ from ways.base import files
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID
 from ways.engine.queries import table
 from ways.scripts.outputs import Output
@@ -19,7 +20,7 @@ def known_outputs(claims: list[Claim], project: Project) -> dict[str, Output]:
     """By way id. `ways show core` still runs the macro, because `--env` reports on that run."""
     for claim in claims:
         way = claim.way
-        is_sent_core = way.id == CORE_ID and claim.match.trigger != "show"
+        is_sent_core = way.id == CORE_ID and claim.match.trigger != Trigger.SHOW
         if (
             is_sent_core
             and way.scripts.macro

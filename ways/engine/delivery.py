@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ways.catalog.way import CORE_ID
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import CORE_ID, Check
 from ways.engine import allowance, budget, core_table, planning, step_calls
 from ways.engine.budget import Piece
 from ways.engine.plan import Plan, Situation
@@ -41,7 +42,7 @@ def carry_out(plan: Plan, request: Request) -> Reply:
     reply = _deliver(checked(plan, request.run), request)
     if plan.task and not reply.refusal:
         task = plan.task.situation
-        with request.store.edit(task.event.session, task.event.agent) as record:
+        with request.store.edit(task.event.agent.session, task.event.agent.id) as record:
             record.scope, record.window, record.ledger = task.record.scope, task.record.window, task.ledger
         for_task = _deliver(plan.task, request)
         reply = replace(
@@ -51,6 +52,15 @@ def carry_out(plan: Plan, request: Request) -> Reply:
             arrived=reply.arrived + for_task.arrived,
         )
     return reply
+
+
+def leave_waiting(plan: Plan, request: Request) -> None:
+    """For an event whose answer cannot reach the model. Its ways go with the agent's next one."""
+    agent = plan.situation.event.agent
+    with request.store.edit(agent.session, agent.id) as record:
+        for due in plan.claims:
+            record.ledger.enter(due.way.id, due.entry(State.WAITING))
+        _defer(plan, record.ledger)
 
 
 def checked(plan: Plan, run: Runner) -> Plan:
@@ -63,7 +73,7 @@ def checked(plan: Plan, run: Runner) -> Plan:
         return plan
     said = prechecks.run_all(plan.prechecks, situation.occasion, situation.catalog.config, run)
     # A finding's way comes too if that is unread, with a macro about the same command.
-    explaining = [replace(match, trigger="precheck") for match in said.matches]
+    explaining = [replace(match, trigger=Trigger.PRECHECK) for match in said.matches]
     return replace(
         plan,
         matches=plan.matches + explaining,
@@ -77,16 +87,16 @@ def _deliver(plan: Plan, request: Request) -> Reply:
     event, draft = plan.situation.event, Draft([], {}, [])
     if not _changes_ledger(plan):
         return reply_for(plan, draft)
-    with request.store.edit(event.session, event.agent) as record:
+    with request.store.edit(event.agent.session, event.agent.id) as record:
         if event.kind == "prompt" and event.prompt_id != record.turn:  # a later prompt has overtaken this one
             return Reply()
         plan = claim(plan, record.ledger, request.token)
     if plan.claims or plan.told:
         request.if_lost.append(partial(_take_back, request, event))
         draft = write(plan, request.run)
-        with request.store.edit(event.session, event.agent) as record:
+        with request.store.edit(event.agent.session, event.agent.id) as record:
             draft = settle(plan, draft, record.ledger, request.token)
-        log.add(request.store, event, event.agent, request.token, _log_rows(plan, draft))
+        log.add(request.store, event, event.agent.id, request.token, _log_rows(plan, draft))
     return reply_for(plan, draft)
 
 
@@ -128,15 +138,15 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
 
     if plan.holding or plan.waits_for:
         times = plan.times_held + 1 if plan.holding else 0
-        ledger.hold(holds.call_digest(event), event.call, plan.holding or plan.waits_for, times, hook)
+        ledger.hold(holds.call_digest(event), event.call.id, plan.holding or plan.waits_for, times, hook)
         return plan
     if plan.times_held:
         ledger.let_through(holds.call_digest(event))
-    defer(plan, ledger)
+    _defer(plan, ledger)
     return plan
 
 
-def defer(plan: Plan, ledger: Ledger) -> None:
+def _defer(plan: Plan, ledger: Ledger) -> None:
     """For an event whose call goes ahead."""
     ledger.drop(plan.excused)
     for due in map(Claim, plan.deferred):
@@ -187,9 +197,9 @@ def settle(plan: Plan, draft: Draft, ledger: Ledger, hook: str) -> Draft:
 
 
 def _take_back(request: Request, event: Event) -> None:
-    with request.store.edit(event.session, event.agent) as record:
+    with request.store.edit(event.agent.session, event.agent.id) as record:
         record.ledger.take_back(request.token)
-    log.retract(request.store, event.session, request.token)
+    log.retract(request.store, event.agent.session, request.token)
 
 
 def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
@@ -210,7 +220,7 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
         if piece.text:
             rows.append(of_way("held" if piece.claim.holds else "shown", piece.claim, piece.text))
     for due in draft.waiting[:_LOGGED_WAITING]:
-        if due.match in plan.matches and not due.way.is_check:
+        if due.match in plan.matches and not isinstance(due.way, Check):
             rows.append(of_way("waiting", due, ""))
     return rows
 
@@ -237,7 +247,7 @@ def _overruled(plan: Plan) -> list[str]:
     ways = [due.way for due in plan.claims if due.holds]
     ways += [finding.way for finding in plan.told if finding.holds and finding.way]
     return [
-        f"{way.base_id} still holds: only a project that you trust can switch a hold off"
+        f"{way.way_id} still holds: only a project that you trust can switch a hold off"
         for way in ways
         if way.id in plan.situation.catalog.overruled
     ]
@@ -246,5 +256,5 @@ def _overruled(plan: Plan) -> list[str]:
 def _arrived(plan: Plan, draft: Draft) -> tuple[str, ...]:
     if not plan.situation.catalog.config.announce:
         return ()
-    ways = [piece.claim.way.base_id for piece in draft.pieces if piece.text and piece.claim.way.id != CORE_ID]
+    ways = [piece.claim.way.way_id for piece in draft.pieces if piece.text and piece.claim.way.id != CORE_ID]
     return tuple(dict.fromkeys([finding.name for finding in plan.told] + ways))

@@ -9,7 +9,7 @@ from ways.catalog import includes
 from ways.catalog.confinement import Gate
 from ways.catalog.fields import Problem
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Included, Way
+from ways.catalog.way import Check, Included, Way, speaks_unasked
 from ways.hosts.event import Event
 from ways.hosts.host import HasLoaded
 from ways.matching.match import Match, Miss
@@ -52,7 +52,7 @@ class Including:
     def _reader(self) -> includes.Reader:
         event = self._event
         pid = event.environment.get("CLAUDE_PID", "")
-        start = event.started_in or event.project.nearest
+        start = event.agent.started_in or event.project.nearest
         return includes.Reader(
             event.project.checkout, gate(event.project, event.host.SANDBOX_WRITES_WAYS, start, pid)
         )
@@ -101,12 +101,12 @@ class Including:
 
     def _is_needed(self, way: Way) -> bool:
         """Only its whole text can say whether a way that was shown has changed."""
-        return bool(self._ledger.given(way.id)) or not (way.delivery.at or way.only_with_findings)
+        return bool(self._ledger.given(way.id)) or not (way.delivery.at or not speaks_unasked(way))
 
     def trimmed(self, match: Match) -> Match:
         """A check is a reminder, so it repeats what the agent has."""
         way = match.way
-        if not way.included or way.is_check or not claims.may_be_due(way, self._ledger):
+        if not way.included or isinstance(way, Check) or not claims.may_be_due(way, self._ledger):
             return match
         known = self.loaded(match)
         if not known:

@@ -6,9 +6,9 @@ from functools import partial
 from ways import client
 from ways.base import errors, trust
 from ways.base.errors import WaysError
-from ways.catalog.deadline import StillReading
+from ways.catalog import layers
 from ways.catalog.layers import Catalog
-from ways.engine import afterwards, delivery, planning, step_calls, unread
+from ways.engine import afterwards, delivery, planning, step_calls
 from ways.engine.plan import Situation
 from ways.engine.request import Request
 from ways.hosts import registry
@@ -39,37 +39,26 @@ def hook(request: Request) -> bytes:
 
 
 def _reply(request: Request, event: Event) -> Reply:
-    try:
-        catalog = unread.load(request, event)
-    except StillReading as reading:
-        return _without_catalog(request, event, reading)
-    unread.catch_up(request, event, catalog)
+    catalog = layers.load(event.project)
     attempt = lifecycle.Attempt(request.token, request.retry_of or event.retry_of)
     record = lifecycle.begin(request.store, event, index.of(catalog).has_checks, attempt)
     if event.kind == "start":
         _open_session(request, event)
         if request.store.resident:
             request.if_sent.append(index.of(catalog).warm_up)
-    if not event.carries_text:
-        unread.owe(request, event, catalog)
-        return Reply()
     plan = planning.make(Situation(event, catalog, record))
+    if not event.carries_text:
+        delivery.leave_waiting(plan, request)
+        return Reply()
     reply = delivery.carry_out(plan, request)
     if event.is_relayed and event.kind == "pre" and not reply.context:
         reply = replace(reply, watched_words=afterwards.watched_words(plan))
     return _with_notices(reply, request, event, catalog)
 
 
-def _without_catalog(request: Request, event: Event, reading: StillReading) -> Reply:
-    lifecycle.begin(request.store, event, counts_epochs=True)
-    if event.kind == "start":
-        _open_session(request, event)
-    return unread.put_off(request, event, reading.folder)
-
-
 def _open_session(request: Request, event: Event) -> None:
     """The housekeeping waits until the answer is out."""
-    log.add(request.store, event, event.agent, "", [log.LogRow("start", trigger=event.source)])
+    log.add(request.store, event, event.agent.id, "", [log.LogRow("start", trigger=event.context.source)])
     request.if_sent.append(partial(lifecycle.prune, request.store))
     request.if_sent.append(trust.adopt_older_pins)
     request.if_sent.append(partial(step_calls.refresh_stubs, event.project))
@@ -82,5 +71,5 @@ def _with_notices(reply: Reply, request: Request, event: Event, catalog: Catalog
     found += [*event.notices, *reply.notices]
     if problem := request.store.take_problem():
         found.append(problem)
-    new = notices.untold(request.store, event.session, found)
+    new = notices.untold(request.store, event.agent.session, found)
     return replace(reply, notices=new + reply.always_told)

@@ -38,7 +38,7 @@ class Situation:
 
     @cached_property
     def gauge(self) -> Gauge:
-        return Gauge(self.record, self.event.stated_window)
+        return Gauge(self.record, self.event.context.stated_window)
 
     @cached_property
     def including(self) -> Including:
@@ -78,7 +78,7 @@ class Plan:
     def holding(self) -> list[str]:
         """The names of the findings and ways that hold the call."""
         names = [finding.name for finding in self.told if finding.holds]
-        return names + [claim.way.base_id for claim in self.claims if claim.holds]
+        return names + [claim.way.way_id for claim in self.claims if claim.holds]
 
     def left_out(self) -> list[Miss]:
         due = {claim.way.id for claim in self.claims}

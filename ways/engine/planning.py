@@ -6,10 +6,10 @@ from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
-from ways.catalog.way import Guard, Way
+from ways.catalog.way import Guard, Way, speaks_unasked
 from ways.engine import allowance, including, step_calls
 from ways.engine.plan import Plan, Situation
-from ways.hosts.event import Event, Task
+from ways.hosts.event import Agent, Event, Task
 from ways.matching import areas, gates, index, triggers, unless
 from ways.matching.match import Found, Match, Miss
 from ways.session import agents, claims, findings, holds, receipts
@@ -35,7 +35,7 @@ def make(situation: Situation) -> Plan:
     later = [match for match in found.matches if match.way.delivery.at]
     now = [match for match in found.matches if not match.way.delivery.at]
     found.matches = [situation.including.trimmed(match) for match in now]
-    spoken = [match for match in found.matches if not match.way.only_with_findings]
+    spoken = [match for match in found.matches if speaks_unasked(match.way)]
     plan = Plan(
         situation,
         including.with_text(spoken, found.misses),
@@ -53,8 +53,8 @@ def make(situation: Situation) -> Plan:
         postchecks=_postchecks(situation, found.notices),
     )
     plan = decide(allowance.within(plan), ledger)
-    if event.kind == "pre" and event.task and _guides_tasks(situation):
-        plan = replace(plan, task=for_task(situation, event.task))
+    if event.kind == "pre" and event.call.task and _guides_tasks(situation):
+        plan = replace(plan, task=for_task(situation, event.call.task))
     return plan
 
 
@@ -67,7 +67,7 @@ def _excused(situation: Situation) -> set[str]:
 def _of_unread_command(situation: Situation, notices: list[str]) -> list[Finding]:
     """What lies past a limit of the shell reader could be any command that a way would hold."""
     event = situation.event
-    if event.kind != "pre" or not event.command or not event.action.cut_short:
+    if event.kind != "pre" or not event.call.command or not event.action.cut_short:
         return []
     notices.append(event.action.cut_short)
     if not any(way.can_hold for way in situation.catalog.live.values()):
@@ -112,12 +112,14 @@ def _with_includes(due: list[claims.Claim], situation: Situation, notices: list[
 def for_way(situation: Situation, way: Way) -> Plan:
     """The plan that shows one way, whether or not the event would bring it."""
     event = situation.event
-    hits = [match for match in _find(situation).matches if match.way.id == way.id] if event.command else []
-    if event.command and not hits:
+    hits = (
+        [match for match in _find(situation).matches if match.way.id == way.id] if event.call.command else []
+    )
+    if event.call.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []
     [way] = situation.including.filled([way], notices)
-    match = hits[0] if hits else Match(way, "show")
+    match = hits[0] if hits else Match(way, Trigger.SHOW)
     claim = claims.Claim(match, anchored=True)
     return Plan(situation, [match], notices=notices, claims=[claim], prechecks=_prechecks(hits, event))
 
@@ -125,10 +127,9 @@ def for_way(situation: Situation, way: Way) -> Plan:
 def for_task(launcher: Situation, task: Task) -> Plan:
     """The ways for a new agent go into its task: no later event can tell parallel agents apart."""
     parent = launcher.event
-    key = agents.task_key(parent.call, task.teammate)
-    event = Event(
-        "agent-start", parent.host, parent.project, parent.cwd, parent.session, key, prompt=task.text
-    )
+    key = agents.task_key(parent.call.id, task.teammate)
+    agent = Agent(parent.agent.session, key)
+    event = Event("agent-start", parent.host, parent.project, parent.cwd, agent, prompt=task.text)
     record = Record(scope=task.scope, window=launcher.gauge.window)
     if task.is_fork:
         record.ledger.inherit(launcher.ledger, look_again=False)
@@ -138,7 +139,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
     matches = [
         match
         for match in found.matches
-        if not match.way.only_with_findings and not _comes_at_start(match.way, launcher.catalog.config)
+        if speaks_unasked(match.way) and not _comes_at_start(match.way, launcher.catalog.config)
     ]
     matches = including.with_text(matches, found.misses)
     return decide(allowance.within(Plan(situation, matches, found.misses, found.notices)), record.ledger)
@@ -157,7 +158,7 @@ def _guides_tasks(situation: Situation) -> bool:
 def _why_unserved(config: Config, event: Event) -> str:
     if not config.enabled:
         return "enabled: false in config"
-    if event.agent and not config.subagents:
+    if event.agent.id and not config.subagents:
         return "subagents: false in config"
     return ""
 
@@ -166,7 +167,7 @@ def _find(situation: Situation) -> Found:
     event, catalog, scopes = situation.event, situation.catalog, situation.scopes
     found = triggers.find(event, catalog, scopes, situation.gauge.percent_used, situation.patient)
     if situation.record.has_moved:  # the new project's session starts here
-        arrival = Event("start", event.host, event.project, event.cwd, agent=event.agent)
+        arrival = Event("start", event.host, event.project, event.cwd, Agent(id=event.agent.id))
         found.matches += triggers.find(arrival, catalog, scopes).matches
     if reason := _why_unserved(catalog.config, event):
         # Only the user's own config can switch off the guarded holds.
@@ -196,7 +197,7 @@ def _prechecks(matches: list[Match], event: Event) -> list[Match]:
 
 def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
     event, catalog = situation.event, situation.catalog
-    acted = event.command or event.task or any(file.writes for file in event.files)
+    acted = event.call.command or event.call.task or any(file.writes for file in event.files)
     if event.kind not in ("post", "failure") or not acted or _why_unserved(catalog.config, event):
         return []
     ways: dict[str, Way] = {}

@@ -112,9 +112,15 @@ class _Player:
         if event.kind == "agent-start":
             self._hand_over_task(moment)
         catalog = layers.load(event.project)
-        if event.fresh:  # done here, because the hook's own reset also clears folders on disk
-            self._memory.read(event.session, event.agent).ledger.empty(keep_counts=event.compacted)
-        record = lifecycle.begin(self._memory, replace(event, fresh=False), index.of(catalog).has_checks)
+        if event.context.fresh:  # done here, because the hook's own reset also clears folders on disk
+            self._memory.read(event.agent.session, event.agent.id).ledger.empty(
+                keep_counts=event.context.compacted
+            )
+        record = lifecycle.begin(
+            self._memory,
+            replace(event, context=replace(event.context, fresh=False)),
+            index.of(catalog).has_checks,
+        )
         situation = Situation(event, catalog, record, patient=True)
         situation.gauge.set_to(moment.usage)
         plan, draft = rehearsal.rehearse(situation)
@@ -124,12 +130,12 @@ class _Player:
             self._note(moment, replace(plan, prechecks=[]), draft)
         if plan.task:
             self._note(moment, *rehearsal.enter(plan.task))
-            self._memory.records[agents.task_key(event.call)] = plan.task.situation.record
+            self._memory.records[agents.task_key(event.call.id)] = plan.task.situation.record
 
     def _hand_over_task(self, moment: Moment) -> None:
         """What an agent was given in its task counts as shown to it."""
         if record := self._memory.records.pop(agents.task_key(moment.launched_by), None):
-            self._memory.records[moment.event.agent] = record
+            self._memory.records[moment.event.agent.id] = record
 
     def _count(self, moment: Moment) -> None:
         result, event = self.result, moment.event
@@ -138,7 +144,7 @@ class _Player:
         result.prompts += event.kind == "prompt"
         result.calls += event.kind == "pre"
         result.subagents += event.kind == "agent-start"
-        result.compactions += event.compacted
+        result.compactions += event.context.compacted
 
     def _note(self, moment: Moment, plan: Plan, draft: Draft) -> None:
         result, event = self.result, plan.situation.event
@@ -157,24 +163,24 @@ class _Player:
         if not ways and not chars and not plan.prechecks:
             return
         result.chars += chars
-        if not event.agent:
+        if not event.agent.id:
             result.main_chars += chars
         step = Happening(
             time=moment.time,
             turn=self._turn,
-            agent=event.agent,
+            agent=event.agent.id,
             event=event.kind,
             subject=" ".join(_subject(event)[:_SUBJECT_LENGTH].split()),
             tokens=plan.situation.gauge.used,
             chars=chars,
             ways=ways,
             held=held,
-            prechecks=[match.way.base_id for match in plan.prechecks],
+            prechecks=[match.way.way_id for match in plan.prechecks],
         )
         result.timeline.append(step)
 
 
 def _subject(event: Event) -> str:
-    if event.files and event.tool:
-        return f"{event.tool} {event.files[0].path.removeprefix(f'{event.project.root}/')}"
-    return event.prompt or event.command or event.url or event.tool or event.source
+    if event.files and event.call.tool:
+        return f"{event.call.tool} {event.files[0].path.removeprefix(f'{event.project.root}/')}"
+    return event.prompt or event.call.command or event.call.url or event.call.tool or event.context.source

@@ -28,29 +28,25 @@ class StepCall(NamedTuple):
     argv: list[str]  # prints JSON, with `context`, `notice`, `block` and `ran`
 
 
-def may_be_in(event: Event) -> bool:
-    return event.kind == "prompt" and event.prompt.startswith((".", "/"))
-
-
 def in_prompt(event: Event) -> StepCall | None:
-    if not may_be_in(event):
+    if event.kind != "prompt" or not event.prompt.startswith((".", "/")):
         return None
     from ways.steps import api
 
-    launch = api.for_prompt(event.prompt, event.project, event.session, event.agent_type)
+    launch = api.for_prompt(event.prompt, event.project, event.agent.session, event.agent.type)
     return StepCall(*launch) if launch else None
 
 
 def refusal(occasion: Occasion) -> str:
     """Why a subagent's command may not run the macro that it names; empty if it may."""
     event = occasion.event
-    if not event.agent or event.kind != "pre" or "macro" not in event.command:
+    if not event.agent.id or event.kind != "pre" or "macro" not in event.call.command:
         return ""
     from ways.steps import api
 
     scope: Scope = "teammate" if occasion.scope == "teammate" else "subagent"
     return api.refusal_in_shell(
-        event.command, event.project, api.Caller(event.session, event.agent_type, scope)
+        event.call.command, event.project, api.Caller(event.agent.session, event.agent.type, scope)
     )
 
 
@@ -73,7 +69,7 @@ def run(call: StepCall, occasion: Occasion, request: Request) -> Reply:
 
 def keep_result(event: Event, store: Store, text: str) -> None:
     """The prompt that ran the macro never reaches the model, so its result goes with the next one."""
-    with store.edit(event.session, event.agent) as record:
+    with store.edit(event.agent.session, event.agent.id) as record:
         record.ledger.keep_result(text)
 
 

@@ -30,45 +30,66 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Event:
-    kind: Kind
-    host: "Host"
-    project: Project
-    cwd: Path
+class Agent:
+    """Whom an event is for."""
 
-    # Whom it is for.
     session: str = "none"  # safe as a file name
-    agent: str = ""  # empty for the main agent
-    agent_type: str = ""
-    is_fork: bool = False  # this agent began with a copy of another's context
+    id: str = ""  # empty for the main agent
+    type: str = ""
+    is_fork: bool = False  # it began with a copy of another's context
     copies_rows: bool = False  # and its transcript repeats that copy
-    transcript: Path | None = None  # this agent's own
+    transcript: Path | None = None  # its own
     started_in: Path | None = None  # which may be below the project's root
 
-    # Its context.
+
+@dataclass(frozen=True)
+class Context:
+    """What an event says of that agent's context."""
+
     source: str = ""  # why a session starts, for the log
-    fresh: bool = False  # the context has just been emptied
+    fresh: bool = False  # it has just been emptied
     compacted: bool = False  # and that by a compaction
     model: str = ""
     model_window: int = 0  # the model's maximum in tokens; 0 if this event does not say
     stated_window: int = 0  # what the user says that the window is
 
+
+@dataclass(frozen=True)
+class Call:
+    """A tool call. Every field is empty for an event that has none."""
+
+    tool: str = ""
+    aliases: tuple[str, ...] = ()  # the names of Claude Code's tools that do the same
+    id: str = ""
+    only_looks: bool = False  # the tool cannot change anything
+    command: str = ""
+    dialect: "Dialect" = "bash"
+    url: str = ""
+    plan: str = ""  # one that the agent is writing
+    task: Task | None = None
+    arguments: dict[str, Any] = field(default_factory=dict)  # of a tool that we know nothing else about
+    output: str = ""
+
+    @property
+    def tool_names(self) -> tuple[str, ...]:
+        return self.tool, *self.aliases
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: Kind
+    host: "Host"
+    project: Project
+    cwd: Path
+    agent: Agent = field(default_factory=Agent)
+    context: Context = field(default_factory=Context)
+
     # What is said or done.
     prompt_id: str = ""  # names the turn
     prompt: str = ""
     previous_reply: str | None = None  # what the agent last said; None if only the transcript knows
-    plan: str = ""  # one that the agent is writing
-    tool: str = ""
-    tool_aliases: tuple[str, ...] = ()  # the names of Claude Code's tools that do the same
-    call: str = ""  # the tool call's id
-    only_looks: bool = False  # the tool cannot change anything
-    command: str = ""
-    dialect: "Dialect" = "bash"
-    files: tuple[FileUse, ...] = ()
-    url: str = ""
-    output: str = ""
-    task: Task | None = None
-    arguments: dict[str, Any] = field(default_factory=dict)  # of a tool that we know nothing else about
+    call: Call = field(default_factory=Call)
+    files: tuple[FileUse, ...] = ()  # that the call uses, or that the prompt attaches
 
     # How it came.
     carries_text: bool = True  # the answer to it can reach the model
@@ -84,7 +105,7 @@ class Event:
     def action(self) -> "Action":
         from ways.base.shell import action_of  # the shell parser is slow to import
 
-        return action_of(self.command, str(self.cwd), self.host.preamble(self), self.dialect)
+        return action_of(self.call.command, str(self.cwd), self.host.preamble(self), self.call.dialect)
 
     def as_sent(self, file: FileUse | None = None) -> str:
         """For the standard input of a script that looks at the call, or at one of its files."""
@@ -95,10 +116,6 @@ class Event:
     def _payload_text(self) -> str:
         """It may be megabytes, and every script of the call shares it."""
         return _compact(self.payload)
-
-    @property
-    def tool_names(self) -> tuple[str, ...]:
-        return self.tool, *self.tool_aliases
 
     @property
     def only_reads_files(self) -> bool:

@@ -42,8 +42,8 @@ def of(event: Event, own: Catalog) -> list[Area]:
 def _places(event: Event) -> Iterator[tuple[str | None, bool]]:
     """Each folder in which something is done, and whether that is what the event is about."""
     for file in event.files:
-        yield os.path.dirname(file.path), bool(event.tool)
-    if not event.command:
+        yield os.path.dirname(file.path), bool(event.call.tool)
+    if not event.call.command:
         return
     for command in event.action.commands:
         yield command.folder, bool(command.words) and command.words[0] not in _MOVES

@@ -17,7 +17,7 @@ Folders = Container[str | None] | None
 def on_action(index: Index, event: Event, folders: Folders = None) -> list[Match]:
     """With `folders`, only the commands that run in one of them and the files that lie in one."""
     found = paths.find(index, event.project, _within(event.files, folders))
-    if not event.command:
+    if not event.call.command:
         return found
     if index.uses("commands"):
         found += _on_commands(index, event, folders)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ways.base import shell
 from ways.base.shell import Command, Line, Word
 from ways.catalog.regex import Regex, Text, utf8
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.matching.index import Index
 from ways.matching.match import Match, hit
@@ -38,7 +39,7 @@ def find(index: Index, action: shell.Action) -> list[Match]:
     matches = []
     for (way, regex), (fragment, where) in hits.items():
         commands = tuple(action.commands[place] for place in sorted(where))
-        matches.append(replace(hit(way, "commands", regex.source, fragment), commands=commands))
+        matches.append(replace(hit(way, Trigger.COMMANDS, regex.source, fragment), commands=commands))
     return matches
 
 

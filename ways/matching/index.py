@@ -13,7 +13,7 @@ from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
 from ways.catalog.regex import Regex, Text, options, utf8
 from ways.catalog.trigger import Trigger
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.way import CORE_ID, Check, Way
 from ways.matching.match import Match, hit
 
 if TYPE_CHECKING:
@@ -49,10 +49,12 @@ class Index:
         self.ways = [way for way in live.values() if way.id != CORE_ID]
         self.by_id = live
         self.folders = sorted({way.layer.under for way in self.ways})  # that their paths start from
-        self.on_state = [way for way in self.ways if way.triggers.named and way.triggers.named != "failure"]
-        self.on_failure = [way for way in self.ways if way.triggers.named == "failure"]
+        self.on_state = [
+            way for way in self.ways if way.triggers.named and way.triggers.named != Trigger.FAILURE
+        ]
+        self.on_failure = [way for way in self.ways if way.triggers.named == Trigger.FAILURE]
         self.postchecked = [way for way in self.ways if way.scripts.postcheck]
-        self.has_checks = any(way.is_check for way in self.ways)
+        self.has_checks = any(isinstance(way, Check) for way in self.ways)
         self.has_strict_patterns = any(way.triggers.pattern_strict for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
         self.conditional = [way for way in self.by_meaning if way.gates.when]

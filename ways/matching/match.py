@@ -33,7 +33,7 @@ class Match:
     @property
     def is_glance(self) -> bool:
         """A read that only `globs` matched. It brings the guidance for a later edit, and risks nothing."""
-        return self.only_reads and self.trigger == "globs"
+        return self.only_reads and self.trigger == Trigger.GLOBS
 
     def parts(self) -> list[tuple["SimpleCommand | None", FileUse | None]]:
         """Each command and file that hit; at least one pair."""

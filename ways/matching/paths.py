@@ -35,12 +35,14 @@ def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
     placed = {match.way for match in found}
     written = [
         match
-        for match in index.hits("content", file.content)
+        for match in index.hits(Trigger.CONTENT, file.content)
         if match.way in placed
         or not (match.way.triggers.globs.rules or "files" in match.way.triggers.regexes)
     ]
     return written + [
-        match for match in found if match.trigger == "reads" or "content" not in match.way.triggers.regexes
+        match
+        for match in found
+        if match.trigger == Trigger.READS or "content" not in match.way.triggers.regexes
     ]
 
 
@@ -60,4 +62,6 @@ def _glob_hits(index: Index, names: FileNames) -> list[Match]:
 
 def _glob_hit(way: Way, glob: str) -> Match:
     """Only a glob's literal text makes it specific, so `*.rs` ranks above `**/*`."""
-    return replace(hit(way, "globs", glob, glob.replace("*", "").replace("/", "")), fragment=glob[:FRAGMENT])
+    return replace(
+        hit(way, Trigger.GLOBS, glob, glob.replace("*", "").replace("/", "")), fragment=glob[:FRAGMENT]
+    )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ways.base.errors import log_unexpected
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching import request
@@ -24,8 +25,8 @@ def asked(event: Event) -> str:
     if event.kind != "prompt" or not request.is_assent(event.prompt):
         return event.prompt
     reply = event.previous_reply
-    if reply is None and event.transcript:
-        reply = event.host.last_reply(event.transcript)
+    if reply is None and event.agent.transcript:
+        reply = event.host.last_reply(event.agent.transcript)
     return request.accepted(event.prompt, reply or "") or event.prompt
 
 
@@ -52,7 +53,7 @@ def find(
     for way_id, score in (judged.scores | judged.fired).items():
         way = index.by_id[way_id]
         if way_id in judged.fired:
-            found.matches.append(Match(way, "meaning", "", score))
+            found.matches.append(Match(way, Trigger.MEANING, "", score))
         elif way_id not in hit_ids:
             found.misses.append(_near_miss(way, score, judged.bar))
     if judged.failure:
@@ -66,7 +67,7 @@ def _add_failure(found: Found, index: Index, failure: "Score", disowned: frozens
         if way.id in disowned:
             continue
         if failure.probability >= failure.bar:
-            found.matches.append(Match(way, "failure", "something is broken", failure.probability))
+            found.matches.append(Match(way, Trigger.FAILURE, "something is broken", failure.probability))
             found.misses = [miss for miss in found.misses if miss.way is not way]
         elif way.id not in missed and not way.by_meaning and failure.probability >= failure.bar / 2:
             detail = f"as a report of failure; the bar is {failure.bar:.2f}"
@@ -81,10 +82,10 @@ def _near_miss(way: Way, score: float, bar: float) -> Miss:
 
 def pattern_hits(index: Index, text: str) -> list[Match]:
     prose = without_code_and_urls(text)
-    hits = index.hits("pattern", prose)
+    hits = index.hits(Trigger.PATTERN, prose)
     if prose != text and index.has_strict_patterns:
         hits = [match for match in hits if not match.way.triggers.pattern_strict]
-        hits += [match for match in index.hits("pattern", text) if match.way.triggers.pattern_strict]
+        hits += [match for match in index.hits(Trigger.PATTERN, text) if match.way.triggers.pattern_strict]
     return hits
 
 

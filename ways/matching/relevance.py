@@ -55,7 +55,9 @@ def of(matches: list[Match], event: Event, config: Config) -> dict[Way, float]:
 def _subject(matches: list[Match], event: Event) -> str:
     file = next((file for match in matches for file in match.files), None)
     if not file:
-        return (event.prompt or event.plan or event.command or event.url or event.output)[:_READ]
+        return (event.prompt or event.call.plan or event.call.command or event.call.url or event.call.output)[
+            :_READ
+        ]
     path = PurePath(file.path)
     name = path.relative_to(event.project.root) if path.is_relative_to(event.project.root) else path.name
     text = file.content or _start_of(file.path)

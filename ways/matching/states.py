@@ -9,6 +9,7 @@ from ways.base import places, tree
 from ways.base.project import Project
 from ways.catalog import conditions
 from ways.catalog.regex import Globs
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching.match import Match
@@ -27,14 +28,14 @@ def find(
     between_turns = any_time or starting or event.kind == "prompt"
     found = []
     for way in ways:
-        if way.triggers.named == "session-start" and starting:
+        if way.triggers.named == Trigger.SESSION_START and starting:
             found.append(Match(way, way.triggers.named))
-        elif way.triggers.named == "file-exists" and between_turns:
+        elif way.triggers.named == Trigger.FILE_EXISTS and between_turns:
             root = event.project.checked_out(way.layer.under)
             if path := first_existing(way, way.triggers.paths, root, notices):
                 found.append(Match(way, way.triggers.named, path, rule=path))
         elif (
-            way.triggers.named == "context-threshold"
+            way.triggers.named == Trigger.CONTEXT_THRESHOLD
             and way.triggers.threshold
             and (used := percent_used() or 0) >= way.triggers.threshold
         ):
@@ -47,7 +48,7 @@ def on_entering(ways: list[Way], session: Project, event: Event, notices: list[s
     started_in = {"", *map(session.under, session.nested)}
     newly_met = [way for way in ways if way.layer.under not in started_in]
     found = find(newly_met, replace(event, kind="start"), lambda: None, notices) if newly_met else []
-    return [Match(match.way, "folder", match.way.layer.under, rule=match.trigger) for match in found]
+    return [Match(match.way, Trigger.FOLDER, match.way.layer.under, rule=match.trigger) for match in found]
 
 
 def first_existing(way: Way, patterns: tuple[str, ...], root: Path, notices: list[str]) -> str | None:

@@ -8,8 +8,9 @@ from functools import partial
 from ways.base import priority
 from ways.catalog import nested
 from ways.catalog.layers import Catalog
-from ways.catalog.way import CORE_ID
-from ways.hosts.event import Event
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import CORE_ID, Check
+from ways.hosts.event import Call, Event
 from ways.matching import areas, calls, gates, prompts, states, tools, unless
 from ways.matching import index as indexes
 from ways.matching.areas import Area
@@ -69,11 +70,11 @@ def _in_area(
     notices: list[str] = []
     if area.is_central and event.prompt:
         found = _in_prompt(event, catalog, catalog.config.sensitivity, scopes, notices, patient)
-    if area.is_central and event.plan:
+    if area.is_central and event.call.plan:
         found = _in_plan(event, catalog, scopes, patient)
     if event.kind in ("pre", "prompt"):
         found.matches += calls.on_action(index, event, area.folders)
-    if area.is_central and event.tool:
+    if area.is_central and event.call.tool:
         found.matches += tools.find(index, event)
     if area.is_central:
         found.matches += states.find(index.on_state, event, percent_used, notices)
@@ -82,15 +83,15 @@ def _in_area(
 
     fired = _strongest(found.matches, event)
     found.matches = []
-    if event.kind == "start" and not event.agent and CORE_ID in catalog.live:
-        found.matches.append(Match(catalog.live[CORE_ID], "core", "", 2.0))
+    if event.kind == "start" and not event.agent.id and CORE_ID in catalog.live:
+        found.matches.append(Match(catalog.live[CORE_ID], Trigger.CORE, "", 2.0))
     for match in fired:
         result = _gated(match, event, catalog, scopes, notices)
         if isinstance(result, Match):
             result = unless.applied(result, event, percent_used)
         if isinstance(result, Miss):
             found.misses.append(result)
-        elif not match.way.is_check or (event.kind == "pre" and not result.only_reads):
+        elif not isinstance(match.way, Check) or (event.kind == "pre" and not result.only_reads):
             found.matches.append(result)
     found.notices += dict.fromkeys(notices)
     return found
@@ -110,19 +111,19 @@ def _in_prompt(
 
 def _in_plan(event: Event, catalog: Catalog, scopes: tuple[str, ...], patient: bool) -> Found:
     """A plan is matched as one prompt, and each of its steps as another, where the bar is higher."""
-    as_prompt = replace(event, kind="prompt", plan="", tool="", previous_reply="")
+    as_prompt = replace(event, kind="prompt", call=Call(), previous_reply="")
     texts = [
-        (event.plan, catalog.config.sensitivity),
-        *((step, "low") for step in _STEP.findall(event.plan)[:_MOST_STEPS]),
+        (event.call.plan, catalog.config.sensitivity),
+        *((step, "low") for step in _STEP.findall(event.call.plan)[:_MOST_STEPS]),
     ]
     by_pattern, by_meaning = [], []
     for text, sensitivity in texts:
         for match in _in_prompt(
             replace(as_prompt, prompt=text), catalog, sensitivity, scopes, [], patient
         ).matches:
-            if match.trigger == "pattern":
+            if match.trigger == Trigger.PATTERN:
                 by_pattern.append(match)
-            elif match.trigger == "meaning":
+            elif match.trigger == Trigger.MEANING:
                 by_meaning.append(match)
     return Found(by_pattern + _strongest(by_meaning, event)[:_MOST_FOR_A_PLAN])
 
@@ -153,8 +154,8 @@ def _gated(
     """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
     way = match.way
     result = gates.passed(match, event, catalog.config, scopes, notices)
-    if isinstance(result, Match) and way.is_check and way.base_id in catalog.live:
-        as_its_way = replace(result, way=catalog.live[way.base_id])
+    if isinstance(result, Match) and isinstance(way, Check) and way.way_id in catalog.live:
+        as_its_way = replace(result, way=catalog.live[way.way_id])
         result = replace(gates.passed(as_its_way, event, catalog.config, scopes, notices), way=way)
     return result
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching import calls, prompts, states, tools
@@ -23,7 +24,11 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
     if index.on_failure:
         found += prompts.find(index, event.prompt, "normal", frozenset, patient=False).matches
-    found += tools.by_name(index, event) + index.hits("urls", event.url) + index.hits("output", event.output)
+    found += (
+        tools.by_name(index, event)
+        + index.hits(Trigger.URLS, event.call.url)
+        + index.hits(Trigger.OUTPUT, event.call.output)
+    )
     return found + states.find(index.on_state, event, percent_used, [], any_time=True)
 
 

@@ -28,11 +28,15 @@ def of_part(
     event: Event, command: "SimpleCommand | None" = None, file: FileUse | None = None
 ) -> dict[str, str]:
     file = file or next(iter(event.files), None)
-    texts = {"FILE": file.path if file else "", "WAYS_COMMAND": event.command, "WAYS_PROMPT": event.prompt}
+    texts = {
+        "FILE": file.path if file else "",
+        "WAYS_COMMAND": event.call.command,
+        "WAYS_PROMPT": event.prompt,
+    }
     values = {name: text[:MAX_VALUE] for name, text in texts.items() if text}
     if command:
         return values | _of_command(command, event.action.commands)
-    if event.command:  # its output hit, and that does not say which of its commands printed it
+    if event.call.command:  # its output hit, and that does not say which of its commands printed it
         values["WAYS_COMMAND_DIR"] = _shared_folder(event.action.commands) or UNKNOWN
     return values
 

@@ -32,7 +32,7 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
     to_run: list[tuple[Way, Job]] = []
     for claim in claims:
         way = claim.way
-        if not way.scripts.macro or way.is_check:
+        if not way.scripts.macro:
             continue
         if not way.scripts.macro_file:
             where = f"{places.pretty(way.path)}:{way.fields['macro'].line}"
@@ -74,6 +74,7 @@ def _read(way: Way, job: Job, result: Result) -> tuple[str, str, str | None]:
         )
     text = preparing.printed(result)
     if result.ended or len(text) > MAX_OUTPUT:
-        notice = f"{places.pretty(way.scripts.macro_file)} printed over {MAX_OUTPUT:,} characters; make it say less"
+        script = places.pretty(way.scripts.macro_file)
+        notice = f"{script} printed over {MAX_OUTPUT:,} characters; make it say less"
         return preparing.qualified(f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", job), "cut", notice
     return preparing.qualified(text, job), "ok", None

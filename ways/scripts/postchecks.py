@@ -3,6 +3,7 @@
 from ways.base.file_use import FileUse
 from ways.base.trust import Refusal
 from ways.catalog.config import Config
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.matching.match import Found, Match
 from ways.scripts import call_data, preparing
@@ -47,6 +48,6 @@ def _jobs(
         if isinstance(prepared, Refusal):
             notices.append(prepared.notice)
             return []
-        match = Match(way, "postcheck", files=(file,) if file else ())
+        match = Match(way, Trigger.POSTCHECK, files=(file,) if file else ())
         jobs.append((match, prepared._replace(stdin=occasion.event.as_sent(file), limit=1 << 20)))
     return jobs

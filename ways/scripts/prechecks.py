@@ -81,9 +81,9 @@ def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked
         checked.findings.append(_unchecked(match, event, cut_short))
         checked.notices.append(preparing.notice(way.scripts.precheck, way, cut_short, result))
     elif gaps:
-        checked.notes.append(f"Note: {way.base_id} checked this call only in part: {gaps[0][:200]}")
+        checked.notes.append(f"Note: {way.way_id} checked this call only in part: {gaps[0][:200]}")
     elif problem and not said_no and not text:
-        checked.notes.append(f"Note: the precheck of {way.base_id} could not finish: it {problem}.")
+        checked.notes.append(f"Note: the precheck of {way.way_id} could not finish: it {problem}.")
         checked.notices.append(preparing.notice(way.scripts.precheck, way, problem, result))
 
 

@@ -63,7 +63,7 @@ def prepare(
 
 def _uses_safe_git(source: str, way: Way) -> bool:
     has_library = "_lib.sh" in source or "shell-library" in source
-    return has_library and any("git" in text for text in (source, *way.requires))
+    return has_library and any("git" in text for text in (source, *way.scripts.requires))
 
 
 def step_job(argv: list[str], occasion: Occasion, trigger: dict[str, str], timeout: float) -> Job:
@@ -83,7 +83,7 @@ def _job(
     given = variables.always(occasion) | variables.computed(named, occasion, trigger)
     given |= trust.variables(occasion.project_dir)
     with suppress(OSError):
-        Path(given["WAYS_SESSIONS_ROOT"], event.session).mkdir(mode=0o700, parents=True, exist_ok=True)
+        Path(given["WAYS_SESSIONS_ROOT"], event.agent.session).mkdir(mode=0o700, parents=True, exist_ok=True)
     return Job(argv, str(event.project.checked_out(occasion.under)), given, rules, timeout, OUTPUT_BYTES)
 
 

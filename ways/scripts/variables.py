@@ -30,13 +30,13 @@ class Occasion:
 def always(occasion: Occasion) -> dict[str, str]:
     event = occasion.event
     values = {
-        "CLAUDE_SESSION_ID": event.session,
+        "CLAUDE_SESSION_ID": event.agent.session,
         "CLAUDE_PROJECT_DIR": str(occasion.project_dir),
         "WAYS_SESSIONS_ROOT": str(places.sessions_root()),
         "WAYS_SCOPE": occasion.scope,
     }
-    if event.agent and not event.prompt:  # an agent that is being given its task has no id yet
-        values["CLAUDE_AGENT_ID"] = event.agent
+    if event.agent.id and not event.prompt:  # an agent that is being given its task has no id yet
+        values["CLAUDE_AGENT_ID"] = event.agent.id
     if event.host.SANDBOX_WRITES_WAYS:
         values[trust.SANDBOX_WRITES] = os.path.realpath(event.project.root)
     if not event.host.HAS_OWN_ENVIRONMENT:

@@ -15,7 +15,7 @@ def scopes(event: Event, record: Record) -> tuple[Scope, ...]:
     """Which ways an event can bring. The first is what a macro sees as WAYS_SCOPE."""
     if record.scope == "teammate":
         return ("teammate",)
-    if not event.agent:
+    if not event.agent.id:
         return ("agent",)
     if event.kind in ("start", "agent-start"):
         return ("subagent",)
@@ -24,16 +24,16 @@ def scopes(event: Event, record: Record) -> tuple[Scope, ...]:
 
 def inherit(store: Store, event: Event, record: Record) -> None:
     """At an agent's first event: a fork has what its parent had, and a subagent has the same host."""
-    session = event.session if event.agent else event.is_fork and event.host.forked_from(event)
+    session = event.agent.session if event.agent.id else event.agent.is_fork and event.host.forked_from(event)
     if not session:
         return
     parent = store.read(session, "")
     record.options = parent.options
-    if not event.is_fork:
+    if not event.agent.is_fork:
         return
     record.model, record.model_window = parent.model, parent.model_window
-    record.ledger.inherit(parent.ledger, look_again=event.copies_rows)
-    if event.agent and not event.copies_rows:  # its transcript has none of its parent's rows
+    record.ledger.inherit(parent.ledger, look_again=event.agent.copies_rows)
+    if event.agent.id and not event.agent.copies_rows:  # its transcript has none of its parent's rows
         record.ledger.stop_watching()
 
 
@@ -44,7 +44,7 @@ def link_to_task(store: Store, event: Event, record: Record) -> None:
         return
     task = store.read(origin.session, task_key(origin.call, origin.teammate))
     record.scope = "teammate" if origin.teammate else task.scope or "subagent"
-    if event.compacted:
+    if event.context.compacted:
         record.ledger.inherit_counts(task.ledger)
         return
     for way_id, entry in task.ledger.pending().items():

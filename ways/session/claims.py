@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from ways.catalog import nested
 from ways.catalog.config import PRESETS, Config
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Guard, Way
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import Check, Guard, Way
 from ways.matching.match import Match
 from ways.session.entries import Entry, Kept, State
 from ways.session.gauge import Gauge
@@ -57,14 +58,14 @@ def choose(
     """The due matches and whatever was left waiting, in the order of sending."""
     wanted: dict[str, Claim] = {}
     for match in matches:
-        if not match.way.is_check and is_due(match.way, ledger, catalog.config, gauge):
+        if not isinstance(match.way, Check) and is_due(match.way, ledger, catalog.config, gauge):
             wanted[match.way.id] = Claim(match)
     for way_id in list(wanted):
         has_guard = Guard.id_beside(way_id) in wanted or ledger.given(Guard.id_beside(way_id))
         if has_guard and not wanted[way_id].way.include:  # the guard has the same text
             del wanted[way_id]
     for match in matches:
-        if match.way.is_check:
+        if isinstance(match.way, Check):
             _add_check(wanted, match, ledger, catalog)
     _add_pending(wanted, ledger, catalog)
     for way_id in holdable & wanted.keys():
@@ -79,7 +80,7 @@ def deferred(ledger: Ledger, catalog: Catalog) -> list[Claim]:
 def _order(claim: Claim) -> tuple[bool, bool, bool, int, float, str]:
     way, match = claim.way, claim.match
     is_overdue = match.trigger.is_always_on and claim.waits > 0  # it must arrive before the first turn
-    return not claim.holds, not is_overdue, way.is_check, match.rank, -match.score, way.id
+    return not claim.holds, not is_overdue, isinstance(way, Check), match.rank, -match.score, way.id
 
 
 def _showing(way: Way, ledger: Ledger) -> Entry | None:
@@ -89,14 +90,14 @@ def _showing(way: Way, ledger: Ledger) -> Entry | None:
 
 
 def may_be_due(way: Way, ledger: Ledger) -> bool:
-    return way.delivery.refire is not None or way.is_check or not _showing(way, ledger)
+    return way.delivery.refire is not None or isinstance(way, Check) or not _showing(way, ledger)
 
 
 def is_due(way: Way, ledger: Ledger, config: Config, gauge: Gauge) -> bool:
     entry = _showing(way, ledger)
     if not entry:
         return True
-    if way.delivery.refire is None or way.triggers.named == "session-start":
+    if way.delivery.refire is None or way.triggers.named == Trigger.SESSION_START:
         return False
     if isinstance(way.delivery.refire, str):
         fraction = config.refire_presets.get(way.delivery.refire, PRESETS["normal"])
@@ -110,8 +111,8 @@ def is_due(way: Way, ledger: Ledger, config: Config, gauge: Gauge) -> bool:
 def _add_check(wanted: dict[str, Claim], match: Match, ledger: Ledger, catalog: Catalog) -> None:
     """A check grows likelier with distance from its way, and rarer each time."""
     check = match.way
-    shown = ledger.given(check.base_id)
-    if check.base_id in wanted:
+    shown = ledger.given(check.way_id)
+    if check.way_id in wanted:
         distance = 0
     elif shown:
         distance = max(0, min(FAR, ledger.epoch - shown.showing.epoch))
@@ -122,10 +123,10 @@ def _add_check(wanted: dict[str, Claim], match: Match, ledger: Ledger, catalog: 
     if urge < bar:
         return
     wanted[check.id] = Claim(match, anchored=distance >= ANCHOR_DISTANCE)
-    way = nested.live_way(check.base_id, catalog)
-    would_spend_hold = check.base_id in catalog.guarded and check.layer.is_strangers
+    way = nested.live_way(check.way_id, catalog)
+    would_spend_hold = check.way_id in catalog.guarded and check.layer.is_strangers
     if way and not shown and not would_spend_hold:
-        wanted.setdefault(way.id, Claim(replace(match, way=way, trigger="check")))
+        wanted.setdefault(way.id, Claim(replace(match, way=way, trigger=Trigger.CHECK)))
 
 
 def _add_pending(wanted: dict[str, Claim], ledger: Ledger, catalog: Catalog) -> None:
@@ -147,6 +148,6 @@ def _from_entries(entries: dict[str, Entry], catalog: Catalog) -> Iterator[Claim
     """Only a way can wait. A check or a finding is about one call, and comes with that or not at all."""
     for key, entry in entries.items():
         way = nested.live_way(key, catalog)
-        if way and not way.is_check:
+        if way and not isinstance(way, Check):
             match = Match(way, entry.trigger, score=entry.score, rule=entry.rule)
             yield Claim(match, kept=entry.kept or Kept({}), waits=entry.waits)

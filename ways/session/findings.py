@@ -31,7 +31,7 @@ class Finding:
 
     @property
     def name(self) -> str:
-        return self.way.base_id if self.way else "ways"
+        return self.way.way_id if self.way else "ways"
 
     @property
     def key(self) -> str:

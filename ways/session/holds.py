@@ -63,7 +63,7 @@ def begins_response(event: Event, ledger: Ledger) -> bool:
     last = held[-1]
     is_sent_again = any(hold.digest == call_digest(event) for hold in held)
     likely_same = time.time() - last.at < BATCH_SECONDS and not is_sent_again
-    same = None if event.call == last.call else event.host.same_response(event, last.call)
+    same = None if event.call.id == last.call else event.host.same_response(event, last.call)
     return not (likely_same if same is None else same)
 
 
@@ -71,7 +71,7 @@ def times_held(event: Event, ledger: Ledger) -> int:
     """How often in a row this call has been held, if it is a retry; otherwise 0. May wait briefly."""
     for hold in ledger.holds:
         if hold.state == HoldState.READ and hold.digest == call_digest(event):
-            is_later = event.call != hold.call and event.host.same_response(event, hold.call) is False
+            is_later = event.call.id != hold.call and event.host.same_response(event, hold.call) is False
             return 0 if is_later else hold.times
     return 0
 
@@ -88,12 +88,12 @@ def unread(event: Event, ledger: Ledger, matches: list[Match]) -> frozenset[str]
     """The holding ways that were only sent with an earlier call of this response. May wait briefly."""
     holding = holdable(event, matches)
     ways = [match.way for match in matches if match.way.id in holding]
-    return frozenset(way.base_id for way in ways if _came_with_this_response(way.id, event, ledger))
+    return frozenset(way.way_id for way in ways if _came_with_this_response(way.id, event, ledger))
 
 
 def _only_looks(event: Event) -> bool:
-    if not event.command:
-        return event.only_looks
+    if not event.call.command:
+        return event.call.only_looks
     from ways.base.shell import harmless  # the shell parser is slow to import
 
     return harmless.only_looks(event.action)
@@ -101,11 +101,19 @@ def _only_looks(event: Event) -> bool:
 
 def _came_with_this_response(way_id: str, event: Event, ledger: Ledger) -> bool:
     entry = ledger.entries.get(way_id)
-    if not entry or entry.state != State.SENT or not entry.receipt or entry.receipt.call == event.call:
+    if not entry or entry.state != State.SENT or not entry.receipt or entry.receipt.call == event.call.id:
         return False
     return event.host.same_response(event, entry.receipt.call) is True
 
 
 def call_digest(event: Event) -> str:
-    call = (event.tool, str(event.cwd), event.command, event.files, event.url, event.task, event.arguments)
+    call = (
+        event.call.tool,
+        str(event.cwd),
+        event.call.command,
+        event.files,
+        event.call.url,
+        event.call.task,
+        event.call.arguments,
+    )
     return hashlib.sha256(repr(call).encode(errors="replace")).hexdigest()[:12]

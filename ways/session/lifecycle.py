@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import Project
+from ways.catalog.trigger import Trigger
 from ways.hosts import registry
 from ways.hosts.event import Event
 from ways.session import agents, holds, receipts
@@ -30,10 +31,10 @@ _ONLY_ATTEMPT = Attempt()
 
 def begin(store: Store, event: Event, counts_epochs: bool, attempt: Attempt = _ONLY_ATTEMPT) -> Record:
     """Bring the agent's record up to this event."""
-    with store.edit(event.session, event.agent) as record:
+    with store.edit(event.agent.session, event.agent.id) as record:
         if attempt.retry_of:
             record.ledger.take_back(attempt.retry_of)
-        resets = event.fresh and not _twin_is_answering(record)
+        resets = event.context.fresh and not _twin_is_answering(record)
         if resets:
             _start_afresh(event, record)
         is_counted = bool(attempt.retry_of) and attempt.retry_of == record.last_counted
@@ -49,8 +50,8 @@ def begin(store: Store, event: Event, counts_epochs: bool, attempt: Attempt = _O
         _identify(store, event, record)
         _measure_window(event, record)
         receipts.update(record.ledger, event, record.turn)
-    if resets and not event.agent:
-        clear_folder(event.session)
+    if resets and not event.agent.id:
+        clear_folder(event.agent.session)
     return _catch_up(store, event, record)
 
 
@@ -61,12 +62,14 @@ def count_epoch(event: Event, record: Record) -> None:
 
 def _twin_is_answering(record: Record) -> bool:
     """A hook that is wired twice gets each start twice, and the first one's reset stands."""
-    return any(entry.trigger == "core" and entry.is_being_sent for entry in record.ledger.entries.values())
+    return any(
+        entry.trigger == Trigger.CORE and entry.is_being_sent for entry in record.ledger.entries.values()
+    )
 
 
 def _start_afresh(event: Event, record: Record) -> None:
-    record.ledger.empty(keep_counts=event.compacted)
-    stale = event.host.usage(event.transcript) if event.compacted else None
+    record.ledger.empty(keep_counts=event.context.compacted)
+    stale = event.host.usage(event.agent.transcript) if event.context.compacted else None
     record.stale_turn = stale.turn if stale else ""
 
 
@@ -77,7 +80,7 @@ def _start_turn(event: Event, record: Record) -> None:
     """
     ledger = record.ledger
     deferred = ledger.in_state(State.DEFERRED)
-    ledger.drop([key for key, entry in deferred.items() if entry.trigger != "session-start"])
+    ledger.drop([key for key, entry in deferred.items() if entry.trigger != Trigger.SESSION_START])
     if event.prompt_id == record.turn:  # this host gives prompts no ids
         return
     record.turn = event.prompt_id
@@ -92,11 +95,11 @@ def _identify(store: Store, event: Event, record: Record) -> None:
     project = str(event.project.root)
     record.has_moved = record.project not in ("", project)
     record.project = project
-    if event.transcript:
-        if event.transcript.name != os.path.basename(record.transcript):  # it goes on in a new file
+    if event.agent.transcript:
+        if event.agent.transcript.name != os.path.basename(record.transcript):  # it goes on in a new file
             record.ledger.read_to(0)
-        record.transcript = str(event.transcript)
-    if event.kind == "start" and not event.agent:
+        record.transcript = str(event.agent.transcript)
+    if event.kind == "start" and not event.agent.id:
         record.options = event.host.launch_options(event)
     if not record.scope:
         agents.link_to_task(store, event, record)
@@ -104,11 +107,11 @@ def _identify(store: Store, event: Event, record: Record) -> None:
 
 def _measure_window(event: Event, record: Record) -> None:
     """Settings are read when the model changes and between turns, which is when the user can change them."""
-    model = event.model or record.model
-    maximum = event.model_window
+    model = event.context.model or record.model
+    maximum = event.context.model_window
     if model == record.model:
         maximum = maximum or record.model_window
-    if event.tool and record.window and (model, maximum) == (record.model, record.model_window):
+    if event.call.tool and record.window and (model, maximum) == (record.model, record.model_window):
         return
     record.model, record.model_window = model, maximum
     record.window = event.host.window(event, model, maximum, record.options)
@@ -119,9 +122,9 @@ def _catch_up(store: Store, event: Event, record: Record) -> Record:
     begins_response = holds.begins_response(event, record.ledger)
     if begins_response or receipts.first_rows_arrived(record.ledger, event):
         ended = record.ledger.open_holds()
-        with store.edit(event.session, event.agent) as record:
+        with store.edit(event.agent.session, event.agent.id) as record:
             if begins_response and record.ledger.open_holds() == ended:  # unless a call beside it was first
-                record.ledger.begin_response(event.call)
+                record.ledger.begin_response(event.call.id)
             receipts.update(record.ledger, event, record.turn)
     return record
 

@@ -28,7 +28,12 @@ class LogRow:
 
 
 def add(store: Store, event: Event, agent: str, token: str, lines: list[LogRow]) -> None:
-    shared = {"session": event.session, "agent": agent, "project": str(event.project.root), "token": token}
+    shared = {
+        "session": event.agent.session,
+        "agent": agent,
+        "project": str(event.project.root),
+        "token": token,
+    }
     with suppress(WaysError):  # the store tells the person; guidance matters more than its log
         for line in lines:
             row = {"time": time.time(), **shared, **vars(line)}

@@ -30,6 +30,6 @@ def untold_fault(store: Store, event: Event | None, notice: str) -> tuple[str, .
     if not event:
         return (notice,)
     try:
-        return untold(store, event.session, [notice])
+        return untold(store, event.agent.session, [notice])
     except WaysError:
-        return () if event.tool else (notice,)
+        return () if event.call.tool else (notice,)

@@ -17,7 +17,7 @@ Fate: TypeAlias = Literal["unknown", "read", "missing", "rewound"]
 
 
 def expected(title: str, event: Event) -> Receipt:
-    return Receipt(title, event.kind, event.call, event.prompt_id if event.kind == "prompt" else "")
+    return Receipt(title, event.kind, event.call.id, event.prompt_id if event.kind == "prompt" else "")
 
 
 def start_watching(ledger: Ledger, event: Event) -> None:
@@ -29,13 +29,13 @@ def start_watching(ledger: Ledger, event: Event) -> None:
 def update(ledger: Ledger, event: Event, turn: str) -> None:
     """Tell the ledger what has arrived, gone missing or been rewound."""
     receipts, size = ledger.receipts(), _size(event)
-    if not receipts or not event.transcript or not size:
+    if not receipts or not event.agent.transcript or not size:
         return
     changes: list[Change] = []
     if size != ledger.cursor:
         all_read = not ledger.in_state(State.SENT)
         try:
-            changes, cursor = event.host.changes(event.transcript, min(ledger.cursor, size), all_read)
+            changes, cursor = event.host.changes(event.agent.transcript, min(ledger.cursor, size), all_read)
         except OSError:
             return
         ledger.read_to(cursor)
@@ -74,7 +74,7 @@ def rewound(ledger: Ledger, matches: list[Match], event: Event) -> frozenset[str
 
 def _size(event: Event) -> int:
     try:
-        return os.stat(event.transcript).st_size if event.transcript else 0
+        return os.stat(event.agent.transcript).st_size if event.agent.transcript else 0
     except OSError:
         return 0
 

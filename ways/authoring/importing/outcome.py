@@ -169,11 +169,11 @@ def _new(found: RuleFile, text: str, root: Layer, taken: set[str]) -> ImportResu
     assert way
     if way.problems:
         raise WaysError(way.problems[0].message)
-    return ImportResult(found.path, found.tool, "created", way_id, way.path, way.triggers())
+    return ImportResult(found.path, found.tool, "created", way_id, way.path, way.written_triggers())
 
 
 def _again(found: RuleFile, text: str, way: Way) -> ImportResult:
-    outcome = ImportResult(found.path, found.tool, "unchanged", way.id, way.path, way.triggers())
+    outcome = ImportResult(found.path, found.tool, "unchanged", way.id, way.path, way.written_triggers())
     if files.read_text(way.path) == text:
         return outcome
     note = "the rule or the way has changed since the import; to import it afresh, delete the way"

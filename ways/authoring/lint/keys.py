@@ -66,7 +66,7 @@ def _unknown(way: Way, key: str) -> Finding:
 
 def _renaming(way: Way, key: str, known: str) -> Edit | None:
     """The repair, only where the key can have meant nothing else and its value suits the known key."""
-    is_the_only_trigger = known in (*REGEX_KEYS, "globs") and not way.triggers()
+    is_the_only_trigger = known in (*REGEX_KEYS, "globs") and not way.written_triggers()
     if not _is_slip(key, known) and not (is_the_only_trigger and f"{key}s" == known):
         return None
     edit = repair.renaming(way, key, known)

@@ -25,7 +25,8 @@ from ways.base.project import Project, project_around
 from ways.catalog import includes, layers
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan
-from ways.catalog.way import CORE_ID, Way
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import CORE_ID, Check, Way
 from ways.engine import always_on, including
 from ways.hosts import registry
 
@@ -92,7 +93,7 @@ def _read(target: Target, project: Project) -> tuple[Scan, layers.Catalog]:
         catalog = layers.load(project)
         return targets.scan(target, catalog.scans), catalog
     scan = targets.scan(target, ())
-    if any(way.triggers.named == "session-start" for way in scan.ways.values()):
+    if any(way.triggers.named == Trigger.SESSION_START for way in scan.ways.values()):
         return scan, layers.load(project)
     return scan, layers.merge(project, layers.config_of(project), (scan,))
 
@@ -122,7 +123,7 @@ def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog
 
 
 def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
-    at_start = [way for way in catalog.live.values() if way.triggers.named == "session-start"]
+    at_start = [way for way in catalog.live.values() if way.triggers.named == Trigger.SESSION_START]
     if not any(target.includes(way.path) for way in at_start):
         return
     for late in always_on.late(catalog, registry.DEFAULT):
@@ -161,7 +162,7 @@ def _body(way: Way) -> Iterator[Finding]:
             "and the path of the rest; shorten it or split it into several ways"
         )
         yield warning(way.path, 1, message)
-    if way.is_check and way.digest and not re.search(r"(?im)^## +check", way.body):
+    if isinstance(way, Check) and way.digest and not re.search(r"(?im)^## +check", way.body):
         yield warning(way.path, 1, "a check shows its `## check` section, and this has none; add one")
     elif way.digest and not way.body and not way.scripts.macro and not way.scripts.precheck:
         yield warning(way.path, 1, "there is nothing to show; write the guidance below the frontmatter")
@@ -169,7 +170,7 @@ def _body(way: Way) -> Iterator[Finding]:
 
 def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
     winner = catalog.winners.get(way.id)
-    if way.layer.name not in ("project", "personal") or not winner or way.is_check:
+    if way.layer.name not in ("project", "personal") or not winner or isinstance(way, Check):
         return
     if winner.layer.name != way.layer.name:
         yield f"the {way.layer.name} way {way.id} is replaced here by {places.pretty(winner.path)}"

@@ -8,8 +8,8 @@ from ways.authoring.lint import repair
 from ways.authoring.lint.finding import Edit, Finding, error, warning
 from ways.catalog.parse import SPELLINGS
 from ways.catalog.regex import Regex, advice_for_glob, is_glob_only, meant_by
-from ways.catalog.trigger import REGEX_KEYS
-from ways.catalog.way import Way, When
+from ways.catalog.trigger import REGEX_KEYS, Trigger
+from ways.catalog.way import Check, Way, When
 
 _UNRELATED = (b"ok", b"hi", b"try this", b"why", b"jump", b"bad")
 _REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
@@ -32,7 +32,7 @@ def check(way: Way) -> Iterator[Finding]:
         message = 'globs: every glob starts with "!", so none can match; put "**" before them'
         yield error(way.path, line(way, "globs"), message)
     yield from _conditions(way)
-    if way.triggers.paths and way.triggers.named != "file-exists":
+    if way.triggers.paths and way.triggers.named != Trigger.FILE_EXISTS:
         message = "path: is read only with trigger: file-exists; to fire on files, write globs:"
         yield warning(way.path, line(way, "path"), message)
     if (way.delivery.hold or way.delivery.hold_each) and not _fires_before_a_call(way):
@@ -42,7 +42,14 @@ def check(way: Way) -> Iterator[Finding]:
 
 
 def _fires_before_a_call(way: Way) -> bool:
-    keys = way.triggers().keys() - {"pattern", "meaning", "trigger", "output", "postcheck", "precheck"}
+    keys = way.written_triggers().keys() - {
+        "pattern",
+        "meaning",
+        "trigger",
+        "output",
+        "postcheck",
+        "precheck",
+    }
     if "pre" not in way.triggers.tool_event:
         keys.discard("tool_name")
     return bool(keys)
@@ -61,7 +68,7 @@ def _unless(way: Way) -> Iterator[Finding]:
         return
     for finding in check(inner):
         yield replace(finding, message=f"unless: {finding.message}")
-    needed = {"file-exists": "path", "context-threshold": "threshold"}.get(inner.triggers.named)
+    needed = {"file-exists": "path", "context-threshold": "threshold"}.get(inner.triggers.named or "")
     if needed and needed not in inner.fields:
         yield error(
             way.path, line(inner, "trigger"), f"unless: trigger: {inner.triggers.named} needs `{needed}:`"
@@ -159,10 +166,10 @@ def dead(way: Way) -> Iterator[Finding]:
         )
         yield error(way.path, 1, message)
     handler = "trigger" in way.fields and isinstance(way.fields["trigger"].value, dict)
-    if way.triggers() or way.problems or handler:
+    if way.written_triggers() or way.problems or handler:
         return
     ways_to_fire = "pattern:, commands:, globs: or trigger:"
-    if way.is_check:
+    if isinstance(way, Check):
         message = "no live trigger: neither this check nor its way has commands:, files: or globs:; add one"
         yield warning(way.path, 1, message)
     elif tried := [key for key in (*_MEANING, *REGEX_KEYS, "globs", "trigger") if line(way, key) > 1]:

@@ -8,14 +8,15 @@ from ways.base import places
 from ways.base.file_use import FileUse
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Way
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import Check, Way, speaks_unasked
 from ways.engine import including, rehearsal
 from ways.engine.budget import Piece
 from ways.engine.plan import Plan, Situation
 from ways.engine.queries import listing
 from ways.engine.queries.query import Query
 from ways.hosts import registry
-from ways.hosts.event import Event, Task
+from ways.hosts.event import Agent, Call, Event, Task
 from ways.matching import gates, index, triggers
 from ways.matching.match import Match, Miss, Reason
 from ways.session import lifecycle
@@ -75,14 +76,15 @@ def _record(query: Query, session: str, scope: Scope) -> Record:
 
 def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     """Another agent's prompt is the task that it is given."""
-    event = Event(host=registry.DEFAULT, project=query.project, cwd=query.cwd, **fields)
-    event = replace(event, files=tuple(FileUse(**file) for file in fields.get("files", ())))
+    files = tuple(FileUse(**file) for file in fields.get("files", ()))
+    event = Event(fields["kind"], registry.DEFAULT, query.project, query.cwd, files=files)
+    event = replace(event, prompt=fields.get("prompt", ""), call=Call(**fields.get("call", {})))
     if scope == "agent":
         event = replace(event, files=event.files + event.host.attached(event.prompt, query.cwd))
         return event
     if event.prompt:
-        return replace(event, kind="pre", prompt="", task=Task(event.prompt, scope))
-    return replace(event, agent=scope)
+        return replace(event, kind="pre", prompt="", call=Call(task=Task(event.prompt, scope)))
+    return replace(event, agent=Agent(id=scope))
 
 
 def _explain(situation: Situation, asked_about: Way | None, found: Explanation) -> None:
@@ -101,14 +103,14 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
     if plan.refusal:
         found.notices.append(f"this call is refused: {plan.refusal}")
         return
-    if event.task and not plan.task:
+    if event.call.task and not plan.task:
         found.notices.append("subagents: false or enabled: false is set, so a task matches nothing")
         return
     if plan.task:
         plan, draft = rehearsal.enter(plan.task)
     found.fires += _one_for_each_way(plan, draft.pieces)
     found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
-    found.fires += [Piece(Claim(match), "") for match in plan.prechecks if match.way.only_with_findings]
+    found.fires += [Piece(Claim(match), "") for match in plan.prechecks if not speaks_unasked(match.way)]
     found.misses += plan.left_out()
     found.misses += [
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
@@ -120,7 +122,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
 
 
 def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
-    in_session = replace(event, started_in=event.project.nearest)
+    in_session = replace(event, agent=replace(event.agent, started_in=event.project.nearest))
     notices = []
     for piece in pieces:
         for part in including.loaded(piece.claim.match, in_session):
@@ -164,7 +166,7 @@ def _catalogs_with_absent_ways(catalog: Catalog) -> list[tuple[Reason, Catalog, 
     groups: dict[Reason, list[Way]] = {
         "disabled": [way for way in catalog.ways() if way.id not in catalog.live and not way.broken],
         "broken": [way for way in catalog.ways() if way.broken],
-        "shadowed": [lower[0] for lower in catalog.shadowed.values() if not lower[0].is_check],
+        "shadowed": [lower[0] for lower in catalog.shadowed.values() if not isinstance(lower[0], Check)],
     }
     catalogs = []
     for reason, ways in groups.items():
@@ -180,7 +182,7 @@ def _why_absent(way: Way, catalog: Catalog) -> str:
         return f"the {way.layer.label} way is replaced by the {winner.layer.label} one"
     if way.broken:
         return str(way.problems[0])
-    return catalog.config.why_off(way.base_id) or ""
+    return catalog.config.why_off(way.way_id) or ""
 
 
 def _unmatched(way: Way, situation: Situation) -> Miss:
@@ -194,7 +196,9 @@ def _unmatched(way: Way, situation: Situation) -> Miss:
     if event.prompt and way in index.of(catalog).by_meaning:
         score = triggers.meaning_score(way.id, event, catalog, situation.scopes)
         return Miss(way, "below the bar", "it is not among the nearest ways", score)
-    return Miss(way, "no match", "none of its triggers matches" if way.triggers() else "it has no trigger")
+    return Miss(
+        way, "no match", "none of its triggers matches" if way.written_triggers() else "it has no trigger"
+    )
 
 
 def _describe_fire(piece: Piece) -> dict[str, Any]:
@@ -204,7 +208,7 @@ def _describe_fire(piece: Piece) -> dict[str, Any]:
         "layer": match.way.layer.name,
         "trigger": match.trigger,
         "fragment": match.fragment,
-        "score": round(match.score, 3) if match.trigger == "meaning" else None,
+        "score": round(match.score, 3) if match.trigger == Trigger.MEANING else None,
         "holds": piece.claim.holds,
         "precheck": bool(match.way.scripts.precheck),
         "at": match.way.delivery.at or None,

@@ -22,7 +22,7 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "pack": way.layer.pack or None,
         "path": str(way.path),
         "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
-        "triggers": way.triggers(),
+        "triggers": way.written_triggers(),
         "macro": way.scripts.macro or None,
         "hold": "each" if way.delivery.hold_each else way.delivery.hold,
         "precheck": bool(way.scripts.precheck),

@@ -10,7 +10,7 @@ from ways.engine.plan import Situation
 from ways.engine.queries.query import Query
 from ways.hosts import registry
 from ways.hosts.claude import payload
-from ways.hosts.event import Event
+from ways.hosts.event import Agent, Event
 from ways.scripts.outputs import Output
 from ways.session import lifecycle
 from ways.session.ledger import Ledger
@@ -21,7 +21,7 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
     if way.broken:
         raise WaysError(". ".join(map(str, way.problems)))
     files = (FileUse(file, writes=False),) if file else ()
-    event = Event("prompt", registry.DEFAULT, query.project, query.cwd, session or "none", files=files)
+    event = Event("prompt", registry.DEFAULT, query.project, query.cwd, Agent(session or "none"), files=files)
     if command:
         event = _before_command(command, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)

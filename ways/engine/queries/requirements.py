@@ -26,7 +26,7 @@ def _describe(way: Way, catalog: Catalog) -> dict[str, Any]:
     idle = ""
     if catalog.winners[way.id] is not way:
         idle = "shadowed"
-    elif catalog.config.why_off(way.base_id):
+    elif catalog.config.why_off(way.way_id):
         idle = "disabled"
     return {
         "id": way.id,

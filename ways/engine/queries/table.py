@@ -65,4 +65,4 @@ def _groups(ways: list[Way]) -> str:
 
 
 def _when(way: Way) -> str:
-    return "; ".join(f"{key}: {', '.join(values)[:60]}" for key, values in way.triggers().items())
+    return "; ".join(f"{key}: {', '.join(values)[:60]}" for key, values in way.written_triggers().items())

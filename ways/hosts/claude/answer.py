@@ -8,8 +8,8 @@ def encode(event: Event | None, reply: Reply) -> bytes:
     said = answer.of(event, reply, is_watched=event is not None and _is_watched(event))
     if event and reply.watched_words is not None:
         said["askAfter"] = reply.watched_words
-    if event and event.task and reply.for_task:
-        prompt = f"{event.task.text}\n\n{reply.for_task}"
+    if event and event.call.task and reply.for_task:
+        prompt = f"{event.call.task.text}\n\n{reply.for_task}"
         answer.specific(said, event)["updatedInput"] = {**event.payload["tool_input"], "prompt": prompt}
     return answer.encoded(said)
 

@@ -97,7 +97,7 @@ def _texts(content: object) -> Iterator[str]:
 
 def forked_from(event: Event) -> str:
     """A fork is told only the size of what it inherits."""
-    path = event.transcript
+    path = event.agent.transcript
     if not path:
         return ""
     try:
@@ -119,7 +119,7 @@ def rewound_to(event: Event) -> float | None:
     lines has it already. The client puts the chosen prompt back in the input box, which tells us which.
     """
     history = places.claude() / "history.jsonl"
-    lines = rows.from_end(history, (json.dumps(event.session).encode(),), look_back=1 << 18)
+    lines = rows.from_end(history, (json.dumps(event.agent.session).encode(),), look_back=1 << 18)
     typed = [(str(row.get("display", "")).strip(), row.get("timestamp")) for row in lines]
     if typed and typed[0][0] not in _REWIND_COMMANDS:
         del typed[0]  # this prompt itself

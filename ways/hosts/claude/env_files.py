@@ -12,7 +12,7 @@ _ORDER = ("setup", "sessionstart", "cwdchanged", "filechanged")  # of the events
 
 
 def preamble(event: Event) -> str:
-    paths = [event.environment.get("CLAUDE_ENV_FILE", ""), *_written_by_hooks(event.session)]
+    paths = [event.environment.get("CLAUDE_ENV_FILE", ""), *_written_by_hooks(event.agent.session)]
     texts = []
     for path in filter(None, paths):
         with suppress(OSError, WaysError):

@@ -33,17 +33,17 @@ def launch_options(event: Event) -> dict[str, str]:
 
 
 def origin(event: Event, options: dict[str, str]) -> Origin | None:
-    if not event.agent:
+    if not event.agent.id:
         return _teammate_in_a_pane(options)
-    about = about_agent(event.transcript)
+    about = about_agent(event.agent.transcript)
     if about.get("taskKind") == "in_process_teammate":
         return Origin(
-            event.session, teammate=safe_name(text(about, "name") or event.agent_type or event.agent)
+            event.agent.session, teammate=safe_name(text(about, "name") or event.agent.type or event.agent.id)
         )
     if "toolUseId" in about:
-        return Origin(event.session, call=text(about, "toolUseId"))
-    if event.agent.startswith(f"a{event.agent_type}-"):  # only a teammate's id has its name
-        return Origin(event.session, teammate=safe_name(event.agent_type))
+        return Origin(event.agent.session, call=text(about, "toolUseId"))
+    if event.agent.id.startswith(f"a{event.agent.type}-"):  # only a teammate's id has its name
+        return Origin(event.agent.session, teammate=safe_name(event.agent.type))
     return None
 
 

@@ -28,7 +28,7 @@ class Loaded:
         self._event = event
 
     def has(self, path: Path, text: str, before_call: bool) -> bool:
-        if not self._event.started_in:  # a command's question, and no session's event
+        if not self._event.agent.started_in:  # a command's question, and no session's event
             return False
         versions = self._loads.texts_of(path)
         if any(texts.holds(version, text) for version in versions):
@@ -44,7 +44,11 @@ class Loaded:
     @cached_property
     def _loads(self) -> Loads:
         event = self._event
-        return loaded_rows.of(event.transcript) if event.transcript and not event.fresh else Loads()
+        return (
+            loaded_rows.of(event.agent.transcript)
+            if event.agent.transcript and not event.context.fresh
+            else Loads()
+        )
 
     @cached_property
     def _uses(self) -> dict[str, list[FileUse]]:
@@ -55,7 +59,7 @@ class Loaded:
 
     @cached_property
     def _at_start(self) -> set[Path]:
-        started_in = self._event.started_in
+        started_in = self._event.agent.started_in
         return (
             memory_files.at_start(started_in)
             if started_in and _is_opening(self._event, self._loads)
@@ -73,7 +77,7 @@ class Loaded:
 
 def _is_opening(event: Event, loads: Loads) -> bool:
     """Whether the files that open this context are yet to be recorded."""
-    has_memory = not event.agent or event.agent_type in _AGENTS_WITH_MEMORY
+    has_memory = not event.agent.id or event.agent.type in _AGENTS_WITH_MEMORY
     return has_memory and not loads.opening and not loads.has_response
 
 
@@ -82,7 +86,7 @@ def _is_read_whole(event: Event, path: Path) -> bool:
         is_whole = f"{path.name}#" not in event.prompt
     else:
         given = part(event.payload, "tool_input")
-        is_read = event.tool == "Read" and event.kind != "failure"
+        is_read = event.call.tool == "Read" and event.kind != "failure"
         is_whole = is_read and not given.get("offset") and not given.get("limit")
     return is_whole and _is_short(path)
 
@@ -95,9 +99,14 @@ def _is_short(path: Path) -> bool:
 
 def _brought_by_call(event: Event, loads: Loads) -> set[Path]:
     """The memory of the folders on the way to a file comes with the result of the tool that touches it."""
-    if event.tool not in _FILE_TOOLS or event.kind == "failure" or not event.files or not event.started_in:
+    if (
+        event.call.tool not in _FILE_TOOLS
+        or event.kind == "failure"
+        or not event.files
+        or not event.agent.started_in
+    ):
         return set()
-    if (event.agent and not loads.opening) or event.project.checkout != event.project.root:
+    if (event.agent.id and not loads.opening) or event.project.checkout != event.project.root:
         return set()
-    takes_agents_md = event.tool == "Read" and any(path.name == "AGENTS.md" for path in loads.opening)
-    return memory_files.above(Path(event.files[0].path), event.started_in, takes_agents_md)
+    takes_agents_md = event.call.tool == "Read" and any(path.name == "AGENTS.md" for path in loads.opening)
+    return memory_files.above(Path(event.files[0].path), event.agent.started_in, takes_agents_md)

@@ -25,7 +25,7 @@ def are_on(event: Event) -> bool:
         return False
     if "--setting-sources" in launch.launch_options(event):
         return False
-    in_force = settings.read_all(event.project.root, event.started_in)
+    in_force = settings.read_all(event.project.root, event.agent.started_in)
     return not any(found.values.get("claudeMdExcludes") for found in in_force)
 
 

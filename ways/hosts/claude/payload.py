@@ -12,7 +12,7 @@ from ways.base.project import project_around
 from ways.hosts.claude import launch, settings, transcript, window
 from ways.hosts.claude.attachments import attached
 from ways.hosts.claude.typed import is_from_a_machine, typed_part
-from ways.hosts.event import Event, Kind, Task
+from ways.hosts.event import Agent, Call, Context, Event, Kind, Task
 from ways.hosts.fields import count, is_on, part, parts, safe_name, text
 from ways.hosts.host import Host
 
@@ -78,36 +78,47 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         host,
         project_around(folder, _path(cwd)),
         _path(cwd),
-        session=safe_name(text(payload, "session_id")) or "none",
-        agent=agent,
-        agent_type=agent_type,
-        is_fork=(agent_type if agent else source) == "fork",
-        copies_rows=not agent,
-        transcript=transcript.locate(main_transcript, agent),
-        started_in=folder,
-        source=source,
-        fresh=kind == "start" and source not in ("resume", "fork"),
-        compacted=source == "compact",
-        model=text(payload, "model"),
-        model_window=_model_window(payload),
-        stated_window=window.stated(environment),
+        Agent(
+            safe_name(text(payload, "session_id")) or "none",
+            agent,
+            agent_type,
+            is_fork=(agent_type if agent else source) == "fork",
+            copies_rows=not agent,
+            transcript=transcript.locate(main_transcript, agent),
+            started_in=folder,
+        ),
+        Context(
+            source,
+            fresh=kind == "start" and source not in ("resume", "fork"),
+            compacted=source == "compact",
+            model=text(payload, "model"),
+            model_window=_model_window(payload),
+            stated_window=window.stated(environment),
+        ),
         prompt_id=safe_name(text(payload, "prompt_id")),
         prompt=prompt,
-        plan=plan if kind == "pre" else "",
-        tool=tool,
-        call=safe_name(text(payload, "tool_use_id")),
-        only_looks=tool in _LOOKING,
-        command=text(given, "command") if tool in _SHELLS else "",
-        dialect="powershell" if tool == "PowerShell" else "bash",
+        call=_call(payload, plan if kind == "pre" else "", environment),
         files=attached(prompt, _path(cwd)) + files,
-        url=text(given, "url") if tool == "WebFetch" else "",
-        output=_output(payload) if tool in _SHELLS else "",
-        task=_task(given, environment) if tool in ("Agent", "Task") else None,
-        arguments={} if tool in _UNDERSTOOD else given,
         is_relayed=from_mod is not None,
         retry_of=safe_name(text(from_mod, "retry_of")),
         payload=payload,
         environment=environment,
+    )
+
+
+def _call(payload: dict[str, Any], plan: str, environment: dict[str, str]) -> Call:
+    tool, given = text(payload, "tool_name"), part(payload, "tool_input")
+    return Call(
+        tool,
+        id=safe_name(text(payload, "tool_use_id")),
+        only_looks=tool in _LOOKING,
+        command=text(given, "command") if tool in _SHELLS else "",
+        dialect="powershell" if tool == "PowerShell" else "bash",
+        url=text(given, "url") if tool == "WebFetch" else "",
+        plan=plan,
+        task=_task(given, environment) if tool in ("Agent", "Task") else None,
+        arguments={} if tool in _UNDERSTOOD else given,
+        output=_output(payload) if tool in _SHELLS else "",
     )
 
 

@@ -113,13 +113,13 @@ class Playback:
                 continue
             if event.kind == "prompt":
                 event = replace(event, previous_reply=teller.reply)
-            if event.task and event.kind != "pre":
-                yield from self._end_inline_agent(event.call)
+            if event.call.task and event.kind != "pre":
+                yield from self._end_inline_agent(event.call.id)
             yield Moment(event, teller.time, teller.usage, teller.launched_by)
-            if event.task:
-                self._last_task = event.call
-                agent = text(fields.get("tool_response"), "agentId") or self._agent_of_call.get(event.call)
-                yield from self._agent_in_own_file(agent or "", event.call)
+            if event.call.task:
+                self._last_task = event.call.id
+                agent = text(fields.get("tool_response"), "agentId") or self._agent_of_call.get(event.call.id)
+                yield from self._agent_in_own_file(agent or "", event.call.id)
 
     def _as_sent(self, teller: Retelling, fields: Payload) -> Payload:
         if not self._transplant:

@@ -111,8 +111,8 @@ def _last_pass(counts: dict[str, Any]) -> dict[str, Any]:
 
 
 def wait_for_transcript(event: Event, sent_at: float) -> bool:
-    while event.transcript:
-        if os.path.exists(event.transcript) and os.path.getsize(event.transcript):
+    while event.agent.transcript:
+        if os.path.exists(event.agent.transcript) and os.path.getsize(event.agent.transcript):
             return True
         if time.time() > sent_at + _FIRST_ROW_LAG:
             break
@@ -121,11 +121,11 @@ def wait_for_transcript(event: Event, sent_at: float) -> bool:
 
 
 def same_response(event: Event, earlier_call: str) -> bool | None:
-    path = event.transcript
-    if not path or not earlier_call or not event.call or not os.path.isdir(path.parent):
+    path = event.agent.transcript
+    if not path or not earlier_call or not event.call.id or not os.path.isdir(path.parent):
         return None
     deadline = time.monotonic() + _ROW_LAG
-    while not (response := _response_of(path, event.call)):
+    while not (response := _response_of(path, event.call.id)):
         if time.monotonic() > deadline:
             return None
         time.sleep(_POLL)

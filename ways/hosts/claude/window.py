@@ -35,7 +35,7 @@ def window(event: Event, model: str, maximum: int, options: dict[str, str]) -> i
         return 0
     environment = event.environment
     enabled, chosen = True, 0
-    for file in settings.read_all(event.project.root, event.started_in):
+    for file in settings.read_all(event.project.root, event.agent.started_in):
         enabled = file.values.get("autoCompactEnabled", enabled) is not False
         setting = _setting(file, model)
         if setting == "auto":

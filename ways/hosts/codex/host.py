@@ -45,17 +45,17 @@ def encode(event: Event | None, reply: Reply) -> bytes:
 
 def has_loaded(event: Event) -> HasLoaded:
     loaded = ""
-    if event.transcript and event.started_in:
-        loaded = rollout.agents_md(event.transcript, event.prompt_id or event.source)
+    if event.agent.transcript and event.agent.started_in:
+        loaded = rollout.agents_md(event.agent.transcript, event.prompt_id or event.context.source)
     return lambda path, text, before_call: bool(loaded) and texts.holds(loaded, text)
 
 
 def window(event: Event, model: str, maximum: int, options: dict[str, str]) -> int:
-    return rollout.window(event.transcript) if event.transcript else 0
+    return rollout.window(event.agent.transcript) if event.agent.transcript else 0
 
 
 def forked_from(event: Event) -> str:
-    return safe_name(text(rollout.header(event.transcript), "forked_from_id"))
+    return safe_name(text(rollout.header(event.agent.transcript), "forked_from_id"))
 
 
 def transcript_of(session: str, agent: str, project: Project, main: str) -> Path | None:
@@ -64,7 +64,7 @@ def transcript_of(session: str, agent: str, project: Project, main: str) -> Path
 
 def wait_for_transcript(event: Event, sent_at: float) -> bool:
     """It is written before the first hook."""
-    return event.transcript is not None and os.path.exists(event.transcript)
+    return event.agent.transcript is not None and os.path.exists(event.agent.transcript)
 
 
 # What Codex does not have, or does not tell.

@@ -9,7 +9,7 @@ from ways.base.file_use import FileUse
 from ways.base.project import project_around
 from ways.hosts import versions
 from ways.hosts.codex import age, patch, rollout
-from ways.hosts.event import Event, Kind
+from ways.hosts.event import Agent, Call, Context, Event, Kind
 from ways.hosts.fields import absolute, part, safe_name, text
 from ways.hosts.host import Host
 
@@ -36,23 +36,20 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         return None
     transcript = absolute(text(payload, "agent_transcript_path") or text(payload, "transcript_path"))
     folder = _session_folder(payload, transcript) or cwd
+    session = safe_name(text(payload, "session_id")) or "none"
     event = Event(
         kind,
         host,
         project_around(folder, cwd),
         cwd,
-        session=safe_name(text(payload, "session_id")) or "none",
-        agent=agent,
-        agent_type=text(payload, "agent_type"),
-        transcript=transcript,
-        started_in=folder,
-        model=text(payload, "model"),
+        Agent(session, agent, text(payload, "agent_type"), transcript=transcript, started_in=folder),
+        Context(model=text(payload, "model")),
         prompt_id=safe_name(text(payload, "turn_id")),
         payload=payload,
         environment=environment,
     )
     if name == "PostCompact":
-        return replace(event, source="compact", fresh=True, compacted=True, carries_text=False)
+        return replace(event, context=Context("compact", True, True, event.context.model), carries_text=False)
     if kind in ("start", "agent-start"):
         return _start(event)
     if kind == "prompt":
@@ -75,18 +72,16 @@ def _session_folder(payload: dict[str, Any], transcript: Path | None) -> Path | 
 
 
 def _start(event: Event) -> Event:
-    if event.agent:
-        is_fork = bool(text(rollout.header(event.transcript), "forked_from_id"))
-        return replace(event, is_fork=is_fork, copies_rows=True)
+    if event.agent.id:
+        is_fork = bool(text(rollout.header(event.agent.transcript), "forked_from_id"))
+        return replace(event, agent=replace(event.agent, is_fork=is_fork, copies_rows=True))
     source = text(event.payload, "source")
-    goes_on = source in ("resume", "fork") and not _is_emptied(event.transcript)
+    goes_on = source in ("resume", "fork") and not _is_emptied(event.agent.transcript)
     return replace(
         event,
-        source=source,
-        fresh=not goes_on,
-        compacted=source == "compact",
-        is_fork=goes_on and source == "fork",
-        notices=() if source in ("resume", "compact") else _notices(event.transcript),
+        agent=replace(event.agent, is_fork=goes_on and source == "fork"),
+        context=replace(event.context, source=source, fresh=not goes_on, compacted=source == "compact"),
+        notices=() if source in ("resume", "compact") else _notices(event.agent.transcript),
     )
 
 
@@ -102,61 +97,55 @@ def _is_emptied(transcript: Path | None) -> bool:
 
 def _prompt(event: Event) -> Event:
     prompt = typed_part(text(event.payload, "prompt"))
-    if event.agent:  # older models' subagents get their task as a prompt
+    if event.agent.id:  # older models' subagents get their task as a prompt
         return replace(event, kind="agent-start", prompt=prompt)
     return replace(event, prompt=prompt)
 
 
 def _call(event: Event) -> Event:
     tool, given = text(event.payload, "tool_name"), part(event.payload, "tool_input")
-    fields: dict[str, Any]
+    call = Call(tool, id=_call_id(event), only_looks=tool.endswith(_LOOKING))
     if tool == "Bash":
-        fields = _of_command(event, text(given, "command"))
-    elif tool == "apply_patch":
-        fields = _of_patch(patch.read(text(given, "command"), str(event.cwd)))
-    elif tool == "view_image":
+        call = replace(call, command=text(given, "command"), output=text(event.payload, "tool_response"))
+        return replace(event, call=call, kind="failure" if _has_failed(event) else event.kind)
+    if tool == "apply_patch":
+        found = patch.read(text(given, "command"), str(event.cwd))
+        return replace(event, call=replace(call, aliases=_aliases(found)), files=found.files)
+    if tool == "view_image":
         path = os.path.normpath(event.cwd / text(given, "path").replace("\0", ""))
-        fields = {"files": (FileUse(path, writes=False),), "tool_aliases": ("Read",)}
-    else:
-        fields = {"arguments": given, "tool_aliases": ("Agent",) if tool.endswith("spawn_agent") else ()}
-    return replace(event, tool=tool, call=_call_id(event), only_looks=tool.endswith(_LOOKING), **fields)
+        return replace(event, call=replace(call, aliases=("Read",)), files=(FileUse(path, writes=False),))
+    aliases = ("Agent",) if tool.endswith("spawn_agent") else ()
+    return replace(event, call=replace(call, aliases=aliases, arguments=given))
 
 
-def _of_command(event: Event, command: str) -> dict[str, Any]:
-    fields = {"command": command, "output": text(event.payload, "tool_response")}
-    call = text(event.payload, "tool_use_id")
-    if event.kind == "post" and call and event.transcript and rollout.has_failed(event.transcript, call):
-        fields["kind"] = "failure"
-    return fields
+def _has_failed(event: Event) -> bool:
+    call, transcript = text(event.payload, "tool_use_id"), event.agent.transcript
+    return bool(event.kind == "post" and call and transcript and rollout.has_failed(transcript, call))
 
 
-def _of_patch(found: patch.Patch) -> dict[str, Any]:
+def _aliases(found: patch.Patch) -> tuple[str, ...]:
     """A way that names Claude Code's tools fires on the part of a patch that does the same."""
-    aliases = []
-    if patch.ADD in found.headers:
-        aliases.append("Write")
-    if found.headers - {patch.ADD}:
-        aliases.append("Edit")
-    return {"files": found.files, "tool_aliases": tuple(aliases)}
+    adds = ("Write",) if patch.ADD in found.headers else ()
+    return (*adds, "Edit") if found.headers - {patch.ADD} else adds
 
 
 def _call_id(event: Event) -> str:
     """With the id of its response in front, since a script's inner calls are in no row until they end."""
-    newest = rollout.usage(event.transcript)
+    newest = rollout.usage(event.agent.transcript)
     response = safe_name(newest.turn) if newest else ""
     call = safe_name(text(event.payload, "tool_use_id"))
     return f"{response}:{call}" if response else call
 
 
 def same_response(event: Event, earlier_call: str) -> bool | None:
-    if ":" not in event.call or ":" not in earlier_call:
+    if ":" not in event.call.id or ":" not in earlier_call:
         return None
-    return event.call.partition(":")[0] == earlier_call.partition(":")[0]
+    return event.call.id.partition(":")[0] == earlier_call.partition(":")[0]
 
 
 def for_script(event: Event, file: FileUse | None) -> dict[str, Any]:
     """A script that looks at one file of a patch finds it where Claude Code's Write would have put it."""
-    if not file or event.tool != "apply_patch":
+    if not file or event.call.tool != "apply_patch":
         return event.payload
     given = {**part(event.payload, "tool_input"), "file_path": file.path, "content": file.content}
     return {**event.payload, "tool_input": given}
