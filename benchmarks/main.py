@@ -18,7 +18,7 @@ from benchmarks.monorepo import measure_monorepo
 from benchmarks.prechecks import measure_prechecks
 from benchmarks.rig import BARE, Rig, machine
 from tests.box import WAYS
-from ways import client
+from ways import link
 from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
@@ -105,7 +105,7 @@ def soak(rig: Rig, events: int = 100_000, projects: int = 50) -> None:
     first = rig.daemon_pid()
     for number in range(events):
         where = {"cwd": str(rig.root / f"p{number // 100 % projects}"), "session_id": f"soak{number // 100}"}
-        question = client.question("hook", json.dumps(rig.event(next(kinds)) | where).encode())
+        question = link.question("hook", json.dumps(rig.event(next(kinds)) | where).encode())
         asking.converse(question, lambda answer: None, path)
     megabytes, cpu = rig.daemon_use()
     time.sleep(35)

@@ -7,7 +7,8 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from ways.base import launcher, process, shell
+from ways import shell
+from ways.base import launcher, process
 from ways.base.layer import Layer
 from ways.catalog import discovery
 from ways.scripts import environment

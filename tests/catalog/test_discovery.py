@@ -1,12 +1,13 @@
 import pytest
 
-from ways.base import layer, places, trust
+from ways.base import layer, places
 from ways.base.project import current_project
 from ways.catalog import discovery, layers
+from ways.trust import gate
 
 
 def scanned(disk):
-    return discovery.scan(trust.project_layer(disk.project))
+    return discovery.scan(gate.project_layer(disk.project))
 
 
 def catalog(disk):
@@ -39,7 +40,7 @@ def test_suffixes_count_in_any_letter_case(disk):
 
 
 def test_rank_decides_between_layers_in_whatever_order_they_were_read(disk):
-    roots = [layer.shipped(), layer.personal(), trust.project_layer(disk.project)]
+    roots = [layer.shipped(), layer.personal(), gate.project_layer(disk.project)]
     for root in roots:
         disk.way(root.path / "a.md", root.name)
     known = catalog(disk)

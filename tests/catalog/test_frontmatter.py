@@ -193,7 +193,7 @@ def test_a_key_may_have_a_name_that_the_library_uses():
 
 def test_reading_plain_config_and_loading_the_gate_import_no_yaml():
     code = (
-        "import pathlib, sys, ways.base.pins, ways.catalog.fields as fields\n"
+        "import pathlib, sys, ways.trust.pins, ways.catalog.fields as fields\n"
         "fields.read_document('hold: no', pathlib.Path())\n"
         "print('yaml' in sys.modules)"
     )

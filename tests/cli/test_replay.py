@@ -6,7 +6,6 @@ import pexpect
 import pytest
 
 from tests.box import WAYS
-from ways import client
 from ways.base.project import Project
 from ways.hosts import registry
 from ways.hosts.claude import archive
@@ -204,7 +203,7 @@ def test_damaged_lines_are_skipped_and_counted(box, session):
 
 
 def test_an_overlong_line_is_not_held_in_memory(tmp_path, monkeypatch):
-    monkeypatch.setattr(client, "MAX_PAYLOAD", 20)
+    monkeypatch.setattr(link, "MAX_PAYLOAD", 20)
     path = tmp_path / "a.jsonl"
     path.write_text(json.dumps({"a": "x" * 100}) + '\n{"b": 1}\n')
     pieces = []

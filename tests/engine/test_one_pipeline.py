@@ -7,9 +7,9 @@ import random
 import pytest
 
 from tests.box import Answer
-from ways.engine import service
 from ways.engine.request import Request
 from ways.session.store import Store
+from ways.transport import service
 
 WORDS = ("zork", "plugh", "xyzzy")
 TRIGGERS = (

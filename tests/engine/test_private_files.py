@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from ways.base import git, pins
+from ways.base import git
 from ways.base.project import Project
 from ways.catalog import layers
 from ways.engine import including, planning
@@ -14,6 +14,7 @@ from ways.engine.plan import Situation
 from ways.hosts import registry
 from ways.hosts.claude import transcript
 from ways.session.record import Record
+from ways.trust import pins
 
 PRIVATE_WAY = "---\npattern: zork\n---\nSECRET\n"
 

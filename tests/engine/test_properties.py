@@ -15,7 +15,7 @@ from tests.box import Answer
 from tests.matching.catalogs import way_of
 from ways.base.process import Result
 from ways.catalog.trigger import Trigger
-from ways.engine import budget, pipeline
+from ways.engine import packing, pipeline
 from ways.engine.request import Request
 from ways.hosts import registry
 from ways.hosts.answer import CAP, size
@@ -101,9 +101,9 @@ TEXTS = st.tuples(
 def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(texts):
     ways = [way_of(f"w{at}", "macro: append", body) for at, (body, _) in enumerate(texts)]
     outputs = {way.id: Output(output) for way, (_, output) in zip(ways, texts, strict=True)}
-    pieces = budget.pack([Claim(Match(way, Trigger.PATTERN)) for way in ways], outputs, registry.DEFAULT)
+    pieces = packing.pack([Claim(Match(way, Trigger.PATTERN)) for way in ways], outputs, registry.DEFAULT)
     assert pieces[0].claim.way is ways[0]
-    assert size(budget.join([piece.text for piece in pieces])) <= CAP
+    assert size(packing.join([piece.text for piece in pieces])) <= CAP
     for piece in pieces:
         way = piece.claim.way
         if size(way.body + outputs[way.id].text) < CAP - 20:
@@ -114,6 +114,6 @@ def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(
 
 def test_an_oversized_way_ends_at_a_section():
     body = "\n".join(f"## Part {number}\n{'text ' * 600}END" for number in range(5))
-    text = budget.render(way_of("x", ""), body, "", registry.DEFAULT, CAP)
+    text = packing.render(way_of("x", ""), body, "", registry.DEFAULT, CAP)
     assert text.endswith("END\n\n(This way is too long to send whole. The rest is in /x.md)")
     assert text.count("## Part") == 3

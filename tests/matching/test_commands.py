@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.matching.catalogs import catalog_of
-from ways.base.shell import action_of
 from ways.matching import commands, index
+from ways.shell import action_of
 
 
 def hits(pattern, command):

@@ -3,10 +3,10 @@ from textwrap import dedent
 
 import pytest
 
-from ways.base import trust
 from ways.base.project import Project
 from ways.steps import call
 from ways.steps.library import Library
+from ways.trust import gate
 
 
 class Macros:
@@ -23,7 +23,7 @@ class Macros:
         return self.box.write(self.folders[layer] / f"{name}.yaml", dedent(text))
 
     def trust(self, pin=False):
-        trust.grant(self.box.project, pin)
+        gate.grant(self.box.project, pin)
 
     def report(self, name, *words, dry=False, yes=False, **named):
         library = Library(Project(self.box.project))

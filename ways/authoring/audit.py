@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from ways.authoring import advice
-from ways.base import places, trust
+from ways.base import places
 from ways.hosts.claude import permissions, settings
 from ways.hosts.claude.permissions import Effect, SettingsRule
 from ways.transport.asking import query
+from ways.trust import gate
 
 GrantStatus: TypeAlias = Literal["granted", "ask", "denied", "missing"]
 _STATUS: dict[Effect, GrantStatus] = {"ask": "ask", "deny": "denied"}
@@ -88,7 +89,7 @@ def audit(project: Path) -> Audit:
     for file in every_file:
         if fault := permissions.fault(file):
             problems.append(f"{places.pretty(file.path)}: {fault}")
-    return Audit(needs, problems + found["problems"], trust.is_trusted(project))
+    return Audit(needs, problems + found["problems"], gate.is_trusted(project))
 
 
 def _verdict(text: str, rules: list[SettingsRule], project: Path) -> Verdict:

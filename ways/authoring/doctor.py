@@ -5,13 +5,14 @@ import re
 import time
 from collections.abc import Iterator
 
-from ways import client
-from ways.base import macro_files, places, process, trust
+from ways import link
+from ways.base import macro_files, places, process
 from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
+from ways.engine import including
 from ways.hosts.claude import checkup, payload
 from ways.hosts.codex import checkup as codex_checkup
 from ways.hosts.codex import wiring as codex_wiring
@@ -19,6 +20,7 @@ from ways.hosts.session_id import current_session
 from ways.session import log
 from ways.session.store import Store
 from ways.transport import starting
+from ways.trust import gate
 
 RECENT_SECONDS = 24 * 3600
 
@@ -29,7 +31,7 @@ def examine(project: Project) -> Iterator[Diagnosis]:
     codex_files = codex_wiring.wired_in(project.root)
     if claude.is_wired or not codex_files:
         yield from claude.installation()
-        wants_mod = catalog.config.mod and not client.switched_on("WAYS_NO_DAEMON")
+        wants_mod = catalog.config.mod and not link.switched_on("WAYS_NO_DAEMON")
         yield claude.transport(wants_mod, _last_was_relayed(project))
         hook_argv, install = claude.hook_argv(), "ways install"
     else:
@@ -58,10 +60,10 @@ def _last_was_relayed(project: Project) -> bool | None:
 
 
 def _in_sandbox() -> bool:
-    if client.switched_on("SANDBOX_RUNTIME"):
+    if link.switched_on("SANDBOX_RUNTIME"):
         return True
     try:
-        starting.status(client.address())
+        starting.status(link.address())
     except starting.Unreachable:
         return True
     except TimeoutError:
@@ -83,10 +85,10 @@ def _timed_call(argv: list[str], project: Project) -> Diagnosis:
 
 
 def _daemon() -> Diagnosis:
-    if client.switched_on("WAYS_NO_DAEMON"):
+    if link.switched_on("WAYS_NO_DAEMON"):
         return Diagnosis("note", "daemon", "off, so hooks are slower", "unset WAYS_NO_DAEMON")
     try:
-        status = starting.status(client.address())
+        status = starting.status(link.address())
     except TimeoutError:
         return Diagnosis("fault", "daemon", "it does not answer", "run `ways daemon stop`")
     if not status:
@@ -130,7 +132,7 @@ def _ways(catalog: Catalog) -> Iterator[Diagnosis]:
         yield Diagnosis("ok", "ways", f"{len(on)} of {len(catalog.ways())} are on")
     else:
         yield Diagnosis("note", "ways", "all are off", "remove `enabled: false` from the config")
-    for problem in catalog.problems:
+    for problem in (*catalog.problems, *including.problems(catalog)):
         fix = "edit that line; `ways author lint` checks the result"
         if problem.key == packs.UNSYNCED:
             fix = "run `ways pack sync`"
@@ -149,11 +151,11 @@ def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
             scripts.append((way.scripts.macro_file, way.layer))
         for check in filter(None, (way.scripts.precheck, way.scripts.postcheck)):
             scripts.append((check, way.layer))
-    project_layer = trust.project_layer(project)
+    project_layer = gate.project_layer(project)
     for path in macro_files.under(places.project_macros(project), project_layer.confined_to):
         scripts.append((path, project_layer))
     for script, layer in scripts:
-        refusal = trust.refusal(script, layer)
+        refusal = gate.refusal(script, layer)
         if refusal:
             yield Diagnosis(
                 "fault" if refusal.state == "held" else "note", "scripts", refusal.cause, refusal.fix

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from ways.base import files, places, trust
+from ways.base import files, places
 from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.tree import leaves
 from ways.catalog import config_edit
+from ways.trust import gate
 
 
 def owner_at(project: Project, folder: Path) -> Layer:
     """The copy of one of the project's folders whose config counts."""
-    copies = [trust.layer_under(source, project.under(folder)) for source in project.sources]
+    copies = [gate.layer_under(source, project.under(folder)) for source in project.sources]
     return next((copy for copy in copies if copy.config_file.exists()), copies[0])
 
 

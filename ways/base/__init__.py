@@ -1,1 +1,1 @@
-"""What every other folder stands on: errors, files, places, the project, shell text, processes and trust."""
+"""What every other folder stands on: errors, files, places, the project, processes and git."""

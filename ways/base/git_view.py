@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ways.base import places
-from ways.client import private_folder
+from ways.link import private_folder
 
 MOST_VIEWS = 200
 

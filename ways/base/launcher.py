@@ -4,7 +4,7 @@ import os
 import sys
 
 from ways.base import files, places
-from ways.client import installation_key
+from ways.link import installation_key
 
 
 def argv(*arguments: str) -> list[str]:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from ways.client import private_folder
+from ways.link import private_folder
 
 PACKAGE = Path(__file__).parent.parent
 

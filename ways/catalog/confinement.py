@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ways.base import pins, places, trust, worktree
+from ways.base import places, worktree
 from ways.base.layer import Layer
 from ways.catalog.way import Way
+from ways.trust import gate, pins
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def of_include(way: Way, path: Path, checkout: Path) -> Read | None:
         return Read(way.layer, way.path, real, path, real, top)
     links = filter(os.path.islink, (path, *path.parents))
     if any(real_path(link.parent).is_relative_to(top) for link in links):
-        return Read(trust.project_layer(checkout), way.path, real, path, real, top)
+        return Read(gate.project_layer(checkout), way.path, real, path, real, top)
     return None
 
 
@@ -78,7 +79,7 @@ def _in_checkout(real: Path, top: Path) -> Path:
 
 def private(reads: Iterable[Read]) -> dict[Read, str]:
     """Those that need trust, each with the reason."""
-    from ways.base import sharing  # running a process needs slow imports
+    from ways.trust import sharing  # running a process needs slow imports
 
     by_top: dict[Path, list[Read]] = {}
     for read in reads:
@@ -101,7 +102,7 @@ class Gate:
 
     def refusals(self, reads: Iterable[Read]) -> dict[Read, str]:
         """Why each may not be sent, with the fix. Git is asked about all of them at once."""
-        consent = cache(lambda layer: trust.consent(layer, self.needs_pins))
+        consent = cache(lambda layer: gate.consent(layer, self.needs_pins))
         refused = {}
         unpinned = []
         for read in reads:

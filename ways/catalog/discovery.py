@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.base import files, pins, places, screen, tree
+from ways.base import files, places, screen, tree
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Stamp, Watch
 from ways.catalog import confinement, parse
 from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
 from ways.catalog.way import CORE_ID, Check, Way
+from ways.trust import pins
 
 MAX_WAYS = 10_000
 MAX_ENTRIES = 100_000
@@ -108,7 +109,7 @@ class _LayerSearch:
         reads = list(filter(None, (confinement.of_link(self.layer, Path(path)) for path in linked)))
         if not reads:
             return set()
-        from ways.base import sharing  # running a process needs slow imports
+        from ways.trust import sharing  # running a process needs slow imports
 
         deciding = sharing.deciding_files(reads[0].top, (read.real for read in reads))
         for path in (str(places.trust_list()), str(pins.folder()), *deciding):

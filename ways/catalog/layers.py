@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ways.base import layer, places, priority, trust
+from ways.base import layer, places, priority
 from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.watch import Watch
@@ -15,6 +15,7 @@ from ways.catalog.config import Config
 from ways.catalog.discovery import Scan, scan
 from ways.catalog.fields import Problem
 from ways.catalog.way import CORE_ID, Check, Way
+from ways.trust import gate
 
 KEPT_PROJECTS = 16
 KEPT_NESTED = 256  # catalogs of folders that have ways of their own
@@ -103,7 +104,7 @@ def _settings(project: Project) -> _Settings:
     config = own_config = configuration.personal()
     roots = [layer.personal(), layer.shipped(), layer.bundled()]
     for folder in reversed(project.folders):
-        copies = [trust.layer_under(source, project.under(folder)) for source in project.sources]
+        copies = [gate.layer_under(source, project.under(folder)) for source in project.sources]
         roots = copies + roots
         # As with its ways, a worktree that has no config takes the main checkout's.
         configured = next((copy for copy in copies if watch.add(copy.config_file)), None)

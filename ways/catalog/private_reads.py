@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ways.base import layer, trust
+from ways.base import layer
 from ways.base.layer import Layer
 from ways.catalog import confinement, discovery, includes, parse
 from ways.catalog.confinement import Read
+from ways.trust import gate
 
 
 def of_layer(root: Layer, checkout: Path) -> list[Read]:
@@ -20,7 +21,7 @@ def of_layer(root: Layer, checkout: Path) -> list[Read]:
 
 def of_project(folder: Path) -> list[Read]:
     """With those to which its links lead the user's own ways."""
-    own = trust.project_layer(folder)
+    own = gate.project_layer(folder)
     top = own.top or folder
     roots = [layer.of_project(top, own.under, trusted=True)]
     if not own.under:

@@ -6,9 +6,9 @@ import sys
 def main() -> None:
     # Stray arguments must not reach argparse: it exits 2 on them, which would block the session.
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
-        from ways import client
+        from ways.cli import hook
 
-        client.main()
+        hook.answer()
     if sys.argv[1:2] == ["git-view"]:  # for the shell library, which cannot wait for the parser to load
         from ways.scripts import git_views
 

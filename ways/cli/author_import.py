@@ -16,10 +16,11 @@ from textwrap import shorten
 from ways.authoring.importing.destination import Destination
 from ways.authoring.importing.outcome import ImportResult, bring
 from ways.authoring.placing import shown
-from ways.base import layer, places, trust
+from ways.base import layer, places
 from ways.base.project import current_project
 from ways.cli import output
 from ways.transport.asking import query
+from ways.trust import gate
 
 EXAMPLE = """\
 ways author import --dry-run
@@ -42,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = Path(os.path.realpath(current_project().nearest))
-    root = layer.personal() if args.personal else trust.project_layer(project)
+    root = layer.personal() if args.personal else gate.project_layer(project)
     top = Path(os.path.realpath(current_project().checkout))
     outcomes = bring(args.paths, Destination(root, project, top), args.dry_run)
     tools = {outcome.tool for outcome in outcomes if outcome.id}

@@ -8,10 +8,11 @@ import argparse
 from shlex import quote
 
 from ways.authoring import placing, scaffold
-from ways.base import layer, places, trust
+from ways.base import layer, places
 from ways.base.project import current_project
 from ways.cli import output
 from ways.transport.asking import query
+from ways.trust import gate
 
 EXAMPLE = """\
 ways author new db/migrations --macro
@@ -36,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
-    root = layer.personal() if args.personal else trust.project_layer(project.nearest)
+    root = layer.personal() if args.personal else gate.project_layer(project.nearest)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
     made = scaffold.create(root, args.id, given, args.macro)
     if args.json:

@@ -2,7 +2,7 @@
 
 import argparse
 
-from ways import client
+from ways import link
 from ways.base.errors import WaysError
 from ways.cli.output import add_json, count, print_json, say
 from ways.transport import starting
@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     stopping = args.action == "stop"
     try:
-        status = (starting.stop if stopping else starting.status)(client.address())
+        status = (starting.stop if stopping else starting.status)(link.address())
     except TimeoutError:
         raise WaysError("the daemon does not answer; `ways daemon stop` makes way for a new one") from None
     if args.json:

@@ -4,11 +4,12 @@ import argparse
 from collections.abc import Callable, Iterable
 
 from ways.authoring.packs import record
-from ways.base import pack_trust, places, trust
+from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
+from ways.trust import gate, pack_trust
 
 NO_PACKS = "There are no packs. Add one with `ways pack add URL`."
 
@@ -26,14 +27,14 @@ def read_record(project: Project, personal_only: bool) -> record.Recorded:
 
 def held_scripts(pack: Pack) -> int:
     layer = pack.layer
-    compared = trust.pack_comparison(layer)
-    return sum(trust.refusal(script, layer, compared) is not None for script in pack_trust.scripts(layer))
+    compared = gate.pack_comparison(layer)
+    return sum(gate.refusal(script, layer, compared) is not None for script in pack_trust.scripts(layer))
 
 
 def say_if_held(pack: Pack) -> None:
     held = held_scripts(pack)
     if held:
-        command = trust.command_for(pack.layer)
+        command = gate.command_for(pack.layer)
         folder = places.pretty(pack.layer.path)
         say(f"{count(held, 'script')} will not run until you read {folder} and run `{command}`.")
 

@@ -15,11 +15,11 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
 from ways.catalog import layers
 from ways.cli import output
-from ways.engine import replay, replay_totals
-from ways.engine.replay import Happening, Replayed
-from ways.engine.replay_totals import Spread, Totals
 from ways.hosts.claude import host as claude
 from ways.matching.meaning import model
+from ways.reports import replay, replay_totals
+from ways.reports.replay import Happening, Replayed
+from ways.reports.replay_totals import Spread, Totals
 
 EXAMPLE = """\
 ways replay

@@ -10,13 +10,14 @@ from itertools import chain
 from pathlib import Path
 
 from ways.authoring.packs import record
-from ways.base import layer, pack_trust, pins, places, trust
+from ways.base import layer, places
 from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
 from ways.catalog import private_reads
 from ways.catalog.confinement import Read
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
+from ways.trust import gate, pack_trust, pins
 
 EXAMPLE = "ways trust\nways trust ~/src/app --no-pin"
 
@@ -42,10 +43,10 @@ def run(args: argparse.Namespace) -> int:
     project = project_at(args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
-    folders = trust.covered_by(project)
+    folders = gate.covered_by(project)
     scripts, helpers = [], 0
     for folder in folders:
-        compared = trust.comparison(folder)
+        compared = gate.comparison(folder)
         for name in filter(_may_be_run, pins.contents(folder)):
             if not pins.is_entry_point(name):
                 helpers += 1
@@ -65,7 +66,7 @@ def run(args: argparse.Namespace) -> int:
     reads = {folder: private_reads.of_project(folder) for folder in folders}
     pack_reads = {pack: _reads_of(pack, project) for pack in chain(*packs.values())}
     _say_reads(chain(*reads.values(), *pack_reads.values()), project)
-    trust.grant(project, not args.no_pin, {folder: _pins(found) for folder, found in reads.items()})
+    gate.grant(project, not args.no_pin, {folder: _pins(found) for folder, found in reads.items()})
     for owner, owned in packs.items():
         for pack in owned:
             pack_trust.save(pack.layer, owner, _pins(pack_reads[pack]))
@@ -101,7 +102,7 @@ def _asker(read: Read, project: Path) -> str:
 
 def _packs_of(folder: Path) -> list[Pack]:
     """Not those that a worktree takes from its main checkout, which are trusted there."""
-    return _with_files(record.of_owner(trust.project_layer(folder)).packs)
+    return _with_files(record.of_owner(gate.project_layer(folder)).packs)
 
 
 def _with_files(packs: list[Pack]) -> list[Pack]:
@@ -112,7 +113,7 @@ def _with_files(packs: list[Pack]) -> list[Pack]:
 
 def _script_lines(pack: Pack) -> list[str]:
     root = pack.layer
-    compared = trust.pack_comparison(root)
+    compared = gate.pack_comparison(root)
     lines = []
     for script in pack_trust.scripts(root):
         was_held = "  (was held)" if compared and compared.changed_for(script) else ""

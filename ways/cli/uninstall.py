@@ -5,7 +5,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from ways import client
+from ways import link
 from ways.base import places
 from ways.base.project import current_project
 from ways.cli.install import add_host
@@ -100,7 +100,7 @@ def _leave_codex() -> None:
 
 
 def _stop_daemon() -> bool:
-    return starting.stop(client.address()) is not None
+    return starting.stop(link.address()) is not None
 
 
 def _remove_shared() -> list[str]:

@@ -2,10 +2,10 @@
 
 import argparse
 
-from ways.base import pack_trust, trust
 from ways.base.errors import WaysError
 from ways.cli.output import say
 from ways.cli.trust import project_at
+from ways.trust import gate, pack_trust
 
 EXAMPLE = "ways untrust ~/src/app"
 
@@ -21,9 +21,9 @@ def run(args: argparse.Namespace) -> int:
         say("Your own packs are no longer trusted.")
         return 0
     project = project_at(args.path)
-    was_trusted = trust.is_trusted(project)
-    trust.revoke(project)
-    if vouched := trust.voucher(project):
+    was_trusted = gate.is_trusted(project)
+    gate.revoke(project)
+    if vouched := gate.voucher(project):
         raise WaysError(f"{project} is trusted along with {vouched.listed}; run `ways untrust` there")
     say(f"{project} is no longer trusted." if was_trusted else f"{project} was not trusted.")
     return 0

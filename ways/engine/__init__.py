@@ -1,1 +1,1 @@
-"""The pipeline, and the queries that print its plan. Start at pipeline.py."""
+"""The pipeline. Start at pipeline.py."""

@@ -4,8 +4,7 @@ from ways.catalog import includes
 from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Way
-from ways.engine import budget, including
-from ways.engine.queries import table
+from ways.engine import including, packing, table
 from ways.hosts.host import Host
 from ways.matching import gates
 from ways.matching.match import Match
@@ -28,7 +27,7 @@ def late(catalog: Catalog, host: Host) -> list[Way]:
     waiting.sort(key=lambda way: (way.id != CORE_ID, way.id))
     outputs = {CORE_ID: Output(table.of(catalog))}
     for _ in range(_ANSWERS):
-        pieces = budget.pack([Claim(Match(way, Trigger.SESSION_START)) for way in waiting], outputs, host)
+        pieces = packing.pack([Claim(Match(way, Trigger.SESSION_START)) for way in waiting], outputs, host)
         sent = {piece.claim.way for piece in pieces}
         waiting = [way for way in waiting if way not in sent]
     return waiting

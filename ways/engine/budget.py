@@ -1,113 +1,93 @@
-"""Ways to text, and as much of it as one answer has room for."""
+"""A context's budget for triggered guidance, and which ways get it when more match than it allows."""
 
-import math
-import re
-from dataclasses import dataclass
+from dataclasses import replace
 
-from ways.base import screen
-from ways.catalog.way import CORE_ID, Check, Way
-from ways.hosts.answer import clip
-from ways.hosts.host import Host
-from ways.scripts.outputs import CUT_NOTE, Output
-from ways.session.claims import Claim
-from ways.session.findings import Finding
+from ways.catalog.way import Way
+from ways.engine.plan import Plan
+from ways.matching import relevance
+from ways.matching.match import Match
+from ways.session import claims, holds
 
-SEPARATOR = "\n\n"
-_MACRO_SHARE = 2_000  # what a macro keeps when it and the body do not both fit
-_FINDINGS_SHARE = 6_000  # of one answer
-
-
-@dataclass(frozen=True)
-class Piece:
-    claim: Claim
-    text: str
-
-    @property
-    def spent(self) -> int:
-        """What it takes of the context's budget."""
-        return 0 if self.claim.match.trigger.is_always_on else len(self.text)
+_TIE = 0.01  # ways that are this near in relevance cannot be told apart
+_MARGIN = 0.1  # below the best, past which a way does not fit
+_CROWD = 10  # ways
+_KEPT_BACK = 4  # a crowd leaves one part in this many of the budget for ways with narrower triggers
+_NAMED = 6
+_MOST_LINES = 5  # in one context
 
 
-def pack(
-    claims: list[Claim], outputs: dict[str, Output], host: Host, preface: str = "", allowed: float = math.inf
-) -> list[Piece]:
-    """Whole ways in order. One that does not fit is passed over, and later ones are still tried.
-
-    `allowed` is what is left of the context's budget.
-    """
-    whole = room = host.CAP - (host.size(preface + SEPARATOR) if preface else 0)
-    pieces: list[Piece] = []
-    passed_over = set()
-    for claim in claims:
-        way = claim.way
-        if isinstance(way, Check) and way.way_id in passed_over:
-            continue
-        body = way.text(claim.anchored) if isinstance(way, Check) else way.body
-        text = render(way, body, outputs.get(way.id, Output()).text, host, whole)
-        piece = Piece(claim, text)
-        if host.size(text) > room or (claim.is_budgeted and piece.spent > allowed):
-            passed_over.add(way.id)
-            continue
-        pieces.append(piece)
-        allowed -= piece.spent
-        if text:
-            room -= host.size(text + SEPARATOR)
-    return pieces
+def left(plan: Plan) -> int:
+    return max(0, plan.situation.catalog.config.budget - plan.situation.ledger.spent)
 
 
-def of_findings(findings: list[Finding]) -> list[str]:
-    """Each gets an equal share, so that none of a call's findings has to wait."""
-    share = _FINDINGS_SHARE // max(1, len(findings))
-    return [f"{finding.title}\n{clip(finding.text, share - len(finding.title))}" for finding in findings]
+def within(plan: Plan) -> Plan:
+    """The plan without the matches that the budget has no room for."""
+    situation, room = plan.situation, left(plan)
+    rivals = [match for match in plan.matches if _competes(match, plan)]
+    due = [
+        m for m in rivals if claims.is_due(m.way, situation.ledger, situation.catalog.config, situation.gauge)
+    ]
+    if sum(_cost(match.way) for match in due) <= room:
+        return plan
+    budget = situation.catalog.config.budget
+    if len(rivals) > _CROWD and sum(_cost(match.way) for match in rivals) > 2 * budget:
+        room -= budget // _KEPT_BACK
+    affordable = [match for match in due if _cost(match.way) <= room]
+    scores = relevance.of(rivals, situation.event, situation.catalog.config) if affordable else {}
+    best = _best(scores, situation.event.host.CAP)
+    chosen: dict[Way, int] = {}
+    for match in sorted(affordable, key=lambda match: (-scores[match.way], match.way.layer.rank)):
+        if match.way in best and _cost(match.way) <= room:
+            room -= _cost(match.way)
+            chosen[match.way] = len(chosen)
+    dropped = sorted((m for m in due if m.way not in chosen), key=lambda match: -scores.get(match.way, 0))
+    turned_away = {match.way for match in dropped}
+    matches = [replace(m, rank=chosen.get(m.way, 0)) for m in plan.matches if m.way not in turned_away]
+    return replace(plan, matches=matches, over_budget=dropped)
 
 
-def join(texts: list[str]) -> str:
-    return SEPARATOR.join(filter(None, texts))
+def _competes(match: Match, plan: Plan) -> bool:
+    holding = match.way.delivery.hold and holds.could_hold(plan.situation.event, match)
+    return not (holding or claims.must_go(match))
 
 
-def render(way: Way, body: str, output: str, host: Host, room: int) -> str:
-    """One way under its id. If it alone is over `room`: its first sections and the path of the rest."""
-    if not body and not output:
-        return ""
-
-    def spare(body: str, output: str) -> int:
-        return room - host.size(_assemble(way, body, output))
-
-    if spare(body, output) < 0 and host.size(output) > _MACRO_SHARE:
-        share = max(_MACRO_SHARE, spare(body, f"\n{CUT_NOTE}"))
-        output = f"{host.clip(output, share)}\n{CUT_NOTE}"
-    if spare(body, output) < 0:
-        longest_pointer = _pointer(way, 0)
-        start = _to_last_boundary(host.clip(body, spare(SEPARATOR + longest_pointer, output)))
-        body = join([start, _pointer(way, len(start))])
-    return host.clip(_assemble(way, body, output), room)
+def _cost(way: Way) -> int:
+    return min(len(way.heading) + 1 + len(way.body), 10_000)
 
 
-def _pointer(way: Way, sent: int) -> str:
-    """Names the files that hold what comes after the first `sent` characters of the body."""
-    rest = []
-    end = len(way.body)
-    for part in reversed(way.included or ()):
-        if end > sent:
-            rest.append(f"{part.path} (the section at line {part.line})" if part.line else str(part.path))
-        end -= len(SEPARATOR + part.text)
-    if end > sent or not rest:
-        rest.append(str(way.path))
-    return f"(This way is too long to send whole. The rest is in {screen.line(', '.join(reversed(rest)))})"
+def _best(scores: dict[Way, float], room: int) -> set[Way]:
+    """One answer's worth of the most relevant ways. Those already shown keep their places, or else each
+    further edit of one file would send the next best, until the budget was gone."""
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    if not ranked or scores[ranked[0]] - scores[ranked[-1]] < _TIE:
+        return set(ranked)
+    best = set()
+    for way in ranked:
+        if room <= 0 or scores[way] < scores[ranked[0]] - _MARGIN:
+            break
+        best.add(way)
+        room -= _cost(way)
+    return best
 
 
-def _assemble(way: Way, body: str, output: str) -> str:
-    text = join([output, body] if way.scripts.macro == "prepend" else [body, output])
-    return text if way.id == CORE_ID else f"{way.heading}\n{text}"
+def unnamed(plan: Plan) -> list[str]:
+    """The ids that were left out and that the agent has not been told of."""
+    lines = plan.situation.ledger.left_out
+    if not plan.over_budget or len(lines) >= _MOST_LINES:
+        return []
+    named = {way_id for line in lines for way_id in line}
+    return [match.way.shown_id for match in plan.over_budget if match.way.shown_id not in named]
 
 
-def _to_last_boundary(text: str) -> str:
-    """Up to the last heading; failing that, the last paragraph, line or word."""
-    for boundary in (r"\n#{1,6} ", r"\n\n", r"\n", r" "):
-        for found in reversed(list(re.finditer(boundary, text))):
-            if found.start() < len(text) // 4:
-                break
-            in_code = text.count("\n```", 0, found.start()) % 2
-            if not in_code or boundary in (r"\n", r" "):
-                return text[: found.start()].rstrip()
-    return text
+def naming_line(way_ids: list[str]) -> str:
+    more = f" and {len(way_ids) - _NAMED:,} more" if way_ids[_NAMED:] else ""
+    names = ", ".join(way_ids[:_NAMED])
+    return f"Also matched, but left out to save context (`ways show way ID`): {names}{more}."
+
+
+def notice(plan: Plan) -> str:
+    budget = plan.situation.catalog.config.budget
+    return (
+        f"the budget of {budget:,} characters for a context does not cover all the ways that match, so only "
+        "those that fit best are sent; narrow their triggers, or raise `budget:` in the config"
+    )

@@ -9,7 +9,7 @@ from ways.base.project import Project
 from ways.catalog import layers
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID
-from ways.engine.queries import table
+from ways.engine import table
 from ways.scripts.outputs import Output
 from ways.session.claims import Claim
 

@@ -5,8 +5,8 @@ from functools import partial
 
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
-from ways.engine import allowance, budget, core_table, planning, step_calls
-from ways.engine.budget import Piece
+from ways.engine import budget, core_table, packing, planning, step_calls
+from ways.engine.packing import Piece
 from ways.engine.plan import Plan, Situation
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
@@ -121,8 +121,8 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         if match.way.delivery.refire is not None and ledger.given(match.way.id) and gauge.usage:
             ledger.follow_shrinking(match.way.id, gauge.used)
     plan = planning.decide(plan, ledger)
-    if unnamed := allowance.unnamed(plan):
-        plan = replace(plan, notes=[*plan.notes, allowance.naming_line(unnamed)])
+    if unnamed := budget.unnamed(plan):
+        plan = replace(plan, notes=[*plan.notes, budget.naming_line(unnamed)])
         ledger.name_left_out(unnamed)
 
     if event.kind == "stop":
@@ -158,9 +158,7 @@ def _defer(plan: Plan, ledger: Ledger) -> None:
 def write(plan: Plan, run: Runner | None) -> Draft:
     """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
     situation = plan.situation
-    pack = partial(
-        budget.pack, host=situation.event.host, preface=preface(plan), allowed=allowance.left(plan)
-    )
+    pack = partial(packing.pack, host=situation.event.host, preface=preface(plan), allowed=budget.left(plan))
     likely = [piece.claim for piece in pack(plan.claims, {})]
     produced = _produce(likely, situation, run) if run else {}
     pieces = pack(likely, produced)
@@ -227,14 +225,16 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
 
 def preface(plan: Plan) -> str:
     """What stands before the ways. Findings are about this very call, so all of them always go."""
-    return budget.join([holds.PREAMBLE if plan.holding else "", *plan.notes, *budget.of_findings(plan.told)])
+    return packing.join(
+        [holds.PREAMBLE if plan.holding else "", *plan.notes, *packing.of_findings(plan.told)]
+    )
 
 
 def reply_for(plan: Plan, draft: Draft) -> Reply:
-    context = budget.join([preface(plan), *(piece.text for piece in draft.pieces)])
+    context = packing.join([preface(plan), *(piece.text for piece in draft.pieces)])
     notices = [*plan.notices, *(output.notice for output in draft.outputs.values() if output.notice)]
     if plan.over_budget:
-        notices.append(allowance.notice(plan))
+        notices.append(budget.notice(plan))
     if plan.holding:
         first_finding = next((finding.text for finding in plan.told if finding.holds), "")
         notices += _overruled(plan)

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
-from ways import client
-from ways.base import errors, trust
+from ways import link
+from ways.base import errors
 from ways.base.errors import WaysError
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
@@ -16,6 +16,7 @@ from ways.hosts.event import Event, Reply
 from ways.hosts.fields import mapping_from
 from ways.matching import index
 from ways.session import lifecycle, log, notices
+from ways.trust import gate
 
 _LISTED_PROBLEMS = 5
 
@@ -24,8 +25,8 @@ def hook(request: Request) -> bytes:
     """A failure of ours becomes a line for the person."""
     host, event = registry.DEFAULT, None
     try:
-        if len(request.body) > client.MAX_PAYLOAD:
-            raise WaysError(f"this event is over {client.MAX_PAYLOAD >> 20} MB, so it was not matched")
+        if len(request.body) > link.MAX_PAYLOAD:
+            raise WaysError(f"this event is over {link.MAX_PAYLOAD >> 20} MB, so it was not matched")
         payload = mapping_from(request.body)
         host = registry.of_payload(payload)
         event = host.parse(payload, request.environment)
@@ -60,7 +61,7 @@ def _open_session(request: Request, event: Event) -> None:
     """The housekeeping waits until the answer is out."""
     log.add(request.store, event, event.agent.id, "", [log.LogRow("start", trigger=event.context.source)])
     request.if_sent.append(partial(lifecycle.prune, request.store))
-    request.if_sent.append(trust.adopt_older_pins)
+    request.if_sent.append(gate.adopt_older_pins)
     request.if_sent.append(partial(step_calls.refresh_stubs, event.project))
 
 

@@ -7,7 +7,7 @@ from ways.catalog import nested
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
-from ways.engine import allowance, including, step_calls
+from ways.engine import budget, including, step_calls
 from ways.engine.plan import Plan, Situation
 from ways.hosts.event import Agent, Event, Task
 from ways.matching import areas, gates, index, triggers, unless
@@ -52,7 +52,7 @@ def make(situation: Situation) -> Plan:
         prechecks=_prechecks(found.matches, event),
         postchecks=_postchecks(situation, found.notices),
     )
-    plan = decide(allowance.within(plan), ledger)
+    plan = decide(budget.within(plan), ledger)
     if event.kind == "pre" and event.call.task and _guides_tasks(situation):
         plan = replace(plan, task=for_task(situation, event.call.task))
     return plan
@@ -142,7 +142,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
         if speaks_unasked(match.way) and not _comes_at_start(match.way, launcher.catalog.config)
     ]
     matches = including.with_text(matches, found.misses)
-    return decide(allowance.within(Plan(situation, matches, found.misses, found.notices)), record.ledger)
+    return decide(budget.within(Plan(situation, matches, found.misses, found.notices)), record.ledger)
 
 
 def _comes_at_start(way: Way, config: Config) -> bool:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ways import client
+from ways import link
 from ways.scripts.job import Runner
 from ways.session.store import Store
 
 
 @dataclass(frozen=True)
 class Request:
-    operation: str  # "hook", or a name in ways.engine.queries
+    operation: str  # "hook", or a name in ways.transport.service
     token: str  # names this attempt's claims
-    environment: dict[str, str]  # of client.FORWARDED
+    environment: dict[str, str]  # of link.FORWARDED
     body: bytes
     store: Store
     run: Runner
@@ -26,10 +26,10 @@ class Request:
 
 
 def read(question: bytes, store: Store, run: Runner, retry: bool = False) -> Request:
-    """The reverse of ways.client.question."""
-    *fields, body = question.split(b"\0", 3 + len(client.FORWARDED))
+    """The reverse of ways.link.question."""
+    *fields, body = question.split(b"\0", 3 + len(link.FORWARDED))
     _, operation, token, *values = (field.decode(errors="surrogateescape") for field in fields)
-    environment = dict(zip(client.FORWARDED, values, strict=True))
+    environment = dict(zip(link.FORWARDED, values, strict=True))
     if retry:
         return Request(operation, f"{token}-again", environment, body, store, run, retry_of=token)
     return Request(operation, token, environment, body, store, run)

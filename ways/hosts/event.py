@@ -11,8 +11,8 @@ from ways.base.project import Project
 from ways.base.scope import Scope
 
 if TYPE_CHECKING:
-    from ways.base.shell.action import Action, Dialect
     from ways.hosts.host import Host
+    from ways.shell.action import Action, Dialect
 
 # pre, post and failure are a tool call's: before it, after it, and after it has failed.
 # turn-end follows the calls of one response, and stop the agent's last word.
@@ -103,7 +103,7 @@ class Event:
 
     @cached_property
     def action(self) -> "Action":
-        from ways.base.shell import action_of  # the shell parser is slow to import
+        from ways.shell import action_of  # the shell parser is slow to import
 
         return action_of(self.call.command, str(self.cwd), self.host.preamble(self), self.call.dialect)
 

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-from ways.base import shell
-from ways.base.shell import Command, Line, Word
+from ways import shell
 from ways.catalog.regex import Regex, Text, utf8
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.matching.index import Index
 from ways.matching.match import Match, hit
+from ways.shell import Command, Line, Word
 
 _SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&&|;")
 _MAX_TRIES = 200  # false starts in one command, which keeps the search linear

@@ -8,7 +8,7 @@ from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 
 if TYPE_CHECKING:  # the shell parser is slow to import
-    from ways.base.shell import SimpleCommand
+    from ways.shell import SimpleCommand
 
 FRAGMENT = 40  # characters of matched text that `ways match` shows
 # Why a way stays out.

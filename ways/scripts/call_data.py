@@ -10,7 +10,7 @@ from ways.matching.match import Match
 from ways.scripts.environment import VARIABLE_PREFIX
 
 if TYPE_CHECKING:
-    from ways.base.shell import SimpleCommand
+    from ways.shell import SimpleCommand
 
 MAX_VALUE = 30_000  # characters; Linux refuses to start a program with a variable over 128 KB
 UNKNOWN = "<unknown>"

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from ways.base import places
 from ways.base.process import Result
-from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.scripts import call_data, preparing
@@ -12,6 +11,7 @@ from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 from ways.session.claims import Claim
 from ways.session.entries import Kept
+from ways.trust.gate import Refusal
 
 MAX_OUTPUT = 6_000  # characters
 CUT_NOTE = "Note: this way's macro output was cut short."

@@ -1,7 +1,6 @@
 """`postcheck.sh`: a script that looks at a finished tool call and asks for its way by exiting 0."""
 
 from ways.base.file_use import FileUse
-from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
@@ -9,6 +8,7 @@ from ways.matching.match import Found, Match
 from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
+from ways.trust.gate import Refusal
 
 MAX_FILES = 100
 _NOT_RUNNABLE = (126, 127)  # bash's codes; any other is the script's way of saying no

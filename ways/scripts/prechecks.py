@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 from ways.base import layer, places
 from ways.base.process import Result
-from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.hosts.event import Event
 from ways.matching.match import Match
@@ -15,6 +14,7 @@ from ways.scripts.job import Job, Runner
 from ways.scripts.variables import Occasion
 from ways.session import findings
 from ways.session.findings import Finding
+from ways.trust.gate import Refusal
 
 MAX_FINDING = 2_000  # characters
 MAX_RUNS = 16  # of one way's script for one call

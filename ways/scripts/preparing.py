@@ -7,15 +7,16 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from ways.base import files, launcher, places, trust
+from ways.base import files, launcher, places
 from ways.base.errors import WaysError
 from ways.base.process import Result
-from ways.base.trust import Refusal
 from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.scripts import environment, git_views, variables
 from ways.scripts.job import Job
 from ways.scripts.variables import Occasion
+from ways.trust import gate
+from ways.trust.gate import Refusal
 
 OUTPUT_BYTES = 32_000  # a script that prints more is ended
 _UNCONFIRMED = (
@@ -29,7 +30,7 @@ _WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macr
 def _programs_in(source: str) -> frozenset[str]:
     if not any(tool in source for tool in environment.TOOLS):
         return frozenset()
-    from ways.base import shell
+    from ways import shell
 
     return shell.words_in(source)
 
@@ -37,7 +38,7 @@ def _programs_in(source: str) -> frozenset[str]:
 def prepare(
     way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
 ) -> Job | Refusal:
-    if refusal := trust.refusal(script, way.layer, needs_pins=occasion.event.host.SANDBOX_WRITES_WAYS):
+    if refusal := gate.refusal(script, way.layer, needs_pins=occasion.event.host.SANDBOX_WRITES_WAYS):
         return refusal
     occasion = replace(occasion, under=way.layer.under)
     timeout = way.scripts.timeout or config.macro_timeout
@@ -81,7 +82,7 @@ def _job(
 ) -> Job:
     event = occasion.event
     given = variables.always(occasion) | variables.computed(named, occasion, trigger)
-    given |= trust.variables(occasion.project_dir)
+    given |= gate.variables(occasion.project_dir)
     with suppress(OSError):
         Path(given["WAYS_SESSIONS_ROOT"], event.agent.session).mkdir(mode=0o700, parents=True, exist_ok=True)
     return Job(argv, str(event.project.checked_out(occasion.under)), given, rules, timeout, OUTPUT_BYTES)

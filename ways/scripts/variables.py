@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.base import places, trust
+from ways.base import places
 from ways.base.scope import Scope
 from ways.hosts.event import Event
 from ways.scripts.call_data import ANY_VARIABLE, UNKNOWN
 from ways.scripts.environment import COMPUTED, CONTEXT, UNSURE, VARIABLE_PREFIX
 from ways.session.gauge import Gauge
+from ways.trust import gate
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def always(occasion: Occasion) -> dict[str, str]:
     if event.agent.id and not event.prompt:  # an agent that is being given its task has no id yet
         values["CLAUDE_AGENT_ID"] = event.agent.id
     if event.host.SANDBOX_WRITES_WAYS:
-        values[trust.SANDBOX_WRITES] = os.path.realpath(event.project.root)
+        values[gate.SANDBOX_WRITES] = os.path.realpath(event.project.root)
     if not event.host.HAS_OWN_ENVIRONMENT:
         values[UNSURE] = "1"
     return values

@@ -94,7 +94,7 @@ def unread(event: Event, ledger: Ledger, matches: list[Match]) -> frozenset[str]
 def _only_looks(event: Event) -> bool:
     if not event.call.command:
         return event.call.only_looks
-    from ways.base.shell import harmless  # the shell parser is slow to import
+    from ways.shell import harmless  # the shell parser is slow to import
 
     return harmless.only_looks(event.action)
 

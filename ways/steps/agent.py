@@ -3,13 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
-from ways.base import trust
 from ways.base.errors import WaysError
 from ways.hosts.claude import child
 from ways.steps import template, values
 from ways.steps.actions.commands import require_exit
 from ways.steps.expression import Pending
 from ways.steps.frame import Frame
+from ways.trust import gate
 
 TIMEOUT = 540.0
 _NO_TOOLS = "none"
@@ -65,5 +65,5 @@ def _question(chosen: dict[str, str], written: str, frame: Frame) -> child.Quest
         model=chosen.get("model", ""),
         instruction=_in_role(chosen["role"]) if "role" in chosen else "",
         tools="" if tools == _NO_TOOLS else tools,
-        trusts_project=frame.run.origin == "prompt" or trust.is_trusted(frame.run.project),
+        trusts_project=frame.run.origin == "prompt" or gate.is_trusted(frame.run.project),
     )

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
-from ways.base import files, frontmatter, places, trust
+from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.scope import SCOPES, Scope
 from ways.hosts.claude import agent_files
 from ways.steps import values
 from ways.steps.library import Library
 from ways.steps.model import Fault
+from ways.trust import gate
 
 if TYPE_CHECKING:
     from ways.catalog.fields import Field
@@ -55,7 +56,7 @@ def deciding(library: Library, caller: Caller) -> Allowed:
         lists = list(_in_agent(agent_files.in_project(folder, caller.agent_type)))
         lists += _in_config(places.project_config(folder), caller)
         theirs += lists
-        if lists and trust.is_trusted(folder):
+        if lists and gate.is_trusted(folder):
             trusted += lists
     found = _most_specific([*first, *theirs, *own])
     vouched_for = _most_specific([*first, *trusted, *own])

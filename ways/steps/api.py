@@ -195,7 +195,7 @@ def refusal_in_shell(command: str, project: Project, caller: Caller) -> str:
 
 def _macro_runs(source: str) -> Iterator[list[str]]:
     """The words after each `ways macro run`, without the options."""
-    from ways.base import shell
+    from ways import shell
 
     for line in shell.parse(source):
         for command in line.commands:

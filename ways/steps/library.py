@@ -6,12 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ways.base import files, layer, macro_files, pins, places, trust
+from ways.base import files, layer, macro_files, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, LayerName
 from ways.base.project import Project
 from ways.steps import readers, values
 from ways.steps.model import NAME, Fault, Macro, walk
+from ways.trust import gate, pins
 
 
 class Definition(NamedTuple):
@@ -34,7 +35,7 @@ class Library:
     def __init__(self, project: Project, workspace_macros: bool = True) -> None:
         self.project = project
         folders = project.folders if workspace_macros else ()
-        self._layers = [*map(trust.project_layer, folders), layer.personal(), layer.bundled()]
+        self._layers = [*map(gate.project_layer, folders), layer.personal(), layer.bundled()]
         self._texts: dict[Path, str | WaysError] = {}
         self._pins: dict[Path, pins.Comparison] = {}
 
@@ -109,13 +110,13 @@ class Library:
             owner = _owner(path)
             if not owner:
                 return ""  # the person named a file that is no project's
-            source = self._pack_at(owner) or trust.project_layer(owner)
+            source = self._pack_at(owner) or gate.project_layer(owner)
         compared = None
         if source.folder and not source.pack:
             if source.folder not in self._pins:
-                self._pins[source.folder] = trust.comparison(source.folder)
+                self._pins[source.folder] = gate.comparison(source.folder)
             compared = self._pins[source.folder]
-        refused = trust.refusal(path, source, compared)
+        refused = gate.refusal(path, source, compared)
         return refused.notice if refused else ""
 
     def _pack_at(self, folder: Path) -> Layer | None:
@@ -125,7 +126,7 @@ class Library:
         from ways.catalog import layers  # slow to import, and few macros are a pack's
 
         found = [pack.layer for pack in layers.load(self.project).config.packs if pack.entry == folder]
-        return next(filter(trust.pack_comparison, found), None)
+        return next(filter(gate.pack_comparison, found), None)
 
 
 def check_name(name: str) -> None:

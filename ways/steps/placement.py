@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from ways.base import process, shell
+from ways import shell
+from ways.base import process
 from ways.base.errors import WaysError
 
 MARKER = re.compile(rb"WAYSx[0-9]+x")  # what stands for a placeholder while the script is parsed

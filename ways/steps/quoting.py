@@ -9,7 +9,7 @@ import shlex
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ways.base import shell
+from ways import shell
 from ways.base.errors import WaysError
 from ways.steps import expression, placement, template, values
 

@@ -10,12 +10,13 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from ways.base import files, places, screen, trust
+from ways.base import files, places, screen
 from ways.base.project import Project
 from ways.hosts.claude import builtin_commands, menu
 from ways.steps import allowed
 from ways.steps.library import Definition, Library
 from ways.steps.model import NAME
+from ways.trust import gate
 
 Stubs = dict[str, str]  # each one's text, by name
 
@@ -46,7 +47,7 @@ def _shared() -> Stubs:
 
 def _by_folder(project: Project) -> dict[str, Stubs]:
     usable = []
-    if any(map(trust.is_trusted, project.folders)):  # a stranger's files are not worth parsing
+    if any(map(gate.is_trusted, project.folders)):  # a stranger's files are not worth parsing
         usable = [entry for entry in Library(project).entries() if not entry.is_ignored]
     found = {}
     for folder in project.folders:
@@ -73,7 +74,7 @@ def _remember(current: dict[str, Stubs]) -> dict[str, Stubs]:
         before = {folder: dict(stubs) for folder, stubs in stored.items()}
     after = {}
     for folder, stubs in (before | current).items():
-        if stubs and os.path.isdir(places.project_macros(Path(folder))) and trust.is_trusted(Path(folder)):
+        if stubs and os.path.isdir(places.project_macros(Path(folder))) and gate.is_trusted(Path(folder)):
             after[folder] = stubs
     if after != before:
         files.write(_memory(), json.dumps(after), 0o600)

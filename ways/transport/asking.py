@@ -9,7 +9,7 @@ from _socket import socket
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ways import client
+from ways import link
 from ways.base.errors import WaysError, log_unexpected
 
 if TYPE_CHECKING:
@@ -20,25 +20,25 @@ LONGEST_WAIT = 20  # seconds, for a daemon that is alive but busy
 Message = tuple[bytes, bytes]
 
 
-def hook(question: bytes, path: str | None, link: socket | None, reply: Message | None) -> None:
+def hook(question: bytes, path: str | None, connection: socket | None, reply: Message | None) -> None:
     """Carry on from wherever the client's first try has got to."""
     try:
-        converse(question, client.write_out, path, link, reply)
+        converse(question, link.write_out, path, connection, reply)
     except BrokenPipeError:
         pass
     except Exception as error:
-        client.write_out(json.dumps({"systemMessage": f"ways: {log_unexpected(error)}"}).encode())
+        link.write_out(json.dumps({"systemMessage": f"ways: {log_unexpected(error)}"}).encode())
 
 
 def query(operation: str, start_daemon: bool = False, **arguments: Any) -> Any:
-    """Ask one of ways.engine.queries: of the daemon if it is running, since it has everything loaded."""
+    """Ask one of ways.transport.service: of the daemon if it is running, since it has everything loaded."""
     from ways.base.project import current_project
 
     body = json.dumps({"project": str(current_project().nearest), "cwd": os.getcwd(), **arguments})
-    path = None if client.switched_on("WAYS_NO_DAEMON") else client.address()
+    path = None if link.switched_on("WAYS_NO_DAEMON") else link.address()
     answers: list[bytes] = []
     usable = path and (start_daemon or os.path.exists(path))
-    converse(client.question(operation, body.encode()), answers.append, path if usable else None)
+    converse(link.question(operation, body.encode()), answers.append, path if usable else None)
     if "error" in (answer := json.loads(answers[0])):
         raise WaysError(answer["error"])
     return answer["result"]
@@ -48,7 +48,7 @@ def converse(
     question: bytes,
     emit: Callable[[bytes], None],
     path: str | None,
-    link: socket | None = None,
+    connection: socket | None = None,
     reply: Message | None = None,
 ) -> None:
     done: dict[str, Result] = {}
@@ -62,11 +62,11 @@ def converse(
         done.update(zip(new, run_here(list(new.values())), strict=True))
         return [done[key] for key in keys]
 
-    if path and (answered := _through_daemon(question, run, path, link, reply)):
-        link, answer = answered
+    if path and (answered := _through_daemon(question, run, path, connection, reply)):
+        connection, answer = answered
         emit(answer)
         try:
-            client.send(link, b"K")
+            link.send(connection, b"K")
         except OSError:
             return  # it had recorded the answer as sent before sending it
         return
@@ -77,42 +77,42 @@ def _through_daemon(
     question: bytes,
     run: "Callable[[list[Job]], list[Result]]",
     path: str,
-    link: socket | None,
+    connection: socket | None,
     reply: Message | None,
 ) -> tuple[socket, bytes] | None:
     from ways.transport import starting
 
     try:
-        if not link or (reply and reply[0] == b"X"):
-            link, reply = starting.reach(path, question), None
-        reply = reply or _wait(link, path)
+        if not connection or (reply and reply[0] == b"X"):
+            connection, reply = starting.reach(path, question), None
+        reply = reply or _wait(connection, path)
         if reply[0] == b"X":
-            link = starting.reach(path, question)
-            reply = _wait(link, path)
+            connection = starting.reach(path, question)
+            reply = _wait(connection, path)
         while reply[0] == b"J":
             from ways.scripts.job import Job
 
-            client.send(link, b"R", json.dumps(run([Job(*job) for job in json.loads(reply[1])])).encode())
-            reply = _wait(link, path)
+            link.send(connection, b"R", json.dumps(run([Job(*job) for job in json.loads(reply[1])])).encode())
+            reply = _wait(connection, path)
         if reply[0] == b"A":
-            return link, reply[1]
+            return connection, reply[1]
     except TimeoutError:
         starting.abandon_if_frozen(path)
     except OSError:
         pass
-    if link:
-        link.close()
+    if connection:
+        connection.close()
     return None
 
 
-def _wait(link: socket, path: str) -> Message:
+def _wait(connection: socket, path: str) -> Message:
     from ways.transport import starting
 
     deadline = time.monotonic() + LONGEST_WAIT
-    link.settimeout(client.PATIENCE / 2)
+    connection.settimeout(link.PATIENCE / 2)
     while True:
         try:
-            return client.receive(link)
+            return link.receive(connection)
         except TimeoutError:
             if starting.abandon_if_frozen(path) or time.monotonic() > deadline:
                 raise ConnectionError("the daemon does not answer") from None
@@ -128,8 +128,9 @@ def _in_this_process(
         import site
 
         site.main()
-    from ways.engine import request, service
+    from ways.engine import request
     from ways.session.store import Store
+    from ways.transport import service
 
     asked = request.read(question, Store(), run, retry)
     answer = service.answer(asked)

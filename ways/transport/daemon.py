@@ -14,7 +14,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, NoReturn
 
-from ways import client
+from ways import link
 from ways.base.errors import log_unexpected
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ class Daemon:
     def __init__(self, path: str, listener: socket.socket, lock: int) -> None:
         self.path, self.listener, self.lock = path, listener, lock
         self.socket_inode = os.stat(path).st_ino
-        self.stamp = client.code_stamp().encode()
+        self.stamp = link.code_stamp().encode()
         self.started = self.last_asked = time.time()
         self.sources_checked = 0.0
         self.requests = self.accepting = self.serving = 0
@@ -76,15 +76,15 @@ class Daemon:
 
     def accept(self) -> None:
         while True:
-            link, _ = self.listener.accept()
+            connection, _ = self.listener.accept()
             with self.guard:
                 self.accepting -= 1
                 self.serving += 1
                 if not self.accepting:
                     self.add_thread()
             try:
-                with link, suppress(ConnectionError, TimeoutError):
-                    self.serve(link)
+                with connection, suppress(ConnectionError, TimeoutError):
+                    self.serve(connection)
             except Exception as error:
                 log_unexpected(error)
             with self.guard:
@@ -93,21 +93,21 @@ class Daemon:
                     return
                 self.accepting += 1
 
-    def serve(self, link: socket.socket) -> None:
-        link.settimeout(_CLIENT_SECONDS)
-        kind, question = client.receive(link)
+    def serve(self, connection: socket.socket) -> None:
+        connection.settimeout(_CLIENT_SECONDS)
+        kind, question = link.receive(connection)
         if kind != b"Q":
             if kind == b"E":
-                link.dup().detach()  # stays open until we have ended, which is how the asker knows
+                connection.dup().detach()  # stays open until we have ended, which is how the asker knows
                 self.retire()
-            return client.send(link, b"A", json.dumps(self.status()).encode())
+            return link.send(connection, b"A", json.dumps(self.status()).encode())
         if not question.startswith(self.stamp + b"\0") or self.sources_changed():
             self.retire()
-            return client.send(link, b"X")
+            return link.send(connection, b"X")
         self.requests += 1
         self.last_asked = time.time()
         before = _peak_mb()
-        answer(link, question, self.store())
+        answer(connection, question, self.store())
         if len(question) > _LARGE_QUESTION and _peak_mb() - before > _BLOAT_MB:
             self.retire()  # the allocator would keep that memory for as long as we live
 
@@ -154,39 +154,40 @@ _importing = threading.Lock()
 
 @cache
 def _store() -> "Store":
-    from ways.engine import service  # noqa: F401  (imported by one thread, before any needs it)
     from ways.session.store import Store
+    from ways.transport import service  # noqa: F401  (imported by one thread, before any needs it)
 
     return Store(resident=True)
 
 
-def answer(link: socket.socket, question: bytes, store: "Store") -> None:
-    from ways.engine import request, service
+def answer(connection: socket.socket, question: bytes, store: "Store") -> None:
+    from ways.engine import request
+    from ways.transport import service
 
-    if _has_left(link):  # it gave up on us and has answered for itself
+    if _has_left(connection):  # it gave up on us and has answered for itself
         return
-    asked = request.read(question, store, _runner(link))
+    asked = request.read(question, store, _runner(connection))
     sent = False
     try:
-        client.send(link, b"A", service.answer(asked))
-        sent = not (asked.if_sent or asked.if_lost) or client.receive(link)[0] == b"K"
+        link.send(connection, b"A", service.answer(asked))
+        sent = not (asked.if_sent or asked.if_lost) or link.receive(connection)[0] == b"K"
     finally:
         asked.finish(sent)
 
 
-def _has_left(link: socket.socket) -> bool:
+def _has_left(connection: socket.socket) -> bool:
     """A client says nothing between its question and our reply, so anything readable is its leaving."""
     watcher = select.poll()
-    watcher.register(link, select.POLLIN)
+    watcher.register(connection, select.POLLIN)
     return bool(watcher.poll(0))
 
 
-def _runner(link: socket.socket) -> "Callable[[list[Job]], list[Result]]":
+def _runner(connection: socket.socket) -> "Callable[[list[Job]], list[Result]]":
     def run(jobs: "list[Job]") -> "list[Result]":
         from ways.base.process import Result
 
-        client.send(link, b"J", json.dumps(jobs).encode())
-        return [Result(*result) for result in json.loads(client.receive(link)[1])]
+        link.send(connection, b"J", json.dumps(jobs).encode())
+        return [Result(*result) for result in json.loads(link.receive(connection)[1])]
 
     return run
 

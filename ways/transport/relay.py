@@ -14,7 +14,7 @@ import select
 import time
 from _socket import socket
 
-from ways import client
+from ways import link
 
 PROTOCOL = 1
 _BEAT_SECONDS = 0.5  # the mod takes a longer silence for a frozen relay
@@ -26,7 +26,7 @@ class Relay:
     def __init__(self, path: str, token: str) -> None:
         self._path = path
         self._token = token
-        self._stamp = client.code_stamp()
+        self._stamp = link.code_stamp()
         self._asked: dict[socket, tuple[bytes, float]] = {}  # each with its event's number, and when
         self._unconfirmed: dict[bytes, socket] = {}
         self._unread = b""
@@ -34,7 +34,7 @@ class Relay:
     def run(self) -> None:
         """Until the mod has gone, or ways is replaced."""
         while True:
-            links = {link.fileno(): link for link in self._asked}
+            links = {connection.fileno(): connection for connection in self._asked}
             ready, _, _ = select.select([0, *links], [], [], _BEAT_SECONDS if links else None)
             for descriptor in links.keys() & ready:
                 self._pass_back(links[descriptor])
@@ -51,52 +51,52 @@ class Relay:
             kind, number = head[:1], head[1:]
             if kind != b"Q":
                 self._settle(number, taken=kind == b"K")
-            elif client.code_stamp() == self._stamp:
+            elif link.code_stamp() == self._stamp:
                 self._pass_on(number, body)
             else:
                 return False
         return bool(data)
 
     def _pass_on(self, number: bytes, payload: bytes) -> None:
-        question = client.question("hook", payload, f"{self._token}.{number.decode()}")
+        question = link.question("hook", payload, f"{self._token}.{number.decode()}")
         try:
-            self._asked[client.ask(self._path, question)] = number, time.monotonic()
+            self._asked[link.ask(self._path, question)] = number, time.monotonic()
         except OSError:
             _say(b"H", number)
 
-    def _pass_back(self, link: socket) -> None:
+    def _pass_back(self, connection: socket) -> None:
         try:
-            kind, answer = client.receive(link)
+            kind, answer = link.receive(connection)
         except OSError:
             kind, answer = b"", b""
         if kind != b"A":
-            self._hand_over(link)
+            self._hand_over(connection)
             return
-        number, _ = self._asked.pop(link)
+        number, _ = self._asked.pop(connection)
         _say(b"A", number, answer)
-        self._unconfirmed[number] = link
+        self._unconfirmed[number] = connection
         if _HAS_GUIDANCE not in answer:
             self._settle(number, taken=True)
 
     def _settle(self, number: bytes, taken: bool) -> None:
         """Hanging up without a word makes the daemon take its answer back."""
-        link = self._unconfirmed.pop(number, None)
-        if link:
+        connection = self._unconfirmed.pop(number, None)
+        if connection:
             try:
                 if taken:
-                    client.send(link, b"K")
+                    link.send(connection, b"K")
             except OSError:
                 pass  # it had nothing to take back, and has not waited
             finally:
-                link.close()
+                connection.close()
 
-    def _hand_over(self, link: socket) -> None:
-        number, _ = self._asked.pop(link)
-        link.close()
+    def _hand_over(self, connection: socket) -> None:
+        number, _ = self._asked.pop(connection)
+        connection.close()
         _say(b"H", number)
 
     def _look_after_slow_ones(self) -> None:
-        for link, (_, since) in list(self._asked.items()):
+        for connection, (_, since) in list(self._asked.items()):
             waited = time.monotonic() - since
             if waited < _BEAT_SECONDS:
                 continue
@@ -104,17 +104,17 @@ class Relay:
 
             _say(b"W", b"0")
             if waited > _LONGEST_WAIT or starting.abandon_if_frozen(self._path):
-                self._hand_over(link)
+                self._hand_over(connection)
             _say(b"W", b"0")
 
 
 def _say(kind: bytes, number: bytes, body: bytes = b"") -> None:
-    client.write_out(kind + number + b" " + body + b"\n")
+    link.write_out(kind + number + b" " + body + b"\n")
 
 
 def _may_be_turned_off() -> bool:
     """Few configs have the key, and reading one properly takes several times as long as our start."""
-    folder = client.setting("XDG_CONFIG_HOME") or f"{client.setting('HOME')}/.config"
+    folder = link.setting("XDG_CONFIG_HOME") or f"{link.setting('HOME')}/.config"
     if not folder.startswith("/"):
         return True
     try:
@@ -144,15 +144,10 @@ def _start_daemon(path: str) -> None:
 
 
 def main() -> None:
-    path = client.address()
-    if (
-        not path
-        or client.switched_on("WAYS_NO_DAEMON")
-        or client.switched_on("WAYS_QUIET")
-        or _is_turned_off()
-    ):
+    path = link.address()
+    if not path or link.switched_on("WAYS_NO_DAEMON") or link.switched_on("WAYS_QUIET") or _is_turned_off():
         return
-    token = client.new_token()
+    token = link.new_token()
     _say(b"A", b"0", f"{PROTOCOL} {token}".encode())
     _start_daemon(path)
     Relay(path, token).run()

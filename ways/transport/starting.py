@@ -12,7 +12,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from ways import client
+from ways import link
 from ways.base.errors import WaysError
 
 _START_SECONDS = 2.0
@@ -28,7 +28,7 @@ def reach(path: str, question: bytes) -> _socket.socket:
     deadline = time.monotonic() + _START_SECONDS
     while True:
         try:
-            return client.ask(path, question)
+            return link.ask(path, question)
         except (FileNotFoundError, ConnectionError, BlockingIOError):
             if time.monotonic() > deadline:
                 os.unlink(f"{path}.lock")  # its holder has lost its socket; let the next client start afresh
@@ -53,8 +53,8 @@ def start(path: str) -> bool:
             os.unlink(path)
         listener.bind(path)
         listener.listen(256)
-        passed = (*client.ROOTS, "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
-        parent = os.path.dirname(client.FOLDER)
+        passed = (*link.ROOTS, "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")
+        parent = os.path.dirname(link.FOLDER)
         code = f"import sys;sys.path.append({parent!r});from ways.transport.daemon import main;main()"
         subprocess.Popen(
             [sys.executable, "-I", "-X", "utf8", "-c", code, path, str(listener.fileno()), str(lock)],
@@ -76,15 +76,15 @@ def _control(path: str | None, kind: bytes) -> dict[str, Any] | None:
     if not path:
         return None
     try:
-        link = client.ask(path, b"", kind)
+        connection = link.ask(path, b"", kind)
         try:
-            said = dict(json.loads(client.receive(link)[1]))
+            said = dict(json.loads(link.receive(connection)[1]))
             if kind == b"E":
                 with suppress(OSError):  # it may take longer, if it still has questions in hand
-                    link.recv(1)  # returns when the daemon has ended
+                    connection.recv(1)  # returns when the daemon has ended
             return said
         finally:
-            link.close()
+            connection.close()
     except (FileNotFoundError, ConnectionError):
         return None
     except PermissionError:

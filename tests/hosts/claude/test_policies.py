@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from ways import client
+from ways import link
 from ways.authoring import doctor
 from ways.base.project import current_project
 from ways.hosts.claude import plugin, policies, settings, wiring
@@ -73,8 +73,8 @@ def test_where_sockets_are_forbidden_the_sandbox_is_named(box, monkeypatch):
     def forbidden(*_):
         raise PermissionError(1, "Operation not permitted")
 
-    monkeypatch.setattr(client, "ask", forbidden)
+    monkeypatch.setattr(link, "ask", forbidden)
     topics = {finding.topic for finding in doctor.examine(current_project())}
     assert "sandbox" in topics and "daemon" not in topics
     with pytest.raises(starting.Unreachable, match="Bash sandbox"):
-        starting.stop(client.address())
+        starting.stop(link.address())

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ways import shell
 from ways.authoring.importing import literal
 from ways.authoring.importing.code import Parts
 from ways.authoring.importing.destination import Destination
-from ways.base import shell, tree
+from ways.base import tree
 from ways.base.errors import WaysError
-from ways.base.shell import Word, harmless
+from ways.shell import Word, harmless
 
 _SHELLS = ("sh", "bash", "zsh", "shell", "console", "shell-session", "terminal")
 # Outside a shell block, only these are taken for commands. The first kind says nothing without its verb.

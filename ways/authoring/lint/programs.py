@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ways.base import files, shell
+from ways import shell
+from ways.base import files
 from ways.base.errors import WaysError
 
 MAX_SOURCING = 3  # files deep

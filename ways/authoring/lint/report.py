@@ -20,7 +20,7 @@ from ways.authoring.lint import (
 )
 from ways.authoring.lint.finding import Finding, from_problem, warning
 from ways.authoring.lint.targets import Target
-from ways.base import places, trust
+from ways.base import places
 from ways.base.project import Project, project_around
 from ways.catalog import includes, layers
 from ways.catalog.config import Config
@@ -29,6 +29,7 @@ from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check, Way
 from ways.engine import always_on, including
 from ways.hosts import registry
+from ways.trust import gate
 
 MAX_REPAIRS = 20  # in one file
 MAX_KEY_FINDINGS = 50  # in one file; each is compared with every known key
@@ -185,5 +186,5 @@ def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
                 way.scripts.precheck,
             ),
         ):
-            if refusal := trust.refusal(script, way.layer):
+            if refusal := gate.refusal(script, way.layer):
                 yield refusal.notice

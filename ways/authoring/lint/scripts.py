@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ways import shell
 from ways.authoring.lint import programs, requires
 from ways.authoring.lint.finding import Finding, error, warning
-from ways.base import files, process, shell
+from ways.base import files, process
 from ways.base.errors import WaysError
 from ways.base.project import project_around
 from ways.catalog.way import CORE_ID, Way

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ways.base import layer, places, tree, trust
+from ways.base import layer, places, tree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Watch
 from ways.catalog import discovery, parse
 from ways.catalog.discovery import Scan
+from ways.trust import gate
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
     """With no paths: the project's ways, nested ones too, and the personal ones."""
     if not paths:
         personal = layer.personal()
-        own = [_in_project(folder, places.project_ways(folder)) for folder in trust.covered_by(project)]
+        own = [_in_project(folder, places.project_ways(folder)) for folder in gate.covered_by(project)]
         return [*own, Target(personal, (personal.path,))]
     by_root: dict[Layer, Target] = {}
     for path in paths:
@@ -60,13 +61,13 @@ def _target(path: Path) -> Target:
 
 
 def _in_project(project: Path, chosen: Path) -> Target:
-    return Target(trust.project_layer(project), (chosen,), project)
+    return Target(gate.project_layer(project), (chosen,), project)
 
 
 def scan(target: Target, earlier: Sequence[Scan]) -> Scan:
     """A file that one of the `earlier` scans has parsed is not parsed again."""
     if not target.loose:
-        return discovery.Reading(target.root, _scan_of(target.root, earlier)).finish()
+        return discovery.scan(target.root, _scan_of(target.root, earlier))
     # The folder stands where a way's own folder would; its parent could be anything, so it is not read.
     folder = target.root.path
     found = discovery.scan(target.root) if folder in target.chosen else Scan({}, (), Watch(), {})

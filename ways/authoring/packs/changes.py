@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ways.base import pins, tree
+from ways.base import tree
 from ways.catalog import discovery
 from ways.catalog.packs import Pack
+from ways.trust import pins
 
 
 class Change(NamedTuple):

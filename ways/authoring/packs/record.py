@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ways.authoring import own_config
-from ways.base import layer, trust
+from ways.base import layer
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.project import Project
@@ -14,6 +14,7 @@ from ways.base.tree import leaves
 from ways.catalog import config, pack_source, packs
 from ways.catalog.fields import Problem
 from ways.catalog.packs import Pack
+from ways.trust import gate
 
 
 @dataclass
@@ -37,7 +38,7 @@ def everything(project: Project, personal_only: bool = False) -> Recorded:
     if not personal_only:
         folders = dict.fromkeys(project.folders)
         if os.path.lexists(project.root / ".git"):  # any other folder could be as large as the disk
-            folders |= dict.fromkeys(trust.covered_by(project.root))
+            folders |= dict.fromkeys(gate.covered_by(project.root))
         owners = [own_config.owner_at(project, folder) for folder in folders]
     found = Recorded()
     for owner in (*owners, layer.personal()):

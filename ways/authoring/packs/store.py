@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from ways.authoring.packs import git
-from ways.base import pins, places, tree
+from ways.base import places, tree
 from ways.base.errors import WaysError
 from ways.catalog.packs import Pack
+from ways.trust import pins
 
 MAX_BYTES = 100 << 20
 _USUAL_FOLDERS = ("ways", ".claude/ways", "hooks/ways")

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ways import client
+from ways import link
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.project import Project
@@ -60,12 +60,12 @@ def size(main: Path) -> int:
 def rows(path: Path, on_read: OnRead) -> Iterator[dict[str, Any]]:
     """A line that is damaged, or longer than the hook would take, gives an empty row."""
     with open(path, "rb") as file:
-        while line := file.readline(client.MAX_PAYLOAD):
+        while line := file.readline(link.MAX_PAYLOAD):
             on_read(len(line))
             if line.strip():
                 yield mapping_from(line)
             while line and not line.endswith(b"\n"):
-                line = file.readline(client.MAX_PAYLOAD)
+                line = file.readline(link.MAX_PAYLOAD)
                 on_read(len(line))
 
 

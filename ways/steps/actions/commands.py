@@ -8,7 +8,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ways.base import process, shell, trust
+from ways import shell
+from ways.base import process
 from ways.base.errors import WaysError
 from ways.hosts.session_id import current_session
 from ways.scripts import environment
@@ -16,6 +17,7 @@ from ways.steps import quoting, template, values
 from ways.steps.expression import Pending
 from ways.steps.frame import Failure, Frame, Timeout, path_of
 from ways.steps.values import StepResult
+from ways.trust import gate
 
 TIMEOUT = 300.0
 MAX_OUTPUT = 16 << 20
@@ -29,7 +31,7 @@ def environment_for(source: str, called: Iterable[str], frame: Frame) -> dict[st
     if session := current_session():
         given.setdefault("CLAUDE_SESSION_ID", session)
     given["CLAUDE_PROJECT_DIR"] = str(frame.run.project)
-    given |= trust.variables(frame.run.project)
+    given |= gate.variables(frame.run.project)
     rules = environment.inheritable(named, called, (*frame.macro.env, "WAYS_QUIET"))
     return environment.build(given, rules, os.environ)
 

@@ -1,1 +1,0 @@
-"""What commands ask of the pipeline. Each module has `answer(query, **arguments)`."""

@@ -1,0 +1,1 @@
+"""What the commands print of a Plan, a catalog or a past session."""

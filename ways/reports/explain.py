@@ -1,0 +1,227 @@
+"""What would fire on an event and what nearly would: the hook's Plan, printed."""
+
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from ways.base import places
+from ways.base.file_use import FileUse
+from ways.base.scope import Scope
+from ways.catalog.layers import Catalog
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import Check, Way, speaks_unasked
+from ways.engine import including
+from ways.engine.packing import Piece
+from ways.engine.plan import Plan, Situation
+from ways.hosts import registry
+from ways.hosts.event import Agent, Call, Event, Task
+from ways.matching import gates, index, triggers
+from ways.matching.match import Match, Miss, Reason
+from ways.reports import listing, rehearsal
+from ways.reports.query import Query
+from ways.session import lifecycle
+from ways.session.claims import Claim
+from ways.session.record import Record
+
+NEAR = 0.2  # of the bar: a lower score is no near miss
+NEAR_MISSES = 3
+
+
+@dataclass
+class Explanation:
+    fires: list[Piece] = field(default_factory=list)
+    misses: list[Miss] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+    def mentions(self, way: Way) -> bool:
+        ways = [piece.claim.way for piece in self.fires] + [miss.way for miss in self.misses]
+        return any(other.shown_id == way.id for other in ways)
+
+
+def answer(
+    query: Query,
+    events: list[dict[str, Any]],
+    scope: Scope = "agent",
+    session: str | None = None,
+    way_id: str | None = None,
+) -> dict[str, Any]:
+    catalog = query.catalog
+    asked_about = query.way_named(way_id) if way_id else None
+    record = _record(query, session or "", scope)
+    found = Explanation(notices=[str(problem) for problem in catalog.problems])
+    for fields in events:
+        record.ledger.drop(record.ledger.pending())  # what is left waiting is not this event's doing
+        event = _event(query, fields, scope)
+        _explain(Situation(event, catalog, record, patient=True), asked_about, found)
+    if asked_about:
+        fires = [piece for piece in found.fires if piece.claim.way.shown_id == asked_about.id]
+        misses = [miss for miss in found.misses if miss.way.id == asked_about.id]
+    else:
+        fires, misses = found.fires, _worth_telling(found.misses)
+    return {
+        "fires": list(map(_describe_fire, fires)),
+        "misses": list(map(_describe_miss, misses)),
+        "way": listing.describe(asked_about, catalog) if asked_about else None,
+        "notices": found.notices,
+    }
+
+
+def _record(query: Query, session: str, scope: Scope) -> Record:
+    record = lifecycle.look_up(query.request.store, session, query.project)
+    record.ledger.end_holds()
+    record.has_moved = False
+    record.scope = "" if scope == "agent" else scope
+    return record
+
+
+def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
+    """Another agent's prompt is the task that it is given."""
+    files = tuple(FileUse(**file) for file in fields.get("files", ()))
+    event = Event(fields["kind"], registry.DEFAULT, query.project, query.cwd, files=files)
+    event = replace(event, prompt=fields.get("prompt", ""), call=Call(**fields.get("call", {})))
+    if scope == "agent":
+        event = replace(event, files=event.files + event.host.attached(event.prompt, query.cwd))
+        return event
+    if event.prompt:
+        return replace(event, kind="pre", prompt="", call=Call(task=Task(event.prompt, scope)))
+    return replace(event, agent=Agent(id=scope))
+
+
+def _explain(situation: Situation, asked_about: Way | None, found: Explanation) -> None:
+    event = situation.event
+    typed = event.host.typed_part(event.prompt)
+    if event.prompt and not typed:
+        found.notices.append("this looks like a message from a machine, so it matches nothing")
+        return
+    if typed != event.prompt:
+        situation = replace(situation, event=replace(event, prompt=typed))
+    lifecycle.count_epoch(situation.event, situation.record)
+    plan, draft = rehearsal.rehearse(situation)
+    if plan.step_call:
+        found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")
+        return
+    if plan.refusal:
+        found.notices.append(f"this call is refused: {plan.refusal}")
+        return
+    if event.call.task and not plan.task:
+        found.notices.append("subagents: false or enabled: false is set, so a task matches nothing")
+        return
+    if plan.task:
+        plan, draft = rehearsal.enter(plan.task)
+    found.fires += _one_for_each_way(plan, draft.pieces)
+    found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
+    found.fires += [Piece(Claim(match), "") for match in plan.prechecks if not speaks_unasked(match.way)]
+    found.misses += plan.left_out()
+    found.misses += [
+        Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
+    ]
+    found.misses += _would_fire_if_present(plan.situation, {piece.claim.way.id for piece in draft.pieces})
+    found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.situation.event)
+    if asked_about and not found.mentions(asked_about):
+        found.misses.append(_unmatched(asked_about, plan.situation))
+
+
+def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
+    in_session = replace(event, agent=replace(event.agent, started_in=event.project.nearest))
+    notices = []
+    for piece in pieces:
+        for part in including.loaded(piece.claim.match, in_session):
+            name, way = places.pretty(part.path), piece.claim.way
+            notices.append(f"a session that has loaded {name} itself is not sent that part of {way.shown_id}")
+    return list(dict.fromkeys(notices))
+
+
+def _one_for_each_way(plan: Plan, pieces: list[Piece]) -> list[Piece]:
+    """The hold of `hold: each` is told as part of its way."""
+    fires = {piece.claim.way: piece for piece in pieces}
+    for finding in plan.told:
+        if finding.way:
+            alone = Piece(Claim(Match(finding.way, finding.trigger, finding.rule)), finding.text)
+            piece = fires.get(finding.way, alone)
+            fires[finding.way] = replace(piece, claim=replace(piece.claim, holds=True))
+    return [piece for way, piece in fires.items() if piece.text or way.scripts.macro or way.scripts.precheck]
+
+
+def _worth_telling(misses: list[Miss]) -> list[Miss]:
+    """Of the ways that are below the bar, only the nearest few."""
+    low = [miss for miss in misses if miss.reason == "below the bar"]
+    low.sort(key=lambda miss: miss.score or 0, reverse=True)
+    near = [miss for miss in low[:NEAR_MISSES] if (miss.score or 0) >= NEAR * miss.bar]
+    return [miss for miss in misses if miss.reason != "below the bar"] + near
+
+
+def _would_fire_if_present(situation: Situation, sent: set[str]) -> list[Miss]:
+    misses = []
+    for reason, catalog, absent in _catalogs_with_absent_ways(situation.catalog):
+        for match in triggers.find(situation.event, catalog, situation.scopes, patient=True).matches:
+            way = match.way
+            replaced_as_intended = reason == "shadowed" and way.layer.name == "bundled" and way.id in sent
+            if way in absent and not replaced_as_intended:
+                misses.append(Miss(way, reason, _why_absent(way, situation.catalog)))
+    return misses
+
+
+@lru_cache(2)
+def _catalogs_with_absent_ways(catalog: Catalog) -> list[tuple[Reason, Catalog, set[Way]]]:
+    groups: dict[Reason, list[Way]] = {
+        "disabled": [way for way in catalog.ways() if way.id not in catalog.live and not way.broken],
+        "broken": [way for way in catalog.ways() if way.broken],
+        "shadowed": [lower[0] for lower in catalog.shadowed.values() if not isinstance(lower[0], Check)],
+    }
+    catalogs = []
+    for reason, ways in groups.items():
+        if ways:
+            live = catalog.live | {way.id: way for way in ways}
+            catalogs.append((reason, replace(catalog, live=live), set(ways)))
+    return catalogs
+
+
+def _why_absent(way: Way, catalog: Catalog) -> str:
+    winner = catalog.winners[way.id]
+    if winner is not way:
+        return f"the {way.layer.label} way is replaced by the {winner.layer.label} one"
+    if way.broken:
+        return str(way.problems[0])
+    return catalog.config.why_off(way.way_id) or ""
+
+
+def _unmatched(way: Way, situation: Situation) -> Miss:
+    event, catalog = situation.event, situation.catalog
+    if way.qualifier:
+        return Miss(way, "no match", f"it applies under {way.layer.under or '.'}/, and nothing there matches")
+    if way.id not in catalog.live:
+        return Miss(way, "broken" if way.broken else "disabled", _why_absent(way, catalog))
+    if gated := gates.miss(way, event, catalog.config, situation.scopes, []):
+        return gated
+    if event.prompt and way in index.of(catalog).by_meaning:
+        score = triggers.meaning_score(way.id, event, catalog, situation.scopes)
+        return Miss(way, "below the bar", "it is not among the nearest ways", score)
+    return Miss(
+        way, "no match", "none of its triggers matches" if way.written_triggers() else "it has no trigger"
+    )
+
+
+def _describe_fire(piece: Piece) -> dict[str, Any]:
+    match = piece.claim.match
+    return {
+        "id": match.way.shown_id,
+        "layer": match.way.layer.name,
+        "trigger": match.trigger,
+        "fragment": match.fragment,
+        "score": round(match.score, 3) if match.trigger == Trigger.MEANING else None,
+        "holds": piece.claim.holds,
+        "precheck": bool(match.way.scripts.precheck),
+        "at": match.way.delivery.at or None,
+        "macro": match.way.scripts.macro or None,
+        "chars": len(piece.text),
+    }
+
+
+def _describe_miss(miss: Miss) -> dict[str, Any]:
+    return {
+        "id": miss.way.shown_id,
+        "layer": miss.way.layer.name,
+        "reason": miss.reason,
+        "detail": miss.detail,
+        "score": miss.score,
+    }

@@ -1,0 +1,187 @@
+"""Playing a past session through the pipeline. No script runs, and its records live only in memory."""
+
+from collections import OrderedDict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+
+from ways.catalog import layers
+from ways.engine import budget, delivery
+from ways.engine.delivery import Draft
+from ways.engine.plan import Plan, Situation
+from ways.hosts import recording
+from ways.hosts.event import Event, Kind
+from ways.hosts.recording import Entry, Moment, Turn
+from ways.matching import index
+from ways.reports import rehearsal
+from ways.session import agents, lifecycle
+from ways.session.record import Record
+from ways.session.store import Store
+
+_REWINDABLE_TURNS = 200
+_SUBJECT_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Arrival:
+    way: str
+    trigger: str
+    chars: int
+    holds: bool
+    macro: bool  # whose output would add to `chars`
+
+
+@dataclass(frozen=True)
+class Happening:
+    """An event at which something would have arrived or been prechecked."""
+
+    time: str
+    turn: int
+    agent: str  # empty for the main agent
+    event: Kind
+    subject: str  # the start of the prompt, command or path
+    tokens: int  # context in use
+    chars: int
+    ways: list[Arrival]
+    held: bool
+    prechecks: list[str]
+
+
+@dataclass
+class Replayed:
+    started: str = ""
+    events: int = 0
+    prompts: int = 0
+    calls: int = 0
+    subagents: int = 0
+    compactions: int = 0
+    rewinds: int = 0
+    damaged_lines: int = 0
+    chars: int = 0  # to all agents
+    main_chars: int = 0
+    timeline: list[Happening] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+
+
+class _Memory(Store):
+    """Records that never reach the database."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.records: dict[str, Record] = {}
+
+    def read(self, session: str, agent: str) -> Record:
+        return self.records.setdefault(agent, Record())
+
+    @contextmanager
+    def edit(self, session: str, agent: str) -> Iterator[Record]:
+        yield self.read(session, agent)
+
+
+def play(entries: Iterable[Entry]) -> Replayed:
+    player = _Player()
+    for entry in entries:
+        if isinstance(entry, Moment):
+            player.live_through(entry)
+        elif isinstance(entry, Turn):
+            player.begin(entry)
+        else:
+            player.result.damaged_lines += 1
+    return player.result
+
+
+class _Player:
+    def __init__(self) -> None:
+        self.result = Replayed()
+        self._memory = _Memory()
+        self._turn = 0
+        self._after_turn: OrderedDict[int, Record] = OrderedDict()
+
+    def begin(self, turn: Turn) -> None:
+        self._after_turn[self._turn] = deepcopy(self._memory.read(recording.SESSION, ""))
+        if len(self._after_turn) > _REWINDABLE_TURNS:
+            self._after_turn.popitem(last=False)
+        if turn.follows != self._turn and turn.follows in self._after_turn:
+            self._memory.records[""] = deepcopy(self._after_turn[turn.follows])
+            self.result.rewinds += 1
+        self._turn = turn.number
+
+    def live_through(self, moment: Moment) -> None:
+        event = moment.event
+        self._count(moment)
+        if event.kind == "agent-start":
+            self._hand_over_task(moment)
+        catalog = layers.load(event.project)
+        if event.context.fresh:  # done here, because the hook's own reset also clears folders on disk
+            self._memory.read(event.agent.session, event.agent.id).ledger.empty(
+                keep_counts=event.context.compacted
+            )
+        record = lifecycle.begin(
+            self._memory,
+            replace(event, context=replace(event.context, fresh=False)),
+            index.of(catalog).has_checks,
+        )
+        situation = Situation(event, catalog, record, patient=True)
+        situation.gauge.set_to(moment.usage)
+        plan, draft = rehearsal.rehearse(situation)
+        self._note(moment, plan, draft)
+        if plan.holding:  # the call did run, so it is taken to be retried
+            plan, draft = rehearsal.rehearse(situation)
+            self._note(moment, replace(plan, prechecks=[]), draft)
+        if plan.task:
+            self._note(moment, *rehearsal.enter(plan.task))
+            self._memory.records[agents.task_key(event.call.id)] = plan.task.situation.record
+
+    def _hand_over_task(self, moment: Moment) -> None:
+        """What an agent was given in its task counts as shown to it."""
+        if record := self._memory.records.pop(agents.task_key(moment.launched_by), None):
+            self._memory.records[moment.event.agent.id] = record
+
+    def _count(self, moment: Moment) -> None:
+        result, event = self.result, moment.event
+        result.started = result.started or moment.time
+        result.events += 1
+        result.prompts += event.kind == "prompt"
+        result.calls += event.kind == "pre"
+        result.subagents += event.kind == "agent-start"
+        result.compactions += event.context.compacted
+
+    def _note(self, moment: Moment, plan: Plan, draft: Draft) -> None:
+        result, event = self.result, plan.situation.event
+        notices = [*plan.notices, budget.notice(plan)] if plan.over_budget else plan.notices
+        result.notices += [notice for notice in notices if notice not in result.notices]
+        ways = [Arrival(told.name, told.trigger, len(told.text), told.holds, False) for told in plan.told]
+        for piece in draft.pieces:
+            claim, way = piece.claim, piece.claim.way
+            if piece.text or way.scripts.macro:
+                arrival = Arrival(
+                    way.shown_id, claim.match.trigger, len(piece.text), claim.holds, bool(way.scripts.macro)
+                )
+                ways.append(arrival)
+        held = any(arrival.holds for arrival in ways)
+        chars = len(delivery.reply_for(plan, draft).context)
+        if not ways and not chars and not plan.prechecks:
+            return
+        result.chars += chars
+        if not event.agent.id:
+            result.main_chars += chars
+        step = Happening(
+            time=moment.time,
+            turn=self._turn,
+            agent=event.agent.id,
+            event=event.kind,
+            subject=" ".join(_subject(event)[:_SUBJECT_LENGTH].split()),
+            tokens=plan.situation.gauge.used,
+            chars=chars,
+            ways=ways,
+            held=held,
+            prechecks=[match.way.way_id for match in plan.prechecks],
+        )
+        result.timeline.append(step)
+
+
+def _subject(event: Event) -> str:
+    if event.files and event.call.tool:
+        return f"{event.call.tool} {event.files[0].path.removeprefix(f'{event.project.root}/')}"
+    return event.prompt or event.call.command or event.call.url or event.call.tool or event.context.source

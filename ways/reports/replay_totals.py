@@ -1,0 +1,73 @@
+"""What replayed sessions add up to."""
+
+import math
+import statistics
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ways.catalog.layers import Catalog
+from ways.catalog.way import CORE_ID
+from ways.reports.replay import Replayed
+
+
+@dataclass
+class WayTotal:
+    way: str
+    sessions: int = 0
+    showings: int = 0
+    chars: int = 0
+    holds: int = 0
+    prechecks: int = 0
+
+
+@dataclass(frozen=True)
+class Spread:
+    median: int
+    p90: int  # by nearest rank
+    most: int
+
+
+@dataclass(frozen=True)
+class Totals:
+    chars: Spread  # in a session, to all its agents
+    main_chars: Spread
+    ways: list[WayTotal]  # the costliest first
+    never: list[str]
+    undecided: list[str]  # no trigger brought them, but their postcheck might have
+
+
+def add_up(sessions: Sequence[Replayed], catalog: Catalog) -> Totals:
+    ways = _by_way(sessions)
+    came = {total.way for total in ways}
+    absent = [way for way in catalog.live.values() if way.shown_id not in came and way.id != CORE_ID]
+    return Totals(
+        _spread([session.chars for session in sessions]),
+        _spread([session.main_chars for session in sessions]),
+        ways,
+        never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),
+        undecided=sorted({way.shown_id for way in absent if way.scripts.postcheck}),
+    )
+
+
+def _spread(values: list[int]) -> Spread:
+    values = sorted(values)
+    return Spread(round(statistics.median(values)), values[math.ceil(len(values) * 9 / 10) - 1], values[-1])
+
+
+def _by_way(sessions: Sequence[Replayed]) -> list[WayTotal]:
+    totals: dict[str, WayTotal] = {}
+    for session in sessions:
+        seen = set()
+        for step in session.timeline:
+            for arrival in step.ways:
+                total = totals.setdefault(arrival.way, WayTotal(arrival.way))
+                total.showings += 1
+                total.chars += arrival.chars
+                total.holds += arrival.holds
+                seen.add(arrival.way)
+            for way_id in step.prechecks:
+                totals.setdefault(way_id, WayTotal(way_id)).prechecks += 1
+                seen.add(way_id)
+        for way_id in seen:
+            totals[way_id].sessions += 1
+    return sorted(totals.values(), key=lambda total: (-total.chars, total.way))

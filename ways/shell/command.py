@@ -1,0 +1,61 @@
+"""A simple command: as it is written, and as it would run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ways.base.file_use import FileUse
+from ways.shell import programs, wrappers
+from ways.shell.word import Words, past_assignments
+
+MAX_NESTING = 16  # of substitutions, `bash -c` strings and wrappers inside one another
+
+
+@dataclass(frozen=True)
+class Command:
+    words: Words  # assignments and wrappers included
+    redirects: Words = ()
+
+    @cached_property
+    def stages(self) -> list[Words]:
+        """The words from each program on: `sudo timeout 5 gh pr`, `timeout 5 gh pr`, `gh pr`."""
+        stages: list[Words] = []
+        words = past_assignments(self.words)
+        while words and len(stages) < MAX_NESTING:
+            stages.append(words)
+            words = past_assignments(wrappers.wrapped(words))
+        return stages
+
+    def with_text_marked(self) -> "Command":
+        if not self.stages:
+            return self
+        last = self.stages[-1]
+        marked = programs.with_text_marked(last)
+        if marked is last:
+            return self
+        return Command(self.words[: -len(last)] + marked, self.redirects)
+
+
+@dataclass(frozen=True)
+class Line:
+    """Commands and the operators between them."""
+
+    parts: tuple[Command | str, ...]
+
+    @property
+    def commands(self) -> list[Command]:
+        return [part for part in self.parts if isinstance(part, Command)]
+
+
+@dataclass(frozen=True, eq=False)
+class SimpleCommand:
+    """None stands for what the text does not settle."""
+
+    written: Command
+    words: tuple[str | None, ...]  # from the program on: without assignments, wrappers and quotes
+    folder: str | None  # where it runs, after `cd` and after its own `-C` or the like
+    variables: Mapping[str, str | None] = field(default_factory=dict)  # set for it; unset is ""
+    hides_variables: bool = False  # something such as `source` may have set any of the others
+    stdin: str | None = ""
+    files: tuple[FileUse, ...] = ()
+    expanded: Command | None = None  # `written` with what is known filled in, wrappers included

@@ -1,0 +1,149 @@
+"""The files that a command plainly reads or writes."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from ways.base.file_use import FileUse
+from ways.shell.word import UNKNOWN, Word, Words, option_values, program, resolve, takes_next
+
+_MAX_MATCHES = 200  # of one glob
+_MAX_GLOBS = 20  # of one call; further ones stand as they are written
+
+_GREP = "-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count --context"
+# Each with its options that take a value.
+_READERS = {
+    **dict.fromkeys(("cat", "tac", "less", "more", "wc", "cmp", "strings", "source", "."), ""),
+    **dict.fromkeys(("head", "tail"), "-n -c --lines --bytes"),
+    **dict.fromkeys(("grep", "egrep", "fgrep"), _GREP),
+    "rg": f"{_GREP} -g -t -T -r -M -j --glob --iglob --type --type-not --replace --max-depth --sort",
+    "bat": "-l -r --language --line-range --style",
+    "nl": "-b -n -s -v -w",
+    "cut": "-d -f -c -b",
+    "sort": "-k -t -o -S -T",
+    "diff": "-U -C -x -I --exclude --label",
+    "sed": "-e -f -l --expression --file",
+    "perl": "-e -E -I -M",
+    "yq": "-o -p -I",
+    "awk": "-F -v -f",
+    "jq": "-f --indent --arg --argjson --slurpfile --rawfile",
+}
+_WRITERS = {"tee": "", "rm": "", "unlink": "", "touch": "-d -r -t", "truncate": "-s -r"}
+_COPIERS = {"cp": "-t -S --target-directory", "mv": "-t -S --target-directory"}
+# Programs whose first operand is a script or a pattern, unless an option gave that.
+_SCRIPT_FIRST = ("grep", "egrep", "fgrep", "rg", "sed", "perl", "awk", "jq", "yq")
+_GIVES_SCRIPT = re.compile(r"-[a-zA-Z0-9]*[ef]|--(regexp|expression|file)(=.*)?", re.DOTALL)
+_IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-?place.*")
+
+
+class Redirect(NamedTuple):
+    target: Word
+    writes: bool
+    is_output: bool  # it receives the command's standard output
+
+
+class Finder:
+    """Finds the files of the commands of one call, which share a limit on looking at the disk."""
+
+    def __init__(self) -> None:
+        self.globs_left = _MAX_GLOBS
+
+    def of_redirects(self, redirects: list[Redirect], folder: str, output: str) -> Iterator[FileUse]:
+        for redirect in redirects:
+            yield from self._uses(
+                redirect.target, folder, redirect.writes, output if redirect.is_output else ""
+            )
+
+    def of_program(self, words: Words, folder: str, stdin: str) -> Iterator[FileUse]:
+        name = program(words)
+        if name in _COPIERS:
+            yield from self._copied(words, folder)
+        elif name in _WRITERS:
+            for operand in _operands(words, _WRITERS[name]):
+                yield from self._uses(operand, folder, True, stdin if name == "tee" else "")
+        elif name in _READERS:
+            yield from self._read(words, folder)
+
+    def _read(self, words: Words, folder: str) -> Iterator[FileUse]:
+        name = program(words)
+        edits = name in ("sed", "perl", "yq") and any(_IN_PLACE.fullmatch(word.value) for word in words[1:])
+        if name == "perl" and not edits:
+            return
+        operands = _operands(words, _READERS[name])
+        if name in _SCRIPT_FIRST and not _has_script_option(words):
+            operands = operands[1:]
+        if name in ("source", "."):
+            operands = operands[:1]
+        content = _replacements(words) if edits else ""
+        for operand in operands:
+            if name == "awk" and "=" in operand.value:
+                continue
+            for use in self._uses(operand, folder, edits, content):
+                if not os.path.isdir(use.path):
+                    yield use
+
+    def _copied(self, words: Words, folder: str) -> Iterator[FileUse]:
+        name = program(words)
+        sources = _operands(words, _COPIERS[name])
+        targets = option_values(words[1:], ("-t", "--target-directory"))
+        if not targets and len(sources) < 2:
+            return
+        target = targets[-1] if targets else sources.pop().value
+        destination = resolve(folder, target)
+        is_folder = bool(targets) or len(sources) > 1 or target.endswith("/") or os.path.isdir(destination)
+        for source in sources:
+            for use in self._uses(source, folder, writes=name == "mv"):
+                yield use
+                if (is_folder or source.is_glob) and destination != UNKNOWN:
+                    yield FileUse(os.path.join(destination, os.path.basename(use.path)), True)
+        if not is_folder and not sources[0].is_glob:
+            yield from self._uses(Word(target, target), folder, writes=True)
+
+    def _uses(self, word: Word, folder: str, writes: bool, content: str = "") -> Iterator[FileUse]:
+        path = resolve(folder, word.value)
+        if path == UNKNOWN or word.value in ("", "-") or path.startswith("/dev/") or "\0" in path:
+            return
+        paths = self._matches(word.value, folder) if word.is_glob else []
+        text = content.replace(UNKNOWN, "")
+        for found in paths or [path]:
+            yield FileUse(found, writes, text)
+
+    def _matches(self, pattern: str, folder: str) -> list[str]:
+        wild_levels = sum(map(glob.has_magic, pattern.split("/")))
+        if wild_levels > 2 or not self.globs_left:
+            return []
+        self.globs_left -= 1
+        found = islice(glob.iglob(pattern, root_dir=folder), _MAX_MATCHES)
+        return sorted(resolve(folder, path) for path in found)
+
+
+def _has_script_option(words: Words) -> bool:
+    if program(words) in ("jq", "yq", "awk"):
+        return any(word.value == "-f" for word in words)
+    return any(_GIVES_SCRIPT.fullmatch(word.value) for word in words[1:])
+
+
+def _operands(words: Words, valued: str) -> list[Word]:
+    operands: list[Word] = []
+    options, at = valued.split(), 1
+    while at < len(words):
+        value = words[at].value
+        if value == "--":
+            return operands + list(words[at + 1 :])
+        if value in ("--arg", "--argjson", "--slurpfile", "--rawfile"):
+            at += 2  # jq's take a name and a value
+        elif value.startswith("-") and value != "-":
+            at += takes_next(value, options)
+        elif value or words[at - 1].value != "-i":  # macOS spells it `sed -i ''`
+            operands.append(words[at])
+        at += 1
+    return operands
+
+
+def _replacements(words: Words) -> str:
+    """The new text of each `s/old/new/`."""
+    substitution = r"(?:^|[;\s\d$/])s([/|#,@:!])(?:\\.|(?!\1)[^\\]){0,999}+\1((?:\\.|(?!\1)[^\\]){0,9999}+)\1"
+    return "\n".join(found[2] for word in words[1:] for found in re.finditer(substitution, word.value))

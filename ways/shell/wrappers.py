@@ -1,0 +1,150 @@
+"""Programs that run their arguments, and what they change for the command that they run."""
+
+import re
+from typing import NamedTuple
+
+from ways.shell import programs
+from ways.shell.word import (
+    ASSIGNMENT,
+    UNKNOWN,
+    UNKNOWN_WORD,
+    Word,
+    Words,
+    option_values,
+    past_options,
+    program,
+)
+
+
+class Wrapper(NamedTuple):
+    valued: str = ""  # the options that take a value
+    operands: int = 0  # how many come before the command
+    after: str = ""  # the command follows one of these words, if one is there
+    hides: bool = False  # it sets variables of its own choosing
+
+
+_UV = (
+    "--with --with-requirements --with-editable --from -p --python --project --package --extra --group"
+    " --only-group --directory --env-file --index"
+)
+_WRAPPERS = {
+    "sudo": Wrapper("-u -g -h -p -C -D -R -T -U --user --group --chdir", hides=True),
+    "doas": Wrapper("-u -C", hides=True),
+    "env": Wrapper("-u -C --unset --chdir"),
+    "timeout": Wrapper("-s -k --signal --kill-after", operands=1),
+    "gtimeout": Wrapper("-s -k --signal --kill-after", operands=1),
+    "nice": Wrapper("-n"),
+    "ionice": Wrapper("-c -n"),
+    "stdbuf": Wrapper("-i -o -e"),
+    "time": Wrapper("-f -o"),
+    "exec": Wrapper("-a"),
+    "caffeinate": Wrapper("-t -w"),
+    "xargs": Wrapper("-I -J -n -P -L -d -a -E -s --max-args --max-procs --delimiter --arg-file"),
+    "watch": Wrapper("-n --interval"),
+    "flock": Wrapper("-w -E", operands=1),
+    "taskset": Wrapper(operands=1),
+    "npx": Wrapper("-p --package"),
+    "npm exec": Wrapper("-p --package -w --workspace --prefix"),
+    "npm x": Wrapper("-p --package -w --workspace --prefix"),
+    "uvx": Wrapper(_UV),
+    "uv run": Wrapper(_UV),
+    "rustup run": Wrapper(operands=1),
+    "conda run": Wrapper("-n --name -p --prefix", hides=True),
+    "micromamba run": Wrapper("-n --name -p --prefix", hides=True),
+    "direnv exec": Wrapper(operands=1, hides=True),
+    "dotenv": Wrapper("-e -f -v -c", after="-- run", hides=True),
+    "aws-vault exec": Wrapper("-d --duration --region -t --mfa-token", operands=1, after="--", hides=True),
+    "nix develop": Wrapper(operands=1, after="-c --command", hides=True),
+    "nix shell": Wrapper(operands=99, after="-c --command"),
+    **dict.fromkeys(("mise exec", "mise x", "chamber exec"), Wrapper(operands=99, after="--", hides=True)),
+    **dict.fromkeys(
+        ("op run", "doppler run", "infisical run", "dotenvx run", "devbox run", "railway run"),
+        Wrapper(after="--", hides=True),
+    ),
+    **dict.fromkeys(("command", "builtin", "nohup", "setsid", "unbuffer", "chronic", "coproc"), Wrapper()),
+    **dict.fromkeys(("rtk", "rtk proxy", "bunx", "bun x", "pnpx", "cross-env", "corepack"), Wrapper()),
+    **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "pipx run", "bundle exec"), Wrapper()),
+    **dict.fromkeys(("pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "python -m"), Wrapper()),
+    **dict.fromkeys(("asdf exec", "pyenv exec", "rbenv exec"), Wrapper()),
+}
+_NAMES = frozenset(key.split()[0] for key in _WRAPPERS)
+_PYTHON = re.compile(r"python[\d.]+")
+
+
+class Setting(NamedTuple):
+    """What a command starts with."""
+
+    folder: str
+    variables: dict[str, str]
+    hides_variables: bool
+    stdin: str
+
+
+def wrapped(words: Words) -> Words:
+    """The command that a wrapper runs; empty if `words` is not a wrapper's."""
+    wrapper, rest = _look_up(words)
+    if wrapper is None:
+        return ()
+    separators = wrapper.after.split()
+    for at, word in enumerate(rest):
+        if word.value in separators:
+            return past_options(rest[at + 1 :], ())
+    inner = past_options(rest, wrapper.valued.split())[wrapper.operands :]
+    if inner and program(words) == "watch" and " " in inner[0].value:
+        return ()  # that is a script, and not a program
+    return inner
+
+
+def _look_up(words: Words) -> tuple[Wrapper | None, Words]:
+    name = program(words)
+    if _PYTHON.fullmatch(name):
+        name = "python"
+    if name not in _NAMES:
+        return None, ()
+    rest = programs.without_global_options(words)[1:]
+    second = rest[0].value if rest else ""
+    if name == "command" and second in ("-v", "-V"):
+        return None, ()
+    if f"{name} {second}" in _WRAPPERS:
+        return _WRAPPERS[f"{name} {second}"], rest[1:]
+    return _WRAPPERS.get(name), rest
+
+
+def setting_inside(own: Words, outside: Setting) -> Setting:
+    """`own` are a wrapper's words, up to the command that it runs."""
+    name = program(own)
+    values = {word.value for word in own}
+    wrapper, _ = _look_up(own)
+    folder = programs.own_folder(own, outside.folder, outside.variables)
+    variables, hides = dict(outside.variables), outside.hides_variables
+    if (wrapper and wrapper.hides) or any(value.startswith("--env-file") for value in values):
+        variables, hides = dict.fromkeys(variables, UNKNOWN), True
+    if name == "sudo" and values & {"-i", "--login", "-iu"}:
+        folder = UNKNOWN
+    if name in ("pnpm", "npm") and option_values(own, ("-F", "--filter", "-w", "--workspace")):
+        folder = UNKNOWN
+    if name == "env":
+        if values & {"-", "-i", "--ignore-environment"}:
+            variables, hides = dict.fromkeys(variables, ""), True
+        variables.update(dict.fromkeys(option_values(own, ("-u", "--unset")), ""))
+    if name in ("env", "sudo", "cross-env", "time"):
+        for word in own:
+            if assignment := ASSIGNMENT.match(word.value):
+                variables[assignment[1]] = assignment[3]
+    return Setting(folder, variables, hides, "" if name == "xargs" else outside.stdin)
+
+
+def with_added_words(own: Words, words: Words) -> Words:
+    """The words of the command that a wrapper runs, with those that xargs puts in."""
+    if program(own) != "xargs":
+        return words
+    placeholders = option_values(own, ("-I", "-J", "--replace"))
+    if any(word.value in ("-i", "--replace") for word in own):
+        placeholders = ["{}"]
+    if placeholders and placeholders[-1]:
+        return with_unknown(words, placeholders[-1])
+    return *words, UNKNOWN_WORD
+
+
+def with_unknown(words: Words, placeholder: str) -> Words:
+    return tuple(Word(word.written, word.value.replace(placeholder, UNKNOWN), word.is_text) for word in words)
