@@ -103,7 +103,7 @@ def test_each_kind_of_rule_keeps_its_meaning(author, name, frontmatter, triggers
 
 def test_a_vocabulary_comes_from_the_rule_itself(author):
     _, way = imported(author, CURSOR, "description: Rules for the billing service")
-    assert way.vocabulary.split()[:3] == ["billing", "service", "invoices"]
+    assert way.triggers.vocabulary.split()[:3] == ["billing", "service", "invoices"]
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_file_saved_on_windows_gives_the_same_way(author):
     author.write(".cursor/rules/old.mdc", b"---\nglobs: *.c\n---\nCaf\xe9")
     old, _ = author.json("import")["rules"]
     way = layers.load(Project(author.project)).live["cursor/style"]
-    assert (way.globs.sources, way.body) == (("*.c",), "Café")
+    assert (way.triggers.globs.sources, way.body) == (("*.c",), "Café")
     assert old["status"] == "failed" and "line 4 is not UTF-8" in old["notes"][0]
 
 

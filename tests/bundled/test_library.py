@@ -23,7 +23,7 @@ def test_the_core_is_short_and_lists_every_way(box):
 
 
 def test_no_way_holds_without_a_finding():
-    assert [id for id, way in WAYS.items() if way.hold or way.hold_each] == []
+    assert [id for id, way in WAYS.items() if way.delivery.hold or way.delivery.hold_each] == []
 
 
 def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():
@@ -32,7 +32,9 @@ def test_each_way_that_matches_by_meaning_has_prompts_and_near_misses():
         for id, way in WAYS.items()
         if way.by_meaning
         and not (
-            len(way.examples) >= 5 and way.not_examples and way.path.with_suffix(".golden.jsonl").exists()
+            len(way.triggers.examples) >= 5
+            and way.triggers.not_examples
+            and way.path.with_suffix(".golden.jsonl").exists()
         )
     ]
     assert lacking == []

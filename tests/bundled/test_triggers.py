@@ -180,5 +180,9 @@ def test_an_output_brings_just_these_ways(check, names, output):
 
 def test_every_way_that_no_prompt_reaches_has_calls_to_try():
     tried = {way_id(name) for names in (*COMMANDS, *EDITS) for name in names.split()}
-    by_prompt = {id for id, way in WAYS.items() if way.by_meaning or way.trigger or "pattern" in way.regexes}
+    by_prompt = {
+        id
+        for id, way in WAYS.items()
+        if way.by_meaning or way.triggers.named or "pattern" in way.triggers.regexes
+    }
     assert WAYS.keys() - by_prompt <= tried

@@ -15,7 +15,7 @@ from ways.scripts import environment
 
 ROOT = Path(__file__).parents[2] / "hooks" / "ways"
 WAYS = {id: way for id, way in discovery.scan(Layer("bundled", ROOT)).ways.items() if id[0] != "_"}
-WITH_MACRO = sorted(id for id, way in WAYS.items() if way.macro)
+WITH_MACRO = sorted(id for id, way in WAYS.items() if way.scripts.macro)
 
 # Only these are ever the real thing. Whatever can reach a host is a stand-in or absent.
 TEXT_TOOLS = ("git", "awk", "grep", "sort", "tr", "tail")
@@ -81,7 +81,7 @@ class Workbench:
         script = root / way.id / "macro.sh"
         source = script.read_text()
         named = environment.names_in(source)
-        rules = environment.inheritable(named, shell.words_in(source), way.env)
+        rules = environment.inheritable(named, shell.words_in(source), way.scripts.env)
         passed = {*environment.inherited(rules, variables), *named.intersection(environment.COMPUTED)}
         env = {name: value for name, value in variables.items() if name in passed}
         env |= {"HOME": str(self.home), "PATH": f"{self.stand_ins}:{self._tools(way.id)}"}

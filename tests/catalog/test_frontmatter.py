@@ -51,13 +51,13 @@ def test_a_regex_reads_as_its_author_meant(written, meant):
     found = way(f"pattern: {written}\nmacro: append")
     assert found.problems == ()
     assert found.written_triggers()["pattern"] == meant
-    assert found.macro == "append"
+    assert found.scripts.macro == "append"
 
 
 def test_words_and_switches_ignore_case_quotes_and_comments():
     found = way('Macro: "Prepend" # x\nHOLD: Yes\nthreshold: 75% #x\nscope: [Agent, subagent]\nwhatever: [1')
-    assert (found.macro, found.hold, found.threshold) == ("prepend", True, 75)
-    assert (found.scope, found.problems) == (("agent", "subagent"), ())
+    assert (found.scripts.macro, found.delivery.hold, found.triggers.threshold) == ("prepend", True, 75)
+    assert (found.gates.scope, found.problems) == (("agent", "subagent"), ())
 
 
 def test_a_file_in_another_encoding_loads_and_names_the_cause(tmp_path):
@@ -77,7 +77,7 @@ def test_both_spellings_of_a_key_count():
     "written", ["when:\n    branch: main\n    file_exists: a b", "when: {branch: main, file_exists: a b}"]
 )
 def test_conditions_read_in_block_and_flow_form(written):
-    assert (way(written).when.branch, way(written).when.file_exists) == (("main",), ("a b",))
+    assert (way(written).gates.when.branch, way(written).gates.when.file_exists) == (("main",), ("a b",))
 
 
 def test_a_bad_regex_costs_only_its_own_key():

@@ -6,6 +6,7 @@ import pexpect
 import pytest
 
 from tests.box import WAYS
+from ways import link
 from ways.base.project import Project
 from ways.hosts import registry
 from ways.hosts.claude import archive

@@ -76,15 +76,18 @@ def random_event(box, rng, scope):
     return rng.choice(
         [
             ({"kind": "prompt", "prompt": word}, prompt),
-            ({"kind": "pre", "tool": "Bash", "command": word}, call("Bash", {"command": word})),
+            ({"kind": "pre", "call": {"tool": "Bash", "command": word}}, call("Bash", {"command": word})),
             (
-                {"kind": "pre", "tool": "Write", "files": file(True, word)},
+                {"kind": "pre", "call": {"tool": "Write"}, "files": file(True, word)},
                 call("Write", {"file_path": path, "content": word}),
             ),
-            ({"kind": "pre", "tool": "Read", "files": file(False)}, call("Read", {"file_path": path})),
-            ({"kind": "pre", "tool": "WebFetch", "url": word}, call("WebFetch", {"url": word})),
             (
-                {"kind": "post", "tool": "Bash", "output": word},
+                {"kind": "pre", "call": {"tool": "Read"}, "files": file(False)},
+                call("Read", {"file_path": path}),
+            ),
+            ({"kind": "pre", "call": {"tool": "WebFetch", "url": word}}, call("WebFetch", {"url": word})),
+            (
+                {"kind": "post", "call": {"tool": "Bash", "output": word}},
                 call("Bash", {}, "PostToolUse", tool_response=word),
             ),
         ]

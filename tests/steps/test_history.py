@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from ways.session import lifecycle
-
 # Written by the first release, which kept arguments, output and errors.
 WITH_TEXT = Path(__file__).with_name("history-with-text.jsonl").read_text()
 
@@ -40,11 +38,9 @@ def test_an_older_history_keeps_every_run_and_loses_its_text(box, first):
     assert box.ways("macro", "history").stdout.count("failed") == 1
 
 
-def test_text_too_long_for_an_answer_goes_with_its_session(macros, box):
+def test_text_too_long_for_an_answer_is_not_put_in_a_file(macros, box):
     macros.add("say", "params: {text: a}\nsteps: [emit: '{{text}}']")
     box.prompt(".say " + "hunter2" * 2000)
     box.prompt("go on")
     box.ways("daemon", "stop")
-    assert len(holding(box, "hunter2")) == 1
-    lifecycle.clear_folders(box.session)
     assert holding(box, "hunter2") == []

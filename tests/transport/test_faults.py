@@ -85,7 +85,7 @@ def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
         {"CLAUDE_PROJECT_DIR": "/p"},
     )
     assert event is None or (
-        "/" not in event.session + event.agent.id and event.session not in ("", ".", "..")
+        "/" not in event.agent.session + event.agent.id and event.agent.session not in ("", ".", "..")
     )
 
 
@@ -179,8 +179,8 @@ def copy(box, monkeypatch):
 def test_an_upgrade_under_a_running_daemon(box, copy):
     assert box.prompt("one").ids == ["a"]
     source = copy / "catalog/way.py"
-    source.write_text(source.read_text().replace('else "way"', 'else "new"'))
-    (copy / "client.py").touch()
+    source.write_text(source.read_text().replace("[way: ", "[new: "))
+    (copy / "link.py").touch()
     assert box.prompt("one two").context == "[new: b]\nBody of b."
 
 

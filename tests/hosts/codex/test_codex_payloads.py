@@ -90,4 +90,4 @@ VALUES = (
 def test_any_shape_of_payload_gives_a_safe_event_or_none(name, tool, fields):
     sent = {"hook_event_name": name, "tool_name": tool, "transcript_path": None, "cwd": "/p", **fields}
     event = registry.of_payload(sent).parse(sent, {})
-    assert event is None or "/" not in event.session + event.agent.id
+    assert event is None or "/" not in event.agent.session + event.agent.id

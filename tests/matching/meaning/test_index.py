@@ -122,7 +122,9 @@ def test_a_fuller_way_in_a_lower_layer_does_not_silence_a_persons_own(folder):
 
 
 def test_copies_of_a_way_do_not_silence_each_other_and_three_fire(folder):
-    copies = tuple(way(f"t{n}/speed", f"{SPEED.description} {n}", SPEED.vocabulary) for n in range(12))
+    copies = tuple(
+        way(f"t{n}/speed", f"{SPEED.triggers.description} {n}", SPEED.triggers.vocabulary) for n in range(12)
+    )
     assert len(judge((*copies, LOOMS), folder, "optimize this slow loop").fired) == 3
     last = frozenset({"t11/speed", "looms"})
     assert list(judge((*copies, LOOMS), folder, "optimize this slow loop", eligible=last).fired) == [
@@ -132,7 +134,12 @@ def test_copies_of_a_way_do_not_silence_each_other_and_three_fire(folder):
 
 def test_examples_pull_and_not_examples_push(folder):
     odd, near = "the purple heron has landed", "benchmark the slow mortgage rates"
-    taught = way("speed", SPEED.description, SPEED.vocabulary, f"examples: [{odd}]\nnot_examples: [{near}]")
+    taught = way(
+        "speed",
+        SPEED.triggers.description,
+        SPEED.triggers.vocabulary,
+        f"examples: [{odd}]\nnot_examples: [{near}]",
+    )
     assert not judge(WAYS, folder, odd).fired and judge(WAYS, folder, near).fired
     assert list(judge((COMMITS, taught), folder, odd).fired) == ["speed"]
     assert not judge((COMMITS, taught), folder, near).fired
@@ -168,7 +175,9 @@ def test_only_new_text_is_embedded_even_by_a_new_process(model_folder, embedded)
     vectors._load.cache_clear()
     vectors.embedder_for(model.locate(model_folder))
     embedded.clear()
-    index_for((COMMITS, SPEED, way("looms", "dressing a floor loom", LOOMS.vocabulary)), model_folder).wait()
+    index_for(
+        (COMMITS, SPEED, way("looms", "dressing a floor loom", LOOMS.triggers.vocabulary)), model_folder
+    ).wait()
     assert len(embedded) == 1
 
 

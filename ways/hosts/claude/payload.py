@@ -97,7 +97,7 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         ),
         prompt_id=safe_name(text(payload, "prompt_id")),
         prompt=prompt,
-        call=_call(payload, plan if kind == "pre" else "", environment),
+        call=_call(payload, tool, plan if kind == "pre" else "", environment),
         files=attached(prompt, _path(cwd)) + files,
         is_relayed=from_mod is not None,
         retry_of=safe_name(text(from_mod, "retry_of")),
@@ -106,8 +106,8 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
     )
 
 
-def _call(payload: dict[str, Any], plan: str, environment: dict[str, str]) -> Call:
-    tool, given = text(payload, "tool_name"), part(payload, "tool_input")
+def _call(payload: dict[str, Any], tool: str, plan: str, environment: dict[str, str]) -> Call:
+    given = part(payload, "tool_input")
     return Call(
         tool,
         id=safe_name(text(payload, "tool_use_id")),
