@@ -21,7 +21,7 @@ from ways.catalog import layers
 )
 def test_a_new_way_fires_on_its_name_and_lints_clean(author, way_id, fires, quiet):
     assert author.run("new", way_id, "--macro")[0] == 0
-    (pattern,) = layers.load(Project(author.project)).live[way_id].regexes["pattern"]
+    (pattern,) = layers.load(Project(author.project)).live[way_id].triggers.regexes["pattern"]
     assert pattern.find(fires.encode()) and not pattern.find(quiet.encode())
     assert author.findings() == []
 

@@ -31,6 +31,14 @@ def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
     return text
 
 
+def text_or_empty(path: Path, limit: int = TEXT_LIMIT) -> str:
+    """For a file whose absence or damage needs no message."""
+    try:
+        return read_text(path, limit)
+    except (OSError, WaysError):
+        return ""
+
+
 def cause(error: Exception) -> str:
     """Why a file could not be read, for a message that already names the file."""
     return (error.strerror if isinstance(error, OSError) else None) or str(error)
