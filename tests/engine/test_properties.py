@@ -17,7 +17,6 @@ from ways.base.process import Result
 from ways.catalog.trigger import Trigger
 from ways.engine import packing, pipeline
 from ways.engine.request import Request
-from ways.hosts import registry
 from ways.hosts.answer import CAP, size
 from ways.matching.match import Match
 from ways.scripts.outputs import Output
@@ -101,7 +100,7 @@ TEXTS = st.tuples(
 def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(texts):
     ways = [way_of(f"w{at}", "macro: append", body) for at, (body, _) in enumerate(texts)]
     outputs = {way.id: Output(output) for way, (_, output) in zip(ways, texts, strict=True)}
-    pieces = packing.pack([Claim(Match(way, Trigger.PATTERN)) for way in ways], outputs, registry.DEFAULT)
+    pieces = packing.pack([Claim(Match(way, Trigger.PATTERN)) for way in ways], outputs)
     assert pieces[0].claim.way is ways[0]
     assert size(packing.join([piece.text for piece in pieces])) <= CAP
     for piece in pieces:
@@ -114,6 +113,6 @@ def test_an_answer_stays_under_the_cap_and_never_cuts_a_way_that_could_be_whole(
 
 def test_an_oversized_way_ends_at_a_section():
     body = "\n".join(f"## Part {number}\n{'text ' * 600}END" for number in range(5))
-    text = packing.render(way_of("x", ""), body, "", registry.DEFAULT, CAP)
+    text = packing.render(way_of("x", ""), body, "", CAP)
     assert text.endswith("END\n\n(This way is too long to send whole. The rest is in /x.md)")
     assert text.count("## Part") == 3

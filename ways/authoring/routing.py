@@ -235,7 +235,7 @@ def _is_near_copy(text: str, prompt: str) -> bool:
 
 def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
     """For an agent that has been shown nothing. Another agent's prompt is the task that it is given."""
-    typed = registry.DEFAULT.typed_part(prompt)
+    typed = registry.DEFAULT.wire.typed_part(prompt)
     event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root, prompt=typed)
     situation = Situation(event, catalog, Record(), patient=True)
     if scope != "agent":

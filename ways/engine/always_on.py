@@ -5,7 +5,7 @@ from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Way
 from ways.engine import including, packing, table
-from ways.hosts.host import Host
+from ways.hosts.answer import CAP
 from ways.matching import gates
 from ways.matching.match import Match
 from ways.scripts.outputs import Output
@@ -14,7 +14,7 @@ from ways.session.claims import Claim
 _ANSWERS = 2  # to the session's start, and to its first prompt
 
 
-def late(catalog: Catalog, host: Host) -> list[Way]:
+def late(catalog: Catalog) -> list[Way]:
     """Those that cannot, going by their bodies alone. They come with the first tool calls."""
     waiting = [
         way
@@ -27,14 +27,14 @@ def late(catalog: Catalog, host: Host) -> list[Way]:
     waiting.sort(key=lambda way: (way.id != CORE_ID, way.id))
     outputs = {CORE_ID: Output(table.of(catalog))}
     for _ in range(_ANSWERS):
-        pieces = packing.pack([Claim(Match(way, Trigger.SESSION_START)) for way in waiting], outputs, host)
+        pieces = packing.pack([Claim(Match(way, Trigger.SESSION_START)) for way in waiting], outputs)
         sent = {piece.claim.way for piece in pieces}
         waiting = [way for way in waiting if way not in sent]
     return waiting
 
 
-def warning(ways: str, host: Host) -> str:
+def warning(ways: str) -> str:
     return (
         f"{ways} cannot arrive before the first turn: always-on ways have room for {_ANSWERS} answers of "
-        f"{host.CAP:,} characters; shorten them, give them a trigger, or move them to CLAUDE.md"
+        f"{CAP:,} characters; shorten them, give them a trigger, or move them to CLAUDE.md"
     )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ways.catalog.way import Way
 from ways.engine.plan import Plan
+from ways.hosts.answer import CAP
 from ways.matching import relevance
 from ways.matching.match import Match
 from ways.session import claims, holds
@@ -34,7 +35,7 @@ def within(plan: Plan) -> Plan:
         room -= budget // _KEPT_BACK
     affordable = [match for match in due if _cost(match.way) <= room]
     scores = relevance.of(rivals, situation.event, situation.catalog.config) if affordable else {}
-    best = _best(scores, situation.event.host.CAP)
+    best = _best(scores, CAP)
     chosen: dict[Way, int] = {}
     for match in sorted(affordable, key=lambda match: (-scores[match.way], match.way.layer.rank)):
         if match.way in best and _cost(match.way) <= room:

@@ -158,7 +158,7 @@ def _defer(plan: Plan, ledger: Ledger) -> None:
 def write(plan: Plan, run: Runner | None) -> Draft:
     """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
     situation = plan.situation
-    pack = partial(packing.pack, host=situation.event.host, preface=preface(plan), allowed=budget.left(plan))
+    pack = partial(packing.pack, preface=preface(plan), allowed=budget.left(plan))
     likely = [piece.claim for piece in pack(plan.claims, {})]
     produced = _produce(likely, situation, run) if run else {}
     pieces = pack(likely, produced)

@@ -54,12 +54,12 @@ class Including:
         pid = event.environment.get("CLAUDE_PID", "")
         start = event.agent.started_in or event.project.nearest
         return includes.Reader(
-            event.project.checkout, gate(event.project, event.host.SANDBOX_WRITES_WAYS, start, pid)
+            event.project.checkout, gate(event.project, event.host.sandbox_writes_ways, start, pid)
         )
 
     @cached_property
     def _has_loaded(self) -> HasLoaded:
-        return self._event.host.has_loaded(self._event)
+        return self._event.host.transcript.has_loaded(self._event)
 
     def filled(self, ways: list[Way], notices: list[str]) -> list[Way]:
         """Give all the ways at once: git is then asked once, and those that hold are read first."""

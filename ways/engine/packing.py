@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from ways.base import screen
 from ways.catalog.way import CORE_ID, Check, Way
-from ways.hosts.answer import clip
-from ways.hosts.host import Host
+from ways.hosts.answer import CAP, clip, size
 from ways.scripts.outputs import CUT_NOTE, Output
 from ways.session.claims import Claim
 from ways.session.findings import Finding
@@ -29,13 +28,13 @@ class Piece:
 
 
 def pack(
-    claims: list[Claim], outputs: dict[str, Output], host: Host, preface: str = "", allowed: float = math.inf
+    claims: list[Claim], outputs: dict[str, Output], preface: str = "", allowed: float = math.inf
 ) -> list[Piece]:
     """Whole ways in order. One that does not fit is passed over, and later ones are still tried.
 
     `allowed` is what is left of the context's budget.
     """
-    whole = room = host.CAP - (host.size(preface + SEPARATOR) if preface else 0)
+    whole = room = CAP - (size(preface + SEPARATOR) if preface else 0)
     pieces: list[Piece] = []
     passed_over = set()
     for claim in claims:
@@ -43,15 +42,15 @@ def pack(
         if isinstance(way, Check) and way.way_id in passed_over:
             continue
         body = way.text(claim.anchored) if isinstance(way, Check) else way.body
-        text = render(way, body, outputs.get(way.id, Output()).text, host, whole)
+        text = render(way, body, outputs.get(way.id, Output()).text, whole)
         piece = Piece(claim, text)
-        if host.size(text) > room or (claim.is_budgeted and piece.spent > allowed):
+        if size(text) > room or (claim.is_budgeted and piece.spent > allowed):
             passed_over.add(way.id)
             continue
         pieces.append(piece)
         allowed -= piece.spent
         if text:
-            room -= host.size(text + SEPARATOR)
+            room -= size(text + SEPARATOR)
     return pieces
 
 
@@ -65,22 +64,22 @@ def join(texts: list[str]) -> str:
     return SEPARATOR.join(filter(None, texts))
 
 
-def render(way: Way, body: str, output: str, host: Host, room: int) -> str:
+def render(way: Way, body: str, output: str, room: int) -> str:
     """One way under its id. If it alone is over `room`: its first sections and the path of the rest."""
     if not body and not output:
         return ""
 
     def spare(body: str, output: str) -> int:
-        return room - host.size(_assemble(way, body, output))
+        return room - size(_assemble(way, body, output))
 
-    if spare(body, output) < 0 and host.size(output) > _MACRO_SHARE:
+    if spare(body, output) < 0 and size(output) > _MACRO_SHARE:
         share = max(_MACRO_SHARE, spare(body, f"\n{CUT_NOTE}"))
-        output = f"{host.clip(output, share)}\n{CUT_NOTE}"
+        output = f"{clip(output, share)}\n{CUT_NOTE}"
     if spare(body, output) < 0:
         longest_pointer = _pointer(way, 0)
-        start = _to_last_boundary(host.clip(body, spare(SEPARATOR + longest_pointer, output)))
+        start = _to_last_boundary(clip(body, spare(SEPARATOR + longest_pointer, output)))
         body = join([start, _pointer(way, len(start))])
-    return host.clip(_assemble(way, body, output), room)
+    return clip(_assemble(way, body, output), room)
 
 
 def _pointer(way: Way, sent: int) -> str:

@@ -14,6 +14,7 @@ from ways.engine.request import Request
 from ways.hosts import registry
 from ways.hosts.event import Event, Reply
 from ways.hosts.fields import mapping_from
+from ways.hosts.host import Host
 from ways.matching import index
 from ways.session import lifecycle, log, notices
 from ways.trust import gate
@@ -23,20 +24,21 @@ _LISTED_PROBLEMS = 5
 
 def hook(request: Request) -> bytes:
     """A failure of ours becomes a line for the person."""
-    host, event = registry.DEFAULT, None
+    host: Host = registry.DEFAULT
+    event = None
     try:
         if len(request.body) > link.MAX_PAYLOAD:
             raise WaysError(f"this event is over {link.MAX_PAYLOAD >> 20} MB, so it was not matched")
         payload = mapping_from(request.body)
         host = registry.of_payload(payload)
         event = host.parse(payload, request.environment)
-        return host.encode(event, _reply(request, event)) if event else b""
+        return host.wire.encode(event, _reply(request, event)) if event else b""
     except ConnectionError:
         raise
     except Exception as error:
         request.finish(sent=False)
         told = notices.untold_fault(request.store, event, errors.message_for(error))
-        return host.encode(None, Reply(notices=told))
+        return host.wire.encode(None, Reply(notices=told))
 
 
 def _reply(request: Request, event: Event) -> Reply:

@@ -152,7 +152,7 @@ def _comes_at_start(way: Way, config: Config) -> bool:
 
 def _guides_tasks(situation: Situation) -> bool:
     config = situation.catalog.config
-    return situation.event.host.PASSES_TASKS and config.enabled and config.subagents
+    return situation.event.host.passes_tasks and config.enabled and config.subagents
 
 
 def _why_unserved(config: Config, event: Event) -> str:

@@ -105,11 +105,11 @@ class Event:
     def action(self) -> "Action":
         from ways.shell import action_of  # the shell parser is slow to import
 
-        return action_of(self.call.command, str(self.cwd), self.host.preamble(self), self.call.dialect)
+        return action_of(self.call.command, str(self.cwd), self.host.launch.preamble(self), self.call.dialect)
 
     def as_sent(self, file: FileUse | None = None) -> str:
         """For the standard input of a script that looks at the call, or at one of its files."""
-        sent = self.host.for_script(self, file)
+        sent = self.host.wire.for_script(self, file)
         return self._payload_text if sent is self.payload else _compact(sent)
 
     @cached_property

@@ -1,5 +1,6 @@
-"""What the pipeline needs from a coding agent. Each host is a module with these names."""
+"""What we need from a coding agent, in parts. A default stands for something that a host may lack."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol
 
@@ -42,68 +43,57 @@ class HasLoaded(Protocol):
         """
 
 
-class Host(Protocol):
-    CAP: int  # the most text that one answer may hold, as `size` counts it
-    PASSES_TASKS: bool  # whether we can read a new agent's task and add to it
-    SANDBOX_WRITES_WAYS: bool  # whether a sandboxed command can change the scripts that we run outside it
-    HAS_OWN_ENVIRONMENT: bool  # whether a hook's variables are sure to be those of the session's commands
+class Wire(NamedTuple):
+    """A hook's input and output."""
+
+    parse: Callable[[dict[str, Any], dict[str, str], "Host"], Event | None]
+    encode: Callable[[Event | None, Reply], bytes]  # no answer ever grants a permission
+    typed_part: Callable[[str], str]  # what a person wrote of a prompt; empty for a message from a machine
+    # The files that the host reads for a prompt that is typed in a folder.
+    attached: Callable[[str, Path], tuple[FileUse, ...]] = lambda prompt, cwd: ()
+    # The payload for a script that looks at one file of the call.
+    for_script: Callable[[Event, FileUse | None], dict[str, Any]] = lambda event, file: event.payload
+
+
+class Transcript(NamedTuple):
+    """What the host has recorded of a running session."""
+
+    # From a session, an agent, its project, and the main agent's transcript if a hook has seen it.
+    find: Callable[[str, str, Project, str], Path | None]
+    usage: Callable[[Path | None], Usage | None]  # at the newest response or compaction
+    last_reply: Callable[[Path], str]  # the text with which the agent ended its last turn
+    # What the whole rows from an offset on say (or only of rewinds), and the offset after them.
+    changes: Callable[[Path, int, bool], tuple[list[Change], int]]
+    has_loaded: Callable[[Event], HasLoaded]  # one test for all the texts of an event; it never waits
+    # Whether the model asked for this call and an earlier one at once; None if the transcript cannot say.
+    same_response: Callable[[Event, str], bool | None]
+    forked_from: Callable[[Event], str]  # the session that this one is a fork of, or ""
+    # Waits briefly for the first rows of a prompt that was sent at this time. True if they are there.
+    wait: Callable[[Event, float], bool]
+    # If this prompt is known to follow a rewind: the time from which everything was undone.
+    rewound_to: Callable[[Event], float | None] = lambda event: None
+
+
+class Launch(NamedTuple):
+    """How an agent was started, which no payload says."""
+
+    # The size at which the host compacts, from the model, its maximum and the options; 0 if unknown.
+    window: Callable[[Event, str, int, dict[str, str]], int]
+    options: Callable[[Event], dict[str, str]] = lambda event: {}  # those that are worth remembering
+    # None for an agent that a person started, and until the host has recorded it.
+    origin: Callable[[Event, dict[str, str]], Origin | None] = lambda event, options: None
+    preamble: Callable[[Event], str] = lambda event: ""  # the shell text that runs before each command
+    enabled_plugins: Callable[[Project], list[str]] = lambda project: []
+
+
+class Host:
+    wire: Wire
+    transcript: Transcript
+    launch: Launch
+    passes_tasks: bool  # we can read a new agent's task and add to it
+    sandbox_writes_ways: bool  # a sandboxed command can change the scripts that we run outside it
+    has_own_environment: bool  # a hook's variables are sure to be those of the session's commands
 
     def parse(self, sent: dict[str, Any], environment: dict[str, str]) -> Event | None:
         """None for anything that we do not answer."""
-
-    def encode(self, event: Event | None, reply: Reply) -> bytes:
-        """No answer ever grants a permission."""
-
-    def for_script(self, event: Event, file: FileUse | None) -> dict[str, Any]:
-        """The payload for a script that looks at this file of the call."""
-
-    def size(self, text: str) -> int: ...
-
-    def clip(self, text: str, room: int) -> str: ...
-
-    def typed_part(self, prompt: str) -> str:
-        """What a person wrote of a prompt; empty for a message from a machine."""
-
-    def attached(self, prompt: str, cwd: Path) -> tuple[FileUse, ...]:
-        """The files that the host reads for a prompt."""
-
-    def has_loaded(self, event: Event) -> HasLoaded:
-        """One test for all the texts of an event. It never waits."""
-
-    def last_reply(self, transcript: Path) -> str:
-        """The text with which the agent ended its last turn; empty if there is none."""
-
-    def preamble(self, event: Event) -> str:
-        """The shell text that the host runs before each command."""
-
-    def launch_options(self, event: Event) -> dict[str, str]:
-        """What is worth remembering of how the host was started. It comes back as `options`."""
-
-    def window(self, event: Event, model: str, maximum: int, options: dict[str, str]) -> int:
-        """The size of context at which the host compacts; 0 if unknown."""
-
-    def origin(self, event: Event, options: dict[str, str]) -> Origin | None:
-        """None for an agent that a person started, and until the host has recorded it."""
-
-    def forked_from(self, event: Event) -> str:
-        """The session that this one is a fork of, or ""."""
-
-    def transcript_of(self, session: str, agent: str, project: Project, main: str) -> Path | None:
-        """`main` is the main agent's transcript, if a hook has seen it."""
-
-    def usage(self, transcript: Path | None) -> Usage | None:
-        """At the newest response or compaction."""
-
-    def changes(self, transcript: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
-        """What the whole rows from offset `start` on say, and the offset after them."""
-
-    def wait_for_transcript(self, event: Event, sent_at: float) -> bool:
-        """Wait briefly if a new session's transcript may be about to appear. Returns whether it is there."""
-
-    def same_response(self, event: Event, earlier_call: str) -> bool | None:
-        """Whether the model asked for both calls at once; None if the transcript cannot say."""
-
-    def rewound_to(self, event: Event) -> float | None:
-        """If this prompt is known to follow a rewind: the time from which everything was undone."""
-
-    def enabled_plugins(self, project: Project) -> list[str]: ...
+        return self.wire.parse(sent, environment, self)

@@ -26,7 +26,7 @@ def asked(event: Event) -> str:
         return event.prompt
     reply = event.previous_reply
     if reply is None and event.agent.transcript:
-        reply = event.host.last_reply(event.agent.transcript)
+        reply = event.host.transcript.last_reply(event.agent.transcript)
     return request.accepted(event.prompt, reply or "") or event.prompt
 
 

@@ -80,7 +80,7 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     event = Event(fields["kind"], registry.DEFAULT, query.project, query.cwd, files=files)
     event = replace(event, prompt=fields.get("prompt", ""), call=Call(**fields.get("call", {})))
     if scope == "agent":
-        event = replace(event, files=event.files + event.host.attached(event.prompt, query.cwd))
+        event = replace(event, files=event.files + event.host.wire.attached(event.prompt, query.cwd))
         return event
     if event.prompt:
         return replace(event, kind="pre", prompt="", call=Call(task=Task(event.prompt, scope)))
@@ -89,7 +89,7 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
 
 def _explain(situation: Situation, asked_about: Way | None, found: Explanation) -> None:
     event = situation.event
-    typed = event.host.typed_part(event.prompt)
+    typed = event.host.wire.typed_part(event.prompt)
     if event.prompt and not typed:
         found.notices.append("this looks like a message from a machine, so it matches nothing")
         return

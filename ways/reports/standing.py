@@ -4,7 +4,6 @@ from typing import Any
 
 from ways.catalog import toggles
 from ways.engine import always_on
-from ways.hosts import registry
 from ways.reports.query import Query
 
 
@@ -40,7 +39,7 @@ def of_way(query: Query, way_id: str) -> dict[str, Any]:
 
 def of_always_on(query: Query) -> str:
     """A warning, if some cannot arrive in time."""
-    late = always_on.late(query.catalog, registry.DEFAULT)
+    late = always_on.late(query.catalog)
     if not late:
         return ""
-    return always_on.warning(", ".join(way.id for way in late), registry.DEFAULT)
+    return always_on.warning(", ".join(way.id for way in late))

@@ -38,7 +38,7 @@ def _programs_in(source: str) -> frozenset[str]:
 def prepare(
     way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
 ) -> Job | Refusal:
-    if refusal := gate.refusal(script, way.layer, needs_pins=occasion.event.host.SANDBOX_WRITES_WAYS):
+    if refusal := gate.refusal(script, way.layer, needs_pins=occasion.event.host.sandbox_writes_ways):
         return refusal
     occasion = replace(occasion, under=way.layer.under)
     timeout = way.scripts.timeout or config.macro_timeout

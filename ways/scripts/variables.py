@@ -38,9 +38,9 @@ def always(occasion: Occasion) -> dict[str, str]:
     }
     if event.agent.id and not event.prompt:  # an agent that is being given its task has no id yet
         values["CLAUDE_AGENT_ID"] = event.agent.id
-    if event.host.SANDBOX_WRITES_WAYS:
+    if event.host.sandbox_writes_ways:
         values[gate.SANDBOX_WRITES] = os.path.realpath(event.project.root)
-    if not event.host.HAS_OWN_ENVIRONMENT:
+    if not event.host.has_own_environment:
         values[UNSURE] = "1"
     return values
 
@@ -48,7 +48,7 @@ def always(occasion: Occasion) -> dict[str, str]:
 def computed(named: Collection[str], occasion: Occasion, trigger: dict[str, str]) -> dict[str, str]:
     """Those that the script names and that have a value. `trigger` comes from call_data."""
     values = {}
-    if not occasion.event.host.HAS_OWN_ENVIRONMENT:
+    if not occasion.event.host.has_own_environment:
         trigger = {**trigger, ANY_VARIABLE: UNKNOWN}
     for name in named:
         if name.startswith(VARIABLE_PREFIX):
@@ -69,7 +69,7 @@ def _value(name: str, occasion: Occasion) -> str | None:
     if name in CONTEXT and gauge.usage and (percent := gauge.percent_used()) is not None:
         return str(gauge.remaining() if name == "WAYS_CONTEXT_REMAINING" else 100 - percent)
     if name == "WAYS_ENABLED_PLUGINS":
-        return "\n".join(occasion.event.host.enabled_plugins(occasion.event.project))
+        return "\n".join(occasion.event.host.launch.enabled_plugins(occasion.event.project))
     if tool := {"WAYS_ADR_TOOL": "adr", "WAYS_DOC_TOOL": "doc"}.get(name):
         paths = (f"{folder}/{tool}" for folder in ("docs/scripts", "scripts", "tools"))
         return next(

@@ -24,7 +24,11 @@ def scopes(event: Event, record: Record) -> tuple[Scope, ...]:
 
 def inherit(store: Store, event: Event, record: Record) -> None:
     """At an agent's first event: a fork has what its parent had, and a subagent has the same host."""
-    session = event.agent.session if event.agent.id else event.agent.is_fork and event.host.forked_from(event)
+    session = (
+        event.agent.session
+        if event.agent.id
+        else event.agent.is_fork and event.host.transcript.forked_from(event)
+    )
     if not session:
         return
     parent = store.read(session, "")
@@ -39,7 +43,7 @@ def inherit(store: Store, event: Event, record: Record) -> None:
 
 def link_to_task(store: Store, event: Event, record: Record) -> None:
     """What an agent was given in its task counts as shown to it."""
-    origin = event.host.origin(event, record.options)
+    origin = event.host.launch.origin(event, record.options)
     if not origin:
         return
     task = store.read(origin.session, task_key(origin.call, origin.teammate))

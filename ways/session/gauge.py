@@ -20,7 +20,7 @@ class Gauge:
 
     @cached_property
     def usage(self) -> Usage | None:
-        found = self._host.usage(_path(self._transcript)) if self._transcript else None
+        found = self._host.transcript.usage(_path(self._transcript)) if self._transcript else None
         return None if found and found.turn and found.turn == self._stale_turn else found
 
     def set_to(self, usage: Usage | None) -> None:

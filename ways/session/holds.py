@@ -63,7 +63,7 @@ def begins_response(event: Event, ledger: Ledger) -> bool:
     last = held[-1]
     is_sent_again = any(hold.digest == call_digest(event) for hold in held)
     likely_same = time.time() - last.at < BATCH_SECONDS and not is_sent_again
-    same = None if event.call.id == last.call else event.host.same_response(event, last.call)
+    same = None if event.call.id == last.call else event.host.transcript.same_response(event, last.call)
     return not (likely_same if same is None else same)
 
 
@@ -71,7 +71,9 @@ def times_held(event: Event, ledger: Ledger) -> int:
     """How often in a row this call has been held, if it is a retry; otherwise 0. May wait briefly."""
     for hold in ledger.holds:
         if hold.state == HoldState.READ and hold.digest == call_digest(event):
-            is_later = event.call.id != hold.call and event.host.same_response(event, hold.call) is False
+            is_later = (
+                event.call.id != hold.call and event.host.transcript.same_response(event, hold.call) is False
+            )
             return 0 if is_later else hold.times
     return 0
 
@@ -103,7 +105,7 @@ def _came_with_this_response(way_id: str, event: Event, ledger: Ledger) -> bool:
     entry = ledger.entries.get(way_id)
     if not entry or entry.state != State.SENT or not entry.receipt or entry.receipt.call == event.call.id:
         return False
-    return event.host.same_response(event, entry.receipt.call) is True
+    return event.host.transcript.same_response(event, entry.receipt.call) is True
 
 
 def call_digest(event: Event) -> str:

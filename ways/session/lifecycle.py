@@ -69,7 +69,7 @@ def _twin_is_answering(record: Record) -> bool:
 
 def _start_afresh(event: Event, record: Record) -> None:
     record.ledger.empty(keep_counts=event.context.compacted)
-    stale = event.host.usage(event.agent.transcript) if event.context.compacted else None
+    stale = event.host.transcript.usage(event.agent.transcript) if event.context.compacted else None
     record.stale_turn = stale.turn if stale else ""
 
 
@@ -100,7 +100,7 @@ def _identify(store: Store, event: Event, record: Record) -> None:
             record.ledger.read_to(0)
         record.transcript = str(event.agent.transcript)
     if event.kind == "start" and not event.agent.id:
-        record.options = event.host.launch_options(event)
+        record.options = event.host.launch.options(event)
     if not record.scope:
         agents.link_to_task(store, event, record)
 
@@ -114,7 +114,7 @@ def _measure_window(event: Event, record: Record) -> None:
     if event.call.tool and record.window and (model, maximum) == (record.model, record.model_window):
         return
     record.model, record.model_window = model, maximum
-    record.window = event.host.window(event, model, maximum, record.options)
+    record.window = event.host.launch.window(event, model, maximum, record.options)
 
 
 def _catch_up(store: Store, event: Event, record: Record) -> Record:
@@ -137,7 +137,7 @@ def look_up(store: Store, session: str, project: Project, agent: str = "") -> Re
     if not record.transcript:
         main = store.read(session, "").transcript
         host = registry.of_transcript(main)
-        record.transcript = str(host.transcript_of(session, agent, project, main) or "")
+        record.transcript = str(host.transcript.find(session, agent, project, main) or "")
     return record
 
 

@@ -35,7 +35,9 @@ def update(ledger: Ledger, event: Event, turn: str) -> None:
     if size != ledger.cursor:
         all_read = not ledger.in_state(State.SENT)
         try:
-            changes, cursor = event.host.changes(event.agent.transcript, min(ledger.cursor, size), all_read)
+            changes, cursor = event.host.transcript.changes(
+                event.agent.transcript, min(ledger.cursor, size), all_read
+            )
         except OSError:
             return
         ledger.read_to(cursor)
@@ -59,14 +61,14 @@ def first_rows_arrived(ledger: Ledger, event: Event) -> bool:
         return False
     for entry in ledger.in_state(State.SENT).values():
         if entry.receipt and _was_abandoned(entry.receipt, event):
-            return event.host.wait_for_transcript(event, entry.at)
+            return event.host.transcript.wait(event, entry.at)
     return False
 
 
 def rewound(ledger: Ledger, matches: list[Match], event: Event) -> frozenset[str]:
     """The matched ways that a rewind has undone, where the host knows of it before the transcript does."""
     watched = ledger.receipts().keys() & {match.way.id for match in matches} if event.kind == "prompt" else ()
-    since = event.host.rewound_to(event) if watched else None
+    since = event.host.transcript.rewound_to(event) if watched else None
     if since is None:
         return frozenset()
     return frozenset(way_id for way_id in watched if ledger.entries[way_id].at >= since)

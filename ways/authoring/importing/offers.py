@@ -16,7 +16,7 @@ from ways.base import files, places, tree
 from ways.base.errors import WaysError
 from ways.catalog import sections
 from ways.catalog.sections import Section
-from ways.hosts import registry
+from ways.hosts import answer
 
 LONG = 4_000  # characters, from which a file's sections are offered unasked
 _TEXT_PER_TRIGGER = 600  # a section with fewer triggers is mostly about something else
@@ -135,7 +135,7 @@ def _fitting(every: Sequence[Section], path: Path, destination: Destination) -> 
         end = at + 1
         while end < len(every) and every[end].level > section.level:
             end += 1
-        fits = registry.DEFAULT.size(section.text) < registry.DEFAULT.CAP - 500
+        fits = answer.size(section.text) < answer.CAP - 500
         if fits and all(is_specific[at:end]) and any(_triggers(section.text, path, destination)):
             yield section
             at = end

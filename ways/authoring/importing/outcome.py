@@ -19,7 +19,7 @@ from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.catalog import discovery, parse
 from ways.catalog.way import Way
-from ways.hosts import registry
+from ways.hosts import answer
 
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
 
@@ -157,8 +157,8 @@ def _way_text(draft: WayDraft, origin: str) -> str:
     text = compose.way_text({**draft.values, ORIGIN: origin}, draft.body)
     if len(text.encode(errors="replace")) > files.TEXT_LIMIT:
         raise WaysError(f"as a way it would be over {files.TEXT_LIMIT:,} bytes; split it")
-    size = registry.DEFAULT.size(draft.body.strip())
-    if size > registry.DEFAULT.CAP:
+    size = answer.size(draft.body.strip())
+    if size > answer.CAP:
         draft.lost.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
     return text
 

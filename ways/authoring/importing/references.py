@@ -13,7 +13,7 @@ from ways.authoring.importing.rule import WayDraft
 from ways.authoring.importing.sources import RuleFile
 from ways.base import files, git_ignore, tree
 from ways.base.errors import WaysError
-from ways.hosts import registry
+from ways.hosts import answer
 
 _MOST = 200  # references that are followed from one rule
 _AT = r"(?<![^\s(])@((?:\\ |[\w./~-]){1,500})"
@@ -30,8 +30,7 @@ _LOOKS_LIKE_A_FILE = re.compile(r"/[^/]*\.[a-z]{1,4}$|\.(mdc?|txt|json|ya?ml|[jt
 
 def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
     """Each file joins the way while the way still fits in one answer."""
-    host = registry.DEFAULT
-    room = host.CAP - host.size(draft.body) - 500
+    room = answer.CAP - answer.size(draft.body) - 500
     included = []
     for written, path in _reachable(draft, found, destination):
         try:
@@ -39,7 +38,7 @@ def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
         except (OSError, WaysError) as error:
             draft.lost.append(f"{written} is not included: {files.cause(error)}")
             continue
-        size = host.size(text) + len(written) + 50
+        size = answer.size(text) + len(written) + 50
         if size > room:
             draft.lost.append(f"{written} is not included: the way would not fit in one answer")
             continue

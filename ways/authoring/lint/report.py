@@ -28,7 +28,7 @@ from ways.catalog.discovery import Scan
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check, Way
 from ways.engine import always_on, including
-from ways.hosts import registry
+from ways.hosts import answer
 from ways.trust import gate
 
 MAX_REPAIRS = 20  # in one file
@@ -127,9 +127,9 @@ def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
     at_start = [way for way in catalog.live.values() if way.triggers.named == Trigger.SESSION_START]
     if not any(target.includes(way.path) for way in at_start):
         return
-    for late in always_on.late(catalog, registry.DEFAULT):
+    for late in always_on.late(catalog):
         if target.includes(late.path):
-            message = always_on.warning("this way", registry.DEFAULT)
+            message = always_on.warning("this way")
             yield warning(late.path, late.fields["trigger"].line, message)
 
 
@@ -155,11 +155,10 @@ def _text(result: includes.Filled) -> Iterator[Finding]:
 
 
 def _body(way: Way) -> Iterator[Finding]:
-    host = registry.DEFAULT
-    size = host.size(way.body)
-    if size > host.CAP:
+    size = answer.size(way.body)
+    if size > answer.CAP:
         message = (
-            f"{size:,} characters is over the cap of {host.CAP:,}, so Claude gets the first sections "
+            f"{size:,} characters is over the cap of {answer.CAP:,}, so Claude gets the first sections "
             "and the path of the rest; shorten it or split it into several ways"
         )
         yield warning(way.path, 1, message)

@@ -1,53 +1,69 @@
 """Claude Code as a Host."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
-from ways.base.file_use import FileUse
 from ways.base.project import Project
-from ways.hosts.answer import CAP, clip, size
-from ways.hosts.claude import payload
-from ways.hosts.claude.answer import encode
-from ways.hosts.claude.attachments import attached
-from ways.hosts.claude.context import changes, forked_from, rewound_to
-from ways.hosts.claude.env_files import preamble
-from ways.hosts.claude.launch import launch_options, origin
-from ways.hosts.claude.settings import enabled_plugins
-from ways.hosts.claude.transcript import last_reply, same_response, transcript_of, usage, wait_for_transcript
-from ways.hosts.claude.typed import typed_part
-from ways.hosts.claude.window import window
-from ways.hosts.event import Event
-from ways.hosts.host import HasLoaded, Host
+from ways.hosts import answer
+from ways.hosts.claude import (
+    attachments,
+    context,
+    env_files,
+    launch,
+    payload,
+    settings,
+    transcript,
+    typed,
+    window,
+)
+from ways.hosts.event import Event, Reply
+from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
 
 if TYPE_CHECKING:
     from ways.hosts.recording import Entry, OnRead
 
-__all__ = [
-    "CAP", "HAS_OWN_ENVIRONMENT", "PASSES_TASKS", "SANDBOX_WRITES_WAYS", "attached", "changes",
-    "clip", "enabled_plugins", "encode", "for_script", "forked_from", "has_loaded", "last_reply",
-    "launch_options", "origin", "parse", "play_back", "preamble", "recordings", "rewound_to",
-    "same_response", "size", "transcript_of", "typed_part", "usage", "wait_for_transcript", "window",
-]  # fmt: skip
 
-PASSES_TASKS = True
-SANDBOX_WRITES_WAYS = False
-HAS_OWN_ENVIRONMENT = True
-
-
-def parse(sent: dict[str, Any], environment: dict[str, str]) -> Event | None:
-    return payload.parse(sent, environment, cast(Host, sys.modules[__name__]))
+def _encode(event: Event | None, reply: Reply) -> bytes:
+    said = answer.of(event, reply, is_watched=event is not None and _is_watched(event))
+    if event and reply.watched_words is not None:
+        said["askAfter"] = reply.watched_words
+    if event and event.call.task and reply.for_task:
+        prompt = f"{event.call.task.text}\n\n{reply.for_task}"
+        answer.specific(said, event)["updatedInput"] = {**event.payload["tool_input"], "prompt": prompt}
+    return answer.encoded(said)
 
 
-def for_script(event: Event, file: FileUse | None) -> dict[str, Any]:
-    return event.payload
+def _is_watched(event: Event) -> bool:
+    started_by = event.environment.get("CLAUDE_CODE_ENTRYPOINT", "")
+    return bool(started_by) and not started_by.startswith("sdk")
 
 
-def has_loaded(event: Event) -> HasLoaded:
+def _has_loaded(event: Event) -> HasLoaded:
     from ways.hosts.claude import loaded  # only a way with `include:` needs it
 
     return loaded.Loaded(event).has
+
+
+class Claude(Host):
+    wire = Wire(payload.parse, _encode, typed.typed_part, attachments.attached)
+    transcript = Transcript(
+        find=transcript.transcript_of,
+        usage=transcript.usage,
+        last_reply=transcript.last_reply,
+        changes=context.changes,
+        has_loaded=_has_loaded,
+        same_response=transcript.same_response,
+        forked_from=context.forked_from,
+        wait=transcript.wait_for_transcript,
+        rewound_to=context.rewound_to,
+    )
+    launch = Launch(
+        window.window, launch.launch_options, launch.origin, env_files.preamble, settings.enabled_plugins
+    )
+    passes_tasks = True
+    sandbox_writes_ways = False
+    has_own_environment = True
 
 
 def recordings(project: Project, name: str) -> dict[Path, int]:
@@ -62,4 +78,4 @@ def play_back(recording: Path, project: Project, on_read: "OnRead") -> Iterator[
     """A past session's events, as if it had been in this project."""
     from ways.hosts.claude.playback import Playback
 
-    return Playback(recording, project, cast(Host, sys.modules[__name__]), on_read).entries()
+    return Playback(recording, project, Claude(), on_read).entries()
