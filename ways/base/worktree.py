@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ways.base import files
-from ways.base.errors import WaysError
 
 
 class Checkout(NamedTuple):
@@ -15,10 +14,7 @@ class Checkout(NamedTuple):
 
 def text_of(path: Path) -> str:
     """One of git's small files; empty if it cannot be read."""
-    try:
-        return files.read_text(path).strip().replace("\0", "")
-    except (OSError, WaysError):
-        return ""
+    return files.text_or_empty(path).strip().replace("\0", "")
 
 
 def git_folder(top: str) -> str | None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ways.catalog import layers
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
-from ways.engine import budget, core_table, packing, planning, step_calls
+from ways.engine import budget, packing, planning, step_calls, table
 from ways.engine.packing import Piece
 from ways.engine.plan import Plan, Situation
 from ways.engine.request import Request
@@ -167,7 +168,11 @@ def write(plan: Plan, run: Runner | None) -> Draft:
 
 
 def _produce(likely: list[Claim], situation: Situation, run: Runner) -> dict[str, Output]:
-    known = core_table.known_outputs(likely, situation.event.project)
+    known = {}
+    if any(table.is_all_that_runs(due.match) for due in likely):
+        project = situation.event.project
+        at_root = replace(project, nested=(), cwd=project.checkout)  # where the macro would run
+        known[CORE_ID] = Output(table.of(layers.load(at_root)), "ok")
     others = [due for due in likely if due.way.id not in known]
     return known | outputs.produce(others, situation.occasion, situation.catalog.config, run)
 

@@ -4,14 +4,26 @@ from collections import Counter
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
+from ways.base import files
 from ways.catalog.layers import Catalog
+from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.answer import size
+from ways.matching.match import Match
 
 ROOM = 4_800
 ROOM_FOR_TRIGGERS = 1_200  # more than this is not worth its price in every session
 _TITLE = "## Available Ways\n\n"
 _made: WeakKeyDictionary[Catalog, str] = WeakKeyDictionary()
+
+
+def is_all_that_runs(match: Match) -> bool:
+    """Whether this is the core, with a macro that only prints the table. We then start no process for it."""
+    scripts = match.way.scripts
+    if match.trigger != Trigger.CORE or not scripts.macro or not scripts.macro_file:
+        return False
+    lines = files.text_or_empty(scripts.macro_file).split("\n")
+    return [line for line in lines if line and not line.startswith("#")] == ["exec ways show table"]
 
 
 def of(catalog: Catalog) -> str:

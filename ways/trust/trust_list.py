@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ways.base import files, places
-from ways.base.errors import WaysError
 
 # A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
 _PINNED = "# pinned: "
@@ -28,10 +27,7 @@ def unmarked() -> set[str]:
 
 
 def _lines() -> list[str]:
-    try:
-        return files.read_text(places.trust_list()).split("\n")
-    except (OSError, WaysError):
-        return []
+    return files.text_or_empty(places.trust_list()).split("\n")
 
 
 def _marks(lines: list[str]) -> list[str]:
