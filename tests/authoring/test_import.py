@@ -15,6 +15,7 @@ HOOKIFY = ".claude/hookify.style.local.md"
 CLINE = ".clinerules/style.md"
 CONTINUE = ".continue/rules/style.md"
 OPENHANDS = ".openhands/microagents/style.md"
+RULESYNC = ".rulesync/rules/style.md"
 ALWAYS = {"trigger": ["session-start"]}
 BODY = "# Invoices\n\nRound invoice totals once.\n\n---\n\n    indented"
 
@@ -59,8 +60,12 @@ def imported(author, name, frontmatter, *paths):
             {"globs": ["web/**/*.ts", "web/src/**", "web/lib/**"]},
         ),
         (f"web/{CURSOR}", "alwaysApply: true", {"globs": ["web/**"]}),
-        (COPILOT, "applyTo: '**/*.{c,h}, Makefile'", {"globs": ["**/*.{c,h}", "/Makefile"]}),
-        (COPILOT, "applyTo:\n  - '*.c'\n  - '*.h'", {"globs": ["/*.c", "/*.h"]}),
+        (COPILOT, "applyTo: '**/*.{c,h}, Makefile'", {"globs": ["**/*.{c,h}", "Makefile"]}),
+        (COPILOT, "applyTo:\n  - '*.c'\n  - '*.h'", {"globs": ["*.c", "*.h"]}),
+        (COPILOT, "applyTo: src/*.c, /lib/**", {"globs": ["**/src/*.c", "/lib/**"]}),
+        (CONTINUE, "globs: ['!**/*.test.ts', '**/*.ts']", {"globs": ["**/*.ts", "!**/*.test.ts"]}),
+        (RULESYNC, "root: true\nglobs: ['**/*']", ALWAYS),
+        (RULESYNC, "root: false\ntargets: ['*']\nglobs: ['db/**']", {"globs": ["db/**"]}),
         (COPILOT, "applyTo: '**'", {"globs": ["**"]}),
         (HOOKIFY, "event: all\npattern: TODO\naction: block", {"content": ["TODO"]}),
         (COPILOT, None, {}),
@@ -113,6 +118,8 @@ def test_a_vocabulary_comes_from_the_rule_itself(author):
         (CURSOR, "globs: *.c, ^src/.*$", "created", "is a regex"),
         (CURSOR, "globs: *.c\nstray words", "created", "line 3 is dropped"),
         (CURSOR, "alwaysApply: maybe", "failed", "line 2: alwaysApply"),
+        (COPILOT, "applyTo: '*.c'\nexcludeAgent: coding-agent", "skipped", "excludeAgent"),
+        (CONTINUE, "invokable: true", "skipped", "invokable"),
         (CLINE, "paths: []", "skipped", "turns it off"),
         (CONTINUE, "globs: src/**\nregex: a(?!b)", "skipped", "regex: dropped"),
         (".continue/rules/style.yaml", None, "skipped", "only markdown"),
@@ -163,12 +170,21 @@ def test_a_second_run_changes_nothing_even_after_edits(author):
     assert author.snapshot() == before
 
 
-def test_claude_rules_are_imported_only_when_named(author):
+def test_claude_rules_are_left_to_claude_code(author):
     author.write(".claude/rules/db.md", "---\npaths:\n  - db/**\n---\nText")
     assert [author.json("import", *paths)["rules"] for paths in ([], ["."], [".claude"])] == [[], [], []]
-    result = author.json("import", ".claude/rules")
-    assert result["rules"][0]["triggers"] == {"globs": ["db/**"]}
-    assert "loads .claude/rules itself" in result["warnings"][0]
+    (rule,) = author.json("import", ".claude/rules")["rules"]
+    assert rule["status"] == "skipped" and "loads .claude/rules itself" in rule["notes"][0]
+
+
+@pytest.mark.parametrize("original", [".claude/rules/db.md", "CLAUDE.md", "AGENTS.md", RULESYNC])
+def test_a_copy_of_text_that_arrives_anyway_is_skipped(author, original):
+    author.write(original, f"---\npaths: db/**\n---\n{BODY}")
+    author.write(COPILOT, f"---\napplyTo: db/**\n---\n<!-- generated -->\n{BODY}")
+    author.write(CURSOR, "---\nglobs: db/**\n---\n# Invoices\n\nNumber them without gaps.")
+    rules = {rule["tool"]: rule for rule in author.json("import")["rules"]}
+    assert rules["copilot"]["status"] == "skipped" and original in rules["copilot"]["notes"][0]
+    assert rules["cursor"]["status"] == "created"
 
 
 def test_a_named_collection_is_known_by_names_and_keys(author):
@@ -256,7 +272,6 @@ def test_skill_rules_point_to_their_skills(author, box):
         (KIRO, "#[[file:{}]]"),
         (COPILOT, "#file:{}"),
         (COPILOT, "[it](../../{})"),
-        (".claude/rules/style.md", "@../../{}"),
     ],
 )
 def test_references_are_included_unless_they_are_private(author, box, name, reference):

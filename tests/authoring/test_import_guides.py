@@ -1,7 +1,5 @@
 """AGENTS.md and CLAUDE.md files."""
 
-import shlex
-
 import pytest
 
 from ways.base.project import Project
@@ -45,68 +43,49 @@ def test_a_nested_guide_is_included_for_its_folder(repo, box):
 
 
 @pytest.mark.parametrize("saved", [GUIDE, "\ufeff" + GUIDE.replace("\n", "\r\n")], ids=["clean", "windows"])
-def test_sections_are_offered_and_not_written(repo, saved):
-    repo.write("CLAUDE.md", saved)
-    before = repo.snapshot()
-    report = repo.json("import")
-    assert [(rule["status"], rule["triggers"]) for rule in report["rules"]] == [
-        ("offered", {"commands": ["^npm run test:unit( |$)"]}),
-        ("offered", {"globs": ["db/migrations/**"]}),
-    ]
-    assert report["could_save"] == len(TESTING) + len(SCHEMA)
-    assert repo.snapshot() == before
+def test_a_named_section_is_matched_by_meaning_and_not_by_what_it_mentions(repo, saved):
+    guide = repo.write("CLAUDE.md", saved)
+    before = guide.read_bytes()
+    rules = repo.json("import", "CLAUDE.md#Schema", "CLAUDE.md#Testing (api/)")["rules"]
+    assert [(rule["status"], list(rule["triggers"])) for rule in rules] == [("created", ["meaning"])] * 2
+    assert live(repo)["sections/schema"].body == SCHEMA
+    assert guide.read_bytes() == before and repo.findings() == []
 
 
-def test_following_the_report_saves_what_it_said(repo, box):
-    guide = repo.write("CLAUDE.md", GUIDE)
-    suggested = next(line for line in repo.run("import")[1].split("\n") if line.endswith("  one"))
-    (rule,) = repo.json(*shlex.split(suggested)[2:-1])["rules"]
-    assert guide.read_text() == GUIDE and repo.findings() == []
-    first, last = rule["lines"]
-    lines = GUIDE.split("\n")
-    assert len("\n".join(lines[first - 1 : last])) == rule["saves"]
-    guide.write_text("\n".join(lines[: first - 1] + lines[last:]))
-    assert box.bash("npm run test:e2e").ids == []
-    assert "Seed first." in box.bash("npm run test:unit").context
-    assert repo.json("import")["could_save"] == len(SCHEMA)
+def test_a_section_that_names_no_command_comes_for_its_subject(repo, box):
+    repo.write(
+        "CLAUDE.md", "## Commit messages\n\nWrite the subject in the imperative, and say why in the body."
+    )
+    code, said = repo.run("import", "CLAUDE.md#Commit messages")
+    assert code == 0 and "delete" not in said.lower() and "remove" not in said.lower()
+    assert box.prompt("what is the capital of Peru").ids == []
+    assert box.prompt("write the commit message, subject and body").ids == ["sections/commit-messages"]
 
 
-def test_importing_sections_twice_changes_nothing(repo):
+def test_no_section_is_imported_unless_it_is_named(repo):
+    repo.write("CLAUDE.md", GUIDE)
+    assert repo.json("import")["rules"] == []
+    (rule,) = repo.json("import", "CLAUDE.md")["rules"]
+    assert rule["status"] == "skipped" and "CLAUDE.md#Heading" in rule["notes"][0]
+
+
+def test_importing_a_section_twice_changes_nothing(repo):
     repo.write("AGENTS.md", GUIDE)
     (repo.project / "CLAUDE.md").symlink_to("AGENTS.md")
-    assert [rule["status"] for rule in repo.json("import", "CLAUDE.md", "AGENTS.md")["rules"]] == [
-        "created"
-    ] * 2
+    rules = repo.json("import", "CLAUDE.md#Schema", "AGENTS.md#schema")["rules"]
+    assert [rule["status"] for rule in rules] == ["created"]
     before = repo.snapshot()
-    for paths in ([], ["AGENTS.md"]):
-        assert [rule["status"] for rule in repo.json("import", *paths)["rules"]] == ["unchanged"] * 2
+    assert [rule["status"] for rule in repo.json("import", "AGENTS.md#Schema")["rules"]] == ["unchanged"]
     assert repo.snapshot() == before
 
 
 @pytest.mark.parametrize(("claude", "is_loaded"), [("@AGENTS.md", True), ("Read `@AGENTS.md`", False)])
-def test_only_what_claude_loads_counts_as_saved(repo, claude, is_loaded):
+def test_a_section_that_claude_does_not_load_is_included(repo, claude, is_loaded):
     repo.write("AGENTS.md", GUIDE)
     repo.write("CLAUDE.md", claude)
-    assert repo.json("import", "AGENTS.md#Schema")["could_save"] == len(SCHEMA) * is_loaded
+    repo.run("import", "AGENTS.md#Schema")
     assert live(repo)["sections/schema"].include == (() if is_loaded else ("AGENTS.md#Schema",))
     assert repo.findings() == []
-
-
-@pytest.mark.parametrize(
-    ("text", "commands"),
-    [
-        ("`uv run pytest -x` and `git status`", ["^pytest( |$)"]),
-        ("`bash scripts/seed.sh` or `./scripts/gone.sh`", ["(\\./)?scripts/seed\\.sh( |$)"]),
-        ("```console\n$ acme deploy now\nerror in x\n```", ["^acme deploy( |$)"]),
-        ("```sh\nuv run gen\n```", ["^uv run gen( |$)"]),
-        ("`npm run <script>`, `git`, `import x from y`\n```python\nmake = 1\n```", None),
-    ],
-)
-def test_only_real_commands_become_triggers(repo, text, commands):
-    repo.write("CLAUDE.md", f"## Work\n\n{text}\n")
-    (rule,) = repo.json("import", "CLAUDE.md#Work")["rules"]
-    assert rule["triggers"].get("commands") == commands
-    assert rule["status"] == ("created" if commands else "skipped")
 
 
 def test_a_guide_that_links_to_a_private_file_is_not_copied(repo):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from textwrap import shorten
 
-from ways.authoring.importing import globs, hookify, literal, regexes, vocabulary
+from ways.authoring.importing import hookify, patterns, vocabulary
 from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 
 _ALWAYS_ON = (
@@ -21,14 +21,20 @@ def _cursor(rule: Rule) -> WayDraft:
 
 
 def _copilot(rule: Rule) -> WayDraft:
-    return _anchored(_draft(rule, globs_key="applyTo", by_meaning=True))
+    if {"coding-agent", "cloud-agent"}.intersection(rule.get("excludeAgent").words()):
+        raise NoEquivalent("excludeAgent: it is not meant for an agent that writes code")
+    return _with_globs(_draft(rule, globs_key="applyTo", by_meaning=True), patterns.at_any_depth)
+
+
+def _with_globs(draft: WayDraft, change: Callable[[str], str]) -> WayDraft:
+    listed = draft.values.get("globs")
+    if isinstance(listed, list):
+        draft.values["globs"] = list(map(change, listed))
+    return draft
 
 
 def _anchored(draft: WayDraft) -> WayDraft:
-    listed = draft.values.get("globs")
-    if listed and isinstance(listed, list):
-        draft.values["globs"] = [globs.from_the_top(glob) for glob in listed]
-    return draft
+    return _with_globs(draft, patterns.from_the_top)
 
 
 def _kiro(rule: Rule) -> WayDraft:
@@ -46,9 +52,9 @@ def _windsurf(rule: Rule) -> WayDraft:
     return _draft(rule, always=mode == "always_on", by_meaning=mode == "model_decision")
 
 
-def _claude(rule: Rule) -> WayDraft:
-    key = "paths" if "paths" in rule.fields else "globs"
-    return _draft(rule, always=not rule.get(key).value, globs_key=key)
+def _rulesync(rule: Rule) -> WayDraft:
+    always = rule.flag("root", False) or not rule.get("globs").value
+    return _draft(rule, always=always, globs_key="" if always else "globs")
 
 
 def _cline(rule: Rule) -> WayDraft:
@@ -60,6 +66,8 @@ def _cline(rule: Rule) -> WayDraft:
 def _continue(rule: Rule) -> WayDraft:
     if rule.path.suffix.lower() != ".md":
         raise NoEquivalent("only markdown rules are read; save each of its rules as a .md file")
+    if rule.flag("invokable", False):
+        raise NoEquivalent("invokable: it is a prompt that a person runs, not a rule")
     written = rule.get("regex").texts()
     if rule.flag("alwaysApply", not written and not rule.get("globs").value):
         return _draft(rule, always=True)
@@ -67,7 +75,7 @@ def _continue(rule: Rule) -> WayDraft:
         return _anchored(_draft(rule, globs_key="globs", by_meaning=True))
     draft = WayDraft()
     listed = _globs(rule, "globs", draft.lost)
-    content = regexes.usable("regex", written, draft.lost, match_case=True)
+    content = patterns.usable_regexes("regex", written, draft.lost, match_case=True)
     if not content or (rule.get("globs").value and not listed):
         raise NoEquivalent("; ".join(draft.lost))
     draft.values = {"description": rule.description(), "globs": listed, "content": content}
@@ -76,7 +84,7 @@ def _continue(rule: Rule) -> WayDraft:
 
 
 def _openhands(rule: Rule) -> WayDraft:
-    keywords = literal.keywords(list(rule.get("triggers").words()), whole=True)
+    keywords = patterns.keywords(list(rule.get("triggers").words()), whole=True)
     is_skill = rule.path.name.lower() == "skill.md"
     if rule.get("paths").value:
         draft = _draft(rule, globs_key="paths")
@@ -99,9 +107,9 @@ _FORMATS: dict[str, tuple[Callable[[Rule], WayDraft], str]] = {
     "copilot": (_copilot, "applyto"),
     "kiro": (_kiro, "inclusion filematchpattern"),
     "windsurf": (_windsurf, "trigger globs"),
-    "claude": (_claude, "paths globs"),
+    "rulesync": (_rulesync, "root targets globs"),
     "cline": (_cline, "paths"),
-    "continue": (_continue, "alwaysapply globs regex"),
+    "continue": (_continue, "alwaysapply globs regex invokable"),
     "openhands": (_openhands, "triggers paths type version agent"),
     "hookify": (hookify.convert, "enabled event action pattern conditions tool_matcher"),
 }
@@ -141,16 +149,15 @@ def _draft(rule: Rule, *, always: bool = False, globs_key: str = "", by_meaning:
 
 def _globs(rule: Rule, key: str, lost: list[str]) -> list[str]:
     texts = [rule.written(key)] if isinstance(rule.get(key).value, dict) else rule.get(key).texts()
-    return globs.usable(key, texts, lost)
+    return patterns.usable_globs(key, texts, lost)
 
 
 def confine(draft: WayDraft, subfolder: str) -> None:
     """A rule folder deep in a monorepo governs only the files beside and below it."""
-    prefix = literal.in_glob(subfolder)
-    listed = draft.values.get("globs")
+    prefix = patterns.in_glob(subfolder)
     if draft.values.get("trigger"):
         draft.values |= {"trigger": "", "globs": [f"{prefix}/**"]}
-    elif listed and isinstance(listed, list):
-        draft.values["globs"] = [globs.under(prefix, glob) for glob in listed]
+    elif draft.values.get("globs"):
+        _with_globs(draft, lambda glob: patterns.under(prefix, glob))
     elif draft.values:
         draft.lost.append(f"it is no longer limited to {subfolder}/")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from ways.authoring.importing import literal, lookaround
+from ways.authoring.importing import lookaround, patterns
 from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 from ways.authoring.lint.triggers import matches_everything
 from ways.base.errors import WaysError
@@ -138,7 +138,7 @@ def _regexes(condition: Condition) -> lookaround.Split:
     if condition.operator == "regex_match":
         return lookaround.split(re.sub(r"(?<!\\)\\Z", r"\\z", condition.pattern))
     # Of hookify's operators, only regex_match ignores case.
-    regex = _LITERALS[condition.operator].format(f"(?-i:{literal.in_regex(condition.pattern)})")
+    regex = _LITERALS[condition.operator].format(f"(?-i:{patterns.in_regex(condition.pattern)})")
     if condition.operator == "not_contains":
         return lookaround.Split(excluded=[regex])
     return lookaround.Split(regex)

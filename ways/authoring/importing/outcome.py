@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from ways.authoring import compose, placing
-from ways.authoring.importing import folder_guide, formats, offers, references, rule, skill_rules, sources
+from ways.authoring.importing import formats, guides, references, rule, skill_rules, sources
 from ways.authoring.importing.destination import Destination
-from ways.authoring.importing.offers import Offer
 from ways.authoring.importing.rule import NoEquivalent, WayDraft
 from ways.authoring.importing.sources import RuleFile
 from ways.base import files
@@ -24,7 +23,7 @@ from ways.hosts import answer
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
 
 # A way is kept when it differs from what its rule would give now.
-ImportStatus: TypeAlias = Literal["created", "offered", "unchanged", "kept", "skipped", "failed"]
+ImportStatus: TypeAlias = Literal["created", "unchanged", "kept", "skipped", "failed"]
 
 
 @dataclass(frozen=True)
@@ -37,30 +36,25 @@ class ImportResult:
     triggers: dict[str, list[str]] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     part: str = ""  # a section's heading or a skill's name
-    lines: tuple[int, int] | None = None  # of a section in its file
-    saves: int = 0  # always-loaded characters, once those lines are deleted
 
 
 def bring(paths: Sequence[str], destination: Destination, dry_run: bool = False) -> list[ImportResult]:
-    """With no paths, the rules in each tool's own folders; sections are then only offered."""
+    """With no paths, the rules in each tool's own folders."""
     run = _Run(destination, dry_run)
-    guides = offers.root_files(destination)
+    root_files = guides.root_files(destination)
     named_sections = []
     others = []
-    for path in paths:
+    for path in dict.fromkeys(paths):
         file, _, heading = path.partition("#")
         guide = sources.seen_from(destination.project, Path(file))
-        if guide in guides:
-            named_sections.append((guide, heading))
+        if guide in root_files:
+            named_sections.append(RuleFile(guide, "sections", part=heading))
         else:
             others.append(Path(path))
     for found in sources.find(others if paths else sources.usual_places(destination), destination):
-        run.add_file(found)
-    for guide, heading in named_sections:
-        run.add_sections(guide, heading)
-    if not paths:
-        for offer in offers.unasked(destination):
-            run.add_offer(offer, is_taken=False)
+        run.attempt(run.add_skills if found.tool == "skills" else run.add_rule, found)
+    for found in named_sections:
+        run.attempt(run.add_section, found)
     return run.results
 
 
@@ -74,83 +68,61 @@ class _Run:
             str(way.fields[ORIGIN].value): way for way in present.values() if ORIGIN in way.fields
         }
         self.taken = {way_id.lower() for way_id in present}
-        self.offered: list[Offer] = []
+        self.originals = guides.Originals(destination)
+        self.sections: set[RuleFile] = set()
 
-    def add_file(self, found: RuleFile) -> None:
-        if found.tool != "skills":
-            self.results.append(self._result(found, partial(_rule_draft, found, self.destination)))
-            return
+    def attempt(self, add: Callable[[RuleFile], None], found: RuleFile) -> None:
+        """One rule that fails does not stop the others."""
         try:
-            entries = skill_rules.entries(found.path)
+            add(found)
         except (OSError, WaysError) as error:
-            self.results.append(_refused(found, error))
-            return
-        for name, entry in entries.items():
-            skill = replace(found, name=name, part=name)
-            self.results.append(self._result(skill, partial(_skill_draft, skill, entry)))
+            status: ImportStatus = "skipped" if isinstance(error, NoEquivalent) else "failed"
+            notes = (files.cause(error),)
+            self.results.append(ImportResult(found.path, found.tool, status, notes=notes, part=found.part))
 
-    def add_sections(self, path: Path, heading: str) -> None:
-        try:
-            found = offers.of_file(path, heading, self.destination)
-        except (OSError, WaysError) as error:
-            self.results.append(_refused(RuleFile(path, "sections", part=heading), error))
+    def add_rule(self, found: RuleFile) -> None:
+        if found.refusal:
+            raise WaysError(found.refusal)
+        if found.tool == "claude":
+            raise NoEquivalent("Claude Code loads .claude/rules itself")
+        if found.tool == "agents":
+            self._add(found, guides.of_folder(found.path, found.subfolder, self.destination))
             return
-        for offer in found:
-            self.add_offer(offer, is_taken=True)
+        draft = formats.convert(found.tool, rule.read(found.path), found.subfolder)
+        if not draft.body.strip():
+            raise NoEquivalent("it has no text")
+        if found.tool != "hookify":  # which acts on a call, whether or not its text is known
+            self.originals.refuse_copy(found, draft.body)
+        references.expand(draft, found, self.destination)
+        self._add(found, draft)
 
-    def add_offer(self, offer: Offer, is_taken: bool) -> None:
-        if any(offer.repeats(other) for other in self.offered):
-            return
-        self.offered.append(offer)
-        result = self._result(offer.found, partial(offers.convert, offer, self.destination), is_taken)
-        result = replace(result, part=offer.heading, lines=offer.lines)
-        if offer.is_loaded and result.status in ("created", "offered", "unchanged"):
-            result = replace(result, saves=len(offer.section.text))
-        self.results.append(result)
+    def add_skills(self, found: RuleFile) -> None:
+        for name, entry in skill_rules.entries(found.path).items():
+            self.attempt(partial(self._add_skill, entry), replace(found, name=name, part=name))
 
-    def _result(
-        self, found: RuleFile, convert: Callable[[], WayDraft], is_taken: bool = True
-    ) -> ImportResult:
-        try:
-            origin = self.destination.origin(found.path, found.part)
-            draft = convert()
-            text = _way_text(draft, origin)
-            if origin in self.earlier:
-                result = _again(found, text, self.earlier[origin])
-            else:
-                result = _new(found, text, self.destination.root, self.taken)
-            if result.status == "created" and not is_taken:
-                result = replace(result, status="offered", path=None)
-            if result.status == "created" and result.path and not self.dry_run:
-                placing.create({result.path: text})
-        except (OSError, WaysError) as error:
-            return _refused(found, error)
+    def _add_skill(self, entry: object, found: RuleFile) -> None:
+        draft = skill_rules.convert(found.name, entry)
+        if found.subfolder:
+            formats.confine(draft, found.subfolder)
+        self._add(found, draft)
+
+    def add_section(self, found: RuleFile) -> None:
+        section, draft = guides.of_section(found, self.destination)
+        if section not in self.sections:  # it may have been named in two ways
+            self.sections.add(section)
+            self._add(section, draft)
+
+    def _add(self, found: RuleFile, draft: WayDraft) -> None:
+        origin = self.destination.origin(found.path, found.part)
+        text = _way_text(draft, origin)
+        if origin in self.earlier:
+            result = _again(found, text, self.earlier[origin])
+        else:
+            result = _new(found, text, self.destination.root, self.taken)
+        if result.status == "created" and result.path and not self.dry_run:
+            placing.create({result.path: text})
         self.taken.add(result.id.lower())
-        return replace(result, part=found.part, notes=(*result.notes, *draft.lost))
-
-
-def _refused(found: RuleFile, error: Exception) -> ImportResult:
-    status: ImportStatus = "skipped" if isinstance(error, NoEquivalent) else "failed"
-    return ImportResult(found.path, found.tool, status, notes=(files.cause(error),), part=found.part)
-
-
-def _rule_draft(found: RuleFile, destination: Destination) -> WayDraft:
-    if found.refusal:
-        raise WaysError(found.refusal)
-    if found.tool == "agents":
-        return folder_guide.convert(found.path, found.subfolder, destination)
-    draft = formats.convert(found.tool, rule.read(found.path), found.subfolder)
-    if not draft.body.strip():
-        raise NoEquivalent("it has no text")
-    references.expand(draft, found, destination)
-    return draft
-
-
-def _skill_draft(found: RuleFile, entry: object) -> WayDraft:
-    draft = skill_rules.convert(found.name, entry)
-    if found.subfolder:
-        formats.confine(draft, found.subfolder)
-    return draft
+        self.results.append(replace(result, part=found.part, notes=(*result.notes, *draft.lost)))
 
 
 def _way_text(draft: WayDraft, origin: str) -> str:

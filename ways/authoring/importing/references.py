@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import unquote
 
-from ways.authoring.importing import code, rule
+from markdown_it import MarkdownIt
+
+from ways.authoring.importing import rule
 from ways.authoring.importing.destination import Destination
 from ways.authoring.importing.rule import WayDraft
 from ways.authoring.importing.sources import RuleFile
@@ -55,7 +57,7 @@ def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
 
 def imports(path: Path, destination: Destination) -> list[Path]:
     """What a CLAUDE.md loads with `@path`, directly or through another file."""
-    draft = WayDraft(body=files.read_text(path))
+    draft = WayDraft(body=files.text_or_empty(path))
     return [target for _, target in _reachable(draft, RuleFile(path, "claude"), destination)]
 
 
@@ -76,7 +78,7 @@ def _reachable(draft: WayDraft, found: RuleFile, destination: Destination) -> It
             seen.add(path)
             yield written, path
             if found.tool == "claude":
-                pending += ((further, path) for further in _written_in(path))
+                pending += ((further, path) for further in _written("claude", files.text_or_empty(path)))
     if pending:
         draft.lost.append(f"only its first {_MOST} references are followed")
 
@@ -84,16 +86,21 @@ def _reachable(draft: WayDraft, found: RuleFile, destination: Destination) -> It
 def _written(tool: str, text: str) -> list[str]:
     if tool not in _SYNTAX or not any(re.search(regex, text) for regex in _SYNTAX[tool]):
         return []
-    prose = code.read(text).prose
+    prose = _prose(text)
     found = [written for regex in _SYNTAX[tool] for written in re.findall(regex, prose)]
     return list(dict.fromkeys(unquote(written).replace("\\ ", " ").strip().rstrip(".") for written in found))
 
 
-def _written_in(path: Path) -> list[str]:
-    try:
-        return _written("claude", files.read_text(path))
-    except (OSError, WaysError):
-        return []
+def _prose(text: str) -> str:
+    """As written, without its code."""
+    # With only this inline rule, links and emphasis stay as they were written.
+    parser = MarkdownIt("zero", {"maxNesting": 20})
+    parser.enable(["fence", "list", "blockquote", "heading", "backticks"])
+    prose = []
+    for token in parser.parse(text):
+        prose += ["`" if child.type == "code_inline" else child.content for child in token.children or ()]
+        prose.append("\n")
+    return "".join(prose)
 
 
 def _locate(written: str, referrer: Path, found: RuleFile, destination: Destination) -> Path | None:

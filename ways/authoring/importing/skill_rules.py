@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from ways.authoring.importing import globs, literal, regexes
+from ways.authoring.importing import patterns
 from ways.authoring.importing.rule import NoEquivalent, WayDraft, one_line
 from ways.base import files
 from ways.base.errors import WaysError
@@ -42,7 +42,7 @@ def convert(name: str, entry: Any) -> WayDraft:
         draft.lost.append(f'enforcement: "{enforcement[:40]}" is not block, suggest or warn; it only advises')
     skips = _mapping(entry, "skipConditions")
     if markers := _texts(skips, "fileMarkers"):
-        draft.values["unless"] = {"content": [literal.in_regex(marker) for marker in markers]}
+        draft.values["unless"] = {"content": [patterns.in_regex(marker) for marker in markers]}
         draft.lost.append("fileMarkers: seen only in the text being written")
     if skips.get("envOverride"):
         draft.lost.append("envOverride: use `ways disable` instead")
@@ -50,28 +50,28 @@ def convert(name: str, entry: Any) -> WayDraft:
 
 
 def _on_prompts(triggers: dict[str, Any], draft: WayDraft) -> None:
-    patterns = regexes.usable("intentPatterns", _texts(triggers, "intentPatterns"), draft.lost)
-    if "." in patterns:
+    regexes = patterns.usable_regexes("intentPatterns", _texts(triggers, "intentPatterns"), draft.lost)
+    if "." in regexes:
         draft.values["trigger"] = "session-start"
         return
-    if keywords := literal.keywords(_texts(triggers, "keywords"), whole=False):
-        patterns.insert(0, keywords)
-    draft.values |= {"pattern": patterns, "pattern_strict": bool(patterns)}
+    if keywords := patterns.keywords(_texts(triggers, "keywords"), whole=False):
+        regexes.insert(0, keywords)
+    draft.values |= {"pattern": regexes, "pattern_strict": bool(regexes)}
 
 
 def _on_files(triggers: dict[str, Any], draft: WayDraft) -> None:
-    paths = globs.usable("pathPatterns", _texts(triggers, "pathPatterns"), draft.lost)
+    paths = patterns.usable_globs("pathPatterns", _texts(triggers, "pathPatterns"), draft.lost)
     written = _texts(triggers, "contentPatterns")
-    content = regexes.usable("contentPatterns", written, draft.lost)
+    content = patterns.usable_regexes("contentPatterns", written, draft.lost)
     if (written and not content) or (triggers.get("pathPatterns") and not paths):
         draft.lost.append("fileTriggers: dropped, since what is left of them would fire too widely")
         return
     if not paths and not content:
         return
-    exclusions = globs.usable("pathExclusions", _texts(triggers, "pathExclusions"), draft.lost)
+    exclusions = patterns.usable_globs("pathExclusions", _texts(triggers, "pathExclusions"), draft.lost)
     if exclusions:
         paths = [*(paths or ["**"]), *(f"!{glob}" for glob in exclusions)]
-    draft.values |= {"globs": [globs.from_the_top(glob) for glob in paths], "content": content}
+    draft.values |= {"globs": [patterns.from_the_top(glob) for glob in paths], "content": content}
     if content:
         draft.lost.append("contentPatterns: tried on the text being written, not on the whole file")
     if triggers.get("createOnly"):

@@ -34,6 +34,7 @@ _HOMES = [
         ("continue", r"\.continue/rules/(.+)\.(?:md|ya?ml)"),
         ("continue", r"\.(continuerules)"),
         ("openhands", r"\.(?:openhands|agents)/(?:skills|microagents)/(.+?)(?:/SKILL)?\.md"),
+        ("rulesync", r"\.rulesync/rules/(.+)\.md"),
         ("skills", r"\.claude/(?:skills/|config/)?(skill-rules)\.json"),
         ("hookify", r"\.claude/hookify\.([^/]+)\.local\.md"),
         ("claude", r"\.claude/rules/(.+)\.md"),
@@ -55,7 +56,8 @@ _NAMES = {
 }
 _KEYS = {"alwaysapply": "cursor", "applyto": "copilot", "inclusion": "kiro", "conditions": "hookify"}
 _RULE_FOLDER = re.compile(
-    r"/\.(cursor|github|kiro|windsurf|devin|claude|cline|continue)(/(rules|instructions|steering)(/.*)?)?$"
+    r"/\.(cursor|github|kiro|windsurf|devin|claude|cline|continue|rulesync)"
+    r"(/(rules|instructions|steering)(/.*)?)?$"
     r"|/\.clinerules(/.*)?$|/\.openhands(/(skills|microagents))?$|/\.claude/(skills|config)$"
 )
 _SUFFIXES = (".md", ".mdc", ".txt", ".yaml", ".yml", "rules", "skill-rules.json")
