@@ -13,9 +13,10 @@ from fitting.samples import DATA
 from ways.matching import request
 from ways.matching.meaning import cues
 from ways.matching.meaning.arrays import Floats, np
-from ways.matching.meaning.gist import OUTLINE_WIDTH
+from ways.matching.meaning.encoder import WIDTH
 from ways.matching.meaning.weights import Detector, Method
 
+OUTLINE_WIDTH = 3 * WIDTH + 1  # of `Embedded.outline`
 FEWEST_REPOSITORIES = 3  # a rarer word or pair of words is one project's own, and is not kept
 OUTLINE_SCALE = 0.67
 FREEDOM = 2.25  # the inverse of the penalty on large weights

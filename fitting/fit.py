@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 from zlib import crc32
 
-from fitting import detector, gate, lexicon, projection, real, samples, validation
+from fitting import detector, gate, lexicon, projection, real, samples, saving, validation
 from fitting.detector import Sample
 from fitting.network import Trial
 from fitting.real import FOLDS, RealTurn
@@ -203,7 +203,7 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, help=f"the folder that holds {samples.CORPUS}")
     parser.add_argument("clones", type=Path, help="the folder that holds the repositories of the real turns")
     args = parser.parse_args()
-    weights.save(fit(samples.for_fitting(args.corpora), real.load(args.clones), load_embedder()))
+    saving.save(fit(samples.for_fitting(args.corpora), real.load(args.clones), load_embedder()))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from fitting.network import Trial
 from fitting.real import FOLDS, RealTurn
 from fitting.samples import REAL
 from ways.authoring.routing import RoutedPrompt
-from ways.matching.meaning import failure, verdict
+from ways.matching.meaning import verdict
 from ways.matching.meaning.case import Case
 from ways.matching.meaning.verdict import Score
 from ways.matching.meaning.weights import METHODS, Detector, Method, Network
@@ -70,7 +70,7 @@ def left_out(
     for turn, trial, sample in zip(turns, real_trials, samples, strict=False):
         if turn.fold == fold:
             outline = sample.outline if method == "model" else None
-            broken = failure.probability(failures, sample.cues, outline)
+            broken = verdict.failure_probability(failures, sample.cues, outline)
             scores = verdict.score(trial.case, trial.signals, topics, "normal")
             scored.append(Scored(turn, trial.case, scores, broken))
     return scored

@@ -17,7 +17,7 @@ from ways.engine import planning
 from ways.engine.plan import Plan, Situation
 from ways.hosts import registry
 from ways.hosts.event import Agent, Event, Task
-from ways.matching import gates
+from ways.matching import gates, triggers
 from ways.matching.meaning import words
 from ways.session.record import Record
 
@@ -237,7 +237,8 @@ def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
     """For an agent that has been shown nothing. Another agent's prompt is the task that it is given."""
     typed = registry.DEFAULT.wire.typed_part(prompt)
     event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root, prompt=typed)
-    situation = Situation(event, catalog, Record(), patient=True)
+    triggers.wait_for_embeddings(replace(event, prompt=prompt), catalog)
+    situation = Situation(event, catalog, Record())
     if scope != "agent":
         return planning.for_task(situation, Task(prompt, scope))
     return planning.make(situation) if typed else Plan(situation)
@@ -270,7 +271,8 @@ def _route_call(
     causes = {}
     reason = "none of its triggers matches" if row.expected in catalog.live else "no enabled way has this id"
     for event in call.events(blank):
-        plan = planning.make(Situation(event, catalog, Record(scope=agent), patient=True))
+        triggers.wait_for_embeddings(event, catalog)
+        plan = planning.make(Situation(event, catalog, Record(scope=agent)))
         notes.update(dict.fromkeys(plan.notices))
         for match in (*plan.matches, *plan.deferred, *plan.over_budget):
             if match.trigger == Trigger.FOLDER or not match.trigger.is_of_state:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ways.base import layer, places, priority
+from ways.base import layer, places
 from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.base.watch import Watch
@@ -76,7 +76,6 @@ def _nested_slot(project: Project, checkout: Path) -> _ProjectSlot:
     return _ProjectSlot()
 
 
-@priority.urgent()
 def load(project: Project) -> Catalog:
     """The catalog as the files are now: the same object for as long as none has changed."""
     slot_for = _nested_slot if project.nested else _project_slot

@@ -26,7 +26,6 @@ class Situation:
     event: Event
     catalog: Catalog
     record: Record  # of the agent that the event is for
-    patient: bool = False  # wait until every way is embedded, as a command can and a hook cannot
 
     @property
     def ledger(self) -> Ledger:

@@ -134,7 +134,7 @@ def for_task(launcher: Situation, task: Task) -> Plan:
     if task.is_fork:
         record.ledger.inherit(launcher.ledger, look_again=False)
         record.ledger.stop_watching()
-    situation = Situation(event, launcher.catalog, record, launcher.patient)
+    situation = Situation(event, launcher.catalog, record)
     found = _find(situation)
     matches = [
         match
@@ -165,7 +165,7 @@ def _why_unserved(config: Config, event: Event) -> str:
 
 def _find(situation: Situation) -> Found:
     event, catalog, scopes = situation.event, situation.catalog, situation.scopes
-    found = triggers.find(event, catalog, scopes, situation.gauge.percent_used, situation.patient)
+    found = triggers.find(event, catalog, scopes, situation.gauge.percent_used)
     if situation.record.has_moved:  # the new project's session starts here
         arrival = Event("start", event.host, event.project, event.cwd, Agent(id=event.agent.id))
         found.matches += triggers.find(arrival, catalog, scopes).matches

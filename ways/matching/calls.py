@@ -1,10 +1,11 @@
-"""The triggers on what a tool call does: its commands, and its files whether or not a shell reaches them."""
+"""The triggers on a tool call: its tool, its commands, and its files whether or not a shell reaches them."""
 
 import os
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from ways.base.file_use import FileUse
+from ways.catalog.trigger import Trigger
 from ways.hosts.event import Event
 from ways.matching import paths
 from ways.matching.index import Index
@@ -41,3 +42,15 @@ def _on_commands(index: Index, event: Event, folders: Folders) -> list[Match]:
 
 def _within(files: Iterable[FileUse], folders: Folders) -> list[FileUse]:
     return [file for file in files if folders is None or os.path.dirname(file.path) in folders]
+
+
+def on_tool(index: Index, event: Event) -> list[Match]:
+    """`tool_name:`, `urls:` and `output:`."""
+    found = [match for match in by_name(index, event) if event.kind in match.way.triggers.tool_event]
+    if event.kind == "pre":
+        return found + index.hits(Trigger.URLS, event.call.url)
+    return found + index.hits(Trigger.OUTPUT, event.call.output)
+
+
+def by_name(index: Index, event: Event) -> list[Match]:
+    return [match for name in event.call.tool_names for match in index.hits(Trigger.TOOL_NAME, name)]

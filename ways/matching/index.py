@@ -1,4 +1,4 @@
-"""A catalog arranged so that an event costs about the same with ten ways as with ten thousand."""
+"""A catalog arranged so that an event costs about the same with ten ways as with a thousand."""
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 
 import re2
 
-from ways.base import priority
 from ways.catalog.config import Config
 from ways.catalog.layers import Catalog
 from ways.catalog.regex import Regex, Text, options, utf8
@@ -63,15 +62,10 @@ class Index:
         self.in_scope: dict[tuple[str, ...], frozenset[str]] = {}  # ids, filled in by gates
 
     @cached_property
-    def has_rooted_globs(self) -> bool:
-        """Whether any glob could know a file of the project by more than its relative path."""
-        return any(glob.lstrip("!")[:1] in "/~" for way in self.ways for _, glob in way.triggers.globs.rules)
-
-    @cached_property
     def meaning(self) -> "MeaningIndex":
-        from ways.matching.meaning.index import index_for
+        from ways.matching.meaning.index import MeaningIndex
 
-        return index_for(self.by_meaning, self._model)
+        return MeaningIndex(self.by_meaning, self._model)
 
     def _sets_for(self, key: str, beyond_ascii: bool = False) -> list[tuple[Any, list[tuple[Way, Regex]]]]:
         if (key, beyond_ascii) not in self._sets:
@@ -86,7 +80,6 @@ class Index:
             self._sets[key, beyond_ascii] = sets
         return self._sets[key, beyond_ascii]
 
-    @priority.urgent()
     def warm_up(self) -> None:
         """Do now, while the person is still typing, what the first prompt and command would wait for."""
         self._sets_for("pattern")

@@ -47,8 +47,7 @@ def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
 
 
 def _glob_hits(index: Index, names: FileNames) -> list[Match]:
-    paths = {names.in_project} if names.in_project and not index.has_rooted_globs else names.all()
-    texts = {path: Text.of(path) for path in paths}
+    texts = {path: Text.of(path) for path in names.all()}
 
     def known_as(way: Way, glob: str) -> list[Text]:
         return [texts[name] for name in names.for_glob(glob, of_project=way.layer.name == "project")]

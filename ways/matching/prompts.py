@@ -1,7 +1,6 @@
 """`pattern:`, meaning and `trigger: failure`, on a person's prompt or a subagent's task."""
 
 import re
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ways.base.errors import log_unexpected
@@ -30,16 +29,14 @@ def asked(event: Event) -> str:
     return request.accepted(event.prompt, reply or "") or event.prompt
 
 
-def find(
-    index: Index, text: str, sensitivity: str, eligible: Callable[[], frozenset[str]], patient: bool
-) -> Found:
+def find(index: Index, text: str, sensitivity: str, eligible: frozenset[str]) -> Found:
     hits = pattern_hits(index, text)
     if not (index.by_meaning or index.on_failure) or not text.strip():
         return Found(hits)
 
     hit_ids = frozenset(match.way.id for match in hits)
     try:
-        judged = index.meaning.judge(text, hit_ids, sensitivity, eligible(), patient)
+        judged = index.meaning.judge(text, hit_ids, sensitivity, eligible)
     except Exception as error:  # a native library that will not load must not cost the regex hits too
         return Found(hits, notices=[f"matching by meaning failed: {log_unexpected(error)}"])
     found = Found(notices=[judged.problem] if judged.problem else [])

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
-from ways.base import priority
 from ways.catalog import nested
 from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
-from ways.hosts.event import Call, Event
-from ways.matching import areas, calls, gates, prompts, states, tools, unless
+from ways.hosts.event import Event
+from ways.matching import areas, calls, gates, prompts, states, unless
 from ways.matching import index as indexes
 from ways.matching.areas import Area
 from ways.matching.match import Found, Match, Miss
@@ -21,18 +21,16 @@ _MOST_STEPS, _MOST_FOR_A_PLAN = 12, 3
 _LISTED_PROBLEMS = 5
 
 
-@priority.urgent()
 def find(
     event: Event,
     catalog: Catalog,
     scopes: tuple[str, ...],
     percent_used: Callable[[], int | None] = lambda: 0,
-    patient: bool = False,
 ) -> Found:
     """The strongest match of each way that fires for an agent with these scopes, strongest first."""
     found = Found()
     for area in areas.of(event, catalog):
-        there = _in_area(event, area, catalog, scopes, percent_used, patient)
+        there = _Search(event, area.catalog, scopes, percent_used).in_area(area, catalog)
         if area.catalog is not catalog:
             there = _as_known(there, area.catalog, catalog)
         found.matches += there.matches
@@ -40,6 +38,25 @@ def find(
         found.notices += there.notices
     found.matches = _strongest(found.matches, event)
     return found
+
+
+def wait_for_embeddings(event: Event, catalog: Catalog) -> None:
+    """A command calls this before `find`, so that its answer does not depend on what is embedded so far."""
+    if not (event.prompt or event.call.plan or event.call.task):
+        return
+    for area in areas.of(event, catalog):
+        index = indexes.of(area.catalog)
+        if area.is_central and index.by_meaning:
+            with suppress(ImportError):  # `find` reports it
+                index.meaning.wait()
+
+
+def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:
+    """The score of one way for a prompt, however far down it is."""
+    index = indexes.of(catalog)
+    hit_ids = frozenset(match.way.id for match in prompts.pattern_hits(index, event.prompt))
+    eligible = _Search(event, catalog, scopes, lambda: 0).eligible
+    return index.meaning.score_of(event.prompt, hit_ids, way_id, eligible)
 
 
 def _as_known(found: Found, there: Catalog, own: Catalog) -> Found:
@@ -56,76 +73,78 @@ def _new_problems(there: Catalog, own: Catalog) -> list[str]:
     return [str(problem) for problem in there.problems if problem not in known][:_LISTED_PROBLEMS]
 
 
-def _in_area(
-    event: Event,
-    area: Area,
-    own: Catalog,
-    scopes: tuple[str, ...],
-    percent_used: Callable[[], int | None],
-    patient: bool,
-) -> Found:
-    catalog = area.catalog
-    index = indexes.of(catalog)
-    found = Found()
-    notices: list[str] = []
-    if area.is_central and event.prompt:
-        found = _in_prompt(event, catalog, catalog.config.sensitivity, scopes, notices, patient)
-    if area.is_central and event.call.plan:
-        found = _in_plan(event, catalog, scopes, patient)
-    if event.kind in ("pre", "prompt"):
-        found.matches += calls.on_action(index, event, area.folders)
-    if area.is_central and event.call.tool:
-        found.matches += tools.find(index, event)
-    if area.is_central:
-        found.matches += states.find(index.on_state, event, percent_used, notices)
-    if catalog is not own and event.kind in ("pre", "prompt"):
-        found.matches += states.on_entering(index.on_state, own.project, event, notices)
+@dataclass(frozen=True)
+class _Search:
+    """One event against one catalog."""
 
-    fired = _strongest(found.matches, event)
-    found.matches = []
-    if event.kind == "start" and not event.agent.id and CORE_ID in catalog.live:
-        found.matches.append(Match(catalog.live[CORE_ID], Trigger.CORE, "", 2.0))
-    for match in fired:
-        result = _gated(match, event, catalog, scopes, notices)
-        if isinstance(result, Match):
-            result = unless.applied(result, event, percent_used)
-        if isinstance(result, Miss):
-            found.misses.append(result)
-        elif not isinstance(match.way, Check) or (event.kind == "pre" and not result.only_reads):
-            found.matches.append(result)
-    found.notices += dict.fromkeys(notices)
-    return found
+    event: Event
+    catalog: Catalog
+    scopes: tuple[str, ...]
+    percent_used: Callable[[], int | None]
+    notices: list[str] = field(default_factory=list)
 
+    def in_area(self, area: Area, own: Catalog) -> Found:
+        event, live = self.event, self.catalog.live
+        found = self._triggered(area, own)
+        fired = _strongest(found.matches, event)
+        found.matches = []
+        if event.kind == "start" and not event.agent.id and CORE_ID in live:
+            found.matches.append(Match(live[CORE_ID], Trigger.CORE, "", 2.0))
+        for result in map(self._gated, fired):
+            if isinstance(result, Miss):
+                found.misses.append(result)
+            elif not isinstance(result.way, Check) or (event.kind == "pre" and not result.only_reads):
+                found.matches.append(result)
+        found.notices += dict.fromkeys(self.notices)
+        return found
 
-def _in_prompt(
-    event: Event,
-    catalog: Catalog,
-    sensitivity: str,
-    scopes: tuple[str, ...],
-    notices: list[str],
-    patient: bool,
-) -> Found:
-    eligible = partial(_eligible, event, catalog, scopes, notices)
-    return prompts.find(indexes.of(catalog), prompts.asked(event), sensitivity, eligible, patient)
+    def _triggered(self, area: Area, own: Catalog) -> Found:
+        event, index = self.event, indexes.of(self.catalog)
+        found = Found()
+        if area.is_central and event.prompt:
+            found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.eligible)
+        if area.is_central and event.call.plan:
+            found = Found(self._in_plan(event.call.plan))
+        if event.kind in ("pre", "prompt"):
+            found.matches += calls.on_action(index, event, area.folders)
+        if area.is_central and event.call.tool:
+            found.matches += calls.on_tool(index, event)
+        if area.is_central:
+            found.matches += states.find(index.on_state, event, self.percent_used, self.notices)
+        if self.catalog is not own and event.kind in ("pre", "prompt"):
+            found.matches += states.on_entering(index.on_state, own.project, event, self.notices)
+        return found
 
+    def _in_plan(self, plan: str) -> list[Match]:
+        """A plan is matched as one prompt, and each of its steps as another, where the bar is higher."""
+        index = indexes.of(self.catalog)
+        found = prompts.find(index, plan, self.catalog.config.sensitivity, self.eligible).matches
+        for step in _STEP.findall(plan)[:_MOST_STEPS]:
+            found += prompts.find(index, step, "low", self.eligible).matches
+        by_pattern = [match for match in found if match.trigger == Trigger.PATTERN]
+        by_meaning = [match for match in found if match.trigger == Trigger.MEANING]
+        return by_pattern + _strongest(by_meaning, self.event)[:_MOST_FOR_A_PLAN]
 
-def _in_plan(event: Event, catalog: Catalog, scopes: tuple[str, ...], patient: bool) -> Found:
-    """A plan is matched as one prompt, and each of its steps as another, where the bar is higher."""
-    as_prompt = replace(event, kind="prompt", call=Call(), previous_reply="")
-    texts = [
-        (event.call.plan, catalog.config.sensitivity),
-        *((step, "low") for step in _STEP.findall(event.call.plan)[:_MOST_STEPS]),
-    ]
-    by_pattern, by_meaning = [], []
-    for text, sensitivity in texts:
-        for match in _in_prompt(
-            replace(as_prompt, prompt=text), catalog, sensitivity, scopes, [], patient
-        ).matches:
-            if match.trigger == Trigger.PATTERN:
-                by_pattern.append(match)
-            elif match.trigger == Trigger.MEANING:
-                by_meaning.append(match)
-    return Found(by_pattern + _strongest(by_meaning, event)[:_MOST_FOR_A_PLAN])
+    @cached_property
+    def eligible(self) -> frozenset[str]:
+        """The ways that may take one of the three places that meaning has to give."""
+        index, scopes, project = indexes.of(self.catalog), self.scopes, self.event.project
+        if scopes not in index.in_scope:
+            fitting = (way.id for way in index.by_meaning if gates.in_scope(way, self.catalog.config, scopes))
+            index.in_scope[scopes] = frozenset(fitting)
+        barred = {way.id for way in index.conditional if gates.failed_condition(way, project, self.notices)}
+        return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]
+
+    def _gated(self, match: Match) -> Match | Miss:
+        """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
+        way, event, catalog = match.way, self.event, self.catalog
+        passed = partial(
+            gates.passed, event=event, config=catalog.config, scopes=self.scopes, notices=self.notices
+        )
+        result = passed(match)
+        if isinstance(result, Match) and isinstance(way, Check) and way.way_id in catalog.live:
+            result = replace(passed(replace(result, way=catalog.live[way.way_id])), way=way)
+        return unless.applied(result, event, self.percent_used) if isinstance(result, Match) else result
 
 
 def _strongest(matches: list[Match], event: Event) -> list[Match]:
@@ -146,32 +165,3 @@ def _merged(hits: list[Match], event: Event) -> Match:
         files=tuple(dict.fromkeys(file for hit in hits for file in hit.files)),
         only_reads=all(hit.only_reads or hit.trigger.is_of_state for hit in hits),
     )
-
-
-def _gated(
-    match: Match, event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: list[str]
-) -> Match | Miss:
-    """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
-    way = match.way
-    result = gates.passed(match, event, catalog.config, scopes, notices)
-    if isinstance(result, Match) and isinstance(way, Check) and way.way_id in catalog.live:
-        as_its_way = replace(result, way=catalog.live[way.way_id])
-        result = replace(gates.passed(as_its_way, event, catalog.config, scopes, notices), way=way)
-    return result
-
-
-def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:
-    """The score of one way for a prompt, however far down it is."""
-    index = indexes.of(catalog)
-    hit_ids = frozenset(match.way.id for match in prompts.pattern_hits(index, event.prompt))
-    return index.meaning.score_of(event.prompt, hit_ids, way_id, _eligible(event, catalog, scopes, []))
-
-
-def _eligible(event: Event, catalog: Catalog, scopes: tuple[str, ...], notices: list[str]) -> frozenset[str]:
-    """The ways that may take one of the three places that meaning has to give."""
-    index = indexes.of(catalog)
-    if scopes not in index.in_scope:
-        fitting = (way.id for way in index.by_meaning if gates.in_scope(way, catalog.config, scopes))
-        index.in_scope[scopes] = frozenset(fitting)
-    barred = {way.id for way in index.conditional if gates.failed_condition(way, event.project, notices)}
-    return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.event import Event
-from ways.matching import calls, prompts, states, tools
+from ways.matching import calls, prompts, states
 from ways.matching.index import Index
 from ways.matching.match import Match, Miss
 
@@ -23,9 +23,9 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
     index = _indexes[way]
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
     if index.on_failure:
-        found += prompts.find(index, event.prompt, "normal", frozenset, patient=False).matches
+        found += prompts.find(index, event.prompt, "normal", frozenset()).matches
     found += (
-        tools.by_name(index, event)
+        calls.by_name(index, event)
         + index.hits(Trigger.URLS, event.call.url)
         + index.hits(Trigger.OUTPUT, event.call.output)
     )

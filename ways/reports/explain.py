@@ -52,7 +52,8 @@ def answer(
     for fields in events:
         record.ledger.drop(record.ledger.pending())  # what is left waiting is not this event's doing
         event = _event(query, fields, scope)
-        _explain(Situation(event, catalog, record, patient=True), asked_about, found)
+        triggers.wait_for_embeddings(event, catalog)
+        _explain(Situation(event, catalog, record), asked_about, found)
     if asked_about:
         fires = [piece for piece in found.fires if piece.claim.way.shown_id == asked_about.id]
         misses = [miss for miss in found.misses if miss.way.id == asked_about.id]
@@ -153,7 +154,8 @@ def _worth_telling(misses: list[Miss]) -> list[Miss]:
 def _would_fire_if_present(situation: Situation, sent: set[str]) -> list[Miss]:
     misses = []
     for reason, catalog, absent in _catalogs_with_absent_ways(situation.catalog):
-        for match in triggers.find(situation.event, catalog, situation.scopes, patient=True).matches:
+        triggers.wait_for_embeddings(situation.event, catalog)
+        for match in triggers.find(situation.event, catalog, situation.scopes).matches:
             way = match.way
             replaced_as_intended = reason == "shadowed" and way.layer.name == "bundled" and way.id in sent
             if way in absent and not replaced_as_intended:

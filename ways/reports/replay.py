@@ -13,7 +13,7 @@ from ways.engine.plan import Plan, Situation
 from ways.hosts import recording
 from ways.hosts.event import Event, Kind
 from ways.hosts.recording import Entry, Moment, Turn
-from ways.matching import index
+from ways.matching import index, triggers
 from ways.reports import rehearsal
 from ways.session import agents, lifecycle
 from ways.session.record import Record
@@ -122,7 +122,8 @@ class _Player:
             replace(event, context=replace(event.context, fresh=False)),
             index.of(catalog).has_checks,
         )
-        situation = Situation(event, catalog, record, patient=True)
+        triggers.wait_for_embeddings(event, catalog)
+        situation = Situation(event, catalog, record)
         situation.gauge.set_to(moment.usage)
         plan, draft = rehearsal.rehearse(situation)
         self._note(moment, plan, draft)

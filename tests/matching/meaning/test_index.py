@@ -10,10 +10,10 @@ import pytest
 from ways.base import places
 from ways.base.layer import Layer
 from ways.catalog.parse import Source, parse
-from ways.matching.meaning import backlog, model, vectors
 from ways.matching.meaning import index as indexes
+from ways.matching.meaning import model, vectors
 from ways.matching.meaning.encoder import Encoder
-from ways.matching.meaning.index import index_for
+from ways.matching.meaning.index import MeaningIndex
 
 NO_HITS = frozenset()
 LOG = "".join(f"2026-03-01 09:{n % 60:02}:07 WARN pool-{n} lease {n * 13} expired\n" for n in range(20_000))
@@ -43,8 +43,14 @@ def embedded(monkeypatch):
     return lengths
 
 
+def ready(ways, folder):
+    index = MeaningIndex(ways, folder)
+    index.wait()
+    return index
+
+
 def judge(ways, folder, text, hits=(), sensitivity="normal", eligible=None):
-    return index_for(ways, folder).judge(text, frozenset(hits), sensitivity, eligible, patient=True)
+    return ready(ways, folder).judge(text, frozenset(hits), sensitivity, eligible)
 
 
 def test_a_way_on_a_subject_that_was_never_fitted_fires(folder):
@@ -76,7 +82,7 @@ def test_a_request_is_found_at_either_end_of_a_log(folder, form):
 
 
 def test_a_log_gives_the_model_no_more_work_than_a_sentence(model_folder, embedded):
-    index = index_for(WAYS, model_folder)
+    index = MeaningIndex(WAYS, model_folder)
     index.wait()
     embedded.clear()
     index.judge(f"why is this so slow?\n{LOG}", NO_HITS, "normal")
@@ -152,30 +158,28 @@ def test_sensitivity_moves_the_bar(folder):
 
 
 def test_any_way_can_be_explained(folder):
-    index, text = index_for(WAYS, folder), "optimize this slow loop"
-    judged = index.judge(text, NO_HITS, "normal", patient=True)
+    index, text = ready(WAYS, folder), "optimize this slow loop"
+    judged = index.judge(text, NO_HITS, "normal")
     assert index.score_of(text, NO_HITS, "speed") == pytest.approx(judged.fired["speed"], abs=1e-4)
     assert 0 < index.score_of(text, NO_HITS, "looms") < judged.bar
     assert index.score_of(text, NO_HITS, "absent") == 0
 
 
 def test_threads_get_the_same_answer(folder):
-    index = index_for(WAYS, folder)
+    index = ready(WAYS, folder)
     with ThreadPoolExecutor(4) as pool:
         answers = list(
-            pool.map(
-                lambda _: index.judge("optimize this slow loop", NO_HITS, "normal", None, True), range(16)
-            )
+            pool.map(lambda _: index.judge("optimize this slow loop", NO_HITS, "normal"), range(16))
         )
     assert answers[0].fired and all(answer == answers[0] for answer in answers)
 
 
 def test_only_new_text_is_embedded_even_by_a_new_process(model_folder, embedded):
-    index_for(WAYS, model_folder).wait()
+    MeaningIndex(WAYS, model_folder).wait()
     vectors._load.cache_clear()
     vectors.embedder_for(model.locate(model_folder))
     embedded.clear()
-    index_for(
+    MeaningIndex(
         (COMMITS, SPEED, way("looms", "dressing a floor loom", LOOMS.triggers.vocabulary)), model_folder
     ).wait()
     assert len(embedded) == 1
@@ -193,9 +197,10 @@ def test_a_damaged_cache_is_replaced(model_folder):
 def test_ways_that_are_not_yet_embedded_are_matched_by_words(model_folder, monkeypatch):
     release = threading.Event()
     monkeypatch.setattr(indexes, "PATIENCE", -1)
-    monkeypatch.setattr(vectors.Embedder, "embed_frontmatter", lambda *_: release.wait())
+    monkeypatch.setattr(vectors.Embedder, "embed_frontmatter", lambda *_: None)
+    monkeypatch.setattr(vectors.Embedder, "embed_body", lambda *_: release.wait())
     monkeypatch.setattr(indexes, "LOAD_PATIENCE", 60)
-    index = index_for(WAYS, model_folder)
+    index = MeaningIndex(WAYS, model_folder)
     try:
         judged = index.judge("optimize this slow loop", NO_HITS, "normal")
         assert (list(judged.fired), judged.method) == (["speed"], "model")
@@ -205,21 +210,8 @@ def test_ways_that_are_not_yet_embedded_are_matched_by_words(model_folder, monke
 
 
 def test_a_model_that_arrives_later_is_used(model_folder):
-    index = index_for(WAYS, None)
+    index = MeaningIndex(WAYS, None)
     assert index.judge("slow", NO_HITS, "normal").method == "lexical"
     shutil.copytree(model_folder, model.default_folder())
-    assert index.judge("slow", NO_HITS, "normal", patient=True).method == "model"
-
-
-def test_while_a_large_catalog_is_indexed_a_prompt_meets_its_likeliest_ways(folder, monkeypatch):
-    monkeypatch.setattr(backlog, "MOST_AT_ONCE", 0)
-    monkeypatch.setattr(backlog.Backlog, "_clear", lambda *_: None)
-    others = tuple(way(f"n{n}", f"counting to {n}", f"number{n}") for n in range(5))
-    index = index_for((*others, *WAYS), folder)
     index.wait()
-    judged = index.judge("how tight should the warp be on my loom", NO_HITS, "normal")
-    assert list(judged.fired) == list(judged.scores) == ["looms"]
-    assert list(index.judge("the committee meets at noon", frozenset(["commits"]), "normal").vetoed) == [
-        "commits"
-    ]
-    assert index.judge("it crashes with an error", NO_HITS, "normal").failure.probability > 0.5
+    assert index.judge("slow", NO_HITS, "normal").method == "model"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from fitting import saving
 from tests.matching.meaning.test_index import COMMITS, LOOMS, SPEED, way
 from ways.matching import request
 from ways.matching.meaning import gist, model, signals, table, verdict, weights
@@ -76,7 +77,7 @@ def test_each_column_holds_what_its_name_held_at_the_fit(model_folder):
 
 def test_saved_weights_keep_their_column_names(tmp_path):
     learned = weights.load()
-    weights.save(learned, tmp_path / "weights.npz")
+    saving.save(learned, tmp_path / "weights.npz")
     for method, network in weights.load(tmp_path / "weights.npz").networks.items():
         assert network.columns == learned.networks[method].columns
         assert (network.hidden == learned.networks[method].hidden).all()

@@ -28,7 +28,6 @@ class Case:
     hits: Mapping[int, Hit]
     eligible: frozenset[str] | None = None
     asked: int | None = None  # scored even if it is far down
-    left_out: int = 0  # ways of the catalog that are not among `ways`
 
 
 @dataclass(frozen=True)
@@ -37,11 +36,17 @@ class Shortlist:
     on_merit: int  # how many at the front are there for their strength; only these are anyone's rivals
 
 
-def case_for(request: Request, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon) -> Case:
+def case_for(
+    request: Request,
+    regex_hits: frozenset[str],
+    postings: Postings,
+    lexicon: Lexicon,
+    eligible: frozenset[str] | None = None,
+) -> Case:
     gist = read(request.prose, lexicon, postings.subjects)
     hits = _examined_hits(request.prose, gist, regex_hits, postings, lexicon)
     word_scores = postings.scores(gist.terms, lexicon)
-    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits)
+    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits, eligible)
 
 
 def _examined_hits(

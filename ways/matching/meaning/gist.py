@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from ways.matching.meaning import words
 from ways.matching.meaning.arrays import Floats, np, unit
-from ways.matching.meaning.encoder import WIDTH, Encoder
+from ways.matching.meaning.encoder import Encoder
 from ways.matching.meaning.words import Lexicon
 from ways.matching.request import ends
 
 EDGE = 700  # characters read at each end of a long prompt
-OUTLINE_WIDTH = 3 * WIDTH + 1
 MAX_SENTENCES = 16
 TELLING_SENTENCES = 4  # only the most salient few are matched
 MAX_PIECES = 20  # the model takes about 0.15 ms for each

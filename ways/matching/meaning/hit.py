@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from ways.catalog.regex import Regex, utf8
 from ways.catalog.way import Way
@@ -62,7 +61,6 @@ def _conviction(hit: Hit) -> tuple[bool, bool, float]:
     return hit.beyond_doubt, hit.whole, hit.rarity
 
 
-@lru_cache(1024)
 def _is_foreign(source: str, subject: tuple[str, ...]) -> bool:
     """Whether a pattern shares no word with the description and vocabulary."""
     return {term[:4] for term in words.terms(source)}.isdisjoint(term[:4] for term in subject)

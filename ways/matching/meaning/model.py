@@ -31,6 +31,19 @@ class ModelFiles:
     fix: str  # what to do if they turn out to be unusable
 
 
+Located = ModelFiles | str | None
+
+
+def look(model_folder: Path | None) -> Located:
+    """The model's files, or what is wrong, or None if there is simply no model to run."""
+    if not can_run():
+        return None
+    try:
+        return locate(model_folder)
+    except (WaysError, OSError) as error:
+        return str(error)
+
+
 def can_run() -> bool:
     """False where onnxruntime has no wheel, and ways was installed without it."""
     return find_spec("onnxruntime") is not None

@@ -6,9 +6,8 @@ from weakref import WeakKeyDictionary
 
 from ways.base.errors import WaysError
 from ways.catalog.way import Way
-from ways.matching.meaning import background
+from ways.matching.meaning import model
 from ways.matching.meaning.arrays import Floats, np, unit
-from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.vectors import embedder_for
 
 PATIENCE = 0.5  # seconds for which one event embeds ways that it meets for the first time
@@ -18,8 +17,8 @@ _known: WeakKeyDictionary[Way, Floats] = WeakKeyDictionary()
 
 def cosines(subject: str, texts: dict[Way, str], model_folder: Path | None) -> dict[Way, float]:
     """Empty with no model. Ways are embedded in the order given, and those left over get no cosine yet."""
-    files = background.look(model_folder)
-    if not isinstance(files, ModelFiles):
+    files = model.look(model_folder)
+    if not isinstance(files, model.ModelFiles):
         return {}
     try:
         embedder = embedder_for(files)

@@ -56,11 +56,6 @@ class Profile:
     def not_example_terms(self) -> tuple[frozenset[str], ...]:
         return tuple(frozenset(words.terms(text)) for text in self.not_examples)
 
-    @property
-    def has_terms(self) -> bool:
-        """Whether `terms` has been worked out."""
-        return "terms" in vars(self)
-
     @cached_property
     def terms(self) -> Terms:
         head: dict[str, float] = dict(Counter(self.subject))

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ways.matching.meaning import cues, weights
 from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import Case
 from ways.matching.meaning.hit import Hit
 from ways.matching.meaning.signals import USUAL_SIZE, Signals
-from ways.matching.meaning.weights import Method, Network
+from ways.matching.meaning.weights import Detector, Method, Network
+from ways.matching.request import Request
 
 MAX_FIRED = 3
 MAX_SCORES = 10
@@ -15,6 +17,7 @@ ODDS = {"low": 2.5, "normal": 1.0, "high": 0.4}  # the bar's odds, against the n
 VETO_ODDS = 0.25  # a pattern that hit whole words gets the benefit of the doubt
 PART_WORD_VETO_ODDS = 0.7
 SAME_PROMPT = 0.85  # nearness at which a prompt is taken to be one of the author's own
+TRACE_PROBABILITY = 0.75  # of a failure: the least for a pasted stack trace, whatever is written around it
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def score(case: Case, signals: Signals, network: Network, sensitivity: str) -> d
         raise ValueError("the weights were fitted to other signals; run `python -m fitting.fit`")
     pull, push = _pull_and_push(signals)
     # The more ways there are, the more of them resemble a prompt by chance.
-    crowding = 0.35 * np.log(max(len(case.ways) + case.left_out, signals.fewest_ways) / USUAL_SIZE)
+    crowding = 0.35 * np.log(max(len(case.ways), signals.fewest_ways) / USUAL_SIZE)
     log_odds = network.log_odds(signals.rows()) + pull - push - crowding
     disowned = (signals.to_not_example > SAME_PROMPT) & (signals.to_not_example > signals.to_example)
     log_odds = np.where(disowned, -10, log_odds)
@@ -100,3 +103,23 @@ def _is_vetoed(hit: Hit, found: Score) -> bool:
         return False
     odds = VETO_ODDS if hit.whole else PART_WORD_VETO_ODDS
     return found.probability < bar_for(found.bar, odds)
+
+
+def failure(request: Request, outline: Floats | None, sensitivity: str) -> Score:
+    """Whether a prompt reports that something is broken. `outline` is what the model made of it, if run."""
+    detectors = weights.load().detectors
+    bar = bar_for(detectors[_method(outline)].bar, ODDS[sensitivity])
+    return Score(failure_probability(detectors, cues.of(request), outline), bar)
+
+
+def failure_probability(
+    detectors: Mapping[Method, Detector], found: dict[str, float], outline: Floats | None
+) -> float:
+    learned = detectors[_method(outline)].probability(found, outline)
+    if "pasted_trace" in found:
+        return max(learned, TRACE_PROBABILITY)
+    return learned
+
+
+def _method(outline: Floats | None) -> Method:
+    return "lexical" if outline is None else "model"
