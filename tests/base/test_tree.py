@@ -36,7 +36,7 @@ def test_a_macro_with_a_capital_suffix_is_listed_and_pinned(box):
     box.write(".claude/macros/m.YAML", MACRO)
     assert "These can now run, with your permissions:\n  .claude/macros/m.YAML" in box.ways("trust").stdout
     box.write(".claude/macros/m.YAML", MACRO.replace("one", "two"))
-    assert "was held: .claude/macros/m.YAML changed" in box.ways("trust").stdout
+    assert "(.claude/macros/m.YAML changed)" in box.ways("trust").stdout
 
 
 def test_doctor_finds_a_held_macro_in_a_subfolder(box):

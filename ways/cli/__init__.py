@@ -1,4 +1,4 @@
-"""The `ways` command: one file for each subcommand, which parses and prints and nothing more."""
+"""The `ways` command: a file for each subcommand or subject, which parses and prints and nothing more."""
 
 import sys
 

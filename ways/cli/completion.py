@@ -14,7 +14,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     import shtab
 
-    from ways.cli.dispatch import build_parser
+    from ways.cli.dispatch import COMMANDS, build_parser
 
-    print(shtab.complete(build_parser(), args.shell))
+    print(shtab.complete(build_parser(COMMANDS), args.shell))
     return 0

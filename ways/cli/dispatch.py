@@ -1,13 +1,14 @@
 """From the words typed to a command's module, and the one boundary at which errors are printed.
 
-A command's module has a docstring (its help), `EXAMPLE`, `configure(parser)` and `run(args) -> int`.
-Only the module of the command that was typed is imported.
+A command's module has `EXAMPLE`, `configure(parser)` and `run(args) -> int`; its docstring, after the first
+paragraph, is the rest of its help. Only the module of the command that was typed is imported.
 """
 
 import argparse
 import gc
 import os
 import sys
+from collections.abc import Collection
 from importlib import import_module
 from itertools import takewhile
 from typing import Any
@@ -16,37 +17,37 @@ from ways.base import screen
 from ways.base.errors import WaysError, message_for
 from ways.cli.parser import Formatter, Parser
 
-COMMANDS = {
-    "install": "ways.cli.install",
-    "uninstall": "ways.cli.uninstall",
-    "doctor": "ways.cli.doctor",
-    "list": "ways.cli.list_ways",
-    "match": "ways.cli.match",
-    "show": "ways.cli.show",
-    "session": "ways.cli.session",
-    "stats": "ways.cli.stats",
-    "replay": "ways.cli.replay",
-    "trust": "ways.cli.trust",
-    "untrust": "ways.cli.untrust",
-    "enable": "ways.cli.enable",
-    "disable": "ways.cli.disable",
-    "pack add": "ways.cli.pack_add",
-    "pack list": "ways.cli.pack_list",
-    "pack update": "ways.cli.pack_update",
-    "pack remove": "ways.cli.pack_remove",
-    "pack sync": "ways.cli.pack_sync",
-    "author new": "ways.cli.author_new",
-    "author lint": "ways.cli.author_lint",
-    "author test": "ways.cli.author_test",
-    "author import": "ways.cli.author_import",
-    "author permissions": "ways.cli.author_permissions",
-    "macro": "ways.cli.macro",
-    "context": "ways.cli.context",
-    "sessions-root": "ways.cli.sessions_root",
-    "project-slug": "ways.cli.project_slug",
-    "daemon": "ways.cli.daemon",
-    "completion": "ways.cli.completion",
-    "hook": "ways.cli.hook",
+COMMANDS = {  # each with its module and summary
+    "install": ("install", "Wire ways into Claude Code or Codex, and fetch the matching model."),
+    "uninstall": ("uninstall", "Remove what `ways install` added. Your ways, config and trust are kept."),
+    "doctor": ("doctor", "Check that ways works here, and say what to mend. Exits 1 on any fault."),
+    "list": ("list_ways", "List this project's ways: layer, triggers, macro and what each one replaces."),
+    "match": ("match", "Show which ways a prompt, command or file would bring, and why others would not."),
+    "show": ("show", "Print the core, one way or the table of ways as the model would get it."),
+    "session": ("session", "Show a session as a timeline: what each agent was given, why, and at what cost."),
+    "stats": ("stats", "Show what each way has cost, which never fire, and which almost always do."),
+    "replay": ("replay", "Show what your ways would have done in past sessions."),
+    "trust": ("trust", "Let a project's scripts run, with those of its packs and your own packs."),
+    "untrust": ("trust", "Stop a project's scripts from running."),
+    "enable": ("toggle", "Turn ways on, by id or pattern."),
+    "disable": ("toggle", "Turn ways off, by id or pattern."),
+    "pack add": ("pack", "Use a folder of ways from a git repository, and record its URL and exact commit."),
+    "pack list": ("pack", "List the packs, and ask their repositories which are behind."),
+    "pack update": ("pack", "Move packs to the commit that their ref names now, and show what changed."),
+    "pack remove": ("pack", "Stop using a pack."),
+    "pack sync": ("pack", "Fetch the recorded commit of each pack that is not on this machine."),
+    "author new": ("author_new", "Start a new way that fires as it is."),
+    "author lint": ("author_lint", "Check ways for mistakes, without running any of their scripts."),
+    "author test": ("author_test", "Check that prompts, commands, files and outputs bring the right ways."),
+    "author import": ("author_import", "Turn AGENTS.md files and other tools' rules into ways."),
+    "author permissions": ("author_permissions", "Compare each way's `requires:` with the permission rules."),
+    "macro": ("macro", "List, check and run step macros."),
+    "context": ("context", "Show how much of a session's context window is in use."),
+    "sessions-root": ("sessions_root", "Print the folder of scripts' session folders (WAYS_SESSIONS_ROOT)."),
+    "project-slug": ("project_slug", "Print the name of a project's folder under ~/.claude/projects."),
+    "daemon": ("daemon", "Look at or stop the background process. The next hook starts it again."),
+    "completion": ("completion", "Print a script that gives your shell tab completion for ways."),
+    "hook": ("hook", "Answer one Claude Code hook event, given as JSON on standard input."),
 }
 _GROUPS = {  # each with its help and example
     "pack": ("Share ways through git repositories.", "ways pack list"),
@@ -63,18 +64,23 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def _add(parent: Any, name: str, about: str, example: str) -> Parser:
-    parser: Parser = parent.add_parser(
-        name,
-        help=about.partition("\n")[0],
-        description=about,
-        epilog="example:\n  " + example.replace("\n", "\n  "),
-        formatter_class=Formatter,
-    )
+def _add(parent: Any, name: str, summary: str) -> Parser:
+    parser: Parser = parent.add_parser(name, help=summary, description=summary, formatter_class=Formatter)
     return parser
 
 
-def build_parser(only: str | None = None) -> argparse.ArgumentParser:
+def _load(command: Parser, words: str) -> None:
+    name, summary = COMMANDS[words]
+    module = import_module(f"ways.cli.{name}")
+    details = (module.__doc__ or "").partition("\n\n")[2]
+    command.description = f"{summary}\n\n{details}".strip()
+    command.epilog = "example:\n  " + module.EXAMPLE.replace("\n", "\n  ")
+    command.set_defaults(run=module.run, subcommand=words.rpartition(" ")[2])
+    module.configure(command)
+
+
+def build_parser(loaded: Collection[str] = ()) -> argparse.ArgumentParser:
+    """With the options of the `loaded` commands, or else with every command's summary alone."""
     parser = Parser(
         prog="ways",
         description="Guidance for Claude Code, delivered at the moment it applies.",
@@ -82,15 +88,16 @@ def build_parser(only: str | None = None) -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version")
     levels = {"": parser.add_subparsers(metavar="COMMAND", required=True)}
-    for words in [only] if only else COMMANDS:
+    for words in loaded or COMMANDS:
         group, _, name = words.rpartition(" ")
         if group not in levels:
-            holder = _add(levels[""], group, *_GROUPS[group])
+            summary, example = _GROUPS[group]
+            holder = _add(levels[""], group, summary)
+            holder.epilog = f"example:\n  {example}"
             levels[group] = holder.add_subparsers(metavar="COMMAND", required=True)
-        module = import_module(COMMANDS[words])
-        command = _add(levels[group], name, module.__doc__ or "", module.EXAMPLE)
-        command.set_defaults(run=module.run)
-        module.configure(command)
+        command = _add(levels[group], name, COMMANDS[words][1])
+        if loaded:
+            _load(command, words)
     return parser
 
 
@@ -112,7 +119,7 @@ def run(argv: list[str], args: argparse.Namespace | None = None) -> int:
         raise WaysError(f"did you mean `ways author {argv[0]}`?")
     command, arguments = _split(argv)
     gc.disable()  # importing a command makes many objects and no garbage
-    parser = build_parser(command)
+    parser = build_parser([command] if command else [])
     gc.freeze()
     gc.enable()
     args = parser.parse_args(arguments, args)

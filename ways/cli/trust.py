@@ -1,7 +1,7 @@
-"""Let a project's scripts run, with those of its packs and your own packs.
+"""Let a project's scripts run, or stop them.
 
-Their files are pinned as they are now. One that changes later is held until you trust it again.
-So is a new include of a file that the project does not share.
+Trust pins their files as they are now. One that changes later does not run until you trust it again.
+A new include of a file that the project does not share waits for that too.
 """
 
 import argparse
@@ -19,16 +19,18 @@ from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
 from ways.trust import gate, pack_trust, pins
 
-EXAMPLE = "ways trust\nways trust ~/src/app --no-pin"
+EXAMPLE = "ways trust\nways trust ~/src/app --no-pin\nways untrust ~/src/app"
+_CAN_RUN = "These can now run, with your permissions:"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("path", nargs="?", metavar="PATH", help="the project (default: this one)")
-    parser.add_argument("--no-pin", action="store_true", help="trust the path, whatever it comes to hold")
+    if parser.get_default("subcommand") == "trust":
+        parser.add_argument("--no-pin", action="store_true", help="trust the path, whatever it comes to hold")
     parser.add_argument("--personal", action="store_true", help="only your own packs, and no project")
 
 
-def project_at(path: str | None) -> Path:
+def _project_at(path: str | None) -> Path:
     return Path(path).expanduser().resolve() if path else current_project().nearest.resolve()
 
 
@@ -37,10 +39,28 @@ def _may_be_run(name: str) -> bool:
 
 
 def run(args: argparse.Namespace) -> int:
+    return _trust(args) if args.subcommand == "trust" else _untrust(args)
+
+
+def _untrust(args: argparse.Namespace) -> int:
+    if args.personal:
+        pack_trust.forget(None)
+        say("Your own packs are no longer trusted.")
+        return 0
+    project = _project_at(args.path)
+    was_trusted = gate.is_trusted(project)
+    gate.revoke(project)
+    if vouched := gate.voucher(project):
+        raise WaysError(f"{project} is trusted along with {vouched.listed}; run `ways untrust` there")
+    say(f"{project} is no longer trusted." if was_trusted else f"{project} was not trusted.")
+    return 0
+
+
+def _trust(args: argparse.Namespace) -> int:
     personal = _with_files(record.of_owner(layer.personal()).packs)
     if args.personal:
         return _trust_personal(personal)
-    project = project_at(args.path)
+    project = _project_at(args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
     folders = gate.covered_by(project)
@@ -52,15 +72,13 @@ def run(args: argparse.Namespace) -> int:
                 helpers += 1
                 continue
             changed = compared.changed_for(folder / name)
-            was_held = f"  (was held: {changed} changed)" if changed else ""
-            scripts.append(f"  {(folder / name).relative_to(project)}{was_held}")
+            note = f"  ({changed} changed)" if changed else ""
+            scripts.append(f"  {(folder / name).relative_to(project)}{note}")
     packs: dict[Path | None, list[Pack]] = {folder: _packs_of(folder) for folder in folders}
     packs[None] = personal
     for pack in chain(*packs.values()):
         scripts += _script_lines(pack)
-    say("These can now run, with your permissions:" if scripts else "This project has no scripts yet.")
-    for line in scripts:
-        say(line)
+    say(_CAN_RUN if scripts else "This project has no scripts yet.", *scripts)
     if helpers:
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")
     reads = {folder: private_reads.of_project(folder) for folder in folders}
@@ -70,7 +88,7 @@ def run(args: argparse.Namespace) -> int:
     for owner, owned in packs.items():
         for pack in owned:
             pack_trust.save(pack.layer, owner, _pins(pack_reads[pack]))
-    later = "runs without asking" if args.no_pin else "is held until you run `ways trust` again"
+    later = "runs without asking" if args.no_pin else "is not trusted until you run `ways trust` again"
     say(f"Trusted {project}. A new or changed script {later}.")
     if args.no_pin and any(packs.values()):
         say("A pack's scripts are pinned all the same.")
@@ -88,9 +106,7 @@ def _pins(reads: list[Read]) -> list[pins.Place]:
 def _say_reads(reads: Iterable[Read], project: Path) -> None:
     lines = dict.fromkeys(f"  {_asker(read, project)}: {read.target}" for read in reads)
     if lines:
-        say("These can now send a file that the project does not share, whatever it comes to hold:")
-    for line in lines:
-        say(line)
+        say("These can now send a file that the project does not share, whatever it comes to hold:", *lines)
 
 
 def _asker(read: Read, project: Path) -> str:
@@ -116,17 +132,15 @@ def _script_lines(pack: Pack) -> list[str]:
     compared = gate.pack_comparison(root)
     lines = []
     for script in pack_trust.scripts(root):
-        was_held = "  (was held)" if compared and compared.changed_for(script) else ""
-        lines.append(f"  {root.label}: {script.relative_to(root.path)}{was_held}")
+        note = "  (changed)" if compared and compared.changed_for(script) else ""
+        lines.append(f"  {root.label}: {script.relative_to(root.path)}{note}")
     return lines
 
 
 def _trust_personal(packs: list[Pack]) -> int:
     scripts = list(chain(*map(_script_lines, packs)))
-    say("These can now run, with your permissions:" if scripts else "Your own packs have no scripts.")
-    for line in scripts:
-        say(line)
-    project = project_at(None)
+    say(_CAN_RUN if scripts else "Your own packs have no scripts.", *scripts)
+    project = _project_at(None)
     reads = {pack: _reads_of(pack, project) for pack in packs}
     _say_reads(chain(*reads.values()), project)
     for pack in packs:

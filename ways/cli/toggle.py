@@ -1,4 +1,4 @@
-"""Turn ways on, by id or pattern.
+"""Turn ways on or off, by id or pattern.
 
 In a pattern, * is one segment of an id and ** is one or more.
 """
@@ -12,7 +12,7 @@ from ways.base.project import Project, current_project
 from ways.cli.output import count, say, warn
 from ways.transport.asking import query
 
-EXAMPLE = "ways enable softwaredev/delivery/commits --project"
+EXAMPLE = "ways enable softwaredev/delivery/commits --project\nways disable 'softwaredev/code/**'"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,10 +22,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--project", action="store_true", help="write .claude/ways.yaml, not your own config")
 
 
-def run(args: argparse.Namespace, on: bool = True) -> int:
+def run(args: argparse.Namespace) -> int:
     from ways.authoring import own_config
     from ways.catalog import config_edit
 
+    on = args.subcommand == "enable"
     project, pattern = current_project(), args.pattern.strip("/")
     _refuse_folder_and_id(pattern, project, on)
     owner = own_config.owner_at(project, project.nearest) if args.project else layer.personal()

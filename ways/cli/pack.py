@@ -1,0 +1,230 @@
+"""The `ways pack` commands."""
+
+import argparse
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from ways.authoring import own_config
+from ways.authoring.packs import changes, git, record, store
+from ways.base import layer, places
+from ways.base.errors import WaysError
+from ways.base.project import Project, current_project
+from ways.catalog.packs import MAX_PACKS, Pack
+from ways.cli.output import add_json, count, print_json, say, table, warn
+from ways.trust import gate, pack_trust
+
+EXAMPLE = """\
+ways pack add git@example.com:acme/team-ways
+ways pack add https://example.com/acme/tools@v2 --path guidance --personal
+ways pack list --offline --json
+ways pack update team-ways --dry-run
+ways pack remove team-ways
+ways pack sync"""
+
+_NO_PACKS = "There are no packs. Add one with `ways pack add URL`."
+_TIMEOUT = 10.0  # seconds, to ask a repository whether a pack is behind
+_AT_ONCE = 10
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    verb = parser.get_default("subcommand")
+    if verb == "add":
+        add("url", metavar="URL[@REF]", help="a repository, and a branch, tag or commit of it")
+        add("--path", default="", metavar="DIR", help="its folder of ways (default: looked for)")
+        add("--name", default="", help="what to call it (default: the repository's name)")
+    elif verb == "list":
+        add("--offline", action="store_true", help="ask no repository")
+        add_json(parser)
+    elif verb == "update":
+        add("names", nargs="*", metavar="NAME", help="the packs to update (default: all)")
+        add("--dry-run", action="store_true", help="show the changes and record nothing")
+    elif verb == "remove":
+        add("name", metavar="NAME", help="as `ways pack list` gives it, or its URL")
+    add("--personal", action="store_true", help="your own packs, which apply in every project")
+
+
+def run(args: argparse.Namespace) -> int:
+    project = current_project()
+    if args.subcommand == "add":
+        _add(args, project)
+        return 0
+    recorded = record.everything(project, args.personal)
+    warn(map(str, recorded.problems))
+    if args.subcommand == "remove":
+        _remove(record.named(recorded.packs, args.name), project)
+        return 0
+    if args.subcommand == "list":
+        _list(recorded, args.offline, args.json)
+        return 0
+    chosen, action = recorded.packs, partial(_sync, project=project)
+    if args.subcommand == "update":
+        chosen = [record.named(recorded.packs, name) for name in args.names] or recorded.packs
+        action = partial(_update, project=project, dry=args.dry_run)
+    if not chosen and not recorded.problems:
+        say(_NO_PACKS)
+    return int(not _for_each(chosen, action) or bool(recorded.problems))
+
+
+def _add(args: argparse.Namespace, project: Project) -> None:
+    owner = layer.personal() if args.personal else own_config.owner_at(project, project.nearest)
+    pack, warnings = store.newest(record.from_typed(owner, args.url, args.path, args.name))
+    warn(warnings)
+    _require_room(pack, record.of_owner(owner).packs)
+    ways = changes.ways_in(pack)
+    if not ways:
+        raise WaysError(f'{pack.url} has no ways in "{pack.path}"; name their folder with --path')
+    record.save(pack, project)
+    file = places.pretty(own_config.file_for(owner, project))
+    say(f"Added {pack.name} at {pack.commit[:7]} to {file}: {count(len(ways), 'way')}.")
+    if pack.url != pack.url_with_login:
+        say("The login in the URL was not recorded; later fetches need git's credential helper.")
+    if not args.personal:
+        say("Commit that file. Teammates get the same ways with `ways pack sync`.")
+    _say_if_untrusted(pack)
+
+
+def _require_room(pack: Pack, others: list[Pack]) -> None:
+    """Adding the same folder of the same repository again moves it to the new ref."""
+    for other in others:
+        is_same = other.location == pack.location and other.path in ("", pack.path)
+        if other.name == pack.name and is_same:
+            return
+        if other.name == pack.name:
+            raise WaysError(f"there is already a pack called {pack.name}; give this one a --name")
+    if len(others) >= MAX_PACKS:
+        raise WaysError(f"there are already {MAX_PACKS} packs; remove one first")
+
+
+def _remove(pack: Pack, project: Project) -> None:
+    record.remove(pack, project)
+    say(f"Removed {pack.name} from {places.pretty(own_config.file_for(pack.owner, project))}.")
+
+
+def _list(recorded: record.Recorded, offline: bool, as_json: bool) -> None:
+    from concurrent.futures import ThreadPoolExecutor  # slow to import
+
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        described = list(pool.map(partial(_describe, offline=offline), recorded.packs))
+    if as_json:
+        print_json(described)
+    elif described:
+        table(map(_row, described), ("NAME", "LAYER", "URL", "REF", "COMMIT", "WAYS", "STATE"))
+    elif not recorded.problems:
+        say(_NO_PACKS)
+    warn(f"{pack['name']}: {pack['error']}" for pack in described if pack["error"])
+
+
+def _describe(pack: Pack, offline: bool) -> dict[str, Any]:
+    latest = error = None
+    if not offline:
+        try:
+            latest = git.latest(pack, _TIMEOUT) or pack.commit
+        except WaysError as failure:
+            error = str(failure)
+    return {
+        "name": pack.name,
+        "layer": pack.owner.name,
+        "file": pack.owner.config_file,
+        "url": pack.url,
+        "ref": pack.ref or None,
+        "path": pack.path or None,
+        "commit": pack.commit or None,
+        "synced": pack.is_synced,
+        "folder": pack.layer.path,
+        "ways": sorted(changes.ways_in(pack)),
+        "held_scripts": _untrusted_scripts(pack),
+        "latest": latest,
+        "behind": latest != pack.commit if latest else None,
+        "error": error,
+    }
+
+
+def _row(pack: dict[str, Any]) -> list[str]:
+    states = []
+    if not pack["synced"]:
+        states.append("not synced")
+    if pack["behind"]:
+        states.append(f"behind {pack['latest'][:7]}")
+    elif pack["latest"]:
+        states.append("up to date")
+    else:
+        states.append("not checked")
+    if pack["held_scripts"]:
+        states.append(f"{count(pack['held_scripts'], 'script')} not trusted")
+    commit = (pack["commit"] or "-")[:7]
+    ways = str(len(pack["ways"])) if pack["synced"] else "-"
+    return [pack["name"], pack["layer"], pack["url"], pack["ref"] or "-", commit, ways, ", ".join(states)]
+
+
+def _sync(pack: Pack, project: Project) -> None:
+    if pack.is_synced:
+        say(f"{pack.name}: already has {pack.commit[:7]}")
+    elif pack.commit:
+        warn(store.sync(pack))
+        say(f"{pack.name}: fetched {pack.commit[:7]} from {pack.url}")
+    else:
+        pack, warnings = store.newest(pack)
+        warn(warnings)
+        record.save(pack, project)
+        say(f"{pack.name}: fetched {pack.commit[:7]} from {pack.url}, and recorded that commit")
+    _say_if_untrusted(pack)
+
+
+def _update(old: Pack, project: Project, dry: bool) -> None:
+    new, warnings = store.newest(old)
+    warn(warnings)
+    is_current = new.commit == old.commit
+    if is_current:
+        say(f"{old.name}: up to date at {old.commit[:7]}")
+    else:
+        _fetch_to_compare(old)
+        say(f"{old.name}: {old.commit[:7] or 'nothing'} -> {new.commit[:7]}")
+        _say_changes(old, new)
+    if dry:
+        return
+    if new != old:
+        record.save(new, project)
+    _say_if_untrusted(new)
+
+
+def _fetch_to_compare(old: Pack) -> None:
+    if old.is_synced or not old.commit:
+        return
+    try:
+        store.sync(old)
+    except WaysError:
+        warn([f"{old.name}: {old.commit[:7]} can no longer be fetched, so everything is shown as added"])
+
+
+def _say_changes(old: Pack, new: Pack) -> None:
+    found = changes.between(old, new)
+    table((f"  {change.how}", change.kind, change.name) for change in found)
+    if not found:
+        say("  no way or script changed")
+
+
+def _untrusted_scripts(pack: Pack) -> int:
+    root = pack.layer
+    compared = gate.pack_comparison(root)
+    return sum(gate.refusal(script, root, compared) is not None for script in pack_trust.scripts(root))
+
+
+def _say_if_untrusted(pack: Pack) -> None:
+    if untrusted := _untrusted_scripts(pack):
+        command = gate.command_for(pack.layer)
+        folder = places.pretty(pack.layer.path)
+        say(f"{count(untrusted, 'script')} will not run until you read {folder} and run `{command}`.")
+
+
+def _for_each(packs: Iterable[Pack], action: Callable[[Pack], None]) -> bool:
+    """One pack that fails does not stop the others. Returns whether none failed."""
+    all_went_well = True
+    for pack in packs:
+        try:
+            action(pack)
+        except (WaysError, OSError) as error:
+            warn([f"{pack.name}: {error}"])
+            all_went_well = False
+    return all_went_well
