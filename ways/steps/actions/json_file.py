@@ -1,55 +1,46 @@
-"""file_transform: JSON. An edit replaces one span of the text, so every other byte stays."""
+"""file_transform: JSON. A path is keys with dots between them, or a list of keys."""
 
 import json
 import re
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ways.base import json_text
 from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import disk
 from ways.steps.frame import Frame, path_of
 from ways.steps.values import StepResult
 
-_GAP = re.compile(r"[\s\ufeff]*")
-_DECODER = json.JSONDecoder()
 
-
-class _Member(NamedTuple):
-    key: str  # for an item of a list, its index
-    start: int
-    key_end: int
-    value: int
-    end: int
-
-
-class _Spot(NamedTuple):
+class _Reached(NamedTuple):
     """How far a path leads."""
 
-    parent: int  # where the last object or list on the way opens
-    members: list[_Member]
-    found: _Member | None
+    path: json_text.JsonPath
+    value: Any
     left: list[str]  # the keys that do not exist
 
 
 def json_get(params: dict[str, Any], frame: Frame) -> StepResult:
-    path = path_of(params["input_file"])
-    text = _checked(disk.read(path, frame), path)
-    member = _existing(_follow(text, params["path"]), params["path"], path)
-    written = text[member.value : member.end]
-    value = json.loads(written)
+    file = path_of(params["input_file"])
+    text, top = _parsed(disk.read(file, frame), file)
+    path, value, left = _follow(top, params["path"])
+    if left:
+        known = value if isinstance(value, dict) else map(str, range(len(value)))
+        advice = values.unknown("key", left[0], known)
+        raise WaysError(f"{file} has no {values.shown(params['path'])}: {advice}")
     if isinstance(value, float):
-        value = values.number(written)
+        value = values.number(json_text.source(text, path))
     return StepResult({"value": value, "path": params["path"]}, values.text(value))
 
 
 def json_set(params: dict[str, Any], frame: Frame) -> StepResult:
     keep_text = values.flag(params.get("keep_text", False))
 
-    def change(data: bytes, path: Path) -> tuple[bytes, Any]:
-        text, value = _checked(data, path), params["value"]
-        old = _follow(text, params["path"]).found
-        if keep_text and old and text[old.value] == '"' and isinstance(value, bool | int | float):
+    def change(data: bytes, file: Path) -> tuple[bytes, Any]:
+        (text, top), value = _parsed(data, file), params["value"]
+        old = _follow(top, params["path"]).value
+        if keep_text and isinstance(old, str) and isinstance(value, bool | int | float):
             value = values.text(value)
         return disk.encoded(put(text, params["path"], value)), value
 
@@ -58,8 +49,8 @@ def json_set(params: dict[str, Any], frame: Frame) -> StepResult:
 
 
 def json_delete(params: dict[str, Any], frame: Frame) -> StepResult:
-    def change(data: bytes, path: Path) -> tuple[bytes, bool]:
-        before = _checked(data, path)
+    def change(data: bytes, file: Path) -> tuple[bytes, bool]:
+        before, _ = _parsed(data, file)
         after = remove(before, params["path"])
         return after.encode(), after != before
 
@@ -67,43 +58,40 @@ def json_delete(params: dict[str, Any], frame: Frame) -> StepResult:
     return StepResult({"deleted": deleted}, values.text(deleted))
 
 
-def _checked(data: bytes, path: Path) -> str:
-    text = disk.decoded(data, path)
+def put(text: str, keys: Any, value: Any) -> str:
+    path, reached, left = _follow(_loaded(text), keys)
+    for key in reversed(left[1:]):
+        value = {key: value}
+    if isinstance(value, values.Decimal) and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", value.text):
+        value = json_text.Spelled(value.text)
+    if not left:
+        return json_text.replace(text, path, value)
+    if isinstance(reached, dict):
+        return json_text.append(text, path, value, key=left[0])
+    size = len(reached)
+    if left[0] != str(size):
+        raise WaysError(f'"{left[0]}" is not a place in a list of {size}; {size} adds an item')
+    return json_text.append(text, path, value)
+
+
+def remove(text: str, keys: Any) -> str:
+    path, _, left = _follow(_loaded(text), keys)
+    return text if left else json_text.remove(text, path)
+
+
+def _loaded(text: str) -> Any:
+    return json.loads(text.removeprefix("\ufeff"))
+
+
+def _parsed(data: bytes, file: Path) -> tuple[str, Any]:
+    text = disk.decoded(data, file)
     try:
-        top = json.loads(text.removeprefix("\ufeff"))
+        top = _loaded(text)
     except (ValueError, RecursionError) as error:
-        raise WaysError(f"{path} is not valid JSON ({error}); fix it first") from None
+        raise WaysError(f"{file} is not valid JSON ({error}); fix it first") from None
     if not isinstance(top, dict | list):
-        raise WaysError(f"{path} holds a single value, not an object or a list")
-    return text
-
-
-def _existing(spot: _Spot, keys: Any, path: Path) -> _Member:
-    if not spot.found:
-        known = (member.key for member in spot.members)
-        raise WaysError(f"{path} has no {values.shown(keys)}: {values.unknown('key', spot.left[0], known)}")
-    return spot.found
-
-
-def _past_gap(text: str, at: int) -> int:
-    gap = _GAP.match(text, at)
-    assert gap  # it may be empty
-    return gap.end()
-
-
-def _members(text: str, opening: int) -> list[_Member]:
-    members: list[_Member] = []
-    at = _past_gap(text, opening + 1)
-    while text[at] not in "]}":
-        key, key_end, value = str(len(members)), at, at
-        if text[opening] == "{":
-            key, key_end = _DECODER.raw_decode(text, at)
-            value = _past_gap(text, _past_gap(text, key_end) + 1)
-        members.append(_Member(key, at, key_end, value, _DECODER.raw_decode(text, value)[1]))
-        at = _past_gap(text, members[-1].end)
-        if text[at] == ",":
-            at = _past_gap(text, at + 1)
-    return members
+        raise WaysError(f"{file} holds a single value, not an object or a list")
+    return text, top
 
 
 def _keys(path: Any) -> list[str]:
@@ -118,102 +106,23 @@ def _keys(path: Any) -> list[str]:
     return [key.replace("\\.", ".") for key in keys]
 
 
-def _follow(text: str, path: Any) -> _Spot:
-    keys, parent = _keys(path), _past_gap(text, 0)
-    while True:
-        members = _members(text, parent)
-        named = {member.key: member for member in members}
-        if text[parent] == "[":
-            named |= {str(at - len(members)): member for at, member in enumerate(members)}
+def _follow(value: Any, written: Any) -> _Reached:
+    keys = _keys(written)
+    path: json_text.JsonPath = ()
+    while keys:
+        if isinstance(value, dict):
+            named = {key: key for key in value}
+        elif isinstance(value, list):
+            named = {str(at): at % len(value) for at in range(-len(value), len(value))}
+        else:
+            shown = values.shown(json.dumps(value, ensure_ascii=False))
+            raise WaysError(f'"{path[-1]}" holds {shown}, so it has no "{keys[0]}"; set or delete it first')
         # A key may itself hold dots, as "editor.fontSize" does.
-        taken = 1 if isinstance(path, list) else len(keys)
+        taken = 1 if isinstance(written, list) else len(keys)
         while taken and ".".join(keys[:taken]) not in named:
             taken -= 1
         if not taken:
-            return _Spot(parent, members, None, keys)
-        member, keys = named[".".join(keys[:taken])], keys[taken:]
-        if not keys:
-            return _Spot(parent, members, member, [])
-        if text[member.value] not in "[{":
-            held = values.shown(text[member.value : member.end])
-            raise WaysError(f'"{member.key}" holds {held}, so it has no "{keys[0]}"; set or delete it first')
-        parent = member.value
-
-
-def _space_before(text: str, at: int) -> str:
-    return text[len(text[:at].rstrip()) : at]
-
-
-def _written(value: Any, text: str, lead: str) -> str:
-    """A value in the file's style. `lead` is the line break and indentation of its key, if it has them."""
-    if isinstance(value, values.Decimal) and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", value.text):
-        return value.text
-    if "\n" not in lead:
-        return json.dumps(value, ensure_ascii=False)
-    before, _, indent = lead.rpartition("\n")
-    line_break = "\r\n" if before.endswith("\r") else "\n"
-    line = line_break + indent
-    return json.dumps(value, ensure_ascii=False, indent=_indent_unit(text)).replace("\n", line)
-
-
-def _indent_unit(text: str) -> str:
-    found = re.search(r"\n([ \t]+)\S", text)
-    return found[1] if found else "  "
-
-
-def put(text: str, path: Any, value: Any) -> str:
-    parent, members, found, left = _follow(text, path)
-    if found:
-        written = _written(value, text, _space_before(text, found.start))
-        return text[: found.value] + written + text[found.end :]
-    for key in reversed(left[1:]):
-        value = {key: value}
-    if text[parent] == "[" and left[0] != str(len(members)):
-        raise WaysError(
-            f'"{left[0]}" is not a place in a list of {len(members)}; {len(members)} adds an item'
-        )
-    label = json.dumps(left[0], ensure_ascii=False) if text[parent] == "{" else ""
-    if members:
-        return _appended(text, members, label, value)
-    return _as_only_member(text, parent, label, value)
-
-
-def _appended(text: str, members: list[_Member], label: str, value: Any) -> str:
-    last = members[-1]
-    lead = _space_before(text, last.start)
-    if not lead and len(members) == 1 and text[last.value - 1] == " ":
-        lead = " "  # a file with a space after its colon wants one after a comma
-    colon = text[last.key_end : last.value]
-    added = f",{lead}{label}{colon}{_written(value, text, lead)}"
-    return text[: last.end] + added + text[last.end :]
-
-
-def _as_only_member(text: str, parent: int, label: str, value: Any) -> str:
-    outer = lead = ""
-    if "\n" in text.strip():
-        line = text[text.rfind("\n", 0, parent) + 1 : parent]
-        line_break = "\r\n" if "\r\n" in text else "\n"
-        outer = line_break + line.removesuffix(line.lstrip())
-        lead = outer + _indent_unit(text)
-    if label:
-        label += ": "
-    added = f"{lead}{label}{_written(value, text, lead)}{outer}"
-    return text[: parent + 1] + added + text[_past_gap(text, parent + 1) :]
-
-
-def remove(text: str, path: Any) -> str:
-    while True:
-        parent, members, found, _ = _follow(text, path)
-        if not found:
-            return text
-        at = members.index(found)
-        if len(members) == 1:
-            start, end = parent + 1, _past_gap(text, found.end)
-        elif at == 0:
-            start, end = found.start, members[1].start
-        else:
-            start, end = members[at - 1].end, found.end
-        text = text[:start] + text[end:]
-        # A key that is written twice would otherwise come back with its earlier value.
-        if sum(member.key == found.key for member in members) == 1:
-            return text
+            break
+        name = named[".".join(keys[:taken])]
+        path, value, keys = (*path, name), value[name], keys[taken:]
+    return _Reached(path, value, keys)
