@@ -74,7 +74,7 @@ _VERBS = {
     "list": _Verb(verbs.list_macros, "every macro, with its source and state", sample="--json"),
     "info": _Verb(verbs.info, "the parameters and definition of one", "NAME", _file_option),
     "run": _Verb(verbs.run, "run one, or a file", "NAME [ARGS]", _run_options, "git_diff main..HEAD"),
-    "dry-run": _Verb(verbs.dry_run, "show what a run would do", "NAME [ARGS]", _run_options),
+    "dry-run": _Verb(verbs.run, "show what a run would do", "NAME [ARGS]", _run_options),
     "validate": _Verb(verbs.validate, "check without running", "[NAME]", _file_option),
     "define": _Verb(verbs.define, "write a new one", "NAME", _define_options, "standup"),
     "history": _Verb(verbs.history, "past runs", "[NAME]", _limit_option),

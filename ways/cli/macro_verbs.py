@@ -72,6 +72,7 @@ def _parameter(parameter: dict[str, Any]) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> int:
+    args.dry_run |= args.verb == "dry-run"
     report = _macros(args).run(args.words, args.file, args.param, dry=args.dry_run, yes=args.yes)
     error = report.envelope["error"]
     if args.json:
@@ -86,11 +87,6 @@ def run(args: argparse.Namespace) -> int:
     if error:
         raise WaysError(error)
     return 0
-
-
-def dry_run(args: argparse.Namespace) -> int:
-    args.dry_run = True
-    return run(args)
 
 
 def validate(args: argparse.Namespace) -> int:

@@ -77,8 +77,7 @@ def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
     """The errors and the warnings of a way's macro.yaml."""
     from ways.steps import api
 
-    errors, warnings = api.lint(project, file)
-    return [Problem(*flaw) for flaw in errors], [Problem(*flaw) for flaw in warnings]
+    return api.lint(project, file)
 
 
 def refresh_stubs(project: Project) -> None:

@@ -1,10 +1,9 @@
 """The one reader of shell text."""
 
-from ways.shell.action import Action, SimpleCommand, action_of
-from ways.shell.command import MAX_NESTING, Command, Line
+from ways.shell.action import Action, action_of, parse, words_in
+from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand
 from ways.shell.handover import is_shell, script_position, script_span
 from ways.shell.programs import without_global_options
-from ways.shell.reader import parse, words_in
 from ways.shell.syntax import syntax_tree
 from ways.shell.word import Word, plainly, program
 

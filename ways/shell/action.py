@@ -1,7 +1,7 @@
-"""What a call of a shell would do, as far as its text settles that."""
+"""What a shell call or a script would do, as far as its text settles that."""
 
 import os
-from collections.abc import Callable
+import re
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -10,8 +10,6 @@ from ways.shell.command import Line, SimpleCommand
 from ways.shell.state import State
 from ways.shell.walk import Walk
 from ways.shell.word import UNKNOWN
-
-__all__ = ["Action", "Dialect", "SimpleCommand", "action_of"]
 
 Dialect: TypeAlias = Literal["bash", "powershell"]
 
@@ -32,20 +30,33 @@ def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bas
     if dialect == "powershell":
         from ways.shell import powershell  # its patterns are slow to compile
 
-        reading = powershell.Reading(state)
-        cut_short = _limit_met(lambda: reading.run(source))
-        return Action(reading.lines, tuple(reading.commands), False, cut_short)
-    walk = Walk()
-    cut_short = _limit_met(lambda: walk.run(source, state))
-    return Action(walk.lines, tuple(walk.commands), walk.is_plain and not cut_short, cut_short)
-
-
-def _limit_met(read: Callable[[], object]) -> str:
+        reader: Walk | powershell.Reading = powershell.Reading()
+    else:
+        reader = Walk()
     try:
-        read()
+        reader.run(source, state)
     except WaysError as limit:
-        return str(limit)
-    return ""
+        return Action(reader.lines, tuple(reader.commands), is_plain=False, cut_short=str(limit))
+    return Action(reader.lines, tuple(reader.commands), reader.is_plain)
+
+
+def parse(source: str) -> list[Line]:
+    """The script as one line, and one more for each function, substitution and text handed to a shell."""
+    walk = Walk(repeats=False)
+    walk.run(source, State(UNKNOWN, {}, {}, is_remote=True))
+    return walk.lines
+
+
+def words_in(source: str) -> frozenset[str]:
+    """Every name in a script that could be a program it calls: not comments, not quoted text."""
+    found = {
+        word.value.rpartition("/")[2].rpartition("=")[2]
+        for line in parse(source)
+        for command in line.commands
+        for word in command.words
+        if not word.is_text
+    }
+    return frozenset(found.union(*(names.split() for names in re.findall(r"\bfor \w+ in ([\w -]+)", source))))
 
 
 def _after_preamble(preamble: str, state: State) -> State:

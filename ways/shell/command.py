@@ -1,12 +1,14 @@
 """A simple command: as it is written, and as it would run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from ways.base.file_use import FileUse
 from ways.shell import programs, wrappers
-from ways.shell.word import Words, past_assignments
+from ways.shell.word import Words, known, past_assignments
+from ways.shell.wrappers import Setting
 
 MAX_NESTING = 16  # of substitutions, `bash -c` strings and wrappers inside one another
 
@@ -25,6 +27,15 @@ class Command:
             stages.append(words)
             words = past_assignments(wrappers.wrapped(words))
         return stages
+
+    def past_wrappers(self, setting: Setting) -> tuple[Words, Setting]:
+        """The words of the last program, and what it starts with."""
+        words = self.stages[-1]
+        for outer, inner in pairwise(self.stages):
+            own = outer[: -len(inner)]
+            setting = wrappers.setting_inside(own, setting)
+            words = wrappers.with_added_words(own, words)
+        return words, setting
 
     def with_text_marked(self) -> "Command":
         if not self.stages:
@@ -59,3 +70,19 @@ class SimpleCommand:
     stdin: str | None = ""
     files: tuple[FileUse, ...] = ()
     expanded: Command | None = None  # `written` with what is known filled in, wrappers included
+
+
+def described(
+    written: Command, expanded: Command, words: Words, setting: Setting, files: Iterable[FileUse]
+) -> SimpleCommand:
+    folder = programs.own_folder(words, setting.folder, setting.variables) if words else setting.folder
+    return SimpleCommand(
+        written=written,
+        words=tuple(known(word.value) for word in words),
+        folder=known(folder),
+        variables={name: known(value) for name, value in setting.variables.items()},
+        hides_variables=setting.hides_variables,
+        stdin=known(setting.stdin),
+        files=tuple(dict.fromkeys(files)),
+        expanded=expanded,
+    )

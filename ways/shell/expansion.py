@@ -1,6 +1,6 @@
 """A word's nodes to its values: quotes, variables, braces, `~` and splitting.
 
-While a word is put together, a special character that was quoted is held as a private-use one, so
+While a word is put together, a special character that was quoted is masked as a private-use one, so
 that the later steps pass over it.
 """
 
@@ -21,7 +21,7 @@ _SPECIAL = "{},~*?[ \t\n"
 _QUOTES = "\ufdd3"  # keeps an empty quoted word from vanishing
 _QUOTE = {ord(character): 0x10FF00 + ord(character) for character in _SPECIAL}
 _QUOTE_EXPANDED = {code: _QUOTE[code] for code in map(ord, "{},~")}
-_UNQUOTE = {held: code for code, held in _QUOTE.items()} | {ord(_QUOTES): None}
+_UNQUOTE = {masked: code for code, masked in _QUOTE.items()} | {ord(_QUOTES): None}
 
 _QUOTING = re.compile(r"""["'\\]""")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:(:-|%|#)([\w./-]*))?\}")
@@ -63,22 +63,22 @@ class Expander:
         if nodes[0].type == "variable_assignment":
             return [word._replace(value=self.assignment(nodes))]
         fields: list[str] = []
-        for alternative in _brace_alternatives(self._held(nodes)):
+        for alternative in _brace_alternatives(self._masked(nodes)):
             fields += re.findall(r"[^ \t\n]+", self._with_home(alternative))
         return [_filled_in(word, field.translate(_UNQUOTE), bool(_GLOB.search(field))) for field in fields]
 
     def text(self, nodes: Sequence[Node]) -> str:
         """A value that is not split."""
-        return self._with_home(self._held(nodes)).translate(_UNQUOTE)
+        return self._with_home(self._masked(nodes)).translate(_UNQUOTE)
 
     def assignment(self, nodes: Sequence[Node]) -> str:
-        held = self._held(nodes)
-        found = ASSIGNMENT.match(held)
+        masked = self._masked(nodes)
+        found = ASSIGNMENT.match(masked)
         if found and any(child.type == "array" for child in nodes[0].children):
             self.state = self.state._replace(arrays=self.state.arrays | {found[1]})
         elif found:
-            held = held[: found.start(3)] + ":".join(map(self._with_home, found[3].split(":")))
-        return held.translate(_UNQUOTE)
+            masked = masked[: found.start(3)] + ":".join(map(self._with_home, found[3].split(":")))
+        return masked.translate(_UNQUOTE)
 
     def unknown(self, node: Node) -> str:
         """For a part whose value is not worked out: its commands still run, and it may assign."""
@@ -95,7 +95,7 @@ class Expander:
                 stack += reversed(inner.children)
         return UNKNOWN
 
-    def _held(self, nodes: Sequence[Node]) -> str:
+    def _masked(self, nodes: Sequence[Node]) -> str:
         pieces: list[str] = []
         for node in _leaves(nodes):
             piece = self._piece(node)
@@ -166,10 +166,10 @@ class Expander:
         self.room -= len(value)
         return value
 
-    def _with_home(self, held: str) -> str:
-        if not held.startswith("~"):
-            return held
-        user, slash, rest = held.partition("/")
+    def _with_home(self, masked: str) -> str:
+        if not masked.startswith("~"):
+            return masked
+        user, slash, rest = masked.partition("/")
         home = self.state.value_of("HOME") if user == "~" else UNKNOWN
         return home.translate(_QUOTE) + slash + rest
 
@@ -200,19 +200,19 @@ def _in_double_quotes(data: bytes) -> str:
     return re.sub(r'\\([$`"\\\n])|\$[\w{(]', literal, data.decode(errors="replace"))
 
 
-def _brace_alternatives(held: str) -> list[str]:
-    if "{" not in held or not ("," in held or ".." in held):
-        return [held]
-    if len(held) > 1000 or re.search(r"\{[^}]*\{", held):
+def _brace_alternatives(masked: str) -> list[str]:
+    if "{" not in masked or not ("," in masked or ".." in masked):
+        return [masked]
+    if len(masked) > 1000 or re.search(r"\{[^}]*\{", masked):
         return [UNKNOWN]
-    found = _BRACES.search(held)
+    found = _BRACES.search(masked)
     if not found:
-        return [UNKNOWN if re.search(r"\{[^}]*\.\.[^}]*\}", held) else held]
+        return [UNKNOWN if re.search(r"\{[^}]*\.\.[^}]*\}", masked) else masked]
     choices = found[1].split(",") if found[1] else _numbers_between(found[2], found[3])
-    endings = _brace_alternatives(held[found.end() :])
+    endings = _brace_alternatives(masked[found.end() :])
     if len(choices) * len(endings) > _MAX_FIELDS:
         return [UNKNOWN]
-    return [held[: found.start()] + choice + ending for choice in choices for ending in endings]
+    return [masked[: found.start()] + choice + ending for choice in choices for ending in endings]
 
 
 def _numbers_between(first: str, last: str) -> list[str]:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ways.base.errors import WaysError
-from ways.shell import starting
-from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand
+from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
 from ways.shell.state import State
 from ways.shell.walk import MAX_CHARACTERS
 from ways.shell.word import UNKNOWN, Word, program, resolve
@@ -30,8 +29,10 @@ _KEYWORDS = ("if", "elseif", "else", "foreach", "for", "while", "do", "try", "ca
 
 
 class Reading:
-    def __init__(self, state: State) -> None:
-        self.state = state
+    is_plain = False
+    state: State
+
+    def __init__(self) -> None:
         self.commands: list[SimpleCommand] = []
         self.parts: list[Command | str] = []
 
@@ -39,7 +40,8 @@ class Reading:
     def lines(self) -> list[Line]:
         return [Line(tuple(self.parts[:-1]))]
 
-    def run(self, source: str, nesting: int = 0) -> None:
+    def run(self, source: str, state: State, nesting: int = 0) -> None:
+        self.state = state
         if len(source) > MAX_CHARACTERS:
             raise WaysError(f"shell text of over {MAX_CHARACTERS:,} characters is not matched")
         depth, previous = nesting, ";"
@@ -47,7 +49,7 @@ class Reading:
             for token in tokens:
                 if nesting < MAX_NESTING and not token.startswith(("'", "@'")):
                     for inner in _SUBEXPRESSION.findall(token):
-                        self.run(inner, nesting + 1)
+                        self.run(inner, self.state, nesting + 1)
             opens = operator.endswith(("(", "{"))
             if tokens:
                 is_certain = not depth and previous not in ("&&", "||")
@@ -82,9 +84,7 @@ class Reading:
             state.folder, state.environment(), state.hides_variables, UNKNOWN if is_piped else ""
         )
         self.parts.append(command)
-        self.commands.append(
-            starting.described(command, command, *starting.past_wrappers(command, outside), ())
-        )
+        self.commands.append(described(command, command, *command.past_wrappers(outside), ()))
         self._follow(program(command.words).lower(), [word.value for word in words[1:]], is_certain)
 
     def _follow(self, name: str, arguments: list[str], is_certain: bool) -> None:

@@ -5,6 +5,8 @@ from ways.shell.state import Outcome, State
 from ways.shell.word import ASSIGNMENT, UNKNOWN, Word, Words
 from ways.shell.wrappers import Setting
 
+REMOTE = State(UNKNOWN, {}, {}, hides_variables=True, is_remote=True)  # a shell on another machine
+
 
 def with_assignment(text: str, state: State, is_prefix: bool) -> State:
     state = builtins.assigned(text, state)
@@ -58,8 +60,3 @@ def child(setting: Setting, parent: State) -> State:
         hides_variables=setting.hides_variables,
         is_remote=parent.is_remote,
     )
-
-
-def remote() -> State:
-    """The state of a shell on another machine."""
-    return State(UNKNOWN, {}, {}, hides_variables=True, is_remote=True)

@@ -1,7 +1,6 @@
 """The parse tree of shell text, with the grammar's known misreadings put right."""
 
 import re
-from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ from tree_sitter import Language, Node, Parser
 
 from ways.shell.rewriting import Heredoc, rewrite
 
+_BASH = Language(tree_sitter_bash.language())
 _MAX_REPARSES = 4
 _ONE_LINE = ("command", "redirected_statement", "file_redirect", "declaration_command", "unset_command")
 _LINE_END = re.compile(rb"(?<!\\)\n")
@@ -20,18 +20,13 @@ class Script(NamedTuple):
     heredocs: list[Heredoc]
 
 
-@cache
-def _language() -> Language:
-    return Language(tree_sitter_bash.language())
-
-
 def syntax_tree(source: str) -> Node:
     """The grammar's own reading, whose offsets are those of `source`."""
     return _tree(source.encode(errors="replace"))
 
 
 def _tree(data: bytes) -> Node:
-    return Parser(_language()).parse(data).root_node
+    return Parser(_BASH).parse(data).root_node
 
 
 def text_of(node: Node) -> str:

@@ -9,18 +9,8 @@ from tree_sitter import Node
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
-from ways.shell import (
-    builtins,
-    file_uses,
-    handover,
-    launchers,
-    rewriting,
-    scoping,
-    shapes,
-    starting,
-    syntax,
-)
-from ways.shell.command import MAX_NESTING, Command, Line
+from ways.shell import builtins, file_uses, handover, launchers, rewriting, scoping, shapes, syntax
+from ways.shell.command import MAX_NESTING, Command, Line, described
 from ways.shell.expansion import Expander, written_word
 from ways.shell.flow import Flow
 from ways.shell.shapes import RedirectNodes, Stage
@@ -188,17 +178,13 @@ class Walk(Flow):
         if values != words:
             expanded = Command(tuple(values), written.redirects).with_text_marked()
         if not expanded.stages:
-            self._list_bare_redirects(written, redirection, state)
+            if redirection.files:  # `> file` does what `: > file` does
+                self._start(written, Command((Word(":", ":"),), written.redirects), redirection, state)
             return Outcome(expander.state, expander.state, "")
         outcome = self._start(written, expanded, redirection, expander.state)
         if count:
             outcome = scoping.without_prefix(outcome, words[:count], state)
         return outcome._replace(output="") if redirection.diverts_output else outcome
-
-    def _list_bare_redirects(self, written: Command, redirection: Redirection, state: State) -> None:
-        """`> file` does what `: > file` does."""
-        if redirection.files:
-            self._start(written, Command((Word(":", ":"),), written.redirects), redirection, state)
 
     def _redirection(self, redirects: list[RedirectNodes], expander: Expander) -> Redirection:
         found = Redirection()
@@ -245,13 +231,13 @@ class Walk(Flow):
     def _start(self, written: Command, expanded: Command, redirection: Redirection, state: State) -> Outcome:
         stdin = self.stdin if redirection.stdin is None else redirection.stdin
         outside = Setting(state.folder, state.environment(), state.hides_variables, stdin)
-        words, setting = starting.past_wrappers(expanded, outside)
+        words, setting = expanded.past_wrappers(outside)
         output = builtins.output_of(words, setting.stdin, setting.folder)
         files: list[FileUse] = []
         if not state.is_remote:
             files += self.finder.of_program(words, setting.folder, setting.stdin)
             files += self.finder.of_redirects(redirection.files, state.folder, output)
-        self.commands.append(starting.described(written, expanded, words, setting, files))
+        self.commands.append(described(written, expanded, words, setting, files))
         is_builtin = all(stage[0].value in ("command", "builtin", "time") for stage in expanded.stages[:-1])
         with self._input(redirection.stdin):
             outcome = self._in_this_shell(words, state) if is_builtin else None
@@ -308,7 +294,7 @@ class Walk(Flow):
         for launch in launches:
             inside = scoping.child(setting, state)
             if launch.is_remote:
-                inside = scoping.remote()
+                inside = scoping.REMOTE
             elif not launch.keeps_folder:
                 inside = inside._replace(folder=UNKNOWN)
             if launch.hides_variables:
@@ -334,7 +320,7 @@ class Walk(Flow):
             return
         inside = scoping.child(setting, state)
         if name == "ssh":
-            inside = scoping.remote()
+            inside = scoping.REMOTE
         elif not is_shell or name == "su":
             inside = inside.forgotten()
         if position is None:

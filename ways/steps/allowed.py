@@ -3,19 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.scope import SCOPES, Scope
+from ways.catalog import fields
+from ways.catalog.fields import Field
 from ways.hosts.claude import agent_files
 from ways.steps import values
 from ways.steps.library import Library
 from ways.steps.model import Fault
 from ways.trust import gate
-
-if TYPE_CHECKING:
-    from ways.catalog.fields import Field
 
 Level: TypeAlias = Literal["session", "agent", "scope", "global"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -48,7 +47,9 @@ class Allowed(NamedTuple):
 
 
 def deciding(library: Library, caller: Caller) -> Allowed:
-    first = [*_in_session(caller.session), *_in_variable()]
+    first = list(_in_session(caller.session))
+    if os.environ.get(VARIABLE):
+        first.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
     own = [*_in_agent(agent_files.personal(caller.agent_type)), *_in_config(places.personal_config(), caller)]
     theirs: list[Allowed] = []
     trusted: list[Allowed] = []
@@ -74,11 +75,6 @@ def split(written: str) -> tuple[str, ...]:
     return tuple(written.replace(",", " ").split())
 
 
-def _in_variable() -> Iterator[Allowed]:
-    if os.environ.get(VARIABLE):
-        yield Allowed(split(os.environ[VARIABLE]), "global", VARIABLE)
-
-
 def _session_file(session: str) -> Path:
     # In hex, an id can never be a path.
     return places.state() / "enabled-macros" / os.fsencode(session)[:100].hex()
@@ -91,39 +87,24 @@ def _in_session(session: str) -> Iterator[Allowed]:
         )
 
 
-def _text_with_key(path: Path) -> str:
-    """The file's text if it could set the key. A fault in any other file must not stop a macro."""
-    try:
-        text = files.read_text(path)
-    except (OSError, ValueError, WaysError):
-        return ""
-    return text if KEY in text.lower() else ""
-
-
-def _names(field: "Field | None") -> tuple[str, ...] | None:
+def _names(field: Field | None) -> tuple[str, ...] | None:
     if not field or field.value == "":
         return None
     return split(",".join(field.words()))
 
 
 def _in_agent(path: Path) -> Iterator[Allowed]:
-    text = _text_with_key(path)
-    front = frontmatter.split(text) if text else None
-    if not front:
-        return
-    from ways.catalog import fields
-
-    names = _names(fields.read(front[0], path)[0].get(KEY))
+    text = files.text_or_empty(path)
+    # A fault in a file that does not set the key must not stop a macro.
+    front = frontmatter.split(text) if KEY in text.lower() else None
+    names = _names(fields.read(front[0], path)[0].get(KEY)) if front else None
     if names is not None:
         yield Allowed(names, "agent", places.pretty(path))
 
 
 def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
-    if not _text_with_key(path):
-        return
-    from ways.catalog import config  # with RE2
-
-    field = config.read_file(path)[0].get(KEY)
+    text = files.text_or_empty(path)
+    field = fields.read_document(text, path)[0].get(KEY) if KEY in text.lower() else None
     if not field:
         return
     applies = {"agent": caller.agent_type.lower(), "scope": caller.scope, "global": ""}
@@ -136,7 +117,7 @@ def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
         raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
 
 
-def _lists(field: "Field") -> Iterator[tuple[Level, str, "Field"]]:
+def _lists(field: Field) -> Iterator[tuple[Level, str, Field]]:
     """Each list under the key, with its level and whom it is for."""
     sections = field.value if isinstance(field.value, dict) else {"global": field}
     for section, entry in sections.items():

@@ -9,6 +9,7 @@ from typing import Any
 from ways.base import files, launcher, places
 from ways.base.errors import WaysError
 from ways.base.project import Project
+from ways.catalog.fields import Problem
 from ways.steps import actions, allowed, call, check, listing, parameters, stubs
 from ways.steps import prompt as typed_prompt
 from ways.steps.allowed import Caller
@@ -16,7 +17,7 @@ from ways.steps.call import RunReport, envelope
 from ways.steps.history import latest as past_runs
 from ways.steps.library import Definition, Library, check_name
 from ways.steps.listing import ListedMacro
-from ways.steps.model import Fault, Flaw, Macro
+from ways.steps.model import Fault, Macro
 from ways.steps.prompt import answer as answer_prompt
 from ways.steps.stubs import remove as remove_stubs
 from ways.steps.stubs import sync as sync_stubs
@@ -149,7 +150,7 @@ def run_for_way(project: Project, file: Path, inherited: list[str]) -> RunReport
     return call.call(library, entry._replace(macro=macro), call.Invocation("way"))
 
 
-def lint(project: Project, file: Path) -> tuple[list[Flaw], list[Flaw]]:
+def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
     """The errors and the warnings of a file's macro. They may lie in another macro that it uses."""
     library = Library(project)
     try:
@@ -157,7 +158,7 @@ def lint(project: Project, file: Path) -> tuple[list[Flaw], list[Flaw]]:
     except Fault as fault:
         return [fault.problem], []
     except WaysError as error:
-        return [Flaw(file, 1, str(error))], []
+        return [Problem(file, 1, str(error))], []
 
 
 def for_prompt(prompt: str, project: Project, session: str, agent_type: str) -> tuple[str, list[str]] | None:

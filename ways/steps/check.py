@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
+from ways.catalog.fields import Problem
 from ways.steps import actions, expression, parameters, template, values
 from ways.steps.library import Definition, Library
-from ways.steps.model import Fault, Flaw, Invalid, Macro, Step, walk
+from ways.steps.model import Fault, Invalid, Macro, Step, walk
 
 MAX_NESTING = 16
 STANDALONE = ("workspace", "macro_dir", "now")
@@ -203,7 +204,7 @@ def _unless_in(known: list[str] | tuple[str, ...], what: str, name: str) -> str:
     return "" if name in known else values.unknown(what, name, known)
 
 
-def commands(checked: Program) -> list[Flaw]:
+def commands(checked: Program) -> list[Problem]:
     """Refuse a command whose placeholders cannot be made safe. Returns warnings about the others."""
     warnings = []
     for macro, step in checked.steps():

@@ -30,7 +30,7 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
     if condition.target == "env_var":
         return "" if values.text(subject) in os.environ else f"{subject} is not set"
     if condition.target == "process_running":
-        return "" if _is_running(values.text(subject), frame) else f"no process is named {subject}"
+        return "" if _is_running(values.text(subject)) else f"no process is named {subject}"
     path = path_of(subject if condition.target == "file_exists" else subject[0])
     if os.path.realpath(path) in frame.run.unwritten:
         return ""
@@ -41,17 +41,8 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
     return ""
 
 
-def _is_running(name: str, frame: Frame) -> bool:
-    if not os.path.isdir("/proc/self"):
-        from ways.base import process
+def _is_running(name: str) -> bool:
+    import psutil
 
-        listing = process.run(["/bin/ps", "-Aco", "comm="], cwd="/", env={}, timeout=frame.left(10))
-        return name in listing.stdout.splitlines()
-    for pid in filter(str.isdigit, os.listdir("/proc")):
-        try:
-            with open(f"/proc/{pid}/comm", "rb") as file:
-                if file.read().rstrip(b"\n") == os.fsencode(name)[:15]:  # all that Linux keeps of a name
-                    return True
-        except OSError:
-            continue
-    return False
+    spellings = name, name[:15]  # all that Linux may keep of a name
+    return any(each.info["name"] in spellings for each in psutil.process_iter(["name"]))

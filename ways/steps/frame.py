@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
+from ways.catalog.fields import Problem
 from ways.steps import template, values
 from ways.steps.check import Program
 from ways.steps.expression import PENDING, Pending
-from ways.steps.model import Flaw, Macro, Origin
+from ways.steps.model import Macro, Origin
 
 NOTHING: Any = object()  # from a step that leaves the result of the one before it standing
 
@@ -19,7 +20,7 @@ NOTHING: Any = object()  # from a step that leaves the result of the one before 
 class Failure(WaysError):
     """A step failed. It may still have a result, such as a command's output."""
 
-    def __init__(self, message: str | Flaw, result: Any = None, cause: str | None = None) -> None:
+    def __init__(self, message: str | Problem, result: Any = None, cause: str | None = None) -> None:
         super().__init__(str(message))
         self.result = result
         self.cause = cause  # set once the message names a file and line: what happened, without them

@@ -4,12 +4,12 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from functools import partial
+from importlib import import_module
 from typing import Any
 
 from ways.base import files
 from ways.base.errors import WaysError
 from ways.steps import actions, conditions, control, parameters, template, values
-from ways.steps.actions import functions
 from ways.steps.expression import PENDING, SUCCEEDED, Pending
 from ways.steps.frame import NOTHING, Failure, Frame, Run, Timeout, value_of
 from ways.steps.model import Fault, Macro, Step, StepKind
@@ -156,10 +156,12 @@ def _action(step: Step, frame: Frame) -> Any:
             value = template.render(value, frame.names)
         if value is not None or key == "value":
             given[key] = value
-    for key in actions.TABLE[step.target].required.split():
+    spec = actions.TABLE[step.target]
+    for key in spec.required.split():
         if key not in given:
             raise WaysError(f"{key} has no value; pass one, or give its parameter a default")
-    result = functions.find(step.target)(given, frame)
+    module = import_module(f"{actions.__name__}.{spec.module}")
+    result = getattr(module, step.target.partition(".")[2])(given, frame)
     return StepResult(SUCCEEDED | result, result.text)
 
 

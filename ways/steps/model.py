@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from ways.base import places
 from ways.base.errors import WaysError
+from ways.catalog.fields import Problem
 
 NAME = r"\w[\w.-]{0,63}"
 
@@ -16,19 +16,10 @@ StepKind: TypeAlias = Literal[
 ]
 
 
-class Flaw(NamedTuple):
-    path: Path
-    line: int
-    message: str
-
-    def __str__(self) -> str:
-        return f"{places.pretty(self.path)}:{self.line}: {self.message}"
-
-
 class Fault(WaysError):
     """An error whose file and line are known."""
 
-    def __init__(self, problem: Flaw) -> None:
+    def __init__(self, problem: Problem) -> None:
         super().__init__(str(problem))
         self.problem = problem
 
@@ -95,7 +86,7 @@ class Macro(NamedTuple):
     postconditions: tuple[Step, ...] = ()
     outputs: tuple[tuple[str, Any], ...] = ()
     hints: dict[str, Any] | None = None
-    problem: Flaw | None = None  # why it could not be read
+    problem: Problem | None = None  # why it could not be read
 
     @property
     def dangerous(self) -> bool:
@@ -112,8 +103,8 @@ class Macro(NamedTuple):
             words.append(word if parameter.required else f"[{word}]")
         return " ".join(words)
 
-    def at(self, line: int, message: object) -> Flaw:
-        return Flaw(self.path, line or self.line, str(message))
+    def at(self, line: int, message: object) -> Problem:
+        return Problem(self.path, line or self.line, str(message))
 
 
 def walk(steps: tuple[Step, ...]) -> Iterator[Step]:

@@ -57,7 +57,7 @@ def _by_folder(project: Project) -> dict[str, Stubs]:
 
 
 def _stubs(entries: list[Definition]) -> Stubs:
-    """An invalid or held macro keeps its stub, since calling it is how the person learns what is wrong."""
+    """A macro that is invalid or not trusted keeps its stub: calling it tells the person what is wrong."""
     stubs: Stubs = {}
     for entry in entries:
         macro = entry.macro

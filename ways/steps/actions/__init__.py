@@ -1,4 +1,4 @@
-"""Every action: its names, and what it takes and gives. `functions.py` has the code behind each."""
+"""Every action: its names, what it takes and gives, and where its code is."""
 
 import os
 import shutil
@@ -8,9 +8,10 @@ from ways.base.errors import WaysError
 from ways.steps import values
 
 
-class Signature(NamedTuple):
-    """Names of parameters and of the result's fields, with spaces between them."""
+class Spec(NamedTuple):
+    """An action's module, then its parameters and its result's fields, with spaces between the names."""
 
+    module: str  # has a function of the action's name; imported only when that runs
     required: str
     optional: str
     gives: str
@@ -18,26 +19,34 @@ class Signature(NamedTuple):
 
 MAX_COMMAND = 50_000
 _PROCESS = "exit_code returncode return_code stdout stderr success"
-_RECOVERY = Signature("step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
+_RECOVERY = Spec("", "step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
 TABLE = {
-    "native_api.run_command": Signature("command", "cwd env stdin check timeout capture_stdout", _PROCESS),
-    "native_api.start_process": Signature("command", "cwd env log_file", "pid command"),
-    "native_api.find_executable": Signature("", "name candidates install_hint", "executable name"),
-    "file_transform.read_file": Signature("path", "encoding start_line end_line", "path content size_bytes"),
-    "file_transform.read_files": Signature("path", "", "paths"),
-    "file_transform.write_file": Signature("path content", "create_dirs overwrite", "path bytes_written"),
-    "file_transform.copy_file": Signature("src dst", "create_dirs overwrite", "src dst size"),
-    "file_transform.text_replace": Signature("input_file find replace", "output_file", "replacements"),
-    "file_transform.json_get": Signature("input_file path", "", "value path"),
-    "file_transform.json_set": Signature("input_file path value", "output_file keep_text", "path value"),
-    "file_transform.json_delete": Signature("input_file path", "output_file", "deleted"),
-    "file_transform.xml_get_attr": Signature("input_file xpath attr", "", "values attr"),
-    "file_transform.xml_set_attr": Signature("input_file xpath attr value", "output_file", "matched attr"),
-    "semantic_ui.shortcut": Signature("keys", "", "keys"),
-    "semantic_ui.type_text": Signature("text", "", "typed"),
-    "semantic_ui.wait_for_window": Signature("title_contains", "timeout_ms poll_ms", "window"),
-    "semantic_ui.focus_window": Signature("title_contains", "", "window"),
-    "gui_macro.replay": Signature("macro_file", "layout_strict", "events"),
+    "native_api.run_command": Spec(
+        "commands", "command", "cwd env stdin check timeout capture_stdout", _PROCESS
+    ),
+    "native_api.start_process": Spec("commands", "command", "cwd env log_file", "pid command"),
+    "native_api.find_executable": Spec("commands", "", "name candidates install_hint", "executable name"),
+    "file_transform.read_file": Spec(
+        "plain", "path", "encoding start_line end_line", "path content size_bytes"
+    ),
+    "file_transform.read_files": Spec("plain", "path", "", "paths"),
+    "file_transform.write_file": Spec("plain", "path content", "create_dirs overwrite", "path bytes_written"),
+    "file_transform.copy_file": Spec("plain", "src dst", "create_dirs overwrite", "src dst size"),
+    "file_transform.text_replace": Spec("plain", "input_file find replace", "output_file", "replacements"),
+    "file_transform.json_get": Spec("json_file", "input_file path", "", "value path"),
+    "file_transform.json_set": Spec(
+        "json_file", "input_file path value", "output_file keep_text", "path value"
+    ),
+    "file_transform.json_delete": Spec("json_file", "input_file path", "output_file", "deleted"),
+    "file_transform.xml_get_attr": Spec("xml_file", "input_file xpath attr", "", "values attr"),
+    "file_transform.xml_set_attr": Spec(
+        "xml_file", "input_file xpath attr value", "output_file", "matched attr"
+    ),
+    "semantic_ui.shortcut": Spec("desktop", "keys", "", "keys"),
+    "semantic_ui.type_text": Spec("desktop", "text", "", "typed"),
+    "semantic_ui.wait_for_window": Spec("desktop", "title_contains", "timeout_ms poll_ms", "window"),
+    "semantic_ui.focus_window": Spec("desktop", "title_contains", "", "window"),
+    "gui_macro.replay": Spec("desktop", "macro_file", "layout_strict", "events"),
     "recovery.retry": _RECOVERY,
     "recovery.fallback": _RECOVERY,
     "recovery.retry_with_fallback": _RECOVERY,

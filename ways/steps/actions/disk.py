@@ -76,6 +76,8 @@ def edit(params: dict[str, Any], frame: Frame, change: Callable[[bytes, Path], t
 
     def make() -> tuple[bytes | None, T]:
         before = read(source, frame)
+        if b"\0" in before[:100]:
+            raise WaysError(f"{source} is not UTF-8 text (it may be UTF-16); save it as UTF-8")
         after, outcome = change(before, source)
         return (None if after == before and target == source else after), outcome
 

@@ -83,8 +83,6 @@ def text_replace(params: dict[str, Any], frame: Frame) -> StepResult:
         raise WaysError("find is empty; give the text to replace")
 
     def change(data: bytes, path: Path) -> tuple[bytes, int]:
-        if b"\0" in data[:100]:
-            raise WaysError(f"{path} is not UTF-8 text (it may be UTF-16); save it as UTF-8")
         old, new = find, replacement
         if 0 < data.count(b"\r\n") == data.count(b"\n") and b"\r" not in old + new:
             old, new = old.replace(b"\n", b"\r\n"), new.replace(b"\n", b"\r\n")

@@ -83,8 +83,6 @@ def xml_set_attr(params: dict[str, Any], frame: Frame) -> StepResult:
     escaped = disk.encoded(value).decode().translate(str.maketrans(_ESCAPES))
 
     def change(data: bytes, path: Path) -> tuple[bytes, int]:
-        if b"\0" in data[:100]:
-            raise WaysError(f"{path} is not UTF-8 text (it may be UTF-16); save it as UTF-8")
         if not (tags := _select(data, path, xpath)):
             raise WaysError(f"no element of {path} matches {values.shown(xpath)}")
         other_encoding = re.match(rb"""[^>]*encoding\s*=\s*["'](?!utf-?8)""", data[:200], re.IGNORECASE)
