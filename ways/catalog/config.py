@@ -9,10 +9,11 @@ from typing import Any
 from ways.base import files, layer, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.base.scope import Scope
 from ways.base.tree import leaves
 from ways.catalog import fields, packs, parse, toggles
-from ways.catalog.fields import Field, Problem
+from ways.catalog.fields import Field
 from ways.catalog.packs import Pack
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}

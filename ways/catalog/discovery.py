@@ -10,9 +10,9 @@ from pathlib import Path
 
 from ways.base import files, places, screen, tree
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.base.watch import UNSETTLED, Stamp, Watch
 from ways.catalog import confinement, parse
-from ways.catalog.fields import Problem
 from ways.catalog.parse import Source
 from ways.catalog.way import CORE_ID, Check, Way
 from ways.trust import pins

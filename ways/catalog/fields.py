@@ -12,8 +12,8 @@ from pathlib import Path
 from textwrap import dedent
 from typing import Any, NamedTuple, TypeAlias
 
-from ways.base import places
 from ways.base.errors import WaysError
+from ways.base.problem import Problem
 
 MAX_DEPTH = 8
 YES = ("true", "yes", "on")
@@ -31,19 +31,6 @@ _REGEX_ESCAPE = re.compile("[\0\a\b\v\x1b\x85\xa0\u2028\u2029]")  # what YAML ma
 Value: TypeAlias = "str | list[str] | dict[str, Field]"
 Node: TypeAlias = Any  # PyYAML's, which is imported only when a value needs it
 _Lines: TypeAlias = list[tuple[int, str]]
-
-
-@dataclass(frozen=True)
-class Problem:
-    """Something in a file that had to be skipped."""
-
-    path: Path
-    line: int
-    message: str
-    key: str = ""  # the one that was dropped
-
-    def __str__(self) -> str:
-        return f"{places.pretty(self.path)}:{self.line}: {self.message}"
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from weakref import WeakKeyDictionary
 
 from ways.base import files
 from ways.base.errors import WaysError
+from ways.base.problem import Problem
 from ways.base.watch import UNSETTLED, Stamp, Watch, settled_stamp
 from ways.catalog import confinement, discovery, sections
 from ways.catalog.confinement import Gate, Read
-from ways.catalog.fields import Problem
 from ways.catalog.sections import Section
 from ways.catalog.way import Included, Way
 

@@ -7,13 +7,13 @@ from pathlib import Path
 
 from ways.base import layer, places
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.base.watch import Watch
 from ways.catalog import config as configuration
 from ways.catalog import guards
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan, scan
-from ways.catalog.fields import Problem
 from ways.catalog.way import CORE_ID, Check, Way
 from ways.trust import gate
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from ways.base import layer, places, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.catalog import pack_source
-from ways.catalog.fields import Field, Problem
+from ways.catalog.fields import Field
 
 MAX_PACKS = 100  # in one file
 UNSYNCED = "unsynced pack"  # the key of a problem that no edit mends

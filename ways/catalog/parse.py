@@ -11,9 +11,10 @@ from typing import Any
 from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.base.scope import SCOPES
 from ways.catalog import conditions, fields
-from ways.catalog.fields import Field, Problem
+from ways.catalog.fields import Field
 from ways.catalog.regex import Regex, compile_globs, compile_regex
 from ways.catalog.trigger import NAMED, REGEX_KEYS, Trigger
 from ways.catalog.way import Delivery, Gates, Scripts, Triggers, Way, When

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ways.base import screen
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.base.scope import Scope
-from ways.catalog.fields import Field, Problem
+from ways.catalog.fields import Field
 from ways.catalog.regex import Globs, Regex
 from ways.catalog.trigger import Trigger
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.catalog import includes
 from ways.catalog.confinement import Gate
-from ways.catalog.fields import Problem
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Check, Included, Way, speaks_unasked
 from ways.hosts.event import Event

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ways.base.errors import WaysError
+from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.base.scope import Scope
-from ways.catalog.fields import Problem
 from ways.engine.request import Request
 from ways.hosts.claude import menu
 from ways.hosts.event import Event, Reply

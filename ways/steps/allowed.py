@@ -3,18 +3,19 @@
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.scope import SCOPES, Scope
-from ways.catalog import fields
-from ways.catalog.fields import Field
 from ways.hosts.claude import agent_files
 from ways.steps import values
 from ways.steps.library import Library
 from ways.steps.model import Fault
 from ways.trust import gate
+
+if TYPE_CHECKING:
+    from ways.catalog.fields import Field
 
 Level: TypeAlias = Literal["session", "agent", "scope", "global"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -87,24 +88,33 @@ def _in_session(session: str) -> Iterator[Allowed]:
         )
 
 
-def _names(field: Field | None) -> tuple[str, ...] | None:
+def _names(field: "Field | None") -> tuple[str, ...] | None:
     if not field or field.value == "":
         return None
     return split(",".join(field.words()))
 
 
-def _in_agent(path: Path) -> Iterator[Allowed]:
+def _written(path: Path, is_markdown: bool = False) -> "Field | None":
+    """A fault in a file that does not set the key must not stop a macro."""
     text = files.text_or_empty(path)
-    # A fault in a file that does not set the key must not stop a macro.
-    front = frontmatter.split(text) if KEY in text.lower() else None
-    names = _names(fields.read(front[0], path)[0].get(KEY)) if front else None
+    if KEY not in text.lower():
+        return None
+    from ways.catalog import fields
+
+    if is_markdown:
+        front = frontmatter.split(text)
+        text = front.block if front else ""
+    return fields.read_document(text, path)[0].get(KEY)
+
+
+def _in_agent(path: Path) -> Iterator[Allowed]:
+    names = _names(_written(path, is_markdown=True))
     if names is not None:
         yield Allowed(names, "agent", places.pretty(path))
 
 
 def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
-    text = files.text_or_empty(path)
-    field = fields.read_document(text, path)[0].get(KEY) if KEY in text.lower() else None
+    field = _written(path)
     if not field:
         return
     applies = {"agent": caller.agent_type.lower(), "scope": caller.scope, "global": ""}
@@ -117,7 +127,7 @@ def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
         raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
 
 
-def _lists(field: Field) -> Iterator[tuple[Level, str, Field]]:
+def _lists(field: "Field") -> Iterator[tuple[Level, str, "Field"]]:
     """Each list under the key, with its level and whom it is for."""
     sections = field.value if isinstance(field.value, dict) else {"global": field}
     for section, entry in sections.items():

@@ -8,8 +8,8 @@ from typing import Any
 
 from ways.base import files, launcher, places
 from ways.base.errors import WaysError
+from ways.base.problem import Problem
 from ways.base.project import Project
-from ways.catalog.fields import Problem
 from ways.steps import actions, allowed, call, check, listing, parameters, stubs
 from ways.steps import prompt as typed_prompt
 from ways.steps.allowed import Caller

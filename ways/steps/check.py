@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
-from ways.catalog.fields import Problem
+from ways.base.problem import Problem
 from ways.steps import actions, expression, parameters, template, values
 from ways.steps.library import Definition, Library
 from ways.steps.model import Fault, Invalid, Macro, Step, walk

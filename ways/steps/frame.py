@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
-from ways.catalog.fields import Problem
+from ways.base.problem import Problem
 from ways.steps import template, values
 from ways.steps.check import Program
 from ways.steps.expression import PENDING, Pending

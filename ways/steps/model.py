@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ways.base.errors import WaysError
-from ways.catalog.fields import Problem
+from ways.base.problem import Problem
 
 NAME = r"\w[\w.-]{0,63}"
 

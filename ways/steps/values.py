@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
-from difflib import get_close_matches
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -131,6 +130,8 @@ CONVERTERS: dict[str, Callable[[Any], Any]] = {
 
 def unknown(what: str, name: object, known: Iterable[str]) -> str:
     """The message for a name that is not one of those known."""
+    from difflib import get_close_matches
+
     names = list(known)
     if close := get_close_matches(str(name)[:100].lower(), names, n=1):
         return f'unknown {what} {shown(name)}; did you mean "{close[0]}"?'

@@ -6,8 +6,9 @@ from pathlib import Path
 from ways.authoring.compose import Value
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
+from ways.base.problem import Problem
 from ways.catalog import fields, parse
-from ways.catalog.fields import Field, Problem
+from ways.catalog.fields import Field
 
 
 class NoEquivalent(WaysError):

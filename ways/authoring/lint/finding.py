@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.catalog.fields import Problem
+from ways.base.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from ways.authoring import own_config
 from ways.base import layer
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
+from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.base.tree import leaves
 from ways.catalog import config, pack_source, packs
-from ways.catalog.fields import Problem
 from ways.catalog.packs import Pack
 from ways.trust import gate
 
