@@ -87,6 +87,6 @@ def _refuse_faults(text: str, source: parse.Source) -> None:
     way = parse.parse(text, source)
     assert way
     faults = [problem.message for problem in way.problems]
-    faults += [finding.message for finding in triggers.check(way) if finding.is_error]
+    faults += [problem.message for problem in triggers.check(way) if problem.is_error]
     if faults:
         raise WaysError(faults[0])

@@ -1,13 +1,13 @@
 """Check ways for mistakes, without running any of their scripts.
 
-Each finding is one line, `file:line: message`. Errors give exit 1; warnings do not.
+Each problem is one line, `file:line: message`. Errors give exit 1; warnings do not.
 With no PATH it checks the project's ways, your personal ways and both config files.
 """
 
 import argparse
 from pathlib import Path
 
-from ways.authoring.lint.finding import Finding
+from ways.authoring.lint.problem import LintProblem
 from ways.authoring.lint.report import LintReport, lint
 from ways.authoring.placing import shown
 from ways.base.project import current_project
@@ -34,51 +34,51 @@ def run(args: argparse.Namespace) -> int:
                 "ways": report.ways,
                 "errors": report.errors,
                 "warnings": report.warnings,
-                "findings": list(map(_as_json, report.findings)),
+                "findings": list(map(_as_json, report.problems)),
                 "fixed": list(map(_as_json, report.fixed)),
                 "notes": report.notes,
             }
         )
     else:
         _print(report)
-    return int(bool(report.findings if args.strict else report.errors))
+    return int(bool(report.problems if args.strict else report.errors))
 
 
-def _as_json(finding: Finding) -> dict[str, object]:
+def _as_json(problem: LintProblem) -> dict[str, object]:
     return {
-        "file": finding.path,
-        "line": finding.line,
-        "severity": _severity(finding),
-        "message": finding.message,
-        "fixable": finding.repair is not None,
+        "file": problem.path,
+        "line": problem.line,
+        "severity": _severity(problem),
+        "message": problem.message,
+        "fixable": problem.repair is not None,
     }
 
 
-def _severity(finding: Finding) -> str:
-    return "error" if finding.is_error else "warning"
+def _severity(problem: LintProblem) -> str:
+    return "error" if problem.is_error else "warning"
 
 
 def _print(report: LintReport) -> None:
     for found in report.fixed:
-        _print_finding(found, "fixed")
-    for found in report.findings:
-        _print_finding(found, _severity(found))
+        _print_problem(found, "fixed")
+    for found in report.problems:
+        _print_problem(found, _severity(found))
     for note in report.notes:
         output.say(f"{output.paint('note', 'dim')}: {note}")
     output.say(f"{_summary(report)}.")
 
 
-def _print_finding(found: Finding, label: str) -> None:
+def _print_problem(found: LintProblem, label: str) -> None:
     output.say(f"{shown(found.path)}:{found.line}: {output.paint(label, _COLOURS[label])}: {found.message}")
 
 
 def _summary(report: LintReport) -> str:
-    if not report.ways and not report.findings:
+    if not report.ways and not report.problems:
         return "No ways to check; `ways author new ID` starts one"
     checked = f"{output.count(report.ways, 'way')} checked"
-    if not report.findings:
+    if not report.problems:
         return f"{checked}: clean"
     summary = f"{checked}: {output.count(report.errors, 'error')}, {output.count(report.warnings, 'warning')}"
-    if fixable := sum(found.repair is not None for found in report.findings):
+    if fixable := sum(found.repair is not None for found in report.problems):
         summary += f"; --fix repairs {fixable}"
     return summary

@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
+from shutil import get_terminal_size
 
 from ways.base import screen
 
@@ -60,8 +61,6 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), elastic: in
 
 
 def _narrowed(widths: list[int], column: int) -> int:
-    from shutil import get_terminal_size
-
     excess = sum(widths) + 2 * (len(widths) - 1) - get_terminal_size((sys.maxsize, 0)).columns
     return min(widths[column], max(_NARROWEST, widths[column] - excess))
 

@@ -18,7 +18,7 @@ from ways.cli import output
 from ways.hosts.claude import host as claude
 from ways.matching.meaning import model
 from ways.reports import replay, replay_totals
-from ways.reports.replay import Happening, Replayed
+from ways.reports.replay import Replayed, TimelineEntry
 from ways.reports.replay_totals import Spread, Totals
 
 EXAMPLE = """\
@@ -113,7 +113,7 @@ def _print_timeline(path: Path, session: Replayed) -> None:
     output.say()
 
 
-def _outcomes(step: Happening) -> list[list[str]]:
+def _outcomes(step: TimelineEntry) -> list[list[str]]:
     outcomes = []
     for arrival in step.ways:
         does = output.paint("holds", "yellow") if arrival.holds else "arrives"

@@ -6,9 +6,11 @@ In a pattern, * is one segment of an id and ** is one or more.
 import argparse
 from shlex import quote
 
+from ways.authoring import own_config
 from ways.base import layer, places
 from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
+from ways.catalog import config_edit
 from ways.cli.output import count, say, warn
 from ways.transport.asking import query
 
@@ -23,9 +25,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ways.authoring import own_config
-    from ways.catalog import config_edit
-
     on = args.subcommand == "enable"
     project, pattern = current_project(), args.pattern.strip("/")
     _refuse_folder_and_id(pattern, project, on)

@@ -17,7 +17,7 @@ from ways.hosts import registry
 from ways.hosts.event import Agent, Call, Event, Task
 from ways.matching import gates, index, triggers
 from ways.matching.match import Match, Miss, Reason
-from ways.reports import listing, rehearsal
+from ways.reports import dry_run, listing
 from ways.reports.query import Query
 from ways.session import lifecycle
 from ways.session.claims import Claim
@@ -81,8 +81,7 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     event = Event(fields["kind"], registry.DEFAULT, query.project, query.cwd, files=files)
     event = replace(event, prompt=fields.get("prompt", ""), call=Call(**fields.get("call", {})))
     if scope == "agent":
-        event = replace(event, files=event.files + event.host.wire.attached(event.prompt, query.cwd))
-        return event
+        return replace(event, files=event.files + event.host.wire.attached(event.prompt, query.cwd))
     if event.prompt:
         return replace(event, kind="pre", prompt="", call=Call(task=Task(event.prompt, scope)))
     return replace(event, agent=Agent(id=scope))
@@ -97,7 +96,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
     if typed != event.prompt:
         situation = replace(situation, event=replace(event, prompt=typed))
     lifecycle.count_epoch(situation.event, situation.record)
-    plan, draft = rehearsal.rehearse(situation)
+    plan, draft = dry_run.of_event(situation)
     if plan.step_call:
         found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")
         return
@@ -108,7 +107,7 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
         found.notices.append("subagents: false or enabled: false is set, so a task matches nothing")
         return
     if plan.task:
-        plan, draft = rehearsal.enter(plan.task)
+        plan, draft = dry_run.of_plan(plan.task)
     found.fires += _one_for_each_way(plan, draft.pieces)
     found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
     found.fires += [Piece(Claim(match), "") for match in plan.prechecks if not speaks_unasked(match.way)]

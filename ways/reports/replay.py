@@ -14,7 +14,7 @@ from ways.hosts import recording
 from ways.hosts.event import Event, Kind
 from ways.hosts.recording import Entry, Moment, Turn
 from ways.matching import index, triggers
-from ways.reports import rehearsal
+from ways.reports import dry_run
 from ways.session import agents, lifecycle
 from ways.session.record import Record
 from ways.session.store import Store
@@ -33,7 +33,7 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class Happening:
+class TimelineEntry:
     """An event at which something would have arrived or been prechecked."""
 
     time: str
@@ -60,7 +60,7 @@ class Replayed:
     damaged_lines: int = 0
     chars: int = 0  # to all agents
     main_chars: int = 0
-    timeline: list[Happening] = field(default_factory=list)
+    timeline: list[TimelineEntry] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
 
@@ -125,13 +125,13 @@ class _Player:
         triggers.wait_for_embeddings(event, catalog)
         situation = Situation(event, catalog, record)
         situation.gauge.set_to(moment.usage)
-        plan, draft = rehearsal.rehearse(situation)
+        plan, draft = dry_run.of_event(situation)
         self._note(moment, plan, draft)
         if plan.holding:  # the call did run, so it is taken to be retried
-            plan, draft = rehearsal.rehearse(situation)
+            plan, draft = dry_run.of_event(situation)
             self._note(moment, replace(plan, prechecks=[]), draft)
         if plan.task:
-            self._note(moment, *rehearsal.enter(plan.task))
+            self._note(moment, *dry_run.of_plan(plan.task))
             self._memory.records[agents.task_key(event.call.id)] = plan.task.situation.record
 
     def _hand_over_task(self, moment: Moment) -> None:
@@ -167,7 +167,7 @@ class _Player:
         result.chars += chars
         if not event.agent.id:
             result.main_chars += chars
-        step = Happening(
+        step = TimelineEntry(
             time=moment.time,
             turn=self._turn,
             agent=event.agent.id,

@@ -11,18 +11,18 @@ from ways.base.project import project_around
 from ways.catalog import layers
 from ways.engine import pipeline, table
 from ways.engine.request import Request
-from ways.reports import explain, listing, render, requirements, standing
+from ways.reports import explain, listing, render
 from ways.reports.query import Query
 
 # Arguments and results are JSON, so that the daemon can answer.
 _QUERIES: dict[str, Callable[..., Any]] = {
     "explain": explain.answer,
-    "listing": listing.answer,
+    "listing": listing.every_way,
     "render": render.answer,
-    "requirements": requirements.answer,
-    "standing of always-on": standing.of_always_on,
-    "standing of pattern": standing.of_pattern,
-    "standing of way": standing.of_way,
+    "requirements": listing.requirements,
+    "standing of always-on": listing.standing_of_always_on,
+    "standing of pattern": listing.standing_of_pattern,
+    "standing of way": listing.standing_of_way,
     "table": lambda query: table.of(query.catalog),
 }
 

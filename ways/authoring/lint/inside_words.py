@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ways.authoring.lint import triggers
-from ways.authoring.lint.finding import Finding, warning
+from ways.authoring.lint.problem import LintProblem, warning
 from ways.catalog.way import Way
 
 # Words that are common in requests to a coding agent, and that have other words inside them.
@@ -39,7 +39,7 @@ _GROUP = re.compile(r"\((?:\?:)?([^()]*)\)")
 _SHORT = re.compile(r"[a-z]{1,2}|(?=.*[aeiou])[a-z]{3}")
 
 
-def check(way: Way) -> Iterator[Finding]:
+def check(way: Way) -> Iterator[LintProblem]:
     keywords = [
         word for regex in way.triggers.regexes.get("pattern", ()) for word in _bare_words(regex.source)
     ]

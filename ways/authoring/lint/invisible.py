@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from ways.authoring.lint.finding import Finding, error
+from ways.authoring.lint.problem import LintProblem, error
 from ways.base import files, tree
 from ways.base.errors import WaysError
 from ways.catalog import sections
@@ -41,7 +41,7 @@ def _flag(region: str) -> str:
 _FLAGS = tuple(map(_flag, ("gbeng", "gbsct", "gbwls")))  # the only emoji that are made of tag characters
 
 
-def check(way: Way) -> Iterator[Finding]:
+def check(way: Way) -> Iterator[LintProblem]:
     """`way` has its includes filled in."""
     for path in (way.path, *_scripts(way)):
         with suppress(OSError, WaysError):  # other checks report a file that cannot be read
@@ -74,7 +74,7 @@ def _first_line(part: Included) -> int:
     return text.count("\n") - sections.body_of(text).lstrip("\n").count("\n") + 1
 
 
-def _in_text(path: Path, text: str, first_line: int) -> Iterator[Finding]:
+def _in_text(path: Path, text: str, first_line: int) -> Iterator[LintProblem]:
     if not _INVISIBLE.search(text):
         return
     told = 0

@@ -5,7 +5,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 
 from ways.authoring.lint import repair, triggers
-from ways.authoring.lint.finding import Edit, Finding, error, warning
+from ways.authoring.lint.problem import Edit, LintProblem, error, warning
 from ways.catalog.parse import READERS, SPELLINGS
 from ways.catalog.trigger import REGEX_KEYS
 from ways.catalog.way import Way
@@ -34,7 +34,7 @@ _ELSEWHERE = {
 }
 
 
-def check(way: Way) -> Iterator[Finding]:
+def check(way: Way) -> Iterator[LintProblem]:
     for spelt, field in way.fields.items():
         key = spelt.replace("-", "_")
         if key in READERS or key in SPELLINGS:
@@ -46,11 +46,11 @@ def check(way: Way) -> Iterator[Finding]:
             yield _unknown(way, spelt)
     inner = triggers.nested(way)
     if inner:
-        for finding in check(inner):
-            yield replace(finding, message=f"unless: {finding.message}")
+        for problem in check(inner):
+            yield replace(problem, message=f"unless: {problem.message}")
 
 
-def _unknown(way: Way, key: str) -> Finding:
+def _unknown(way: Way, key: str) -> LintProblem:
     line, shown = way.fields[key].line, key[:40]
     ranked = sorted((_likeness(shown, known), known) for known in (*READERS, *SPELLINGS))
     (second, other), (best, likely) = ranked[-2:]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ways.authoring.lint import triggers
-from ways.authoring.lint.finding import Finding, warning
+from ways.authoring.lint.problem import LintProblem, warning
 from ways.base import tree
 from ways.base.errors import WaysError
 from ways.catalog.regex import Regex, compile_regex, utf8
@@ -19,7 +19,7 @@ _GAP = "\n/\n"  # stops `.` and `[^/]` alike, so that a match stays within one p
 Listing = tuple[bytes, bytes]  # every path, relative and absolute
 
 
-def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Finding]:
+def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[LintProblem]:
     """`project_files` is called only if the way has a file trigger."""
     globs = [regex for regex, glob in way.triggers.globs.rules if not glob.startswith("!")]
     if not (globs or way.triggers.regexes.keys() & {"files", "reads"}):
@@ -40,7 +40,7 @@ def _miss_all(regexes: Sequence[Regex], paths: bytes) -> bool:
     return bool(regexes) and not any(_may_match(regex, paths) for regex in regexes)
 
 
-def _unmatched(way: Way, key: str, sources: Sequence[str]) -> Finding:
+def _unmatched(way: Way, key: str, sources: Sequence[str]) -> LintProblem:
     shown = ", ".join(sources)[:80]
     message = f'{key}: "{shown}" matches no file in this project yet; check the path'
     return warning(way.path, triggers.line(way, key), message)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ways.authoring.lint.finding import Edit
+from ways.authoring.lint.problem import Edit
 from ways.base import files
 from ways.catalog import parse
 from ways.catalog.fields import Field

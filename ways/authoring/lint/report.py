@@ -18,7 +18,7 @@ from ways.authoring.lint import (
     targets,
     triggers,
 )
-from ways.authoring.lint.finding import Finding, from_problem, warning
+from ways.authoring.lint.problem import LintProblem, as_error, warning
 from ways.authoring.lint.targets import Target
 from ways.base import places
 from ways.base.project import Project, project_around
@@ -32,23 +32,23 @@ from ways.hosts import answer
 from ways.trust import gate
 
 MAX_REPAIRS = 20  # in one file
-MAX_KEY_FINDINGS = 50  # in one file; each is compared with every known key
+MAX_KEY_PROBLEMS = 50  # in one file; each is compared with every known key
 
 
 @dataclass
 class LintReport:
     ways: int = 0
-    findings: list[Finding] = field(default_factory=list)
-    fixed: list[Finding] = field(default_factory=list)
+    problems: list[LintProblem] = field(default_factory=list)
+    fixed: list[LintProblem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # why a sound way is passed over on this machine
 
     @property
     def warnings(self) -> int:
-        return len(self.findings) - self.errors
+        return len(self.problems) - self.errors
 
     @property
     def errors(self) -> int:
-        return sum(finding.is_error for finding in self.findings)
+        return sum(problem.is_error for problem in self.problems)
 
 
 def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
@@ -56,9 +56,9 @@ def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
     report = _inspect(chosen, project, everything=not paths)
     if not fix:
         return report
-    fixed: list[Finding] = []
+    fixed: list[LintProblem] = []
     for _ in range(MAX_REPAIRS):
-        done = _repair_one_in_each_file(report.findings)
+        done = _repair_one_in_each_file(report.problems)
         if not done:
             break
         fixed += done
@@ -66,14 +66,10 @@ def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
     return replace(report, fixed=sorted(fixed, key=lambda found: (found.path, found.line)))
 
 
-def _repair_one_in_each_file(findings: list[Finding]) -> list[Finding]:
+def _repair_one_in_each_file(problems: list[LintProblem]) -> list[LintProblem]:
     """Only one, since each repair moves lines and may uncover or rule out the next."""
-    last = {found.path: found for found in findings if found.repair}
-    done = []
-    for found in last.values():
-        if found.repair and repair.apply(found.path, found.repair):
-            done.append(found)
-    return done
+    last = {found.path: found for found in problems if found.repair}
+    return [found for found in last.values() if found.repair and repair.apply(found.path, found.repair)]
 
 
 def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintReport:
@@ -81,9 +77,9 @@ def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintRepor
     for target in chosen:
         _add(report, target, *_read(target, project_around(target.project or project)))
     if everything:
-        report.findings += map(from_problem, layers.load(project_around(project)).problems)
-    unique = {(found.path, found.line, found.message): found for found in reversed(report.findings)}
-    report.findings = [unique[place] for place in sorted(unique)]
+        report.problems += map(as_error, layers.load(project_around(project)).problems)
+    unique = {(found.path, found.line, found.message): found for found in reversed(report.problems)}
+    report.problems = [unique[place] for place in sorted(unique)]
     report.notes = list(dict.fromkeys(report.notes))
     return report
 
@@ -103,8 +99,8 @@ def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
     problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]
-    report.findings += strays.check(target, scan)
-    report.findings += _late(target, catalog)
+    report.problems += strays.check(target, scan)
+    report.problems += _late(target, catalog)
     project_files = cache(lambda: reach.listing(target.project) if target.project else None)
     chosen = []
     for source, (_, way) in scan.loaded.items():
@@ -113,17 +109,17 @@ def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog
     for way, filled in including.each_alone(chosen, catalog.project).items():
         if way.id != CORE_ID:
             report.ways += 1
-        report.findings += _check(way, catalog.project.nearest)
-        report.findings += _text(filled)
-        report.findings += reach.check(way, project_files)
+        report.problems += _check(way, catalog.project.nearest)
+        report.problems += _text(filled)
+        report.problems += reach.check(way, project_files)
         live = alone.live.get(way.id, way)
         if live.path == way.path and way.id != CORE_ID:
-            report.findings += triggers.dead(live)
+            report.problems += triggers.dead(live)
         report.notes += _passed_over(way, catalog)
-    report.findings += map(from_problem, problems)
+    report.problems += map(as_error, problems)
 
 
-def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
+def _late(target: Target, catalog: layers.Catalog) -> Iterator[LintProblem]:
     at_start = [way for way in catalog.live.values() if way.triggers.named == Trigger.SESSION_START]
     if not any(target.includes(way.path) for way in at_start):
         return
@@ -133,28 +129,28 @@ def _late(target: Target, catalog: layers.Catalog) -> Iterator[Finding]:
             yield warning(late.path, late.fields["trigger"].line, message)
 
 
-def _check(way: Way, project: Path) -> Iterator[Finding]:
+def _check(way: Way, project: Path) -> Iterator[LintProblem]:
     for problem in way.problems:
-        yield replace(from_problem(problem), repair=triggers.as_regex(way, problem.key))
+        yield replace(as_error(problem), repair=triggers.as_regex(way, problem.key))
     yield from triggers.check(way)
     yield from inside_words.check(way)
     if inner := triggers.nested(way):
         yield from inside_words.check(inner)
-    yield from islice(keys.check(way), MAX_KEY_FINDINGS)
+    yield from islice(keys.check(way), MAX_KEY_PROBLEMS)
     yield from scripts.check(way, project)
 
 
-def _text(result: includes.Filled) -> Iterator[Finding]:
+def _text(result: includes.Filled) -> Iterator[LintProblem]:
     filled, problems = result.way, result.problems
     may_be_for_another_project = filled.gates.when is not None and not filled.layer.folder
     for problem in problems:
-        yield replace(from_problem(problem), is_error=not may_be_for_another_project)
+        yield replace(as_error(problem), is_error=not may_be_for_another_project)
     if not problems or filled.body:
         yield from _body(filled)
     yield from invisible.check(filled)
 
 
-def _body(way: Way) -> Iterator[Finding]:
+def _body(way: Way) -> Iterator[LintProblem]:
     size = answer.size(way.body)
     if size > answer.CAP:
         message = (
@@ -177,13 +173,7 @@ def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
     elif reason := catalog.config.why_off(way.id):
         yield f"{way.id} is off: {reason}"
     else:
-        for script in filter(
-            None,
-            (
-                way.scripts.macro_file if way.scripts.macro else None,
-                way.scripts.postcheck,
-                way.scripts.precheck,
-            ),
-        ):
+        own = way.scripts
+        for script in filter(None, (own.macro_file if own.macro else None, own.postcheck, own.precheck)):
             if refusal := gate.refusal(script, way.layer):
                 yield refusal.notice

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from ways.authoring import advice
 from ways.authoring.lint import repair
-from ways.authoring.lint.finding import Edit, Finding, warning
+from ways.authoring.lint.problem import Edit, LintProblem, warning
 from ways.catalog.way import Way
 from ways.hosts.claude import permissions
 
 
-def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Finding]:
+def check(way: Way, called: set[str], scripts_text: str) -> Iterator[LintProblem]:
     field = way.fields.get("requires") or way.fields.get("macro")
     line = field.line if field else 1
     rules = []

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ways import shell
 from ways.authoring.lint import programs, requires
-from ways.authoring.lint.finding import Finding, error, warning
+from ways.authoring.lint.problem import LintProblem, error, warning
 from ways.base import files, process
 from ways.base.errors import WaysError
 from ways.base.project import project_around
@@ -15,7 +15,7 @@ from ways.catalog.way import CORE_ID, Way
 from ways.engine import step_calls
 
 
-def check(way: Way, project: Path) -> Iterator[Finding]:
+def check(way: Way, project: Path) -> Iterator[LintProblem]:
     yield from _macro_key(way)
     called: set[str] = set()
     sources = []
@@ -43,7 +43,7 @@ def check(way: Way, project: Path) -> Iterator[Finding]:
         yield from requires.check(way, called, "\n".join(sources))
 
 
-def _macro_key(way: Way) -> Iterator[Finding]:
+def _macro_key(way: Way) -> Iterator[LintProblem]:
     """The key and the script need one another."""
     key = way.fields.get("macro")
     if way.scripts.macro and not way.scripts.macro_file:
@@ -62,7 +62,7 @@ def _is_shell(source: str) -> bool:
     return not first.startswith("#!") or bool(re.search(r"\b(ba|da|z|k)?sh\b", first))
 
 
-def _syntax(script: Path, source: str) -> Iterator[Finding]:
+def _syntax(script: Path, source: str) -> Iterator[LintProblem]:
     # -n only parses, so a `shopt -s extglob` in the script would come too late.
     argv = ["bash", "-n"]
     if "extglob" in source:
@@ -76,7 +76,7 @@ def _syntax(script: Path, source: str) -> Iterator[Finding]:
         yield error(script, 1, f"bash could not check this script ({result.stderr.strip() or result.ended})")
 
 
-def _pasted_spaces(script: Path, source: str) -> Iterator[Finding]:
+def _pasted_spaces(script: Path, source: str) -> Iterator[LintProblem]:
     """Code copied from a web page parses, and then calls programs that do not exist."""
     if "\xa0" not in source:
         return
@@ -86,7 +86,7 @@ def _pasted_spaces(script: Path, source: str) -> Iterator[Finding]:
         yield warning(script, line, "bash reads a no-break space as part of a word; type a plain space")
 
 
-def _steps(script: Path, project: Path) -> Iterator[Finding]:
+def _steps(script: Path, project: Path) -> Iterator[LintProblem]:
     errors, warnings = step_calls.lint(project_around(project), script)
     for problem in errors:
         yield error(problem.path, problem.line, problem.message)

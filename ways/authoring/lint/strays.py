@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ways.authoring.lint.finding import Finding, error, warning
+from ways.authoring.lint.problem import LintProblem, error, warning
 from ways.authoring.lint.targets import Target, files_of
 from ways.base import files, tree
 from ways.base.errors import WaysError
@@ -18,7 +18,7 @@ _KEY_LINE = re.compile(rf"^({'|'.join([*READERS, *SPELLINGS])}) ?:", re.MULTILIN
 _OTHER_FORMATS = (".mdc", ".mdx", ".markdown", ".md.txt")
 
 
-def check(target: Target, scan: Scan) -> Iterator[Finding]:
+def check(target: Target, scan: Scan) -> Iterator[LintProblem]:
     for source, (_, way) in scan.loaded.items():
         if way is None and target.includes(source.path):
             yield from _no_frontmatter(source.path)
@@ -28,7 +28,7 @@ def check(target: Target, scan: Scan) -> Iterator[Finding]:
             yield from _unused(path, target)
 
 
-def _unused(path: Path, target: Target) -> Iterator[Finding]:
+def _unused(path: Path, target: Target) -> Iterator[LintProblem]:
     name = path.name.lower()
     if not os.path.exists(path):
         yield error(path, 1, "this link leads nowhere; mend or remove it")
@@ -47,7 +47,7 @@ def _unused(path: Path, target: Target) -> Iterator[Finding]:
         yield warning(path, 1, "only *.md files are ways; rename it, or use `ways author import`")
 
 
-def _no_frontmatter(path: Path) -> Iterator[Finding]:
+def _no_frontmatter(path: Path) -> Iterator[LintProblem]:
     message = "no frontmatter, so this is not a way; start the file with ---, its triggers, and --- again"
     meant_as_way = path.stem.lower() in ("way", path.parent.name.lower())
     with suppress(OSError, WaysError):

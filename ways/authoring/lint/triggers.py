@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ways.authoring.lint import repair
-from ways.authoring.lint.finding import Edit, Finding, error, warning
+from ways.authoring.lint.problem import Edit, LintProblem, error, warning
 from ways.catalog.parse import SPELLINGS
 from ways.catalog.regex import Regex, advice_for_glob, is_glob_only, meant_by
 from ways.catalog.trigger import REGEX_KEYS, Trigger
@@ -16,10 +16,11 @@ _REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
 _GLOB_ONLY = re.compile(r"^\*|\*\*|/\*|\*\.\w|\{(?![\d, ]*+\})[^{},]*+,[^{}]*+\}")
 _NOT_A_GLOB = re.compile(r"^\^|\$$|\\[.dwsb]|\([^()|]*+\|[^()]*+\)")
 _MEANING = ("description", "vocabulary", "examples")
+_NOT_OF_A_CALL = {"pattern", "meaning", "trigger", "output", "postcheck", "precheck"}
 _INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name: ^Bash$"}
 
 
-def check(way: Way) -> Iterator[Finding]:
+def check(way: Way) -> Iterator[LintProblem]:
     for key, regexes in way.triggers.regexes.items():
         for regex in regexes:
             yield from _regex(way, key, regex)
@@ -42,14 +43,7 @@ def check(way: Way) -> Iterator[Finding]:
 
 
 def _fires_before_a_call(way: Way) -> bool:
-    keys = way.written_triggers().keys() - {
-        "pattern",
-        "meaning",
-        "trigger",
-        "output",
-        "postcheck",
-        "precheck",
-    }
+    keys = way.written_triggers().keys() - _NOT_OF_A_CALL
     if "pre" not in way.triggers.tool_event:
         keys.discard("tool_name")
     return bool(keys)
@@ -62,12 +56,12 @@ def nested(way: Way) -> Way | None:
     return replace(way.gates.unless, fields=way.fields["unless"].mapping())
 
 
-def _unless(way: Way) -> Iterator[Finding]:
+def _unless(way: Way) -> Iterator[LintProblem]:
     inner = nested(way)
     if not inner:
         return
-    for finding in check(inner):
-        yield replace(finding, message=f"unless: {finding.message}")
+    for problem in check(inner):
+        yield replace(problem, message=f"unless: {problem.message}")
     needed = {"file-exists": "path", "context-threshold": "threshold"}.get(inner.triggers.named or "")
     if needed and needed not in inner.fields:
         yield error(
@@ -75,7 +69,7 @@ def _unless(way: Way) -> Iterator[Finding]:
         )
 
 
-def _conditions(way: Way) -> Iterator[Finding]:
+def _conditions(way: Way) -> Iterator[LintProblem]:
     when = way.gates.when or When()
     for key, globs in (("path", way.triggers.paths), ("when", when.file_exists)):
         for glob in filter(is_regex, globs):
@@ -135,7 +129,7 @@ def _is_glob(text: str) -> bool:
     return bool(_GLOB_ONLY.search(text)) and not _REGEX_ONLY.search(text)
 
 
-def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
+def _regex(way: Way, key: str, regex: Regex) -> Iterator[LintProblem]:
     at, shown = line(way, key), f'"{regex.source[:80]}"'
     if key in ("files", "reads") and _is_glob(regex.source):
         yield error(way.path, at, f"{key}: {shown} is a glob, not a regex; {advice_for_glob(regex.source)}")
@@ -158,7 +152,7 @@ def _regex(way: Way, key: str, regex: Regex) -> Iterator[Finding]:
         )
 
 
-def dead(way: Way) -> Iterator[Finding]:
+def dead(way: Way) -> Iterator[LintProblem]:
     """A way that nothing can fire. `way` is as the catalog holds it, so a check has its way's triggers."""
     if way.scripts.precheck and not way.problems and not _fires_before_a_call(way):
         message = (

@@ -16,22 +16,19 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Finding:
-    path: Path
-    line: int
-    message: str
-    is_error: bool  # the way cannot do what it says; otherwise it works, but perhaps not as meant
+class LintProblem(Problem):
+    is_error: bool = True  # the way cannot do what it says; otherwise it works, but perhaps not as meant
     repair: Edit | None = None
 
 
-def error(path: Path, line: int, message: str, repair: Edit | None = None) -> Finding:
-    return Finding(path, line, message, True, repair)
+def error(path: Path, line: int, message: str, repair: Edit | None = None) -> LintProblem:
+    return LintProblem(path, line, message, repair=repair)
 
 
-def warning(path: Path, line: int, message: str, repair: Edit | None = None) -> Finding:
-    return Finding(path, line, message, False, repair)
+def warning(path: Path, line: int, message: str, repair: Edit | None = None) -> LintProblem:
+    return LintProblem(path, line, message, is_error=False, repair=repair)
 
 
-def from_problem(problem: Problem) -> Finding:
+def as_error(problem: Problem) -> LintProblem:
     """What the hook itself skips and reports."""
     return error(problem.path, problem.line, problem.message)

@@ -5,15 +5,15 @@ from ways.engine.delivery import Draft
 from ways.engine.plan import Plan, Situation
 
 
-def rehearse(situation: Situation) -> tuple[Plan, Draft]:
+def of_event(situation: Situation) -> tuple[Plan, Draft]:
     """Plan an event, and count what would be sent as shown in the situation's record."""
     plan = planning.make(situation)
     if plan.step_call or plan.refusal:
         return plan, Draft([], {}, [])
-    return enter(plan)
+    return of_plan(plan)
 
 
-def enter(plan: Plan) -> tuple[Plan, Draft]:
+def of_plan(plan: Plan) -> tuple[Plan, Draft]:
     ledger = plan.situation.ledger
     plan = delivery.claim(plan, ledger, "")
     draft = delivery.settle(plan, delivery.write(plan, run=None), ledger, "")
