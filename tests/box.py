@@ -10,7 +10,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-from ways.hosts.claude import plugin
+from ways.hosts.claude.setup import plugin
 from ways.transport import starting
 
 WAYS = str(Path(sys.executable).with_name("ways"))

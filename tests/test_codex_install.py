@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from ways.hosts.codex import approval
-from ways.hosts.codex.hooks_file import Entry
+from ways.hosts.codex.setup import approval
+from ways.hosts.codex.setup.hooks_file import Entry
 
 THEIRS = {"hooks": [{"type": "command", "command": "echo é"}]}
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ways.authoring import advice
-from ways.hosts.claude import permissions
+from ways.hosts import permissions
 
 
 def settings(author, name, **rules):

@@ -8,10 +8,10 @@ import pytest
 from tests.box import WAYS
 from ways import link
 from ways.base.project import Project
-from ways.hosts.claude import archive
-from ways.hosts.claude import host as claude
+from ways.hosts import registry
+from ways.hosts.claude.history import archive
+from ways.hosts.claude.history.path_rewriter import PathRewriter
 from ways.hosts.claude.transcript import slug
-from ways.hosts.claude.transplant import Transplant
 from ways.hosts.recording import Moment
 
 
@@ -104,7 +104,7 @@ def test_only_typed_prompts_are_matched(box, session):
 
 def test_a_prompt_knows_what_the_agent_last_said(box, session):
     path = session.prompt("a").reply().prompt("yes").save()
-    entries = claude.play_back(path, Project(box.project), lambda _: None)
+    entries = registry.DEFAULT.history.play_back(path, Project(box.project), lambda _: None)
     events = [entry.event for entry in entries if isinstance(entry, Moment)]
     assert [event.previous_reply for event in events if event.prompt] == ["", "Done."]
 
@@ -168,7 +168,7 @@ def test_a_session_from_elsewhere_is_played_in_this_project(box, cwd, path):
 
 
 def test_a_moved_command_keeps_its_words():
-    moved = Transplant("/old", Path("/my app")).applied({"command": 'ls /old/a "/old/b" /older'})
+    moved = PathRewriter("/old", Path("/my app")).applied({"command": 'ls /old/a "/old/b" /older'})
     assert moved == {"command": "ls '/my app'/a \"/my app/b\" /older"}
 
 

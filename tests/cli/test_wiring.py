@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from ways.base import places
-from ways.hosts.claude import plugin
+from ways.hosts.claude.setup import plugin
 
 
 def printed_command(box):

@@ -5,7 +5,7 @@ import re
 import sys
 
 from ways.catalog.parse import MAX_MACRO_TIMEOUT
-from ways.hosts.claude import plugin
+from ways.hosts.claude.setup import plugin
 
 
 def test_a_path_rule_fires_for_a_file_that_does_not_exist_yet(box):

@@ -15,7 +15,8 @@ from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, tool
 from tests.real_client.sample_ways import MARKERS
 from tests.real_client.terminal import ESCAPE, Terminal
-from ways.hosts.claude import policies, settings
+from ways.hosts.claude import settings
+from ways.hosts.claude.setup import policies
 
 ONLY_MANAGED_MODS = {
     "pluginConfigs": {"cc-plugin-sec-default@builtin": {"options": {"allowManagedModsOnly": True}}}

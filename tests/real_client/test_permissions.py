@@ -3,7 +3,9 @@
 import pytest
 
 from tests.real_client.harness import tool
-from ways.hosts.claude import permissions, settings
+from ways.hosts import permissions
+from ways.hosts.claude import rules as claude_rules
+from ways.hosts.claude import settings
 
 PATHS = ["docs/a", "x/docs/a", "secrets/a", "x/secrets/a", "a/b/c", "x/a/b/c", "x/n.md", "x/k/a"]
 
@@ -19,7 +21,7 @@ PATHS = ["docs/a", "x/docs/a", "secrets/a", "x/secrets/a", "a/b/c", "x/a/b/c", "
     ],
 )
 def test_a_write_is_granted_exactly_where_the_client_makes_it(client, rules):
-    entries = permissions.entries([settings.read("user", client.settings(permissions=rules))])
+    entries = claude_rules.entries([settings.read("user", client.settings(permissions=rules))])
     client.run("go", [tool("Write", file_path=str(client.project / path), content="x") for path in PATHS])
 
     def is_granted(path):

@@ -9,7 +9,8 @@ import pytest
 
 from tests.box import WAYS
 from tests.real_client.harness import bash
-from ways.hosts.claude import policies, settings, wiring
+from ways.hosts.claude import settings
+from ways.hosts.claude.setup import policies, wiring
 
 SKILLS_DIR = [{"source": "skills-dir"}]
 

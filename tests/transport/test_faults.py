@@ -18,7 +18,8 @@ from hypothesis import strategies as st
 
 from ways.base import places
 from ways.hosts import registry
-from ways.hosts.claude import payload, plugin
+from ways.hosts.claude import payload
+from ways.hosts.claude.setup import plugin
 
 ALONE = {"WAYS_NO_DAEMON": "1"}
 

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from ways.hosts.claude import plugin
+from ways.hosts.claude.setup import plugin
 
 
 class Mod:

@@ -7,8 +7,8 @@ this lists the harmless ones, and a program that it does not know is never recom
 
 import re
 
-from ways.hosts.claude import permissions
-from ways.hosts.claude.permissions import PermissionRule
+from ways.hosts import permissions
+from ways.hosts.permissions import PermissionRule
 
 # With any further arguments, each of these runs no program of the caller's choice and writes no file.
 HARMLESS_COMMANDS = (

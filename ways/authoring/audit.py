@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 from ways.authoring import advice
 from ways.base import places
-from ways.hosts.claude import permissions, settings
-from ways.hosts.claude.permissions import Effect, SettingsRule
+from ways.hosts import permissions, registry
+from ways.hosts.permissions import Effect, SettingsRule
 from ways.transport.asking import query
 from ways.trust import gate
 
@@ -78,17 +78,14 @@ class Audit:
 
 def audit(project: Path) -> Audit:
     found = query("requirements", project=str(project))
-    every_file = settings.read_all(project)
-    rules = permissions.entries(every_file)
+    rules = registry.DEFAULT.rules.in_force(project)
     verdict_on = cache(partial(_verdict, rules=rules, project=project))
     needs = []
     for fields in found["ways"]:
         way = Asker(**fields)
         needs += [Need(way, text, verdict_on(text)) for text in way.requires]
-    problems = []
-    for file in every_file:
-        if fault := permissions.fault(file):
-            problems.append(f"{places.pretty(file.path)}: {fault}")
+    faults = registry.DEFAULT.rules.faults(project)
+    problems = [f"{places.pretty(path)}: {fault}" for path, fault in faults.items()]
     return Audit(needs, problems + found["problems"], gate.is_trusted(project))
 
 

@@ -13,9 +13,7 @@ from ways.base.project import Project
 from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
 from ways.engine import including
-from ways.hosts.claude import checkup, payload
-from ways.hosts.codex import checkup as codex_checkup
-from ways.hosts.codex import wiring as codex_wiring
+from ways.hosts import registry
 from ways.hosts.session_id import current_session
 from ways.session import log
 from ways.session.store import Store
@@ -23,28 +21,29 @@ from ways.transport import starting
 from ways.trust import gate
 
 RECENT_SECONDS = 24 * 3600
+_SANDBOXED = Diagnosis(
+    "note",
+    "sandbox",
+    "this shell is in a sandbox, such as that of Claude Code's Bash tool, so the hook call, daemon and "
+    "database were not checked; hooks themselves run outside it",
+    "run `ways doctor` in a terminal of your own",
+)
 
 
 def examine(project: Project) -> Iterator[Diagnosis]:
     catalog = layers.load(project)
-    claude = checkup.Checkup(project.root)
-    codex_files = codex_wiring.wired_in(project.root)
-    if claude.is_wired or not codex_files:
-        yield from claude.installation()
-        wants_mod = catalog.config.mod and not link.switched_on("WAYS_NO_DAEMON")
-        yield claude.transport(wants_mod, _last_was_relayed(project))
-        hook_argv, install = claude.hook_argv(), "ways install"
-    else:
-        hook_argv, install = codex_checkup.hook_argv(), "ways install --host codex"
-    if codex_files:
-        yield from codex_checkup.installation(codex_files)
+    wired = [host for host in registry.HOSTS.values() if host.setup.is_wired(project.root)]
+    hosts = wired or [registry.DEFAULT]
+    wants_mod = catalog.config.mod and not link.switched_on("WAYS_NO_DAEMON")
+    for host in hosts:
+        yield from host.setup.diagnose(project.root, wants_mod, _last_was_relayed(project))
     if _in_sandbox():
-        yield checkup.SANDBOXED
+        yield _SANDBOXED
     else:
-        yield _timed_call(hook_argv, project)
+        yield _timed_call(hosts[0].setup.hook_argv(project.root), project)
         yield _daemon()
         yield _database()
-    yield _model(catalog, install)
+    yield _model(catalog, f"ways install{hosts[0].option}")
     yield from _ways(catalog)
     yield from _scripts(catalog)
     yield _errors()
@@ -74,8 +73,9 @@ def _in_sandbox() -> bool:
 def _timed_call(argv: list[str], project: Project) -> Diagnosis:
     """A real call of the handler, on an event that goes through the engine and can bring no way."""
     env = {**os.environ, "COPILOT_CLI": ""}  # the call stands for a host's, whoever's shell this is
+    event = registry.DEFAULT.idle_event(project.root)
     for _ in range(3):  # the first may have to start the daemon
-        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=payload.idle_event(project.root))
+        result = process.run(argv, cwd="/", env=env, timeout=30, stdin=event)
         if result.code != 0 or result.stderr or "internal error" in result.stdout:
             said = (result.stderr or result.stdout or result.ended).strip()[-300:]
             return Diagnosis(

@@ -12,23 +12,19 @@ def home() -> Path:
     return Path(os.path.expanduser("~"))
 
 
-def _base(variable: str, default: str) -> Path:
+def from_variable(variable: str, default: str) -> Path:
     # A relative value would resolve inside the project, which must not supply trusted files.
     value = os.path.expanduser(os.environ.get(variable, ""))
     return Path(value) if os.path.isabs(value) else home() / default
 
 
 def claude() -> Path:
-    return _base("CLAUDE_CONFIG_DIR", ".claude")
-
-
-def codex() -> Path:
-    return _base("CODEX_HOME", ".codex")
+    return from_variable("CLAUDE_CONFIG_DIR", ".claude")
 
 
 def personal() -> Path:
     """Holds `ways/`, `macros/` and `config.yaml`."""
-    return _base("XDG_CONFIG_HOME", ".config") / "agent-ways"
+    return from_variable("XDG_CONFIG_HOME", ".config") / "agent-ways"
 
 
 def bundled() -> Path:
@@ -38,11 +34,11 @@ def bundled() -> Path:
 
 
 def state() -> Path:
-    return _base("XDG_STATE_HOME", ".local/state") / "ways"
+    return from_variable("XDG_STATE_HOME", ".local/state") / "ways"
 
 
 def cache() -> Path:
-    return _base("XDG_CACHE_HOME", ".cache") / "ways"
+    return from_variable("XDG_CACHE_HOME", ".cache") / "ways"
 
 
 def pack_store() -> Path:
@@ -55,10 +51,6 @@ def error_log() -> Path:
 
 def trust_list() -> Path:
     return claude() / "trusted-project-macros"
-
-
-def plugin() -> Path:
-    return claude() / "skills" / "ways"
 
 
 def personal_config() -> Path:

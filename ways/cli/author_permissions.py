@@ -11,7 +11,7 @@ from ways.authoring.audit import Audit, Need, audit
 from ways.base import places
 from ways.base.project import current_project
 from ways.cli import output
-from ways.hosts.claude.permissions import SettingsRule
+from ways.hosts.permissions import SettingsRule
 
 EXAMPLE = """\
 ways author permissions

@@ -7,7 +7,7 @@ from pathlib import Path
 from ways.base.errors import WaysError
 from ways.base.project import Project, current_project, project_around
 from ways.cli.output import add_json, bar, print_json, say
-from ways.hosts.claude import settings, transcript, window
+from ways.hosts import registry
 from ways.hosts.fields import safe_name
 from ways.hosts.session_id import current_session
 from ways.session import lifecycle, log
@@ -27,12 +27,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     store = Store()
-    start = args.project.absolute() if args.project else settings.start_folder(current_project().root)
+    start = args.project.absolute() if args.project else registry.DEFAULT.start_folder(current_project().root)
     project = project_around(start)
     session = safe_name(args.session or "") or current_session() or _latest(store, project, start)
     agent = safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
     record = lifecycle.look_up(store, session, project, agent)
-    stated = window.stated(os.environ)
+    stated = registry.DEFAULT.stated_window(os.environ)
     gauge = Gauge(record, stated)
     percent = gauge.percent_used()
     if args.json:
@@ -64,7 +64,8 @@ def _window_source(in_payload: int, in_environment: int) -> str:
 def _latest(store: Store, project: Project, start: Path) -> str:
     """Transcripts are filed under the folder that a session started in, which may be below the project."""
     logged = log.latest_session(store, str(project.root))
-    paths = {path: path.stem for folder in {project.root, start} for path in transcript.started_in(folder)}
+    folders = map(registry.DEFAULT.transcript_folder, {project.root, start})
+    paths = {path: path.stem for folder in folders for path in folder.glob("*.jsonl")}
     if logged and os.path.isfile(path := store.read(logged, "").transcript):
         paths[Path(path)] = logged
     if paths:

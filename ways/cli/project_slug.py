@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from ways.base.project import current_project
-from ways.hosts.claude import transcript
+from ways.hosts import registry
 
 EXAMPLE = 'ls ~/.claude/projects/"$(ways project-slug)"'
 
@@ -15,5 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    print(transcript.slug(Path(os.path.abspath(args.path)) if args.path else current_project().root))
+    folder = Path(os.path.abspath(args.path)) if args.path else current_project().root
+    print(registry.DEFAULT.transcript_folder(folder).name)
     return 0

@@ -15,7 +15,7 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
 from ways.catalog import layers
 from ways.cli import output
-from ways.hosts.claude import host as claude
+from ways.hosts import registry
 from ways.matching.meaning import model
 from ways.reports import replay, replay_totals
 from ways.reports.replay import Replayed, TimelineEntry
@@ -69,7 +69,7 @@ def run(args: argparse.Namespace) -> int:
 def _chosen(names: list[str], project: Project) -> dict[Path, int]:
     chosen: dict[Path, int] = {}
     for name in names or [""]:
-        for path, size in claude.recordings(project, name).items():
+        for path, size in registry.DEFAULT.history.recordings(project, name).items():
             chosen[path.absolute()] = size
     if not chosen:
         where = places.pretty(project.root)
@@ -87,7 +87,7 @@ def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed
         for path in sizes:
             name = places.pretty(path)
             try:
-                session = replay.play(claude.play_back(path, project, bar.update))
+                session = replay.play(registry.DEFAULT.history.play_back(path, project, bar.update))
             except OSError as error:
                 notes.append(f"{name}: {files.cause(error)}")
                 continue

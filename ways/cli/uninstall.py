@@ -1,7 +1,6 @@
 """Remove what `ways install` added. Your ways, config and trust are kept."""
 
 import argparse
-import shlex
 import shutil
 from pathlib import Path
 
@@ -10,9 +9,7 @@ from ways.base import places
 from ways.base.project import current_project
 from ways.cli.install import add_host
 from ways.cli.output import say
-from ways.hosts.claude import marketplace, mod_folder, plugin, settings, wiring
-from ways.hosts.codex import hook_script, hooks_file
-from ways.hosts.codex import wiring as codex_wiring
+from ways.hosts import registry
 from ways.transport import starting
 
 EXAMPLE = "ways uninstall\nways uninstall --host codex"
@@ -24,83 +21,34 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.host == "codex":
-        _leave_codex()
-    else:
-        _leave_claude()
-    return 0
-
-
-def _leave_claude() -> None:
     from ways.steps import api
 
-    project = current_project().root
-    wired = _still_wired()
-    in_codex = codex_wiring.wired_in(project)
-    # The daemon goes first, since its code may go with a marketplace's plugin.
-    stopped = not wired and not in_codex and _stop_daemon()
-    removed = []
-    for folder in (places.plugin(), mod_folder.folder()):
-        if plugin.uninstall(folder):
-            removed.append(f"the plugin folder {places.pretty(folder)}")
-    api.remove_stubs()
-    staying = []
-    codex_lost_its_copy = False
-    for found in marketplace.installed(project):
-        if marketplace.uninstall(found):
-            removed.append(f"the plugin {found.key}, with its environment")
-            codex_lost_its_copy |= hook_script.runs_a_copy_in(found.data)
-        else:
-            staying.append(found)
-    if not wired and not staying and not in_codex:
+    host, project = registry.HOSTS[args.host], current_project().root
+    pasted = " and ".join(map(places.pretty, host.setup.pasted_in(project)))
+    others = [
+        other for other in registry.HOSTS.values() if other is not host and other.setup.is_installed(project)
+    ]
+    is_last = not pasted and not others
+    # These go first, since our code may go with a marketplace's plugin.
+    stopped = is_last and starting.stop(link.address()) is not None
+    if host is registry.DEFAULT:
+        api.remove_stubs()
+    removed, notes, is_complete = host.setup.uninstall(project)
+    if is_last and is_complete:
         removed += _remove_shared()
 
     _say_what_went(removed, stopped)
-    for found in staying:
-        say(f"The plugin {found.key} is still installed, so any model was kept for it.")
-        say(f"To finish, run `{shlex.join(found.removal)}` and delete {places.pretty(places.cache())}.")
-    if in_codex:
-        say("ways is still wired into Codex, so any model and daemon were kept for it.")
-        say("`ways uninstall --host codex` removes that too.")
-    if codex_lost_its_copy:
-        say("Codex ran the plugin's copy of ways: install another and run `ways install --host codex`.")
-    if wired:
-        _say_pasted(wired, "ways uninstall")
-    elif not in_codex:
+    for other in others:
+        say(f"ways is still wired into {other.title}, so any model and daemon were kept for it.")
+        say(f"`ways uninstall{other.option}` removes that too.")
+    if pasted:
+        say(f"ways is still wired in {pasted}, so any model was kept for it.")
+        say(f"To finish, remove its hooks there and run `ways uninstall{host.option}` again.")
+    if is_last:
         say("Any hooks that you pasted into another project's settings still run, and now match by words.")
-    say(_KEPT)
-    say("Restart open Claude Code sessions: they keep the hooks that they started with.")
-
-
-def _leave_codex() -> None:
-    project = current_project().root
-    removal = codex_wiring.uninstall()
-    removed = []
-    if removal.had_hooks:
-        removed.append(f"our hooks from {places.pretty(hooks_file.users())}")
-    if hook_script.uninstall():
-        removed.append(f"the launcher {places.pretty(hook_script.path())}")
-    wired = [places.pretty(path) for path in codex_wiring.wired_in(project)]
-    in_claude = plugin.is_ours() or marketplace.is_installed_anywhere() or _still_wired()
-    stopped = False
-    if not wired and not in_claude:
-        stopped = _stop_daemon()
-        removed += _remove_shared()
-
-    _say_what_went(removed, stopped)
-    if removal.moved:
-        events = ", ".join(removal.moved)
-        say(f"Codex will ask again about the hooks that followed ours in one group, under {events}.")
-    if in_claude:
-        say("ways is still wired into Claude Code, so any model and daemon were kept for it.")
-        say("`ways uninstall` removes that too.")
-    if wired:
-        _say_pasted(wired, "ways uninstall --host codex")
-    say(_KEPT)
-
-
-def _stop_daemon() -> bool:
-    return starting.stop(link.address()) is not None
+    for line in (_KEPT, *notes):
+        say(line)
+    return 0
 
 
 def _remove_shared() -> list[str]:
@@ -109,14 +57,6 @@ def _remove_shared() -> list[str]:
     if _remove(places.cache()):
         return [f"the cache {places.pretty(places.cache())}, with any model and packs in it"]
     return []
-
-
-def _still_wired() -> list[str]:
-    """The settings files in sight that run ways. We never edit them."""
-    project = current_project().root
-    every_file = settings.read_all(project) + settings.read_all(project, settings.start_folder(project))
-    ours = [handler for handler in wiring.handlers(every_file) if handler.is_ours]
-    return sorted({places.pretty(handler.file) for handler in ours if handler.scope != "plugin"})
 
 
 def _remove(folder: Path) -> bool:
@@ -137,8 +77,3 @@ def _say_what_went(removed: list[str], stopped: bool) -> None:
         say("Stopped the daemon.")
     if not removed:
         say("Nothing was removed.")
-
-
-def _say_pasted(wired: list[str], command: str) -> None:
-    say(f"ways is still wired in {' and '.join(wired)}, so any model was kept for it.")
-    say(f"To finish, remove its hooks there and run `{command}` again.")

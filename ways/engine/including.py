@@ -10,6 +10,7 @@ from ways.catalog import includes
 from ways.catalog.confinement import Gate
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Check, Included, Way, speaks_unasked
+from ways.hosts import registry
 from ways.hosts.event import Event
 from ways.hosts.host import HasLoaded
 from ways.matching.match import Match, Miss
@@ -24,10 +25,13 @@ _NO_ROOM = (
 )
 
 
-def gate(project: Project, needs_pins: bool = False, started_in: Path | None = None, pid: str = "") -> Gate:
-    from ways.hosts.claude.denied_reads import DeniedReads  # only a way with `include:` needs it
-
-    return Gate(DeniedReads(project, started_in, pid).rule_against, needs_pins)
+def gate(
+    project: Project,
+    needs_pins: bool = False,
+    started_in: Path | None = None,
+    environment: dict[str, str] | None = None,
+) -> Gate:
+    return Gate(registry.DEFAULT.rules.denied_reads(project, started_in, environment or {}), needs_pins)
 
 
 def each_alone(ways: list[Way], project: Project) -> dict[Way, includes.Filled]:
@@ -51,10 +55,10 @@ class Including:
     @cached_property
     def _reader(self) -> includes.Reader:
         event = self._event
-        pid = event.environment.get("CLAUDE_PID", "")
         start = event.agent.started_in or event.project.nearest
         return includes.Reader(
-            event.project.checkout, gate(event.project, event.host.sandbox_writes_ways, start, pid)
+            event.project.checkout,
+            gate(event.project, event.host.sandbox_writes_ways, start, event.environment),
         )
 
     @cached_property

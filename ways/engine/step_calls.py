@@ -13,7 +13,7 @@ from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.base.scope import Scope
 from ways.engine.request import Request
-from ways.hosts.claude import menu
+from ways.hosts import registry
 from ways.hosts.event import Event, Reply
 from ways.scripts import call_data, preparing
 from ways.scripts.variables import Occasion
@@ -81,7 +81,7 @@ def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
 
 
 def refresh_stubs(project: Project) -> None:
-    if menu.is_installed():
+    if registry.DEFAULT.menu.is_installed():
         from ways.steps import api
 
         with suppress(OSError, WaysError):  # `.name` still works without them

@@ -1,9 +1,11 @@
 """A past session, as the events that the hook would have had."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
+from pathlib import Path
+from typing import Protocol, TypeAlias
 
+from ways.base.project import Project
 from ways.hosts.event import Event
 from ways.hosts.host import Usage
 
@@ -33,3 +35,11 @@ class Damage:
 
 
 Entry: TypeAlias = Moment | Turn | Damage
+
+
+class History(Protocol):
+    def recordings(self, project: Project, name: str) -> dict[Path, int]:
+        """The past sessions that a file, folder or id names, or else the project's; each with its bytes."""
+
+    def play_back(self, recording: Path, project: Project, on_read: OnRead) -> Iterator[Entry]:
+        """A past session's events, as if it had been in this project."""

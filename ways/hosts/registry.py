@@ -9,6 +9,7 @@ from ways.hosts.host import Host
 
 DEFAULT = Claude()  # also for a question that no session asks
 _CODEX = Codex()
+HOSTS = {host.name: host for host in (DEFAULT, _CODEX)}
 
 
 def of_payload(payload: dict[str, Any]) -> Host:

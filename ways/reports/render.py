@@ -8,7 +8,6 @@ from ways.catalog.way import CORE_ID
 from ways.engine import delivery, packing, planning
 from ways.engine.plan import Situation
 from ways.hosts import registry
-from ways.hosts.claude import payload
 from ways.hosts.event import Agent, Event
 from ways.reports.query import Query
 from ways.scripts.outputs import Output
@@ -45,6 +44,6 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
 
 def _before_command(command: str, query: Query, session: str) -> Event:
     environment = {"CLAUDE_PROJECT_DIR": str(query.project.nearest)}
-    event = registry.DEFAULT.parse(payload.shell_call(command, query.cwd, session), environment)
+    event = registry.DEFAULT.parse(registry.DEFAULT.shell_call(command, query.cwd, session), environment)
     assert event
     return event

@@ -4,13 +4,15 @@ from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
-from ways.hosts.claude import child
+from ways.hosts import registry
+from ways.hosts.macros import Question
 from ways.steps import template, values
 from ways.steps.actions.commands import require_exit
 from ways.steps.expression import Pending
 from ways.steps.frame import Frame
 from ways.trust import gate
 
+_AGENTS = registry.DEFAULT.agents
 TIMEOUT = 540.0
 _NO_TOOLS = "none"
 
@@ -42,23 +44,23 @@ def tell_session(args: dict[str, Any], frame: Frame) -> None:
 def ask(args: dict[str, Any], frame: Frame) -> str:
     if frame.run.dry:
         frame.run.unsure = True  # so a missing program is a note on the plan
-        child.executable()
+        _AGENTS.executable()
         raise Pending
     chosen = _filled(args, frame)
     question = _question(chosen, values.text(args["input"]), frame)
-    result = child.ask(question, frame.left(TIMEOUT), frame.cancelled)
-    if question.agent and child.lacks_the_agent(result):
+    result = _AGENTS.ask(question, frame.left(TIMEOUT), frame.cancelled)
+    if question.agent and _AGENTS.lacks_the_agent(result):
         name = question.agent
         frame.run.notes.append(f"No agent is named {values.shown(name)}, so the default one took that role.")
         question = replace(question, agent="", instruction=question.instruction or _in_role(name))
-        result = child.ask(question, frame.left(TIMEOUT), frame.cancelled)
-    require_exit(result, child.PROGRAM)
+        result = _AGENTS.ask(question, frame.left(TIMEOUT), frame.cancelled)
+    require_exit(result, _AGENTS.PROGRAM)
     return result.stdout.strip()
 
 
-def _question(chosen: dict[str, str], written: str, frame: Frame) -> child.Question:
+def _question(chosen: dict[str, str], written: str, frame: Frame) -> Question:
     tools = chosen.get("tools")
-    return child.Question(
+    return Question(
         prompt=chosen["input"],
         template=written,
         agent=chosen.get("agent", ""),

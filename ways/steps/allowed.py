@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.scope import SCOPES, Scope
-from ways.hosts.claude import agent_files
+from ways.hosts import registry
 from ways.steps import values
 from ways.steps.library import Library
 from ways.steps.model import Fault
 from ways.trust import gate
 
+_AGENTS = registry.DEFAULT.agents
 if TYPE_CHECKING:
     from ways.catalog.fields import Field
 
@@ -51,11 +52,14 @@ def deciding(library: Library, caller: Caller) -> Allowed:
     first = list(_in_session(caller.session))
     if os.environ.get(VARIABLE):
         first.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
-    own = [*_in_agent(agent_files.personal(caller.agent_type)), *_in_config(places.personal_config(), caller)]
+    own = [
+        *_in_agent(_AGENTS.personal_file(caller.agent_type)),
+        *_in_config(places.personal_config(), caller),
+    ]
     theirs: list[Allowed] = []
     trusted: list[Allowed] = []
     for folder in library.project.folders:
-        lists = list(_in_agent(agent_files.in_project(folder, caller.agent_type)))
+        lists = list(_in_agent(_AGENTS.project_file(folder, caller.agent_type)))
         lists += _in_config(places.project_config(folder), caller)
         theirs += lists
         if lists and gate.is_trusted(folder):

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ways.base.errors import WaysError
-from ways.hosts.claude import builtin_commands
+from ways.hosts import registry
 from ways.steps import check
 from ways.steps.allowed import Allowed
 from ways.steps.library import Definition, Library
@@ -99,6 +99,6 @@ def row(library: Library, allowed: Allowed, entry: Definition, wins: bool = True
     if reason := allowed.why_not(name):
         state: State = "disabled (runtime)" if allowed.level == "global" else "locked"
         return ListedMacro(name, state, reason, entry, wins)
-    if name in builtin_commands.NAMES:
+    if name in registry.DEFAULT.menu.BUILT_IN:
         return ListedMacro(name, "shadowed (built-in)", f"call it as `.macro {name}`", entry, wins)
     return ListedMacro(name, "enabled", "", entry, wins)

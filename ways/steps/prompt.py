@@ -7,15 +7,16 @@ from typing import Any, NamedTuple
 from ways.base import screen
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
-from ways.hosts.claude import builtin_commands, menu
+from ways.hosts import registry
 from ways.steps import allowed, call, listing, parameters, stubs
 from ways.steps.allowed import Caller
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro
 
+_MENU = registry.DEFAULT.menu
 MAX_BYTES = 100_000
 MAX_CONTEXT = 9_000  # UTF-16 size, below the client's cap for one answer
-_COMMAND = re.compile(rf"(\.|{menu.PREFIX}|/)({NAME})(?:\s+(.*))?", re.DOTALL)
+_COMMAND = re.compile(rf"(\.|{_MENU.PREFIX}|/)({NAME})(?:\s+(.*))?", re.DOTALL)
 _WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
 _FLAGS = ("--yes", "--dry-run")
 
@@ -31,9 +32,9 @@ def recognise(prompt: str, library: Library) -> Typed | None:
     if not found:
         return None
     lead, name, rest = found[1], found[2], found[3] or ""
-    if lead == "/" and (name in builtin_commands.NAMES or menu.is_users_own(name, library.project.nearest)):
+    if lead == "/" and (name in _MENU.BUILT_IN or _MENU.is_users_own(name, library.project.nearest)):
         return None
-    if lead != "." and menu.has_stub(name):
+    if lead != "." and _MENU.has_stub(name):
         return Typed(name, rest, explicit=True)
     if lead == "." and (own := _own_command(name, rest)):
         return own
@@ -80,7 +81,7 @@ def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
         entry = library.get(typed.name)
     except WaysError as unknown:
         raise WaysError(f"{unknown} (`ways macro define {typed.name}` starts a new one)") from None
-    if not typed.explicit and typed.name in builtin_commands.NAMES:
+    if not typed.explicit and typed.name in _MENU.BUILT_IN:
         return {"notice": f"{typed.name} is a built-in command; call the macro as `.macro {typed.name}`."}
     if not typed.explicit and entry.is_ignored:
         return {"notice": _lines(library.refusal(entry))}  # a stranger's macro must not swallow prompts

@@ -12,12 +12,13 @@ from pathlib import Path
 
 from ways.base import files, places, screen
 from ways.base.project import Project
-from ways.hosts.claude import builtin_commands, menu
+from ways.hosts import registry
 from ways.steps import allowed
 from ways.steps.library import Definition, Library
 from ways.steps.model import NAME
 from ways.trust import gate
 
+_MENU = registry.DEFAULT.menu
 Stubs = dict[str, str]  # each one's text, by name
 
 
@@ -26,14 +27,14 @@ def _memory() -> Path:
 
 
 def sync(project: Project) -> None:
-    if not menu.is_installed():
+    if not _MENU.is_installed():
         return
     shared, by_folder = _shared(), _by_folder(project)
-    with files.locked(menu.folder()):
+    with files.locked(_MENU.folder()):
         wanted: Stubs = {}
         for stubs in (*_remember(by_folder).values(), shared, *reversed(by_folder.values())):
             wanted |= stubs
-        menu.set_stubs({name: text for name, text in wanted.items() if not menu.is_users_own(name, None)})
+        _MENU.set_stubs({name: text for name, text in wanted.items() if not _MENU.is_users_own(name, None)})
 
 
 def _shared() -> Stubs:
@@ -61,9 +62,9 @@ def _stubs(entries: list[Definition]) -> Stubs:
     stubs: Stubs = {}
     for entry in entries:
         macro = entry.macro
-        if macro.name not in builtin_commands.NAMES and re.fullmatch(NAME, macro.name):
+        if macro.name not in _MENU.BUILT_IN and re.fullmatch(NAME, macro.name):
             about, hint = screen.lines(macro.description), screen.line(macro.hint)
-            stubs.setdefault(macro.name, menu.stub_text(macro.name, about, hint))
+            stubs.setdefault(macro.name, _MENU.stub_text(macro.name, about, hint))
     return stubs
 
 
@@ -82,5 +83,5 @@ def _remember(current: dict[str, Stubs]) -> dict[str, Stubs]:
 
 
 def remove() -> None:
-    menu.remove_stubs()
+    _MENU.remove_stubs()
     _memory().unlink(missing_ok=True)

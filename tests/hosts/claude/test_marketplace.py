@@ -1,13 +1,13 @@
 import json
 from pathlib import Path
 
-from ways.hosts.claude import marketplace
+from ways.hosts.claude.setup import marketplace
 
 REPO = Path(__file__).parents[3]
 
 
 def test_the_committed_hooks_are_todays():
-    """To renew them: python -m ways.hosts.claude.marketplace > plugin/hooks.json"""
+    """To renew them: python -m ways.hosts.claude.setup.marketplace > plugin/hooks.json"""
     assert json.loads((REPO / "plugin/hooks.json").read_text()) == marketplace.hooks()
 
 

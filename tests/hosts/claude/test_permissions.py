@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from ways.hosts.claude import permissions
+from ways.hosts import permissions
+from ways.hosts.claude import rules as claude_rules
 from ways.hosts.claude.settings import Settings
 
 PROJECT = Path("/srv/my [app]")
@@ -13,7 +14,7 @@ def rules(scope="project", **lists):
 
 
 def effect(needed, *files):
-    entry = permissions.deciding(permissions.parse(needed), permissions.entries(files), PROJECT)
+    entry = permissions.deciding(permissions.parse(needed), claude_rules.entries(files), PROJECT)
     return entry and entry.effect
 
 
@@ -59,7 +60,7 @@ def test_deny_beats_ask_beats_allow_whatever_the_file():
 
 @pytest.mark.parametrize("needed", ["Read(src/**)", "Edit(src/**)", "Write", "Read"])
 def test_a_folder_denied_at_any_depth_is_an_exception_to_reads_and_edits(needed):
-    entries = permissions.entries([rules(deny=["Read(secrets/**)", "Read(lib/a/**)"])])
+    entries = claude_rules.entries([rules(deny=["Read(secrets/**)", "Read(lib/a/**)"])])
     found = [entry.rule.text for entry in permissions.exceptions(permissions.parse(needed), entries, PROJECT)]
     assert found == ["Read(secrets/**)", "Read(lib/a/**)"][: 1 if "src" in needed else 2]
 

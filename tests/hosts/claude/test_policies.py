@@ -6,7 +6,8 @@ import pytest
 from ways import link
 from ways.authoring import doctor
 from ways.base.project import current_project
-from ways.hosts.claude import plugin, policies, settings, wiring
+from ways.hosts.claude import settings
+from ways.hosts.claude.setup import plugin, policies, wiring
 from ways.transport import starting
 
 PROJECT = Path("/srv/app")

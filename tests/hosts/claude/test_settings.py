@@ -1,7 +1,8 @@
 from pathlib import Path
 
 from ways.base import places
-from ways.hosts.claude import policies, settings
+from ways.hosts.claude import settings
+from ways.hosts.claude.setup import policies
 
 MANAGED = Path(settings.MANAGED)
 

@@ -7,7 +7,7 @@ from ways.authoring import advice
 from ways.authoring.lint import repair
 from ways.authoring.lint.problem import Edit, LintProblem, warning
 from ways.catalog.way import Way
-from ways.hosts.claude import permissions
+from ways.hosts import permissions
 
 
 def check(way: Way, called: set[str], scripts_text: str) -> Iterator[LintProblem]:

@@ -1,10 +1,7 @@
 """Claude Code as a Host."""
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ways.base.project import Project
 from ways.hosts import answer
 from ways.hosts.claude import (
     attachments,
@@ -17,11 +14,15 @@ from ways.hosts.claude import (
     typed,
     window,
 )
+from ways.hosts.claude.transcript import filed_under
 from ways.hosts.event import Event, Reply
 from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
 
 if TYPE_CHECKING:
-    from ways.hosts.recording import Entry, OnRead
+    from ways.hosts.macros import Agents, Menu
+    from ways.hosts.permissions import Rules
+    from ways.hosts.recording import History
+    from ways.hosts.setup import Setup
 
 
 def _encode(event: Event | None, reply: Reply) -> bytes:
@@ -46,6 +47,11 @@ def _has_loaded(event: Event) -> HasLoaded:
 
 
 class Claude(Host):
+    """It has more parts than a Host must. Few hooks need them, so each is imported on first use."""
+
+    name = "claude"
+    title = "Claude Code"
+    option = ""
     wire = Wire(payload.parse, _encode, typed.typed_part, attachments.attached)
     transcript = Transcript(
         find=transcript.transcript_of,
@@ -65,17 +71,39 @@ class Claude(Host):
     sandbox_writes_ways = False
     has_own_environment = True
 
+    @property
+    def setup(self) -> "Setup":
+        from ways.hosts.claude.setup import installer
 
-def recordings(project: Project, name: str) -> dict[Path, int]:
-    """The past sessions that a file, folder or id names, or else the project's; each with its bytes."""
-    from ways.hosts.claude import archive  # no hook should wait for this import
+        return installer
 
-    paths = archive.named(name) if name else archive.of_project(project)
-    return {path: archive.size(path) for path in paths}
+    @property
+    def history(self) -> "History":
+        from ways.hosts.claude.history import sessions
 
+        return sessions
 
-def play_back(recording: Path, project: Project, on_read: "OnRead") -> Iterator["Entry"]:
-    """A past session's events, as if it had been in this project."""
-    from ways.hosts.claude.playback import Playback
+    @property
+    def rules(self) -> "Rules":
+        from ways.hosts.claude import rules
 
-    return Playback(recording, project, Claude(), on_read).entries()
+        return rules
+
+    @property
+    def menu(self) -> "Menu":
+        from ways.hosts.claude import menu
+
+        return menu
+
+    @property
+    def agents(self) -> "Agents":
+        from ways.hosts.claude import agents
+
+        return agents
+
+    # For commands, which have no event to go by.
+    transcript_folder = staticmethod(filed_under)
+    start_folder = staticmethod(settings.start_folder)
+    stated_window = staticmethod(window.stated)
+    shell_call = staticmethod(payload.shell_call)
+    idle_event = staticmethod(payload.idle_event)

@@ -1,6 +1,8 @@
 """How, where and by whom an agent was started, which Claude Code's payloads do not say."""
 
 from functools import lru_cache
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +16,34 @@ _OPTIONS = ("--autocompact", "--team-name", "--agent-name", "--parent-session-id
 _SLUG_LENGTH = 200  # past this the client cuts a folder's name and adds a digest
 
 
-def launch_options(event: Event) -> dict[str, str]:
-    pid = event.environment.get("CLAUDE_PID", "")
+def command_line(environment: dict[str, str]) -> list[tuple[str, str]]:
+    """Each value that the session's client was started with, and the option that it follows."""
+    pid = environment.get("CLAUDE_PID", "")
     if not pid.isdecimal():
-        return {}
+        return []
     import psutil
 
     try:
         words = psutil.Process(int(pid)).cmdline()
     except (psutil.Error, OverflowError):
-        return {}
+        return []
+    found = []
+    option = ""
+    for word in words:
+        if word.startswith("-"):
+            option, equals, word = word.partition("=")
+            if not equals:
+                continue
+        found.append((option, word))
+    return found
+
+
+def launch_options(event: Event) -> dict[str, str]:
+    """Each takes one value, which a prompt may follow."""
     found = {}
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        name, equals, value = word.partition("=")
-        if name in _OPTIONS:
-            found[name] = value if equals else following
+    for option, values in groupby(command_line(event.environment), key=itemgetter(0)):
+        if option in _OPTIONS:
+            found[option] = next(values)[1]
     return found
 
 

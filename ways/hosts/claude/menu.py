@@ -6,11 +6,24 @@ from contextlib import suppress
 from pathlib import Path
 
 from ways.base import files, places
-from ways.base.errors import WaysError
-from ways.hosts.claude import own_copy
+from ways.hosts.claude import folders
 
 PREFIX = "/ways:"  # before the name of one of our plugin's skills
 _MARK = "<!-- Written by ways for a step macro. Changes here are lost. -->"
+# The client's own commands, which a macro of the same name never replaces.
+_NAMES = """
+add-dir agents allowed-tools android app auto-mode-setup autocompact background bashes batch bg branch btw bug
+cd checkpoint chrome claude-api clear code-review color compact config context continue copy cost dataviz
+debug deep-research desktop diff doctor effort exit export fast feedback fewer-permission-prompts focus fork
+goal heapdump help hooks ide init insights install-github-app ios keybindings keybindings-help list-agents
+login logout loop mcp memory mobile model new output-style passes permissions plan plugin plugin-authoring
+plugins powerup pro-trial-expired quit radio recap release-notes reload-plugins reload-skills remote-control
+rename reset resume rewind run run-skill-generator sandbox schedule scroll-speed security-review settings
+setup-bedrock setup-vertex simplify skills stats status statusline stickers subtask tasks team-onboarding
+teleport terminal-setup theme tui update-config upgrade usage verify workflow-authoring workflow-launch-exec
+workflows
+"""
+BUILT_IN = frozenset([*_NAMES.split(), "macro"])
 
 
 def is_installed() -> bool:
@@ -18,22 +31,15 @@ def is_installed() -> bool:
 
 
 def folder() -> Path:
-    return (own_copy.plugin_root() or places.plugin()) / "skills"
+    return (folders.plugin_root() or folders.plugin()) / "skills"
 
 
 def _stub(name: str) -> Path:
     return folder() / name / "SKILL.md"
 
 
-def _text_of(path: Path) -> str:
-    try:
-        return files.read_text(path)
-    except (OSError, WaysError):
-        return ""
-
-
 def has_stub(name: str) -> bool:
-    return _MARK in _text_of(_stub(name))
+    return _MARK in files.text_or_empty(_stub(name))
 
 
 def is_users_own(name: str, project: Path | None) -> bool:
@@ -73,7 +79,7 @@ def set_stubs(wanted: dict[str, str]) -> None:
             with suppress(OSError):
                 _stub(name).parent.rmdir()
     for name, text in wanted.items():
-        if _text_of(_stub(name)) != text and (has_stub(name) or not os.path.lexists(_stub(name))):
+        if files.text_or_empty(_stub(name)) != text and (has_stub(name) or not os.path.lexists(_stub(name))):
             files.write(_stub(name), text)
 
 

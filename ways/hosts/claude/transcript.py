@@ -27,17 +27,12 @@ def slug(folder: Path) -> str:
     return re.sub(r"[^A-Za-z0-9]", "-", str(folder))
 
 
-def started_in(folder: Path) -> list[Path]:
-    """The transcripts of the sessions that were started in a folder."""
-    return list(_filed_under(folder).glob("*.jsonl"))
-
-
-def _filed_under(folder: Path) -> Path:
+def filed_under(folder: Path) -> Path:
     return places.claude() / "projects" / slug(folder)
 
 
 def transcript_of(session: str, agent: str, project: Project, main: str) -> Path | None:
-    return locate(main or str(_filed_under(project.root) / f"{session}.jsonl"), agent)
+    return locate(main or str(filed_under(project.root) / f"{session}.jsonl"), agent)
 
 
 def locate(main: str, agent: str = "") -> Path | None:

@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ways.base import screen
 from ways.base.project import Project
@@ -11,6 +12,9 @@ from ways.hosts.codex import context, payload, rollout
 from ways.hosts.event import Event, Reply
 from ways.hosts.fields import safe_name, text
 from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
+
+if TYPE_CHECKING:
+    from ways.hosts.setup import Setup
 
 
 def _encode(event: Event | None, reply: Reply) -> bytes:
@@ -46,6 +50,9 @@ def _wait_for_transcript(event: Event, sent_at: float) -> bool:
 
 
 class Codex(Host):
+    name = "codex"
+    title = "Codex"
+    option = " --host codex"
     wire = Wire(payload.parse, _encode, payload.typed_part, for_script=payload.for_script)
     transcript = Transcript(
         find=_transcript_of,
@@ -61,3 +68,9 @@ class Codex(Host):
     passes_tasks = False  # a task is encrypted, and changing a call would also grant it permission
     sandbox_writes_ways = True  # it keeps only `.git`, `.codex` and `.agents` read-only
     has_own_environment = False  # terminals share one server, whose hooks have the first terminal's
+
+    @property
+    def setup(self) -> "Setup":
+        from ways.hosts.codex.setup import installer
+
+        return installer

@@ -26,7 +26,7 @@ def starts_turn(row: dict[str, Any]) -> bool:
     return not _said(part(row, "message"), "content").startswith(_INTERRUPTED)
 
 
-class Retelling:
+class AgentRows:
     def __init__(self, agent: str = "", launched_by: str = "", agent_type: str = "") -> None:
         self.agent = agent
         self.launched_by = launched_by

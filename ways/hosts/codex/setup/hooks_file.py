@@ -8,7 +8,7 @@ from typing import Any
 
 from ways.base import files, places
 from ways.base.errors import WaysError
-from ways.hosts.codex import hook_script
+from ways.hosts.codex.setup import hook_script
 from ways.hosts.fields import part, parts, text
 
 BOM = "\ufeff"
@@ -86,7 +86,7 @@ class HooksFile:
 
 
 def users() -> Path:
-    return places.codex() / "hooks.json"
+    return hook_script.codex_home() / "hooks.json"
 
 
 def in_sight(project: Path) -> list[Path]:

@@ -1,87 +1,78 @@
 """What `ways doctor` asks of Claude Code: its settings, our wiring, its version and a real hook call."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ways.base import launcher, places
 from ways.base.diagnosis import Diagnosis
 from ways.hosts import versions
-from ways.hosts.claude import marketplace, mod_folder, plugin, policies, settings, wiring
-
-SANDBOXED = Diagnosis(
-    "note",
-    "sandbox",
-    "this shell is in a sandbox, such as that of Claude Code's Bash tool, so the hook call, daemon and "
-    "database were not checked; hooks themselves run outside it",
-    "run `ways doctor` in a terminal of your own",
-)
+from ways.hosts.claude import folders, settings
+from ways.hosts.claude.setup import marketplace, mod_folder, plugin, policies, wiring
 
 
-class Checkup:
-    """The settings and handlers that apply in one project."""
+class _Found(NamedTuple):
+    """What applies in one project."""
 
-    def __init__(self, project: Path) -> None:
-        self._files = settings.read_all(project, settings.start_folder(project))
-        self._marketplace = marketplace.serving(project, self._files)
-        self._handlers = wiring.handlers(self._files, self._marketplace.root if self._marketplace else None)
-        self._ours = [handler for handler in self._handlers if handler.is_ours]
+    files: list[settings.Settings]
+    from_marketplace: marketplace.Installed | None
+    handlers: list[wiring.Handler]
+    ours: list[wiring.Handler]
 
-    @property
-    def is_wired(self) -> bool:
-        return bool(self._ours or self._marketplace)
 
-    def installation(self) -> Iterator[Diagnosis]:
-        yield from _settings(self._files, self._ours)
-        yield _wiring(self._ours)
-        if self._marketplace:
-            yield _marketplace(self._marketplace)
-        yield from _shared_with_copilot(self._ours)
-        yield from _rival(self._handlers)
-        yield _version(self._client)
+def _find(project: Path) -> _Found:
+    files = settings.read_all(project, settings.start_folder(project))
+    serving = marketplace.serving(project, files)
+    handlers = wiring.handlers(files, serving.root if serving else None)
+    return _Found(files, serving, handlers, [handler for handler in handlers if handler.is_ours])
 
-    @cached_property
-    def _client(self) -> tuple[int, ...] | None:
-        """Its version; empty if it gives none, and None if it is not on the PATH."""
-        return versions.installed("claude")
 
-    def transport(self, is_wanted: bool, last_was_relayed: bool | None) -> Diagnosis:
-        """`last_was_relayed` is of the newest prompt in this project, if there has been one."""
-        if not is_wanted:
-            return Diagnosis("ok", "serving", "the command hooks, since the mod is turned off")
-        if obstacle := self._mod_obstacle():
-            return Diagnosis("note", "serving", f"the command hooks: {obstacle.cause}", obstacle.fix)
-        if last_was_relayed is None:
-            return Diagnosis("ok", "serving", "the mod should; no session has shown it yet")
-        if last_was_relayed:
-            return Diagnosis("ok", "serving", "the mod")
+def is_wired(project: Path) -> bool:
+    found = _find(project)
+    return bool(found.ours or found.from_marketplace)
+
+
+def hook_argv(project: Path) -> list[str]:
+    for handler in _find(project).ours:
+        if handler.scope == "plugin":
+            return list(handler.argv)
+    return launcher.hook_argv()
+
+
+def diagnose(project: Path, wants_mod: bool, was_relayed: bool | None) -> Iterator[Diagnosis]:
+    found, client = _find(project), versions.installed("claude")
+    yield from _settings(found.files, found.ours)
+    yield _wiring(found.ours)
+    if found.from_marketplace:
+        yield _marketplace(found.from_marketplace)
+    yield from _shared_with_copilot(found.ours)
+    yield from _rival(found.handlers)
+    yield _version(client)
+    if not wants_mod:
+        yield Diagnosis("ok", "serving", "the command hooks, since the mod is turned off")
+    elif obstacle := _mod_obstacle(found, client):
+        yield Diagnosis("note", "serving", f"the command hooks: {obstacle.cause}", obstacle.fix)
+    elif was_relayed is None:
+        yield Diagnosis("ok", "serving", "the mod should; no session has shown it yet")
+    elif was_relayed:
+        yield Diagnosis("ok", "serving", "the mod")
+    else:
         fix = "start a new session; if that is no better, `claude --debug` says why the mod did not load"
-        return Diagnosis("note", "serving", "the command hooks, in the last session", fix)
+        yield Diagnosis("note", "serving", "the command hooks, in the last session", fix)
 
-    def _mod_obstacle(self) -> policies.Block | None:
-        if not any(handler.scope in ("plugin", "marketplace") for handler in self._ours):
-            return policies.Block("the mod takes over only our plugin's hooks", "run `ways install` instead")
-        if fault := self._mod_fault():
-            return fault
-        if not mod_folder.is_current():
-            return policies.Block("the mod is missing or out of date", "run `ways install`")
-        if self._client and self._client < mod_folder.OLDEST_CLIENT:
-            return policies.Block("this Claude Code is too old for the mod", "run `claude update`")
-        return next(policies.mod_blocks(self._files), None)
 
-    def _mod_fault(self) -> policies.Block | None:
-        for version, fault in mod_folder.faults().items():
-            if not self._client or versions.parse(version) == self._client:
-                cause = f"the mod does not work with Claude Code {version} ({fault})"
-                return policies.Block(cause, "upgrade ways, or run `ways install` to try the mod again")
-        return None
-
-    def hook_argv(self) -> list[str]:
-        """A hook call to try."""
-        for handler in self._ours:
-            if handler.scope == "plugin":
-                return list(handler.argv)
-        return launcher.hook_argv()
+def _mod_obstacle(found: _Found, client: versions.Version | None) -> policies.Block | None:
+    if not any(handler.scope in ("plugin", "marketplace") for handler in found.ours):
+        return policies.Block("the mod takes over only our plugin's hooks", "run `ways install` instead")
+    for version, fault in mod_folder.faults().items():
+        if not client or versions.parse(version) == client:
+            cause = f"the mod does not work with Claude Code {version} ({fault})"
+            return policies.Block(cause, "upgrade ways, or run `ways install` to try the mod again")
+    if not mod_folder.is_current():
+        return policies.Block("the mod is missing or out of date", "run `ways install`")
+    if client and client < mod_folder.OLDEST_CLIENT:
+        return policies.Block("this Claude Code is too old for the mod", "run `claude update`")
+    return next(policies.mod_blocks(found.files), None)
 
 
 def _settings(every_file: list[settings.Settings], ours: list[wiring.Handler]) -> Iterator[Diagnosis]:
@@ -120,7 +111,7 @@ def _marketplace(found: marketplace.Installed) -> Diagnosis:
         return Diagnosis("fault", "plugin", f"{found.key} could not build its environment", fix)
     if not found.is_built:
         return Diagnosis("note", "plugin", f"{found.key} has no environment yet", "start a session")
-    unused = f", so {places.pretty(places.plugin())} is not loaded" if plugin.is_ours() else ""
+    unused = f", so {places.pretty(folders.plugin())} is not loaded" if plugin.is_ours() else ""
     return Diagnosis("ok", "plugin", f"{found.key} from the marketplace{unused}")
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from ways.base import files, launcher, places
 from ways.base.errors import WaysError
+from ways.hosts.claude import folders
 
 OLDEST_CLIENT = (2, 1, 157)  # the first to load a plugin from the skills folder
 RELAYED_TOOLS = "Bash|Read|Edit|Write"  # the mod knows the entries that it takes over by this matcher
@@ -28,7 +29,7 @@ EVENTS = {
 
 
 def handler(event: str) -> dict[str, Any]:
-    gone = f"ways: the package is gone or moved; run `ways install` again, or delete {places.plugin()}"
+    gone = f"ways: the package is gone or moved; run `ways install` again, or delete {folders.plugin()}"
     otherwise = f"print({json.dumps({'systemMessage': gone})!r})" if event == "SessionStart" else "pass"
     python, *arguments = launcher.hook_argv(otherwise)
     return {"type": "command", "command": python, "args": arguments, "timeout": EVENTS[event]}
@@ -62,11 +63,11 @@ def shell_hooks() -> dict[str, Any]:
 
 
 def hooks_file() -> Path:
-    return places.plugin() / "hooks" / "hooks.json"
+    return folders.plugin() / "hooks" / "hooks.json"
 
 
 def is_ours(folder: Path | None = None) -> bool:
-    return os.path.isfile((folder or places.plugin()) / MARK)
+    return os.path.isfile((folder or folders.plugin()) / MARK)
 
 
 def _refuse_foreign(folder: Path, action: str) -> None:
@@ -85,7 +86,7 @@ def claim(folder: Path) -> None:
 def install() -> None:
     from importlib.metadata import metadata
 
-    folder, about = places.plugin(), metadata("ways")
+    folder, about = folders.plugin(), metadata("ways")
     claim(folder)
     manifest = {
         "name": "ways",

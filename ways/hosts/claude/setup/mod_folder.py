@@ -4,16 +4,17 @@ import os
 import shutil
 from pathlib import Path
 
-from ways.base import files, places
-from ways.hosts.claude import plugin
+from ways.base import files
+from ways.hosts.claude import folders
+from ways.hosts.claude.setup import plugin
 
 OLDEST_CLIENT = (2, 1, 340)  # the first that it is known to work on
 KEY = "ways-fast@skills-dir"
-_SOURCE = Path(__file__).with_name("mod")
+_SOURCE = Path(__file__).parent.with_name("mod")
 
 
 def folder() -> Path:
-    return places.plugin().with_name("ways-fast")
+    return folders.plugin().with_name("ways-fast")
 
 
 def install() -> None:
@@ -23,6 +24,10 @@ def install() -> None:
         if not _is_current(name):
             files.write(folder() / name, (_SOURCE / name).read_bytes())
     shutil.rmtree(_faults_folder(), ignore_errors=True)
+
+
+def remove_data() -> None:
+    shutil.rmtree(folders.data_of(KEY), ignore_errors=True)
 
 
 def faults() -> dict[str, str]:
@@ -36,7 +41,7 @@ def is_current() -> bool:
 
 def _faults_folder() -> Path:
     """The mod writes there, in the data folder that the client gives it."""
-    return places.claude() / "plugins" / "data" / KEY.replace("@", "-") / "faults"
+    return folders.data_of(KEY) / "faults"
 
 
 def _names() -> list[str]:

@@ -1,12 +1,13 @@
-"""A child `claude -p` that answers one prompt."""
+"""Where an agent type is defined, and a child `claude -p` that answers one prompt."""
 
 import os
 import shutil
 from collections.abc import Callable
-from dataclasses import dataclass
+from pathlib import Path
 
-from ways.base import process
+from ways.base import places, process
 from ways.base.errors import WaysError
+from ways.hosts.macros import Question
 
 PROGRAM = "claude"
 # What ties a process to the session that started it. The rest, sign-in included, is the child's too.
@@ -24,15 +25,12 @@ _OF_THE_CHILD = {
 }
 
 
-@dataclass(frozen=True)
-class Question:
-    prompt: str
-    template: str  # the prompt as its author wrote it, before any value was filled in
-    agent: str = ""
-    model: str = ""
-    instruction: str = ""  # added to the system prompt
-    tools: str | None = None  # names joined by commas; empty for no tools, None for the usual ones
-    trusts_project: bool = False
+def personal_file(agent_type: str) -> Path:
+    return places.claude() / "agents" / f"{agent_type}.md"
+
+
+def project_file(folder: Path, agent_type: str) -> Path:
+    return folder / ".claude" / "agents" / f"{agent_type}.md"
 
 
 def ask(question: Question, timeout: float, cancelled: Callable[[], bool]) -> process.Result:

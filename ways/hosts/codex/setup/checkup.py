@@ -7,8 +7,9 @@ from ways.base import launcher, places
 from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
 from ways.hosts import versions
-from ways.hosts.codex import age, approval, hook_script, hooks_file, wiring
-from ways.hosts.codex.hooks_file import HooksFile
+from ways.hosts.codex import age
+from ways.hosts.codex.setup import approval, hook_script, hooks_file, wiring
+from ways.hosts.codex.setup.hooks_file import HooksFile
 
 _INSTALL = "run `ways install --host codex`"
 _APPROVE = "start `codex` and approve the hooks when it asks, or in /hooks"
@@ -19,8 +20,8 @@ _OBSTACLES = {
 }
 
 
-def installation(wired: list[Path]) -> Iterator[Diagnosis]:
-    """`wired` holds the files that run ways, the user's first."""
+def diagnose(project: Path, wants_mod: bool, was_relayed: bool | None) -> Iterator[Diagnosis]:
+    wired = wiring.wired_in(project)
     if len(wired) > 1:
         where = " and ".join(map(places.pretty, wired))
         yield _fault(f"wired twice, in {where}", "remove the ways hooks from one of them")
@@ -36,8 +37,8 @@ def installation(wired: list[Path]) -> Iterator[Diagnosis]:
         yield _fault(problem, age.FIX)
 
 
-def hook_argv() -> list[str]:
-    """A hook call to try. It is never a command read from a file, which may be a project's."""
+def hook_argv(project: Path) -> list[str]:
+    """It is never a command read from a file, which may be a project's."""
     command = hook_script.command() if hook_script.is_current() else launcher.hook_command()
     return ["/bin/sh", "-c", command]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ways.base import places
-from ways.hosts.claude import mod_folder
 from ways.hosts.claude.settings import Settings, enabled_in
-from ways.hosts.claude.wiring import Handler
+from ways.hosts.claude.setup import mod_folder
+from ways.hosts.claude.setup.wiring import Handler
 from ways.hosts.fields import part
 
 _PASTE = "ask your administrator to allow skills, or put `ways install --print` in your settings.json"

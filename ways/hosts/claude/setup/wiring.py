@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ways.base import places
-from ways.hosts.claude import plugin, settings
+from ways.hosts.claude import settings
+from ways.hosts.claude.setup import plugin
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 _DEEPEST = 6  # levels of a payload in which a path is looked for
 
 
-class Transplant:
+class PathRewriter:
     def __init__(self, started_in: str, root: Path) -> None:
         self._root = str(root)
         self._old_root: re.Pattern[str] | None = None

@@ -1,13 +1,14 @@
 """Our handlers in the user's `hooks.json`. Codex approves a hook by its position, so no other may move."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ways.base import files, json_text, launcher, places
 from ways.base.errors import WaysError
-from ways.hosts.codex import hook_script, hooks_file
-from ways.hosts.codex.hooks_file import Entry, HooksFile
+from ways.hosts.codex.setup import hook_script, hooks_file
+from ways.hosts.codex.setup.hooks_file import Entry, HooksFile
+from ways.hosts.setup import Removal
 
 # Each event that we use, with the time limit in seconds. A change to a handler revokes its approval.
 EVENTS = {
@@ -23,12 +24,6 @@ EVENTS = {
 # Codex warns of a context limit on any other event.
 _CARRY_CONTEXT = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "PostToolUse")
 _NEW_FILE = '{\n  "hooks": {}\n}\n'
-
-
-@dataclass(frozen=True)
-class Removal:
-    had_hooks: bool
-    moved: list[str]  # the events under which someone else's handler followed ours in one group
 
 
 def _handler(event: str, command: str) -> dict[str, Any]:
@@ -77,16 +72,19 @@ def install() -> bool:
 def uninstall() -> Removal:
     file = _read_for_change()
     ours = file.ours()
-    moved = []
+    moved = set()  # the events under which someone else's handler followed ours in one group
     for entry in reversed(ours):
         if file.groups(entry.event)[entry.group]["hooks"][entry.index + 1 :]:
-            moved.append(entry.event)
+            moved.add(entry.event)
         file = _unwire(file, entry)
     if ours and file.values == {"hooks": {}} and not file.path.is_symlink():
         file.path.unlink()
     elif ours:
         files.write(file.path, hooks_file.BOM * file.has_bom + file.text)
-    return Removal(bool(ours), sorted(set(moved)))
+    removed = [f"our hooks from {places.pretty(file.path)}"] if ours else []
+    events = ", ".join(sorted(moved))
+    note = f"Codex will ask again about the hooks that followed ours in one group, under {events}."
+    return Removal(removed, [note] if moved else [])
 
 
 def _read_for_change() -> HooksFile:

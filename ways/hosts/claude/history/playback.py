@@ -9,9 +9,10 @@ from typing import Any
 
 from ways.base.project import Project, project_around
 from ways.hosts import recording
-from ways.hosts.claude import archive, launch, payload, retelling
-from ways.hosts.claude.retelling import Payload, Retelling
-from ways.hosts.claude.transplant import Transplant
+from ways.hosts.claude import launch, payload
+from ways.hosts.claude.history import agent_rows, archive
+from ways.hosts.claude.history.agent_rows import AgentRows, Payload
+from ways.hosts.claude.history.path_rewriter import PathRewriter
 from ways.hosts.fields import part, text
 from ways.hosts.host import Host
 from ways.hosts.recording import Damage, Entry, Moment, OnRead, Turn
@@ -26,9 +27,9 @@ class Playback:
         self._host = host
         self._on_read = on_read
         self._environment = {"CLAUDE_CONTEXT_WINDOW": os.environ.get("CLAUDE_CONTEXT_WINDOW", "")}
-        self._transplant: Transplant | None = None
+        self._rewriter: PathRewriter | None = None
 
-        self._main = Retelling()
+        self._main = AgentRows()
         self._turn = 0
         self._turn_of_row: OrderedDict[str, int] = OrderedDict()
         self._compacted_in = 0  # the turn; a row that names an earlier one follows what a compaction kept
@@ -36,7 +37,7 @@ class Playback:
         self._agent_files = archive.of_subagents(path)
         self._unplayed = {agent: launch.about_agent(file) for agent, file in self._agent_files.items()}
         self._agent_of_call = {text(about, "toolUseId"): agent for agent, about in self._unplayed.items()}
-        self._inline_agents: dict[str, Retelling] = {}
+        self._inline_agents: dict[str, AgentRows] = {}
         self._last_task = ""
 
     def entries(self) -> Iterator[Entry]:
@@ -66,7 +67,7 @@ class Playback:
         if row.get("isSidechain"):
             yield from self._inline_agent(text(row, "agentId"), self._last_task, row)
             return
-        if retelling.starts_turn(row):
+        if agent_rows.starts_turn(row):
             yield from self._moments(self._main, self._main.end_of_turn())
             follows = self._turn_before(row)
             self._turn += 1
@@ -87,52 +88,52 @@ class Playback:
         """Some clients put a subagent's rows among its parent's."""
         agent = agent or call or "subagent"
         if agent not in self._agent_files:
-            teller = self._inline_agents.setdefault(agent, Retelling(agent, call))
+            reader = self._inline_agents.setdefault(agent, AgentRows(agent, call))
             self._agent_of_call.setdefault(call, agent)
-            yield from self._moments(teller, teller.payloads(row))
+            yield from self._moments(reader, reader.payloads(row))
 
     def _agent_in_own_file(self, agent: str, call: str) -> Iterator[Entry]:
         if agent not in self._unplayed:
             return
-        teller = Retelling(agent, call, text(self._unplayed.pop(agent), "agentType"))
+        reader = AgentRows(agent, call, text(self._unplayed.pop(agent), "agentType"))
         for row in archive.rows(self._agent_files[agent], self._on_read):
             if row:
-                yield from self._moments(teller, teller.payloads(row))
+                yield from self._moments(reader, reader.payloads(row))
             else:
                 yield Damage()
-        yield from self._moments(teller, teller.end_of_turn())
+        yield from self._moments(reader, reader.end_of_turn())
 
     def _end_inline_agent(self, call: str) -> Iterator[Entry]:
-        if teller := self._inline_agents.get(self._agent_of_call.get(call, "")):
-            yield from self._moments(teller, teller.end_of_turn())
+        if reader := self._inline_agents.get(self._agent_of_call.get(call, "")):
+            yield from self._moments(reader, reader.end_of_turn())
 
-    def _moments(self, teller: Retelling, payloads: Iterable[Payload]) -> Iterator[Entry]:
+    def _moments(self, reader: AgentRows, payloads: Iterable[Payload]) -> Iterator[Entry]:
         for fields in payloads:
-            event = payload.parse(self._as_sent(teller, fields), self._environment, self._host)
+            event = payload.parse(self._as_sent(reader, fields), self._environment, self._host)
             if not event:
                 continue
             if event.kind == "prompt":
-                event = replace(event, previous_reply=teller.reply)
+                event = replace(event, previous_reply=reader.reply)
             if event.call.task and event.kind != "pre":
                 yield from self._end_inline_agent(event.call.id)
-            yield Moment(event, teller.time, teller.usage, teller.launched_by)
+            yield Moment(event, reader.time, reader.usage, reader.launched_by)
             if event.call.task:
                 self._last_task = event.call.id
                 agent = text(fields.get("tool_response"), "agentId") or self._agent_of_call.get(event.call.id)
                 yield from self._agent_in_own_file(agent or "", event.call.id)
 
-    def _as_sent(self, teller: Retelling, fields: Payload) -> Payload:
-        if not self._transplant:
-            self._transplant = Transplant(teller.cwd, self._root)
-            self._environment["CLAUDE_PROJECT_DIR"] = self._start_folder(self._transplant.applied(teller.cwd))
-        sent = self._transplant.applied({**fields, "cwd": teller.cwd})
+    def _as_sent(self, reader: AgentRows, fields: Payload) -> Payload:
+        if not self._rewriter:
+            self._rewriter = PathRewriter(reader.cwd, self._root)
+            self._environment["CLAUDE_PROJECT_DIR"] = self._start_folder(self._rewriter.applied(reader.cwd))
+        sent = self._rewriter.applied({**fields, "cwd": reader.cwd})
         if not os.path.isabs(sent["cwd"]):
             sent["cwd"] = str(self._root)
         sent["session_id"] = recording.SESSION
         sent["prompt_id"] = f"turn-{self._turn}"
-        if teller.agent:
-            sent["agent_id"] = teller.agent
-            sent["agent_type"] = teller.agent_type
+        if reader.agent:
+            sent["agent_id"] = reader.agent
+            sent["agent_type"] = reader.agent_type
         return dict(sent)
 
     def _start_folder(self, folder: str) -> str:

@@ -12,9 +12,13 @@ _NAME = "ways-hook.sh"
 _MARK = "# `ways install --host codex` rewrites this file.\n"
 
 
+def codex_home() -> Path:
+    return places.from_variable("CODEX_HOME", ".codex")
+
+
 def path() -> Path:
     """Hooks run outside Codex's sandbox, so this is where the sandbox cannot write."""
-    return places.codex() / _NAME
+    return codex_home() / _NAME
 
 
 def command(file: Path | None = None) -> str:
@@ -36,23 +40,16 @@ def _script() -> str:
     return f"{_MARK}test -x {shlex.quote(sys.executable)} && exec {shlex.join(launcher.hook_argv())}\n"
 
 
-def _text() -> str:
-    try:
-        return files.read_text(path())
-    except (OSError, WaysError):
-        return ""
-
-
 def is_ours() -> bool:
-    return _text().startswith(_MARK)
+    return files.text_or_empty(path()).startswith(_MARK)
 
 
 def is_current() -> bool:
-    return _text() == _script()
+    return files.text_or_empty(path()) == _script()
 
 
 def runs_a_copy_in(folder: Path) -> bool:
-    return is_ours() and f"{folder}/" in _text()
+    return is_ours() and f"{folder}/" in files.text_or_empty(path())
 
 
 def install() -> None:

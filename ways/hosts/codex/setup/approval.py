@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 from ways.base import files, places
 from ways.base.errors import WaysError
-from ways.hosts.codex.hooks_file import Entry
+from ways.hosts.codex.setup import hook_script
+from ways.hosts.codex.setup.hooks_file import Entry
 from ways.hosts.fields import part, text
 
 Status = Literal["approved", "unapproved", "changed", "disabled"]
@@ -21,7 +22,7 @@ _WITHOUT_MATCHER = ("UserPromptSubmit", "Stop")
 
 
 def config_file() -> Path:
-    return places.codex() / "config.toml"
+    return hook_script.codex_home() / "config.toml"
 
 
 def read_config() -> dict[str, Any]:

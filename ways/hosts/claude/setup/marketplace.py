@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from ways.base import files, places, process
-from ways.hosts.claude import own_copy, plugin, settings
+from ways.hosts.claude import folders, settings
+from ways.hosts.claude.setup import plugin
 from ways.hosts.fields import part, parts, text
 
 # Shell strings, since Codex can install this plugin and drops `args`. The variables have no braces, so
@@ -25,7 +26,7 @@ class Installed:
 
     @property
     def data(self) -> Path:
-        return places.claude() / "plugins" / "data" / self.key.replace("@", "-")
+        return folders.data_of(self.key)
 
     @property
     def is_built(self) -> bool:
@@ -88,7 +89,7 @@ def _setup(verb: str) -> dict[str, Any]:
 
 
 def _finish_environment(root: str) -> None:
-    own_copy.mark(root)
+    folders.mark_as_plugins(root)
     files.write(Path(sys.prefix, "hook"), plugin.shell_line())
 
 

@@ -1,19 +1,18 @@
-"""Claude Code's permission rules: whether one rule covers every call that another names."""
+"""Permission rules, as in settings and in `requires:`: whether one covers every call that another names."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from ways.base import places
 from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.catalog.regex import Globs, compile_globs
-from ways.hosts import fields
-from ways.hosts.claude.settings import Settings
 
 Effect: TypeAlias = Literal["deny", "ask", "allow"]
 PathTest: TypeAlias = Callable[[Path], bool]
@@ -48,6 +47,18 @@ class SettingsRule:
     path: Path
 
 
+class Rules(Protocol):
+    """The rules that a host's settings hold."""
+
+    def in_force(self, project: Path) -> list[SettingsRule]: ...
+    def faults(self, project: Path) -> dict[Path, str]: ...
+
+    def denied_reads(
+        self, project: Project, started_in: Path | None, environment: dict[str, str]
+    ) -> Callable[[Path], str]:
+        """Gives the rule that forbids reading a file, and where it stands; empty if there is none."""
+
+
 def parse(text: str) -> PermissionRule | None:
     found = _RULE.fullmatch(text.strip())
     if not found:
@@ -69,43 +80,6 @@ def as_heeded(rule: PermissionRule) -> PermissionRule:
         return rule
     tool = family(rule.tool)
     return PermissionRule(f"{tool}({rule.specifier})", tool, rule.specifier)
-
-
-def entries(all_settings: Iterable[Settings]) -> list[SettingsRule]:
-    """The rules that are in force, in the order in which they are tried."""
-    every = list(all_settings)
-    managed = [settings for settings in every if settings.scope == "managed"]
-    if any(settings.values.get("allowManagedPermissionRulesOnly") is True for settings in managed):
-        every = managed
-    rules: list[SettingsRule] = []
-    for effect in EFFECTS:
-        for settings in reversed(every):
-            rules += _entries(settings, effect)
-    return rules
-
-
-def _entries(settings: Settings, effect: Effect) -> Iterator[SettingsRule]:
-    listed = fields.part(settings.values, "permissions").get(effect)
-    if not isinstance(listed, list):
-        return
-    for text in listed:
-        rule = parse(text) if isinstance(text, str) else None
-        if not rule or as_heeded(rule) != rule:
-            continue
-        # Only within one MCP server may an allow rule have a wildcard in the tool's name.
-        if effect != "allow" or "*" not in rule.tool or re.match(r"mcp__[^*]+__", rule.tool):
-            yield SettingsRule(effect, rule, settings.scope, settings.path)
-
-
-def fault(settings: Settings) -> str | None:
-    """Why a file's rules could not be read."""
-    permissions = settings.values.get("permissions", {})
-    if not isinstance(permissions, dict):
-        return "permissions is not an object, so its rules are not counted"
-    for effect in EFFECTS:
-        if not isinstance(permissions.get(effect, []), list):
-            return f"permissions.{effect} is not a list, so it is not counted"
-    return settings.problem
 
 
 def deciding(needed: PermissionRule, rules: Iterable[SettingsRule], project: Path) -> SettingsRule | None:

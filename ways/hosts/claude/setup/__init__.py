@@ -1,0 +1,1 @@
+"""Installing ways in Claude Code, and diagnosing that."""

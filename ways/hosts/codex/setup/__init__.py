@@ -1,0 +1,1 @@
+"""Installing ways in Codex, and diagnosing that."""
