@@ -109,7 +109,7 @@ def test_the_command_hooks_serve_an_old_client(client):
     assert not any(event.get("plugin_errors") for event in run.events)
 
 
-def test_an_ordinary_call_is_one_question(client):
+def test_a_command_is_two_questions(client):
     client.run("go")
     heard = []
 
@@ -121,7 +121,7 @@ def test_an_ordinary_call_is_one_question(client):
         return respond
 
     client.run("go", [note(bash("true")), bash("true"), bash("true"), note("done")])
-    assert heard[1] - heard[0] == 3
+    assert heard[1] - heard[0] == 6
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGSTOP])

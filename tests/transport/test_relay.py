@@ -24,8 +24,11 @@ class Mod:
         print(line, file=self.process.stdin, flush=True)
 
     def ask(self, number, command):
+        return self.ask_about(number, "Bash", {"command": command})
+
+    def ask_about(self, number, tool, given):
         """The answer, or None if the event is handed over."""
-        call = {"tool_name": "Bash", "tool_input": {"command": command}, "tool_use_id": f"call{number}"}
+        call = {"tool_name": tool, "tool_input": given, "tool_use_id": f"call{number}"}
         self.send(f"Q{number} {json.dumps(self.box.payload('PreToolUse', **call, ways_mod={}))}")
         while (line := self.process.stdout.readline()).startswith("W"):
             pass
@@ -70,25 +73,19 @@ def test_a_frozen_daemon_is_not_waited_for(box, mod):
 
 
 @pytest.mark.parametrize(
-    ("frontmatter", "more", "words"),
+    ("frontmatter", "tool", "asks"),
     [
-        ("commands: ^make", {}, []),
-        ("output: No Such|refused", {}, ["no such", "refused"]),
-        (r"output: \d+", {}, None),
-        ("tool_name: Bash\ntool_event: PostToolUse", {}, None),
-        ("tool_name: Edit\ntool_event: PostToolUse", {}, []),
-        ("description: checked", {"postcheck": "exit 1"}, None),
-        ("commands: ^ls\nat: stop\nunless:\n  output: ok", {}, None),
+        ("commands: ^make", "Bash", True),
+        ("commands: ^make", "Write", True),
+        ("commands: ^make", "Read", False),
+        ("tool_name: Read\ntool_event: PostToolUse", "Read", True),
+        ("tool_name: Edit\ntool_event: PostToolUse", "Read", False),
     ],
 )
-def test_the_mod_is_told_when_to_ask_after_a_call(box, mod, frontmatter, more, words):
-    box.way("x", frontmatter, **more)
-    assert mod.ask(1, "ls").get("askAfter") == words
-
-
-def test_a_nested_folders_output_is_watched_for(box, mod):
-    box.write("api/.claude/ways/x.md", "---\noutput: refused\n---\nText.\n")
-    assert [mod.ask(1, "ls")["askAfter"], mod.ask(2, "cd api && ls")["askAfter"]] == [[], ["refused"]]
+def test_the_mod_is_told_when_to_ask_after_a_call(box, mod, frontmatter, tool, asks):
+    box.way("x", frontmatter)
+    given = {"command": "ls"} if tool == "Bash" else {"file_path": "a.txt"}
+    assert mod.ask_about(1, tool, given).get("askAfter", True) == asks
 
 
 @pytest.mark.parametrize(("text", "is_on"), [("Mod: 'Off'\r\n", False), ("model: /a/mod\n", True)])

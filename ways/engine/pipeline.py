@@ -55,7 +55,7 @@ def _reply(request: Request, event: Event) -> Reply:
         return Reply()
     reply = delivery.carry_out(plan, request)
     if event.is_relayed and event.kind == "pre" and not reply.context:
-        reply = replace(reply, watched_words=afterwards.watched_words(plan))
+        reply = replace(reply, asks_after=afterwards.is_needed(plan))
     return _with_notices(reply, request, event, catalog)
 
 

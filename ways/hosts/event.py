@@ -130,7 +130,7 @@ class Reply:
     notices: tuple[str, ...] = ()  # for the person, once in a session
     always_told: tuple[str, ...] = ()  # for the person, each time
     arrived: tuple[str, ...] = ()  # the ids of its ways, for a person who is watching
-    watched_words: tuple[str, ...] | None = None  # see ways.engine.afterwards
+    asks_after: bool = True  # a mod must send the event after this call
 
 
 def _compact(payload: dict[str, Any]) -> str:

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,6 @@ def parts(mapping: dict[str, Any], key: str) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)]
 
 
-@lru_cache(256)
 def absolute(path: str) -> Path | None:
     return Path(path) if os.path.isabs(path) and "\0" not in path else None
 

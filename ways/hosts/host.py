@@ -73,7 +73,7 @@ class Transcript(NamedTuple):
     same_response: Callable[[Event, str], bool | None]
     forked_from: Callable[[Event], str]  # the session that this one is a fork of, or ""
     # Waits briefly for the first rows of a prompt that was sent at this time. True if they are there.
-    wait: Callable[[Event, float], bool]
+    wait: Callable[[Event, float], bool] = lambda event, sent_at: True
     # If this prompt is known to follow a rewind: the time from which everything was undone.
     rewound_to: Callable[[Event], float | None] = lambda event: None
 

@@ -40,3 +40,10 @@ def test_doctor_reports_a_fault_of_this_client_until_the_next_install(box, versi
 def test_a_call_is_held_although_the_mod_could_not_name_its_tool(box):
     box.way("ship", "commands: ^ship\nhold: true")
     assert box.send("PreToolUse", tool_input={"command": "ship"}, ways_mod={}).refusal
+
+
+def test_uninstalling_removes_the_mods_faults(box):
+    box.ways("install", "--no-model")
+    record = box.write(box.home / ".claude/plugins/data/ways-fast-skills-dir/faults/2.1.400", "session.usage")
+    box.ways("uninstall")
+    assert not record.parents[1].exists()

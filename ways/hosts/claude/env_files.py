@@ -1,11 +1,9 @@
 """The exports that Claude Code runs before each shell command. Hooks write them but do not inherit them."""
 
 import os
-from contextlib import suppress
 from pathlib import Path
 
 from ways.base import files, places
-from ways.base.errors import WaysError
 from ways.hosts.event import Event
 
 _ORDER = ("setup", "sessionstart", "cwdchanged", "filechanged")  # of the events whose hooks write them
@@ -13,11 +11,7 @@ _ORDER = ("setup", "sessionstart", "cwdchanged", "filechanged")  # of the events
 
 def preamble(event: Event) -> str:
     paths = [event.environment.get("CLAUDE_ENV_FILE", ""), *_written_by_hooks(event.agent.session)]
-    texts = []
-    for path in filter(None, paths):
-        with suppress(OSError, WaysError):
-            texts.append(files.read_text(Path(path)))
-    return "\n".join(texts)
+    return "\n".join(files.text_or_empty(Path(path)) for path in paths if path)
 
 
 def _written_by_hooks(session: str) -> list[str]:

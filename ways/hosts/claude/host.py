@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 def _encode(event: Event | None, reply: Reply) -> bytes:
     said = answer.of(event, reply, is_watched=event is not None and _is_watched(event))
-    if event and reply.watched_words is not None:
-        said["askAfter"] = reply.watched_words
+    if not reply.asks_after:
+        said["askAfter"] = False
     if event and event.call.task and reply.for_task:
         prompt = f"{event.call.task.text}\n\n{reply.for_task}"
         answer.specific(said, event)["updatedInput"] = {**event.payload["tool_input"], "prompt": prompt}

@@ -13,7 +13,6 @@ from ways.hosts.fields import mapping_from, safe_name, text
 from ways.hosts.host import Origin
 
 _OPTIONS = ("--autocompact", "--team-name", "--agent-name", "--parent-session-id", "--setting-sources")
-_SLUG_LENGTH = 200  # past this the client cuts a folder's name and adds a digest
 
 
 def command_line(environment: dict[str, str]) -> list[tuple[str, str]]:
@@ -82,9 +81,9 @@ def session_folder(project_dir: str, cwd: str, main_transcript: str) -> Path:
     launched_in, path = Path(project_dir), transcript.locate(main_transcript)
     if not path or not path.parent.name.startswith("-"):
         return launched_in
-    filed_under = path.parent.name[:_SLUG_LENGTH]
+    filed_under = path.parent.name[: transcript.SLUG_LENGTH]
     for folder in (launched_in, Path(cwd), *Path(cwd).parents):
-        if transcript.slug(folder)[:_SLUG_LENGTH] == filed_under:
+        if transcript.slug(folder)[: transcript.SLUG_LENGTH] == filed_under:
             break
     else:
         folder = transcript.relocation(path) or launched_in

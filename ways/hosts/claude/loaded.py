@@ -8,6 +8,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from ways.base import files
 from ways.base.file_use import FileUse
 from ways.hosts import texts
 from ways.hosts.claude import loaded_rows, memory_files
@@ -92,7 +93,7 @@ def _is_read_whole(event: Event, path: Path) -> bool:
 
 
 def _is_short(path: Path) -> bool:
-    text = memory_files.text_of(path, _MOST_BYTES)
+    text = files.text_or_empty(path, _MOST_BYTES)
     lines = text.split("\n")
     return bool(text) and len(lines) <= _MOST_LINES and max(map(len, lines)) <= _LONGEST_LINE
 

@@ -7,7 +7,6 @@ from itertools import islice
 from pathlib import Path
 
 from ways.base import files, places
-from ways.base.errors import WaysError
 from ways.hosts.claude import launch, settings
 from ways.hosts.event import Event
 from ways.hosts.fields import is_on
@@ -36,7 +35,7 @@ def at_start(started_in: Path) -> set[Path]:
         if os.path.lexists(folder / ".git"):  # a worktree inside a checkout does not load that one's
             break
     for rule in islice((started_in / ".claude/rules").glob("**/*.md"), _MOST_FILES):
-        if not text_of(rule).lstrip().startswith("---"):  # frontmatter may tie it to paths
+        if not files.text_or_empty(rule).lstrip().startswith("---"):  # frontmatter may tie it to paths
             found.append(rule)
     return _with_imports(found, started_in)
 
@@ -55,13 +54,6 @@ def above(file: Path, started_in: Path, takes_agents_md: bool) -> set[Path]:
     return _with_imports(found, started_in) | agents_files
 
 
-def text_of(path: Path, limit: int = files.TEXT_LIMIT) -> str:
-    try:
-        return files.read_text(path, limit) if os.path.isfile(path) else ""
-    except (OSError, WaysError):
-        return ""
-
-
 def _with_imports(paths: Iterable[Path], started_in: Path) -> set[Path]:
     """As real paths. An import from outside the session's folder needs the user's approval."""
     inside = os.path.realpath(started_in)
@@ -70,7 +62,7 @@ def _with_imports(paths: Iterable[Path], started_in: Path) -> set[Path]:
     for _ in range(_MOST_HOPS):
         imported = set()
         for path in islice(sorted(newest), _MOST_FILES):
-            for name in _IMPORT.findall(_NOT_PROSE.sub("x", text_of(path)))[:_MOST_FILES]:
+            for name in _IMPORT.findall(_NOT_PROSE.sub("x", files.text_or_empty(path)))[:_MOST_FILES]:
                 imported.add(Path(os.path.realpath(path.parent / name)))
         newest = {path for path in imported - found if path.is_relative_to(inside)}
         found |= newest

@@ -2,7 +2,6 @@
 
 import json
 import os
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -42,7 +41,6 @@ NOT_RUN = (
     "PreToolUse:",
     "[Request interrupted",
 )
-_path = lru_cache(256)(Path)
 
 
 def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> Event | None:
@@ -76,8 +74,8 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
     return Event(
         kind,
         host,
-        project_around(folder, _path(cwd)),
-        _path(cwd),
+        project_around(folder, Path(cwd)),
+        Path(cwd),
         Agent(
             safe_name(text(payload, "session_id")) or "none",
             agent,
@@ -98,7 +96,7 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         prompt_id=safe_name(text(payload, "prompt_id")),
         prompt=prompt,
         call=_call(payload, tool, plan if kind == "pre" else "", environment),
-        files=attached(prompt, _path(cwd)) + files,
+        files=attached(prompt, Path(cwd)) + files,
         is_relayed=from_mod is not None,
         retry_of=safe_name(text(from_mod, "retry_of")),
         payload=payload,

@@ -18,6 +18,7 @@ from ways.hosts.host import Usage
 
 # The client writes rows about ten times a second.
 _ROW_LAG, _FIRST_ROW_LAG, _POLL = 1.0, 0.3, 0.015  # seconds
+SLUG_LENGTH = 200  # past this the client cuts a folder's name and adds a digest
 _REPLY_LOOK_BACK = 1 << 20
 _OWN_PASSES = ("message", "fallback_message")
 _TOKEN_FIELDS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")

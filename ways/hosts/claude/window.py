@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from ways.hosts.claude import settings
 from ways.hosts.claude.settings import Settings
 from ways.hosts.event import Event
-from ways.hosts.fields import is_on
+from ways.hosts.fields import is_on, part
 
 _SMALLEST = 100_000
 _AUTOMATIC = 400_000  # what "auto" means for Claude 4.7 and later; earlier models use their maximum
@@ -54,12 +54,10 @@ def window(event: Event, model: str, maximum: int, options: dict[str, str]) -> i
 
 def _setting(file: Settings, model: str) -> object:
     """A model's own entry also covers its dated, [1m] and cloud providers' spellings."""
-    by_model = file.values.get("modelSettings")
-    if isinstance(by_model, dict):
-        for name, values in by_model.items():
-            same = _canonical(name) == _canonical(model)
-            if same and isinstance(values, dict) and "autoCompactWindow" in values:
-                return values["autoCompactWindow"]
+    by_model = part(file.values, "modelSettings")
+    for name in by_model:
+        if _canonical(name) == _canonical(model) and "autoCompactWindow" in part(by_model, name):
+            return by_model[name]["autoCompactWindow"]
     return file.values.get("autoCompactWindow")
 
 

@@ -1,6 +1,5 @@
 """Codex CLI as a Host."""
 
-import os
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -44,11 +43,6 @@ def _transcript_of(session: str, agent: str, project: Project, main: str) -> Pat
     return rollout.of_thread(agent or session, Path(main))
 
 
-def _wait_for_transcript(event: Event, sent_at: float) -> bool:
-    """It is written before the first hook."""
-    return event.agent.transcript is not None and os.path.exists(event.agent.transcript)
-
-
 class Codex(Host):
     name = "codex"
     title = "Codex"
@@ -62,7 +56,6 @@ class Codex(Host):
         has_loaded=_has_loaded,
         same_response=payload.same_response,
         forked_from=_forked_from,
-        wait=_wait_for_transcript,
     )
     launch = Launch(_window)
     passes_tasks = False  # a task is encrypted, and changing a call would also grant it permission

@@ -14,14 +14,12 @@ from ways.hosts.claude import transcript
 from ways.hosts.fields import mapping_from, text
 from ways.hosts.recording import OnRead
 
-_SLUG_LENGTH = 200  # past this the client cuts a folder's name and adds a digest
-
 
 def of_project(project: Project) -> list[Path]:
     """Those of the sessions that were started in the project or below it."""
     own = transcript.slug(project.root)
     found = []
-    for path in (places.claude() / "projects").glob(f"{own[:_SLUG_LENGTH]}*/*.jsonl"):
+    for path in (places.claude() / "projects").glob(f"{own[: transcript.SLUG_LENGTH]}*/*.jsonl"):
         # The names under which app/web and app-web are filed are the same.
         if _is_session(path) and (path.parent.name == own or _started_in(path, project)):
             found.append(path)

@@ -114,8 +114,8 @@ def _listing(managed: list[Settings], key: str, item: object) -> str | None:
 
 def _plugin_off(files: list[Settings], key: str) -> Iterator[Block]:
     for file in reversed(files):
-        switches = file.values.get("enabledPlugins")
-        if isinstance(switches, dict) and key in switches:
+        switches = part(file.values, "enabledPlugins")
+        if key in switches:
             if switches[key] is not True:
                 where = places.pretty(file.path)
                 yield Block(f"{key} is turned off under enabledPlugins in {where}", "remove that setting")

@@ -6,11 +6,11 @@ import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ways.base import places
 from ways.hosts.claude import settings
 from ways.hosts.claude.setup import plugin
+from ways.hosts.fields import part, parts
 
 
 @dataclass(frozen=True)
@@ -68,13 +68,9 @@ def handlers(every_file: list[settings.Settings], from_marketplace: Path | None 
     return [handler for file in files for handler in _handlers_in(file)]
 
 
-def _mappings(value: Any) -> list[dict[str, Any]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
-
-
 def _handlers_in(file: settings.Settings) -> Iterator[Handler]:
-    events = file.values.get("hooks")
-    for event, groups in events.items() if isinstance(events, dict) else ():
-        for handler in (handler for group in _mappings(groups) for handler in _mappings(group.get("hooks"))):
+    events = part(file.values, "hooks")
+    for event in events:
+        for handler in (handler for group in parts(events, event) for handler in parts(group, "hooks")):
             args = handler["args"] if isinstance(handler.get("args"), list) else []
             yield Handler(file.scope, file.path, event, tuple(map(str, (handler.get("command", ""), *args))))

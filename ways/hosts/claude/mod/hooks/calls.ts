@@ -46,7 +46,7 @@ async function carry($: Engine, e: Call, next: Run): Promise<ToolCallResult> {
   const ran = await next(e)
   if (ran.deny !== undefined) return ran
   const outcome = outcomeOf(ran, input)
-  const asksAfter = !signal?.aborted && isWanted(ran, before.askAfter)
+  const asksAfter = !signal?.aborted && before.askAfter !== false
   const after = asksAfter ? await ask($, via, { ...call, ...outcome }, signal) : {}
   void tell($, after.systemMessage)
   const guidance = contextOf(before, after)
@@ -69,13 +69,6 @@ function outcomeOf(ran: ToolCallResult, input: Payload): Payload {
   checked("a call's input", 'string', input.command ?? input.file_path)
   const response = checked("a call's result", 'object', ran.result) ?? ran.text
   return { hook_event_name: 'PostToolUse', tool_response: response }
-}
-
-function isWanted(ran: ToolCallResult, words: string[] | undefined): boolean {
-  if (!words?.length) return !words
-  const streams = ran.result as { stdout?: string; stderr?: string } | undefined
-  const output = [ran.text ?? ran.result, streams?.stdout, streams?.stderr].join('\n').toLowerCase()
-  return words.some(word => output.includes(word))
 }
 
 async function review($: Engine, agentId: string | undefined) {

@@ -7,7 +7,7 @@ export type Answer = {
   systemMessage?: string
   reason?: string
   hookSpecificOutput?: { additionalContext?: string; permissionDecisionReason?: string }
-  askAfter?: string[] // only if the output holds one of these; always if it is absent
+  askAfter?: false // the event after this call may be left out
 }
 
 declare module 'claude-code' {
