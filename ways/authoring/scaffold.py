@@ -78,7 +78,7 @@ def _checked(typed: str) -> str:
 
 
 def _pattern(words: list[str]) -> str:
-    # Other languages inflect in their own ways, so only an English name is held to the edges of a word.
+    # Other languages inflect in their own ways, so only an English name is tied to the edges of a word.
     text = re.sub(r"(?<=[a-z]{3}[a-rt-z])s$", "", "[ _.-]*".join(words))
     return r"\b" * text[0].isascii() + text + r"s?\b" * text[-1].isascii()
 

@@ -21,10 +21,9 @@ from ways.authoring.lint import (
 from ways.authoring.lint.problem import LintProblem, as_error, warning
 from ways.authoring.lint.targets import Target
 from ways.base import places
-from ways.base.project import Project, project_around
+from ways.base.project import project_around
 from ways.catalog import includes, layers
 from ways.catalog.config import Config
-from ways.catalog.discovery import Scan
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check, Way
 from ways.engine import always_on, including
@@ -75,7 +74,7 @@ def _repair_one_in_each_file(problems: list[LintProblem]) -> list[LintProblem]:
 def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintReport:
     report = LintReport()
     for target in chosen:
-        _add(report, target, *_read(target, project_around(target.project or project)))
+        _add(report, target, layers.load(project_around(target.project or project)))
     if everything:
         report.problems += map(as_error, layers.load(project_around(project)).problems)
     unique = {(found.path, found.line, found.message): found for found in reversed(report.problems)}
@@ -84,18 +83,8 @@ def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintRepor
     return report
 
 
-def _read(target: Target, project: Project) -> tuple[Scan, layers.Catalog]:
-    """Nothing replaces a nested folder's ways, so other layers matter only if one is always on."""
-    if not target.root.under:
-        catalog = layers.load(project)
-        return targets.scan(target, catalog.scans), catalog
-    scan = targets.scan(target, ())
-    if any(way.triggers.named == Trigger.SESSION_START for way in scan.ways.values()):
-        return scan, layers.load(project)
-    return scan, layers.merge(project, layers.config_of(project), (scan,))
-
-
-def _add(report: LintReport, target: Target, scan: Scan, catalog: layers.Catalog) -> None:
+def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
+    scan = targets.scan(target, catalog.scans)
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
     problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]
