@@ -14,7 +14,7 @@ from ways.base import places
 from ways.base.layer import Layer
 from ways.catalog.discovery import scan
 from ways.catalog.parse import Source, parse
-from ways.catalog.regex import utf8
+from ways.catalog.regex import Text
 from ways.catalog.way import Way
 
 DATA = Path(__file__).with_name("data")
@@ -90,7 +90,7 @@ def hits_own(row: LabelledPrompt, ways: Sequence[Way]) -> bool:
     own = (
         regex for way in ways if way.id == row.expected for regex in way.triggers.regexes.get("pattern", ())
     )
-    return any(regex.span(utf8(row.prompt)) for regex in own)
+    return any(regex.span(Text.of(row.prompt)) for regex in own)
 
 
 def paired(first: LabelledPrompt, second: LabelledPrompt) -> LabelledPrompt:

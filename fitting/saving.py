@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ways.matching.meaning.arrays import Integers, np
-from ways.matching.meaning.weights import FILE, Detector, Gate, Network, Projection, Weights
+from ways.matching.meaning.weights import FILE, Detector, Network, Ordinariness, Projection, Weights
 
 
 def save(weights: Weights, path: Path = FILE) -> None:
@@ -29,7 +29,7 @@ def save(weights: Weights, path: Path = FILE) -> None:
     np.savez_compressed(path, **stored)
 
 
-def _to_store(part: str, fitted: Projection | Gate | Network | Detector) -> dict[str, Any]:
+def _to_store(part: str, fitted: Projection | Ordinariness | Network | Detector) -> dict[str, Any]:
     """The part's arrays, with the large ones at half precision."""
     arrays = {}
     for field in fields(fitted):

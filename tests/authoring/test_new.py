@@ -6,6 +6,7 @@ import pytest
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers
+from ways.catalog.regex import Text
 
 
 @pytest.mark.parametrize(
@@ -22,7 +23,7 @@ from ways.catalog import layers
 def test_a_new_way_fires_on_its_name_and_lints_clean(author, way_id, fires, quiet):
     assert author.run("new", way_id, "--macro")[0] == 0
     (pattern,) = layers.load(Project(author.project)).live[way_id].triggers.regexes["pattern"]
-    assert pattern.find(fires.encode()) and not pattern.find(quiet.encode())
+    assert pattern.find(Text.of(fires)) and not pattern.find(Text.of(quiet))
     assert author.findings() == []
 
 

@@ -39,7 +39,7 @@ def test_a_paste_may_begin_on_the_line_of_the_request():
     ids=len,
 )
 def test_what_a_person_writes_is_no_paste(text):
-    assert request.read(text) == request.Request(text)
+    assert request.read(text) == request.PromptParts(text)
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 """One root folder to its ways: the layouts, and the one place where an id is made."""
 
-import gc
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -30,24 +28,11 @@ class Scan:
     loaded: dict[Source, tuple[Stamp, Way | None]]  # every candidate file; None has no frontmatter
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """A scan makes many objects and no garbage, and the collector would go over them again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def sources_if_trusted(layer: Layer) -> list[Source]:
     """With those behind links that wait for trust."""
     return _LayerSearch(layer).sources(gated=False)
 
 
-@_without_collection()
 def scan(layer: Layer, earlier: Scan | None = None) -> Scan:
     """It parses only the files that have changed since `earlier`."""
     search = _LayerSearch(layer)

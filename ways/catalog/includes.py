@@ -4,8 +4,8 @@ import hashlib
 import math
 import os
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 from ways.base import files
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
-from ways.base.watch import UNSETTLED, Stamp, Watch, settled_stamp
+from ways.base.watch import Watch
 from ways.catalog import confinement, discovery, sections
 from ways.catalog.confinement import Gate, Read
 from ways.catalog.sections import Section
@@ -42,25 +42,6 @@ class _Named(NamedTuple):
     heading: str
     real: Path
     read: Read | None  # None if it is the user's own choice
-
-
-@dataclass(frozen=True)
-class _Document:
-    text: str
-    _found: dict[str, Section] = field(default_factory=dict)
-
-    @cached_property
-    def body(self) -> str:
-        return sections.body_of(self.text).strip("\n").rstrip()
-
-    @cached_property
-    def sections(self) -> list[Section]:
-        return sections.split(self.text)
-
-    def section(self, heading: str) -> Section:
-        if heading not in self._found:
-            self._found[heading] = sections.find(self.sections, heading)
-        return self._found[heading]
 
 
 _last_filled: WeakKeyDictionary[Way, tuple[Path, Watch, Way]] = WeakKeyDictionary()
@@ -94,6 +75,7 @@ class Reader:
         self._count_left = MAX_AT_ONCE if for_one_event else math.inf
         self._bytes_left = MAX_BYTES_AT_ONCE if for_one_event else math.inf
         self._opened: set[Path] = set()
+        self._text_of = cache(_load)
         self._done: dict[Way, Filled] = {}
 
     def fill(self, ways: list[Way]) -> dict[Way, Filled]:
@@ -121,19 +103,52 @@ class Reader:
         sizes = {item.real: _size(item.real) for item in items if item.read not in refusals}
         if sum(sizes.values()) > MAX_BYTES_OF_A_WAY:
             cause = f"over the limit of {MAX_BYTES_OF_A_WAY:,} bytes for one way; name fewer or shorter files"
-            return Filled(_unread(way), (_problem(way, "its files together", cause),))
+            return Filled(_without_includes(way), (_problem(way, "its files together", cause),))
         cost = sum(size for path, size in sizes.items() if path not in self._opened)
         if not items or cost >= self._bytes_left:
-            return Filled(_unread(way), had_no_room=True)
+            return Filled(_without_includes(way), had_no_room=True)
         watch = Watch()
         for item in items:
             watch.add(_located(item.name, self._checkout))
-        filled = _with_text(way, items, refusals, self._checkout)
+        filled = self._with_text(way, items, refusals)
         if not filled.problems:
             _last_filled[way] = self._checkout, watch, filled.way
         self._opened |= sizes.keys()
         self._bytes_left -= max(cost, len(filled.way.body) - len(way.body))
         return filled
+
+    def _with_text(self, way: Way, items: list[_Named], refusals: dict[Read, str]) -> Filled:
+        parts: list[Included] = []
+        problems = []
+        for item in items:
+            try:
+                part = self._read(item, refusals, way)
+            except (OSError, WaysError) as error:
+                problems.append(_problem(way, item.written, files.cause(error)))
+                continue
+            if "\ufffd" in part.text:
+                cause = "some characters are not UTF-8; save the file as UTF-8"
+                problems.append(_problem(way, item.written, cause))
+            if not any(part.path == other.path and part.text in other.text for other in parts):
+                parts.append(part)
+        return Filled(_with_parts(way, tuple(parts)), tuple(problems))
+
+    def _read(self, item: _Named, refusals: dict[Read, str], way: Way) -> Included:
+        path = item.real
+        if not os.path.exists(path):
+            raise WaysError(_missing(item.name, way, self._checkout))
+        if not os.path.isfile(path):  # merely opening a device can have an effect
+            raise WaysError("not a regular file; name a text file")
+        if item.read and item.read in refusals:
+            raise WaysError(refusals[item.read])
+        text = self._text_of(path)
+        if item.heading:
+            section = sections.find(_sections(text), item.heading)
+            return Included(path, section.text, section.line)
+        body = sections.body_of(text).strip("\n").rstrip()
+        if not body:
+            raise WaysError("the file is empty; write the guidance there, or remove it from the way")
+        return Included(path, body)
 
 
 def _size(path: Path) -> int:
@@ -144,30 +159,12 @@ def _size(path: Path) -> int:
     return 0
 
 
-def _unread(way: Way) -> Way:
+def _without_includes(way: Way) -> Way:
     """A way that holds a call goes on holding it."""
     if not way.can_hold:
         return _with_parts(way, ())
     pointer = f"(Too much to send here. Read {', '.join(way.include)} before you go on.)"
     return _with_parts(replace(way, body=f"{way.body}\n\n{pointer}".lstrip()), ())
-
-
-def _with_text(way: Way, items: list[_Named], refusals: dict[Read, str], checkout: Path) -> Filled:
-    parts: list[Included] = []
-    problems = []
-    for item in items:
-        try:
-            part = _read(item, refusals.get(item.read, "") if item.read else "", way, checkout)
-        except (OSError, WaysError) as error:
-            problems.append(_problem(way, item.written, files.cause(error)))
-            continue
-        if "\ufffd" in part.text:
-            problems.append(
-                _problem(way, item.written, "some characters are not UTF-8; save the file as UTF-8")
-            )
-        if not any(part.path == other.path and part.text in other.text for other in parts):
-            parts.append(part)
-    return Filled(_with_parts(way, tuple(parts)), tuple(problems))
 
 
 @lru_cache(256)
@@ -203,23 +200,6 @@ def _items(way: Way, checkout: Path) -> list[_Named]:
     return found
 
 
-def _read(item: _Named, refusal: str, way: Way, checkout: Path) -> Included:
-    path = item.real
-    if not os.path.exists(path):
-        raise WaysError(_missing(item.name, way, checkout))
-    if not os.path.isfile(path):  # merely opening a device can have an effect
-        raise WaysError("not a regular file; name a text file")
-    if refusal:
-        raise WaysError(refusal)
-    document = _document(path)
-    if item.heading:
-        section = document.section(item.heading)
-        return Included(path, section.text, section.line)
-    if not document.body:
-        raise WaysError("the file is empty; write the guidance there, or remove it from the way")
-    return Included(path, document.body)
-
-
 def _divide(written: str, checkout: Path) -> tuple[str, str]:
     """Into file and heading, either of which may hold a `#`."""
     pieces = written.split("#")
@@ -250,22 +230,15 @@ def _missing(name: str, way: Way, checkout: Path) -> str:
     return "no such file here; correct the path, or give the way a `when:` with `file_exists:`"
 
 
-def _document(path: Path) -> _Document:
-    stamp = settled_stamp(path)
-    if stamp == UNSETTLED:
-        return _load(path)
-    return _remembered(path, stamp)
-
-
 @lru_cache(MAX_AT_ONCE)
-def _remembered(path: Path, _: Stamp) -> _Document:
-    return _load(path)
+def _sections(text: str) -> list[Section]:
+    return sections.split(text)
 
 
-def _load(path: Path) -> _Document:
+def _load(path: Path) -> str:
     text = files.read_text(path, MAX_BYTES)
     if "\0" in text or text.count("\ufffd") > len(text) * (1 - _MOSTLY_TEXT):
         raise WaysError("not UTF-8 text; name a text file, saved as UTF-8")
     if text.count("\n") > MAX_LINES:
         raise WaysError(f"over the limit of {MAX_LINES:,} lines; split or shorten it")
-    return _Document(text)
+    return text

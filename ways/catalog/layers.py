@@ -1,7 +1,7 @@
 """A project's Catalog: project over personal over shipped, kept until a file changes."""
 
 import threading
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -11,10 +11,9 @@ from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.base.watch import Watch
 from ways.catalog import config as configuration
-from ways.catalog import guards
 from ways.catalog.config import Config
 from ways.catalog.discovery import Scan, scan
-from ways.catalog.way import CORE_ID, Check, Way
+from ways.catalog.way import CORE_ID, Check, Guard, Way, speaks_unasked
 from ways.trust import gate
 
 KEPT_PROJECTS = 16
@@ -130,7 +129,7 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     below = catalog
     if scans != catalog.scans:
         below = merge(catalog.project, settings.own_config, scans)
-    restored = guards.restore(catalog.live, below.live, settings.own_config)
+    restored = _restored(catalog.live, below.live, settings.own_config)
     overruled = set()
     for way_id, way in restored.items():
         effective = catalog.live.get(way.way_id)
@@ -145,13 +144,42 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     )
 
 
+def _restored(live: dict[str, Way], below: dict[str, Way], own: Config) -> dict[str, Way]:
+    """The holding ways to put back among the `live` ones, by id.
+
+    `below` and `own` are the live ways and the config as they would be with no untrusted project.
+    """
+    restored = {}
+    for way in below.values():
+        if way.can_hold and not isinstance(way, Check) and not way.delivery.at:
+            kept = _with_own_defaults(way, own)
+            rival = live.get(way.id)
+            if not rival or rival.path != way.path:
+                kept = _guard(kept, rival)
+            restored[kept.id] = kept
+    return restored
+
+
+def _with_own_defaults(way: Way, own: Config) -> Way:
+    gates = replace(way.gates, scope=way.gates.scope or own.default_scope)
+    scripts = replace(way.scripts, timeout=way.scripts.timeout or own.macro_timeout)
+    return replace(way, gates=gates, scripts=scripts)
+
+
+def _guard(way: Way, rival: Way | None) -> Guard:
+    guard = Guard(**{part.name: getattr(way, part.name) for part in fields(way)}, beside_rival=bool(rival))
+    if rival and rival.body:
+        guard = replace(guard, body=rival.body)
+    if speaks_unasked(guard):
+        return guard
+    triggers = replace(guard.triggers, vocabulary="", examples=())
+    return replace(guard, triggers=triggers, scripts=replace(guard.scripts, postcheck=None))
+
+
 def _current(root: Layer) -> Scan:
     slot = _root_slot(root)
-    known = slot.scan
-    if known and not known.watch.changed():
-        return known
     with slot.lock:
-        if not slot.scan or slot.scan is known or slot.scan.watch.changed():
+        if not slot.scan or slot.scan.watch.changed():
             slot.scan = scan(root, slot.scan)
         return slot.scan
 

@@ -73,10 +73,6 @@ class Text:
         return len(before[1::3].encode())
 
 
-def _as_text(text: Text | bytes) -> Text:
-    return text if isinstance(text, Text) else Text(text)
-
-
 @dataclass(frozen=True, eq=False)
 class Regex:
     source: str  # as written
@@ -86,17 +82,15 @@ class Regex:
     def compiled(self) -> Any:
         return re2.compile(utf8(self.pattern), _OPTIONS)
 
-    def span(self, text: Text | bytes, start: int = 0) -> tuple[int, int] | None:
+    def span(self, text: Text, start: int = 0) -> tuple[int, int] | None:
         """The first match, as offsets in the bytes. Regexes that share a Text share its marks."""
-        text = _as_text(text)
         if text.beyond_ascii and self._for_marked:
             return self._span_by_marks(text, text.to_marked(start))
         found = self.compiled.search(text.data, start)
         return found.span() if found else None
 
-    def find(self, text: Text | bytes) -> str | None:
+    def find(self, text: Text) -> str | None:
         """The matched text."""
-        text = _as_text(text)
         span = self.span(text)
         return text.data[span[0] : span[1]].decode(errors="replace") if span else None
 

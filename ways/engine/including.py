@@ -97,7 +97,10 @@ class Including:
         return [filled.get(id(match), match) for match in matches]
 
     def _as_shown(self, match: Match) -> Match:
-        """A prompt may follow a rewind, and `hold: each` quotes the way, so those go through the gate."""
+        """A prompt may follow a rewind, and `hold: each` quotes the way, so those go through the gate.
+
+        Any other call that matches a shown way is spared the gate's 0.7 ms.
+        """
         if not match.way.include or match.way.delivery.hold_each or self._event.kind == "prompt":
             return match
         last = includes.as_last_filled(match.way, self._event.project.checkout)

@@ -28,8 +28,6 @@ class _Hit(NamedTuple):
 
 
 def find(index: Index, action: shell.Action) -> list[Match]:
-    if not index.uses("commands"):
-        return []
     places: dict[int, list[int]] = {}  # by the identity of the written command
     for place, command in enumerate(action.commands):
         places.setdefault(id(command.written), []).append(place)

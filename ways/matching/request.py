@@ -51,19 +51,19 @@ class Line(Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class PromptParts:
     prose: str
     paste: str = ""  # of a long one, only the ends
 
 
 @lru_cache(1)
-def read(prompt: str) -> Request:
+def read(prompt: str) -> PromptParts:
     unfenced, fenced = _split_fences(prompt)
     if len(unfenced) <= 2 * EDGE:
         prose, pasted = _split_lines(unfenced)
     else:
         prose, pasted = _split_long(unfenced)
-    return Request("\n".join(prose).strip(), ends("\n".join([*pasted, *fenced]), EDGE))
+    return PromptParts("\n".join(prose).strip(), ends("\n".join([*pasted, *fenced]), EDGE))
 
 
 def ends(text: str, edge: int) -> str:

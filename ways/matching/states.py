@@ -74,21 +74,21 @@ def _search(start: Path, globs: Globs, depth: int | None) -> bool | None:
     """Whether anything under `start` matches; None if there was too much to look at."""
     try:
         for folder in tree.walk(start, MAX_SEARCHED):
-            if _holds_match(folder, globs):
+            if _has_match(folder, globs):
                 return True
             folder.drop_linked_folders()
             folder.drop_generated()
             if depth is not None and folder.prefix.count("/") + 1 >= depth:
                 folder.folders = []
     except tree.TooLarge as stop:
-        if _holds_match(stop.folder, globs):
+        if _has_match(stop.folder, globs):
             return True
         if not stop.was_last:
             return None
     return False
 
 
-def _holds_match(folder: tree.Folder, globs: Globs) -> bool:
+def _has_match(folder: tree.Folder, globs: Globs) -> bool:
     names = [child.name for child in folder.files]
     names += [f"{child.name}/" for child in folder.folders]
     return any(globs.match(folder.prefix + name) for name in names)

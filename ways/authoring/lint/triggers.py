@@ -7,7 +7,7 @@ from dataclasses import replace
 from ways.authoring.lint import repair
 from ways.authoring.lint.problem import Edit, LintProblem, error, warning
 from ways.catalog.parse import SPELLINGS
-from ways.catalog.regex import Regex, advice_for_glob, is_glob_only, meant_by
+from ways.catalog.regex import Regex, Text, advice_for_glob, is_glob_only, meant_by
 from ways.catalog.trigger import REGEX_KEYS, Trigger
 from ways.catalog.way import Check, Way, When
 
@@ -88,7 +88,7 @@ def line(way: Way, key: str) -> int:
 
 
 def matches_everything(regex: Regex) -> bool:
-    return all(regex.span(text) for text in _UNRELATED)
+    return all(regex.span(Text(text)) for text in _UNRELATED)
 
 
 def is_regex(glob: str) -> bool:

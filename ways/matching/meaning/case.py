@@ -10,7 +10,7 @@ from ways.matching.meaning.hit import Hit, examine, searched
 from ways.matching.meaning.profile import Profile
 from ways.matching.meaning.table import Postings
 from ways.matching.meaning.words import Lexicon
-from ways.matching.request import Request
+from ways.matching.request import PromptParts
 
 SHORTLIST = 10
 MAX_HITS = 16
@@ -37,7 +37,7 @@ class Shortlist:
 
 
 def case_for(
-    request: Request,
+    request: PromptParts,
     regex_hits: frozenset[str],
     postings: Postings,
     lexicon: Lexicon,

@@ -5,7 +5,7 @@ import re
 from itertools import pairwise
 
 from ways.matching.meaning import words
-from ways.matching.request import Request, ends
+from ways.matching.request import PromptParts, ends
 
 EDGE = 400  # characters read at each end of the prose, and of the paste
 
@@ -82,7 +82,7 @@ NAMES = (*_PROSE, *_PASTE, *_ELSEWHERE, "has_paste", "only_paste", "length")
 _WORD = re.compile(r"[a-z']+|\?")
 
 
-def of(request: Request) -> dict[str, float]:
+def of(request: PromptParts) -> dict[str, float]:
     """The named cues that are present, and the prose's words and pairs of words, each after a `+`."""
     prose = _without_paths(words.plain(ends(request.prose, EDGE)))
     paste = ends(request.paste, EDGE).lower()

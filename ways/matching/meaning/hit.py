@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ways.catalog.regex import Regex, utf8
+from ways.catalog.regex import Regex, Text
 from ways.catalog.way import Way
 from ways.matching.meaning import words
 from ways.matching.meaning.profile import Profile
@@ -25,29 +25,29 @@ class Hit:
     beyond_doubt: bool = False  # a code word or another language, which cannot be judged: never vetoed
 
 
-def searched(prompt: str) -> bytes:
-    return utf8(prompt if len(prompt) < 2 * SEARCHED else f"{prompt[:SEARCHED]}\n{prompt[-SEARCHED:]}")
+def searched(prompt: str) -> Text:
+    return Text.of(prompt if len(prompt) < 2 * SEARCHED else f"{prompt[:SEARCHED]}\n{prompt[-SEARCHED:]}")
 
 
-def examine(way: Way, profile: Profile, text: bytes, size: int, lexicon: Lexicon) -> Hit:
+def examine(way: Way, profile: Profile, text: Text, size: int, lexicon: Lexicon) -> Hit:
     """The most convincing of the first few matches. `size` is the number of terms in the request."""
     best = Hit()
     for regex in way.triggers.regexes.get("pattern", ()):
         source = _ESCAPE.sub(" ", regex.source).lower()
         for start, end in _first_spans(regex, text):
-            matched = text[start : min(end, start + 200)].decode(errors="replace").lower()
+            matched = text.data[start : min(end, start + 200)].decode(errors="replace").lower()
             # Words that a wildcard passed over say nothing about the pattern.
             spelt = [word for word in _LETTERS.findall(matched) if word in source]
             terms = words.terms(" ".join(spelt))
             rarity = max(map(lexicon.rarity, terms), default=0.0)
             share = min(1.0, len(terms) / max(size, 1))
-            whole = _starts_word(text, start) and _ends_word(text, end, matched)
+            whole = _starts_word(text.data, start) and _ends_word(text.data, end, matched)
             code_word = whole and (rarity >= 1 or _is_foreign(source, profile.subject))
             best = max(best, Hit(whole, share, rarity, code_word), key=_conviction)
     return best
 
 
-def _first_spans(regex: Regex, text: bytes) -> Iterator[tuple[int, int]]:
+def _first_spans(regex: Regex, text: Text) -> Iterator[tuple[int, int]]:
     position = 0
     for _ in range(EXAMINED):
         span = regex.span(text, position)

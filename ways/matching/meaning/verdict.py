@@ -9,7 +9,7 @@ from ways.matching.meaning.case import Case
 from ways.matching.meaning.hit import Hit
 from ways.matching.meaning.signals import USUAL_SIZE, Signals
 from ways.matching.meaning.weights import Detector, Method, Network
-from ways.matching.request import Request
+from ways.matching.request import PromptParts
 
 MAX_FIRED = 3
 MAX_SCORES = 10
@@ -105,7 +105,7 @@ def _is_vetoed(hit: Hit, found: Score) -> bool:
     return found.probability < bar_for(found.bar, odds)
 
 
-def failure(request: Request, outline: Floats | None, sensitivity: str) -> Score:
+def failure(request: PromptParts, outline: Floats | None, sensitivity: str) -> Score:
     """Whether a prompt reports that something is broken. `outline` is what the model made of it, if run."""
     detectors = weights.load().detectors
     bar = bar_for(detectors[_method(outline)].bar, ODDS[sensitivity])

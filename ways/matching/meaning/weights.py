@@ -26,7 +26,7 @@ class Projection:
 
 
 @dataclass(frozen=True)
-class Gate:
+class Ordinariness:
     """How much a prompt resembles those that need no guidance: chat, trivia and small edits."""
 
     direction: Floats  # the last item is the bias
@@ -71,7 +71,7 @@ class Network:
 class Weights:
     lexicon: Lexicon
     projection: Projection
-    gate: Gate
+    gate: Ordinariness
     networks: dict[Method, Network]
     detectors: dict[Method, Detector]
 
@@ -92,7 +92,7 @@ def load(path: Path = FILE) -> Weights:
         cues = dict(zip(_words(stored[f"{name}-cues"]), stored[f"{name}-odds"].tolist(), strict=True))
         detectors[method] = Detector(cues, **_arrays_of(name, stored), bar=float(stored[f"{name}-bar"]))
     projection = Projection(**_arrays_of("projection", stored))
-    gate = Gate(**_arrays_of("gate", stored))
+    gate = Ordinariness(**_arrays_of("gate", stored))
     return Weights(lexicon, projection, gate, networks, detectors)
 
 
