@@ -10,29 +10,37 @@ import select
 import stat
 import sys
 from collections.abc import Collection, Iterator
+from typing import Any
 
 _LOCAL = ("ext2", "ext3", "ext4", "xfs", "btrfs", "tmpfs", "overlay", "zfs", "f2fs", "bcachefs")
+
+
+def opened() -> tuple[Any, int]:
+    """A new queue, and the mask of all that changes a file."""
+    if sys.platform != "linux":
+        raise OSError("inotify is Linux's")
+    from inotify_simple import INotify, flags
+
+    moves = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
+    return INotify(), moves | flags.MODIFY | flags.ATTRIB
+
+
+def is_local(path: str) -> bool:
+    mounts, real = _mounts(), os.path.realpath(path) + "/"
+    return mounts[max(filter(real.startswith, mounts), key=len, default="")] in _LOCAL
 
 
 class Notifier:
     """Watches the folders among `paths`. `uncovered` are those that it cannot answer for."""
 
     def __init__(self, paths: Collection[bytes]) -> None:
-        if sys.platform != "linux":
-            raise OSError("inotify is Linux's")
-        from inotify_simple import INotify, flags
-
-        self._inotify = INotify()
-        changes = (
-            flags.MODIFY | flags.ATTRIB | flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
-        )
-        mounts, local = _mounts(), dict[int, bool]()
+        self._inotify, changes = opened()
+        local: dict[int, bool] = {}
         watched: dict[bytes, int] = {}
         found = {path: os.lstat(path) for path in paths}
         for path, device in _folders(found):
             if device not in local:
-                real = os.path.realpath(os.fsdecode(path)) + "/"
-                local[device] = mounts[max(filter(real.startswith, mounts), key=len, default="")] in _LOCAL
+                local[device] = is_local(os.fsdecode(path))
             if local[device]:
                 self._inotify.add_watch(path, changes)
                 watched[path] = device

@@ -27,6 +27,7 @@ COMMANDS = {  # each with its module and summary
     "session": ("session", "Show a session as a timeline: what each agent was given, why, and at what cost."),
     "stats": ("stats", "Show what each way has cost, which never fire, and which almost always do."),
     "replay": ("replay", "Show what your ways would have done in past sessions."),
+    "undo": ("undo", "List what the agent's calls have removed, or bring one entry back."),
     "trust": ("trust", "Let a project's scripts run, with those of its packs and your own packs."),
     "untrust": ("trust", "Stop a project's scripts from running."),
     "enable": ("toggle", "Turn ways on, by id or pattern."),

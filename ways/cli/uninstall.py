@@ -10,6 +10,7 @@ from ways.base.project import current_project
 from ways.cli.install import add_host
 from ways.cli.output import say
 from ways.hosts import registry
+from ways.journal import copies
 from ways.transport import starting
 
 EXAMPLE = "ways uninstall\nways uninstall --host codex"
@@ -54,9 +55,10 @@ def run(args: argparse.Namespace) -> int:
 def _remove_shared() -> list[str]:
     """Remove what serves every host, and name what a person would miss."""
     shutil.rmtree(places.state() / "bin", ignore_errors=True)
+    removed = ["the journal, with its copies of your files"] if copies.forget() else []
     if _remove(places.cache()):
-        return [f"the cache {places.pretty(places.cache())}, with any model and packs in it"]
-    return []
+        removed.append(f"the cache {places.pretty(places.cache())}, with any model and packs in it")
+    return removed
 
 
 def _remove(folder: Path) -> bool:

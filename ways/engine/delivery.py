@@ -18,6 +18,7 @@ from ways.session import holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.entries import Entry, Showing, State
 from ways.session.ledger import Ledger
+from ways.session.record import Record
 
 _LOGGED_WAITING = 10
 
@@ -55,13 +56,15 @@ def carry_out(plan: Plan, request: Request) -> Reply:
     return reply
 
 
-def leave_waiting(plan: Plan, request: Request) -> None:
+def leave_waiting(plan: Plan, request: Request) -> Record:
     """For an event whose answer cannot reach the model. Its ways go with the agent's next one."""
     agent = plan.situation.event.agent
     with request.store.edit(agent.session, agent.id) as record:
         for due in plan.claims:
-            record.ledger.enter(due.way.id, due.entry(State.WAITING))
+            kept = outputs.for_later(due, plan.situation.occasion)
+            record.ledger.enter(due.way.id, replace(due, kept=kept).entry(State.WAITING))
         _defer(plan, record.ledger)
+    return record
 
 
 def checked(plan: Plan, run: Runner) -> Plan:
@@ -132,7 +135,7 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         ledger.drop([key for key, entry in ledger.pending().items() if entry.is_waiting])
     for due in plan.claims:
         kept = outputs.for_later(due, plan.situation.occasion)
-        ledger.enter(due.way.id, replace(due, kept=kept, waits=due.waits + 1).entry(State.CLAIMED, hook))
+        ledger.enter(due.way.id, replace(due, kept=kept, tries=due.tries + 1).entry(State.CLAIMED, hook))
     for finding in plan.told:
         stakes = tuple(finding.all_stakes)
         ledger.enter(finding.key, Entry(State.CLAIMED, finding.trigger, hook=hook, stakes=stakes))

@@ -8,11 +8,11 @@ from ways.base import errors
 from ways.base.errors import WaysError
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
-from ways.engine import afterwards, delivery, planning, step_calls
+from ways.engine import afterwards, delivery, journaling, planning, step_calls
 from ways.engine.plan import Situation
 from ways.engine.request import Request
 from ways.hosts import registry
-from ways.hosts.event import Event, Reply
+from ways.hosts.event import Call, Event, Reply
 from ways.hosts.fields import mapping_from
 from ways.hosts.host import Host
 from ways.matching import index
@@ -49,11 +49,20 @@ def _reply(request: Request, event: Event) -> Reply:
         _open_session(request, event)
         if request.store.resident:
             request.if_sent.append(index.of(catalog).warm_up)
+    keeps_journal = catalog.own_config.journal and catalog.own_config.enabled
+    news = journaling.arrive(event, request, catalog) if keeps_journal else journaling.News()
+    if news.edits:  # their ways wait, and so go with this very answer if it can carry them
+        edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)
+        record = delivery.leave_waiting(planning.make(Situation(edited, catalog, record)), request)
     plan = planning.make(Situation(event, catalog, record))
     if not event.carries_text:
         delivery.leave_waiting(plan, request)
         return Reply()
-    reply = delivery.carry_out(plan, request)
+    losses = [news.loss] if news.loss else []
+    reply = delivery.carry_out(replace(plan, notes=losses), request)
+    reply = replace(reply, always_told=(*reply.always_told, *losses))
+    if keeps_journal and not reply.refusal:
+        journaling.go_ahead(event, request)
     if event.is_relayed and event.kind == "pre" and not reply.context:
         reply = replace(reply, asks_after=afterwards.is_needed(plan))
     return _with_notices(reply, request, event, catalog)

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 # pre, post and failure are a tool call's: before it, after it, and after it has failed.
 # turn-end follows the calls of one response, and stop the agent's last word.
-Kind: TypeAlias = Literal["start", "agent-start", "prompt", "pre", "post", "failure", "turn-end", "stop"]
+# edited is no host's: the journal has seen files change that no call named.
+Kind: TypeAlias = Literal[
+    "start", "agent-start", "prompt", "pre", "post", "failure", "edited", "turn-end", "stop"
+]
 
 
 @dataclass(frozen=True)

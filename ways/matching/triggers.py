@@ -105,13 +105,13 @@ class _Search:
             found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.eligible)
         if area.is_central and event.call.plan:
             found = Found(self._in_plan(event.call.plan))
-        if event.kind in ("pre", "prompt"):
+        if event.kind in ("pre", "prompt", "edited"):
             found.matches += calls.on_action(index, event, area.folders)
         if area.is_central and event.call.tool:
             found.matches += calls.on_tool(index, event)
         if area.is_central:
             found.matches += states.find(index.on_state, event, self.percent_used, self.notices)
-        if self.catalog is not own and event.kind in ("pre", "prompt"):
+        if self.catalog is not own and event.kind in ("pre", "prompt", "edited"):
             found.matches += states.on_entering(index.on_state, own.project, event, self.notices)
         return found
 

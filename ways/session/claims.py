@@ -19,7 +19,7 @@ ANCHOR_DISTANCE = 5
 CHECK_WEIGHT = 3.0
 CHECK_BAR = 2.0
 _MOST_DOUBLINGS = 60
-MOST_WAITS = 4  # answers after which a way that found no room is no longer to the point
+MOST_RETRIES = 4  # answers after which a way that found no room is no longer to the point
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Claim:
     match: Match
     holds: bool = False
     kept: Kept | None = None  # if an earlier event triggered it
-    waits: int = 0
+    tries: int = 0
     anchored: bool = False  # a check far enough from its way to repeat the anchor
 
     @property
@@ -43,7 +43,7 @@ class Claim:
     def entry(self, state: State, hook: str = "") -> Entry:
         match = self.match
         return Entry(
-            state, match.trigger, match.rule, match.score, hook=hook, waits=self.waits, kept=self.kept
+            state, match.trigger, match.rule, match.score, hook=hook, tries=self.tries, kept=self.kept
         )
 
 
@@ -79,7 +79,7 @@ def deferred(ledger: Ledger, catalog: Catalog) -> list[Claim]:
 
 def _order(claim: Claim) -> tuple[bool, bool, bool, int, float, str]:
     way, match = claim.way, claim.match
-    is_overdue = match.trigger.is_always_on and claim.waits > 0  # it must arrive before the first turn
+    is_overdue = match.trigger.is_always_on and claim.tries > 0  # it must arrive before the first turn
     return not claim.holds, not is_overdue, isinstance(way, Check), match.rank, -match.score, way.id
 
 
@@ -134,7 +134,7 @@ def _add_pending(wanted: dict[str, Claim], ledger: Ledger, catalog: Catalog) -> 
     for key, entry in ledger.pending().items():
         if entry.is_being_sent:
             wanted.pop(key, None)
-        elif entry.waits <= MOST_WAITS or entry.trigger.is_always_on:
+        elif entry.tries <= MOST_RETRIES or entry.trigger.is_always_on:
             waiting[key] = entry
     for claim in _from_entries(waiting, catalog):
         triggered_again = wanted.get(claim.way.id)
@@ -150,4 +150,4 @@ def _from_entries(entries: dict[str, Entry], catalog: Catalog) -> Iterator[Claim
         way = nested.live_way(key, catalog)
         if way and not isinstance(way, Check):
             match = Match(way, entry.trigger, score=entry.score, rule=entry.rule)
-            yield Claim(match, kept=entry.kept or Kept({}), waits=entry.waits)
+            yield Claim(match, kept=entry.kept or Kept({}), tries=entry.tries)

@@ -55,7 +55,7 @@ class Entry:
     score: float = 1.0
     at: float = 0.0
     hook: str = ""  # the token of the hook that claimed or sent it, which starts with its pid
-    waits: int = 0  # answers that have had no room for it
+    tries: int = 0  # answers that have tried to fit it
     showing: Showing = Showing()  # noqa: RUF009
     receipt: Receipt | None = None  # None if the transcript is not asked
     is_wanted_again: bool = False  # the last prompt matched it, and may turn out to follow a rewind

@@ -97,7 +97,7 @@ def _ledger_before_0_3(stored: dict[str, Any]) -> Ledger:
         entries[key] = entry(state, shown["debt"], showing=showing, receipt=receipt)
     for table, state in (("deferred", State.DEFERRED), ("owed", State.WAITING)):
         for key, debt in stored.get(table, {}).items():
-            entries[key] = entry(state, debt, waits=debt.get("waited", 0))
+            entries[key] = entry(state, debt, tries=debt.get("waited", 0))
     plain = {key: stored[key] for key in stored.keys() & {"counts", "losses", "spent", "epoch", "cursor"}}
     named = tuple(stored.get("named", ()))
     return Ledger(entries, left_out=(named,) if named else (), **plain)

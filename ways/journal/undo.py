@@ -1,0 +1,147 @@
+"""The list of what calls have removed, and putting one entry back."""
+
+import json
+import os
+import stat
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ways.base import files, git, places
+from ways.base.errors import WaysError
+from ways.journal import copies, versions
+from ways.journal.losses import LostTip
+from ways.journal.notes import FORMAT, Versions, versions_from
+from ways.journal.repository import STASH
+from ways.journal.versions import Version
+
+_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Entry:
+    project: str
+    cause: str  # the tool whose call it was, and never its input
+    files: Versions = field(default_factory=dict)
+    tips: list[LostTip] = field(default_factory=list)
+    at: float = field(default_factory=time.time)
+
+    def names(self, most: int = _NAMED) -> str:
+        named = [self.shown(path) for path in sorted(self.files)] + list(map(_described, self.tips))
+        more = f" and {len(named) - most:,} more" if named[most:] else ""
+        return ", ".join(named[:most]) + more
+
+    def shown(self, path: str) -> str:
+        return (
+            path.removeprefix(f"{self.project}/")
+            if path.startswith(f"{self.project}/")
+            else places.pretty(Path(path))
+        )
+
+
+def _described(tip: LostTip) -> str:
+    if tip.name.startswith(STASH):
+        return f"the stash {tip.commit[:8]}"
+    return f"{tip.count} commit{'s' * (tip.count != 1)} of {_branch_name(tip)} ({tip.commit[:8]})"
+
+
+def _branch_name(tip: LostTip) -> str:
+    return tip.name.removeprefix("refs/heads/").removeprefix("refs/remotes/").partition(" ")[0]
+
+
+def add(entry: Entry) -> None:
+    """An event that is answered twice, or two calls that ran side by side, make one entry. Raises OSError."""
+    content = json.dumps({"format": FORMAT, **vars(entry)}, default=vars)
+    what = copies.name_of(repr((entry.files, entry.tips)).encode(errors="replace"))[:16]
+    repeated = list((copies.folder() / "losses").glob(f"*-{what}"))
+    copies.write(copies.folder() / "losses" / f"{time.time_ns()}-{what}", content)
+    for path in repeated:
+        path.unlink(missing_ok=True)
+
+
+def entries(*roots: Path) -> list[Entry]:
+    """Those of these folders, or of files in them, newest first."""
+    folders = tuple(f"{os.path.realpath(root)}/" for root in roots)
+    found = []
+    for path in sorted((copies.folder() / "losses").glob("[0-9]*"), reverse=True):
+        with suppress(OSError, ValueError, TypeError, KeyError):
+            stored = json.loads(path.read_bytes())
+            tips = [LostTip(**tip) for tip in stored["tips"]]
+            entry = Entry(
+                stored["project"], stored["cause"], versions_from(stored["files"]), tips, stored["at"]
+            )
+            where = [f"{entry.project}/", *entry.files, *(f"{tip.checkout}/" for tip in tips)]
+            is_here = folders[0].startswith(f"{entry.project}/") or any(
+                one.startswith(folders) for one in where
+            )
+            if is_here and time.time() - entry.at < copies.KEPT_SECONDS:
+                found.append(entry)
+    return found
+
+
+def keep_what_is_there(entry: Entry) -> Entry | None:
+    """Before a restore. Raises WaysError if something that it would overwrite cannot be kept."""
+    there = {}
+    for path, wanted in entry.files.items():
+        now = versions.of(path) if wanted.is_kept else None
+        content = versions.content_of(path) if now else None
+        if now and (content is None or copies.name_of(content) != wanted.copy):
+            there[path] = versions.kept(path, now, content)
+            if not there[path].is_kept:
+                raise WaysError(
+                    f"no copy of {entry.shown(path)} can be kept, so nothing was restored; move it away first"
+                )
+    if not there:
+        return None
+    kept = Entry(entry.project, "ways undo", there)
+    add(kept)
+    return kept
+
+
+def restore_file(path: str, version: Version) -> None:
+    """All at once, and only to the place that it came from. Raises WaysError or OSError."""
+    content = copies.get(version.copy) if version.is_kept else None
+    if content is None:
+        raise WaysError("no copy was kept: it was too large, or there was no room")
+    folder = os.path.dirname(path)
+    if os.path.realpath(folder) != folder:
+        raise WaysError("a link now leads its folder elsewhere; remove that link")
+    if os.path.isdir(path) and not os.path.islink(path):
+        raise WaysError("a folder has taken its place; move that away")
+    os.makedirs(folder, version.folder_mode | stat.S_IRWXU, exist_ok=True)
+    draft = Path(folder, ".ways-undo")  # the next try removes what an interrupted one left
+    draft.unlink(missing_ok=True)
+    try:
+        if stat.S_ISLNK(version.mode):
+            draft.symlink_to(os.fsdecode(content))
+        else:
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+                file.write(content)
+            draft.chmod(stat.S_IMODE(version.mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def restore_tip(tip: LostTip) -> str:
+    """Returns the name of a branch that has the commits. No branch that exists is moved."""
+    name = _branch_name(tip)
+    wanted = [name] if tip.name.startswith("refs/heads/") else []
+    for branch in (*wanted, f"undo/{name.replace('/', '-').lower()}-{tip.commit[:8]}"):
+        ref = f"refs/heads/{branch}"
+        said = git.run(tip.checkout, "update-ref", ref, tip.commit, "")
+        if said.code == 0 or git.run(tip.checkout, "rev-parse", ref).stdout.strip() == tip.commit:
+            return branch
+    raise WaysError(f"git could not make a branch at {tip.commit}: {said.stderr.strip()[-200:]}")
+
+
+def check_writable() -> None:
+    try:
+        copies.write(copies.folder() / "writable", b"")
+    except OSError as error:
+        where = places.pretty(copies.folder())
+        raise WaysError(
+            f"{where} cannot be written ({files.cause(error)}), as in an agent's sandbox; "
+            "run this command outside the sandbox, or ask the user to run it in their own terminal"
+        ) from None
