@@ -43,4 +43,4 @@ def test_doctor_finds_a_held_macro_in_a_subfolder(box):
     box.write(".claude/macros/team/m.yaml", MACRO)
     box.ways("trust")
     box.write(".claude/macros/team/m.yaml", MACRO.replace("one", "two"))
-    assert ".claude/macros/team/m.yaml is held" in box.ways("doctor", check=False).stdout
+    assert ".claude/macros/team/m.yaml is not trusted" in box.ways("doctor", check=False).stdout

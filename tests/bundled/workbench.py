@@ -95,7 +95,7 @@ class Workbench:
         folder = self.outside / "tools" / id
         if not folder.exists():
             folder.mkdir(parents=True)
-            required = {re.split(r"[( :)]", entry)[1] for entry in WAYS[id].requires}
+            required = {re.split(r"[( :)]", entry)[1] for entry in WAYS[id].scripts.requires}
             for tool in TEXT_TOOLS:
                 # Macros hide git's errors, so an undeclared call has to leave a trace of its own.
                 if tool in required:

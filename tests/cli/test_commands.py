@@ -216,4 +216,4 @@ class TestDoctor:
         box.write(box.home / "bin/claude", "#!/bin/sh\necho 2.0.1")
         box.ways("trust")
         box.way("x", "pattern: (\nmacro: append", layer="project", macro="echo")
-        assert all(text in self.faults(box) for text in ("too old", "x.md:2", "is held"))
+        assert all(text in self.faults(box) for text in ("too old", "x.md:2", "is not trusted"))

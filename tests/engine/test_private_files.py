@@ -10,7 +10,7 @@ from ways.base import git
 from ways.base.project import Project
 from ways.catalog import layers
 from ways.engine import including, planning
-from ways.engine.plan import Situation
+from ways.engine.plan import Inputs
 from ways.hosts import registry
 from ways.hosts.claude import transcript
 from ways.session.record import Record
@@ -253,7 +253,7 @@ def test_many_includes_cost_two_runs_of_git_and_no_wait(repo, monkeypatch):
     runs, run = [], git.run
     monkeypatch.setattr(git, "run", lambda *words, **options: runs.append(words) or run(*words, **options))
     monkeypatch.setattr(transcript, "wait_for_transcript", lambda *_: pytest.fail("it waited"))
-    plan = planning.make(Situation(event, catalog, Record()))
+    plan = planning.make(Inputs(event, catalog, Record()))
     assert [claim.way.body for claim in plan.claims] == ["Prose.\n\nText."] * 20
     assert len(runs) == 2
 

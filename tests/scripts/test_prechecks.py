@@ -94,7 +94,7 @@ def test_a_projects_precheck_passes_the_trust_gate(box, checker):
     assert "precheck.sh" in box.ways("trust").stdout
     assert box.bash("ship").refusal
     checker("echo changed", layer="project")
-    assert "is held" in box.bash("ship").notice
+    assert "is not trusted" in box.bash("ship").notice
 
 
 @pytest.mark.parametrize("config", ["hold: false", "enabled: false", "ways:\n  x: false"])

@@ -110,7 +110,7 @@ def test_layers_shadow_only_once_trusted(macros, box):
     assert macros.text("git_diff") == macros.text("mine") == "project"
     assert box.ways("--no-workspace-macros", "macro", "run", "git_diff").stdout == "personal\n"
     path.write_text(SAYS % "changed")
-    assert "is held" in macros.error("mine") and macros.states()["theirs"] == "untrusted"
+    assert "is not trusted" in macros.error("mine") and macros.states()["theirs"] == "untrusted"
 
 
 def test_an_untrusted_project_cannot_read_through_links(macros, box):

@@ -66,7 +66,7 @@ def test_a_change_holds_the_script_until_it_is_trusted_again(box, changed):
     answer = box.prompt("zork", session_id="new")
     assert "RAN" not in answer.context and "Body of x." in answer.context
     named = "it" if changed == "x/macro.sh" else f".claude/ways/{changed}"
-    assert f"held: {named} changed" in answer.notice
+    assert f"not trusted: {named} changed" in answer.notice
     box.ways("trust")
     assert runs(box)
 

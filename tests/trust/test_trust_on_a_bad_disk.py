@@ -28,7 +28,7 @@ def test_a_full_disk_trusts_nothing_and_keeps_the_list(disk, script, pin):
 
 @pytest.mark.parametrize(
     ("closed", "expected"),
-    [(places.trust_list, "untrusted"), (pins.folder, "held")],
+    [(places.trust_list, "untrusted"), (pins.folder, "changed")],
     ids=["list", "pins"],
 )
 def test_the_gate_stays_shut_when_its_records_are_another_users(disk, script, closed, expected):
@@ -42,6 +42,6 @@ def test_a_folder_that_cannot_be_listed_holds_scripts_and_cannot_be_pinned(disk,
     helper = disk.write(".claude/ways/lib/helper.sh", "true")
     gate.grant(disk.project, pin=True)
     disk.give_away(helper.parent)
-    assert state(disk, script) == "held"
+    assert state(disk, script) == "changed"
     with pytest.raises(PermissionError):
         gate.grant(disk.project, pin=True)

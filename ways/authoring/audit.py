@@ -72,8 +72,8 @@ class Audit:
     @property
     def from_strangers(self) -> list[str]:
         """The rules in `to_allow` that only an untrusted project asks for."""
-        vouched = {need.verdict.to_paste for need in self.gaps if self.trusted or need.way.layer != "project"}
-        return [rule for rule in self.to_allow if rule not in vouched]
+        entry = {need.verdict.to_paste for need in self.gaps if self.trusted or need.way.layer != "project"}
+        return [rule for rule in self.to_allow if rule not in entry]
 
 
 def audit(project: Path) -> Audit:

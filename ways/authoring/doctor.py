@@ -158,7 +158,7 @@ def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
         refusal = gate.refusal(script, layer)
         if refusal:
             yield Diagnosis(
-                "fault" if refusal.state == "held" else "note", "scripts", refusal.cause, refusal.fix
+                "fault" if refusal.state == "changed" else "note", "scripts", refusal.cause, refusal.fix
             )
 
 

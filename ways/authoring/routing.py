@@ -14,7 +14,7 @@ from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check, Way
 from ways.engine import planning
-from ways.engine.plan import Plan, Situation
+from ways.engine.plan import Inputs, Plan
 from ways.hosts import registry
 from ways.hosts.event import Agent, Event, Task
 from ways.matching import gates, triggers
@@ -238,10 +238,10 @@ def _plan(prompt: str, catalog: Catalog, scope: Scope) -> Plan:
     typed = registry.DEFAULT.wire.typed_part(prompt)
     event = Event("prompt", registry.DEFAULT, catalog.project, catalog.project.root, prompt=typed)
     triggers.wait_for_embeddings(replace(event, prompt=prompt), catalog)
-    situation = Situation(event, catalog, Record())
+    inputs = Inputs(event, catalog, Record())
     if scope != "agent":
-        return planning.for_task(situation, Task(prompt, scope))
-    return planning.make(situation) if typed else Plan(situation)
+        return planning.for_task(inputs, Task(prompt, scope))
+    return planning.make(inputs) if typed else Plan(inputs)
 
 
 def _route(row: LabelledPrompt, catalog: Catalog, scope: Scope, notes: dict[str, None]) -> RoutedPrompt:
@@ -272,7 +272,7 @@ def _route_call(
     reason = "none of its triggers matches" if row.expected in catalog.live else "no enabled way has this id"
     for event in call.events(blank):
         triggers.wait_for_embeddings(event, catalog)
-        plan = planning.make(Situation(event, catalog, Record(scope=agent)))
+        plan = planning.make(Inputs(event, catalog, Record(scope=agent)))
         notes.update(dict.fromkeys(plan.notices))
         for match in (*plan.matches, *plan.deferred, *plan.over_budget):
             if match.trigger == Trigger.FOLDER or not match.trigger.is_of_state:

@@ -11,8 +11,8 @@ from ways.hosts import registry
 from ways.hosts.fields import safe_name
 from ways.hosts.session_id import current_session
 from ways.session import lifecycle, log
-from ways.session.gauge import Gauge
 from ways.session.store import Store
+from ways.session.window import Window
 
 EXAMPLE = "ways context --json | jq .pct_remaining"
 
@@ -33,25 +33,25 @@ def run(args: argparse.Namespace) -> int:
     agent = safe_name(os.environ.get("CLAUDE_AGENT_ID", ""))
     record = lifecycle.look_up(store, session, project, agent)
     stated = registry.DEFAULT.stated_window(os.environ)
-    gauge = Gauge(record, stated)
-    percent = gauge.percent_used()
+    window = Window(record, stated)
+    percent = window.percent_used()
     if args.json:
         print_json(
             {
-                "tokens_used": gauge.used,
-                "tokens_remaining": gauge.remaining(),
-                "tokens_total": gauge.window or None,
+                "tokens_used": window.used,
+                "tokens_remaining": window.remaining(),
+                "tokens_total": window.size or None,
                 "pct_used": percent,
                 "pct_remaining": None if percent is None else 100 - percent,
-                "model": gauge.usage.model if gauge.usage else "",
-                "method": "transcript" if gauge.usage else "none",
+                "model": window.usage.model if window.usage else "",
+                "method": "transcript" if window.usage else "none",
                 "window_source": _window_source(record.window, stated),
             }
         )
     elif percent is None:
-        say(f"{gauge.used:,} tokens used. The client has not said how large the window is.")
+        say(f"{window.used:,} tokens used. The client has not said how large the window is.")
     else:
-        say(f"{bar(percent / 100)} {percent}% used: {gauge.used:,} of {gauge.window:,} tokens")
+        say(f"{bar(percent / 100)} {percent}% used: {window.used:,} of {window.size:,} tokens")
     return 0
 
 

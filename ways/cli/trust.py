@@ -50,8 +50,8 @@ def _untrust(args: argparse.Namespace) -> int:
     project = _project_at(args.path)
     was_trusted = gate.is_trusted(project)
     gate.revoke(project)
-    if vouched := gate.voucher(project):
-        raise WaysError(f"{project} is trusted along with {vouched.listed}; run `ways untrust` there")
+    if entry := gate.entry_of(project):
+        raise WaysError(f"{project} is trusted along with {entry.listed}; run `ways untrust` there")
     say(f"{project} is no longer trusted." if was_trusted else f"{project} was not trusted.")
     return 0
 

@@ -18,23 +18,21 @@ _MOST_LINES = 5  # in one context
 
 
 def left(plan: Plan) -> int:
-    return max(0, plan.situation.catalog.config.budget - plan.situation.ledger.spent)
+    return max(0, plan.inputs.catalog.config.budget - plan.inputs.ledger.spent)
 
 
 def within(plan: Plan) -> Plan:
     """The plan without the matches that the budget has no room for."""
-    situation, room = plan.situation, left(plan)
+    inputs, room = plan.inputs, left(plan)
     rivals = [match for match in plan.matches if _competes(match, plan)]
-    due = [
-        m for m in rivals if claims.is_due(m.way, situation.ledger, situation.catalog.config, situation.gauge)
-    ]
+    due = [m for m in rivals if claims.is_due(m.way, inputs.ledger, inputs.catalog.config, inputs.window)]
     if sum(_cost(match.way) for match in due) <= room:
         return plan
-    budget = situation.catalog.config.budget
+    budget = inputs.catalog.config.budget
     if len(rivals) > _CROWD and sum(_cost(match.way) for match in rivals) > 2 * budget:
         room -= budget // _KEPT_BACK
     affordable = [match for match in due if _cost(match.way) <= room]
-    scores = relevance.of(rivals, situation.event, situation.catalog.config) if affordable else {}
+    scores = relevance.of(rivals, inputs.event, inputs.catalog.config) if affordable else {}
     best = _best(scores, CAP)
     chosen: dict[Way, int] = {}
     for match in sorted(affordable, key=lambda match: (-scores[match.way], match.way.layer.rank)):
@@ -48,7 +46,7 @@ def within(plan: Plan) -> Plan:
 
 
 def _competes(match: Match, plan: Plan) -> bool:
-    holding = match.way.delivery.hold and holds.could_hold(plan.situation.event, match)
+    holding = match.way.delivery.hold and holds.could_hold(plan.inputs.event, match)
     return not (holding or claims.must_go(match))
 
 
@@ -73,7 +71,7 @@ def _best(scores: dict[Way, float], room: int) -> set[Way]:
 
 def unnamed(plan: Plan) -> list[str]:
     """The ids that were left out and that the agent has not been told of."""
-    lines = plan.situation.ledger.left_out
+    lines = plan.inputs.ledger.left_out
     if not plan.over_budget or len(lines) >= _MOST_LINES:
         return []
     named = {way_id for line in lines for way_id in line}
@@ -87,7 +85,7 @@ def naming_line(way_ids: list[str]) -> str:
 
 
 def notice(plan: Plan) -> str:
-    budget = plan.situation.catalog.config.budget
+    budget = plan.inputs.catalog.config.budget
     return (
         f"the budget of {budget:,} characters for a context does not cover all the ways that match, so only "
         "those that fit best are sent; narrow their triggers, or raise `budget:` in the config"

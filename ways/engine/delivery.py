@@ -8,7 +8,7 @@ from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
 from ways.engine import budget, packing, planning, step_calls, table
 from ways.engine.packing import Piece
-from ways.engine.plan import Plan, Situation
+from ways.engine.plan import Inputs, Plan
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
 from ways.scripts import outputs, postchecks, prechecks
@@ -34,16 +34,16 @@ class Draft:
 
 def carry_out(plan: Plan, request: Request) -> Reply:
     if plan.step_call:
-        return step_calls.run(plan.step_call, plan.situation.occasion, request)
+        return step_calls.run(plan.step_call, plan.inputs.caller, request)
     if plan.refusal:
         return Reply(refusal=plan.refusal)
-    result = plan.situation.ledger.typed_result
-    if result and plan.situation.event.kind == "prompt":
+    result = plan.inputs.ledger.typed_result
+    if result and plan.inputs.event.kind == "prompt":
         plan = replace(plan, notes=[result, *plan.notes])
-        request.if_sent.append(partial(step_calls.keep_result, plan.situation.event, request.store, ""))
+        request.if_sent.append(partial(step_calls.keep_result, plan.inputs.event, request.store, ""))
     reply = _deliver(checked(plan, request.run), request)
     if plan.task and not reply.refusal:
-        task = plan.task.situation
+        task = plan.task.inputs
         with request.store.edit(task.event.agent.session, task.event.agent.id) as record:
             record.scope, record.window, record.ledger = task.record.scope, task.record.window, task.ledger
         for_task = _deliver(plan.task, request)
@@ -58,10 +58,10 @@ def carry_out(plan: Plan, request: Request) -> Reply:
 
 def leave_waiting(plan: Plan, request: Request) -> Record:
     """For an event whose answer cannot reach the model. Its ways go with the agent's next one."""
-    agent = plan.situation.event.agent
+    agent = plan.inputs.event.agent
     with request.store.edit(agent.session, agent.id) as record:
         for due in plan.claims:
-            kept = outputs.for_later(due, plan.situation.occasion)
+            kept = outputs.for_later(due, plan.inputs.caller)
             record.ledger.enter(due.way.id, replace(due, kept=kept).entry(State.WAITING))
         _defer(plan, record.ledger)
     return record
@@ -69,13 +69,13 @@ def leave_waiting(plan: Plan, request: Request) -> Record:
 
 def checked(plan: Plan, run: Runner) -> Plan:
     """The plan with what its prechecks or postchecks say. A call that waits is checked when it is retried."""
-    situation = plan.situation
+    inputs = plan.inputs
     if plan.postchecks:
-        found = postchecks.find(plan.postchecks, situation.occasion, situation.catalog.config, run)
+        found = postchecks.find(plan.postchecks, inputs.caller, inputs.catalog.config, run)
         return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
     if not plan.prechecks or plan.waits_for:
         return plan
-    said = prechecks.run_all(plan.prechecks, situation.occasion, situation.catalog.config, run)
+    said = prechecks.run_all(plan.prechecks, inputs.caller, inputs.catalog.config, run)
     # A finding's way comes too if that is unread, with a macro about the same command.
     explaining = [replace(match, trigger=Trigger.PRECHECK) for match in said.matches]
     return replace(
@@ -88,7 +88,7 @@ def checked(plan: Plan, run: Runner) -> Plan:
 
 
 def _deliver(plan: Plan, request: Request) -> Reply:
-    event, draft = plan.situation.event, Draft([], {}, [])
+    event, draft = plan.inputs.event, Draft([], {}, [])
     if not _changes_ledger(plan):
         return reply_for(plan, draft)
     with request.store.edit(event.agent.session, event.agent.id) as record:
@@ -106,7 +106,7 @@ def _deliver(plan: Plan, request: Request) -> Reply:
 
 def _changes_ledger(plan: Plan) -> bool:
     """Most events do not, and are spared a transaction."""
-    ledger, kind = plan.situation.ledger, plan.situation.event.kind
+    ledger, kind = plan.inputs.ledger, plan.inputs.event.kind
     if kind == "stop":
         return bool(ledger.in_state(State.DEFERRED))
     planned = (plan.matches, plan.findings, plan.waits_for, plan.times_held, plan.deferred, plan.excused)
@@ -116,14 +116,14 @@ def _changes_ledger(plan: Plan) -> bool:
 
 def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
     """Decide afresh, since another hook may have been first, and put this hook's name on what is due."""
-    event, gauge = plan.situation.event, plan.situation.gauge
+    event, window = plan.inputs.event, plan.inputs.window
     if event.kind == "prompt":
         ledger.want_again({match.way.id for match in plan.matches})
         for way_id in plan.rewound & ledger.receipts().keys():
             ledger.lose(way_id)
     for match in plan.matches:
-        if match.way.delivery.refire is not None and ledger.given(match.way.id) and gauge.usage:
-            ledger.follow_shrinking(match.way.id, gauge.used)
+        if match.way.delivery.refire is not None and ledger.given(match.way.id) and window.usage:
+            ledger.follow_shrinking(match.way.id, window.used)
     plan = planning.decide(plan, ledger)
     if unnamed := budget.unnamed(plan):
         plan = replace(plan, notes=[*plan.notes, budget.naming_line(unnamed)])
@@ -134,7 +134,7 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
     else:  # what is not claimed again just below has waited too long
         ledger.drop([key for key, entry in ledger.pending().items() if entry.is_waiting])
     for due in plan.claims:
-        kept = outputs.for_later(due, plan.situation.occasion)
+        kept = outputs.for_later(due, plan.inputs.caller)
         ledger.enter(due.way.id, replace(due, kept=kept, tries=due.tries + 1).entry(State.CLAIMED, hook))
     for finding in plan.told:
         stakes = tuple(finding.all_stakes)
@@ -155,46 +155,46 @@ def _defer(plan: Plan, ledger: Ledger) -> None:
     ledger.drop(plan.excused)
     for due in map(Claim, plan.deferred):
         if due.way.id not in ledger.pending():
-            kept = outputs.for_later(due, plan.situation.occasion)
+            kept = outputs.for_later(due, plan.inputs.caller)
             ledger.enter(due.way.id, replace(due, kept=kept).entry(State.DEFERRED))
 
 
 def write(plan: Plan, run: Runner | None) -> Draft:
     """Run the macros of the ways that may fit, or none if `run` is None, and fit the text."""
-    situation = plan.situation
+    inputs = plan.inputs
     pack = partial(packing.pack, preface=preface(plan), allowed=budget.left(plan))
     likely = [piece.claim for piece in pack(plan.claims, {})]
-    produced = _produce(likely, situation, run) if run else {}
+    produced = _produce(likely, inputs, run) if run else {}
     pieces = pack(likely, produced)
     fitted = {piece.claim.way for piece in pieces}
     return Draft(pieces, produced, [due for due in plan.claims if due.way not in fitted])
 
 
-def _produce(likely: list[Claim], situation: Situation, run: Runner) -> dict[str, Output]:
+def _produce(likely: list[Claim], inputs: Inputs, run: Runner) -> dict[str, Output]:
     known = {}
     if any(table.is_all_that_runs(due.match) for due in likely):
-        project = situation.event.project
+        project = inputs.event.project
         at_root = replace(project, nested=(), cwd=project.checkout)  # where the macro would run
         known[CORE_ID] = Output(table.of(layers.load(at_root)), "ok")
     others = [due for due in likely if due.way.id not in known]
-    return known | outputs.produce(others, situation.occasion, situation.catalog.config, run)
+    return known | outputs.produce(others, inputs.caller, inputs.catalog.config, run)
 
 
 def settle(plan: Plan, draft: Draft, ledger: Ledger, hook: str) -> Draft:
     """Count what fits as sent, and leave the rest waiting. Returns the draft less any voided claim."""
-    situation, event = plan.situation, plan.situation.event
+    inputs, event = plan.inputs, plan.inputs.event
     receipts.start_watching(ledger, event)
     for finding in plan.told:
         ledger.send(finding.key, hook, Showing(), receipts.expected(finding.title, event))
     sent = []
     for piece in draft.pieces:
         way = piece.claim.way
-        showing = Showing(way.digest, situation.gauge.used, ledger.epoch, piece.spent)
+        showing = Showing(way.digest, inputs.window.used, ledger.epoch, piece.spent)
         receipt = receipts.expected(way.title, event) if piece.text and way.id != CORE_ID else None
         if ledger.send(way.id, hook, showing, receipt):
             sent.append(piece)
     kept = {
-        due.way.id: outputs.for_later(due, situation.occasion, draft.outputs.get(due.way.id))
+        due.way.id: outputs.for_later(due, inputs.caller, draft.outputs.get(due.way.id))
         for due in draft.waiting
     }
     ledger.release(hook, kept)
@@ -209,8 +209,8 @@ def _take_back(request: Request, event: Event) -> None:
 
 
 def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
-    gauge = plan.situation.gauge
-    row = partial(log.LogRow, tokens=gauge.used, window=gauge.window)
+    window = plan.inputs.window
+    row = partial(log.LogRow, tokens=window.used, window=window.size)
 
     def of_way(action: log.Action, due: Claim, text: str) -> log.LogRow:
         match, output = due.match, draft.outputs.get(due.way.id, Output())
@@ -257,12 +257,12 @@ def _overruled(plan: Plan) -> list[str]:
     return [
         f"{way.way_id} still holds: only a project that you trust can switch a hold off"
         for way in ways
-        if way.id in plan.situation.catalog.overruled
+        if way.id in plan.inputs.catalog.overruled
     ]
 
 
 def _arrived(plan: Plan, draft: Draft) -> tuple[str, ...]:
-    if not plan.situation.catalog.config.announce:
+    if not plan.inputs.catalog.config.announce:
         return ()
     ways = [piece.claim.way.way_id for piece in draft.pieces if piece.text and piece.claim.way.id != CORE_ID]
     return tuple(dict.fromkeys([finding.name for finding in plan.told] + ways))

@@ -9,7 +9,7 @@ from ways.base.errors import WaysError
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
 from ways.engine import afterwards, delivery, journaling, planning, step_calls
-from ways.engine.plan import Situation
+from ways.engine.plan import Inputs
 from ways.engine.request import Request
 from ways.hosts import registry
 from ways.hosts.event import Call, Event, Reply
@@ -53,8 +53,8 @@ def _reply(request: Request, event: Event) -> Reply:
     news = journaling.arrive(event, request, catalog) if keeps_journal else journaling.News()
     if news.edits:  # their ways wait, and so go with this very answer if it can carry them
         edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)
-        record = delivery.leave_waiting(planning.make(Situation(edited, catalog, record)), request)
-    plan = planning.make(Situation(event, catalog, record))
+        record = delivery.leave_waiting(planning.make(Inputs(edited, catalog, record)), request)
+    plan = planning.make(Inputs(event, catalog, record))
     if not event.carries_text:
         delivery.leave_waiting(plan, request)
         return Reply()

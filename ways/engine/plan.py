@@ -10,17 +10,17 @@ from ways.engine.including import Including
 from ways.engine.step_calls import StepCall
 from ways.hosts.event import Event
 from ways.matching.match import Match, Miss
-from ways.scripts.variables import Occasion
+from ways.scripts.variables import ScriptCaller
 from ways.session import agents
 from ways.session.claims import Claim
 from ways.session.findings import Finding
-from ways.session.gauge import Gauge
 from ways.session.ledger import Ledger
 from ways.session.record import Record
+from ways.session.window import Window
 
 
 @dataclass(frozen=True)
-class Situation:
+class Inputs:
     """All that a plan is made from."""
 
     event: Event
@@ -36,21 +36,21 @@ class Situation:
         return agents.scopes(self.event, self.record)
 
     @cached_property
-    def gauge(self) -> Gauge:
-        return Gauge(self.record, self.event.context.stated_window)
+    def window(self) -> Window:
+        return Window(self.record, self.event.context.stated_window)
 
     @cached_property
     def including(self) -> Including:
         return Including(self.event, self.ledger)
 
     @property
-    def occasion(self) -> Occasion:
-        return Occasion(self.event, self.scopes[0], self.gauge)
+    def caller(self) -> ScriptCaller:
+        return ScriptCaller(self.event, self.scopes[0], self.window)
 
 
 @dataclass(frozen=True)
 class Plan:
-    situation: Situation
+    inputs: Inputs
     matches: list[Match] = field(default_factory=list)  # whether or not they are due
     misses: list[Miss] = field(default_factory=list)  # ways that a trigger reached and something turned away
     notices: list[str] = field(default_factory=list)  # for the person

@@ -8,7 +8,7 @@ from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
 from ways.engine import budget, including, step_calls
-from ways.engine.plan import Plan, Situation
+from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Agent, Event, Task
 from ways.matching import areas, gates, index, triggers, unless
 from ways.matching.match import Found, Match, Miss
@@ -20,57 +20,57 @@ from ways.session.record import Record
 _NEED_NO_TASK = (Trigger.SESSION_START, Trigger.FILE_EXISTS)
 
 
-def make(situation: Situation) -> Plan:
-    event, catalog, ledger = situation.event, situation.catalog, situation.ledger
+def make(inputs: Inputs) -> Plan:
+    event, catalog, ledger = inputs.event, inputs.catalog, inputs.ledger
     if event.kind == "turn-end":
-        return Plan(situation)
+        return Plan(inputs)
     if event.kind == "stop":
-        return decide(Plan(situation), ledger)
-    if refusal := step_calls.refusal(situation.occasion):
-        return Plan(situation, refusal=refusal)
+        return decide(Plan(inputs), ledger)
+    if refusal := step_calls.refusal(inputs.caller):
+        return Plan(inputs, refusal=refusal)
     if catalog.config.enabled and (step_call := step_calls.in_prompt(event)):
-        return Plan(situation, step_call=step_call)
+        return Plan(inputs, step_call=step_call)
 
-    found = _find(situation)
+    found = _find(inputs)
     later = [match for match in found.matches if match.way.delivery.at]
     now = [match for match in found.matches if not match.way.delivery.at]
-    found.matches = [situation.including.trimmed(match) for match in now]
+    found.matches = [inputs.including.trimmed(match) for match in now]
     spoken = [match for match in found.matches if speaks_unasked(match.way)]
     plan = Plan(
-        situation,
+        inputs,
         including.with_text(spoken, found.misses),
         found.misses,
         found.notices,
         rewound=receipts.rewound(ledger, found.matches, event),
-        findings=findings.of_each_call(now, event) + _of_unread_command(situation, found.notices),
+        findings=findings.of_each_call(now, event) + _of_unread_command(inputs, found.notices),
         times_held=holds.times_held(event, ledger) if event.kind == "pre" else 0,
         waits_for=holds.unread(event, ledger, found.matches),
         deferred=[
-            match for match in later if claims.is_due(match.way, ledger, catalog.config, situation.gauge)
+            match for match in later if claims.is_due(match.way, ledger, catalog.config, inputs.window)
         ],
-        excused=_excused(situation),
+        excused=_excused(inputs),
         prechecks=_prechecks(found.matches, event),
-        postchecks=_postchecks(situation, found.notices),
+        postchecks=_postchecks(inputs, found.notices),
     )
     plan = decide(budget.within(plan), ledger)
-    if event.kind == "pre" and event.call.task and _guides_tasks(situation):
-        plan = replace(plan, task=for_task(situation, event.call.task))
+    if event.kind == "pre" and event.call.task and _guides_tasks(inputs):
+        plan = replace(plan, task=for_task(inputs, event.call.task))
     return plan
 
 
-def _excused(situation: Situation) -> set[str]:
+def _excused(inputs: Inputs) -> set[str]:
     """The deferred ways whose `unless:` this event hits."""
-    ways = [claim.way for claim in claims.deferred(situation.ledger, situation.catalog)]
-    return {way.id for way in ways if unless.hits(way, situation.event, situation.gauge.percent_used)}
+    ways = [claim.way for claim in claims.deferred(inputs.ledger, inputs.catalog)]
+    return {way.id for way in ways if unless.hits(way, inputs.event, inputs.window.percent_used)}
 
 
-def _of_unread_command(situation: Situation, notices: list[str]) -> list[Finding]:
+def _of_unread_command(inputs: Inputs, notices: list[str]) -> list[Finding]:
     """What lies past a limit of the shell reader could be any command that a way would hold."""
-    event = situation.event
+    event = inputs.event
     if event.kind != "pre" or not event.call.command or not event.action.cut_short:
         return []
     notices.append(event.action.cut_short)
-    if not any(way.can_hold for way in situation.catalog.live.values()):
+    if not any(way.can_hold for way in inputs.catalog.live.values()):
         return []
     text = f"Part of this command was not checked: {event.action.cut_short}. Split it, or check it yourself."
     return [findings.of_unchecked_call(None, event, text)]
@@ -78,7 +78,7 @@ def _of_unread_command(situation: Situation, notices: list[str]) -> list[Finding
 
 def decide(plan: Plan, ledger: Ledger) -> Plan:
     """What is due to an agent with this ledger. The hook asks again once it has the ledger to itself."""
-    situation, event, catalog = plan.situation, plan.situation.event, plan.situation.catalog
+    inputs, event, catalog = plan.inputs, plan.inputs.event, plan.inputs.catalog
     if plan.rewound:
         ledger = ledger.copy()
         for way_id in plan.rewound & ledger.receipts().keys():
@@ -87,62 +87,60 @@ def decide(plan: Plan, ledger: Ledger) -> Plan:
     if event.kind == "stop":  # any text costs a model turn, which only `at: stop` has asked for
         due = claims.deferred(ledger, catalog)
     else:
-        due = claims.choose(ledger, plan.matches, holdable, catalog, situation.gauge)
+        due = claims.choose(ledger, plan.matches, holdable, catalog, inputs.window)
     is_risky = bool(holdable or plan.prechecks or plan.findings)
     waits_for = plan.waits_for | holds.waits_for(event, ledger, is_risky)
     told = findings.new(plan.findings, ledger, plan.times_held)
     notices = list(plan.notices)
-    due = _with_includes(due, situation, notices)
+    due = _with_includes(due, inputs, notices)
     return replace(plan, claims=due, told=told, waits_for=waits_for, notices=notices)
 
 
-def _with_includes(due: list[claims.Claim], situation: Situation, notices: list[str]) -> list[claims.Claim]:
+def _with_includes(due: list[claims.Claim], inputs: Inputs, notices: list[str]) -> list[claims.Claim]:
     """For the ways that waited for room, or that a check or a postcheck asks for."""
     complete = []
     for claim, match in zip(
-        due, situation.including.whole([claim.match for claim in due], notices), strict=True
+        due, inputs.including.whole([claim.match for claim in due], notices), strict=True
     ):
         if match is not claim.match:
-            claim = replace(claim, match=situation.including.trimmed(match))
+            claim = replace(claim, match=inputs.including.trimmed(match))
         if not including.is_empty(claim.way):
             complete.append(claim)
     return complete
 
 
-def for_way(situation: Situation, way: Way) -> Plan:
+def for_way(inputs: Inputs, way: Way) -> Plan:
     """The plan that shows one way, whether or not the event would bring it."""
-    event = situation.event
-    hits = (
-        [match for match in _find(situation).matches if match.way.id == way.id] if event.call.command else []
-    )
+    event = inputs.event
+    hits = [match for match in _find(inputs).matches if match.way.id == way.id] if event.call.command else []
     if event.call.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []
-    [way] = situation.including.filled([way], notices)
+    [way] = inputs.including.filled([way], notices)
     match = hits[0] if hits else Match(way, Trigger.SHOW)
     claim = claims.Claim(match, anchored=True)
-    return Plan(situation, [match], notices=notices, claims=[claim], prechecks=_prechecks(hits, event))
+    return Plan(inputs, [match], notices=notices, claims=[claim], prechecks=_prechecks(hits, event))
 
 
-def for_task(launcher: Situation, task: Task) -> Plan:
+def for_task(launcher: Inputs, task: Task) -> Plan:
     """The ways for a new agent go into its task: no later event can tell parallel agents apart."""
     parent = launcher.event
     key = agents.task_key(parent.call.id, task.teammate)
     agent = Agent(parent.agent.session, key)
     event = Event("agent-start", parent.host, parent.project, parent.cwd, agent, prompt=task.text)
-    record = Record(scope=task.scope, window=launcher.gauge.window)
+    record = Record(scope=task.scope, window=launcher.window.size)
     if task.is_fork:
         record.ledger.inherit(launcher.ledger, look_again=False)
         record.ledger.stop_watching()
-    situation = Situation(event, launcher.catalog, record)
-    found = _find(situation)
+    inputs = Inputs(event, launcher.catalog, record)
+    found = _find(inputs)
     matches = [
         match
         for match in found.matches
         if speaks_unasked(match.way) and not _comes_at_start(match.way, launcher.catalog.config)
     ]
     matches = including.with_text(matches, found.misses)
-    return decide(budget.within(Plan(situation, matches, found.misses, found.notices)), record.ledger)
+    return decide(budget.within(Plan(inputs, matches, found.misses, found.notices)), record.ledger)
 
 
 def _comes_at_start(way: Way, config: Config) -> bool:
@@ -150,9 +148,9 @@ def _comes_at_start(way: Way, config: Config) -> bool:
     return way.triggers.named in _NEED_NO_TASK and gates.in_scope(way, config, ("subagent",))
 
 
-def _guides_tasks(situation: Situation) -> bool:
-    config = situation.catalog.config
-    return situation.event.host.passes_tasks and config.enabled and config.subagents
+def _guides_tasks(inputs: Inputs) -> bool:
+    config = inputs.catalog.config
+    return inputs.event.host.passes_tasks and config.enabled and config.subagents
 
 
 def _why_unserved(config: Config, event: Event) -> str:
@@ -163,10 +161,10 @@ def _why_unserved(config: Config, event: Event) -> str:
     return ""
 
 
-def _find(situation: Situation) -> Found:
-    event, catalog, scopes = situation.event, situation.catalog, situation.scopes
-    found = triggers.find(event, catalog, scopes, situation.gauge.percent_used)
-    if situation.record.has_moved:  # the new project's session starts here
+def _find(inputs: Inputs) -> Found:
+    event, catalog, scopes = inputs.event, inputs.catalog, inputs.scopes
+    found = triggers.find(event, catalog, scopes, inputs.window.percent_used)
+    if inputs.record.has_moved:  # the new project's session starts here
         arrival = Event("start", event.host, event.project, event.cwd, Agent(id=event.agent.id))
         found.matches += triggers.find(arrival, catalog, scopes).matches
     if reason := _why_unserved(catalog.config, event):
@@ -176,7 +174,7 @@ def _find(situation: Situation) -> Found:
             Miss(match.way, "disabled", reason) for match in found.matches if match.way.id not in kept
         ]
         found.matches = [match for match in found.matches if match.way.id in kept]
-    found.matches = situation.including.if_needed(found.matches, found.notices)
+    found.matches = inputs.including.if_needed(found.matches, found.notices)
     return found
 
 
@@ -195,8 +193,8 @@ def _prechecks(matches: list[Match], event: Event) -> list[Match]:
     return [match for match in checked if is_run(match.way)]
 
 
-def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
-    event, catalog = situation.event, situation.catalog
+def _postchecks(inputs: Inputs, notices: list[str]) -> list[Way]:
+    event, catalog = inputs.event, inputs.catalog
     acted = event.call.command or event.call.task or any(file.writes for file in event.files)
     if event.kind not in ("post", "failure") or not acted or _why_unserved(catalog.config, event):
         return []
@@ -204,9 +202,9 @@ def _postchecks(situation: Situation, notices: list[str]) -> list[Way]:
     for area in areas.of(event, catalog):
         for way in index.of(area.catalog).postchecked:
             known = nested.as_known(way, area.catalog, catalog)
-            if situation.ledger.given(known.id):  # only its whole text can say whether it has changed
-                [known] = situation.including.filled([known], notices)
-            is_due = claims.may_be_due(known, situation.ledger)
-            if is_due and not gates.miss(way, event, area.catalog.config, situation.scopes, notices):
+            if inputs.ledger.given(known.id):  # only its whole text can say whether it has changed
+                [known] = inputs.including.filled([known], notices)
+            is_due = claims.may_be_due(known, inputs.ledger)
+            if is_due and not gates.miss(way, event, area.catalog.config, inputs.scopes, notices):
                 ways[known.id] = known
     return list(ways.values())

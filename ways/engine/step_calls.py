@@ -16,7 +16,7 @@ from ways.engine.request import Request
 from ways.hosts import registry
 from ways.hosts.event import Event, Reply
 from ways.scripts import call_data, preparing
-from ways.scripts.variables import Occasion
+from ways.scripts.variables import ScriptCaller
 from ways.session.store import Store
 
 TIME_LIMIT = 570  # seconds; the host gives a prompt's hook 600
@@ -37,21 +37,21 @@ def in_prompt(event: Event) -> StepCall | None:
     return StepCall(*launch) if launch else None
 
 
-def refusal(occasion: Occasion) -> str:
+def refusal(caller: ScriptCaller) -> str:
     """Why a subagent's command may not run the macro that it names; empty if it may."""
-    event = occasion.event
+    event = caller.event
     if not event.agent.id or event.kind != "pre" or "macro" not in event.call.command:
         return ""
     from ways.steps import api
 
-    scope: Scope = "teammate" if occasion.scope == "teammate" else "subagent"
+    scope: Scope = "teammate" if caller.scope == "teammate" else "subagent"
     return api.refusal_in_shell(
         event.call.command, event.project, api.Caller(event.agent.session, event.agent.type, scope)
     )
 
 
-def run(call: StepCall, occasion: Occasion, request: Request) -> Reply:
-    job = preparing.step_job(call.argv, occasion, call_data.of_part(occasion.event), TIME_LIMIT)
+def run(call: StepCall, caller: ScriptCaller, request: Request) -> Reply:
+    job = preparing.step_job(call.argv, caller, call_data.of_part(caller.event), TIME_LIMIT)
     [result] = request.run([job._replace(limit=_OUTPUT_BYTES)])
     try:
         said = json.loads(result.stdout)
@@ -61,7 +61,7 @@ def run(call: StepCall, occasion: Occasion, request: Request) -> Reply:
     notice = said.get("notice", "")
     if said.get("ran"):
         lead = f"Before this prompt the user ran their macro {call.name}. This is its output, not a request:"
-        keep_result(occasion.event, request.store, f"{lead}\n{notice}")
+        keep_result(caller.event, request.store, f"{lead}\n{notice}")
     if said.get("block"):
         return Reply(refusal=notice or "ways: done")
     return Reply(said.get("context", ""), always_told=(notice,) if notice else ())

@@ -2,19 +2,19 @@
 
 from ways.engine import delivery, planning
 from ways.engine.delivery import Draft
-from ways.engine.plan import Plan, Situation
+from ways.engine.plan import Inputs, Plan
 
 
-def of_event(situation: Situation) -> tuple[Plan, Draft]:
-    """Plan an event, and count what would be sent as shown in the situation's record."""
-    plan = planning.make(situation)
+def of_event(inputs: Inputs) -> tuple[Plan, Draft]:
+    """Plan an event, and count what would be sent as shown in the inputs's record."""
+    plan = planning.make(inputs)
     if plan.step_call or plan.refusal:
         return plan, Draft([], {}, [])
     return of_plan(plan)
 
 
 def of_plan(plan: Plan) -> tuple[Plan, Draft]:
-    ledger = plan.situation.ledger
+    ledger = plan.inputs.ledger
     plan = delivery.claim(plan, ledger, "")
     draft = delivery.settle(plan, delivery.write(plan, run=None), ledger, "")
     ledger.stop_watching()

@@ -12,7 +12,7 @@ from ways.catalog.trigger import Trigger
 from ways.catalog.way import Check, Way, speaks_unasked
 from ways.engine import including
 from ways.engine.packing import Piece
-from ways.engine.plan import Plan, Situation
+from ways.engine.plan import Inputs, Plan
 from ways.hosts import registry
 from ways.hosts.event import Agent, Call, Event, Task
 from ways.matching import gates, index, triggers
@@ -53,7 +53,7 @@ def answer(
         record.ledger.drop(record.ledger.pending())  # what is left waiting is not this event's doing
         event = _event(query, fields, scope)
         triggers.wait_for_embeddings(event, catalog)
-        _explain(Situation(event, catalog, record), asked_about, found)
+        _explain(Inputs(event, catalog, record), asked_about, found)
     if asked_about:
         fires = [piece for piece in found.fires if piece.claim.way.shown_id == asked_about.id]
         misses = [miss for miss in found.misses if miss.way.id == asked_about.id]
@@ -87,16 +87,16 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     return replace(event, agent=Agent(id=scope))
 
 
-def _explain(situation: Situation, asked_about: Way | None, found: Explanation) -> None:
-    event = situation.event
+def _explain(inputs: Inputs, asked_about: Way | None, found: Explanation) -> None:
+    event = inputs.event
     typed = event.host.wire.typed_part(event.prompt)
     if event.prompt and not typed:
         found.notices.append("this looks like a message from a machine, so it matches nothing")
         return
     if typed != event.prompt:
-        situation = replace(situation, event=replace(event, prompt=typed))
-    lifecycle.count_epoch(situation.event, situation.record)
-    plan, draft = dry_run.of_event(situation)
+        inputs = replace(inputs, event=replace(event, prompt=typed))
+    lifecycle.count_epoch(inputs.event, inputs.record)
+    plan, draft = dry_run.of_event(inputs)
     if plan.step_call:
         found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")
         return
@@ -115,10 +115,10 @@ def _explain(situation: Situation, asked_about: Way | None, found: Explanation) 
     found.misses += [
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
     ]
-    found.misses += _would_fire_if_present(plan.situation, {piece.claim.way.id for piece in draft.pieces})
-    found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.situation.event)
+    found.misses += _would_fire_if_present(plan.inputs, {piece.claim.way.id for piece in draft.pieces})
+    found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.inputs.event)
     if asked_about and not found.mentions(asked_about):
-        found.misses.append(_unmatched(asked_about, plan.situation))
+        found.misses.append(_unmatched(asked_about, plan.inputs))
 
 
 def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
@@ -150,15 +150,15 @@ def _worth_telling(misses: list[Miss]) -> list[Miss]:
     return [miss for miss in misses if miss.reason != "below the bar"] + near
 
 
-def _would_fire_if_present(situation: Situation, sent: set[str]) -> list[Miss]:
+def _would_fire_if_present(inputs: Inputs, sent: set[str]) -> list[Miss]:
     misses = []
-    for reason, catalog, absent in _catalogs_with_absent_ways(situation.catalog):
-        triggers.wait_for_embeddings(situation.event, catalog)
-        for match in triggers.find(situation.event, catalog, situation.scopes).matches:
+    for reason, catalog, absent in _catalogs_with_absent_ways(inputs.catalog):
+        triggers.wait_for_embeddings(inputs.event, catalog)
+        for match in triggers.find(inputs.event, catalog, inputs.scopes).matches:
             way = match.way
             replaced_as_intended = reason == "shadowed" and way.layer.name == "bundled" and way.id in sent
             if way in absent and not replaced_as_intended:
-                misses.append(Miss(way, reason, _why_absent(way, situation.catalog)))
+                misses.append(Miss(way, reason, _why_absent(way, inputs.catalog)))
     return misses
 
 
@@ -186,16 +186,16 @@ def _why_absent(way: Way, catalog: Catalog) -> str:
     return catalog.config.why_off(way.way_id) or ""
 
 
-def _unmatched(way: Way, situation: Situation) -> Miss:
-    event, catalog = situation.event, situation.catalog
+def _unmatched(way: Way, inputs: Inputs) -> Miss:
+    event, catalog = inputs.event, inputs.catalog
     if way.qualifier:
         return Miss(way, "no match", f"it applies under {way.layer.under or '.'}/, and nothing there matches")
     if way.id not in catalog.live:
         return Miss(way, "broken" if way.broken else "disabled", _why_absent(way, catalog))
-    if gated := gates.miss(way, event, catalog.config, situation.scopes, []):
+    if gated := gates.miss(way, event, catalog.config, inputs.scopes, []):
         return gated
     if event.prompt and way in index.of(catalog).by_meaning:
-        score = triggers.meaning_score(way.id, event, catalog, situation.scopes)
+        score = triggers.meaning_score(way.id, event, catalog, inputs.scopes)
         return Miss(way, "below the bar", "it is not among the nearest ways", score)
     return Miss(
         way, "no match", "none of its triggers matches" if way.written_triggers() else "it has no trigger"

@@ -6,7 +6,7 @@ from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
 from ways.catalog.way import CORE_ID
 from ways.engine import delivery, packing, planning
-from ways.engine.plan import Situation
+from ways.engine.plan import Inputs
 from ways.hosts import registry
 from ways.hosts.event import Agent, Event
 from ways.reports.query import Query
@@ -24,7 +24,7 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
     if command:
         event = _before_command(command, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)
-    plan = planning.for_way(Situation(event, query.catalog, record), way)
+    plan = planning.for_way(Inputs(event, query.catalog, record), way)
     plan = planning.decide(delivery.checked(plan, query.request.run), Ledger()) if command else plan
     draft = delivery.write(plan, query.request.run)
     output = draft.outputs.get(way.id, Output())

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from ways.catalog import layers
 from ways.engine import budget, delivery
 from ways.engine.delivery import Draft
-from ways.engine.plan import Plan, Situation
+from ways.engine.plan import Inputs, Plan
 from ways.hosts import recording
 from ways.hosts.event import Event, Kind
 from ways.hosts.recording import Entry, Moment, Turn
@@ -123,16 +123,16 @@ class _Player:
             index.of(catalog).has_checks,
         )
         triggers.wait_for_embeddings(event, catalog)
-        situation = Situation(event, catalog, record)
-        situation.gauge.set_to(moment.usage)
-        plan, draft = dry_run.of_event(situation)
+        inputs = Inputs(event, catalog, record)
+        inputs.window.set_to(moment.usage)
+        plan, draft = dry_run.of_event(inputs)
         self._note(moment, plan, draft)
         if plan.holding:  # the call did run, so it is taken to be retried
-            plan, draft = dry_run.of_event(situation)
+            plan, draft = dry_run.of_event(inputs)
             self._note(moment, replace(plan, prechecks=[]), draft)
         if plan.task:
             self._note(moment, *dry_run.of_plan(plan.task))
-            self._memory.records[agents.task_key(event.call.id)] = plan.task.situation.record
+            self._memory.records[agents.task_key(event.call.id)] = plan.task.inputs.record
 
     def _hand_over_task(self, moment: Moment) -> None:
         """What an agent was given in its task counts as shown to it."""
@@ -149,7 +149,7 @@ class _Player:
         result.compactions += event.context.compacted
 
     def _note(self, moment: Moment, plan: Plan, draft: Draft) -> None:
-        result, event = self.result, plan.situation.event
+        result, event = self.result, plan.inputs.event
         notices = [*plan.notices, budget.notice(plan)] if plan.over_budget else plan.notices
         result.notices += [notice for notice in notices if notice not in result.notices]
         ways = [Arrival(told.name, told.trigger, len(told.text), told.holds, False) for told in plan.told]
@@ -173,7 +173,7 @@ class _Player:
             agent=event.agent.id,
             event=event.kind,
             subject=" ".join(_subject(event)[:_SUBJECT_LENGTH].split()),
-            tokens=plan.situation.gauge.used,
+            tokens=plan.inputs.window.used,
             chars=chars,
             ways=ways,
             held=held,

@@ -8,7 +8,7 @@ from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
-from ways.scripts.variables import Occasion
+from ways.scripts.variables import ScriptCaller
 from ways.session.claims import Claim
 from ways.session.entries import Kept
 from ways.trust.gate import Refusal
@@ -20,13 +20,13 @@ CUT_NOTE = "Note: this way's macro output was cut short."
 @dataclass(frozen=True)
 class Output:
     text: str = ""
-    status: str = ""  # ok, reused, cut, failed, timeout, missing, untrusted or held
+    status: str = ""  # ok, reused, cut, failed, timeout, missing, untrusted or changed
     notice: str | None = None
     job: Job | None = None
     result: Result | None = None
 
 
-def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner) -> dict[str, Output]:
+def produce(claims: list[Claim], caller: ScriptCaller, config: Config, run: Runner) -> dict[str, Output]:
     """Each macro's output by way id. Those that have to run do so side by side."""
     outputs: dict[str, Output] = {}
     to_run: list[tuple[Way, Job]] = []
@@ -40,8 +40,8 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
                 "", "missing", f"{where}: macro: has no script beside it; add one or remove the key"
             )
             continue
-        kept = for_later(claim, occasion)
-        prepared = preparing.prepare(way, way.scripts.macro_file, occasion, config, kept.call)
+        kept = for_later(claim, caller)
+        prepared = preparing.prepare(way, way.scripts.macro_file, caller, config, kept.call)
         if isinstance(prepared, Refusal):
             outputs[way.id] = Output(prepared.note, prepared.state, prepared.notice)
             continue
@@ -55,11 +55,11 @@ def produce(claims: list[Claim], occasion: Occasion, config: Config, run: Runner
     return outputs
 
 
-def for_later(claim: Claim, occasion: Occasion, output: Output | None = None) -> Kept:
+def for_later(claim: Claim, caller: ScriptCaller, output: Output | None = None) -> Kept:
     """What a way's macro needs if the way has to wait: the call that triggered it, and any output."""
     if not claim.way.scripts.macro:
         return Kept({})
-    kept = claim.kept or Kept(call_data.of_match(occasion.event, claim.match))
+    kept = claim.kept or Kept(call_data.of_match(caller.event, claim.match))
     return Kept(kept.call, output.text, claim.way.digest) if output and output.result else kept
 
 

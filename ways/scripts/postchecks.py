@@ -7,22 +7,22 @@ from ways.catalog.way import Way
 from ways.matching.match import Found, Match
 from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
-from ways.scripts.variables import Occasion
+from ways.scripts.variables import ScriptCaller
 from ways.trust.gate import Refusal
 
 MAX_FILES = 100
 _NOT_RUNNABLE = (126, 127)  # bash's codes; any other is the script's way of saying no
 
 
-def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Found:
+def find(ways: list[Way], caller: ScriptCaller, config: Config, run: Runner) -> Found:
     """Each script runs once for each file of the call."""
     found = Found()
-    files = occasion.event.files
+    files = caller.event.files
     if ways and len(files) > MAX_FILES:
         found.notices.append(f"postchecks looked at only the first {MAX_FILES} files of a patch")
     jobs: list[tuple[Match, Job]] = []
     for way in ways:
-        jobs += _jobs(way, files[:MAX_FILES], occasion, config, found.notices)
+        jobs += _jobs(way, files[:MAX_FILES], caller, config, found.notices)
     results = run([job for _, job in jobs]) if jobs else []
     asked: dict[Way, Match] = {}
     for (match, job), result in zip(jobs, results, strict=True):
@@ -38,16 +38,16 @@ def find(ways: list[Way], occasion: Occasion, config: Config, run: Runner) -> Fo
 
 
 def _jobs(
-    way: Way, files: tuple[FileUse, ...], occasion: Occasion, config: Config, notices: list[str]
+    way: Way, files: tuple[FileUse, ...], caller: ScriptCaller, config: Config, notices: list[str]
 ) -> list[tuple[Match, Job]]:
     assert way.scripts.postcheck
     jobs = []
     for file in files or (None,):
-        trigger = call_data.of_part(occasion.event, file=file)
-        prepared = preparing.prepare(way, way.scripts.postcheck, occasion, config, trigger)
+        trigger = call_data.of_part(caller.event, file=file)
+        prepared = preparing.prepare(way, way.scripts.postcheck, caller, config, trigger)
         if isinstance(prepared, Refusal):
             notices.append(prepared.notice)
             return []
         match = Match(way, Trigger.POSTCHECK, files=(file,) if file else ())
-        jobs.append((match, prepared._replace(stdin=occasion.event.as_sent(file), limit=1 << 20)))
+        jobs.append((match, prepared._replace(stdin=caller.event.as_sent(file), limit=1 << 20)))
     return jobs

@@ -11,7 +11,7 @@ from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
-from ways.scripts.variables import Occasion
+from ways.scripts.variables import ScriptCaller
 from ways.session import findings
 from ways.session.findings import Finding
 from ways.trust.gate import Refusal
@@ -30,19 +30,19 @@ class Checked:
     notices: list[str] = field(default_factory=list)  # for the person
 
 
-def run_all(matches: list[Match], occasion: Occasion, config: Config, run: Runner) -> Checked:
+def run_all(matches: list[Match], caller: ScriptCaller, config: Config, run: Runner) -> Checked:
     """Each script runs once for each command or file that its way matched, and all run side by side."""
     checked = Checked()
     jobs: list[tuple[Match, Job]] = []
     for match in matches:
-        jobs += _jobs(match, occasion, config, checked)
+        jobs += _jobs(match, caller, config, checked)
     results = run([job for _, job in jobs]) if jobs else []
     for (match, job), result in zip(jobs, results, strict=True):
-        _read(match, job, result, occasion.event, checked)
+        _read(match, job, result, caller.event, checked)
     return checked
 
 
-def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) -> list[tuple[Match, Job]]:
+def _jobs(match: Match, caller: ScriptCaller, config: Config, checked: Checked) -> list[tuple[Match, Job]]:
     way, parts = match.way, match.parts()
     assert way.scripts.precheck
     owner = (
@@ -50,16 +50,16 @@ def _jobs(match: Match, occasion: Occasion, config: Config, checked: Checked) ->
     )
     jobs = []
     for command, file in parts[:MAX_RUNS]:
-        trigger = call_data.of_part(occasion.event, command, file)
-        prepared = preparing.prepare(owner, way.scripts.precheck, occasion, config, trigger)
+        trigger = call_data.of_part(caller.event, command, file)
+        prepared = preparing.prepare(owner, way.scripts.precheck, caller, config, trigger)
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
-        jobs.append((part, prepared._replace(stdin=occasion.event.as_sent(file), limit=_MAX_BYTES)))
+        jobs.append((part, prepared._replace(stdin=caller.event.as_sent(file), limit=_MAX_BYTES)))
     if len(parts) > MAX_RUNS:
         why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
-        checked.findings.append(_unchecked(match, occasion.event, why))
+        checked.findings.append(_unchecked(match, caller.event, why))
     return jobs
 
 

@@ -14,7 +14,7 @@ from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.scripts import environment, git_views, variables
 from ways.scripts.job import Job
-from ways.scripts.variables import Occasion
+from ways.scripts.variables import ScriptCaller
 from ways.trust import gate
 from ways.trust.gate import Refusal
 
@@ -36,17 +36,17 @@ def _programs_in(source: str) -> frozenset[str]:
 
 
 def prepare(
-    way: Way, script: Path, occasion: Occasion, config: Config, trigger: dict[str, str]
+    way: Way, script: Path, caller: ScriptCaller, config: Config, trigger: dict[str, str]
 ) -> Job | Refusal:
-    if refusal := gate.refusal(script, way.layer, needs_pins=occasion.event.host.sandbox_writes_ways):
+    if refusal := gate.refusal(script, way.layer, needs_pins=caller.event.host.sandbox_writes_ways):
         return refusal
-    occasion = replace(occasion, under=way.layer.under)
+    caller = replace(caller, under=way.layer.under)
     timeout = way.scripts.timeout or config.macro_timeout
     if script.suffix == ".yaml":
         argv = launcher.argv(
-            "macro", "from-way", "--", str(occasion.project_dir), str(script), *way.scripts.env
+            "macro", "from-way", "--", str(caller.project_dir), str(script), *way.scripts.env
         )
-        return step_job(argv, occasion, trigger, timeout)
+        return step_job(argv, caller, trigger, timeout)
     try:
         source = files.read_text(script)
         argv = _command(script, source, by_shebang=script in (way.scripts.precheck, way.scripts.postcheck))
@@ -55,7 +55,7 @@ def prepare(
     except (OSError, WaysError) as error:
         cause = f"{places.pretty(script)}: {files.cause(error)}"
         return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
-    job = _job(argv, named, rules, occasion, trigger, timeout)
+    job = _job(argv, named, rules, caller, trigger, timeout)
     if _uses_safe_git(source, way):
         folders = (job.given.get("WAYS_COMMAND_DIR", job.cwd), job.cwd)
         job.given[environment.GIT_VIEWS] = git_views.prepared(folders)
@@ -67,25 +67,25 @@ def _uses_safe_git(source: str, way: Way) -> bool:
     return has_library and any("git" in text for text in (source, *way.scripts.requires))
 
 
-def step_job(argv: list[str], occasion: Occasion, trigger: dict[str, str], timeout: float) -> Job:
+def step_job(argv: list[str], caller: ScriptCaller, trigger: dict[str, str], timeout: float) -> Job:
     """Our own program gets every variable, and gives each step only those that it has a reason to see."""
-    return _job(argv, environment.COMPUTED, _WHOLE_ENVIRONMENT, occasion, trigger, timeout)
+    return _job(argv, environment.COMPUTED, _WHOLE_ENVIRONMENT, caller, trigger, timeout)
 
 
 def _job(
     argv: list[str],
     named: Collection[str],
     rules: dict[str, str],
-    occasion: Occasion,
+    caller: ScriptCaller,
     trigger: dict[str, str],
     timeout: float,
 ) -> Job:
-    event = occasion.event
-    given = variables.always(occasion) | variables.computed(named, occasion, trigger)
-    given |= gate.variables(occasion.project_dir)
+    event = caller.event
+    given = variables.always(caller) | variables.computed(named, caller, trigger)
+    given |= gate.variables(caller.project_dir)
     with suppress(OSError):
         Path(given["WAYS_SESSIONS_ROOT"], event.agent.session).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Job(argv, str(event.project.checked_out(occasion.under)), given, rules, timeout, OUTPUT_BYTES)
+    return Job(argv, str(event.project.checked_out(caller.under)), given, rules, timeout, OUTPUT_BYTES)
 
 
 def _command(script: Path, source: str, by_shebang: bool) -> list[str]:

@@ -11,8 +11,8 @@ from ways.catalog.trigger import Trigger
 from ways.catalog.way import Check, Guard, Way
 from ways.matching.match import Match
 from ways.session.entries import Entry, Kept, State
-from ways.session.gauge import Gauge
 from ways.session.ledger import Ledger
+from ways.session.window import Window
 
 FAR = 30  # the greatest distance, in epochs, between a check and its way
 ANCHOR_DISTANCE = 5
@@ -53,12 +53,12 @@ def must_go(match: Match) -> bool:
 
 
 def choose(
-    ledger: Ledger, matches: list[Match], holdable: set[str], catalog: Catalog, gauge: Gauge
+    ledger: Ledger, matches: list[Match], holdable: set[str], catalog: Catalog, window: Window
 ) -> list[Claim]:
     """The due matches and whatever was left waiting, in the order of sending."""
     wanted: dict[str, Claim] = {}
     for match in matches:
-        if not isinstance(match.way, Check) and is_due(match.way, ledger, catalog.config, gauge):
+        if not isinstance(match.way, Check) and is_due(match.way, ledger, catalog.config, window):
             wanted[match.way.id] = Claim(match)
     for way_id in list(wanted):
         has_guard = Guard.id_beside(way_id) in wanted or ledger.given(Guard.id_beside(way_id))
@@ -93,7 +93,7 @@ def may_be_due(way: Way, ledger: Ledger) -> bool:
     return way.delivery.refire is not None or isinstance(way, Check) or not _showing(way, ledger)
 
 
-def is_due(way: Way, ledger: Ledger, config: Config, gauge: Gauge) -> bool:
+def is_due(way: Way, ledger: Ledger, config: Config, window: Window) -> bool:
     entry = _showing(way, ledger)
     if not entry:
         return True
@@ -104,8 +104,8 @@ def is_due(way: Way, ledger: Ledger, config: Config, gauge: Gauge) -> bool:
     else:
         fraction = way.delivery.refire
     repeats = min(ledger.counts.get(way.id, 1) - 1, _MOST_DOUBLINGS)
-    wait = fraction * gauge.likely_window * config.refire_backoff**repeats
-    return gauge.used - entry.showing.tokens > wait
+    wait = fraction * window.likely_size * config.refire_backoff**repeats
+    return window.used - entry.showing.tokens > wait
 
 
 def _add_check(wanted: dict[str, Claim], match: Match, ledger: Ledger, catalog: Catalog) -> None:

@@ -21,7 +21,7 @@ SANDBOX_WRITES = "WAYS_SANDBOX_WRITES"
 
 
 class Refusal(NamedTuple):
-    state: Literal["untrusted", "held", "failed"]
+    state: Literal["untrusted", "changed", "failed"]
     note: str  # for the model, in the place of the script's output
     cause: str
     fix: str
@@ -32,11 +32,11 @@ class Refusal(NamedTuple):
         return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
 
 
-class Voucher(NamedTuple):
+class TrustEntry(NamedTuple):
     """Why a folder is trusted."""
 
     listed: Path  # the folder itself, the top of its checkout, or either in the main checkout
-    pinned_as: Path  # the folder whose pins its files are held to
+    pinned_as: Path  # the folder whose pins its files are compared with
 
 
 class Consent(NamedTuple):
@@ -57,18 +57,18 @@ def consent(layer: Layer, needs_pins: bool) -> Consent:
     folder, top = layer.folder, layer.top
     if folder is None or top is None:
         return Consent("move the way to your own ways")
-    vouched = _voucher(top, layer.under)
-    fix = f"run `ways trust {quote(str(_to_trust(folder, top, vouched)))}`"
-    if not vouched:
+    entry = _entry_for(top, layer.under)
+    fix = f"run `ways trust {quote(str(_to_trust(folder, top, entry)))}`"
+    if not entry:
         return Consent(fix)
-    if pins.is_pinned(vouched.pinned_as):
-        return Consent(fix, pins.Comparison(folder, vouched.pinned_as))
-    return Consent(fix, to_any=not trust_list.is_marked(vouched.listed) and not _must_pin(needs_pins))
+    if pins.is_pinned(entry.pinned_as):
+        return Consent(fix, pins.Comparison(folder, entry.pinned_as))
+    return Consent(fix, to_any=not trust_list.is_marked(entry.listed) and not _must_pin(needs_pins))
 
 
-def _to_trust(folder: Path, top: Path, vouched: Voucher | None) -> Path:
+def _to_trust(folder: Path, top: Path, entry: TrustEntry | None) -> Path:
     """What to give `ways trust` for a folder's new files."""
-    by_name = vouched.listed == vouched.pinned_as if vouched else _voucher(top, "")
+    by_name = entry.listed == entry.pinned_as if entry else _entry_for(top, "")
     return folder if by_name else top
 
 
@@ -94,32 +94,36 @@ def refusal(
             "untrusted", "Note: this way's macro is not trusted.", cause, "move it to your own ways"
         )
     name = os.path.relpath(script, top)
-    vouched = _voucher(top, layer.under)
-    fix = f"read it, then run `ways trust {quote(str(_to_trust(folder, top, vouched)))}`"
-    if not vouched:
-        return _unvouched(name, top, fix)
-    if not pins.is_pinned(vouched.pinned_as):
-        return _unpinned(name, vouched, fix, _must_pin(needs_pins))
-    compared = compared or pins.Comparison(folder, vouched.pinned_as)
+    entry = _entry_for(top, layer.under)
+    fix = f"read it, then run `ways trust {quote(str(_to_trust(folder, top, entry)))}`"
+    if not entry:
+        return _unlisted(name, top, fix)
+    if not pins.is_pinned(entry.pinned_as):
+        return _unpinned(name, entry, fix, _must_pin(needs_pins))
+    compared = compared or pins.Comparison(folder, entry.pinned_as)
     changed = compared.changed_for(script)
     if changed:
         note = "Note: Project-local macro skipped (it changed after the project was trusted)"
         what = os.path.join(layer.under, changed)
-        cause = f"{name} is held: {'it' if what == name else what} changed since you trusted this project"
-        return Refusal("held", note, cause, fix)
-    adopt_older_pins([vouched.listed])
+        cause = (
+            f"{name} is not trusted: {'it' if what == name else what} changed since you trusted this project"
+        )
+        return Refusal("changed", note, cause, fix)
+    adopt_older_pins([entry.listed])
     return None
 
 
-def _unpinned(name: str, vouched: Voucher, fix: str, needs_pins: bool) -> Refusal | None:
-    if trust_list.is_marked(vouched.listed):
+def _unpinned(name: str, entry: TrustEntry, fix: str, needs_pins: bool) -> Refusal | None:
+    if trust_list.is_marked(entry.listed):
         note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
-        cause = f"{name} is held: its pins are not in {places.pretty(pins.folder())}"
-        return Refusal("held", note, cause, fix)
+        cause = f"{name} is not trusted: its pins are not in {places.pretty(pins.folder())}"
+        return Refusal("changed", note, cause, fix)
     if needs_pins:
         note = "Note: Project-local macro skipped (the project is trusted without pins)"
-        cause = f"{name} is held: the project has no pins, and this agent can write to it from its sandbox"
-        return Refusal("held", note, cause, fix)
+        cause = (
+            f"{name} is not trusted: the project has no pins, and this agent can write to it from its sandbox"
+        )
+        return Refusal("changed", note, cause, fix)
     return None
 
 
@@ -134,18 +138,20 @@ def _pack_refusal(script: Path, pack: Layer, compared: pins.Comparison | None) -
     if not changed:
         return None
     note = "Note: this way's macro was skipped (it changed after its pack was trusted)"
-    cause = f"{name} is held: {changed.removeprefix('.claude/ways/')} changed since you trusted that pack"
-    return Refusal("held", note, cause, fix)
+    cause = (
+        f"{name} is not trusted: {changed.removeprefix('.claude/ways/')} changed since you trusted that pack"
+    )
+    return Refusal("changed", note, cause, fix)
 
 
 def pack_comparison(pack: Layer) -> pins.Comparison | None:
     """None if the pack has not been trusted, or its project is not."""
     project = None
     if pack.top:
-        vouched = _voucher(pack.top, pack.under)
-        if not vouched:
+        entry = _entry_for(pack.top, pack.under)
+        if not entry:
             return None
-        project = vouched.pinned_as
+        project = entry.pinned_as
     if not pack_trust.is_pinned(pack, project):
         return None
     return pack_trust.comparison(pack, project)
@@ -155,23 +161,23 @@ def command_for(pack: Layer) -> str:
     return f"ways trust {quote(str(pack.top))}" if pack.top else "ways trust --personal"
 
 
-def _unvouched(name: str, top: Path, fix: str) -> Refusal:
-    if _voucher(top, ""):
+def _unlisted(name: str, top: Path, fix: str) -> Refusal:
+    if _entry_for(top, ""):
         note = "Note: Project-local macro skipped (its folder was not trusted with the project)"
-        cause = f"{name} is held: its folder is new since you trusted this project, or git ignores it"
-        return Refusal("held", note, cause, fix)
+        cause = f"{name} is not trusted: its folder is new since you trusted this project, or git ignores it"
+        return Refusal("changed", note, cause, fix)
     listing = places.pretty(places.trust_list())
     note = f"Note: Project-local macro skipped (add {screen.line(str(top))} to {listing} to enable)"
     cause = f"{name} was not run, because this project is not trusted"
     return Refusal("untrusted", note, cause, fix)
 
 
-def _voucher(top: Path, under: str) -> Voucher | None:
+def _entry_for(top: Path, under: str) -> TrustEntry | None:
     """A folder is trusted by name, or with the top of its checkout. A worktree follows its main checkout."""
     for checkout in filter(None, (top, worktree.main_checkout(top))):
         counterpart = checkout / under
         if trust_list.is_listed(counterpart):
-            return Voucher(counterpart, counterpart)
+            return TrustEntry(counterpart, counterpart)
         if not under or not trust_list.is_listed(checkout):
             continue
         if pins.is_pinned(checkout) or trust_list.is_marked(checkout):
@@ -179,7 +185,7 @@ def _voucher(top: Path, under: str) -> Voucher | None:
         else:
             is_covered = bool(worktree.git_folder(str(top))) and _is_projects_own(top, top / under)
         if is_covered:
-            return Voucher(checkout, counterpart)
+            return TrustEntry(checkout, counterpart)
     return None
 
 
@@ -198,12 +204,12 @@ def _placed(folder: Path) -> tuple[Path, str]:
     return folder, ""
 
 
-def voucher(folder: Path) -> Voucher | None:
-    return _voucher(*_placed(folder))
+def entry_of(folder: Path) -> TrustEntry | None:
+    return _entry_for(*_placed(folder))
 
 
 def is_trusted(folder: Path) -> bool:
-    return voucher(folder) is not None
+    return entry_of(folder) is not None
 
 
 def project_layer(folder: Path) -> Layer:
@@ -211,18 +217,18 @@ def project_layer(folder: Path) -> Layer:
 
 
 def layer_under(top: Path, under: str) -> Layer:
-    return of_project(top, under, trusted=_voucher(top, under) is not None)
+    return of_project(top, under, trusted=_entry_for(top, under) is not None)
 
 
 def comparison(folder: Path) -> pins.Comparison:
-    vouched = voucher(folder)
-    return pins.Comparison(folder, vouched.pinned_as if vouched else folder)
+    entry = entry_of(folder)
+    return pins.Comparison(folder, entry.pinned_as if entry else folder)
 
 
 def variables(folder: Path) -> dict[str, str]:
     """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
-    vouched = voucher(folder)
-    if pins.is_pinned(vouched.pinned_as if vouched else folder):
+    entry = entry_of(folder)
+    if pins.is_pinned(entry.pinned_as if entry else folder):
         return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")}
     return {}
 

@@ -122,7 +122,7 @@ class Comparison:
     """A project's files against its pins, looked at once however many scripts are asked about."""
 
     def __init__(self, project: Path, pinned_as: Path) -> None:
-        """A worktree's files are held to the pins of the same folder in its main checkout."""
+        """A worktree's files are compared with the pins of the same folder in its main checkout."""
         self._project = project
         self._pinned_as = pinned_as
 
@@ -175,12 +175,12 @@ class Comparison:
         except _DAMAGED:
             return "its record of digests (or a file that cannot be read)"
         for other in (name, *suspects):
-            if self._holds(other, name, folders, source):
+            if self._stops(other, name, folders, source):
                 return other
         return None
 
-    def _holds(self, other: str, script: str, folders: set[str], source: str) -> bool:
-        """Whether a change to the file `other` holds the script, whose text is `source`."""
+    def _stops(self, other: str, script: str, folders: set[str], source: str) -> bool:
+        """Whether a change to the file `other` stops the script, whose text is `source`."""
         is_named = os.path.basename(other) in source
         if _is_markdown(other) and not is_named:
             return _stands_beside(other, script) and self._frontmatter_differs(other)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ways.base import files, places
 
-# A comment to other readers of the list. It outlasts the pins, so that losing them holds every script.
+# A comment to other readers of the list. It outlasts the pins, so that losing them stops every script.
 _PINNED = "# pinned: "
 
 

@@ -11,12 +11,12 @@ USUAL_WINDOWS = (200_000, 1_000_000)
 _path = lru_cache(256)(Path)
 
 
-class Gauge:
+class Window:
     def __init__(self, record: Record, stated_window: int = 0) -> None:
         self._host = registry.of_transcript(record.transcript)
         self._transcript = record.transcript
         self._stale_turn = record.stale_turn
-        self.window = record.window or stated_window  # 0 while neither the host nor the user has said
+        self.size = record.window or stated_window  # 0 while neither the host nor the user has said
 
     @cached_property
     def usage(self) -> Usage | None:
@@ -26,20 +26,20 @@ class Gauge:
     def set_to(self, usage: Usage | None) -> None:
         """For a moment of a past session. A transcript does not record the window, so it is assumed."""
         self.usage = usage
-        self.window = self.likely_window
+        self.size = self.likely_size
 
     @property
     def used(self) -> int:
         return self.usage.tokens if self.usage else 0
 
     @property
-    def likely_window(self) -> int:
+    def likely_size(self) -> int:
         """Good enough to pace a way's repeats, but never to be told to anyone."""
-        return self.window or USUAL_WINDOWS[self.used > USUAL_WINDOWS[0]]
+        return self.size or USUAL_WINDOWS[self.used > USUAL_WINDOWS[0]]
 
     def remaining(self) -> int | None:
-        return max(0, self.window - self.used) if self.window else None
+        return max(0, self.size - self.used) if self.size else None
 
     def percent_used(self) -> int | None:
         """Rounded half up, as `/context` rounds it."""
-        return min(100, (self.used * 200 + self.window) // (2 * self.window)) if self.window else None
+        return min(100, (self.used * 200 + self.size) // (2 * self.size)) if self.size else None
