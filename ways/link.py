@@ -3,8 +3,8 @@
 Every hook loads this with `python -IS`, so it imports only what the interpreter has built in.
 Whatever is not an immediate answer is left to `ways.transport.asking`.
 
-A message is one letter, a four-byte length and a body. The client sends Q (NUL-separated fields, the
-last being the payload). The daemon sends any number of J (scripts to run, answered by R), then A
+A message is one letter, a four-byte length and a body. The client sends Q (NUL-separated fields, then
+an empty one and the payload). The daemon sends any number of J (scripts to run, answered by R), then A
 (the answer, confirmed by K once it is written out), or X if its code is out of date. S asks for its
 status and E asks it to end.
 """
@@ -13,7 +13,7 @@ import _socket
 import posix
 import sys
 
-# What makes one daemon differ from another, and all that a daemon sees of the environment.
+# What makes one daemon differ from another, and all of the environment that it is started with.
 ROOTS = (
     "HOME",
     "CLAUDE_CONFIG_DIR",
@@ -21,19 +21,6 @@ ROOTS = (
     "XDG_STATE_HOME",
     "XDG_CACHE_HOME",
     "XDG_RUNTIME_DIR",
-)
-# The variables of a session that go with each question.
-FORWARDED = (
-    "CLAUDE_PROJECT_DIR",
-    "CLAUDE_PID",
-    "CLAUDE_ENV_FILE",
-    "CLAUDE_CONTEXT_WINDOW",
-    "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
-    "CLAUDE_CODE_DISABLE_CLAUDE_MDS",
-    "CLAUDE_CODE_ENTRYPOINT",
-    "CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS",
-    "DISABLE_AUTO_COMPACT",
-    "DISABLE_COMPACT",
 )
 MAX_PAYLOAD = 32 << 20
 PATIENCE = 1.0  # seconds of silence before we ask whether the daemon is alive
@@ -131,8 +118,9 @@ def new_token() -> str:
 
 
 def question(operation: str, payload: bytes, token: str = "") -> bytes:
-    fields = (code_stamp(), operation, token or new_token(), *map(setting, FORWARDED))
-    return "\0".join(fields).encode(errors="surrogateescape") + b"\0" + payload
+    """The session's variables go with it, since a check lists those that bear on a command."""
+    head = f"{code_stamp()}\0{operation}\0{token or new_token()}".encode()
+    return b"\0".join([head, *map(b"=".join, posix.environ.items()), b"", payload])
 
 
 def write_out(answer: bytes) -> None:

@@ -1,14 +1,13 @@
 """One file to one Way."""
 
 import hashlib
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ways.base import files, frontmatter, places
+from ways.base import files, frontmatter
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.problem import Problem
@@ -133,15 +132,6 @@ def _hold(field: Field) -> str:
         raise WaysError(f"{error}, nor each") from None
 
 
-def _named_precheck(field: Field) -> Path:
-    """A bundled one, by the id of the way that it comes with."""
-    root = places.bundled() / "ways"
-    script = root / field.word().lower() / "precheck.sh"
-    if ".." in script.parts or not script.is_relative_to(root) or not os.path.isfile(script):
-        raise WaysError(f'no bundled way "{field.word()[:80]}" has a precheck; `ways list` shows their ids')
-    return script
-
-
 def _unless(field: Field) -> dict[str, Any]:
     for spelt, nested in field.mapping().items():
         if _key(spelt) not in UNLESS_KEYS:
@@ -169,7 +159,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "scope": scopes,
     "unless": _unless,
     "hold": _hold,
-    "precheck": _named_precheck,
+    "precheck": lambda field: field.word().lower(),
     "at": lambda field: field.choice("stop"),
     "refire": _refire,
     "macro": lambda field: field.choice("prepend", "append"),
@@ -225,7 +215,8 @@ def _way_of(source: Source, values: dict[str, Any], **of_file: Any) -> Way:
     )
     scripts = Scripts(
         macro_file=source.script,
-        precheck=source.precheck or values.get("precheck"),
+        precheck=source.precheck,
+        check="" if source.precheck else values.get("precheck", ""),
         postcheck=source.postcheck,
         **given("macro", "env", "requires", timeout="macro_timeout"),
     )

@@ -67,6 +67,7 @@ class Scripts:
     macro: str = ""  # prepend or append
     macro_file: Path | None = None  # macro.sh or macro.yaml, if there is one
     precheck: Path | None = None
+    check: str = ""  # the name of a bundled precheck
     postcheck: Path | None = None
     timeout: float | None = None
     env: tuple[str, ...] = ()
@@ -139,9 +140,13 @@ class Way:
         return text.strip().partition("\n")[0].lstrip("# ")
 
     @property
+    def has_precheck(self) -> bool:
+        return bool(self.scripts.precheck or self.scripts.check)
+
+    @property
     def can_hold(self) -> bool:
         delivery = self.delivery
-        return delivery.may_hold and bool(delivery.hold or delivery.hold_each or self.scripts.precheck)
+        return delivery.may_hold and bool(delivery.hold or delivery.hold_each or self.has_precheck)
 
     @property
     def by_meaning(self) -> bool:

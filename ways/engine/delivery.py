@@ -6,7 +6,8 @@ from functools import partial
 from ways.catalog import layers
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
-from ways.engine import budget, packing, planning, step_calls, table
+from ways.checks import running
+from ways.engine import budget, journaling, packing, planning, step_calls, table
 from ways.engine.packing import Piece
 from ways.engine.plan import Inputs, Plan
 from ways.engine.request import Request
@@ -14,6 +15,7 @@ from ways.hosts.event import Event, Reply
 from ways.scripts import outputs, postchecks, prechecks
 from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
+from ways.scripts.prechecks import Checked
 from ways.session import holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.entries import Entry, Showing, State
@@ -67,21 +69,30 @@ def leave_waiting(plan: Plan, request: Request) -> Record:
     return record
 
 
-def checked(plan: Plan, run: Runner) -> Plan:
+def checked(plan: Plan, run: Runner | None) -> Plan:
     """The plan with what its prechecks or postchecks say. A call that waits is checked when it is retried."""
     inputs = plan.inputs
-    if plan.postchecks:
+    if plan.postchecks and run:
         found = postchecks.find(plan.postchecks, inputs.caller, inputs.catalog.config, run)
         return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
     if not plan.prechecks or plan.waits_for:
         return plan
-    said = prechecks.run_all(plan.prechecks, inputs.caller, inputs.catalog.config, run)
-    # A finding's way comes too if that is unread, with a macro about the same command.
+    event, work = inputs.event, journaling.work(inputs.event, inputs.catalog)
+    scripted = [match for match in plan.prechecks if match.way.scripts.precheck]
+    bundled = [match for match in plan.prechecks if match.way.scripts.check]
+    plan = _with(plan, running.run_all(bundled, event, work))
+    return (
+        _with(plan, prechecks.run_all(scripted, inputs.caller, inputs.catalog.config, run)) if run else plan
+    )
+
+
+def _with(plan: Plan, said: Checked) -> Plan:
+    """A finding's way comes too if that is unread, with a macro about the same command."""
     explaining = [replace(match, trigger=Trigger.PRECHECK) for match in said.matches]
     return replace(
         plan,
         matches=plan.matches + explaining,
-        findings=plan.findings + said.findings,
+        findings=plan.findings + said.reports,
         notes=list(dict.fromkeys(plan.notes + said.notes)),
         notices=plan.notices + said.notices,
     )

@@ -17,6 +17,7 @@ from ways.journal import copies, journal, losses, repository, survival, undo, ve
 from ways.journal.journal import Journal
 from ways.journal.notes import Span
 from ways.journal.versions import PERSON
+from ways.journal.whose import Work
 from ways.matching import index
 
 _QUICK_SURVEY = 0.1  # seconds; an event waits for one that is no slower
@@ -29,6 +30,14 @@ _EDITING = ("sed", "perl", "yq")
 class News(NamedTuple):
     edits: tuple[FileUse, ...] = ()  # that the agent's calls made and did not name
     loss: str = ""
+
+
+def is_on(catalog: Catalog) -> bool:
+    return catalog.own_config.journal and catalog.own_config.enabled
+
+
+def work(event: Event, catalog: Catalog) -> Work:
+    return Work(journal.of(event.project.root), agent_of(event)) if is_on(catalog) else Work()
 
 
 def agent_of(event: Event) -> str:

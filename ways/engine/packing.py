@@ -9,7 +9,7 @@ from ways.catalog.way import CORE_ID, Check, Way
 from ways.hosts.answer import CAP, clip, size
 from ways.scripts.outputs import CUT_NOTE, Output
 from ways.session.claims import Claim
-from ways.session.findings import Finding
+from ways.session.findings import Report
 
 SEPARATOR = "\n\n"
 _MACRO_SHARE = 2_000  # what a macro keeps when it and the body do not both fit
@@ -54,7 +54,7 @@ def pack(
     return pieces
 
 
-def of_findings(findings: list[Finding]) -> list[str]:
+def of_findings(findings: list[Report]) -> list[str]:
     """Each gets an equal share, so that none of a call's findings has to wait."""
     share = _FINDINGS_SHARE // max(1, len(findings))
     return [f"{finding.title}\n{clip(finding.text, share - len(finding.title))}" for finding in findings]

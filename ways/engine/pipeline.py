@@ -49,7 +49,7 @@ def _reply(request: Request, event: Event) -> Reply:
         _open_session(request, event)
         if request.store.resident:
             request.if_sent.append(index.of(catalog).warm_up)
-    keeps_journal = catalog.own_config.journal and catalog.own_config.enabled
+    keeps_journal = journaling.is_on(catalog)
     news = journaling.arrive(event, request, catalog) if keeps_journal else journaling.News()
     if news.edits:  # their ways wait, and so go with this very answer if it can carry them
         edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)

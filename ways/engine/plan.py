@@ -13,7 +13,7 @@ from ways.matching.match import Match, Miss
 from ways.scripts.variables import ScriptCaller
 from ways.session import agents
 from ways.session.claims import Claim
-from ways.session.findings import Finding
+from ways.session.findings import Report
 from ways.session.ledger import Ledger
 from ways.session.record import Record
 from ways.session.window import Window
@@ -55,10 +55,10 @@ class Plan:
     misses: list[Miss] = field(default_factory=list)  # ways that a trigger reached and something turned away
     notices: list[str] = field(default_factory=list)  # for the person
     rewound: frozenset[str] = frozenset()  # matched ways that a rewind has just taken out of the context
-    findings: list[Finding] = field(default_factory=list)  # whether or not they are new
+    findings: list[Report] = field(default_factory=list)  # whether or not they are new
     times_held: int = 0  # in a row, if this call is a retry
 
-    told: list[Finding] = field(default_factory=list)  # the new findings; some hold the call
+    told: list[Report] = field(default_factory=list)  # the new findings; some hold the call
     claims: list[Claim] = field(default_factory=list)  # to be shown, in this order; some hold the call
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
     over_budget: list[Match] = field(default_factory=list)  # most relevant first

@@ -1,19 +1,21 @@
 """Making a Plan. Nothing here has a side effect."""
 
 from dataclasses import replace
+from functools import cache, partial
 
 from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
+from ways.checks import registry
 from ways.engine import budget, including, step_calls
 from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Agent, Event, Task
 from ways.matching import areas, gates, index, triggers, unless
 from ways.matching.match import Found, Match, Miss
 from ways.session import agents, claims, findings, holds, receipts
-from ways.session.findings import Finding
+from ways.session.findings import Report
 from ways.session.ledger import Ledger
 from ways.session.record import Record
 
@@ -49,7 +51,7 @@ def make(inputs: Inputs) -> Plan:
             match for match in later if claims.is_due(match.way, ledger, catalog.config, inputs.window)
         ],
         excused=_excused(inputs),
-        prechecks=_prechecks(found.matches, event),
+        prechecks=_prechecks(found.matches, inputs),
         postchecks=_postchecks(inputs, found.notices),
     )
     plan = decide(budget.within(plan), ledger)
@@ -64,7 +66,7 @@ def _excused(inputs: Inputs) -> set[str]:
     return {way.id for way in ways if unless.hits(way, inputs.event, inputs.window.percent_used)}
 
 
-def _of_unread_command(inputs: Inputs, notices: list[str]) -> list[Finding]:
+def _of_unread_command(inputs: Inputs, notices: list[str]) -> list[Report]:
     """What lies past a limit of the shell reader could be any command that a way would hold."""
     event = inputs.event
     if event.kind != "pre" or not event.call.command or not event.action.cut_short:
@@ -112,14 +114,16 @@ def _with_includes(due: list[claims.Claim], inputs: Inputs, notices: list[str]) 
 def for_way(inputs: Inputs, way: Way) -> Plan:
     """The plan that shows one way, whether or not the event would bring it."""
     event = inputs.event
-    hits = [match for match in _find(inputs).matches if match.way.id == way.id] if event.call.command else []
+    fired = _find(inputs).matches if event.call.command else []
+    prechecks = [match for match in _prechecks(fired, inputs) if match.way.id == way.id]
+    hits = [match for match in (*fired, *prechecks) if match.way.id == way.id]
     if event.call.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []
     [way] = inputs.including.filled([way], notices)
     match = hits[0] if hits else Match(way, Trigger.SHOW)
     claim = claims.Claim(match, anchored=True)
-    return Plan(inputs, [match], notices=notices, claims=[claim], prechecks=_prechecks(hits, event))
+    return Plan(inputs, [match], notices=notices, claims=[claim], prechecks=prechecks)
 
 
 def for_task(launcher: Inputs, task: Task) -> Plan:
@@ -168,29 +172,39 @@ def _find(inputs: Inputs) -> Found:
         arrival = Event("start", event.host, event.project, event.cwd, Agent(id=event.agent.id))
         found.matches += triggers.find(arrival, catalog, scopes).matches
     if reason := _why_unserved(catalog.config, event):
-        # Only the user's own config can switch off the guarded holds.
-        kept = frozenset() if _why_unserved(catalog.own_config, event) else catalog.guarded
-        found.misses += [
-            Miss(match.way, "disabled", reason) for match in found.matches if match.way.id not in kept
-        ]
-        found.matches = [match for match in found.matches if match.way.id in kept]
+        unserved = [match.way for match in found.matches if not _is_served(match.way, inputs)]
+        found.misses += [Miss(way, "disabled", reason) for way in unserved]
+        found.matches = [match for match in found.matches if match.way not in unserved]
     found.matches = inputs.including.if_needed(found.matches, found.notices)
     return found
 
 
-def _prechecks(matches: list[Match], event: Event) -> list[Match]:
+def _prechecks(matches: list[Match], inputs: Inputs) -> list[Match]:
+    event, catalog = inputs.event, inputs.catalog
     if event.kind != "pre":
         return []
-    checked = [match for match in matches if match.trigger.is_of_call and not match.is_glance]
-    ways = [match.way for match in checked]
-    guarded = {(way.way_id, way.scripts.precheck) for way in ways if isinstance(way, Guard)}
+    scripted = [match for match in matches if match.way.scripts.precheck]
+    scripted = [match for match in scripted if match.trigger.is_of_call and not match.is_glance]
+    parts_of = cache(partial(registry.parts, event=event))
+    bundled = triggers.for_checks(event, catalog, inputs.scopes, inputs.window.percent_used, parts_of)
+    # An untrusted project's copy of a way may name the same check as the guard beside it.
+    guarded = {
+        (match.way.way_id, match.way.scripts.check) for match in bundled if isinstance(match.way, Guard)
+    }
+    bundled = [
+        one
+        for one in bundled
+        if isinstance(one.way, Guard) or (one.way.id, one.way.scripts.check) not in guarded
+    ]
+    return scripted + [match for match in bundled if _is_served(match.way, inputs)]
 
-    def is_run(way: Way) -> bool:
-        """A project's copy of a guarded way may name the same script."""
-        is_repeat = not isinstance(way, Guard) and (way.way_id, way.scripts.precheck) in guarded
-        return bool(way.scripts.precheck) and not is_repeat
 
-    return [match for match in checked if is_run(match.way)]
+def _is_served(way: Way, inputs: Inputs) -> bool:
+    """Only the user's own config can switch off the guarded holds."""
+    event, catalog = inputs.event, inputs.catalog
+    if not _why_unserved(catalog.config, event):
+        return True
+    return way.id in catalog.guarded and not _why_unserved(catalog.own_config, event)
 
 
 def _postchecks(inputs: Inputs, notices: list[str]) -> list[Way]:

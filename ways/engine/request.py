@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from ways import link
 from ways.scripts.job import Runner
 from ways.session.store import Store
 
@@ -12,7 +11,7 @@ from ways.session.store import Store
 class Request:
     operation: str  # "hook", or a name in ways.transport.service
     token: str  # names this attempt's claims
-    environment: dict[str, str]  # of link.FORWARDED
+    environment: dict[str, str]  # the asking process's
     body: bytes
     store: Store
     run: Runner
@@ -27,9 +26,9 @@ class Request:
 
 def read(question: bytes, store: Store, run: Runner, retry: bool = False) -> Request:
     """The reverse of ways.link.question."""
-    *fields, body = question.split(b"\0", 3 + len(link.FORWARDED))
-    _, operation, token, *values = (field.decode(errors="surrogateescape") for field in fields)
-    environment = dict(zip(link.FORWARDED, values, strict=True))
+    head, _, body = question.partition(b"\0\0")
+    _, operation, token, *variables = head.decode(errors="surrogateescape").split("\0")
+    environment = {name: value for name, _, value in (variable.partition("=") for variable in variables)}
     if retry:
         return Request(operation, f"{token}-again", environment, body, store, run, retry_of=token)
     return Request(operation, token, environment, body, store, run)

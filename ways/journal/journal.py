@@ -256,7 +256,7 @@ class Journal:
             for name in repository.changed_by(top, made) if made else ():
                 if version := span.files.get(f"{top}/{name}") or self.notes.files.get(f"{top}/{name}"):
                     owners.update(version.owners)
-            self.notes.commits |= {commit[:16]: sorted(owners) for commit in made}
+            self.notes.commits |= {commit[:16]: (sorted(owners), span.start) for commit in made}
             _trim(self.notes.commits)
 
     # Keeping.

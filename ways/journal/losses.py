@@ -169,7 +169,9 @@ def _lost_tips(journal: Journal, top: str, before: Tips) -> list[LostTip]:
         if gone and not _lives_on(
             top, [tip, f"{tip}^3"] if name.startswith(STASH) else [tip], gone, base, kept_in
         ):
-            owners = {owner for commit in gone for owner in journal.notes.commits.get(commit[:16], [PERSON])}
+            owners = {
+                owner for commit in gone for owner in journal.notes.commits.get(commit[:16], ([PERSON], 0))[0]
+            }
             lost[tip] = LostTip(top, name, tip, 1 if name.startswith(STASH) else len(gone), sorted(owners))
     return list(lost.values())
 

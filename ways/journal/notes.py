@@ -31,7 +31,7 @@ class Notes:
     staged: Versions = field(default_factory=dict)  # what the index has, where the file has changed since
     outside: list[str] = field(default_factory=list)  # noted only for a call that names them
     tips: dict[str, Tips] = field(default_factory=dict)  # by checkout
-    commits: dict[str, list[str]] = field(default_factory=dict)  # the owners of those that agents have made
+    commits: dict[str, tuple[list[str], float]] = field(default_factory=dict)  # agents' own: owners and time
     former: dict[str, list[str]] = field(default_factory=dict)  # the owners of copies whose files have gone
     spans: dict[str, Span] = field(default_factory=dict)  # by call
     turns: dict[str, float] = field(default_factory=dict)  # when each agent's turn began

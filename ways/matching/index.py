@@ -53,6 +53,7 @@ class Index:
         ]
         self.on_failure = [way for way in self.ways if way.triggers.named == Trigger.FAILURE]
         self.postchecked = [way for way in self.ways if way.scripts.postcheck]
+        self.prechecked = [way for way in self.ways if way.scripts.check]
         self.has_checks = any(isinstance(way, Check) for way in self.ways)
         self.has_strict_patterns = any(way.triggers.pattern_strict for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)

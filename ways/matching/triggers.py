@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from ways.catalog import nested
 from ways.catalog.layers import Catalog
@@ -15,6 +16,9 @@ from ways.matching import areas, calls, gates, prompts, states, unless
 from ways.matching import index as indexes
 from ways.matching.areas import Area
 from ways.matching.match import Found, Match, Miss
+
+if TYPE_CHECKING:
+    from ways.shell import SimpleCommand
 
 _STEP = re.compile(r"^(?:#+|\d+\.|[-*]) +(.{8,300})", re.MULTILINE)  # a heading or an outermost item
 _MOST_STEPS, _MOST_FOR_A_PLAN = 12, 3
@@ -38,6 +42,32 @@ def find(
         found.notices += there.notices
     found.matches = _strongest(found.matches, event)
     return found
+
+
+def for_checks(
+    event: Event,
+    catalog: Catalog,
+    scopes: tuple[str, ...],
+    percent_used: Callable[[], int | None],
+    parts_of: Callable[[str], list["SimpleCommand | None"]],
+) -> list[Match]:
+    """A bundled precheck picks its own parts of a call, whatever its way's triggers are. The gates apply."""
+    matches = []
+    for area in areas.of(event, catalog):
+        search = _Search(event, area.catalog, scopes, percent_used)
+        for way in indexes.of(area.catalog).prechecked:
+            here = [
+                one
+                for one in parts_of(way.scripts.check)
+                if (one.folder in area.folders if one else area.is_central)
+            ]
+            if not here:
+                continue
+            match = Match(way, Trigger.PRECHECK, way.scripts.check, rule=way.scripts.check, files=event.files)
+            result = search.gated(replace(match, commands=tuple(filter(None, here))))
+            if isinstance(result, Match):
+                matches.append(replace(result, way=nested.as_known(way, area.catalog, catalog)))
+    return matches
 
 
 def wait_for_embeddings(event: Event, catalog: Catalog) -> None:
@@ -90,7 +120,7 @@ class _Search:
         found.matches = []
         if event.kind == "start" and not event.agent.id and CORE_ID in live:
             found.matches.append(Match(live[CORE_ID], Trigger.CORE, "", 2.0))
-        for result in map(self._gated, fired):
+        for result in map(self.gated, fired):
             if isinstance(result, Miss):
                 found.misses.append(result)
             elif not isinstance(result.way, Check) or (event.kind == "pre" and not result.only_reads):
@@ -135,7 +165,7 @@ class _Search:
         barred = {way.id for way in index.conditional if gates.failed_condition(way, project, self.notices)}
         return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]
 
-    def _gated(self, match: Match) -> Match | Miss:
+    def gated(self, match: Match) -> Match | Miss:
         """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
         way, event, catalog = match.way, self.event, self.catalog
         passed = partial(

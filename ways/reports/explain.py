@@ -139,7 +139,7 @@ def _one_for_each_way(plan: Plan, pieces: list[Piece]) -> list[Piece]:
             alone = Piece(Claim(Match(finding.way, finding.trigger, finding.rule)), finding.text)
             piece = fires.get(finding.way, alone)
             fires[finding.way] = replace(piece, claim=replace(piece.claim, holds=True))
-    return [piece for way, piece in fires.items() if piece.text or way.scripts.macro or way.scripts.precheck]
+    return [piece for way, piece in fires.items() if piece.text or way.scripts.macro or way.has_precheck]
 
 
 def _worth_telling(misses: list[Miss]) -> list[Miss]:
@@ -211,7 +211,7 @@ def _describe_fire(piece: Piece) -> dict[str, Any]:
         "fragment": match.fragment,
         "score": round(match.score, 3) if match.trigger == Trigger.MEANING else None,
         "holds": piece.claim.holds,
-        "precheck": bool(match.way.scripts.precheck),
+        "precheck": match.way.has_precheck,
         "at": match.way.delivery.at or None,
         "macro": match.way.scripts.macro or None,
         "chars": len(piece.text),

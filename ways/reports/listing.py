@@ -27,7 +27,7 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "triggers": way.written_triggers(),
         "macro": way.scripts.macro or None,
         "hold": "each" if way.delivery.hold_each else way.delivery.hold,
-        "precheck": bool(way.scripts.precheck),
+        "precheck": way.has_precheck,
         "scope": way.gates.scope or catalog.config.default_scope,
         "shadows": [
             {"layer": lower.layer.label, "path": str(lower.path)}

@@ -4,7 +4,6 @@ import errno
 import os
 from dataclasses import dataclass, field, replace
 
-from ways.base import layer, places
 from ways.base.process import Result
 from ways.catalog.config import Config
 from ways.hosts.event import Event
@@ -13,7 +12,7 @@ from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import ScriptCaller
 from ways.session import findings
-from ways.session.findings import Finding
+from ways.session.findings import Finding, Report
 from ways.trust.gate import Refusal
 
 MAX_FINDING = 2_000  # characters
@@ -24,10 +23,15 @@ _OUT_OF_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, 
 
 @dataclass
 class Checked:
-    findings: list[Finding] = field(default_factory=list)
+    reports: list[Report] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)  # the command or file that each finding is about
     notes: list[str] = field(default_factory=list)  # for the model: what was not checked
     notices: list[str] = field(default_factory=list)  # for the person
+
+    def add(self, match: Match, finding: Finding | None, event: Event) -> None:
+        if finding:
+            self.reports.append(findings.of_precheck(match, event, finding))
+            self.matches.append(match)
 
 
 def run_all(matches: list[Match], caller: ScriptCaller, config: Config, run: Runner) -> Checked:
@@ -45,13 +49,10 @@ def run_all(matches: list[Match], caller: ScriptCaller, config: Config, run: Run
 def _jobs(match: Match, caller: ScriptCaller, config: Config, checked: Checked) -> list[tuple[Match, Job]]:
     way, parts = match.way, match.parts()
     assert way.scripts.precheck
-    owner = (
-        replace(way, layer=layer.bundled()) if way.scripts.precheck.is_relative_to(places.bundled()) else way
-    )
     jobs = []
     for command, file in parts[:MAX_RUNS]:
         trigger = call_data.of_part(caller.event, command, file)
-        prepared = preparing.prepare(owner, way.scripts.precheck, caller, config, trigger)
+        prepared = preparing.prepare(way, way.scripts.precheck, caller, config, trigger)
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
             return []
@@ -59,7 +60,7 @@ def _jobs(match: Match, caller: ScriptCaller, config: Config, checked: Checked) 
         jobs.append((part, prepared._replace(stdin=caller.event.as_sent(file), limit=_MAX_BYTES)))
     if len(parts) > MAX_RUNS:
         why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
-        checked.findings.append(_unchecked(match, caller.event, why))
+        checked.reports.append(findings.of_cut_short(match, caller.event, why))
     return jobs
 
 
@@ -74,11 +75,10 @@ def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked
         stakes = _marked("stake:", result.stderr)
         if not stakes and len(text) > MAX_FINDING:
             stakes = [f"{job.cwd} {text}"]
-        checked.findings.append(findings.of_precheck(match, event, said, stakes, is_partial=bool(gaps)))
-        checked.matches.append(match)
+        checked.add(match, Finding(said, tuple(stakes), is_partial=bool(gaps)), event)
     said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
     if cut_short:
-        checked.findings.append(_unchecked(match, event, cut_short))
+        checked.reports.append(findings.of_cut_short(match, event, cut_short))
         checked.notices.append(preparing.notice(way.scripts.precheck, way, cut_short, result))
     elif gaps:
         checked.notes.append(f"Note: {way.way_id} checked this call only in part: {gaps[0][:200]}")
@@ -100,8 +100,3 @@ def _why_cut_short(result: Result, job: Job) -> str | None:
     if result.code != 0 and any(cause in result.stderr for cause in _OUT_OF_ROOM):
         return "ran out of disk space or memory"
     return "was killed" if (result.code or 0) < 0 else None
-
-
-def _unchecked(match: Match, event: Event, why: str) -> Finding:
-    text = f"The precheck could not finish: it {why}. Look for yourself at what this call could lose or leak."
-    return findings.of_unchecked_call(match, event, text)

@@ -3,8 +3,9 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from ways.base.watch import stamp
 from ways.catalog.trigger import Trigger
@@ -19,8 +20,28 @@ _MOST_STAKES = 500  # more count as one, which keeps the record small
 _NUMBER = re.compile(r"(?<!\S)[\W\d]*\d[\W\d]*(?!\S)")  # a time or a count
 
 
+class Loss(StrEnum):
+    """What it would take to put the call's effect right."""
+
+    RECOVERABLE = "recoverable"  # git or the journal can bring it back
+    FINAL = "final"  # nothing can, so the retry is put to the person
+    FORBIDDEN = "forbidden"  # and it stays refused where there is nobody to ask
+
+
 @dataclass(frozen=True)
 class Finding:
+    text: str  # its first line is the reason that the person sees
+    stakes: tuple[
+        str, ...
+    ] = ()  # by default its lines, where the call runs; a file is named by its absolute path
+    is_partial: bool = False  # more may be at stake than it says
+    loss: Loss = Loss.RECOVERABLE
+
+
+@dataclass(frozen=True)
+class Report:
+    """A finding as the ledger knows it: with its way, and with digests of its stakes."""
+
     way: Way | None  # None if it is our own
     trigger: Trigger
     rule: str
@@ -28,6 +49,7 @@ class Finding:
     stakes: frozenset[str] | None  # digests; None if the check was cut short, and anything may be at stake
     stakes_on_retry: frozenset[str]  # what a retry is judged by
     holds: bool
+    loss: Loss = Loss.RECOVERABLE
 
     @property
     def name(self) -> str:
@@ -46,46 +68,53 @@ class Finding:
         return f"[finding: {self.name.removeprefix(self.way.qualifier if self.way else '')}]"
 
 
-def of_precheck(match: Match, event: Event, text: str, named: Collection[str], is_partial: bool) -> Finding:
-    """`match` has just the command or file that the script looked at, and `named` are the stakes it gave."""
+def of_precheck(match: Match, event: Event, finding: Finding) -> Report:
+    """`match` has just the command or file that the precheck looked at."""
     way = match.way
-    if named:
-        stakes = on_retry = _stakes(way.id, map(_as_it_is_now, named))
+    if finding.stakes:
+        stakes = on_retry = _stakes(way.id, map(_as_it_is_now, finding.stakes))
     else:
         where = f"{way.id} {_place(match, event)}"
-        stakes = _stakes(where, text.split("\n"))
-        on_retry = _stakes(where, _NUMBER.sub("#", text).split("\n"))
-    return Finding(
+        stakes = _stakes(where, finding.text.split("\n"))
+        on_retry = _stakes(where, _NUMBER.sub("#", finding.text).split("\n"))
+    known_by = None if finding.is_partial else stakes
+    return Report(
         way,
         Trigger.PRECHECK,
         match.rule,
-        text,
-        None if is_partial else stakes,
+        finding.text,
+        known_by,
         on_retry,
         way.delivery.may_hold,
+        finding.loss,
     )
 
 
-def of_unchecked_call(match: Match | None, event: Event, text: str) -> Finding:
+def of_cut_short(match: Match, event: Event, why: str) -> Report:
+    text = f"The precheck could not finish: it {why}. Look for yourself at what this call could lose or leak."
+    return of_unchecked_call(match, event, text)
+
+
+def of_unchecked_call(match: Match | None, event: Event, text: str) -> Report:
     way = match.way if match else None
     call = _stakes(f"{way.id if way else ''} unchecked", [holds.call_digest(event)])
-    return Finding(
+    return Report(
         way, Trigger.PRECHECK, match.rule if match else "", text, None, call, not way or way.delivery.may_hold
     )
 
 
-def of_each_call(matches: list[Match], event: Event) -> list[Finding]:
+def of_each_call(matches: list[Match], event: Event) -> list[Report]:
     """For `hold: each`, the call itself is what is at stake."""
     found = []
     for match in matches:
         if match.way.delivery.hold_each and holds.could_hold(event, match):
             text = f"{match.way.summary}\nThis way holds each such call once."
             call = _stakes(match.way.id, [holds.call_digest(event)])
-            found.append(Finding(match.way, match.trigger, match.rule, text, call, call, holds=True))
+            found.append(Report(match.way, match.trigger, match.rule, text, call, call, holds=True))
     return found
 
 
-def new(found: list[Finding], ledger: Ledger, times_held: int) -> list[Finding]:
+def new(found: list[Report], ledger: Ledger, times_held: int) -> list[Report]:
     """Those that the agent has to be told. `times_held` is 0 unless the call is a retry."""
     told = ledger.stakes() if found else set()
     untold = {}

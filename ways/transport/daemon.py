@@ -1,4 +1,4 @@
-"""Keeps the engine warm. It is only a cache: it runs no scripts and sees no session's environment."""
+"""Keeps the engine warm. It is only a cache: it runs no scripts, and keeps no session's environment."""
 
 import json
 import os

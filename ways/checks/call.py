@@ -1,0 +1,56 @@
+"""What a check is given."""
+
+import os
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ways.base import git
+from ways.base.errors import WaysError
+from ways.hosts.event import Event
+from ways.journal.whose import Work
+
+if TYPE_CHECKING:
+    from ways.shell import SimpleCommand
+
+
+class CutShort(WaysError):
+    """A limit has stopped a check. The call is held once, and this says why."""
+
+
+@dataclass(frozen=True)
+class Call:
+    """One command of a shell call, or the whole of any other tool's call."""
+
+    event: Event
+    command: "SimpleCommand | None"
+    work: Work  # what the journal knows
+    deadline: float  # on the monotonic clock, for all the checks of the event
+
+    @property
+    def earlier(self) -> tuple["SimpleCommand", ...]:
+        if not self.command:
+            return ()
+        commands = self.event.action.commands
+        return commands[: commands.index(self.command)]
+
+    @property
+    def environment(self) -> Mapping[str, str] | None:
+        """The session's variables; None where the hook may have another terminal's."""
+        return self.event.environment if self.event.host.has_own_environment else None
+
+    def check_time(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise CutShort("ran out of time")
+
+    def git(self, folder: str | Path, *words: str, stdin: str = "") -> str | None:
+        """Git's output, or None if it says no. Raises CutShort if it could not finish."""
+        self.check_time()
+        said = git.run(folder, *words, timeout=self.deadline - time.monotonic(), stdin=os.fsencode(stdin))
+        if said.code is None:
+            raise CutShort(
+                "ran out of time" if said.ended == "timeout" else "could not get git's whole answer"
+            )
+        return said.stdout if said.code == 0 else None
