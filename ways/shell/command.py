@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from ways.base.file_use import FileUse
 from ways.shell import programs, wrappers
+from ways.shell.state import State
 from ways.shell.word import Words, known, past_assignments
 from ways.shell.wrappers import Setting
 
@@ -70,10 +71,20 @@ class SimpleCommand:
     stdin: str | None = ""
     files: tuple[FileUse, ...] = ()
     expanded: Command | None = None  # `written` with what is known filled in, wrappers included
+    globs: frozenset[str] = frozenset()  # those of its words that the shell would match with files
+    emptied: tuple[str, ...] = ()  # the files that its redirects start afresh
+    is_remote: bool = False  # it runs on another machine or in a container
+    after_success_of: frozenset[int] = frozenset()  # it runs only if the commands at these places succeed
 
 
 def described(
-    written: Command, expanded: Command, words: Words, setting: Setting, files: Iterable[FileUse]
+    written: Command,
+    expanded: Command,
+    words: Words,
+    setting: Setting,
+    state: State,
+    files: Iterable[FileUse] = (),
+    emptied: tuple[str, ...] = (),
 ) -> SimpleCommand:
     folder = programs.own_folder(words, setting.folder, setting.variables) if words else setting.folder
     return SimpleCommand(
@@ -85,4 +96,8 @@ def described(
         stdin=known(setting.stdin),
         files=tuple(dict.fromkeys(files)),
         expanded=expanded,
+        globs=frozenset(word.value for word in words if word.is_glob),
+        emptied=emptied,
+        is_remote=state.is_remote,
+        after_success_of=state.succeeded,
     )

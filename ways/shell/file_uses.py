@@ -43,6 +43,12 @@ class Redirect(NamedTuple):
     target: Word
     writes: bool
     is_output: bool  # it receives the command's standard output
+    empties: bool
+
+
+def emptied_by(redirects: list[Redirect], folder: str) -> tuple[str, ...]:
+    paths = (resolve(folder, redirect.target.value) for redirect in redirects if redirect.empties)
+    return tuple(path for path in paths if path != UNKNOWN and not path.startswith("/dev/"))
 
 
 class Finder:

@@ -50,7 +50,7 @@ class Reading:
                 if nesting < MAX_NESTING and not token.startswith(("'", "@'")):
                     for inner in _SUBEXPRESSION.findall(token):
                         self.run(inner, self.state, nesting + 1)
-            opens = operator.endswith(("(", "{"))
+            opens, count = operator.endswith(("(", "{")), len(self.commands)
             if tokens:
                 is_certain = not depth and previous not in ("&&", "||")
                 self._statement([*tokens, "$_"] if opens else tokens, is_certain, previous == "|")
@@ -60,6 +60,10 @@ class Reading:
                 depth += 1
             elif operator in (")", "}"):
                 depth = max(depth - 1, 0)
+            if operator == "&&" and previous in (";", "\n", "&&") and len(self.commands) > count:
+                self.state = self.state.after_success_of(len(self.commands) - 1)
+            else:
+                self.state = self.state._replace(succeeded=frozenset())
             previous = operator
 
     def _statement(self, tokens: list[str], is_certain: bool, is_piped: bool) -> None:
@@ -84,7 +88,7 @@ class Reading:
             state.folder, state.environment(), state.hides_variables, UNKNOWN if is_piped else ""
         )
         self.parts.append(command)
-        self.commands.append(described(command, command, *command.past_wrappers(outside), ()))
+        self.commands.append(described(command, command, *command.past_wrappers(outside), state))
         self._follow(program(command.words).lower(), [word.value for word in words[1:]], is_certain)
 
     def _follow(self, name: str, arguments: list[str], is_certain: bool) -> None:

@@ -59,4 +59,5 @@ def child(setting: Setting, parent: State) -> State:
         home=UNKNOWN if setting.hides_variables else parent.home,
         hides_variables=setting.hides_variables,
         is_remote=parent.is_remote,
+        succeeded=parent.succeeded,
     )

@@ -7,6 +7,7 @@ from ways.shell.word import UNKNOWN
 
 MAX_VARIABLES = 200  # with more, all are forgotten, which keeps each step cheap
 MAX_VALUE = 1 << 16
+_MAX_FOLLOWED = 64  # later commands are never known to have succeeded
 
 
 class State(NamedTuple):
@@ -22,6 +23,7 @@ class State(NamedTuple):
     exports_all: bool | None = False
     is_remote: bool = False
     has_ended: bool = False  # no run gets here, or none that went as planned
+    succeeded: frozenset[int] = frozenset()  # the places of the commands that did, on every path to here
 
     def value_of(self, name: str) -> str:
         if name in self.values:
@@ -61,6 +63,9 @@ class State(NamedTuple):
         if max(len(self.values), len(self.exported)) < MAX_VARIABLES:
             return self
         return self._replace(values={}, exported={}, arrays=frozenset(), hides_variables=True, home=UNKNOWN)
+
+    def after_success_of(self, place: int) -> "State":
+        return self._replace(succeeded=self.succeeded | {place}) if place < _MAX_FOLLOWED else self
 
     def move(self, folder: str) -> "State":
         return self._replace(folder=folder, previous=self.folder)
@@ -113,6 +118,7 @@ def either(one: State, other: State) -> State:
         hides_variables=one.hides_variables or other.hides_variables,
         exports_all=one.exports_all if one.exports_all == other.exports_all else None,
         is_remote=one.is_remote,
+        succeeded=one.succeeded & other.succeeded,
     )._with_room()
 
 

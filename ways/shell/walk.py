@@ -153,7 +153,9 @@ class Walk(Flow):
             outcome = self.statement(stage.node, state)
         if len(self.commands) > first and not state.is_remote:
             files = tuple(self.finder.of_redirects(redirection.files, state.folder, outcome.output))
-            self.commands[-1] = replace(self.commands[-1], files=self.commands[-1].files + files)
+            emptied = file_uses.emptied_by(redirection.files, state.folder)
+            last = self.commands[-1]
+            self.commands[-1] = replace(last, files=last.files + files, emptied=last.emptied + emptied)
         return outcome._replace(output="") if redirection.diverts_output else outcome
 
     def simple(self, stage: Stage, state: State) -> Outcome:
@@ -208,7 +210,8 @@ class Walk(Flow):
                 found.stdin = "" if word.value == "/dev/null" else UNKNOWN
             is_descriptor = operator.endswith("&") and not word.value.strip("0123456789-")
             if len(paths) == 1 and not is_descriptor:
-                found.files.append(file_uses.Redirect(paths[0], ">" in operator, is_output))
+                empties = operator.lstrip("0123456789&") in (">", ">|", ">&")
+                found.files.append(file_uses.Redirect(paths[0], ">" in operator, is_output, empties))
         return found
 
     def _here_text(self, target: str, nodes: list[Node], expander: Expander) -> str | None:
@@ -237,14 +240,15 @@ class Walk(Flow):
         if not state.is_remote:
             files += self.finder.of_program(words, setting.folder, setting.stdin)
             files += self.finder.of_redirects(redirection.files, state.folder, output)
-        self.commands.append(described(written, expanded, words, setting, files))
+        emptied, place = file_uses.emptied_by(redirection.files, state.folder), len(self.commands)
+        self.commands.append(described(written, expanded, words, setting, state, files, emptied))
         is_builtin = all(stage[0].value in ("command", "builtin", "time") for stage in expanded.stages[:-1])
         with self._input(redirection.stdin):
             outcome = self._in_this_shell(words, state) if is_builtin else None
             if outcome is None:
                 self._start_others(words, setting, state)
                 outcome = builtins.run(words, state) if is_builtin else regardless(state)
-                outcome = outcome._replace(output=output)
+                outcome = Outcome(outcome.succeeded.after_success_of(place), outcome.failed, output)
         if redirection.stdin is None and self.stdin and program(words) not in ("cd", "echo", "export"):
             self.stdin = UNKNOWN  # it may have read some
         return outcome
@@ -281,7 +285,8 @@ class Walk(Flow):
         self.calls -= 1
         after = any_of(outcome.state, self.jumps[first_jump:])
         del self.jumps[first_jump:]
-        if not function.is_certain and after._replace(arguments=state.arguments) != state:
+        after = after._replace(arguments=state.arguments, succeeded=state.succeeded)
+        if not function.is_certain and after != state:
             after = state.forgotten()
         for command in self.commands[first_command:]:
             if command.words[0] in ("local", "declare", "typeset"):
