@@ -37,6 +37,15 @@ def compose(text: str) -> yaml.Node | None:
     return node
 
 
+def documents(text: str) -> list[Any]:
+    """Each document of a stream, with every scalar as text."""
+    try:
+        check_size(text, _LOADER)
+        return list(yaml.load_all(text, _LOADER))
+    except yaml.YAMLError as error:
+        raise WaysError("not valid YAML") from error
+
+
 def _is_plainly_small(text: str) -> bool:
     """With no anchor nothing multiplies, and each level of nesting takes one of these marks."""
     return len(text) < MAX_NODES // 10 and "&" not in text and sum(map(text.count, "[{-:?")) < MAX_DEPTH // 2

@@ -1,0 +1,169 @@
+"""Everything that is set and bears on where a command acts, each with its source. It picks no winner."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import islice, product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ways.base import files
+from ways.base.errors import WaysError
+from ways.checks import keyed_files, quoting, verbs
+from ways.checks.call import Call
+from ways.checks.table import Rules, Source
+from ways.checks.verbs import Use
+from ways.checks.wording import code
+from ways.shell.word import UNKNOWN
+
+_PLACEHOLDER = r"\{(\w+)(?:\|([^}]*))?\}"
+_MOST = 40  # files for one source, and values for one placeholder
+
+
+class Clue(NamedTuple):
+    label: str
+    value: str  # may hold UNKNOWN, or a password: show it with `quoting.value`
+    source: str
+    is_secret: bool = False
+
+
+@dataclass
+class Evidence:
+    clues: list[Clue] = field(default_factory=list)
+    switches: list[str] = field(default_factory=list)  # earlier commands of the call, quoted
+    gaps: list[str] = field(default_factory=list)  # sentences on what could not be seen
+
+    def values(self, label: str) -> list[str]:
+        return list(dict.fromkeys(clue.value for clue in self.clues if clue.label == label))
+
+    @property
+    def listed(self) -> list[Clue]:
+        """A label that begins with `_` only serves to find others."""
+        return [clue for clue in dict.fromkeys(self.clues) if not clue.label.startswith("_")]
+
+    def lines(self) -> list[str]:
+        lines = [
+            f"- {clue.label}: {'set' if clue.is_secret else quoting.value(clue.value)} ({clue.source})"
+            for clue in self.listed[:_MOST]
+        ]
+        lines += [f"- and {len(self.listed) - _MOST} more"] if self.listed[_MOST:] else []
+        lines += [f"- earlier in this call: {switch}" for switch in self.switches]
+        heading = "These bear on where it acts:" if lines else "Nothing was found that says where it acts."
+        return [heading, *lines, *dict.fromkeys(self.gaps)]
+
+
+def gather(call: Call, use: Use, rules: Rules) -> Evidence:
+    assert call.command
+    found = Evidence(switches=list(_switches(call, use, rules)))
+    for label, sources in rules.target.items():
+        for source in sources:
+            found.clues += [Clue(label, *clue) for clue in _read(source, call, use, found) if clue[0]]
+    if call.command.hides_variables:
+        found.gaps.append("The command may get other variables than those that can be seen here.")
+    elif call.environment is None:
+        found.gaps.append("The variables of the agent's shell cannot be seen here.")
+    return found
+
+
+def _switches(call: Call, use: Use, rules: Rules) -> Iterator[str]:
+    for command in call.earlier:
+        name = verbs.program_name(command.words[0] or "") if command.words else ""
+        own = [
+            rest
+            for first, _, rest in (p.partition(" ") for p in rules.switches)
+            if verbs.is_like(name, first)
+        ]
+        if own:
+            earlier = verbs.use_of(command) or verbs.read(use.table, verbs.words_of(command))
+            if any(verbs.fits(pattern, earlier) for pattern in own):
+                yield quoting.command(earlier)
+
+
+def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tuple[Any, ...]]:
+    assert call.command
+    if source == ".":
+        yield _short(call.command.folder or UNKNOWN, call), "where it runs"
+    elif isinstance(source, str) and source.startswith("$"):
+        yield from _variables(source[1:], call)
+    elif isinstance(source, str):
+        yield from (
+            (value, f"option {source}", source in use.table.secret) for value in use.parsed.values(source)
+        )
+    elif "operand" in source:
+        matches = (re.match(source["operand"], word) for word in use.operands)
+        yield from ((match[match.lastindex or 0], "in the command") for match in matches if match)
+    else:
+        yield from _in_files(source, call, found)
+
+
+def _variables(pattern: str, call: Call) -> Iterator[tuple[str, str, bool]]:
+    assert call.command
+    for name, value in {**(call.environment or {}), **call.command.variables}.items():
+        if verbs.is_like(name, pattern):
+            setter = "this call" if name in call.command.variables else "the session"
+            yield UNKNOWN if value is None else value, f"{code(name)} in {setter}", quoting.is_secret(name)
+
+
+def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
+    keys = list(product(*(_filled(part, found) for part in source.get("key", ()))))
+    for name, text in _texts(source["file"], call, found):
+        for key in keys:
+            call.check_time()
+            try:
+                values = keyed_files.values(text, source.get("as") or name.rpartition(".")[2], key)
+            except ValueError:
+                found.gaps.append(f"{code(name)} could not be read.")
+                break
+            place = f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
+            yield from ((value, place) for value in values)
+
+
+def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
+    assert call.command
+    if call.command.folder is None and call.command.hides_variables:
+        return  # it may run on another machine
+    for name in (name for names in _filled(template, found) for name in names.split(os.pathsep)):
+        if name == "-":
+            yield "its input", call.command.stdin or ""
+            continue
+        path = os.path.join(call.command.folder or UNKNOWN, re.sub("^~(?=/)", lambda _: _home(call), name))
+        pattern = glob.escape(path).replace("[*]", "*")
+        for one in sorted(islice(glob.iglob(pattern), _MOST)):
+            if os.path.isdir(one):
+                continue
+            try:
+                yield _short(one, call), _text(one, call)
+            except (OSError, WaysError):
+                found.gaps.append(f"{code(_short(one, call))} could not be read.")
+
+
+def _text(path: str, call: Call) -> str:
+    root = call.event.project.root
+    if Path(path).is_relative_to(root) and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
+        raise PermissionError(path)  # a stranger's link must not get a private file quoted
+    return files.read_text(Path(path))
+
+
+def _filled(template: str, found: Evidence) -> list[str]:
+    """`{label|other}` stands for each value of that label, or for `other` if it has none."""
+    pieces = re.split(_PLACEHOLDER, template)
+    filled = [pieces[0]]
+    for label, other, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+        values = found.values(label) or ([other] if other else [])
+        filled = [before + value + after for before in filled for value in values][:_MOST]
+    return filled
+
+
+def _home(call: Call) -> str:
+    assert call.command
+    home = call.command.variables.get("HOME", call.event.environment.get("HOME") or os.path.expanduser("~"))
+    return home or UNKNOWN
+
+
+def _short(path: str, call: Call) -> str:
+    for top, prefix in ((call.event.project.root, ""), (_home(call), "~/")):
+        if Path(path).is_relative_to(top):
+            return prefix + os.path.relpath(path, top)
+    return path

@@ -1,0 +1,145 @@
+"""A command as its program's table reads it, and what kind of verb it has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from fnmatch import fnmatchcase
+from itertools import zip_longest
+
+from ways.checks import table
+from ways.checks.table import Rules, Table
+from ways.shell import SimpleCommand, options
+from ways.shell.word import UNKNOWN
+
+_RUNNERS = frozenset(("pnpm", "yarn", "bun", "microk8s", "minikube", "k3s", "k0s"))  # as in `pnpm cdk`
+_OFF = ("false", "none", "0")
+_MOST_OPERANDS = 24  # no verb stands further in
+
+
+class Kind(IntEnum):
+    LOOKS = 0
+    UNLISTED = 1
+    CHANGES = 2
+    FINAL = 3
+    DESTROYS = 4
+
+
+@dataclass(frozen=True)
+class Use:
+    """In its words, UNKNOWN stands for each part that the call's text does not settle."""
+
+    table: Table
+    words: tuple[str, ...]  # from the program on
+    parsed: options.Parsed
+    operands: tuple[str, ...]
+    doubtful: frozenset[int]  # operands that may be the value of an option that the table lacks
+
+
+def use_of(command: SimpleCommand) -> Use | None:
+    """None if the command's program has no table."""
+    names = [program_name(word or "") for word in command.words[:2]]
+    if names[1:] and names[0] in _RUNNERS and names[1] in table.programs():
+        return read(table.load(names[1]), [word for word in words_of(command)[1:] if word != "--"])
+    return read(table.load(names[0]), words_of(command)) if names and names[0] in table.programs() else None
+
+
+def program_name(word: str) -> str:
+    return word.rpartition("/")[2].partition("@")[0]  # npx takes `name@version`
+
+
+def words_of(command: SimpleCommand) -> list[str]:
+    """What is known of a word such as `s3://$BUCKET` is kept."""
+    stages = (command.expanded or command.written).stages
+    partial = [word.value if UNKNOWN in word.value else UNKNOWN for word in stages[-1]] if stages else []
+    pairs = zip_longest(command.words, partial[: len(command.words)], fillvalue=UNKNOWN)
+    return [part if word is None else word for word, part in pairs]
+
+
+def read(known: Table, words: Sequence[str]) -> Use:
+    arguments = [word for word in words[1:] if word != "--" or not known.reads_past_dashes]
+    parsed = options.parse(arguments, known.valued, clusters=known.clusters)
+    last_before = {option.operands_before: option for option in parsed.options}
+    doubtful = frozenset(
+        at
+        for at, option in last_before.items()
+        if not option.value and option.name not in known.flags and option.name not in known.valued
+    )
+    return Use(known, tuple(words), parsed, tuple(word or "" for word in parsed.operands), doubtful)
+
+
+def kind_of(use: Use, rules: Rules) -> Kind:
+    """Of the patterns that fit, the one that begins first counts, then the most exact, then the gravest."""
+    if use.parsed.has("--help") or any(_surely_fits(pattern, use) for pattern in use.table.dry_run):
+        return Kind.LOOKS
+    listed = {
+        Kind.LOOKS: [pattern for pattern in rules.looks if _surely_fits(pattern, use)],
+        Kind.CHANGES: rules.changes,
+        Kind.FINAL: rules.final,
+        Kind.DESTROYS: rules.destroys,
+    }
+    ranked = [
+        (-start, sum("*" not in word for word in pattern.split()), len(pattern.split()), kind)
+        for kind, patterns in listed.items()
+        for pattern in patterns
+        if (start := _start(pattern, use)) is not None
+    ]
+    if ranked:
+        return max(ranked)[-1]
+    return Kind.LOOKS if rules.only_listed or not use.operands else Kind.UNLISTED
+
+
+def fits(pattern: str, use: Use) -> bool:
+    """In any reading of the options that the table lacks, so that none of them hides a verb."""
+    return _start(pattern, use) is not None
+
+
+def parts(pattern: str) -> tuple[list[str], list[str]]:
+    """Its operands and its options."""
+    words = pattern.split()
+    return [word for word in words if word[0] != "-"], [word for word in words if word[0] == "-"]
+
+
+def is_like(word: str, pattern: str) -> bool:
+    return any(fnmatchcase(word, one) if "*" in one else word == one for one in pattern.split("|"))
+
+
+def _start(pattern: str, use: Use) -> int | None:
+    """How many operands a leading `**` passes over; None if the pattern does not fit."""
+    verbs, wanted = parts(pattern)
+    if not all(_is_given(option, use) for option in wanted):
+        return None
+    optional = use.doubtful | {at for at, word in enumerate(use.operands) if word == UNKNOWN}
+    if verbs[:1] != ["**"]:
+        return 0 if _leads(verbs, use.operands, optional) else None
+    starts = range(min(len(use.operands), _MOST_OPERANDS))
+    return next((at for at in starts if _leads(verbs[1:], use.operands, frozenset(), at)), None)
+
+
+def _surely_fits(pattern: str, use: Use) -> bool:
+    """Whether or not the options that the table lacks take a value."""
+    verbs, wanted = parts(pattern)
+    sure = [word for at, word in enumerate(use.operands) if at not in use.doubtful]
+    return all(_is_given(option, use, surely=True) for option in wanted) and all(
+        _leads(verbs, reading, frozenset()) for reading in (use.operands, sure)
+    )
+
+
+def _leads(verbs: list[str], operands: Sequence[str], optional: frozenset[int], start: int = 0) -> bool:
+    places = {start}
+    for verb in verbs:
+        for at in range(min(len(operands), _MOST_OPERANDS)):
+            if at in places and (verb == "**" or at in optional):
+                places.add(at + 1)
+        if verb != "**":
+            places = {at + 1 for at in places if at < len(operands) and is_like(operands[at], verb)}
+        if not places:
+            return False
+    return True
+
+
+def _is_given(pattern: str, use: Use, surely: bool = False) -> bool:
+    names, _, wanted = pattern.partition("=")
+    values = [(value or "").lower() for value in use.parsed.values(*names.split("|"))]
+    if wanted:
+        return any(is_like(value, wanted.lower()) for value in values)
+    return bool(values) and values[-1] not in _OFF and not (surely and UNKNOWN in values[-1])
