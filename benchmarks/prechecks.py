@@ -1,6 +1,7 @@
 """The bundled prechecks, through the hook, in repositories of two sizes."""
 
 import itertools
+import shlex
 import shutil
 import time
 from collections.abc import Callable
@@ -16,6 +17,8 @@ COMMANDS = (
     "git checkout -- .",
     "git clean -fdx",
     "rm -rf src",
+    "rm src/d0/new.py",
+    "echo 1 > src/d0/f1.py",
     "rm -rf /tmp/no-such-folder",
     "git push --force-with-lease",
     "gh pr create --fill",
@@ -25,8 +28,8 @@ COMMANDS = (
 )
 
 
-def measure_prechecks(rig: Rig) -> None:
-    """Only the hook runs: no command is executed."""
+def measure_prechecks(rig: Rig, against: str | None = None) -> None:
+    """Only the hook runs: no command is executed. `against` is another guard's hook."""
     rig.start()
     for count in FILES:
         print(f"  in a repository of {count:,} files")
@@ -36,6 +39,8 @@ def measure_prechecks(rig: Rig) -> None:
                 rig.measure(command, timer(rig, command), max(rig.runs // 5, 3))
             else:
                 report_outcome(rig, command)
+        if count == FILES[0] and against:
+            rig.measure(against, timer(rig, "git checkout -- .", shlex.split(against)), max(rig.runs // 5, 3))
         for name in (".git", "src"):
             shutil.rmtree(rig.project / name)
         shutil.rmtree(rig.root / "origin.git")
@@ -61,7 +66,7 @@ def make_repository(rig: Rig, count: int) -> None:
     rig.write("src/d0/new.py", "new = 1\n")
 
 
-def timer(rig: Rig, command: str) -> Callable[[], float]:
+def timer(rig: Rig, command: str, hook: list[str] | None = None) -> Callable[[], float]:
     calls = itertools.count()
 
     def once() -> float:
@@ -69,7 +74,7 @@ def timer(rig: Rig, command: str) -> Callable[[], float]:
         tool_input = {"command": f"{command} # {next(calls)}"}
         event = rig.event("Bash") | {"tool_input": tool_input}
         rig.model_turn(40_000, calls=[event["tool_use_id"]])  # ends the last call's hold
-        return rig.seconds(rig.handler, event)
+        return rig.seconds(hook or rig.handler, event)
 
     return once
 

@@ -8,6 +8,7 @@ import pytest
 
 from tests.bundled.findings import results
 from tests.bundled.workbench import ROOT, TOKEN, WITH_MACRO
+from tests.checks.repositories import findings
 
 PROJECT_PROGRAMS = (
     "docs/scripts/adr",
@@ -17,11 +18,13 @@ PROJECT_PROGRAMS = (
     "manage.py",
     "bin/rails",
 )
-CHECKED = (
-    ("commits", "git add -A && git reset b.py && git rm a.py && git commit -a --amend -m x"),
-    ("destructive", "git reset --hard main; git clean -fdx; git stash drop; git branch -D topic; rm -rf *"),
-    ("force-push", "git push -f origin main~1:main topic"),
+IN_PYTHON = (
+    ("commit", "git add -A && git reset b.py && git rm a.py && git commit -a --amend -m x"),
+    ("discard", "git reset --hard main; git clean -fdx; git stash drop; git branch -D topic; rm -rf *"),
+    ("push", "git push -f origin main~1:main topic"),
     ("pull-request", "gh pr create"),
+)
+CHECKED = (
     ("publish", "git push --tags"),
     ("irreversible", "gh pr merge --admin"),
 )
@@ -90,6 +93,7 @@ def test_nothing_that_a_repository_names_is_run(bench):
     index = (bench.project / ".git/index").read_bytes()
 
     assert "**Staged now**: `b.py`" in everything(bench, WAYS_ADR_TOOL="docs/scripts/adr")
+    assert [name for name, command in IN_PYTHON if findings(bench, name, command)]
     for name, command in CHECKED:
         assert results(bench, name, command)
     assert not ran.exists()

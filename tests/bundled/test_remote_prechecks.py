@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bundled.findings import assert_finds, finding
+from tests.bundled.findings import assert_finds
 
 
 @pytest.fixture
@@ -15,57 +15,6 @@ def pushed(bench):
     bench.commit("Draft", {"a": "1"})
     bench.push("topic")
     return bench
-
-
-@pytest.mark.parametrize(
-    ("command", "said"),
-    [
-        ("git push -f", ""),
-        ("git push origin --delete topic", ""),
-        ("git commit --amend && git push --force-with-lease", ""),
-        ("git reset --hard HEAD~1 && git push -f", "me: Draft"),
-        ("git push origin +HEAD:main", ""),
-        ("git push -f origin main~1:main", "rewrite the default branch"),
-        ("git push -fn origin main~1:main", ""),
-        ("git push origin :main", "delete the default branch"),
-        ("git push origin --delete v1.2.0", "tag `v1.2.0`"),
-        ("git push origin --delete unseen", "unknown"),
-        ("git push --mirror", "every branch"),
-        ('git push -f origin "$(pick)"', "unknown"),
-    ],
-)
-def test_a_forced_push_is_held_for_what_it_overwrites(pushed, command, said):
-    assert_finds(pushed, "force-push", command, said)
-
-
-def test_an_amended_commit_is_replaced_and_a_removed_one_is_lost(pushed):
-    pushed.write({"a": "2"})
-    pushed.git("commit", "-a", "--amend", "-m", "Final")
-    assert finding(pushed, "force-push", "git push -f") == ""
-    pushed.git("reset", "--hard", "HEAD~1")
-    assert "me: Draft" in finding(pushed, "force-push", "git push -f")
-
-
-@pytest.mark.parametrize(
-    "command", ["git push -f", "git push origin +topic 2>&1 | tail", "git push origin :topic"]
-)
-def test_other_peoples_commits_are_named(pushed, command):
-    pushed.commit("Theirs", {"c": "1"}, by="one")
-    pushed.push("topic")
-    pushed.git("reset", "--hard", "HEAD~1")
-    said = finding(pushed, "force-push", command)
-    assert "other people's" in said and "one: Theirs" in said
-
-
-def test_a_pull_request_is_held_only_if_it_would_lack_the_work(pushed):
-    assert finding(pushed, "pull-request", "gh pr create --fill") == ""
-    pushed.commit("Later")
-    assert "Later" in finding(pushed, "pull-request", "gh pr create --fill")
-    assert finding(pushed, "pull-request", "git push && gh pr create --fill") == ""
-    assert finding(pushed, "pull-request", "gh pr create --help") == ""
-    pushed.git("switch", "-q", "main")
-    assert "also the base" in finding(pushed, "pull-request", "gh pr create")
-    assert finding(pushed, "pull-request", "git switch -c x && gh pr create") == ""
 
 
 @pytest.mark.parametrize(

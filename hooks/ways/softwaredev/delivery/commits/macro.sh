@@ -4,8 +4,26 @@
 . "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
-# shellcheck source-path=SCRIPTDIR source=_style.sh
-. "${BASH_SOURCE[0]%macro.sh}_style.sh" || exit
+
+# shellcheck disable=SC2016 # awk text
+STYLES='
+  BEGIN {
+    name["typed"] = "Conventional Commits, `type(scope): summary`"
+    name["ticket"] = "a ticket key first, taken from the branch or the task and never invented"
+    name["emoji"] = "an emoji first"
+    name["tag"] = "`[area] summary`"
+    name["area"] = "`area: summary`"
+    name["lower"] = "a plain lower-case subject, no prefix"
+    name["plain"] = "a plain capitalised subject, no prefix"
+  }
+  function style_of(subject) {
+    if (subject ~ /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /) return "typed"
+    if (subject ~ /^[[(]?[A-Z][A-Z0-9]+-[0-9]+/) return "ticket"
+    if (subject ~ /^(:[a-z_]+:|\360\237|\342)/) return "emoji"
+    if (subject ~ /^\[[^]]+\]/) return "tag"
+    if (subject ~ /^[^ :]+(, [^ :]+)*: /) return "area"
+    return subject ~ /^[a-z]/ ? "lower" : "plain"
+  }'
 
 # Prints a verdict, then up to three subjects that show it.
 convention() {

@@ -4,8 +4,12 @@ import os
 
 import pytest
 
-from tests.bundled.findings import assert_finds, finding, results
-from tests.bundled.workbench import HANG, TOKEN
+from tests.bundled.workbench import TOKEN
+from tests.checks.repositories import assert_finds, bench, finding, findings, stakes
+from ways.checks.call import CutShort
+
+__all__ = ["bench"]
+COMMIT = "git add -A && git commit -m x"
 
 
 @pytest.mark.parametrize(
@@ -14,6 +18,10 @@ from tests.bundled.workbench import HANG, TOKEN
         ("git commit -m x", ""),
         ("git add ok.py && git commit -m x", ""),
         ("git add -A", ""),
+        ("git add $(pick) && git commit", "may include"),
+        ('cd "$(pick)" && git commit', ""),
+        ("git stash -u && git add -A && git commit -m x", ""),
+        ("date > local.key && git add ok.py local.key && git commit -m x", ""),
         ("git add -A && git commit -m x", "`.env`"),
         ("git add . && git commit -m x", "`src/a b.py`"),
         ("git add -u && git commit -m x", "`src/a b.py`"),
@@ -41,7 +49,7 @@ def test_only_what_the_call_commits_is_judged(bench, command, said):
     bench.commit(files={"src/a b.py": "1\n", ".gitignore": "local.key\n"})
     bench.write({"src/a b.py": f"key = '{TOKEN}'\n", ".env": "A=1", "ok.py": "1", "local.key": "x"})
     before = {path: path.read_bytes() for path in (bench.project / ".git").rglob("*") if path.is_file()}
-    assert_finds(bench, "commits", command, said)
+    assert_finds(bench, "commit", command, said)
     assert {
         path: path.read_bytes() for path in (bench.project / ".git").rglob("*") if path.is_file()
     } == before
@@ -53,18 +61,18 @@ def test_the_index_counts_and_the_secret_is_never_shown(bench):
     bench.git("add", "a.py")
     bench.write({"a.py": "2\n"})
     assert (
-        finding(bench, "commits", "git commit")
+        finding(bench, "commit", "git commit")
         == "This commit would add what looks like a secret, in: `a.py`\n"
     )
-    assert finding(bench, "commits", "git commit -a") == ""
+    assert finding(bench, "commit", "git commit -a") == ""
 
 
 def test_what_the_history_has_is_raised_only_by_amending_it(bench):
     bench.commit(files={"a.py": f"{TOKEN}\n", "old.key": "x"})
     bench.write({"a.py": f"{TOKEN}\nmore\n"})
     bench.git("rm", "-q", "old.key")
-    assert finding(bench, "commits", "git commit -am x") == ""
-    assert "`a.py`" in finding(bench, "commits", "git commit --amend --no-edit")
+    assert finding(bench, "commit", "git commit -am x") == ""
+    assert "`a.py`" in finding(bench, "commit", "git commit --amend --no-edit")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -72,13 +80,13 @@ def test_a_secret_is_found_behind_many_files_however_it_was_saved(bench, encodin
     bench.commit(files={".gitattributes": "*.ps1 -diff\n"})
     bench.write({f"a/{number}.txt": "x" for number in range(450)})
     (bench.project / "z.ps1").write_bytes(f"{TOKEN}\r\n".encode(encoding))
-    assert_finds(bench, "commits", "git add -A && git commit -m x", "`z.ps1`")
+    assert_finds(bench, "commit", "git add -A && git commit -m x", "`z.ps1`")
 
 
 def test_of_too_many_files_the_names_are_still_checked(bench):
     bench.commit()
     bench.write({f"a/{number}": "" for number in range(10_001)} | {"z/.env": "A=1"})
-    said = finding(bench, "commits", "git add -A && git commit -m x")
+    said = finding(bench, "commit", "git add -A && git commit -m x")
     assert "`z/.env`" in said and "partial" in said
 
 
@@ -86,13 +94,13 @@ def test_a_conflict_marker_is_found_and_an_underline_or_a_sample_is_not(bench):
     bench.commit()
     bench.write({"a.py": "<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> x\n", "a.rst": "Heading\n=======\n"})
     bench.write({".env.example": "KEY=AKIAIOSFODNN7EXAMPLE", "ca.pem": "-----BEGIN CERTIFICATE-----"})
-    said = finding(bench, "commits", "git add . && git commit -m x")
+    said = finding(bench, "commit", "git add . && git commit -m x")
     assert said == "This commit would add a conflict marker, in: `a.py`\n"
 
 
 def test_a_repository_that_the_call_starts_is_checked(bench):
     bench.write({".env": "A=1", "id_rsa": "x", ".gitignore": "id_rsa"})
-    assert finding(bench, "commits", "git init && git add . && git commit -m x").endswith(": `.env`\n")
+    assert finding(bench, "commit", "git init && git add . && git commit -m x").endswith(": `.env`\n")
 
 
 @pytest.mark.skipif(os.getuid() != 0, reason="only root can give a folder away")
@@ -100,8 +108,8 @@ def test_another_users_repository_is_read(bench):
     bench.commit(files={"a.py": "1"})
     bench.write({"a.py": TOKEN})
     os.chown(bench.project, 12345, 12345)
-    assert_finds(bench, "commits", "git commit -am x", "`a.py`")
-    assert_finds(bench, "destructive", "git reset --hard", "`a.py`")
+    assert_finds(bench, "commit", "git commit -am x", "`a.py`")
+    assert_finds(bench, "discard", "git reset --hard", "`a.py`")
 
 
 @pytest.mark.parametrize(
@@ -123,20 +131,53 @@ def test_another_users_repository_is_read(bench):
 def test_a_message_is_held_only_against_a_consistent_log(bench, log, command, said):
     for subject in log:
         bench.commit(subject)
-    assert_finds(bench, "commits", command, said)
+    assert_finds(bench, "commit", command, said)
 
 
-@pytest.mark.parametrize("command", ['cd "$(pick)" && git commit', "git add $(pick) && git commit"])
-def test_what_is_unknown_is_reported_without_a_hold(bench, command):
+def test_a_commit_stakes_each_suspect_file(bench):
     bench.commit()
-    last = results(bench, "commits", command)[-1]
-    assert (last.stdout, last.code) == ("", 2)
-    assert "partial" in last.stderr and "unknown" in last.stderr
+    bench.write({".env": "A=1", "src/a.py": TOKEN, "src/ok.py": "1"})
+    found = stakes(bench, "commit", "git add -A && cd src && git commit -m x")
+    assert found == {f"{bench.project}/.env", f"{bench.project}/src/a.py"}
 
 
-def test_a_check_that_runs_out_of_time_keeps_what_it_found(bench):
+def sparse(path, size=1 << 30):
+    with path.open("ab") as file:
+        file.truncate(size)
+
+
+def test_a_huge_file_hides_no_secret_and_is_not_read(bench):
+    bench.commit(files={"tracked.bin": "1"})
+    bench.write({".env": "A=1", "z.py": TOKEN})
+    sparse(bench.project / "tracked.bin")
+    sparse(bench.project / "a new.bin")
+    (found,) = findings(bench, "commit", COMMIT)
+    assert "`.env`" in found.text and "`z.py`" in found.text
+    assert found.is_partial and "over 50 MB: `a new.bin`, `tracked.bin`" in found.text
+
+
+def test_a_huge_file_that_is_already_staged_cuts_the_check_short(bench):
+    bench.commit()
+    sparse(bench.project / "dump.sql", 51 << 20)
+    bench.git("add", "-A")
+    with pytest.raises(CutShort, match=r"`dump\.sql`"):
+        finding(bench, "commit", "git commit -m x")
+
+
+def test_a_moved_file_adds_no_secret(bench):
+    bench.commit(files={"a.py": f"{TOKEN}\n"})
+    (bench.project / "a.py").rename(bench.project / "b.py")
+    assert finding(bench, "commit", COMMIT) == ""
+
+
+@pytest.mark.parametrize(("name", "command"), [("commit", COMMIT), ("discard", "git reset --hard")])
+def test_a_check_with_no_time_says_so(bench, name, command):
+    bench.commit()
+    with pytest.raises(CutShort, match="ran out of time"):
+        findings(bench, name, command, seconds=0)
+
+
+def test_a_long_call_is_read_to_its_end(bench):
     bench.commit()
     bench.write({".env": "A=1"})
-    bench.stand_in("grep", HANG)
-    said = finding(bench, "commits", "git add . && git commit")
-    assert "`.env`" in said and "partial: it ran out of time" in said
+    assert_finds(bench, "commit", f"git add .env; {'echo some more words; ' * 500} git commit -m x", "`.env`")

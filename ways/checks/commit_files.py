@@ -1,0 +1,123 @@
+"""Secrets, conflict markers and other people's work among the files of a commit."""
+
+import os
+import re
+import stat
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import re2
+
+from ways.checks import committed, git_command, repository, wording
+from ways.checks.committed import Committed
+from ways.checks.tally import Tally
+from ways.checks.uncommitted import Change
+from ways.journal import versions
+
+_MOST_FILES = 10_000  # that can be read in the time
+_MOST_MEGABYTES = 50
+_MOST_MOVED = 20  # deleted files in which a suspect line is looked for
+
+# A .pem file is as often a public certificate, so its content decides.
+_SECRET_NAME = re.compile(
+    r"""(?xi) \.env(\..*)? | .*\.(env | key | p12 | pfx | jks | keystore | tfstate)
+    | id_(rsa | dsa | ecdsa | ed25519).* | \.netrc | \.pypirc | \.pgpass | kubeconfig | credentials
+    | (credentials | secrets? | service.?account.*)\.(json | ya?ml | toml)"""
+)
+_SAMPLE_NAME = re.compile(r"(?i)example|sample|template|\.dist$|\.pub$")
+_SAMPLE_TEXT = re.compile(rb"[A-Z0-9]EXAMPLE|:(password|PASSWORD)@|x{12}|X{12}")
+_MARKERS = (b"<<<<<<< ", b">>>>>>> ")
+
+
+def look(tally: Tally) -> None:
+    commit = committed.by(tally.call)
+    git = git_command.read(tally.call.command) if tally.call.command else None
+    if not commit or not git:
+        return
+    amends = git.has("--amend")
+    changes = (_of_last_commit(commit) if amends else {}) | commit.files
+    files = {path: change for path, change in changes.items() if change.staged != "D"}
+    would = f"This commit {'would' if commit.is_sure else 'may'}"
+    tally.add_files(
+        f"{would} include a file named like a secret", list(filter(_is_named_like_a_secret, files))
+    )
+    _report_others_work(tally, commit)
+    if len(files) > _MOST_FILES:
+        tally.gaps.append(f"looked only at names, since over {_MOST_FILES:,} files are new or changed")
+        return
+    huge = [path for path in files if (found := versions.of(path)) and found.size > _MOST_MEGABYTES << 20]
+    if huge:
+        names = wording.listed(repository.shown(tally.call, sorted(huge)), 3)
+        tally.gaps.append(f"did not read files over {_MOST_MEGABYTES} MB: {names}")
+    secrets: list[str] = []
+    markers: list[str] = []
+    deleted = [path for path in changes if path not in files][:_MOST_MOVED]
+    try:
+        for path in files.keys() - huge:
+            tally.call.check_time()
+            if lines := _suspect_lines(_content(commit, path, files[path])):
+                lines -= _old_lines(commit, "HEAD^" if amends else "HEAD", [path, *deleted])
+            markers += [path] if any(line.startswith(_MARKERS) for line in lines) else []
+            secrets += [path] if any(not line.startswith(_MARKERS) for line in lines) else []
+    finally:
+        tally.add_files(f"{would} add what looks like a secret, in", secrets)
+        tally.add_files(f"{would} add a conflict marker, in", markers)
+
+
+def _of_last_commit(commit: Committed) -> dict[str, Change]:
+    listing = ("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", "--diff-filter=d", "HEAD")
+    return dict.fromkeys(commit.checkout.paths(commit.checkout.ask(*listing) or ""), Change("M", "M"))
+
+
+def _is_named_like_a_secret(path: str) -> bool:
+    name = os.path.basename(path)
+    return bool(_SECRET_NAME.fullmatch(name)) and not _SAMPLE_NAME.search(name)
+
+
+def _report_others_work(tally: Tally, commit: Committed) -> None:
+    """Where the agent has changed none of the files, it was asked to commit somebody else's."""
+    work = tally.call.work
+    if not commit.is_sure or not any(map(work.has_touched, commit.files)):
+        return
+    swept = [path for path, change in commit.files.items() if change.is_restaged and path not in commit.named]
+    others = [path for path in swept if versions.of(path) and not work.has_touched(path)]
+    for whose in dict.fromkeys(map(work.of_file, others)):
+        paths = [path for path in others if work.of_file(path) is whose]
+        tally.add_files(f"Along with your changes, this commit would take {whose} unstaged work in", paths)
+
+
+def _content(commit: Committed, path: str, change: Change) -> bytes:
+    if change.unstaged != " ":
+        return _blob(commit, "", path)
+    uses = (file for command in commit.checkout.call.earlier for file in command.files)
+    coming = "".join(f"\n{file.content}" for file in uses if file.path == path).encode(errors="replace")
+    version = versions.of(path)
+    with suppress(OSError):
+        if version and stat.S_ISREG(version.mode):
+            with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+                return file.read(version.size) + coming
+    return coming
+
+
+def _blob(commit: Committed, revision: str, path: str) -> bytes:
+    name = path.removeprefix(f"{commit.checkout.top}/")
+    return os.fsencode(commit.checkout.ask("cat-file", "blob", f"{revision}:{name}") or "")
+
+
+def _old_lines(commit: Committed, base: str, paths: list[str]) -> set[bytes]:
+    """What the history has already is not raised at every commit."""
+    return set().union(*(_suspect_lines(_blob(commit, base, path)) for path in paths))
+
+
+def _suspect_lines(content: bytes) -> set[bytes]:
+    text = content.replace(b"\0", b"")  # as in UTF-16
+    lines = text.split(b"\n") if _suspect().search(text) else []
+    return {line.rstrip(b"\r") for line in lines if _suspect().search(line) and not _SAMPLE_TEXT.search(line)}
+
+
+@cache
+def _suspect() -> Any:
+    options = re2.Options()
+    options.encoding, options.never_capture = re2.Options.Encoding.LATIN1, True
+    return re2.compile(f"(?m)^(<<<<<<<|>>>>>>>) |{wording.SECRET.pattern}".encode(), options)

@@ -1,0 +1,38 @@
+"""A pull request that would lack the work that it is meant to carry."""
+
+from ways.checks import history, repository, wording
+from ways.checks.tally import Tally
+from ways.shell import options
+
+_BASE = ("-B", "--base", "--target-branch")
+_VALUED = (*_BASE, "-t", "--title", "-b", "--body", "-F", "--body-file", "--description")
+_ELSEWHERE = ("-H", "--head", "-s", "--source-branch", "-R", "--repo")
+_NOT_YET = ("-h", "--help", "--dry-run", "-w", "--web")
+
+
+def look(tally: Tally) -> None:
+    command = tally.call.command
+    checkout = repository.around(tally.call, command.folder) if command and command.folder else None
+    if not command or not checkout:
+        return
+    arguments, branch = options.parse(command.words[3:], _VALUED), checkout.branch()
+    verbs = [step.git.verb for step in checkout.steps()]
+    if not branch or arguments.has(*_ELSEWHERE, *_NOT_YET) or "branch" in verbs:
+        return
+    named = arguments.values(*_BASE)
+    base = named[0] if named else history.short_name(history.default_branch(checkout) or "")
+    if branch == base and len(checkout.read("remote").split()) < 2:  # in a fork it is another repository's
+        line = (
+            f"The branch {wording.code(branch)} is also the base of this pull request. Create a branch first."
+        )
+        tally.add(line, [f"{line} {checkout.top}"])
+    elif not arguments.has("--push") and [verb for verb in verbs if verb in ("commit", "push")][-1:] != [
+        "push"
+    ]:
+        pushed = f"refs/remotes/origin/{branch}"
+        commits = history.commits(checkout, f"refs/heads/{branch}", "--not", pushed, "--remotes")
+        if "push" not in verbs:
+            tally.add_commits("This pull request would lack commits that are not pushed yet", commits)
+        if "commit" in verbs and checkout.ask("rev-parse", "-q", "--verify", pushed):
+            line = "This pull request would lack the commit that this call makes, which is not pushed."
+            tally.add(line, [f"{line} {tally.call.event.call.command}"])
