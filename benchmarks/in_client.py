@@ -10,7 +10,7 @@ import statistics
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 
 from benchmarks import catalog
@@ -29,15 +29,16 @@ Samples = dict[str, dict[str, list[float]]]  # by what was timed, then by setup
 class Turns:
     """Lets one setup act at a time, in a fixed order."""
 
-    def __init__(self) -> None:
-        self._may_act = {name: threading.Semaphore(name == SETUPS[0]) for name in SETUPS}
+    def __init__(self, setups: tuple[str, ...] = SETUPS) -> None:
+        self._setups = setups
+        self._may_act = {name: threading.Semaphore(name == setups[0]) for name in setups}
 
     def wait(self, name: str) -> None:
         self._may_act[name].acquire()
         time.sleep(SETTLING)
 
     def pass_on(self, name: str) -> None:
-        self._may_act[SETUPS[(SETUPS.index(name) + 1) % len(SETUPS)]].release()
+        self._may_act[self._setups[(self._setups.index(name) + 1) % len(self._setups)]].release()
 
 
 def measure_in_client(rig: Rig) -> None:
@@ -84,6 +85,12 @@ def _call_script(client: Client) -> Iterator[tuple[str, dict]]:
 
 
 def _calls(name: str, client: Client, turns: Turns, samples: Samples) -> None:
+    time_calls(name, client, turns, samples, _call_script(client))
+
+
+def time_calls(
+    name: str, client: Client, turns: Turns, samples: Samples, script: Iterable[tuple[str, dict]]
+) -> None:
     """From the model's call to the request that brings its result."""
     running: list[tuple[str, float]] = []
 
@@ -100,7 +107,7 @@ def _calls(name: str, client: Client, turns: Turns, samples: Samples) -> None:
 
         return respond
 
-    client.run("go", [*itertools.starmap(turn, _call_script(client)), turn("", "done")], timeout=1800)
+    client.run("go", [*itertools.starmap(turn, script), turn("", "done")], timeout=1800)
 
 
 def _prompts(name: str, client: Client, turns: Turns, samples: Samples) -> None:

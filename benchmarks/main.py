@@ -13,6 +13,7 @@ from benchmarks.codex import measure_codex
 from benchmarks.cold import measure_cold
 from benchmarks.commands import measure_commands
 from benchmarks.in_client import measure_in_client
+from benchmarks.journal import measure_journal, measure_journal_in_client
 from benchmarks.large import measure_large
 from benchmarks.monorepo import measure_monorepo
 from benchmarks.prechecks import measure_prechecks
@@ -23,6 +24,7 @@ from ways.transport import asking
 
 TOOL_EVENTS = ("Bash", "Edit", "Read", "PostToolUse", "PostToolUseFailure", "SubagentStart")
 PARTS = ("hooks", "commands", "prechecks", "monorepo", "large", "cold", "codex", "soak", "client")
+PARTS += ("journal", "journal-client")
 
 
 def main() -> None:
@@ -49,6 +51,8 @@ def main() -> None:
         "codex": measure_codex,
         "soak": soak,
         "client": measure_in_client,
+        "journal": measure_journal,
+        "journal-client": measure_journal_in_client,
     }
     print(machine())
     for ways in [args.corpus] if args.corpus else map(int, args.sizes.split(",")):

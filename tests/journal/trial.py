@@ -29,9 +29,14 @@ def outcome(box, seed, env=None, kind=None):
     case.run()
     said = box.bash(case.command, event="PostToolUse", tool_response={}, **call).context
     lost = case.lost()
+    missing = lost
     if lost and said:
         box.ways("undo", 1, check=False)
-    missing = [piece for piece in lost if not case.is_back(piece)]
+        missing = [piece for piece in lost if not case.is_back(piece)]
+    for entry in box.json("undo") if missing else ():
+        if entry["by"].endswith("as staged"):  # a file has room for one version at a time
+            box.ways("undo", entry["number"])
+            missing = [piece for piece in missing if not case.is_back(piece)]
     return Outcome(
         seed, case.command, [piece.kind for piece in lost], said, [piece.kind for piece in missing]
     )

@@ -13,9 +13,9 @@ from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.cli.output import add_json, print_json, say, table, warn
 from ways.journal import copies, undo
-from ways.journal.notes import Versions
 from ways.journal.repository import STASH
 from ways.journal.undo import Entry
+from ways.journal.versions import Versions
 
 EXAMPLE = "ways undo\nways undo 1\nways undo 2 src/app.py\nways undo --forget"
 
@@ -88,7 +88,6 @@ def _narrowed(entry: Entry, paths: list[str]) -> Entry:
 
 
 def _restore(entry: Entry) -> int:
-    undo.check_writable()
     if kept := undo.keep_what_is_there(entry):
         say(f"Kept what was in {kept.names()}, as the new entry 1.")
     problems = []
@@ -96,8 +95,12 @@ def _restore(entry: Entry) -> int:
         try:
             undo.restore_file(path, version)
             say(f"Restored {entry.shown(path)}")
-        except (OSError, WaysError) as error:
-            problems.append(f"{entry.shown(path)} was not restored: {files.cause(error)}")
+        except WaysError as error:
+            problems.append(f"{entry.shown(path)} was not restored: {error}")
+        except OSError as error:
+            problems.append(
+                f"{entry.shown(path)} was not restored: {files.cause(error)}; {undo.IN_A_SANDBOX}"
+            )
     for tip in entry.tips:
         branch = undo.restore_tip(tip)
         use = f"; `git stash apply {branch}` applies it" if tip.name.startswith(STASH) else ""

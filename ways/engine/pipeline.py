@@ -62,7 +62,7 @@ def _reply(request: Request, event: Event) -> Reply:
     reply = delivery.carry_out(replace(plan, notes=losses), request)
     reply = replace(reply, always_told=(*reply.always_told, *losses))
     if keeps_journal and not reply.refusal:
-        journaling.go_ahead(event, request)
+        journaling.go_ahead(event)
     if event.is_relayed and event.kind == "pre" and not reply.context:
         reply = replace(reply, asks_after=afterwards.is_needed(plan))
     return _with_notices(reply, request, event, catalog)

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-import shutil
+import tempfile
 import time
 import zlib
 from contextlib import suppress
@@ -12,7 +12,9 @@ from pathlib import Path
 from ways.base import files, places
 
 MAX_FILE = 20 << 20
+SMALL_FILE = 256 << 10
 MAX_STORE = 500 * 10**6
+_RESERVED = 100 * 10**6  # for small files, so that a folder of data cannot crowd out source code
 KEPT_SECONDS = 7 * 86400
 _UNNAMED_SECONDS = 60  # a new copy may not be named by any record yet
 _BLOCK = 4096  # what the smallest file takes of a disk
@@ -51,17 +53,39 @@ def get(name: str) -> bytes | None:
     return content if name_of(content) == name else None
 
 
-def write(path: Path, content: str | bytes) -> None:
-    for private in (places.state(), folder()):
+def make_folder(path: Path) -> None:
+    for private in (places.state(), folder(), path):
         private.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def write(path: Path, content: str | bytes) -> None:
+    if not path.parent.is_dir():
+        make_folder(path.parent)
     files.write(path, content, 0o600)
+
+
+def reserve_room() -> None:
+    with suppress(OSError):
+        if not (folder() / "spare").exists():
+            write(folder() / "spare", os.urandom(SMALL_FILE))
+
+
+def write_even_if_full(path: Path, content: str) -> None:
+    """Copies are of no use without the record of their loss."""
+    try:
+        write(path, content)
+    except OSError:
+        (folder() / "spare").unlink()
+        write(path, content)
 
 
 def _make_room(size: int) -> None:
     used, counted = _used.get(folder()) or (sum(map(_size, _listed("copies"))), 0.0)
-    if used + size > MAX_STORE and time.time() - counted > _UNNAMED_SECONDS:
-        used, counted = tidy(wanted=size), time.time()
-    fits = used + size <= MAX_STORE
+    is_small = size <= SMALL_FILE
+    limit = MAX_STORE if is_small else MAX_STORE - _RESERVED
+    if used + size > limit and time.time() - counted > _UNNAMED_SECONDS:
+        used, counted = tidy(wanted=_RESERVED if is_small else 0), time.time()
+    fits = used + size <= limit
     _used[folder()] = used + size * fits, counted
     if not fits:
         raise OSError("the journal is full")
@@ -111,5 +135,6 @@ def forget() -> bool:
     """Remove the whole journal. Returns whether there was one."""
     if not folder().exists():
         return False
-    shutil.rmtree(folder())
+    with tempfile.TemporaryDirectory(dir=places.state()) as bin_:
+        folder().rename(f"{bin_}/journal")  # a daemon may be writing to it
     return True

@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ways.journal import copies, repository, survival, versions
-from ways.journal.journal import Journal, checksum
-from ways.journal.notes import Span, Versions
+from ways.journal.notes import Notes, Span
 from ways.journal.repository import STASH, Tips
-from ways.journal.versions import PERSON, Version
+from ways.journal.versions import PERSON, Version, Versions
 
 _MOST_COMPARED = 100  # files, or pairs of them
 _MOVED_SHARE = 0.9  # of its words, which make another file the same work
@@ -31,28 +30,28 @@ class Lost:
     tips: list[LostTip] = field(default_factory=list)
 
 
-def in_span(journal: Journal, span: Span, shares: Mapping[str, float]) -> Lost:
+def in_span(notes: Notes, span: Span, shares: Mapping[str, float]) -> Lost:
     """`shares` says, for the files that the call names, how much of their work an edit would leave."""
-    inquiry = _Inquiry(journal, span)
-    others = journal.company_of(span)
+    inquiry = _Inquiry(notes, span)
+    others = notes.company_of(span)
 
     def is_ours(path: str) -> bool:
-        if checksum(path) in span.named:
+        if span.names(path):
             return True
-        return not span.is_plain and not any(checksum(path) in other.named for other in others)
+        return not span.is_plain and not any(other.names(path) for other in others)
 
     files = {path: version for path, version in span.files.items() if is_ours(path)}
     lost = Lost(inquiry.lost(files, shares))
     if not span.is_plain:
-        unstaged = {path: old for path, old in span.staged.items() if path not in journal.notes.staged}
+        unstaged = {path: old for path, old in span.staged.items() if path not in notes.staged}
         lost.staged = inquiry.lost(unstaged, {})
-        lost.tips = [tip for top, before in span.tips.items() for tip in _lost_tips(journal, top, before)]
+        lost.tips = [tip for top, before in span.tips.items() for tip in _lost_tips(notes, top, before)]
     return lost
 
 
 class _Inquiry:
-    def __init__(self, journal: Journal, span: Span) -> None:
-        self._journal = journal
+    def __init__(self, notes: Notes, span: Span) -> None:
+        self._notes = notes
         self._span = span
 
     def lost(self, before: Versions, shares: Mapping[str, float]) -> Versions:
@@ -64,7 +63,7 @@ class _Inquiry:
                 suspects[path] = work
         by_checkout: dict[str, list[str]] = {}
         for path in suspects:
-            inside = [top for top in self._journal.notes.tips if path.startswith(f"{top}/")]
+            inside = [top for top in self._notes.tips if path.startswith(f"{top}/")]
             by_checkout.setdefault(max(inside, key=len, default=""), []).append(path)
         lost = {}
         for top, paths in by_checkout.items():
@@ -91,7 +90,7 @@ class _Inquiry:
         """What HEAD was, then the index, and then each commit that is new, with a stash's other parents."""
         if not top:
             return []
-        now = self._journal.notes.tips[top]
+        now = self._notes.tips[top]
         before = self._span.tips.get(top, now)
         new = repository.commits(top, now.values(), before.values(), "-n20") if before != now else []
         return [before.get("HEAD", "none"), "", *new]
@@ -110,9 +109,9 @@ class _Inquiry:
         if is_saved:
             return False
         if other := self._found_elsewhere(path, version, work):
-            self._journal.set_owners(other, {*version.owners, *self._journal.notes.files[other].owners})
+            self._notes.set_owners(other, {*version.owners, *self._notes.files[other].owners})
             return False
-        self._journal.set_owners(path, [self._span.agent])  # of whatever has taken its place
+        self._notes.set_owners(path, [self._span.agent])  # of whatever has taken its place
         return True
 
     def _found_elsewhere(self, path: str, version: Version, work: bytes | None) -> str | None:
@@ -130,19 +129,17 @@ class _Inquiry:
 
     @cached_property
     def _by_copy(self) -> dict[str, str]:
-        self._journal.keep()
-        return {version.copy: path for path, version in self._journal.notes.files.items()}
+        self._notes.keep()
+        return {version.copy: path for path, version in self._notes.files.items()}
 
     @cached_property
     def _by_inode(self) -> dict[tuple[int, int], str]:
-        return {(now.inode, now.size): path for path, now in self._journal.notes.files.items()}
+        return {(now.inode, now.size): path for path, now in self._notes.files.items()}
 
     @cached_property
     def _new_texts(self) -> dict[str, bytes]:
         """Of the files that the call wrote, if those are few."""
-        new = [
-            path for path, now in self._journal.notes.files.items() if now.changed / 1e9 >= self._span.start
-        ]
+        new = [path for path, now in self._notes.files.items() if now.time >= self._span.start]
         if len(new) * len(self._span.files) > _MOST_COMPARED:
             return {}
         return {path: versions.content_of(path) or b"" for path in new}
@@ -152,8 +149,8 @@ def _in(commit: str, top: str, path: str) -> str:
     return f"{commit}:./{path.removeprefix(f'{top}/')}"
 
 
-def _lost_tips(journal: Journal, top: str, before: Tips) -> list[LostTip]:
-    now = journal.notes.tips.get(top, {})
+def _lost_tips(notes: Notes, top: str, before: Tips) -> list[LostTip]:
+    now = notes.tips.get(top, {})
     if not now:  # the repository itself has gone
         return []
     lost: dict[str, LostTip] = {}
@@ -169,9 +166,7 @@ def _lost_tips(journal: Journal, top: str, before: Tips) -> list[LostTip]:
         if gone and not _lives_on(
             top, [tip, f"{tip}^3"] if name.startswith(STASH) else [tip], gone, base, kept_in
         ):
-            owners = {
-                owner for commit in gone for owner in journal.notes.commits.get(commit[:16], ([PERSON], 0))[0]
-            }
+            owners = {owner for commit in gone for owner in notes.commits.get(commit[:16], ([PERSON], 0))[0]}
             lost[tip] = LostTip(top, name, tip, 1 if name.startswith(STASH) else len(gone), sorted(owners))
     return list(lost.values())
 

@@ -1,14 +1,27 @@
-"""What the journal knows of one project, and the file in which that is stored."""
+"""What the journal knows of one project: its files, the calls that ran, and so whose each change is."""
 
-import json
-from dataclasses import dataclass, field, replace
-from typing import Any
+import time
+import zlib
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from os import fsencode
+from typing import TypeVar
 
+from ways.journal import copies, repository, versions
 from ways.journal.repository import Tips
-from ways.journal.versions import Version
+from ways.journal.versions import PERSON, Version, Versions
 
-FORMAT = 1
-Versions = dict[str, Version]  # by absolute path
+CLOCK_LAG = 0.005  # by which a file's time can be behind the clock
+_MOST_REMEMBERED = 500
+_COPYING_SECONDS = 5.0
+_SHORT_CALL = 5.0  # seconds; in a longer one, the person may well have saved a file
+_LONGEST_CALL = 900.0  # seconds; after that, its session has probably ended
+
+Value = TypeVar("Value")
+
+
+def checksum(path: str) -> int:
+    return zlib.crc32(fsencode(path))
 
 
 @dataclass
@@ -24,40 +37,180 @@ class Span:
     staged: Versions = field(default_factory=dict)
     tips: dict[str, Tips] = field(default_factory=dict)  # by checkout
 
+    def names(self, path: str) -> bool:
+        return checksum(path) in self.named
 
-@dataclass
+
+class Table(dict[str, Value]):
+    """It knows which keys `put` has changed, so that a save need not write the others."""
+
+    def __init__(self, most: int | None = None) -> None:
+        self.unsaved: set[str] = set()
+        self._most = most
+
+    def put(self, key: str, value: Value | None) -> None:
+        """None removes the key."""
+        self.unsaved.add(key)
+        if value is None:
+            self.pop(key, None)
+        else:
+            self[key] = value
+        if self._most and len(self) > self._most:
+            self.put(next(iter(self)), None)
+
+    def become(self, other: dict[str, Value]) -> None:
+        for key in {*self, *other}:
+            if self.get(key) != other.get(key):
+                self.put(key, other.get(key))
+
+
 class Notes:
-    files: Versions = field(default_factory=dict)  # that git may be unable to restore
-    staged: Versions = field(default_factory=dict)  # what the index has, where the file has changed since
-    outside: list[str] = field(default_factory=list)  # noted only for a call that names them
-    tips: dict[str, Tips] = field(default_factory=dict)  # by checkout
-    commits: dict[str, tuple[list[str], float]] = field(default_factory=dict)  # agents' own: owners and time
-    former: dict[str, list[str]] = field(default_factory=dict)  # the owners of copies whose files have gone
-    spans: dict[str, Span] = field(default_factory=dict)  # by call
-    turns: dict[str, float] = field(default_factory=dict)  # when each agent's turn began
-    survey_seconds: float = 0.0  # that the last one took
+    def __init__(self) -> None:
+        self.files = Table[Version]()  # that git may be unable to restore
+        self.staged = Table[Version]()  # what the index has, where the file has changed since
+        self.unsurveyed = Table[bool]()  # those of the files that are noted only while a call names them
+        self.tips = Table[Tips]()  # by checkout
+        self.commits = Table[tuple[list[str], float]](_MOST_REMEMBERED)  # agents' own: owners and time
+        self.former = Table[list[str]](_MOST_REMEMBERED)  # the owners of copies whose files have gone
+        self.spans = Table[Span](_MOST_REMEMBERED)  # by call
+        self.turns = Table[float](_MOST_REMEMBERED)  # when each agent's turn began
+        self.uncopied: set[str] = set()
+        self.edits: dict[str, set[str]] = {}  # by agent, the changed files that no way has been matched with
+
+    def covers(self, path: str) -> bool:
+        return any(path.startswith(f"{top}/") for top in list(self.tips))
+
+    # Calls.
+
+    def begin_turn(self, agent: str) -> None:
+        self.turns.put(agent, time.time())
+        self._give_up_on(agent)
+
+    def begin_call(self, call: str, agent: str, named: Collection[str], is_plain: bool) -> Span:
+        self._give_up_on(agent)
+        span = Span(agent, time.time() - CLOCK_LAG, named=list(map(checksum, named)), is_plain=is_plain)
+        self.spans.put(call, span)
+        return span
+
+    def close_call(self, call: str) -> None:
+        """Its result has been told."""
+        if span := self.spans.get(call):
+            span.files, span.staged, span.tips = {}, {}, {}
+            self.spans.put(call, span)
+        for path in () if self.running() else list(self.unsurveyed):
+            self.unsurveyed.put(path, None)
+            self.files.put(path, None)
+
+    def _give_up_on(self, agent: str) -> None:
+        """No event follows a call that was refused, and the person's later edits must not count as its."""
+        for call, span in self.running().items():
+            if span.agent == agent or time.time() - span.start > _LONGEST_CALL:
+                for path, version in list(self.files.items()):
+                    if version.time >= span.start and span.agent in version.owners:
+                        self.set_owners(path, {*version.owners, PERSON})
+                span.end = span.start
+                self.spans.put(call, span)
+                self.edits.pop(span.agent, None)
+
+    def running(self) -> dict[str, Span]:
+        return {call: span for call, span in self.spans.items() if not span.end}
+
+    def company_of(self, span: Span) -> list[Span]:
+        """The other calls that ran at some time during this one."""
+        return [other for other in self._spans_since(span.start) if other is not span]
+
+    def _spans_since(self, moment: float) -> list[Span]:
+        spans = self.spans.values()
+        return [span for span in spans if not span.end or (span.end >= moment and span.end > span.start)]
+
+    # Files.
+
+    def note(self, paths: Iterable[str]) -> None:
+        """Look at these files again."""
+        found = {path: versions.of(path) for path in paths}
+        changed = {
+            path: now for path, now in found.items() if not versions.is_same(now, self.files.get(path))
+        }
+        if not changed:
+            return
+        spans = self._spans_since(min((now.time for now in changed.values() if now), default=time.time()))
+        self.set_aside(changed)
+        for path, now in changed.items():
+            if now:
+                self._add(path, now, _changers(path, now.time, spans))
+            else:
+                self.files.put(path, None)
+
+    def set_aside(self, paths: Iterable[str]) -> None:
+        """Their versions are about to go from the notes, and a running call may be what has lost them."""
+        running = self.running().values()
+        for path in filter(self.files.__contains__, paths):
+            version = self.files[path]
+            for span in running:
+                span.files.setdefault(path, version)
+            if version.is_kept:  # it may come back under another name, or from a stash
+                self.former.put(version.copy[:16], list(version.owners))
+
+    def _add(self, path: str, now: Version, changers: set[str]) -> None:
+        before = self.files.get(path) or now._replace(owners=(), since=now.time)
+        self.files.put(
+            path, now._replace(owners=tuple(sorted({*changers, *before.owners})), since=before.since)
+        )
+        self.uncopied.add(path)
+        for agent in changers - {PERSON}:
+            self.edits.setdefault(agent, set()).add(path)
+
+    def set_owners(self, path: str, owners: Iterable[str]) -> None:
+        if version := self.files.get(path):
+            self.files.put(path, version._replace(owners=tuple(sorted(owners))))
+
+    def keep(self) -> None:
+        """Copy what has no copy yet, the smallest first."""
+        deadline = time.monotonic() + _COPYING_SECONDS
+        self.uncopied = {path for path in self.uncopied if path in self.files}
+        for path in sorted(self.uncopied, key=lambda path: self.files[path].size):
+            if time.monotonic() > deadline:
+                break
+            self.uncopied.remove(path)
+            version = versions.kept(path, self.files[path], versions.content_as_of(path, self.files[path]))
+            if owners := self.former.get(version.copy[:16]):
+                version = version._replace(owners=tuple(owners))
+            self.files.put(path, version)
+
+    def find_uncopied(self) -> None:
+        """There may be room now for a small file that had none."""
+        for path, version in self.files.items():
+            if not version.copy or (not version.is_kept and version.size <= copies.SMALL_FILE):
+                self.uncopied.add(path)
+
+    # Commits.
+
+    def note_tips(self, top: str) -> None:
+        before, now = self.tips[top], repository.tips(top)
+        if now != before:
+            self.tips.put(top, now)
+            for span in self.running().values():
+                span.tips.setdefault(top, before)
+
+    def credit_commits(self, span: Span) -> None:
+        """A commit that a call has made is its agent's, and also whose ever work went into it."""
+        for top, before in span.tips.items():
+            made = repository.made_since(top, span.start, before, self.tips.get(top, {}))
+            owners = {span.agent}
+            for name in repository.changed_by(top, made) if made else ():
+                if version := span.files.get(f"{top}/{name}") or self.files.get(f"{top}/{name}"):
+                    owners.update(version.owners)
+            for commit in made:
+                self.commits.put(commit[:16], (sorted(owners), span.start))
 
 
-def encoded(notes: Notes) -> str:
-    return json.dumps({"format": FORMAT, **vars(notes)}, default=vars)
-
-
-def decoded(data: bytes) -> Notes:
-    """A file that is damaged, or from a later release, gives new notes."""
-    try:
-        stored = json.loads(data)
-        if stored.pop("format") != FORMAT:
-            return Notes()
-        notes = Notes(**stored)
-        spans = {call: Span(**span) for call, span in stored["spans"].items()}
-        for holder in (notes, *spans.values()):
-            assert isinstance(holder, Notes | Span)
-            holder.files, holder.staged = versions_from(holder.files), versions_from(holder.staged)
-        return replace(notes, spans=spans)
-    except (ValueError, TypeError, KeyError, AttributeError):
-        return Notes()
-
-
-def versions_from(stored: dict[str, Any]) -> Versions:
-    found = {path: Version(*row) for path, row in stored.items()}
-    return {path: version._replace(owners=tuple(version.owners)) for path, version in found.items()}
+def _changers(path: str, at: float, spans: list[Span]) -> set[str]:
+    """The agent whose call was running at that time. Of several, one that names the file."""
+    spans = [span for span in spans if span.start <= at <= (span.end or at)]
+    naming = [span for span in spans if span.names(path)]
+    suspects = naming or [span for span in spans if not span.is_plain]
+    agents = {span.agent for span in suspects}
+    if len(agents) != 1:
+        return {PERSON}
+    is_long = any((span.end or time.time()) - span.start > _SHORT_CALL for span in suspects)
+    return {*agents, PERSON} if is_long and not naming else agents

@@ -9,7 +9,7 @@ from ways.base import git, worktree
 from ways.base.watch import Stamp, stamp
 from ways.journal import versions
 
-MAX_FILES = 20_000  # of one project
+MAX_FILES = 10_000  # of one folder that git does not track
 STASH = "stash "  # begins the name of a stash among the tips
 Tips = dict[str, str]  # by the name of a ref, its commit
 
@@ -22,7 +22,7 @@ class Survey:
     files: list[str] = field(default_factory=list)
     staged: dict[str, tuple[str, str]] = field(default_factory=dict)  # where the file differs: checkout, blob
     skipped: set[str] = field(default_factory=set)  # ignored build output
-    is_whole: bool = True
+    is_whole: bool = True  # git has answered
 
 
 def survey(checkouts: Iterable[str]) -> Survey:
@@ -33,8 +33,6 @@ def survey(checkouts: Iterable[str]) -> Survey:
         if top not in found.checkouts and worktree.git_folder(top):
             found.checkouts.append(top)
             pending += _add_checkout(found, top) + _submodules(top)
-    found.is_whole &= len(found.files) <= MAX_FILES
-    del found.files[MAX_FILES:]
     return found
 
 
@@ -56,8 +54,8 @@ def _add_checkout(found: Survey, top: str) -> list[str]:
             if row[0] == "1" and "." not in words[1] and words[1][0] != "D":
                 found.staged[path] = top, words[7]
     inner = []
-    for path, is_ignored in sorted(untracked.items(), key=lambda item: item[1]):
-        if os.path.islink(path) or not os.path.isdir(path):
+    for path, is_ignored in untracked.items():
+        if not versions.is_folder(path):
             found.files.append(path)
         elif not versions.holds_dependencies(path):
             inner += _add_folder(found, path, is_ignored)
@@ -65,14 +63,17 @@ def _add_checkout(found: Survey, top: str) -> list[str]:
 
 
 def _add_folder(found: Survey, top: str, is_ignored: bool) -> list[str]:
+    """Each has a limit of its own, so that a huge one leaves room for the others."""
     inner: list[str] = []
+    most = len(found.files) + MAX_FILES
     for folder, files in versions.walk(top, found.skipped, is_ignored):
-        if len(found.files) > MAX_FILES:
-            break
         if worktree.git_folder(folder):
             inner.append(folder)
         elif not any(folder.startswith(f"{checkout}/") for checkout in inner):
             found.files += files
+        if len(found.files) > most:
+            del found.files[most:]
+            break
     return inner
 
 
@@ -110,6 +111,14 @@ def commits(top: str, reached_from: Iterable[str], but_not: Iterable[str], *opti
     revisions = "".join([*(f"{one}\n" for one in reached_from), *(f"^{one}\n" for one in but_not)])
     said = git.run(top, "rev-list", "--ignore-missing", "--stdin", *options, stdin=revisions.encode())
     return said.stdout.splitlines()
+
+
+def made_since(top: str, moment: float, before: Tips, now: Tips) -> list[str]:
+    """The new commits that were written here, and not fetched or rebased."""
+    remote = [commit for name, commit in now.items() if name.startswith("refs/remotes/")]
+    rows = commits(top, now.values(), [*before.values(), *remote], "--format=%at %H", "-n50")
+    dated = [row.split() for row in rows if not row.startswith("commit ")]
+    return [commit for at, commit in dated if int(at) >= int(moment)]
 
 
 def changed_by(top: str, commit_ids: Iterable[str]) -> list[str]:

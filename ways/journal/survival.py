@@ -13,12 +13,12 @@ def survives(work: bytes, base: bytes, now: bytes, share: float = MOST) -> bool:
     """`base` is what git has of the file, so only the lines in which `work` differs from it are at stake."""
     if now.startswith(work):
         return True
-    if b"\0" in work or max(len(work), len(now)) > _LONGEST_TEXT:
+    if not now or b"\0" in work or max(len(work), len(now)) > _LONGEST_TEXT:
         return False
     old, then, present = _lines(base), _lines(work), _lines(now)
     if added := then - old:
         return _share_left(added, present - old) >= share
-    return bool(now) and _share_left(old - then, old - present) >= share
+    return _share_left(old - then, old - present) >= share
 
 
 def _lines(text: bytes) -> Counter[bytes]:

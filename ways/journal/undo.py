@@ -12,11 +12,12 @@ from ways.base import files, git, places
 from ways.base.errors import WaysError
 from ways.journal import copies, versions
 from ways.journal.losses import LostTip
-from ways.journal.notes import FORMAT, Versions, versions_from
 from ways.journal.repository import STASH
-from ways.journal.versions import Version
+from ways.journal.storage import FORMAT
+from ways.journal.versions import Version, Versions
 
 _NAMED = 4
+IN_A_SANDBOX = "if a sandbox is the cause, run this outside the sandbox, or ask the user to run it"
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ def add(entry: Entry) -> None:
     content = json.dumps({"format": FORMAT, **vars(entry)}, default=vars)
     what = copies.name_of(repr((entry.files, entry.tips)).encode(errors="replace"))[:16]
     repeated = list((copies.folder() / "losses").glob(f"*-{what}"))
-    copies.write(copies.folder() / "losses" / f"{time.time_ns()}-{what}", content)
+    copies.write_even_if_full(copies.folder() / "losses" / f"{time.time_ns()}-{what}", content)
     for path in repeated:
         path.unlink(missing_ok=True)
 
@@ -69,7 +70,7 @@ def entries(*roots: Path) -> list[Entry]:
             stored = json.loads(path.read_bytes())
             tips = [LostTip(**tip) for tip in stored["tips"]]
             entry = Entry(
-                stored["project"], stored["cause"], versions_from(stored["files"]), tips, stored["at"]
+                stored["project"], stored["cause"], versions.from_rows(stored["files"]), tips, stored["at"]
             )
             where = [f"{entry.project}/", *entry.files, *(f"{tip.checkout}/" for tip in tips)]
             is_here = folders[0].startswith(f"{entry.project}/") or any(
@@ -87,6 +88,7 @@ def keep_what_is_there(entry: Entry) -> Entry | None:
         now = versions.of(path) if wanted.is_kept else None
         content = versions.content_of(path) if now else None
         if now and (content is None or copies.name_of(content) != wanted.copy):
+            check_writable()
             there[path] = versions.kept(path, now, content)
             if not there[path].is_kept:
                 raise WaysError(
@@ -107,7 +109,7 @@ def restore_file(path: str, version: Version) -> None:
     folder = os.path.dirname(path)
     if os.path.realpath(folder) != folder:
         raise WaysError("a link now leads its folder elsewhere; remove that link")
-    if os.path.isdir(path) and not os.path.islink(path):
+    if versions.is_folder(path):
         raise WaysError("a folder has taken its place; move that away")
     os.makedirs(folder, version.folder_mode | stat.S_IRWXU, exist_ok=True)
     draft = Path(folder, ".ways-undo")  # the next try removes what an interrupted one left
@@ -133,7 +135,9 @@ def restore_tip(tip: LostTip) -> str:
         said = git.run(tip.checkout, "update-ref", ref, tip.commit, "")
         if said.code == 0 or git.run(tip.checkout, "rev-parse", ref).stdout.strip() == tip.commit:
             return branch
-    raise WaysError(f"git could not make a branch at {tip.commit}: {said.stderr.strip()[-200:]}")
+    raise WaysError(
+        f"git could not make a branch at {tip.commit}: {said.stderr.strip()[-200:]}; {IN_A_SANDBOX}"
+    )
 
 
 def check_writable() -> None:
@@ -141,7 +145,4 @@ def check_writable() -> None:
         copies.write(copies.folder() / "writable", b"")
     except OSError as error:
         where = places.pretty(copies.folder())
-        raise WaysError(
-            f"{where} cannot be written ({files.cause(error)}), as in an agent's sandbox; "
-            "run this command outside the sandbox, or ask the user to run it in their own terminal"
-        ) from None
+        raise WaysError(f"{where} cannot be written ({files.cause(error)}); {IN_A_SANDBOX}") from None

@@ -5,7 +5,7 @@ import re
 import stat
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ways.base import places
 from ways.journal import copies
@@ -39,8 +39,25 @@ class Version(NamedTuple):
     def is_kept(self) -> bool:
         return self.copy not in ("", NOT_KEPT)
 
-    def is_state_of(self, other: "Version | None") -> bool:
-        return other is not None and self[:4] == other[:4]
+    @property
+    def time(self) -> float:
+        return self.changed / 1e9
+
+
+Versions = dict[str, Version]  # by absolute path
+
+
+def from_row(row: list[Any]) -> Version:
+    version = Version(*row)
+    return version._replace(owners=tuple(version.owners))
+
+
+def from_rows(rows: dict[str, list[Any]]) -> Versions:
+    return {path: from_row(row) for path, row in rows.items()}
+
+
+def is_same(one: Version | None, other: Version | None) -> bool:
+    return one[:4] == other[:4] if one and other else one is other
 
 
 def of(path: str) -> Version | None:
@@ -67,6 +84,12 @@ def content_of(path: str) -> bytes | None:
     return None
 
 
+def content_as_of(path: str, version: Version) -> bytes | None:
+    """None if the file has changed since, as a copy of that would pass for the work that it replaced."""
+    content = content_of(path)
+    return content if is_same(of(path), version) else None
+
+
 def kept(path: str, version: Version, content: bytes | None) -> Version:
     with suppress(OSError):
         if content is not None:
@@ -75,15 +98,32 @@ def kept(path: str, version: Version, content: bytes | None) -> Version:
     return version._replace(copy=version.copy or NOT_KEPT)
 
 
+def is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
+
+
 def is_named_like_output(path: str) -> bool:
     return _BUILD_OUTPUT.fullmatch(os.path.basename(path)) is not None
 
 
 def holds_dependencies(folder: str) -> bool:
     """Or a tool's own cache. Such a folder is never kept, whether or not git ignores it."""
-    if os.path.basename(folder) in _DEPENDENCIES or f"{folder}/".startswith(f"{places.cache().parent}/"):
+    if os.path.basename(folder) in _DEPENDENCIES or folder in _caches():
         return True
     return any(os.access(f"{folder}/{mark}", os.F_OK) for mark in _MARKS_OF_A_CACHE)
+
+
+def _caches() -> tuple[str, str]:
+    """The home folder may be a repository, and the journal must not keep copies of its copies."""
+    return os.path.realpath(places.cache().parent), os.path.realpath(places.state())
+
+
+def files_at(path: str) -> Iterator[str]:
+    """The file itself, or those in the folder, a repository's own among them."""
+    if not is_folder(path):
+        yield path
+    elif not holds_dependencies(path):
+        yield from (file for _, files in walk(path, with_git=True) for file in files)
 
 
 def walk(
@@ -94,9 +134,11 @@ def walk(
     on_entering: Callable[[str], None] | None = None,
 ) -> Iterator[tuple[str, list[str]]]:
     """Each folder from `top` down that may hold work, with its files. Links are not followed."""
-    pending = [top]
+    pending, caches = [top], _caches()
     while pending:
         folder = pending.pop()
+        if folder in caches:
+            continue
         if on_entering:
             on_entering(folder)
         try:

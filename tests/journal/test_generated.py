@@ -1,0 +1,11 @@
+from tests.journal import trial
+from tests.journal.commands import COMMANDS
+
+
+def test_losses_are_told_and_restored_and_harmless_calls_pass_in_silence(box):
+    outcomes = [trial.outcome(box, seed) for seed in range(len(COMMANDS))]
+    (restored, losing), (remarked, harmless) = trial.shares(outcomes)
+    wrong = [one for one in outcomes if not one.is_right]
+    assert min(losing, harmless) > len(COMMANDS) * 0.4
+    assert restored >= losing * 0.95, wrong
+    assert remarked <= harmless * 0.03, wrong

@@ -1,0 +1,43 @@
+"""The line that tells of a loss."""
+
+from contextlib import suppress
+
+from ways.base import screen
+from ways.journal import undo
+from ways.journal.losses import Lost
+from ways.journal.notes import Span
+from ways.journal.versions import PERSON
+
+
+def record(root: str, tool: str, span: Span, lost: Lost, had_company: bool) -> str:
+    """Everything goes on the list of `ways undo`. The line is about what was not this agent's own."""
+    earlier = {path: version for path, version in lost.staged.items() if path in lost.files}
+    entry = undo.Entry(root, tool, lost.staged | lost.files, lost.tips)
+    if not entry.files and not entry.tips:
+        return ""
+    way_back = "no copy could be kept"
+    with suppress(OSError):
+        if earlier:
+            undo.add(undo.Entry(root, f"{tool}, as staged", earlier))
+        undo.add(entry)
+        way_back = _way_back(entry)
+    own = (span.agent,)
+    files = {path: version for path, version in entry.files.items() if version.owners != own}
+    tips = [tip for tip in entry.tips if tuple(tip.owners) != own]
+    if not files and not tips:
+        return ""
+    owners = [*(version.owners for version in files.values()), *(tip.owners for tip in tips)]
+    whose = "the user's" if any(PERSON in each for each in owners) else "another agent's"
+    names = undo.Entry(root, "", files, tips).names()
+    caller = "This call, or one that ran beside it," if had_company else "This call"
+    return screen.line(f"{caller} removed {whose} work that is nowhere else: {names}; {way_back}.")
+
+
+def _way_back(entry: undo.Entry) -> str:
+    unkept = {path: version for path, version in entry.files.items() if not version.is_kept}
+    if not unkept:
+        return "`ways undo 1` brings it back"
+    if len(unkept) == len(entry.files) and not entry.tips:
+        return "no copy was kept, for lack of room"
+    names = undo.Entry(entry.project, "", unkept).names()
+    return f"`ways undo 1` brings back all but {names}, for which there was no room"
