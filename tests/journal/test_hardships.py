@@ -110,7 +110,7 @@ def test_installed_packages_are_not_copied(desk, is_ignored):
 def test_more_changes_than_the_kernel_can_queue(box):
     desk = Desk(box)
     desk.prompt()
-    desk.run("true")
+    desk.run("sleep 0")
     for name in ("a.txt", "b.txt") * 9000:
         os.utime(box.project / name)
     box.write("new/notes.md", NOTES)
@@ -122,7 +122,7 @@ def test_a_home_that_is_the_repository_does_not_have_its_copies_copied(box):
     desk = Desk(box, ALONE)
     box.write("notes.md", NOTES)
     for _ in range(3):
-        desk.run("true")
+        desk.run("sleep 0")
     assert not any(b"ways/journal" in path.read_bytes() for path in box.state.glob("journal/projects/*"))
     assert stored(box)
 
@@ -173,7 +173,7 @@ def test_large_files_fill_neither_the_store_nor_the_room_for_small_ones(box):
     for number in range(26):
         box.write(f"data/{number}.bin", b"%d" % number + noise)
     for _ in range(8):  # one event copies for a few seconds at most
-        desk.run("true")
+        desk.run("sleep 0")
     box.write("notes.md", NOTES)
     assert "for which there was no room" in desk.run("git clean -fdx").context
     assert copies.MAX_STORE / 2 < sum(path.stat().st_size for path in stored(box)) <= copies.MAX_STORE
@@ -188,7 +188,7 @@ def on_a_full_disk():
         desk = Desk(box)
         box.write("early.md", text("early"))
         box.start()
-        desk.run("true")
+        desk.run("sleep 0")
         desk.sh(f"cat /dev/zero > {box.state}/filler")
         box.write("late.md", NOTES)
         assert "late.md; no copy" in desk.run("rm late.md").context

@@ -1,7 +1,5 @@
 """A loss is told in the real Codex, whose sandbox cannot write to the journal."""
 
-import subprocess
-
 from tests.box import WAYS
 from tests.real_client.test_undo import NOTES, SCRIPT, TOLD
 from tests.real_codex.fixture import both_modes
@@ -9,7 +7,8 @@ from tests.real_codex.harness import bash, patch
 
 
 def prepare(codex):
-    subprocess.run(["git", "init", "-q"], cwd=codex.project, env=codex.env, check=True)
+    codex.configure("sandbox_workspace_write.exclude_slash_tmp = true")  # the scratch home is there
+    codex.approve_hooks()
     return codex.write("project/notes.md", NOTES)
 
 
