@@ -44,7 +44,7 @@ def main() -> None:
     measures = {
         "hooks": partial(hooks, against=args.against),
         "commands": measure_commands,
-        "prechecks": measure_prechecks,
+        "prechecks": partial(measure_prechecks, against=args.against),
         "monorepo": measure_monorepo,
         "large": measure_large,
         "cold": measure_cold,

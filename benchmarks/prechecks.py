@@ -1,7 +1,6 @@
 """The bundled prechecks, through the hook, in repositories of two sizes."""
 
 import itertools
-import shlex
 import shutil
 import time
 from collections.abc import Callable
@@ -40,7 +39,11 @@ def measure_prechecks(rig: Rig, against: str | None = None) -> None:
             else:
                 report_outcome(rig, command)
         if count == FILES[0] and against:
-            rig.measure(against, timer(rig, "git checkout -- .", shlex.split(against)), max(rig.runs // 5, 3))
+            rig.measure(
+                "--against",
+                timer(rig, "git checkout -- .", ["/bin/sh", "-c", f"exec {against}"]),
+                max(rig.runs // 5, 3),
+            )
         for name in (".git", "src"):
             shutil.rmtree(rig.project / name)
         shutil.rmtree(rig.root / "origin.git")

@@ -192,6 +192,8 @@ def test_a_stash_counts_until_it_is_applied(bench):
 def test_a_worktree_is_judged_by_its_own_changes(dirty):
     dirty.git("worktree", "add", "-q", "../other")
     check(dirty, "git worktree remove --force ../other", "")
+    dirty.write({"../other/.env": "A=1"})
+    check(dirty, "git worktree remove ../other", "/other/.env`")
     dirty.write({"../other/new.py": "1"})
     check(dirty, "git worktree remove -f other", "/other/new.py`\n")
     check(dirty, "rm -rf ../other", "/other/new.py`\n")

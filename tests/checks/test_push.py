@@ -28,6 +28,8 @@ def pushed(bench):
         ("git push origin --delete topic", ""),
         ("git commit --amend && git push --force-with-lease", ""),
         ("git reset --hard HEAD~1 && git push -f", "me: Draft"),
+        ("git reset HEAD~1 && git push -f", "me: Draft"),
+        ("git reset --soft HEAD~1 && git commit -m Again && git push -f", ""),
         ("git push origin +HEAD:main", ""),
         ("git push -f origin main~1:main", "rewrite the default branch"),
         ("git push -fn origin main~1:main", ""),

@@ -52,6 +52,12 @@ def test_a_write_is_held_if_it_drops_the_users_work(desk):
     assert "Write would overwrite the user's work" in desk.before.refusal
 
 
+def test_the_agents_own_file_outside_git_may_be_rewritten(desk):
+    desk.write("../home/plan.md", "one way")
+    desk.write("../home/plan.md", "something else")
+    assert not desk.before.refusal
+
+
 def test_a_commit_that_sweeps_up_the_users_files_is_held(desk):
     desk.box.write("notes.md", text("notes"))
     desk.prompt()

@@ -109,6 +109,12 @@ def _is_edit(call: Call, target: Target) -> bool:
     return bool(is_made_here) and any(os.path.realpath(file.path) == target.path for file in made_from)
 
 
+def _upwards(path: str) -> Iterator[str]:
+    while path:
+        yield path
+        path = path.rpartition("/")[0]
+
+
 class _Sweep:
     def __init__(self, tally: Tally, effect: str, aimed: list[Target]) -> None:
         self._tally, self._call, self._effect = tally, tally.call, effect
@@ -121,8 +127,10 @@ class _Sweep:
     def lost(self) -> list[str]:
         if not self._aimed:
             return []
-        saved = tuple(self._copied_earlier())
-        return [path for path in self._unrestorable() if not is_within(path, *saved) and self._is_lost(path)]
+        saved = set(self._copied_earlier())
+        return [
+            path for path in self._unrestorable() if saved.isdisjoint(_upwards(path)) and self._is_lost(path)
+        ]
 
     def is_named(self, path: str) -> bool:
         """A folder names its files only if the agent has made them all."""
@@ -138,9 +146,7 @@ class _Sweep:
         return all(one in (Whose.OWN_EARLIER, Whose.OWN_THIS_TURN) for one in whose)
 
     def _around(self, path: str) -> Iterator[Target]:
-        while path:
-            yield from self._aimed.get(path, ())
-            path = path.rpartition("/")[0]
+        return (target for folder in _upwards(path) for target in self._aimed.get(folder, ()))
 
     def _copied_earlier(self) -> Iterator[str]:
         """To a place that this command leaves alone."""

@@ -33,7 +33,7 @@ def look(tally: Tally) -> None:
 def _kind_of(git: GitCommand) -> Callable[["_Discard"], None] | None:
     """None where the command, with these options, discards nothing."""
     is_forced, action = git.has(*_FORCE), next(iter(git.operands), "")
-    may_name_paths = git.arguments.dashes is not None or len(git.arguments.operands) > 1 or bool(git.operands)
+    may_name_paths = bool(git.operands) or git.arguments.dashes is not None or git.has("--pathspec-from-file")
     resets_branch = git.has("-B", "-C", "--force-create")
     is_stopped = git.has("--abort", "--skip")
     applies, discard = {

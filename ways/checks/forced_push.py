@@ -28,6 +28,9 @@ class Ref(NamedTuple):
     pushed_as: str  # the remote branch that stands for it here
 
 
+_NO_REF = Ref("", "", "", "")
+
+
 def look(tally: Tally) -> None:
     git = git_command.read(tally.call.command) if tally.call.command else None
     if not git:
@@ -47,8 +50,9 @@ class _Push:
         fields = "--format=%(refname) %(objectname) %(symref) %(push:remotename) %(push)"
         rows = (row.split(" ") for row in checkout.read("for-each-ref", fields).splitlines())
         self._refs = {row[0]: Ref(*row[1:5]) for row in rows}
+        self._unleased: list[str] = []  # the remote branches that it forces whatever they hold
         self._branch = checkout.branch()
-        self._own = self._refs.get(f"refs/heads/{self._branch}", Ref("", "", "", ""))
+        self._own = self._refs.get(f"refs/heads/{self._branch}", _NO_REF)
         self._remote = next(iter(git.operands), "") or git.value("--repo") or self._own.remote or "origin"
         self._shown = re.sub(r"(?<=://)[^/]*@", "", self._remote)
         self._default = history.default_among(
@@ -70,6 +74,10 @@ class _Push:
             self._say(f"This push would move every tag on {remote} that differs from the one here.")
         for spec in self._refspecs():
             self._report_refspec(spec)
+        if self._unleased and not self._tally.lines and not self._is_freshly_fetched():
+            names = wording.listed(self._unleased)
+            line = f"With no lease, this push overwrites anything on {names} that has not been fetched."
+            self._say(line, Loss.RECOVERABLE)
 
     def _say(self, line: str, loss: Loss = Loss.FINAL, state: str = "") -> None:
         self._tally.add(line, [f"{line} {state} in {self._checkout.top}"], loss)
@@ -109,7 +117,7 @@ class _Push:
     def _report_branch(self, source: str, target: str, is_bare: bool) -> None:
         """An empty source deletes the target."""
         theirs, name = f"refs/remotes/{self._remote}/{target}", wording.code(f"{self._shown}/{target}")
-        is_default, count = target == history.short_name(self._default or ""), len(self._tally.lines)
+        is_default = target == history.short_name(self._default or "")
         if is_default and not source:
             self._say(f"This push would delete the default branch, {name}.")
         elif theirs not in self._refs and not source:
@@ -118,21 +126,18 @@ class _Push:
             )
         elif theirs in self._refs and not self._takes_in(source, target):
             self._report_commits(self._after_resets(source), theirs, name, is_default)
-        if source and is_bare and len(self._tally.lines) == count and not self._is_freshly_fetched():
-            line = (
-                f"This push would overwrite anything on {name} that has not been fetched; a lease would not."
-            )
-            self._say(line, Loss.RECOVERABLE)
+        if source and is_bare:
+            self._unleased.append(f"{self._shown}/{target}")
 
     def _report_commits(self, source: str, theirs: str, name: str, is_default: bool) -> None:
         checkout, tip = self._checkout, self._refs[theirs].commit
         kept = source or self._default or "HEAD"
-        is_same = self._refs.get(f"refs/heads/{kept}", Ref("", "", "", "")).commit == tip
+        is_same = self._refs.get(f"refs/heads/{kept}", _NO_REF).commit == tip
         replaced = [] if is_same else history.commits(checkout, "--no-merges", theirs, f"^{kept}")
         if is_default and (replaced or self._is_rewritten(source, tip)):
-            self._say(
-                f"This push would rewrite the default branch, {name}, now at `{tip[:8]}`.", Loss.RECOVERABLE
-            )
+            would = "would" if replaced else "may"
+            line = f"This push {would} rewrite the default branch, {name}, now at `{tip[:8]}`."
+            self._say(line, Loss.RECOVERABLE)
         dropped = self._without_successors(replaced, theirs, kept)
         if not dropped or history.lives_on(checkout, theirs, [kept]):
             return
@@ -169,9 +174,12 @@ class _Push:
         return list(self._checkout.steps()) if source and source in (self._branch, "HEAD") else []
 
     def _after_resets(self, source: str) -> str:
-        """A soft reset that is committed again is a squash."""
-        for git, _ in self._earlier(source):
-            if git.verb == "reset" and git.has("--hard", "--keep") and len(git.operands) == 1:
+        """A reset that keeps the changes, and is followed by a commit, is a squash."""
+        earlier = [git for git, _ in self._earlier(source)]
+        commits = any(git.verb == "commit" for git in earlier)
+        for git in earlier:
+            is_to_commit = len(git.operands) == 1 and not os.path.lexists(f"{git.folder}/{git.operands[0]}")
+            if git.verb == "reset" and is_to_commit and (git.has("--hard", "--keep") or not commits):
                 source = git.operands[0]
         return source
 

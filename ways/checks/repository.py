@@ -34,7 +34,7 @@ class Repository:
         """For a question that any sound repository answers."""
         said = self.ask(*words)
         if said is None:
-            raise CutShort(f"could not read this repository with `git {words[0]}`")
+            raise CutShort(f"got an error from `git {words[0]}`")
         return said
 
     def paths(self, names: str) -> list[str]:

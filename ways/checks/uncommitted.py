@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, Step, is_within, real
+from ways.checks.repository import Repository, Step, real
 
 Reach = Literal["tracked", "untracked", "ignored"]  # each takes in those before it
 _LISTING = {
@@ -126,9 +126,7 @@ class Rehearsal:
     def _open_ignored_folders(self, git: GitCommand) -> None:
         listing = ("ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard")
         names = self.repository.call.git(git.folder or "", *listing, "--", *git.operands) or ""
-        paths = self.repository.paths(names)
-        known = [path for path in paths if is_within(path, *self.changes)]
-        self.changes |= dict.fromkeys(known, Change("!", "!"))
+        self.changes |= dict.fromkeys(self.repository.paths(names), Change("!", "!"))
 
     def _reset_paths(self, git: GitCommand) -> list[str]:
         if git.arguments.dashes is not None:
