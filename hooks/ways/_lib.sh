@@ -141,6 +141,25 @@ unlinked() {
   return 1
 }
 
+# enter_folder FOLDER: move there. Fails if it is unknown or does not exist yet. An empty one means here.
+enter_folder() {
+  [[ ! $1 ]] || { [[ $1 != *'<unknown>'* ]] && cd -- "$1" 2>/dev/null; }
+}
+
+# option_value QUOTED_WORDS SPELLING...: the last value that the command gives that option.
+option_value() {
+  local words word spelling before='' value=''
+  eval "words=($1)"
+  for word in ${words[@]+"${words[@]}"}; do
+    for spelling in "${@:2}"; do
+      [[ $before == "$spelling" ]] && value=$word
+      [[ $word == "$spelling="* ]] && value=${word#*=}
+    done
+    before=$word
+  done
+  [[ $value ]] && printf %s "$value"
+}
+
 readable() {
   [[ -f $1 && -r $1 ]] && unlinked "$1"
 }

@@ -9,7 +9,6 @@ from tests.bundled.workbench import HANG
 AWS = """
 case "$*" in *--profile*) for last; do :; done; AWS_PROFILE=${last#*=} ;; esac
 case "$1:$AWS_PROFILE" in
-  configure:*) echo eu-west-1 ;;
   sts:expired) exit 255 ;;
   sts:) echo 111111111111 ;;
   sts:*) echo 222222222222 ;;
@@ -29,19 +28,19 @@ esac
 @pytest.mark.parametrize(
     ("variables", "said", "production"),
     [
-        ({}, "account `111111111111`, region `eu-west-1`, profile `default`", False),
-        ({"AWS_PROFILE": "dev", "AWS_REGION": "us-east-2"}, "`222222222222`, region `us-east-2`", False),
-        ({"AWS_PROFILE": "Prod-admin"}, "profile `Prod-admin`", True),
-        ({"AWS_PROFILE": "non-prod"}, "profile `non-prod`", False),
-        ({"AWS_PROFILE": "products"}, "profile `products`", False),
+        ({}, "account `111111111111`, with the session's own", False),
+        ({"AWS_PROFILE": "dev"}, "`222222222222`", False),
+        ({"WAYS_VAR_AWS_PROFILE": "Prod-admin"}, "profile `Prod-admin`", True),
+        ({"WAYS_VAR_AWS_PROFILE": "non-prod"}, "profile `non-prod`", False),
+        ({"WAYS_VAR_AWS_PROFILE": "products"}, "profile `products`", False),
         ({"AWS_PROFILE": "shop"}, "(`shop-production`)", True),
         ({"WAYS_PRODUCTION": "333333333333,111111111111"}, "`111111111111`", True),
         (
             {"WAYS_COMMAND_WORDS": "aws s3 ls --profile=prod --region ap-south-1"},
-            "2`, region `ap-south-1`",
+            "2`, with profile `prod`",
             True,
         ),
-        ({"WAYS_COMMAND_WORDS": "aws s3 ls --profile '<unknown>'"}, "profile unknown", False),
+        ({"WAYS_COMMAND_WORDS": "aws s3 ls --profile '<unknown>'"}, "account unknown", False),
         ({"AWS_PROFILE": "expired"}, "account unknown", False),
     ],
 )
@@ -55,7 +54,7 @@ def test_aws_reports_the_account_that_the_command_would_reach(bench, variables, 
 @pytest.mark.parametrize(
     ("command", "said"),
     [
-        ("export AWS_PROFILE=dev; aws s3 ls", "`222222222222`, region `eu-west-1`, profile `dev`"),
+        ("export AWS_PROFILE=dev; aws s3 ls", "`222222222222`, with profile `dev`"),
         ("AWS_CONFIG_FILE=mine aws s3 ls", "account unknown, since its credentials"),
     ],
 )
@@ -76,18 +75,18 @@ def test_aws_still_warns_when_it_is_absent_or_hangs(bench):
 @pytest.mark.parametrize(
     ("current", "words", "said", "production"),
     [
-        ("", "", "context unknown", False),
+        ("", "", "context is unknown", False),
         ("kind-dev", "", "`kind-dev`, namespace `web`", False),
         ("gke_shop_prod", "", "`gke_shop_prod`", True),
-        ("prod", "kubectl --context dev -n jobs get pods", "`dev`, namespace `jobs`", False),
-        ("dev", "kubectl get pods -A", "all namespaces", False),
-        ("dev", "kubectl config use-context prod", "`prod`", True),
+        ("prod", "kubectl --context dev get pods", "its own context or kubeconfig: `dev`", False),
+        ("dev", "kubectl config use-context prod", "before this call**: `dev`", False),
         ("dev", "helm list --kube-context=prod-eu", "`prod-eu`", True),
-        ("dev", "kubectl --context '<unknown>' get pods", "context unknown", False),
-        ("dev", "kubectl --kubeconfig other get pods", "context unknown", False),
+        ("dev", "kubectl --kubeconfig other get pods", "kubeconfig: `other`", False),
     ],
 )
-def test_kubernetes_reports_the_context_that_the_command_would_reach(bench, current, words, said, production):
+def test_kubernetes_reports_the_contexts_of_the_session_and_the_command(
+    bench, current, words, said, production
+):
     bench.stand_in("kubectl", KUBECTL)
     output = bench.macro("kubernetes", KUBECONFIG=current, WAYS_COMMAND_WORDS=words)
     assert said in output
@@ -98,10 +97,10 @@ def test_kubernetes_reports_the_context_that_the_command_would_reach(bench, curr
     ("folder", "variables", "said", "production"),
     [
         ("", {}, "in `infra/app`: `staging`, backend `s3`", False),
-        ("", {"TF_WORKSPACE": "prod"}, "`prod`, backend", True),
+        ("", {"TF_WORKSPACE": "prod"}, "`TF_WORKSPACE` is `prod`", True),
         ("infra/app", {"WAYS_COMMAND_WORDS": "terraform plan -var-file=prod.tfvars"}, "`staging`", True),
-        ("infra/app", {"WAYS_COMMAND_WORDS": "terraform workspace select qa"}, "`qa`", False),
-        ("infra/prod", {}, "in `prod`: `default`, not initialised", True),
+        ("infra/app", {"WAYS_COMMAND_WORDS": "terraform workspace select qa"}, "before this call", False),
+        ("infra/prod", {}, "No initialised module", False),
         ("docs", {}, "workspace is unknown", False),
         ("<unknown>", {}, "workspace is unknown", False),
     ],

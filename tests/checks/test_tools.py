@@ -60,7 +60,7 @@ def test_a_finding_lists_every_source_and_picks_no_winner(cluster):
     assert said(cluster, "kubernetes", "kubectx other && kubectl --context eu scale deploy/a").split("\n")[
         1:
     ] == [
-        "These bear on where it acts:",
+        "These can bear on where it acts:",
         "- context: `eu` (option --context)",
         "- context: `dev` (`current-context` in `~/.kube/config`)",
         "- namespace: `shop` (`contexts > name=eu > context > namespace` in `~/.kube/config`)",

@@ -18,7 +18,7 @@ from ways.checks.verbs import Use
 from ways.checks.wording import code
 from ways.shell.word import UNKNOWN
 
-_PLACEHOLDER = r"\{(\w+)(?:\|([^}]*))?\}"
+_PLACEHOLDER = r"\{([\w ]+)(?:\|([^}]*))?\}"
 _MOST = 40  # files for one source, and values for one placeholder
 
 
@@ -50,7 +50,7 @@ class Evidence:
         ]
         lines += [f"- and {len(self.listed) - _MOST} more"] if self.listed[_MOST:] else []
         lines += [f"- earlier in this call: {switch}" for switch in self.switches]
-        heading = "These bear on where it acts:" if lines else "Nothing was found that says where it acts."
+        heading = "These can bear on where it acts:" if lines else "Nothing was found that says where it acts."
         return [heading, *lines, *dict.fromkeys(self.gaps)]
 
 
@@ -109,15 +109,12 @@ def _variables(pattern: str, call: Call) -> Iterator[tuple[str, str, bool]]:
 def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
     keys = list(product(*(_filled(part, found) for part in source.get("key", ()))))
     for name, text in _texts(source["file"], call, found):
-        for key in keys:
-            call.check_time()
-            try:
-                values = keyed_files.values(text, source.get("as") or name.rpartition(".")[2], key)
-            except ValueError:
-                found.gaps.append(f"{code(name)} could not be read.")
-                break
-            place = f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
-            yield from ((value, place) for value in values)
+        call.check_time()
+        try:
+            for key, value in keyed_files.values(text, source.get("as") or name.rpartition(".")[2], keys):
+                yield value, f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
+        except ValueError:
+            found.gaps.append(f"{code(name)} could not be read.")
 
 
 def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
@@ -129,7 +126,7 @@ def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, st
             yield "its input", call.command.stdin or ""
             continue
         path = os.path.join(call.command.folder or UNKNOWN, re.sub("^~(?=/)", lambda _: _home(call), name))
-        pattern = glob.escape(path).replace("[*]", "*")
+        pattern = glob.escape(os.path.normpath(path)).replace("[*]", "*")
         for one in sorted(islice(glob.iglob(pattern), _MOST)):
             if os.path.isdir(one):
                 continue

@@ -8,16 +8,18 @@ from typing import Any
 from ways.base.errors import WaysError
 from ways.checks.verbs import is_like
 
+Key = tuple[str, ...]
 _JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])'
 _SETTING = r"""(?:export\s+)?([^\s=#;]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))"""
 
 
-def values(text: str, form: str, key: Sequence[str]) -> list[str]:
-    """Raises ValueError if the text is not of that form. With no key, the value is the first line."""
-    if not key:
-        return text.strip().split("\n")[:1]
+def values(text: str, form: str, keys: Sequence[Key]) -> list[tuple[Key, str]]:
+    """Each with the key that it has. The empty key is the first line. Raises ValueError for a broken file."""
+    if keys == [()]:
+        return [((), text.strip().partition("\n")[0])]
     try:
-        return list(_under(_tree(text, form), key))
+        tree = _tree(text, form)
+        return [found for key in keys for found in _under(tree, key)]
     except (WaysError, RecursionError) as error:
         raise ValueError(form) from error
 
@@ -51,16 +53,17 @@ def _settings(text: str) -> dict[str, Any]:
     return top
 
 
-def _under(node: Any, key: Sequence[str]) -> Iterator[str]:
+def _under(node: Any, key: Sequence[str], path: Key = ()) -> Iterator[tuple[Key, str]]:
     if isinstance(node, list):
         for item in node:
-            yield from _under(item, key)
+            yield from _under(item, key, path)
     elif not isinstance(node, dict):
         if not key and node is not None:
-            yield str(node).lower() if isinstance(node, bool) else str(node)
+            yield path, str(node).lower() if isinstance(node, bool) else str(node)
     elif key:
         name, is_filter, wanted = key[0].partition("=")
         if not is_filter:
-            yield from _under([value for own, value in node.items() if is_like(own, name)], key[1:])
-        elif wanted in _under(node.get(name), ()):
-            yield from _under(node, key[1:])
+            for own in (own for own in node if is_like(own, name)):
+                yield from _under(node[own], key[1:], (*path, own))
+        elif ((), wanted) in _under(node.get(name), ()):
+            yield from _under(node, key[1:], (*path, key[0]))

@@ -112,7 +112,7 @@ def _start(pattern: str, use: Use) -> int | None:
     if verbs[:1] != ["**"]:
         return 0 if _leads(verbs, use.operands, optional) else None
     starts = range(min(len(use.operands), _MOST_OPERANDS))
-    return next((at for at in starts if _leads(verbs[1:], use.operands, frozenset(), at)), None)
+    return next((at for at in starts if _leads(verbs[1:], use.operands, optional, at)), None)
 
 
 def _surely_fits(pattern: str, use: Use) -> bool:

@@ -1,20 +1,17 @@
 #!/usr/bin/env bash
-# The context and namespace that a command would reach.
-# Read by the library: KUBECONFIG WAYS_VAR_KUBECONFIG HELM_KUBECONTEXT WAYS_VAR_HELM_KUBECONTEXT HELM_NAMESPACE
-# WAYS_VAR_HELM_NAMESPACE
-# shellcheck source-path=SCRIPTDIR source=_cluster.sh
-. "${BASH_SOURCE[0]%macro.sh}_cluster.sh" || exit
+# The session's context and namespace, and the context that the command names. Never contacts the cluster.
+# Read by kubectl: KUBECONFIG
+# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
-load_command "$WAYS_COMMAND_WORDS" "$CLUSTER_OPTIONS"
-enter_command_folder "$WAYS_COMMAND_DIR"
-# The report arrives after the command, so a switch that it makes has happened by then.
-own_switch=${WAYS_COMMAND_WORDS:+". $WAYS_COMMAND_WORDS '<end>'"}
-find_context "$WAYS_COMMAND_EARLIER $own_switch"
-name_cluster
-if has_flag -A --all-namespaces; then
-  TARGET+=', all namespaces'
+cd / || exit # a version manager's shim would obey the project's files
+if context=$(bounded 2 kubectl config current-context) && [[ $context ]]; then
+  namespace=$(bounded 2 kubectl config view --minify -o 'jsonpath={..namespace}')
+  echo "**The session's context before this call**: $(code "$context")${namespace:+, namespace $(code "$namespace")}"
 else
-  name_target namespace "$(default_namespace)"
+  echo "The session's context is unknown: \`kubectl config current-context\` names none."
 fi
-echo "**Target**: $TARGET"
-warn_of_production "$WAYS_PRODUCTION" "${TARGET_NAMES[@]}"
+if named=$(option_value "$WAYS_COMMAND_WORDS" --context --kube-context --kubeconfig) || named=$WAYS_VAR_KUBECONFIG && [[ $named ]]; then
+  echo "The command chooses its own context or kubeconfig: $(code "$named")"
+fi
+warn_of_production "$WAYS_PRODUCTION" "${named:-$context}" "${named:-$namespace}"

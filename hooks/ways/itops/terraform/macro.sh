@@ -1,46 +1,28 @@
 #!/usr/bin/env bash
-# The selected workspace and backend.
-# Read by the library: TF_WORKSPACE WAYS_VAR_TF_WORKSPACE TF_DATA_DIR WAYS_VAR_TF_DATA_DIR
-# shellcheck source-path=SCRIPTDIR source=_workspace.sh
-. "${BASH_SOURCE[0]%macro.sh}_workspace.sh" || exit
+# The saved workspace and backend, read from files: running terraform would load the project's providers.
+# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
+. "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
-# The current folder if it is a module; otherwise those below it that have been initialised.
+# The current folder if it is a module; otherwise those below it.
 modules() {
   local file
   for file in ./*.tf; do echo . && return; done
-  project_files '*.tf' | awk '{ sub(/\/[^\/]*$/, "") } !seen[$0]++' | while IFS= read -r file; do
-    if [[ -d $file/.terraform ]]; then printf '%s\n' "$file"; fi
-  done | awk 'NR <= 4'
+  project_files '*.tf' | awk '{ sub(/\/[^\/]*$/, "") } !seen[$0]++'
 }
 
-load_command "$WAYS_COMMAND_WORDS" "$TERRAFORM_OPTIONS"
-if ! enter_folder "$WAYS_COMMAND_DIR"; then
-  echo "The command's folder is not settled or not there yet, so the workspace is unknown."
-  exit 0
-fi
-# The report arrives after the command, so a switch that it makes has happened by then.
-own_switch=${WAYS_COMMAND_WORDS:+". $WAYS_COMMAND_WORDS '<end>'"}
-forced=$(chosen_workspace "$PWD" "$WAYS_COMMAND_EARLIER $own_switch")
-option -var-file --var-file
-variables=${VALUES[*]}
-
-found=$(modules)
-if [[ ! $found && ! $forced && ! -d .terraform ]]; then
-  echo "No initialised module was found in this folder or below it, so the workspace is unknown."
-  exit 0
-fi
-while IFS= read -r module; do
-  data=$(data_folder "$module")
-  workspace=${forced:-$(saved_workspace "$data")}
-  backend=$(first_value "$data/terraform.tfstate" '"type": *"([a-z0-9]+)"')
-  place=${PWD##*/}
-  [[ $module == . ]] || place=$module
-  line="**Workspace** in $(code "$place"): $(shown "$workspace")"
-  if [[ -d $data ]]; then
-    line+=", backend $(code "${backend:-local}")"
-  elif ! is_unknown "$data"; then
-    line+=", not initialised"
-  fi
-  echo "$line"
-  warn_of_production "$WAYS_PRODUCTION" "$workspace" "$place" "$variables"
-done < <(lines "${found:-.}")
+enter_folder "$WAYS_COMMAND_DIR" || { echo "The command's folder is not settled or not there yet, so the workspace is unknown."; exit 0; }
+forced=${WAYS_VAR_TF_WORKSPACE-$TF_WORKSPACE}
+names=("$forced" "$(option_value "$WAYS_COMMAND_WORDS" -var-file --var-file)")
+shown=0
+while IFS= read -r module && ((shown < 4)); do
+  [[ -d $module/.terraform ]] || continue
+  workspace=$(first_value "$module/.terraform/environment" '^([0-9A-Za-z_.-]+)')
+  backend=$(first_value "$module/.terraform/terraform.tfstate" '"type": *"([a-z0-9]+)"')
+  [[ $module == . ]] && module=${PWD##*/}
+  echo "**Workspace saved before this call** in $(code "$module"): $(code "${workspace:-default}"), backend $(code "${backend:-local}")"
+  names+=("$module" "$workspace")
+  shown=$((shown + 1))
+done < <(modules)
+((shown)) || echo "No initialised module was found in this folder or below it, so the saved workspace is unknown."
+[[ $forced && $forced != '<unknown>' ]] && echo "\`TF_WORKSPACE\` is $(code "$forced")."
+warn_of_production "$WAYS_PRODUCTION" "${names[@]}"
