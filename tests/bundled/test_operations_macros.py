@@ -28,16 +28,16 @@ esac
 @pytest.mark.parametrize(
     ("variables", "said", "production"),
     [
-        ({}, "account `111111111111`, with the session's own", False),
+        ({}, "account `111111111111`", False),
         ({"AWS_PROFILE": "dev"}, "`222222222222`", False),
-        ({"WAYS_VAR_AWS_PROFILE": "Prod-admin"}, "profile `Prod-admin`", True),
-        ({"WAYS_VAR_AWS_PROFILE": "non-prod"}, "profile `non-prod`", False),
-        ({"WAYS_VAR_AWS_PROFILE": "products"}, "profile `products`", False),
+        ({"AWS_PROFILE": "Prod-admin"}, "profile `Prod-admin`", True),
+        ({"AWS_PROFILE": "non-prod"}, "profile `non-prod`", False),
+        ({"AWS_PROFILE": "products"}, "profile `products`", False),
         ({"AWS_PROFILE": "shop"}, "(`shop-production`)", True),
         ({"WAYS_PRODUCTION": "333333333333,111111111111"}, "`111111111111`", True),
         (
             {"WAYS_COMMAND_WORDS": "aws s3 ls --profile=prod --region ap-south-1"},
-            "2`, with profile `prod`",
+            "2`, asked with profile `prod`",
             True,
         ),
         ({"WAYS_COMMAND_WORDS": "aws s3 ls --profile '<unknown>'"}, "account unknown", False),
@@ -54,7 +54,7 @@ def test_aws_reports_the_account_that_the_command_would_reach(bench, variables, 
 @pytest.mark.parametrize(
     ("command", "said"),
     [
-        ("export AWS_PROFILE=dev; aws s3 ls", "`222222222222`, with profile `dev`"),
+        ("export AWS_PROFILE=dev; aws s3 ls", "`222222222222`, asked with profile `dev`"),
         ("AWS_CONFIG_FILE=mine aws s3 ls", "account unknown, since its credentials"),
     ],
 )

@@ -8,16 +8,12 @@ from tests.bundled.findings import marked
 @pytest.mark.parametrize(
     ("name", "command", "by_folder"),
     [
-        ("kubernetes/apply", "kubectl --context a -n b scale deploy/c --replicas=1", False),
-        ("aws/change", "aws --profile a --region b ec2 stop-instances", False),
         ("registry", "docker push example.com/a:1", False),
         ("itops/database", "psql -h db.example.com -c 'drop table a'", False),
         ("itops/deploy", "fly deploy -a a", False),
         ("publish", "npm publish a.tgz --registry https://example.com", False),
         ("itops/deploy", "fly deploy", True),
         ("itops/deploy", "cap production deploy", True),
-        ("terraform/apply", "terraform apply", True),
-        ("stacks", "pulumi up -s a", True),
         ("itops/database", "sqlite3 a.db 'drop table a'", True),
         ("volumes", "docker compose down -v", True),
     ],

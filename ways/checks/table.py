@@ -45,13 +45,18 @@ def programs() -> frozenset[str]:
 @cache
 def load(program: str) -> Table:
     keys = _keys(program)
-    return Table(**{**keys, "check": {name: _rules(**rules) for name, rules in keys["check"].items()}})
+    checks = {name: _rules(keys.get("valued", ()), **rules) for name, rules in keys["check"].items()}
+    return Table(**{**keys, "check": checks})
 
 
-def _rules(borrows: Sequence[str] = (), **keys: Any) -> Rules:
+def _rules(valued: Sequence[str], borrows: Sequence[str] = (), **keys: Any) -> Rules:
     for program in borrows:
         lender = next(iter(load(program).check.values()))
-        keys = _merged({"target": lender.target, "switches": list(lender.switches)}, keys)
+        target = {
+            label: [source for source in sources if source in valued or not str(source).startswith("-")]
+            for label, sources in lender.target.items()
+        }
+        keys = _merged({"target": target, "switches": list(lender.switches)}, keys)
     return Rules(**keys)
 
 
