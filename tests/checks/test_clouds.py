@@ -7,7 +7,8 @@ from tests.checks.tables import findings
 CHECKS = ("aws", "cloud", "kubernetes", "terraform", "stacks")
 HOME = {
     ".kube/config": "current-context: dev\nusers:\n- {name: dev, user: {token: hunter2}}\n",
-    ".aws/config": "[default]\nregion = eu-west-1\n[profile prod]\r\nsso_account_id = 222\r\nregion=us-east-2\r\n",
+    ".aws/config": "[default]\nregion = eu-west-1\n"
+    "[profile prod]\r\nsso_account_id = 222\r\nregion=us-east-2\r\n",
     ".aws/credentials": "[default]\naws_secret_access_key = hunter2\nregion = sa-east-1\n",
     ".config/gcloud/active_config": "work",
     ".config/gcloud/configurations/config_work": "[core]\nproject = shop-dev\n",

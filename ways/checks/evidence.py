@@ -50,7 +50,7 @@ class Evidence:
         ]
         lines += [f"- and {len(self.listed) - _MOST} more"] if self.listed[_MOST:] else []
         lines += [f"- earlier in this call: {switch}" for switch in self.switches]
-        heading = "These can bear on where it acts:" if lines else "Nothing was found that says where it acts."
+        heading = "These can bear on where it acts:" if lines else "Nothing here says where it acts."
         return [heading, *lines, *dict.fromkeys(self.gaps)]
 
 
