@@ -160,7 +160,7 @@ def dead(way: Way) -> Iterator[LintProblem]:
         )
         yield error(way.path, 1, message)
     handler = "trigger" in way.fields and isinstance(way.fields["trigger"].value, dict)
-    if way.written_triggers() or way.problems or handler:
+    if way.written_triggers() or way.scripts.check or way.problems or handler:
         return
     ways_to_fire = "pattern:, commands:, globs: or trigger:"
     if isinstance(way, Check):

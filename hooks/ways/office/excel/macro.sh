@@ -1,15 +1,14 @@
 #!/usr/bin/env bash
 # What the workbook holds that an edit could lose, and the tools at hand.
-# shellcheck source-path=SCRIPTDIR source=../../_call.sh
-. "${BASH_SOURCE[0]%macro.sh}../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 workbook=${FILE:-}
 named="[\"']([^\"']+\.[xX][lL][sStT][xXmMbB]?)[\"']|([^[:space:]\"'\`(=@]+\.[xX][lL][sStT][xXmMbB]?)"
-load_command "$WAYS_COMMAND_WORDS"
+words=()
+eval "words=($WAYS_COMMAND_WORDS)"
 # A word is the workbook's path, or else a text that mentions it: a script or the prompt.
-for text in "${WORDS[@]}" "$WAYS_COMMAND_INPUT" "$WAYS_PROMPT"; do
+for text in "${words[@]}" "$WAYS_COMMAND_INPUT" "$WAYS_PROMPT"; do
   [[ $workbook ]] && break
   if [[ $text == *.[xX][lL][sStT]* && (-f $text || -f $WAYS_COMMAND_DIR/$text) ]]; then
     workbook=$text

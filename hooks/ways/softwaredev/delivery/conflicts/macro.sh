@@ -1,7 +1,5 @@
 #!/usr/bin/env bash
 # Which operation stopped, what ours and theirs mean in it, and the unmerged files.
-# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
-. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 

@@ -2,8 +2,6 @@
 # The migration tool, its folders, and which migrations are still safe to edit.
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
-# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
-. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 
 enter_folder "$WAYS_COMMAND_DIR" || exit 0
 

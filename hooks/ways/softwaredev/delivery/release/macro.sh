@@ -1,7 +1,5 @@
 #!/usr/bin/env bash
 # The last release, what has come since, and how releases are made here.
-# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
-. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 

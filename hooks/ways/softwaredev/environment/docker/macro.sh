@@ -2,8 +2,6 @@
 # The project's container files, and what a build would copy in. Never contacts the daemon.
 # shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
-# shellcheck source-path=SCRIPTDIR source=../../../_call.sh
-. "${BASH_SOURCE[0]%macro.sh}../../../_call.sh" || exit
 
 enter_folder "$WAYS_COMMAND_DIR" || exit 0
 

@@ -1,16 +1,12 @@
 #!/usr/bin/env bash
 # What the pull request would and would not contain.
-# shellcheck source-path=SCRIPTDIR source=../../../../_call.sh
-. "${BASH_SOURCE[0]%macro.sh}../../../../_call.sh" || exit
 # shellcheck source-path=SCRIPTDIR source=../../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../../_lib.sh" || exit
 
 enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 enter_repo || exit 0
 
-load_command "$WAYS_COMMAND_WORDS" '--base -B --target-branch -t --title -b --body'
-if option --base -B --target-branch; then
-  named=$VALUE
+if named=$(option_value "$WAYS_COMMAND_WORDS" --base -B --target-branch); then
   base=refs/remotes/origin/$named
   git show-ref -q --verify "$base" || base=refs/heads/$named
 else
@@ -23,7 +19,7 @@ elif [[ $base ]]; then
   git log --no-merges --format=%s "$base..HEAD" -- | listed "**Commits since $(code "$(branch_of "$base")")**" 8
 fi
 
-if [[ $PROGRAM == git ]]; then
+if [[ /${WAYS_COMMAND_WORDS%% *} == */git ]]; then
   : # the push has run by the time that this is read
 elif ! unpushed=$(git rev-list --count '@{upstream}..HEAD' --); then
   echo "**Not pushed yet**: the branch has no upstream"
