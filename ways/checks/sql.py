@@ -1,0 +1,120 @@
+"""What SQL would change. The library cuts it into statements and words; a statement's shape says the rest."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+import re2
+from sqlparse import tokens
+from sqlparse.engine import FilterStack
+from sqlparse.sql import Token
+
+
+class Harm(IntEnum):
+    WRITES = 1
+    DELETES = 2  # some rows, or an object that holds none
+    ERASES = 3  # all that a table, a column or a database holds
+
+
+class Change(NamedTuple):
+    statement: str  # with `?` for each string, so that no value is ever quoted
+    harm: Harm
+
+
+_NAME = r"[^ ,()]+"
+_NAMES = rf"{_NAME}(, {_NAME})*"
+_DELETE = rf"DELETE ({_NAMES} )?FROM (ONLY )?{_NAME}( AS)?( {_NAME})?"
+_UPDATE = rf"UPDATE (ONLY |IGNORE |OR \w+ )?{_NAME}(( AS)? {_NAME})?(( \w+)? JOIN .*)? SET \S+ ?="
+_OBJECT = (
+    "(TABLE|DATABASE|SCHEMA|INDEX|VIEW|SEQUENCE|TYPE|DOMAIN|FUNCTION|PROCEDURE|TRIGGER|POLICY|EXTENSION"
+    "|ROLE|USER|RULE|EVENT|PUBLICATION|SUBSCRIPTION|SYSTEM|DEFAULT PRIVILEGES)"
+)
+# The first that fits decides. They ask for enough of the grammar that a sentence does not fit.
+_SHAPES = {
+    rf"DROP (TABLE|DATABASE|SCHEMA|KEYSPACE|OWNED BY) (IF EXISTS )?{_NAMES}"
+    r"($| (CASCADE|RESTRICT|PURGE|SYNC|ON CLUSTER)|( WITH)? ?\()": Harm.ERASES,
+    rf"TRUNCATE (TABLE )?(ONLY |IF EXISTS )?{_NAMES}($| (CASCADE|RESTRICT|RESTART|CONTINUE))": Harm.ERASES,
+    r"ALTER TABLE .* DROP COLUMN ": Harm.ERASES,
+    r"ALTER TABLE .* DROP (CONSTRAINT|DEFAULT|NOT|INDEX|KEY|FOREIGN|PRIMARY|CHECK|IDENTITY)\b": Harm.WRITES,
+    r"ALTER TABLE .* DROP ": Harm.ERASES,
+    rf"CREATE OR REPLACE (TABLE|DATABASE|SCHEMA) {_NAME}": Harm.ERASES,
+    rf"({_DELETE}|{_UPDATE}.*) WHERE (TRUE|1|1 ?= ?1)($| RETURNING)": Harm.ERASES,
+    rf"({_DELETE}( USING .*|( \w+)? JOIN .*)?|{_UPDATE}.*) (WHERE|LIMIT)\b": Harm.DELETES,
+    rf"{_DELETE}($| (RETURNING|USING|JOIN))|{_UPDATE}": Harm.ERASES,
+    rf"DROP (MATERIALIZED )?{_OBJECT} (CONCURRENTLY )?(IF EXISTS )?{_NAMES}($| ?\(| ON | CASCADE)": Harm.DELETES,
+    rf"(INSERT|REPLACE|MERGE) (IGNORE |OR \w+ )?INTO {_NAME}"
+    r" ?(\(|VALUES|SELECT|WITH|SET|DEFAULT|USING|AS )": Harm.WRITES,
+    rf"(CREATE|ALTER|RENAME) (OR REPLACE )?(UNIQUE |MATERIALIZED |UNLOGGED )?{_OBJECT} ": Harm.WRITES,
+    rf"COPY {_NAME} ?(\(\))? FROM (STDIN|PROGRAM|\?)|LOAD DATA .*INFILE|CALL {_NAME} ?\(": Harm.WRITES,
+    r"GRANT .* TO |REVOKE .* FROM ": Harm.WRITES,
+}
+_PATTERNS = {re2.compile(f"(?i){shape}"): harm for shape, harm in _SHAPES.items()}
+# What may stand before the statement that runs: a query's named parts, a plan that is measured, a block's words.
+_LEAD = re2.compile(
+    r"(?i)(?:WITH .*?\(\) |EXPLAIN (?:ANALY[SZ]E|\(\)) |BEGIN |IF .*? THEN |ELSE |FOR .*? LOOP )*"
+    r"((?:DELETE|UPDATE|INSERT|MERGE|DROP|TRUNCATE|ALTER|CREATE) .*)"
+)
+_CLIENT_COMMAND = re.compile(r"^[ \t]*(?:\\(?!copy )|\.[a-z]).*", re.M)
+_RUN_BY_MYSQL = re.compile(r"/\*!\d*([^*]*)\*/")
+
+
+def changes(script: str, *, can_roll_back: bool = False) -> Iterator[Change]:
+    """`can_roll_back` if the server can undo every kind of statement."""
+    script = _RUN_BY_MYSQL.sub(r"\1", _CLIENT_COMMAND.sub(";", script)).replace("\\copy ", "copy ")
+    pending: list[Change] | None = None  # in a transaction
+    for words in _statements(script):
+        text = "".join(map(_spelled, words)).strip(" ;").upper()
+        if can_roll_back and re.match(r"BEGIN( TRANSACTION| WORK)?$|START TRANSACTION", text):
+            pending = pending or []
+        elif text in ("ROLLBACK", "COMMIT", "END"):
+            yield from () if text == "ROLLBACK" else pending or ()
+            pending = None
+        elif pending is None:
+            yield from _of_statement(words)
+        else:
+            pending += _of_statement(words)
+    yield from pending or ()
+
+
+def _statements(script: str) -> Iterator[list[Token]]:
+    for statement in FilterStack().run(script):
+        yield list(statement.flatten())
+
+
+def _of_statement(words: list[Token]) -> Iterator[Change]:
+    outer, *inner = _levels(words)
+    verb = outer.partition(" ")[0].upper()
+    if verb == "DO":
+        for body in (word.value for word in words if word.ttype is tokens.Literal):
+            for part in body.split("$", 2)[2].rsplit("$", 2)[0].split(";"):
+                yield from changes(part)
+    if verb == "EXPLAIN" and not any(word.value.upper() in ("ANALYZE", "ANALYSE") for word in words):
+        return
+    for text in (outer, *inner) if verb == "WITH" else (outer,):
+        lead = _LEAD.match(text)
+        text = lead[1] if lead else text
+        if harm := next((harm for shape, harm in _PATTERNS.items() if shape.match(text)), None):
+            yield Change(text, harm)
+
+
+def _levels(words: Iterable[Token]) -> list[str]:
+    """The statement with its brackets emptied, and then what each pair held."""
+    open_levels: list[list[str]] = [[]]
+    closed = []
+    for word in words:
+        if word.value == ")" and len(open_levels) > 1:
+            closed.append(open_levels.pop())
+        open_levels[-1].append(_spelled(word))
+        if word.value == "(":
+            open_levels.append([])
+    texts = ("".join(level).rstrip("; ").replace(",", ", ") for level in (*open_levels, *closed))
+    return [" ".join(text.split()).replace(" ,", ",") for text in texts]
+
+
+def _spelled(word: Token) -> str:
+    if word.is_whitespace or word.ttype in tokens.Comment:
+        return " "
+    if word.ttype in tokens.String.Single or word.ttype is tokens.Literal:
+        return "?"
+    return re.sub(r"[ ,()]", "_", word.value) if word.value[0] in '"`[' else str(word.value)
