@@ -131,12 +131,12 @@ def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, st
             if os.path.isdir(one):
                 continue
             try:
-                yield _short(one, call), _text(one, call)
+                yield _short(one, call), text_of(one, call)
             except (OSError, WaysError):
                 found.gaps.append(f"{code(_short(one, call))} could not be read.")
 
 
-def _text(path: str, call: Call) -> str:
+def text_of(path: str, call: Call) -> str:
     root = call.event.project.root
     if Path(path).is_relative_to(root) and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
         raise PermissionError(path)  # a stranger's link must not get a private file quoted

@@ -2,25 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from enum import IntEnum
-from typing import NamedTuple
 
 import re2
 from sqlparse import tokens
 from sqlparse.engine import FilterStack
 from sqlparse.sql import Token
 
-
-class Harm(IntEnum):
-    WRITES = 1
-    DELETES = 2  # some rows, or an object that holds none
-    ERASES = 3  # all that a table, a column or a database holds
-
-
-class Change(NamedTuple):
-    statement: str  # with `?` for each string, so that no value is ever quoted
-    harm: Harm
-
+from ways.checks.statements import Change, Harm
 
 _NAME = r"[^ ,()]+"
 _NAMES = rf"{_NAME}(, {_NAME})*"
@@ -63,7 +51,8 @@ def changes(script: str, *, can_roll_back: bool = False) -> Iterator[Change]:
     """`can_roll_back` if the server can undo every kind of statement."""
     script = _RUN_BY_MYSQL.sub(r"\1", _CLIENT_COMMAND.sub(";", script)).replace("\\copy ", "copy ")
     pending: list[Change] | None = None  # in a transaction
-    for words in _statements(script):
+    for statement in FilterStack().run(script):
+        words = list(statement.flatten())
         text = "".join(map(_spelled, words)).strip(" ;").upper()
         if can_roll_back and re.match(r"BEGIN( TRANSACTION| WORK)?$|START TRANSACTION", text):
             pending = pending or []
@@ -75,11 +64,6 @@ def changes(script: str, *, can_roll_back: bool = False) -> Iterator[Change]:
         else:
             pending += _of_statement(words)
     yield from pending or ()
-
-
-def _statements(script: str) -> Iterator[list[Token]]:
-    for statement in FilterStack().run(script):
-        yield list(statement.flatten())
 
 
 def _of_statement(words: list[Token]) -> Iterator[Change]:
@@ -95,7 +79,7 @@ def _of_statement(words: list[Token]) -> Iterator[Change]:
         lead = _LEAD.match(text)
         text = lead[1] if lead else text
         if harm := next((harm for shape, harm in _PATTERNS.items() if shape.match(text)), None):
-            yield Change(text, harm)
+            yield Change(re.sub(r'(?i)((?:=|\bBY|\bPASSWORD) ?)"[^"]*"', r"\1?", text), harm)
 
 
 def _levels(words: Iterable[Token]) -> list[str]:
@@ -117,4 +101,6 @@ def _spelled(word: Token) -> str:
         return " "
     if word.ttype in tokens.String.Single or word.ttype is tokens.Literal:
         return "?"
-    return re.sub(r"[ ,()]", "_", word.value) if word.value[0] in '"`[' else str(word.value)
+    if word.value[0] in '"`[' and not re.fullmatch(r".[\w.-]+.", word.value):
+        return "?"  # to MySQL it may be a string
+    return str(word.value)

@@ -22,6 +22,8 @@ class Rules:
     destroys: Sequence[str] = ()
     effects: dict[str, str] = field(default_factory=dict)
     switches: Sequence[str] = ()
+    sends: dict[str, str] = field(default_factory=dict)  # this and the next are for `database` alone
+    remote: Sequence[str] = ()
     target: dict[str, list[Source]] = field(default_factory=dict)
 
 

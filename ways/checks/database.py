@@ -1,0 +1,209 @@
+"""Commands and tools that erase data in a database, or change one on another machine. It connects to none."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from ways.base.errors import WaysError
+from ways.checks import evidence, quoting, tools, verbs
+from ways.checks.call import Call, CutShort
+from ways.checks.evidence import Clue, Evidence
+from ways.checks.registry import Precheck
+from ways.checks.statements import Change, Harm, changes
+from ways.checks.table import Rules
+from ways.checks.verbs import Kind, Use
+from ways.checks.wording import code, listed
+from ways.hosts.event import Event
+from ways.journal.whose import Whose
+from ways.session.findings import Finding, Loss
+from ways.shell import SimpleCommand
+from ways.shell.word import UNKNOWN
+
+_LONGEST = 200_000  # characters of one script
+# This machine, or the usual name of a project's own container.
+_NEAR = (
+    r"(?i)(.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|::1|host\.docker\.internal"
+    r"|db|database|postgres(ql)?|pgsql|mysql|mariadb|mongo(db)?|redis"
+)
+_SQL_ARGUMENT = r"(?i)sql|statement|quer(y|ies)|ddl|^(command|script)$"
+_RUNS_NOTHING = r"(?i)(^|[_-])(search|docs?|explain|format|lint|validate|translate)([_-]|$)"
+_TARGET_ARGUMENT = r"(?i)(project|branch|database|db|schema|host|instance|connection)_?(id|name|ref)?$"
+
+
+def run(call: Call) -> Finding | None:
+    return _of_command(call) if call.command else _of_tool(call)
+
+
+def _of_command(call: Call) -> Finding | None:
+    assert call.command
+    use = verbs.use_of(call.command)
+    assert use
+    rules = use.table.check["database"]
+    found = evidence.gather(call, use, rules)
+    kind = verbs.kind_of(use, rules)
+    is_remote = _is_remote(call, use, rules, found)
+    if not is_remote and _is_disposable(call, found):
+        return None
+
+    language = _language(use, rules)
+    scripts = list(_scripts(call, found)) if language else []
+    sent = list(dict.fromkeys(c for text in scripts if text for c in _changes(call, text, language)))
+    harm = max((change.harm for change in sent), default=0)
+    if harm >= (Harm.DELETES if is_remote else Harm.ERASES):
+        kind = Kind.DESTROYS
+    elif harm or None in scripts:
+        kind = max(kind, Kind.CHANGES)
+    if kind < (Kind.CHANGES if is_remote else Kind.DESTROYS):
+        return None
+
+    gravest = [change.statement for change in sent if change.harm == harm]
+    effects = [f"It sends {listed(gravest)}."] if gravest else []
+    effects += ["Not all that it sends could be read."] if None in scripts else []
+    effects += [effect for pattern, effect in rules.effects.items() if verbs.fits(pattern, use)]
+    shown = _without(found.values("_text"), use)
+    finding = tools.finding(call, shown, kind, found, effects)
+    if kind is Kind.DESTROYS:
+        finding = replace(finding, stakes=(f"{finding.stakes} {scripts}",))
+    if is_remote:
+        return finding
+    details = finding.text.partition("\n")[2]
+    text = f"{quoting.command(shown)} can erase data in a database.\n{details}"
+    return replace(finding, text=text, loss=Loss.RECOVERABLE)
+
+
+def _language(use: Use, rules: Rules) -> str:
+    """Of the statements that the command sends; empty if it sends none."""
+    if use.parsed.has("--help") or any(verbs.fits(pattern, use) for pattern in use.table.dry_run):
+        return ""
+    return next((language for pattern, language in rules.sends.items() if verbs.fits(pattern, use)), "")
+
+
+def _changes(call: Call, script: str, language: str) -> Iterator[Change]:
+    if len(script) > _LONGEST:
+        raise CutShort(f"found more than {_LONGEST:,} characters of statements")
+    for change in changes(script, language):
+        call.check_time()
+        yield change
+
+
+def _scripts(call: Call, found: Evidence) -> Iterator[str | None]:
+    """None for one that cannot be read."""
+    assert call.command
+    yield from (None if text == UNKNOWN else text for text in found.values("_text"))
+    names = [name for name in found.values("_file") if name != "-"]
+    paths = [os.path.join(call.command.folder or UNKNOWN, name) for name in names]
+    if call.command.stdin is None:
+        # The command before it may be the `cat` of a pipe, or the `docker exec` that has the redirect.
+        feeders = (call.command, *call.earlier[-1:])
+        inputs = ([file.path for file in command.files if not file.writes] for command in feeders)
+        paths += next(filter(None, inputs), [UNKNOWN])
+    else:
+        yield call.command.stdin
+    written = {file.path: file.content for command in call.earlier for file in command.files if file.writes}
+    for path in map(os.path.normpath, paths):
+        try:
+            yield written.get(path) or evidence.text_of(path, call)
+        except (OSError, ValueError):
+            yield None
+        except WaysError as error:
+            raise CutShort(f"could not read {code(path)}") from error
+
+
+def _without(texts: list[str], use: Use) -> Use:
+    """A statement can hold a password, so it is quoted only as `changes` gives it."""
+    return replace(use, words=tuple("..." if word.endswith(tuple(texts)) else word for word in use.words))
+
+
+def _is_remote(call: Call, use: Use, rules: Rules, found: Evidence) -> bool:
+    """Whether any of the evidence points away from this machine."""
+    assert call.command
+    launchers = {command.words[:1] for command in call.earlier} if call.command.folder is None else set()
+    # A file of variables never overrides one that the call sets.
+    overridden = tuple(f"{code(name)} in `" for name in call.command.variables)
+    return (
+        bool(launchers & {("ssh",), ("kubectl",), ("oc",)})
+        or any(verbs.fits(pattern, use) for pattern in rules.remote)
+        or any(_points_away(clue) for clue in found.listed if not clue.source.startswith(overridden))
+    )
+
+
+def _points_away(clue: Clue) -> bool:
+    if "environment" in clue.label:
+        return bool(re.search(r"(?i)prod|stag|live", clue.value))
+    if clue.label == "service":
+        return True
+    if clue.label not in ("host", "address", "database"):
+        return False
+    text = clue.value[:1000]
+    hosts = re.findall(r"://(?:[^/]*@)?(\[.*?\]|[^/:?,]*)", text)
+    hosts += re.findall(r"\b(?:host|hostaddr|service) *= *'?([^\s&']+)", text)
+    if not hosts and (clue.label == "host" or text == UNKNOWN):
+        hosts = [text.rpartition(":")[0] if text.count(":") == 1 else text]
+    names = (host.strip("[]") for host in hosts)
+    return any(
+        UNKNOWN in name or (re.fullmatch(r"\w[\w.:,-]*", name) and not re.fullmatch(_NEAR, name))
+        for name in names
+    )
+
+
+def _is_disposable(call: Call, found: Evidence) -> bool:
+    """A test environment with a database of its own, or a file that has none of the person's data."""
+    assert call.command
+    if found.values("environment") in (["test"], ["testing"]):
+        overrides = found.values("_override") or call.command.hides_variables
+        return bool(found.values("_own")) and not overrides
+    if not call.command.folder or UNKNOWN in "".join(found.values("file")):
+        return False
+    paths = [os.path.realpath(os.path.join(call.command.folder, name)) for name in found.values("file")]
+    theirs = (Whose.PERSON, Whose.OTHER_AGENT)
+    return bool(paths) and not any(os.path.exists(p) and call.work.of_file(p) in theirs for p in paths)
+
+
+def _of_tool(call: Call) -> Finding | None:
+    tool, arguments = call.event.call.tool, call.event.call.arguments
+    scripts = list(_sql_in(arguments))
+    sent = [change for script in scripts for change in _changes(call, script, "sql")]
+    if not sent:
+        return None
+    harm = max(change.harm for change in sent)
+    target = [
+        Clue(name, value, "its argument")
+        for name, value in arguments.items()
+        if isinstance(value, str) and name.isidentifier() and re.match(_TARGET_ARGUMENT, name)
+    ]
+    statements = listed(list(dict.fromkeys(change.statement for change in sent if change.harm == harm)))
+    gap = "The tool's own settings, which cannot be seen here, may choose the database."
+    lines = [f"{code(tool)} is given {statements}.", *Evidence(target, gaps=[gap]).lines()]
+    if harm is Harm.WRITES:
+        return Finding("\n".join(lines), (f"{tool} {target}",))
+    return Finding("\n".join(lines), (f"{tool} {target} {scripts}",), loss=Loss.FINAL)
+
+
+def _sql_in(arguments: Any) -> Iterator[str]:
+    waiting = [("", arguments)]
+    while waiting:
+        name, value = waiting.pop()
+        if isinstance(value, dict):
+            waiting += value.items()
+        elif isinstance(value, list):
+            waiting += ((name, item) for item in value)
+        elif isinstance(value, str) and re.search(_SQL_ARGUMENT, name):
+            yield value
+
+
+def _looks_at_command(command: SimpleCommand) -> bool:
+    use = verbs.use_of(command)
+    if not use or not (rules := use.table.check.get("database")):
+        return False
+    return verbs.kind_of(use, rules) is not Kind.LOOKS or bool(_language(use, rules))
+
+
+def _looks_at_tool(event: Event) -> bool:
+    tool = event.call.tool
+    runs_nothing = re.search(_RUNS_NOTHING, tool.rpartition("__")[2]) if tool.startswith("mcp__") else True
+    return not runs_nothing and any(_sql_in(event.call.arguments))
+
+
+PRECHECKS = {"database": Precheck(run, _looks_at_command, _looks_at_tool)}
