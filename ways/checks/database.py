@@ -134,7 +134,7 @@ def _points_away(clue: Clue) -> bool:
         return bool(re.search(r"(?i)prod|stag|live", clue.value))
     if clue.label == "service":
         return True
-    if clue.label not in ("host", "address", "database"):
+    if clue.label not in ("host", "address", "database", "argument"):
         return False
     text = clue.value[:1000]
     hosts = re.findall(r"://(?:[^/]*@)?(\[.*?\]|[^/:?,]*)", text)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fnmatch import fnmatchcase
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from ways.checks import table
 from ways.checks.table import Rules, Table
 from ways.shell import SimpleCommand, options
 from ways.shell.word import UNKNOWN
 
-_RUNNERS = frozenset(("pnpm", "yarn", "bun", "microk8s", "minikube", "k3s", "k0s"))  # as in `pnpm cdk`
+_RUNNERS = "pnpm|yarn|bun|microk8s|minikube|k3s|k0s|php*|sail|python*"  # as in `pnpm cdk`
 _OFF = ("false", "none", "0")
 _MOST_OPERANDS = 24  # no verb stands further in
 
@@ -38,7 +38,7 @@ class Use:
 def use_of(command: SimpleCommand) -> Use | None:
     """None if the command's program has no table."""
     names = [program_name(word or "") for word in command.words[:2]]
-    if names[1:] and names[0] in _RUNNERS and names[1] in table.programs():
+    if names[1:] and names[1] in table.programs() and is_like(names[0], _RUNNERS):
         return read(table.load(names[1]), [word for word in words_of(command)[1:] if word != "--"])
     return read(table.load(names[0]), words_of(command)) if names and names[0] in table.programs() else None
 
@@ -57,6 +57,9 @@ def words_of(command: SimpleCommand) -> list[str]:
 
 def read(known: Table, words: Sequence[str]) -> Use:
     arguments = [word for word in words[1:] if word != "--" or not known.reads_past_dashes]
+    for at, (word, following) in enumerate(pairwise(arguments)):
+        if word in known.secret and following.startswith("-"):
+            arguments[at] += "="  # as in `mysql -p -e`, it asks for its value
     parsed = options.parse(arguments, known.valued, clusters=known.clusters)
     last_before = {option.operands_before: option for option in parsed.options}
     doubtful = frozenset(
