@@ -6,12 +6,13 @@ from dataclasses import replace
 from tests.matching.catalogs import event_of
 from ways.checks import registry
 from ways.checks.call import Call
+from ways.journal.whose import Work
 
 
 def findings(box, check, command, **variables):
     event = event_of("pre", box.project, tool="Bash", command=command)
     event = replace(event, environment=box.env | variables)
-    calls = [Call(event, part, None, time.monotonic() + 60) for part in registry.parts(check, event)]
+    calls = [Call(event, part, Work(), time.monotonic() + 60) for part in registry.parts(check, event)]
     return list(filter(None, map(registry.named(check).run, calls)))
 
 

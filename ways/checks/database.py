@@ -49,7 +49,7 @@ def _of_command(call: Call) -> Finding | None:
 
     language = _language(use, rules)
     scripts = list(_scripts(call, found)) if language else []
-    sent = list(dict.fromkeys(c for text in scripts if text for c in _changes(call, text, language)))
+    sent = [change for text in scripts if text for change in _changes(call, text, language)]
     harm = max((change.harm for change in sent), default=0)
     if harm >= (Harm.DELETES if is_remote else Harm.ERASES):
         kind = Kind.DESTROYS
@@ -58,19 +58,23 @@ def _of_command(call: Call) -> Finding | None:
     if kind < (Kind.CHANGES if is_remote else Kind.DESTROYS):
         return None
 
-    gravest = [change.statement for change in sent if change.harm == harm]
-    effects = [f"It sends {listed(gravest)}."] if gravest else []
-    effects += ["Not all that it sends could be read."] if None in scripts else []
+    effects = ["Not all that it sends could be read."] if None in scripts else []
     effects += [effect for pattern, effect in rules.effects.items() if verbs.fits(pattern, use)]
     shown = _without(found.values("_text"), use)
     finding = tools.finding(call, shown, kind, found, effects)
-    if kind is Kind.DESTROYS:
-        finding = replace(finding, stakes=(f"{finding.stakes} {scripts}",))
-    if is_remote:
-        return finding
-    details = finding.text.partition("\n")[2]
-    text = f"{quoting.command(shown)} can erase data in a database.\n{details}"
-    return replace(finding, text=text, loss=Loss.RECOVERABLE)
+    claim, _, details = finding.text.partition("\n")
+    if not is_remote:
+        claim = f"{quoting.command(shown)} can erase data in a database."
+    return Finding(
+        f"{claim} It sends {_gravest(sent)}.\n{details}" if sent else f"{claim}\n{details}",
+        (f"{finding.stakes} {scripts}",) if kind is Kind.DESTROYS else finding.stakes,
+        loss=finding.loss if is_remote else Loss.RECOVERABLE,
+    )
+
+
+def _gravest(sent: list[Change]) -> str:
+    harm = max(change.harm for change in sent)
+    return listed(dict.fromkeys(change.statement for change in sent if change.harm == harm))
 
 
 def _language(use: Use, rules: Rules) -> str:
@@ -167,16 +171,14 @@ def _of_tool(call: Call) -> Finding | None:
     sent = [change for script in scripts for change in _changes(call, script, "sql")]
     if not sent:
         return None
-    harm = max(change.harm for change in sent)
     target = [
         Clue(name, value, "its argument")
         for name, value in arguments.items()
         if isinstance(value, str) and name.isidentifier() and re.match(_TARGET_ARGUMENT, name)
     ]
-    statements = listed(list(dict.fromkeys(change.statement for change in sent if change.harm == harm)))
     gap = "The tool's own settings, which cannot be seen here, may choose the database."
-    lines = [f"{code(tool)} is given {statements}.", *Evidence(target, gaps=[gap]).lines()]
-    if harm is Harm.WRITES:
+    lines = [f"{code(tool)} is given {_gravest(sent)}.", *Evidence(target, gaps=[gap]).lines()]
+    if all(change.harm is Harm.WRITES for change in sent):
         return Finding("\n".join(lines), (f"{tool} {target}",))
     return Finding("\n".join(lines), (f"{tool} {target} {scripts}",), loss=Loss.FINAL)
 

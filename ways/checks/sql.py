@@ -44,6 +44,7 @@ _LEAD = re2.compile(
     r"((?:DELETE|UPDATE|INSERT|MERGE|DROP|TRUNCATE|ALTER|CREATE) .*)"
 )
 _CLIENT_COMMAND = re.compile(r"^[ \t]*(?:\\(?!copy )|\.[a-z]).*", re.M)
+_QUOTED_VALUE = re.compile(r'(?i)((?:=|\bBY|\bPASSWORD) ?)"[^"]*"')
 _RUN_BY_MYSQL = re.compile(r"/\*!\d*([^*]*)\*/")
 
 
@@ -79,7 +80,7 @@ def _of_statement(words: list[Token]) -> Iterator[Change]:
         lead = _LEAD.match(text)
         text = lead[1] if lead else text
         if harm := next((harm for shape, harm in _PATTERNS.items() if shape.match(text)), None):
-            yield Change(re.sub(r'(?i)((?:=|\bBY|\bPASSWORD) ?)"[^"]*"', r"\1?", text), harm)
+            yield Change(_QUOTED_VALUE.sub(r"\1?", text).replace("()", "(...)"), harm)
 
 
 def _levels(words: Iterable[Token]) -> list[str]:
