@@ -143,3 +143,14 @@ def test_what_an_edit_could_lose_is_found_inside_the_workbook(bench, source):
 @pytest.mark.parametrize(("name", "said"), [("NEW.XLSM", "may hold VBA"), ("old.xls", "cannot read")])
 def test_the_extension_alone_is_enough_for_a_warning(bench, name, said):
     assert said in bench.macro("excel", FILE=name)
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [("cd api && alembic upgrade head", "**Alembic**"), ("cd api && docker build .", "`node_modules`")],
+)
+def test_a_macro_looks_where_the_command_runs(box, command, said):
+    box.use_bundled()
+    box.write("api/alembic.ini", "")
+    box.write("api/node_modules/a", "")
+    assert said in box.bash(command).text

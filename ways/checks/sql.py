@@ -30,7 +30,8 @@ _SHAPES = {
     rf"({_DELETE}|{_UPDATE}.*) WHERE (TRUE|1|1 ?= ?1)($| RETURNING)": Harm.ERASES,
     rf"({_DELETE}( USING .*|( \w+)? JOIN .*)?|{_UPDATE}.*) (WHERE|LIMIT)\b": Harm.DELETES,
     rf"{_DELETE}($| (RETURNING|USING|JOIN))|{_UPDATE}": Harm.ERASES,
-    rf"DROP (MATERIALIZED )?{_OBJECT} (CONCURRENTLY )?(IF EXISTS )?{_NAMES}($| ?\(| ON | CASCADE)": Harm.DELETES,
+    rf"DROP (MATERIALIZED )?{_OBJECT} (CONCURRENTLY )?(IF EXISTS )?{_NAMES}"
+    r"($| ?\(| ON | CASCADE)": Harm.DELETES,
     rf"(INSERT|REPLACE|MERGE) (IGNORE |OR \w+ )?INTO {_NAME}"
     r" ?(\(|VALUES|SELECT|WITH|SET|DEFAULT|USING|AS )": Harm.WRITES,
     rf"(CREATE|ALTER|RENAME) (OR REPLACE )?(UNIQUE |MATERIALIZED |UNLOGGED )?{_OBJECT} ": Harm.WRITES,
@@ -38,7 +39,7 @@ _SHAPES = {
     r"GRANT .* TO |REVOKE .* FROM ": Harm.WRITES,
 }
 _PATTERNS = {re2.compile(f"(?i){shape}"): harm for shape, harm in _SHAPES.items()}
-# What may stand before the statement that runs: a query's named parts, a plan that is measured, a block's words.
+# What may stand before a statement: a query's named parts, a plan that is measured, a block's words.
 _LEAD = re2.compile(
     r"(?i)(?:WITH .*?\(\) |EXPLAIN (?:ANALY[SZ]E|\(\)) |BEGIN |IF .*? THEN |ELSE |FOR .*? LOOP )*"
     r"((?:DELETE|UPDATE|INSERT|MERGE|DROP|TRUNCATE|ALTER|CREATE) .*)"
