@@ -57,6 +57,7 @@ HELD = [
     ("mysql -u me -p -e '/*!40000 DROP DATABASE app*/'", "change", "`DROP DATABASE app`"),
     ("mysql -h far -e 'begin; drop table a; rollback'", "final", "`drop table a`"),
     ("mysql -h far -e 'update a set b = \"hunter2\" where id = 1'", "final", "set b = ?"),
+    ("mysql a -e 'use b; truncate c'", "change", "database: `b` (in its statements)"),
     ("dropdb shop", "change", "`dropdb shop`"),
     ("pg_restore -h far -c -d shop a.dump", "final", "`--clean`"),
     ("redis-cli -h far -a hunter2 -n 3 FLUSHALL", "final", "every database"),
@@ -102,6 +103,12 @@ def test_a_test_environment_needs_a_database_of_its_own(shop):
     assert said(shop, "database", command) == ""
     shop.write("bootstrap/cache/config.php", "<?php return array (\n")
     assert "bootstrap/cache/config.php" in said(shop, "database", command)
+
+
+def test_rails_has_a_test_database_unless_a_variable_names_another(box):
+    box.write("config/database.yml", "base: &a {pool: 5}\ntest:\n  <<: *a\n  database: shop_test\n")
+    assert said(box, "database", "RAILS_ENV=test rails db:reset") == ""
+    assert "/dev" in said(box, "database", "RAILS_ENV=test rails db:reset", DATABASE_URL="mysql2://db/dev")
 
 
 def test_a_variable_of_the_call_overrides_the_same_one_in_a_file(shop):

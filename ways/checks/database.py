@@ -27,6 +27,7 @@ _NEAR = (
     r"(?i)(.*\.)?localhost|127\.[\d.]+|0\.0\.0\.0|::1|host\.docker\.internal"
     r"|db|database|postgres(ql)?|pgsql|mysql|mariadb|mongo(db)?|redis"
 )
+_SWITCH = r"""(?im)(?:^|;) ?(?:use|\\c|\\connect) +["`]?([\w-]+)["`]? ?(?:;|$)"""
 _SQL_ARGUMENT = r"(?i)sql|statement|quer(y|ies)|ddl|^(command|script)$"
 _RUNS_NOTHING = r"(?i)(^|[_-])(search|docs?|explain|format|lint|validate|translate)([_-]|$)"
 _TARGET_ARGUMENT = r"(?i)(project|branch|database|db|schema|host|instance|connection)_?(id|name|ref)?$"
@@ -50,6 +51,8 @@ def _of_command(call: Call) -> Finding | None:
     language = _language(use, rules)
     scripts = list(_scripts(call, found)) if language else []
     sent = [change for text in scripts if text for change in _changes(call, text, language)]
+    switches = (name for text in scripts if text for name in re.findall(_SWITCH, text))
+    found.clues += [Clue("database", name, "in its statements") for name in switches]
     harm = max((change.harm for change in sent), default=0)
     if harm >= (Harm.DELETES if is_remote else Harm.ERASES):
         kind = Kind.DESTROYS
