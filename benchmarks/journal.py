@@ -91,7 +91,7 @@ def _until_idle(pid: int) -> None:
 def _call(user: Box, label: str, command: str = "") -> float:
     path, call = user.project / "notes.txt", {"tool_use_id": f"toolu_{time.time_ns()}"}
     edit = {"file_path": str(path), "new_string": str(time.time())}
-    given = edit if label == "Edit" else {"command": command or "date > notes.txt; true"}
+    given = edit if label == "Edit" else {"command": command or "date >> notes.txt"}
     started = time.perf_counter()
     user.tool(label, given, **call)
     seconds = time.perf_counter() - started
@@ -145,7 +145,7 @@ def _player(
     path.write_text("0")
     script = [("Read", tool("Read", file_path=str(path)))]
     for number in range(rig.runs):
-        script.append(("Bash", bash("date > notes.txt; true")))
+        script.append(("Bash", bash("date >> notes.txt")))
         script.append(
             ("Edit", tool("Edit", file_path=str(path), old_string=str(number), new_string=str(number + 1)))
         )

@@ -42,6 +42,8 @@ _TWINS = {
     ),
     "script": (_SCRIPT % "'rm -rf data .env dist'", _SCRIPT % "'rm -rf dist' 'mkdir dist' 'date > dist/a'"),
     "tar": ("git archive HEAD | tar x", "tar czf ../all.tgz {folder}"),
+    "archive": ("tar czf a.tgz dist && rm -r {folder}", "tar czf a.tgz {folder} && rm -r {folder}"),
+    "patch": ("git diff | git apply -R", "git diff HEAD > a.patch && git checkout HEAD -- ."),
     "reset": ("git reset --hard", "git reset --soft HEAD~"),
     "reset back": ("git stash -u && git reset --hard HEAD~ && git stash pop", "git reset HEAD~"),
     "checkout": ("git reset && git checkout -- .", "git checkout -b other"),

@@ -115,7 +115,7 @@ def _after_call(book: Journal, event: Event, request: Request) -> str:
         if span.tips and "commit" not in event.call.command:  # a change of branch edits nothing
             book.notes.edits.pop(span.agent, None)
         lost = losses.in_span(book.notes, span, targets.shares(event))
-        had_company = any(not other.is_plain for other in book.notes.company_of(span))
+        had_company = bool(lost) and any(not other.is_plain for other in book.notes.company_of(span))
     if "push" not in event.call.command:  # then it is the remote that has dropped them
         lost.tips = [tip for tip in lost.tips if not tip.name.startswith("refs/remotes/")]
     request.if_sent.append(partial(_close_call, book, key))

@@ -1,5 +1,6 @@
 """Which of a call's changes destroyed work that is now nowhere else."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,11 +30,14 @@ class Lost:
     staged: Versions = field(default_factory=dict)
     tips: list[LostTip] = field(default_factory=list)
 
+    def __bool__(self) -> bool:
+        return bool(self.files or self.staged or self.tips)
+
 
 def in_span(notes: Notes, span: Span, shares: Mapping[str, float]) -> Lost:
     """`shares` says, for the files that the call names, how much of their work an edit would leave."""
     inquiry = _Inquiry(notes, span)
-    others = notes.company_of(span)
+    others = [] if span.is_plain else notes.company_of(span)
 
     def is_ours(path: str) -> bool:
         if span.names(path):
@@ -58,8 +62,11 @@ class _Inquiry:
         """The cheap tests come first, and git is asked once about the files that fail them."""
         suspects = {}
         for path, version in before.items():
+            share, now = shares.get(path, survival.MOST), self._notes.files.get(path)
+            if now and now.size and not share:
+                continue
             work = copies.get(version.copy) if version.is_kept else None
-            if not self._is_still_there(path, version, work, shares.get(path, survival.MOST)):
+            if not self._is_still_there(path, version, work, share):
                 suspects[path] = work
         by_checkout: dict[str, list[str]] = {}
         for path in suspects:
@@ -84,7 +91,7 @@ class _Inquiry:
         if work is None:  # only its size can tell
             return now.size >= version.size * share
         text = versions.content_of(path)
-        return text is None or text.startswith(work) or bool(text and not share)
+        return text is None or text.startswith(work)
 
     def _commits(self, top: str) -> list[str]:
         """What HEAD was, then the index, and then each commit that is new, with a stash's other parents."""
@@ -108,22 +115,22 @@ class _Inquiry:
             )
         if is_saved:
             return False
-        if other := self._found_elsewhere(path, version, work):
+        if other := self._found_elsewhere(path, version, work, base or b""):
             self._notes.set_owners(other, {*version.owners, *self._notes.files[other].owners})
             return False
         self._notes.set_owners(path, [self._span.agent])  # of whatever has taken its place
         return True
 
-    def _found_elsewhere(self, path: str, version: Version, work: bytes | None) -> str | None:
-        """Copied, moved, or moved and then edited."""
+    def _found_elsewhere(self, path: str, version: Version, work: bytes | None, base: bytes) -> str | None:
+        """Copied, moved, moved and then edited, or put in a patch or an archive."""
         if work is not None and self._by_copy.get(version.copy, path) != path:
             return self._by_copy[version.copy]
         if moved := self._by_inode.get((version.inode, version.size)):
             is_same = work is None or versions.content_of(moved) == work
             if moved != path and is_same:
                 return moved
-        for other, text in self._new_texts.items() if work else ():
-            if other != path and survival.survives(work or b"", b"", text, _MOVED_SHARE):
+        for other, text in self._new_texts.items():
+            if other != path and work and (work in text or survival.survives(work, base, text, _MOVED_SHARE)):
                 return other
         return None
 
@@ -142,7 +149,14 @@ class _Inquiry:
         new = [path for path, now in self._notes.files.items() if now.time >= self._span.start]
         if len(new) * len(self._span.files) > _MOST_COMPARED:
             return {}
-        return {path: versions.content_of(path) or b"" for path in new}
+        return {path: _unzipped(versions.content_of(path) or b"") for path in new}
+
+
+def _unzipped(content: bytes) -> bytes:
+    try:
+        return zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(content, copies.MAX_FILE)
+    except zlib.error:
+        return content
 
 
 def _in(commit: str, top: str, path: str) -> str:
