@@ -123,6 +123,13 @@ def test_what_was_only_staged_comes_back(desk):
     assert desk.read("new.txt") == "precious staged words\n"
 
 
+def test_a_small_edit_on_top_of_much_staged_work_is_a_loss(desk):
+    desk.box.write("a.txt", MINE)
+    desk.sh("git add a.txt && echo afterthought >> a.txt")
+    desk.prompt()
+    assert "a.txt" in desk.run("git checkout .").context
+
+
 class TestCommits:
     @pytest.fixture
     def topic(self, desk):

@@ -106,6 +106,8 @@ class _Inquiry:
         self, path: str, version: Version, work: bytes | None, in_git: list[bytes | None], share: float
     ) -> bool:
         base, *saved = in_git or [None]
+        if (staged := self._span.staged.get(path)) and staged.copy != version.copy:
+            base = copies.get(staged.copy) or base  # the staged part is judged by itself
         if work is None:
             is_saved = any(text is not None and len(text) == version.size for text in in_git)
         else:
