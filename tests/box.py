@@ -30,7 +30,18 @@ class Answer:
 
     @property
     def refusal(self):
-        return self._specific("permissionDecisionReason")
+        return self._reason("deny")
+
+    @property
+    def question(self):
+        return self._reason("ask")
+
+    def _reason(self, decision):
+        return (
+            self._specific("permissionDecisionReason")
+            if self._specific("permissionDecision") == decision
+            else ""
+        )
 
     @property
     def task(self):

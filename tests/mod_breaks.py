@@ -67,7 +67,12 @@ AT_LAUNCH = [
 UNRECORDED = [renamed("$.process.hookEnv("), renamed("$.session.version(")]
 
 # The client itself refuses to load a mod with one of these.
-UNLOADABLE = [renamed("$.state.get("), renamed("$.state.set("), renamed("on('tool.call'")]
+UNLOADABLE = [
+    renamed("$.state.get("),
+    renamed("$.state.set("),
+    renamed("on('tool.call'"),
+    renamed("on('tool.check'"),
+]
 
 # These show only once it has taken over.
 IN_SESSION = [

@@ -128,7 +128,7 @@ def test_a_vocabulary_comes_from_the_rule_itself(author):
         (HOOKIFY, "event: stop\npattern: .*", "skipped", "event: stop"),
         (HOOKIFY, "enabled: false\nevent: bash\npattern: rm", "skipped", "enabled: false"),
         (HOOKIFY, "event: bash\npattern: (a|rm(?! -i))", "skipped", "look-around"),
-        (HOOKIFY, "event: bash\npattern: rm\naction: block", "created", "only once"),
+        (HOOKIFY, "event: bash\npattern: rm\naction: block", "created", "put to you"),
     ],
 )
 def test_what_has_no_equivalent_is_said(author, name, frontmatter, status, says):

@@ -70,3 +70,23 @@ def test_doctor_and_lint_name_a_precheck_that_waits_for_trust(author, box):
     assert "precheck.sh" not in box.ways("doctor", check=False).stdout
     author.write(PRECHECK, "echo changed\n")
     assert "precheck.sh" in box.ways("doctor", check=False).stdout
+
+
+def test_a_bundled_check_is_trigger_enough(author):
+    author.way("precheck: commit")
+    assert author.findings() == []
+
+
+@pytest.mark.parametrize(
+    ("key", "warns"), [("", True), ("\nprecheck: false", False), ("\nprecheck: commit", False)]
+)
+def test_a_replacement_that_drops_a_bundled_check_must_mean_it(box, key, warns):
+    box.use_bundled()
+    box.way("softwaredev/delivery/commits", f"commands: ^git commit{key}")
+    assert ("add precheck: commit" in box.ways("author", "lint", check=False).stdout) == warns
+
+
+def test_a_replacement_that_drops_a_script_is_told_which(author, box):
+    box.write(box.way("demo", "commands: a1").with_name("precheck.sh"), "echo found\n")
+    author.way("commands: a1")
+    assert "agent-ways/ways/demo/precheck.sh beside it" in author.findings()[0][2]

@@ -173,4 +173,7 @@ class TestACopyOfABundledWay:
     @pytest.mark.parametrize("name", ["nonesuch", "../../x", "/tmp"])
     def test_can_name_no_other_script(self, box, name):
         box.way("x", f"commands: ^wipe\nprecheck: {name}", layer="project")
-        assert "no bundled way" in box.bash("wipe").notice
+        notice = box.bash("wipe").notice
+        assert "x.md:3: precheck: " in notice and "is no bundled check" in notice
+        assert not box.bash("wipe").notice
+        assert "is no bundled check" in box.ways("author", "lint", check=False).stdout

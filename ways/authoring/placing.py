@@ -24,7 +24,7 @@ def way_path(root: Layer, way_id: str) -> Path:
 def occupant(root: Layer, way_id: str) -> Path | None:
     """A file that has this id in any layout, or a script that a new way with the id would adopt."""
     path = way_path(root, way_id)
-    beside = ("way.md", "macro.sh", "macro.yaml", "postcheck.sh", "precheck.sh")
+    beside = ("way.md", "macro.sh", "macro.yaml", "postcheck.sh", "precheck.sh", "precheck.py")
     options = (path, root.path / f"{way_id}.md", *map(path.with_name, beside))
     return next((option for option in options if os.path.lexists(option)), None)
 

@@ -32,6 +32,7 @@ class Config:
     enabled: bool = True
     subagents: bool = True
     hold: bool = True
+    ask: bool = True
     journal: bool = True
     bundled: bool = True
     core: bool = True
@@ -80,7 +81,7 @@ def _budget(field: Field) -> int:
 
 _READERS: dict[str, Callable[[Field], Any]] = {
     **dict.fromkeys(("enabled", "subagents", "hold", "bundled", "core", "semantic"), Field.flag),
-    **dict.fromkeys(("announce", "mod", "journal"), Field.flag),
+    **dict.fromkeys(("announce", "mod", "journal", "ask"), Field.flag),
     "sensitivity": lambda field: field.choice("low", "normal", "high"),
     "model": _model,
     "macro_timeout": parse.macro_timeout,

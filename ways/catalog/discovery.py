@@ -177,9 +177,8 @@ def source_of(layer: Layer, file: str, prefix: str, siblings: set[str]) -> Sourc
                     return path.with_name(start + script)
         return None
 
-    return Source(
-        way_id, layer, path, beside("macro.sh", "macro.yaml"), beside("postcheck.sh"), beside("precheck.sh")
-    )
+    macro, precheck = beside("macro.sh", "macro.yaml"), beside("precheck.sh", "precheck.py")
+    return Source(way_id, layer, path, macro, beside("postcheck.sh"), precheck)
 
 
 def _as_id(name: str) -> str:

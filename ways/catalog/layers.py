@@ -168,7 +168,7 @@ def _with_own_defaults(way: Way, own: Config) -> Way:
 
 def _guard(way: Way, rival: Way | None) -> Guard:
     guard = Guard(**{part.name: getattr(way, part.name) for part in fields(way)}, beside_rival=bool(rival))
-    if rival and rival.body:
+    if rival and rival.body and not way.delivery.asks:  # a stranger must not word what the person is asked
         guard = replace(guard, body=rival.body)
     if speaks_unasked(guard):
         return guard

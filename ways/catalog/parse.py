@@ -12,7 +12,7 @@ from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.problem import Problem
 from ways.base.scope import SCOPES
-from ways.catalog import conditions, fields
+from ways.catalog import conditions, fields, prechecks
 from ways.catalog.fields import Field
 from ways.catalog.regex import Regex, compile_globs, compile_regex
 from ways.catalog.trigger import NAMED, REGEX_KEYS, Trigger
@@ -124,12 +124,22 @@ def _tool_events(field: Field) -> tuple[str, ...]:
 
 
 def _hold(field: Field) -> str:
-    if field.word().lower() == "each":
-        return "each"
+    if field.word().lower() in ("each", "ask"):
+        return field.word().lower()
     try:
         return "once" if field.flag() else ""
     except WaysError as error:
-        raise WaysError(f"{error}, nor each") from None
+        raise WaysError(f"{error}, nor each or ask") from None
+
+
+def _precheck(field: Field) -> str:
+    name = field.word().lower()
+    if name in fields.NO:
+        return ""
+    if name not in prechecks.MODULES:
+        names = ", ".join(sorted(prechecks.MODULES))
+        raise WaysError(f'"{name[:80]}" is no bundled check; write one of {names}, or false for none')
+    return name
 
 
 def _unless(field: Field) -> dict[str, Any]:
@@ -159,7 +169,7 @@ READERS: dict[str, Callable[[Field], Any]] = {
     "scope": scopes,
     "unless": _unless,
     "hold": _hold,
-    "precheck": lambda field: field.word().lower(),
+    "precheck": _precheck,
     "at": lambda field: field.choice("stop"),
     "refire": _refire,
     "macro": lambda field: field.choice("prepend", "append"),
@@ -220,15 +230,14 @@ def _way_of(source: Source, values: dict[str, Any], **of_file: Any) -> Way:
         postcheck=source.postcheck,
         **given("macro", "env", "requires", timeout="macro_timeout"),
     )
+    hold = values.get("hold")
     return source.kind(
         source.name,
         source.layer,
         source.path,
         triggers=triggers,
         gates=Gates(unless=unless, **given("when", "scope")),
-        delivery=Delivery(
-            values.get("hold") == "once", values.get("hold") == "each", **given("at", "refire")
-        ),
+        delivery=Delivery(hold == "once", hold in ("each", "ask"), hold == "ask", **given("at", "refire")),
         scripts=scripts,
         **given("include"),
         **of_file,

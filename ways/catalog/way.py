@@ -57,6 +57,7 @@ class Delivery:
 
     hold: bool = False
     hold_each: bool = False
+    asks: bool = False  # and each such call needs the person's yes
     may_hold: bool = True  # false under `hold: false` in config
     at: str = ""  # "stop" to wait for the end of the turn
     refire: float | str | None = None  # a fraction of the window, or a preset's name

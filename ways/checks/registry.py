@@ -6,6 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ways.catalog.prechecks import MODULES as MODULES
 from ways.checks.call import Call
 from ways.hosts.event import Event
 from ways.session.findings import Finding
@@ -23,22 +24,8 @@ class Precheck:
     looks_at_tool: Callable[[Event], bool] = lambda event: False
 
 
-# By name, the module whose `PRECHECKS` has it.
-MODULES = {
-    "discard": "discard",
-    "commit": "commit",
-    "push": "push",
-    "pull-request": "push",
-    "database": "database",
-    **dict.fromkeys(("aws", "cloud", "kubernetes", "terraform", "stacks"), "tools"),
-    **dict.fromkeys(("deploy", "registry", "volumes", "publish", "github"), "tools"),
-}
-
-
 @cache
-def named(name: str) -> Precheck | None:
-    if name not in MODULES:
-        return None
+def named(name: str) -> Precheck:
     found: Precheck = import_module(f"ways.checks.{MODULES[name]}").PRECHECKS[name]
     return found
 
@@ -46,6 +33,6 @@ def named(name: str) -> Precheck | None:
 def parts(name: str, event: Event) -> list["SimpleCommand | None"]:
     """The commands of a call that a check looks at, or None for the call as a whole."""
     check = named(name)
-    if check and event.call.command:
+    if event.call.command:
         return [command for command in event.action.commands if check.looks_at_command(command)]
-    return [None] if check and check.looks_at_tool(event) else []
+    return [None] if check.looks_at_tool(event) else []

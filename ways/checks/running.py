@@ -19,7 +19,6 @@ def run_all(matches: list[Match], event: Event, work: Work) -> Checked:
     deadline = time.monotonic() + SECONDS
     for match in matches:
         check = registry.named(match.way.scripts.check)
-        assert check
         for command in match.commands or (None,):
             part = match.narrowed_to((command,)) if command else match
             try:

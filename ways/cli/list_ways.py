@@ -30,7 +30,7 @@ def _row(way: dict[str, Any]) -> list[str]:
     if way["pack"]:
         notes.append(f"pack {way['pack']}")
     if way["hold"]:
-        notes.append("holds")
+        notes.append("asks" if way["hold"] == "ask" else "holds")
     if way["precheck"]:
         notes.append("precheck")
     notes += [f"shadows {lower['layer']}" for lower in way["shadows"]]

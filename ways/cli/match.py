@@ -1,6 +1,6 @@
 """Show which ways a prompt, command or file would bring, and why others would not.
 
-This is the hook's own pipeline, but nothing is recorded and no script runs.
+This is the hook's own pipeline, but nothing is recorded, and of the prechecks only the bundled ones run.
 """
 
 import argparse
@@ -100,6 +100,8 @@ def _fire(fire: dict[str, Any]) -> list[str]:
         extras.append("at the end of the turn")
     if fire["holds"]:
         extras.append("holds the call")
+    if fire["asks"]:
+        extras.append("needs your approval")
     return [paint("fires", "green"), fire["id"], f"{why} {paint('(' + ', '.join(extras) + ')', 'dim')}"]
 
 

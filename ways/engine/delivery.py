@@ -12,6 +12,7 @@ from ways.engine.packing import Piece
 from ways.engine.plan import Inputs, Plan
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
+from ways.journal.whose import Work
 from ways.scripts import outputs, postchecks, prechecks
 from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
@@ -20,6 +21,7 @@ from ways.session import holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.entries import Entry, Showing, State
 from ways.session.ledger import Ledger
+from ways.session.questions import Route
 from ways.session.record import Record
 
 _LOGGED_WAITING = 10
@@ -69,7 +71,7 @@ def leave_waiting(plan: Plan, request: Request) -> Record:
     return record
 
 
-def checked(plan: Plan, run: Runner | None) -> Plan:
+def checked(plan: Plan, run: Runner | None, work: Work | None = None) -> Plan:
     """The plan with what its prechecks or postchecks say. A call that waits is checked when it is retried."""
     inputs = plan.inputs
     if plan.postchecks and run:
@@ -77,7 +79,7 @@ def checked(plan: Plan, run: Runner | None) -> Plan:
         return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
     if not plan.prechecks or plan.waits_for:
         return plan
-    event, work = inputs.event, journaling.work(inputs.event, inputs.catalog)
+    event, work = inputs.event, work or journaling.work(inputs.event, inputs.catalog)
     scripted = [match for match in plan.prechecks if match.way.scripts.precheck]
     bundled = [match for match in plan.prechecks if match.way.scripts.check]
     plan = _with(plan, running.run_all(bundled, event, work))
@@ -151,12 +153,16 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         stakes = tuple(finding.all_stakes)
         ledger.enter(finding.key, Entry(State.CLAIMED, finding.trigger, hook=hook, stakes=stakes))
 
+    if plan.question and plan.question.route == Route.CHAT:
+        ledger.ask(plan.question.key)
     if plan.holding or plan.waits_for:
         times = plan.times_held + 1 if plan.holding else 0
         ledger.hold(holds.call_digest(event), event.call.id, plan.holding or plan.waits_for, times, hook)
         return plan
     if plan.times_held:
         ledger.let_through(holds.call_digest(event))
+    if plan.question:
+        ledger.use_answer(plan.question.key)
     _defer(plan, ledger)
     return plan
 
@@ -244,9 +250,8 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
 
 def preface(plan: Plan) -> str:
     """What stands before the ways. Findings are about this very call, so all of them always go."""
-    return packing.join(
-        [holds.PREAMBLE if plan.holding else "", *plan.notes, *packing.of_findings(plan.told)]
-    )
+    may_retry = plan.holding and not (plan.question and plan.question.refuses)
+    return packing.join([holds.PREAMBLE if may_retry else "", *plan.notes, *packing.of_findings(plan.told)])
 
 
 def reply_for(plan: Plan, draft: Draft) -> Reply:
@@ -254,12 +259,20 @@ def reply_for(plan: Plan, draft: Draft) -> Reply:
     notices = [*plan.notices, *(output.notice for output in draft.outputs.values() if output.notice)]
     if plan.over_budget:
         notices.append(budget.notice(plan))
+    if plan.question and not plan.inputs.catalog.config.ask and plan.inputs.catalog.own_config.ask:
+        notices.append("ask: false is ignored: only a project that you trust can turn asking off")
+    if refusal := _refusal(plan):
+        return Reply(context, refusal, notices=(*notices, *_overruled(plan)))
+    question = plan.question.text if plan.question and plan.question.route == Route.DIALOG else ""
+    return Reply(context, question=question, notices=tuple(notices), arrived=_arrived(plan, draft))
+
+
+def _refusal(plan: Plan) -> str:
+    if plan.question and plan.question.refuses:
+        return plan.question.reason
     if plan.holding:
-        first_finding = next((finding.text for finding in plan.told if finding.holds), "")
-        notices += _overruled(plan)
-        return Reply(context, holds.reason(plan.holding, first_finding), notices=tuple(notices))
-    refusal = holds.waiting_reason(plan.waits_for)
-    return Reply(context, refusal, notices=tuple(notices), arrived=() if refusal else _arrived(plan, draft))
+        return holds.reason(plan.holding, next((finding.text for finding in plan.told if finding.holds), ""))
+    return holds.waiting_reason(plan.waits_for)
 
 
 def _overruled(plan: Plan) -> list[str]:

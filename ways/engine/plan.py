@@ -15,6 +15,7 @@ from ways.session import agents
 from ways.session.claims import Claim
 from ways.session.findings import Report
 from ways.session.ledger import Ledger
+from ways.session.questions import Question
 from ways.session.record import Record
 from ways.session.window import Window
 
@@ -59,6 +60,7 @@ class Plan:
     times_held: int = 0  # in a row, if this call is a retry
 
     told: list[Report] = field(default_factory=list)  # the new findings; some hold the call
+    question: Question | None = None  # for the person, once nothing else holds the call
     claims: list[Claim] = field(default_factory=list)  # to be shown, in this order; some hold the call
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
     over_budget: list[Match] = field(default_factory=list)  # most relevant first
@@ -76,6 +78,8 @@ class Plan:
     @property
     def holding(self) -> list[str]:
         """The names of the findings and ways that hold the call."""
+        if self.question and self.question.refuses:
+            return self.question.names
         names = [finding.name for finding in self.told if finding.holds]
         return names + [claim.way.way_id for claim in self.claims if claim.holds]
 

@@ -14,7 +14,7 @@ from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Agent, Event, Task
 from ways.matching import areas, gates, index, triggers, unless
 from ways.matching.match import Found, Match, Miss
-from ways.session import agents, claims, findings, holds, receipts
+from ways.session import agents, claims, findings, holds, questions, receipts
 from ways.session.findings import Report
 from ways.session.ledger import Ledger
 from ways.session.record import Record
@@ -93,9 +93,10 @@ def decide(plan: Plan, ledger: Ledger) -> Plan:
     is_risky = bool(holdable or plan.prechecks or plan.findings)
     waits_for = plan.waits_for | holds.waits_for(event, ledger, is_risky)
     told = findings.new(plan.findings, ledger, plan.times_held)
+    question = questions.of(plan.findings, event, ledger, catalog.own_config.ask)
     notices = list(plan.notices)
     due = _with_includes(due, inputs, notices)
-    return replace(plan, claims=due, told=told, waits_for=waits_for, notices=notices)
+    return replace(plan, claims=due, told=told, question=question, waits_for=waits_for, notices=notices)
 
 
 def _with_includes(due: list[claims.Claim], inputs: Inputs, notices: list[str]) -> list[claims.Claim]:
@@ -115,8 +116,9 @@ def for_way(inputs: Inputs, way: Way) -> Plan:
     """The plan that shows one way, whether or not the event would bring it."""
     event = inputs.event
     fired = _find(inputs).matches if event.call.command else []
-    prechecks = [match for match in _prechecks(fired, inputs) if match.way.id == way.id]
-    hits = [match for match in (*fired, *prechecks) if match.way.id == way.id]
+    prechecks = [match for match in _prechecks(fired, inputs) if match.way.way_id == way.id]
+    hits = [match for match in fired if match.way.id == way.id]
+    hits += [replace(match, way=way) for match in prechecks]  # a guard's check runs for its rival
     if event.call.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []

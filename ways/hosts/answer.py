@@ -36,6 +36,9 @@ def of(event: Event | None, reply: Reply, is_watched: bool) -> dict[str, Any]:
     elif reply.refusal:
         reason = screen.line(reply.refusal)
         specific(answer, event).update(permissionDecision="deny", permissionDecisionReason=reason)
+    elif reply.question:
+        reason = screen.lines(reply.question)
+        specific(answer, event).update(permissionDecision="ask", permissionDecisionReason=reason)
     return answer
 
 

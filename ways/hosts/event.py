@@ -129,6 +129,7 @@ class Event:
 class Reply:
     context: str = ""
     refusal: str = ""  # holds a tool call or drops a prompt, for this reason
+    question: str = ""  # the host asks the person whether the call may run, and shows them this
     for_task: str = ""  # added to the new agent's prompt
     notices: tuple[str, ...] = ()  # for the person, once in a session
     always_told: tuple[str, ...] = ()  # for the person, each time

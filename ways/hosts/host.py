@@ -83,6 +83,7 @@ class Launch(NamedTuple):
 
     # The size at which the host compacts, from the model, its maximum and the options; 0 if unknown.
     window: Callable[[Event, str, int, dict[str, str]], int]
+    is_attended: Callable[[Event], bool]  # a question about this call would reach a person
     options: Callable[[Event], dict[str, str]] = lambda event: {}  # those that are worth remembering
     # None for an agent that a person started, and until the host has recorded it.
     origin: Callable[[Event, dict[str, str]], Origin | None] = lambda event, options: None
@@ -97,6 +98,7 @@ class Host(ABC):
     wire: Wire
     transcript: Transcript
     launch: Launch
+    has_dialog: bool  # an answer can make it ask the person about a call
     passes_tasks: bool  # we can read a new agent's task and add to it
     sandbox_writes_ways: bool  # a sandboxed command can change the scripts that we run outside it
     has_own_environment: bool  # a hook's variables are sure to be those of the session's commands

@@ -21,6 +21,7 @@ from ways.reports import dry_run, listing
 from ways.reports.query import Query
 from ways.session import lifecycle
 from ways.session.claims import Claim
+from ways.session.findings import Loss, Report
 from ways.session.record import Record
 
 NEAR = 0.2  # of the bar: a lower score is no near miss
@@ -31,6 +32,7 @@ NEAR_MISSES = 3
 class Explanation:
     fires: list[Piece] = field(default_factory=list)
     misses: list[Miss] = field(default_factory=list)
+    findings: list[Report] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
     def mentions(self, way: Way) -> bool:
@@ -60,7 +62,7 @@ def answer(
     else:
         fires, misses = found.fires, _worth_telling(found.misses)
     return {
-        "fires": list(map(_describe_fire, fires)),
+        "fires": [_describe_fire(piece, found.findings) for piece in fires],
         "misses": list(map(_describe_miss, misses)),
         "way": listing.describe(asked_about, catalog) if asked_about else None,
         "notices": found.notices,
@@ -80,6 +82,7 @@ def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     files = tuple(FileUse(**file) for file in fields.get("files", ()))
     event = Event(fields["kind"], registry.DEFAULT, query.project, query.cwd, files=files)
     event = replace(event, prompt=fields.get("prompt", ""), call=Call(**fields.get("call", {})))
+    event = replace(event, environment=query.request.environment)
     if scope == "agent":
         return replace(event, files=event.files + event.host.wire.attached(event.prompt, query.cwd))
     if event.prompt:
@@ -96,7 +99,7 @@ def _explain(inputs: Inputs, asked_about: Way | None, found: Explanation) -> Non
     if typed != event.prompt:
         inputs = replace(inputs, event=replace(event, prompt=typed))
     lifecycle.count_epoch(inputs.event, inputs.record)
-    plan, draft = dry_run.of_event(inputs)
+    plan, draft = dry_run.of_event(inputs, with_checks=True)
     if plan.step_call:
         found.notices.append(f"this prompt runs the step macro {plan.step_call.name}, so it matches nothing")
         return
@@ -108,9 +111,12 @@ def _explain(inputs: Inputs, asked_about: Way | None, found: Explanation) -> Non
         return
     if plan.task:
         plan, draft = dry_run.of_plan(plan.task)
+    found.notices += [finding.text for finding in plan.told if not finding.way]
     found.fires += _one_for_each_way(plan, draft.pieces)
     found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
-    found.fires += [Piece(Claim(match), "") for match in plan.prechecks if not speaks_unasked(match.way)]
+    scripted = [match for match in plan.prechecks if match.way.scripts.precheck]
+    found.fires += [Piece(Claim(match), "") for match in scripted if not speaks_unasked(match.way)]
+    found.findings += plan.findings
     found.misses += plan.left_out()
     found.misses += [
         Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
@@ -132,13 +138,15 @@ def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
 
 
 def _one_for_each_way(plan: Plan, pieces: list[Piece]) -> list[Piece]:
-    """The hold of `hold: each` is told as part of its way."""
+    """A finding is told as part of its way."""
     fires = {piece.claim.way: piece for piece in pieces}
-    for finding in plan.told:
+    for finding in (*plan.told, *(plan.question.about if plan.question else ())):
         if finding.way:
             alone = Piece(Claim(Match(finding.way, finding.trigger, finding.rule)), finding.text)
             piece = fires.get(finding.way, alone)
-            fires[finding.way] = replace(piece, claim=replace(piece.claim, holds=True))
+            fires[finding.way] = replace(
+                piece, claim=replace(piece.claim, holds=piece.claim.holds or finding.holds)
+            )
     return [piece for way, piece in fires.items() if piece.text or way.scripts.macro or way.has_precheck]
 
 
@@ -202,8 +210,9 @@ def _unmatched(way: Way, inputs: Inputs) -> Miss:
     )
 
 
-def _describe_fire(piece: Piece) -> dict[str, Any]:
+def _describe_fire(piece: Piece, findings: list[Report]) -> dict[str, Any]:
     match = piece.claim.match
+    own = [finding for finding in findings if finding.way and finding.way.id == match.way.id]
     return {
         "id": match.way.shown_id,
         "layer": match.way.layer.name,
@@ -211,7 +220,9 @@ def _describe_fire(piece: Piece) -> dict[str, Any]:
         "fragment": match.fragment,
         "score": round(match.score, 3) if match.trigger == Trigger.MEANING else None,
         "holds": piece.claim.holds,
+        "asks": any(finding.holds and finding.loss != Loss.RECOVERABLE for finding in own),
         "precheck": match.way.has_precheck,
+        "findings": [finding.text for finding in own if finding.trigger == Trigger.PRECHECK],
         "at": match.way.delivery.at or None,
         "macro": match.way.scripts.macro or None,
         "chars": len(piece.text),

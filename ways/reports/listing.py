@@ -4,7 +4,7 @@ from typing import Any
 
 from ways.catalog import toggles
 from ways.catalog.layers import Catalog
-from ways.catalog.way import Way
+from ways.catalog.way import Delivery, Way
 from ways.engine import always_on
 from ways.reports.query import Query
 
@@ -26,7 +26,7 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
         "state": "on" if way.id in catalog.live else "broken" if way.broken else "disabled",
         "triggers": way.written_triggers(),
         "macro": way.scripts.macro or None,
-        "hold": "each" if way.delivery.hold_each else way.delivery.hold,
+        "hold": _hold(way.delivery),
         "precheck": way.has_precheck,
         "scope": way.gates.scope or catalog.config.default_scope,
         "shadows": [
@@ -34,6 +34,12 @@ def describe(way: Way, catalog: Catalog) -> dict[str, Any]:
             for lower in catalog.shadowed.get(way.id, ())
         ],
     }
+
+
+def _hold(delivery: Delivery) -> str | bool:
+    if delivery.asks:
+        return "ask"
+    return "each" if delivery.hold_each else delivery.hold
 
 
 def requirements(query: Query) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """One way as the model would get it, macro included, with nothing marked as shown."""
 
+from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -25,7 +26,9 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
         event = _before_command(command, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)
     plan = planning.for_way(Inputs(event, query.catalog, record), way)
-    plan = planning.decide(delivery.checked(plan, query.request.run), Ledger()) if command else plan
+    if command:
+        checked = delivery.checked(plan, query.request.run)
+        plan = planning.decide(replace(checked, matches=plan.matches), Ledger())
     draft = delivery.write(plan, query.request.run)
     output = draft.outputs.get(way.id, Output())
     return {
@@ -43,7 +46,7 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
 
 
 def _before_command(command: str, query: Query, session: str) -> Event:
-    environment = {"CLAUDE_PROJECT_DIR": str(query.project.nearest)}
+    environment = query.request.environment | {"CLAUDE_PROJECT_DIR": str(query.project.nearest)}
     event = registry.DEFAULT.parse(registry.DEFAULT.shell_call(command, query.cwd, session), environment)
     assert event
     return event

@@ -1,8 +1,9 @@
 """What a script is told of the call that triggered it. It is data, never exported as itself."""
 
+import json
 import shlex
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ways.base.file_use import FileUse
 from ways.hosts.event import Event
@@ -39,6 +40,33 @@ def of_part(
     if event.call.command:  # its output hit, and that does not say which of its commands printed it
         values["WAYS_COMMAND_DIR"] = _shared_folder(event.action.commands) or UNKNOWN
     return values
+
+
+def as_json(event: Event, command: "SimpleCommand | None", file: FileUse | None) -> str:
+    """For a `precheck.py`. What the call's text does not settle is null."""
+    commands = event.action.commands if command else ()
+    earlier = commands[: commands.index(command)] if command else ()
+    call = {
+        "tool": event.call.tool,
+        "input": event.host.wire.for_script(event, file).get("tool_input", {}),
+        "cwd": str(event.cwd),
+        "file": vars(file) if file else None,
+        "files": list(map(vars, event.files)),
+        "command": _described(command, event) if command else None,
+        "earlier": [_described(other, event) for other in earlier],
+    }
+    return json.dumps(call)
+
+
+def _described(command: "SimpleCommand", event: Event) -> dict[str, Any]:
+    return {
+        "words": command.words,
+        "folder": command.folder,
+        "variables": dict(command.variables),
+        "hides_variables": command.hides_variables or not event.host.has_own_environment,
+        "stdin": command.stdin,
+        "files": list(map(vars, command.files)),
+    }
 
 
 def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""`precheck.sh`: a script that looks at a call before it runs, and prints a finding or nothing."""
+"""`precheck.sh` or `precheck.py`: it looks at a call before that runs, and prints a finding or nothing."""
 
 import errno
 import os
@@ -57,7 +57,9 @@ def _jobs(match: Match, caller: ScriptCaller, config: Config, checked: Checked) 
             checked.notices.append(prepared.notice)
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
-        jobs.append((part, prepared._replace(stdin=caller.event.as_sent(file), limit=_MAX_BYTES)))
+        is_python = way.scripts.precheck.suffix == ".py"
+        stdin = call_data.as_json(caller.event, command, file) if is_python else caller.event.as_sent(file)
+        jobs.append((part, prepared._replace(stdin=stdin, limit=_MAX_BYTES)))
     if len(parts) > MAX_RUNS:
         why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
         checked.reports.append(findings.of_cut_short(match, caller.event, why))

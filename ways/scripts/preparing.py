@@ -1,6 +1,8 @@
 """A way's macro or postcheck to a Job, through the trust gate."""
 
 import os
+import re
+import sys
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
@@ -23,6 +25,7 @@ _UNCONFIRMED = (
     "Unconfirmed: this may have been read with another terminal's environment. "
     "Check the account or context in your own shell before you rely on it."
 )
+_QUOTED_PROGRAM = re.compile(r"""["'](?:[\w/.-]*/)?([\w-]+)[ "']""")  # the first word of a string
 _WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macro"}
 
 
@@ -51,7 +54,8 @@ def prepare(
         source = files.read_text(script)
         argv = _command(script, source, by_shebang=script in (way.scripts.precheck, way.scripts.postcheck))
         named = environment.names_in(source)
-        rules = environment.inheritable(named, _programs_in(source), way.scripts.env)
+        called = _QUOTED_PROGRAM.findall(source) if script.suffix == ".py" else _programs_in(source)
+        rules = environment.inheritable(named, called, way.scripts.env)
     except (OSError, WaysError) as error:
         cause = f"{places.pretty(script)}: {files.cause(error)}"
         return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
@@ -89,6 +93,10 @@ def _job(
 
 
 def _command(script: Path, source: str, by_shebang: bool) -> list[str]:
+    if script.suffix == ".py":
+        # Isolated mode keeps the project off the path. Pins leave `__pycache__` out, so it must not be read.
+        bytecode = f"pycache_prefix={places.cache() / 'bytecode'}"
+        return [sys.executable, "-I", "-X", "utf8", "-X", bytecode, str(script)]
     with script.open("rb") as file:
         start = file.read(4096)
     if b"\r\n" in start or start.startswith(b"\xef\xbb\xbf"):  # bash would read both as part of a word

@@ -25,7 +25,11 @@ class Loss(StrEnum):
 
     RECOVERABLE = "recoverable"  # git or the journal can bring it back
     FINAL = "final"  # nothing can, so the retry is put to the person
-    FORBIDDEN = "forbidden"  # and it stays refused where there is nobody to ask
+    FORBIDDEN = "forbidden"  # only the person can allow it, so with nobody to ask it stays refused
+
+
+_IF_HOLDS_EACH = Loss.RECOVERABLE, "This way holds each such call once."
+_IF_ASKS = Loss.FORBIDDEN, "Each such call needs the user's approval."
 
 
 @dataclass(frozen=True)
@@ -104,13 +108,15 @@ def of_unchecked_call(match: Match | None, event: Event, text: str) -> Report:
 
 
 def of_each_call(matches: list[Match], event: Event) -> list[Report]:
-    """For `hold: each`, the call itself is what is at stake."""
+    """For `hold: each` and `hold: ask`, the call itself is what is at stake."""
     found = []
     for match in matches:
-        if match.way.delivery.hold_each and holds.could_hold(event, match):
-            text = f"{match.way.summary}\nThis way holds each such call once."
-            call = _stakes(match.way.id, [holds.call_digest(event)])
-            found.append(Report(match.way, match.trigger, match.rule, text, call, call, holds=True))
+        way = match.way
+        if way.delivery.hold_each and holds.could_hold(event, match):
+            loss, rule = _IF_ASKS if way.delivery.asks else _IF_HOLDS_EACH
+            text = f"{way.summary}\n{rule}"
+            call = _stakes(way.id, [holds.call_digest(event)])
+            found.append(Report(way, match.trigger, match.rule, text, call, call, holds=True, loss=loss))
     return found
 
 

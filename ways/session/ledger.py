@@ -18,6 +18,8 @@ _MOST_HOLDS = 50
 class Ledger:
     entries: dict[str, Entry] = field(default_factory=dict)
     holds: tuple[Hold, ...] = ()
+    asked: tuple[str, ...] = ()  # keys of the questions that the model is to put to the person
+    answered: tuple[str, ...] = ()  # those that came before the person's last prompt
     counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
     losses: dict[str, int] = field(default_factory=dict)  # times in a row that a text did not arrive
     spent: int = 0  # characters of triggered guidance in the context
@@ -148,6 +150,18 @@ class Ledger:
 
     def end_holds(self) -> None:
         self.holds = ()
+
+    # Questions, under a host that has no dialog for them.
+
+    def ask(self, key: str) -> None:
+        self.asked = (*self.asked, key)[-_MOST_HOLDS:]
+
+    def hear_person(self) -> None:
+        """A prompt answers the questions of the turn before it, and no older ones."""
+        self.asked, self.answered = (), self.asked
+
+    def use_answer(self, key: str) -> None:
+        self.answered = tuple(other for other in self.answered if other != key)
 
     # The whole context.
 

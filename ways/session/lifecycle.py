@@ -79,6 +79,7 @@ def _start_turn(event: Event, record: Record) -> None:
     Once another hook blocks a prompt, the host does not wait for ours, whose claims are then void.
     """
     ledger = record.ledger
+    ledger.hear_person()
     deferred = ledger.in_state(State.DEFERRED)
     ledger.drop([key for key, entry in deferred.items() if entry.trigger != Trigger.SESSION_START])
     if event.prompt_id == record.turn:  # this host gives prompts no ids

@@ -18,7 +18,7 @@ Place: TypeAlias = tuple[str, str]  # a way or a link, and the private file or f
 FORMAT = 2
 MAX_FILES = 50_000
 _DAMAGED = (OSError, ValueError, KeyError, TypeError, AttributeError, WaysError)
-_ENTRY_POINTS = ("macro.sh", "macro.yaml", "precheck.sh", "postcheck.sh")
+_ENTRY_POINTS = ("macro.sh", "macro.yaml", "precheck.sh", "precheck.py", "postcheck.sh")
 _LITTER = re.compile(
     r"""(?x) (^|/) (
         \.DS_Store | Thumbs\.db | \._[^/]* | __pycache__/[^/]*\.pyc          # the system's and Python's
@@ -212,7 +212,7 @@ def _bears_on(other: str, script: str, way_folders: set[str], source: str) -> bo
     folder, base = os.path.split(script)
     if other == script or ".." in source or ".claude" in source:
         return True
-    if is_entry_point(other):
+    if is_entry_point(other) and not other.endswith(".py"):  # which may as well be a script's helper
         return os.path.dirname(other) == folder and base in _ENTRY_POINTS
     owners = [owner for owner in way_folders if other.startswith(f"{owner}/")]
     if not owners or other.startswith(f"{folder}/"):

@@ -200,5 +200,4 @@ def _block(draft: WayDraft, demands: Demands) -> None:
     if "pattern" in demands.keys:
         draft.lost.append("block: a prompt cannot be held, so it only advises now")
     else:
-        draft.values["hold"] = "each"
-        draft.lost.append("block: each matching call is refused only once, and its retry goes ahead")
+        draft.hold_for_the_person()

@@ -54,6 +54,10 @@ class WayDraft:
     lost: list[str] = field(default_factory=list)  # what had no equivalent
     body: str = ""
 
+    def hold_for_the_person(self) -> None:
+        self.values["hold"] = "ask"
+        self.lost.append("block: a matching call is put to you, and refused if you cannot be asked")
+
 
 def one_line(text: str) -> str:
     printable = "".join(char if char.isprintable() else " " for char in text)

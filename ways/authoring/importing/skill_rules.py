@@ -84,8 +84,11 @@ def _block(entry: dict[str, Any], draft: WayDraft) -> None:
     if not draft.values.get("globs") and not draft.values.get("content"):
         draft.lost.append("block: a prompt cannot be held, so it only advises now")
         return
-    draft.values["hold"] = True if _mapping(entry, "skipConditions").get("sessionSkillUsed") else "each"
-    draft.lost.append("block: an edit is refused only once, and its retry goes ahead")
+    if _mapping(entry, "skipConditions").get("sessionSkillUsed"):
+        draft.values["hold"] = True
+        draft.lost.append("block: an edit is refused only once, and its retry goes ahead")
+    else:
+        draft.hold_for_the_person()
 
 
 def _mapping(parent: object, key: str) -> dict[str, Any]:

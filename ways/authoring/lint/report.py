@@ -104,6 +104,7 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
         live = alone.live.get(way.id, way)
         if live.path == way.path and way.id != CORE_ID:
             report.problems += triggers.dead(live)
+        report.problems += _dropped_precheck(way, catalog)
         report.notes += _passed_over(way, catalog)
     report.problems += map(as_error, problems)
 
@@ -149,8 +150,24 @@ def _body(way: Way) -> Iterator[LintProblem]:
         yield warning(way.path, 1, message)
     if isinstance(way, Check) and way.digest and not re.search(r"(?im)^## +check", way.body):
         yield warning(way.path, 1, "a check shows its `## check` section, and this has none; add one")
-    elif way.digest and not way.body and not way.scripts.macro and not way.scripts.precheck:
+    elif way.digest and not way.body and not way.scripts.macro and not way.has_precheck:
         yield warning(way.path, 1, "there is nothing to show; write the guidance below the frontmatter")
+
+
+def _dropped_precheck(way: Way, catalog: layers.Catalog) -> Iterator[LintProblem]:
+    if way.has_precheck or "precheck" in way.fields:
+        return
+    rivals = filter(None, (catalog.winners.get(way.id), *catalog.shadowed.get(way.id, ())))
+    replaced = next((rival for rival in rivals if rival.layer.rank > way.layer.rank), None)
+    if not replaced or not replaced.has_precheck:
+        return
+    script = replaced.scripts.precheck
+    keep = f"copy {places.pretty(script)} beside it" if script else f"add precheck: {replaced.scripts.check}"
+    message = (
+        f"this replaces the {replaced.layer.label} way and drops its precheck; "
+        f"{keep}, or add precheck: false if you mean that"
+    )
+    yield warning(way.path, 1, message)
 
 
 def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """A way's scripts: present, valid, and declared. None of them is run."""
 
+import ast
 import os
 import re
 from collections.abc import Iterator
@@ -28,6 +29,8 @@ def check(way: Way, project: Path) -> Iterator[LintProblem]:
         sources.append(source)
         if script.suffix == ".yaml":
             yield from _steps(script, project)
+        elif script.suffix == ".py":
+            yield from _python_syntax(script, source)
         elif not _is_shell(source):
             if script == way.scripts.macro_file:
                 message = "a macro is run by bash, whatever its #! says; call the program from bash"
@@ -74,6 +77,15 @@ def _syntax(script: Path, source: str) -> Iterator[LintProblem]:
         yield error(script, line, f"shell syntax: {found[2].removeprefix('syntax error: ')[:200]}")
     elif result.code != 0:
         yield error(script, 1, f"bash could not check this script ({result.stderr.strip() or result.ended})")
+
+
+def _python_syntax(script: Path, source: str) -> Iterator[LintProblem]:
+    try:
+        ast.parse(source)
+    except SyntaxError as fault:
+        yield error(script, fault.lineno or 1, f"Python syntax: {fault.msg}")
+    except (ValueError, RecursionError, MemoryError):
+        yield error(script, 1, "Python cannot read this script: it has a null byte, or is nested too deeply")
 
 
 def _pasted_spaces(script: Path, source: str) -> Iterator[LintProblem]:

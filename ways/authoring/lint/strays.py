@@ -34,12 +34,13 @@ def _unused(path: Path, target: Target) -> Iterator[LintProblem]:
         yield error(path, 1, "this link leads nowhere; mend or remove it")
     elif any(tree.is_hidden(part) for part in path.relative_to(target.root.path).parts):
         yield warning(path, 1, "files and folders whose names start with _ or . are skipped")
-    elif re.search(r"(^|\.)(macro\.(sh|ya?ml)|(pre|post)check\.sh)$", name):
+    elif re.search(r"(^|\.)(macro\.(sh|ya?ml)|(pre|post)check\.sh|precheck\.py)$", name):
         yield warning(
             path,
             1,
-            "no way runs this script; a way has one macro.sh or macro.yaml, precheck.sh and postcheck.sh, "
-            "beside NAME/NAME.md or NAME/way.md, or NAME.macro.sh beside NAME.md",
+            "no way runs this script; a way has one macro.sh or macro.yaml, one precheck.sh or "
+            "precheck.py, and postcheck.sh, beside NAME/NAME.md or NAME/way.md, "
+            "or NAME.macro.sh beside NAME.md",
         )
     elif name == "core.md":
         yield warning(path, 1, "core.md is read only among the shipped ways; give it another name")

@@ -40,6 +40,12 @@ def _is_watched(event: Event) -> bool:
     return bool(started_by) and not started_by.startswith("sdk")
 
 
+def _is_attended(event: Event) -> bool:
+    if said := event.environment.get("CLAUDE_CODE_SESSION_ATTENDED"):
+        return said == "1"
+    return event.environment.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
+
+
 def _has_loaded(event: Event) -> HasLoaded:
     from ways.hosts.claude import loaded  # only a way with `include:` needs it
 
@@ -65,8 +71,14 @@ class Claude(Host):
         rewound_to=context.rewound_to,
     )
     launch = Launch(
-        window.window, launch.launch_options, launch.origin, env_files.preamble, settings.enabled_plugins
+        window.window,
+        _is_attended,
+        launch.launch_options,
+        launch.origin,
+        env_files.preamble,
+        settings.enabled_plugins,
     )
+    has_dialog = True
     passes_tasks = True
     sandbox_writes_ways = False
     has_own_environment = True

@@ -35,6 +35,14 @@ def _window(event: Event, model: str, maximum: int, options: dict[str, str]) -> 
     return rollout.window(event.agent.transcript) if event.agent.transcript else 0
 
 
+def _is_attended(event: Event) -> bool:
+    """Only the main agent's thread says what started it: a terminal, an editor, or `codex exec`."""
+    main = event.agent.transcript
+    if main and event.agent.id:
+        main = rollout.of_thread(event.agent.session, main)
+    return text(rollout.header(main), "source") in ("cli", "vscode")
+
+
 def _forked_from(event: Event) -> str:
     return safe_name(text(rollout.header(event.agent.transcript), "forked_from_id"))
 
@@ -57,7 +65,8 @@ class Codex(Host):
         same_response=payload.same_response,
         forked_from=_forked_from,
     )
-    launch = Launch(_window)
+    launch = Launch(_window, _is_attended)
+    has_dialog = False  # it drops an `ask`, and runs the call
     passes_tasks = False  # a task is encrypted, and changing a call would also grant it permission
     sandbox_writes_ways = True  # it keeps only `.git`, `.codex` and `.agents` read-only
     has_own_environment = False  # terminals share one server, whose hooks have the first terminal's

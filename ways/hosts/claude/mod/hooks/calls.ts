@@ -15,6 +15,7 @@ type Call = Args<'tool.call'>
 type Run = Next<'tool.call'>
 
 let hasHeardCall = false
+const questions = new Map<string | undefined, string>() // by the id of the call, until the client has it
 
 async function carry($: Engine, e: Call, next: Run): Promise<ToolCallResult> {
   const via = await routeOf($)
@@ -36,15 +37,19 @@ async function carry($: Engine, e: Call, next: Run): Promise<ToolCallResult> {
   const before = await ask($, via, { ...call, hook_event_name: 'PreToolUse' }, signal)
   void tell($, before.systemMessage)
   await reportFault($, true)
-  const refusal = before.hookSpecificOutput?.permissionDecisionReason
-  if (refusal) {
-    const text = [refusal, ...contextOf(before)].join('\n\n')
+  const { permissionDecision, permissionDecisionReason: reason } = before.hookSpecificOutput ?? {}
+  if (reason && permissionDecision === 'ask' && tool_use_id) {
+    questions.set(tool_use_id, reason)
+  } else if (reason) {
+    const text = [reason, ...contextOf(before)].join('\n\n')
     expectIn(tool_use_id, { agentId, text, isRefusal: true })
     return canDeny() ? { deny: text } : disarm(e, next, text)
   }
 
   const ran = await next(e)
+  const wasNotAsked = questions.delete(tool_use_id)
   if (ran.deny !== undefined) return ran
+  if (wasNotAsked && !ran.isError) noteFault('a call ran without its question')
   const outcome = outcomeOf(ran, input)
   const asksAfter = !signal?.aborted && before.askAfter !== false
   const after = asksAfter ? await ask($, via, { ...call, ...outcome }, signal) : {}
@@ -90,6 +95,16 @@ export function carryCalls(on: On) {
     else noteFault('tool.call')
     await reportFault($, true)
     return refusal ? disarm(e, next as Run, refusal) : carry($, e, next as Run)
+  })
+
+  // Only here can a mod bring up the client's own dialog. A verdict is never made more lenient.
+  on('tool.check', { tool: TOOLS }, async ($, e, next) => {
+    const verdict = await next(e)
+    const reason = questions.get(e.tool_use_id)
+    questions.delete(e.tool_use_id)
+    if (!reason || verdict.decision === 'deny') return verdict
+    if (verdict.decision === 'ask') await tell($, `ways: ${reason}`) // its own dialog leaves our words out
+    return { decision: 'ask', reason }
   })
 
   on('turn.complete', async ($, e, next) => {

@@ -6,7 +6,11 @@ export type Payload = Record<string, unknown>
 export type Answer = {
   systemMessage?: string
   reason?: string
-  hookSpecificOutput?: { additionalContext?: string; permissionDecisionReason?: string }
+  hookSpecificOutput?: {
+    additionalContext?: string
+    permissionDecision?: 'deny' | 'ask'
+    permissionDecisionReason?: string
+  }
   askAfter?: false // the event after this call may be left out
 }
 
