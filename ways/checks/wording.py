@@ -11,7 +11,8 @@ SECRET = re.compile(
     r"|(gh[pousr]|github_pat|npm|[sr]k_live)_[0-9A-Za-z_]{22}"
     r"|(glpat|xox[abps]|sk-ant|sk-proj)-[0-9A-Za-z_-]{20}"
     r"|://[^/:@ ]{1,100}:[^/@ $<{]{8,200}@[0-9a-z-]+\.[a-z]"
-    r"""|(secret|SECRET|token|TOKEN|password|PASSWORD|api_?[kK]ey|API_KEY)["']? *[:=] *["'][0-9A-Za-z/+]{24}"""
+    r"""|(secret|SECRET|token|TOKEN|password|PASSWORD|api_?[kK]ey|API_KEY)"""
+    r"""["']? *[:=] *["'][0-9A-Za-z/+]{24}"""
 )
 _LONGEST = 160
 
