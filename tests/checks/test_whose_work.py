@@ -80,3 +80,9 @@ def test_the_agents_stash_does_not_keep_the_users_commit(desk):
     desk.write("b.txt", "changed")
     desk.run("git stash push b.txt")
     assert "Test: Mine" in refusal(desk, "git reset --keep HEAD~")
+
+
+def test_what_the_user_saves_while_declining_a_call_is_theirs(desk):
+    desk.begin("make")
+    desk.box.write("late.md", text("late"))
+    assert "the user's work that git cannot restore: `late.md`" in refusal(desk, "rm late.md")

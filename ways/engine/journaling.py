@@ -94,6 +94,7 @@ def _make_safe(book: Journal, event: Event) -> None:
     if book.is_unsafe:
         book.survey()
     with book.opened():
+        book.notes.give_up_on(agent_of(event))
         book.add_unsurveyed(filter(book.is_beyond_surveys, [*named, *targets.swept(event)]))
         book.notes.keep()
 

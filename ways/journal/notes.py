@@ -84,10 +84,9 @@ class Notes:
 
     def begin_turn(self, agent: str) -> None:
         self.turns.put(agent, time.time())
-        self._give_up_on(agent)
+        self.give_up_on(agent)
 
     def begin_call(self, call: str, agent: str, named: Collection[str], is_plain: bool) -> Span:
-        self._give_up_on(agent)
         span = Span(agent, time.time() - CLOCK_LAG, named=list(map(checksum, named)), is_plain=is_plain)
         self.spans.put(call, span)
         return span
@@ -101,7 +100,7 @@ class Notes:
             self.unsurveyed.put(path, None)
             self.files.put(path, None)
 
-    def _give_up_on(self, agent: str) -> None:
+    def give_up_on(self, agent: str) -> None:
         """No event follows a call that was refused, and the person's later edits must not count as its."""
         for call, span in self.running().items():
             if span.agent == agent or time.time() - span.start > _LONGEST_CALL:
