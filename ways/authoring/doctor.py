@@ -15,12 +15,13 @@ from ways.catalog.layers import Catalog
 from ways.engine import including
 from ways.hosts import registry
 from ways.hosts.session_id import current_session
-from ways.session import log
+from ways.session import evidence, log
 from ways.session.store import Store
 from ways.transport import starting
 from ways.trust import gate
 
 RECENT_SECONDS = 24 * 3600
+_KEEPS_FAILING = 3  # runs in a row
 _SANDBOXED = Diagnosis(
     "note",
     "sandbox",
@@ -46,6 +47,7 @@ def examine(project: Project) -> Iterator[Diagnosis]:
     yield _model(catalog, f"ways install{hosts[0].option}")
     yield from _ways(catalog)
     yield from _scripts(catalog)
+    yield from _failing_scripts(catalog)
     yield _errors()
 
 
@@ -160,6 +162,22 @@ def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
             yield Diagnosis(
                 "fault" if refusal.state == "changed" else "note", "scripts", refusal.cause, refusal.fix
             )
+
+
+def _failing_scripts(catalog: Catalog) -> Iterator[Diagnosis]:
+    try:
+        recorded = evidence.of(Store(), str(catalog.project.root))["scripts"]
+    except WaysError:
+        return  # the database's own check reports it
+    for way in catalog.live.values():
+        scripts = way.scripts
+        paths = {"macro": scripts.macro_file, "precheck": scripts.precheck, "postcheck": scripts.postcheck}
+        for kind, counts in recorded.get(way.id, {}).items():
+            if (path := paths[kind]) and counts["failed_in_a_row"] >= _KEEPS_FAILING:
+                message = f"{places.pretty(path)} failed on its last {counts['failed_in_a_row']:,} runs"
+                yield Diagnosis(
+                    "fault", "scripts", message, "mend it; its next good run in a session clears this"
+                )
 
 
 def _errors() -> Diagnosis:

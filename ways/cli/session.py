@@ -12,8 +12,9 @@ from ways.base.errors import WaysError
 from ways.base.project import current_project, project_around
 from ways.catalog import layers
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
+from ways.cli.stats import print_outcomes
 from ways.hosts.session_id import current_session
-from ways.session import lifecycle, log
+from ways.session import evidence, lifecycle, log
 from ways.session.store import Store
 
 EXAMPLE = "ways session\nways session --follow\nways session 3f2a --reset"
@@ -46,12 +47,14 @@ def run(args: argparse.Namespace) -> int:
         say(f"Session {session} starts afresh: each way will be shown at its next match.")
         return 0
     rows = log.of_session(store, session)
+    outcomes = evidence.of(store, session=session)
     if args.follow:
         _follow(store, session, rows, args.json)
     elif args.json:
-        print_json({"session": session, "events": rows, "budget": _budget(store, session)})
+        print_json({"session": session, "events": rows, "budget": _budget(store, session), **outcomes})
     else:
         _print(session, rows)
+        print_outcomes(outcomes)
         shown = [row for row in rows if row["action"] in ("shown", "held")]
         say("", f"{count(len(shown), 'showing')}, {count(sum(row['chars'] for row in shown), 'character')}")
         budget = _budget(store, session)

@@ -7,7 +7,7 @@ from ways.catalog import layers
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
 from ways.checks import running
-from ways.engine import budget, journaling, packing, planning, step_calls, table
+from ways.engine import budget, journaling, outcomes, packing, planning, step_calls, table
 from ways.engine.packing import Piece
 from ways.engine.plan import Inputs, Plan
 from ways.engine.request import Request
@@ -76,7 +76,8 @@ def checked(plan: Plan, run: Runner | None, work: Work | None = None) -> Plan:
     inputs = plan.inputs
     if plan.postchecks and run:
         found = postchecks.find(plan.postchecks, inputs.caller, inputs.catalog.config, run)
-        return replace(plan, matches=found.matches + plan.matches, notices=plan.notices + found.notices)
+        notices = plan.notices + found.notices
+        return replace(plan, matches=found.matches + plan.matches, notices=notices, runs=found.runs)
     if not plan.prechecks or plan.waits_for:
         return plan
     event, work = inputs.event, work or journaling.work(inputs.event, inputs.catalog)
@@ -97,23 +98,24 @@ def _with(plan: Plan, said: Checked) -> Plan:
         findings=plan.findings + said.reports,
         notes=list(dict.fromkeys(plan.notes + said.notes)),
         notices=plan.notices + said.notices,
+        runs=plan.runs + said.runs,
     )
 
 
 def _deliver(plan: Plan, request: Request) -> Reply:
     event, draft = plan.inputs.event, Draft([], {}, [])
-    if not _changes_ledger(plan):
-        return reply_for(plan, draft)
-    with request.store.edit(event.agent.session, event.agent.id) as record:
-        if event.kind == "prompt" and event.prompt_id != record.turn:  # a later prompt has overtaken this one
-            return Reply()
-        plan = claim(plan, record.ledger, request.token)
+    if _changes_ledger(plan):
+        with request.store.edit(event.agent.session, event.agent.id) as record:
+            if event.kind == "prompt" and event.prompt_id != record.turn:  # a later prompt has overtaken it
+                return Reply()
+            plan = claim(plan, record.ledger, request.token)
     if plan.claims or plan.told:
         request.if_lost.append(partial(_take_back, request, event))
         draft = write(plan, request.run)
         with request.store.edit(event.agent.session, event.agent.id) as record:
             draft = settle(plan, draft, record.ledger, request.token)
-        log.add(request.store, event, event.agent.id, request.token, _log_rows(plan, draft))
+    if rows := _log_rows(plan, draft):
+        log.add(request.store, event, event.agent.id, request.token, rows)
     return reply_for(plan, draft)
 
 
@@ -138,6 +140,7 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         if match.way.delivery.refire is not None and ledger.given(match.way.id) and window.usage:
             ledger.follow_shrinking(match.way.id, window.used)
     plan = planning.decide(plan, ledger)
+    plan = replace(plan, outcomes=outcomes.of_holds(plan, ledger))
     if unnamed := budget.unnamed(plan):
         plan = replace(plan, notes=[*plan.notes, budget.naming_line(unnamed)])
         ledger.name_left_out(unnamed)
@@ -226,6 +229,12 @@ def _take_back(request: Request, event: Event) -> None:
 
 
 def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
+    counted = [log.LogRow("outcome", way, outcome) for way, outcome in plan.outcomes]
+    counted += [
+        log.LogRow("script", run.way, run.script, macro=run.status) for run in dict.fromkeys(plan.runs)
+    ]
+    if not plan.told and not draft.pieces and not draft.waiting:
+        return counted
     window = plan.inputs.window
     row = partial(log.LogRow, tokens=window.used, window=window.size)
 
@@ -245,7 +254,7 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
     for due in draft.waiting[:_LOGGED_WAITING]:
         if due.match in plan.matches and not isinstance(due.way, Check):
             rows.append(of_way("waiting", due, ""))
-    return rows
+    return rows + counted
 
 
 def preface(plan: Plan) -> str:

@@ -13,6 +13,7 @@ from ways.matching.match import Match, Miss
 from ways.scripts.variables import ScriptCaller
 from ways.session import agents
 from ways.session.claims import Claim
+from ways.session.evidence import ScriptRun
 from ways.session.findings import Report
 from ways.session.ledger import Ledger
 from ways.session.questions import Question
@@ -69,6 +70,8 @@ class Plan:
     prechecks: list[Match] = field(default_factory=list)  # whose scripts may yet have a finding
     notes: list[str] = field(default_factory=list)  # for the model: what those scripts could not check
     postchecks: list[Way] = field(default_factory=list)  # whose scripts may yet ask for them
+    runs: list[ScriptRun] = field(default_factory=list)  # how those scripts did
+    outcomes: list[tuple[str, str]] = field(default_factory=list)  # each way, and what has come of it
     task: "Plan | None" = None  # for the agent that this call starts
 
     # In place of all the above:

@@ -12,6 +12,7 @@ from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import ScriptCaller
 from ways.session import findings
+from ways.session.evidence import ScriptRun
 from ways.session.findings import Finding, Report
 from ways.trust.gate import Refusal
 
@@ -27,6 +28,7 @@ class Checked:
     matches: list[Match] = field(default_factory=list)  # the command or file that each finding is about
     notes: list[str] = field(default_factory=list)  # for the model: what was not checked
     notices: list[str] = field(default_factory=list)  # for the person
+    runs: list[ScriptRun] = field(default_factory=list)
 
     def add(self, match: Match, finding: Finding | None, event: Event) -> None:
         if finding:
@@ -55,6 +57,7 @@ def _jobs(match: Match, caller: ScriptCaller, config: Config, checked: Checked) 
         prepared = preparing.prepare(way, way.scripts.precheck, caller, config, trigger)
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
+            checked.runs.append(ScriptRun(way.way_id, "precheck", prepared.state))
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
         is_python = way.scripts.precheck.suffix == ".py"
@@ -79,12 +82,14 @@ def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked
             stakes = [f"{job.cwd} {text}"]
         checked.add(match, Finding(said, tuple(stakes), is_partial=bool(gaps)), event)
     said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
+    has_failed = bool(problem and not said_no and not text and not gaps)
+    checked.runs.append(ScriptRun(way.way_id, "precheck", "failed" if cut_short or has_failed else "ok"))
     if cut_short:
         checked.reports.append(findings.of_cut_short(match, event, cut_short))
         checked.notices.append(preparing.notice(way.scripts.precheck, way, cut_short, result))
     elif gaps:
         checked.notes.append(f"Note: {way.way_id} checked this call only in part: {gaps[0][:200]}")
-    elif problem and not said_no and not text:
+    elif problem and has_failed:
         checked.notes.append(f"Note: the precheck of {way.way_id} could not finish: it {problem}.")
         checked.notices.append(preparing.notice(way.scripts.precheck, way, problem, result))
 

@@ -18,6 +18,7 @@ _MOST_HOLDS = 50
 class Ledger:
     entries: dict[str, Entry] = field(default_factory=dict)
     holds: tuple[Hold, ...] = ()
+    followed: tuple[tuple[str, str], ...] = ()  # way and digest of each hold that has no outcome yet
     asked: tuple[str, ...] = ()  # keys of the questions that the model is to put to the person
     answered: tuple[str, ...] = ()  # those that came before the person's last prompt
     counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
@@ -151,6 +152,12 @@ class Ledger:
     def end_holds(self) -> None:
         self.holds = ()
 
+    def follow(self, way_id: str, call: str) -> None:
+        self.followed = (*self.followed, (way_id, call))[-_MOST_HOLDS:]
+
+    def stop_following(self, way_id: str, call: str) -> None:
+        self.followed = tuple(other for other in self.followed if other != (way_id, call))
+
     # Questions, under a host that has no dialog for them.
 
     def ask(self, key: str) -> None:
@@ -159,6 +166,7 @@ class Ledger:
     def hear_person(self) -> None:
         """A prompt answers the questions of the turn before it, and no older ones."""
         self.asked, self.answered = (), self.asked
+        self.followed = ()
 
     def use_answer(self, key: str) -> None:
         self.answered = tuple(other for other in self.answered if other != key)

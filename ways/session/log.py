@@ -10,7 +10,8 @@ from ways.hosts.event import Event
 from ways.session.store import Store
 
 KEPT_ROWS = 50_000
-Action: TypeAlias = Literal["start", "shown", "held", "waiting"]
+# The last two are only counted: see evidence.py. Their `trigger` says which outcome, or which script.
+Action: TypeAlias = Literal["start", "shown", "held", "waiting", "outcome", "script"]
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ def retract(store: Store, session: str, token: str) -> None:
 
 
 def of_session(store: Store, session: str, after: int = 0) -> list[dict[str, Any]]:
-    rows = store.rows("SELECT * FROM log WHERE session = ? AND id > ? ORDER BY id", [session, after])
+    sql = "SELECT * FROM log WHERE session = ? AND id > ? AND action NOT IN ('outcome', 'script') ORDER BY id"
+    rows = store.rows(sql, [session, after])
     return [{key: value for key, value in dict(row).items() if key != "token"} for row in rows]
 
 

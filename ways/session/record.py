@@ -59,6 +59,7 @@ def _ledger(stored: dict[str, Any]) -> Ledger:
         Ledger(**_known(Ledger, stored)),
         entries={key: _entry(entry) for key, entry in stored["entries"].items()},
         holds=tuple(map(_hold, stored["holds"])),
+        followed=tuple(map(tuple, stored.get("followed", ()))),
         asked=tuple(stored.get("asked", ())),
         answered=tuple(stored.get("answered", ())),
         left_out=tuple(map(tuple, stored["left_out"])),
