@@ -215,3 +215,50 @@ def test_an_overlong_line_is_not_held_in_memory(tmp_path, monkeypatch):
 def test_a_terminal_gets_a_progress_bar(box, session):
     session.prompt("a").save()
     assert b"Replaying:" in pexpect.run(f"{WAYS} replay", cwd=box.project, env=box.env)
+
+
+def test_one_ways_moments_say_whether_it_came_before_the_action(box, session):
+    box.way("ship", "pattern: ship\ncommands: make ship")
+    box.way("push", "commands: git push\nhold: true")
+    session.prompt("go").bash("make ship").bash("git push").save()
+    Session(box, name="asked").prompt("ship it").bash("make ship").save()
+    Session(box, name="idle").prompt("hello").reply().save()
+    said = box.ways("replay", "--way", "ship").stdout
+    lines = [line for line in said.splitlines() if "arrives" in line]
+    assert sorted(line.split("arrives ")[1].split()[0] for line in lines) == ["after", "before"]
+    assert "ship: in 2 of 3 sessions; 1 before the action, 1 after it." in said
+    assert "push" not in said and "idle" not in said
+    assert "1 before the action, 0 after" in box.ways("replay", "--way", "push").stdout
+    assert "`ways list`" in box.ways("replay", "--way", "shop", check=False).stderr
+
+
+@pytest.mark.parametrize("rule_file", ["CLAUDE.md", "AGENTS.md"])
+def test_a_comparison_with_a_commit_shows_changed_ways_and_the_saving(box, session, rule_file):
+    box.git("init", "-q")
+    box.write(box.project / rule_file, "r" * 5000)
+    box.write(box.project / "handbook.md", "Before.")
+    box.way("same", "globs: src/**", layer="project")
+    box.way("book", "pattern: go\ninclude: handbook.md", layer="project")
+    box.git("add", "-A")
+    box.git("commit", "-qm", "rules")
+    session.prompt("go").call("Read", {"file_path": f"{box.project}/src/a.py"}).bash("make ship").save()
+    assert "Every way comes as often" in box.ways("replay", "--against", "HEAD").stdout
+
+    box.write(box.project / rule_file, "r" * 1000)
+    box.write(box.project / "handbook.md", "After, and longer.")
+    box.way("ship", "commands: make ship", layer="project")
+    status = box.git("status", "--porcelain")
+    said = box.ways("replay", "--against", "HEAD").stdout
+    assert [line.split()[0] for line in said.splitlines() if "->" in line] == ["book", "ship"]
+    now = box.json("replay", "--against", "HEAD")
+    then = now["against"]
+    assert (then["always_loaded"], now["always_loaded"]) == (5000, 1000)
+    assert f"That is {(1000 + now['per_context']) / (5000 + then['per_context']):.0%} of the text." in said
+    assert box.git("status", "--porcelain") == status
+
+
+@pytest.mark.parametrize("commit", ["nowhere", "--empty"])
+def test_a_comparison_with_no_such_commit_says_so(box, session, commit):
+    box.git("init", "-q")
+    session.prompt("go").save()
+    assert f"cannot read the commit {commit}" in box.ways("replay", f"--against={commit}", check=False).stderr

@@ -40,6 +40,7 @@ COMMANDS = {  # each with its module and summary
     "author new": ("author_new", "Start a new way that fires as it is."),
     "author lint": ("author_lint", "Check ways for mistakes, without running any of their scripts."),
     "author test": ("author_test", "Check that prompts, commands, files and outputs bring the right ways."),
+    "author adopt": ("author_adopt", "Print the steps by which an agent moves a project's rules into ways."),
     "author import": ("author_import", "Turn AGENTS.md files and other tools' rules into ways."),
     "author permissions": ("author_permissions", "Compare each way's `requires:` with the permission rules."),
     "macro": ("macro", "List, check and run step macros."),

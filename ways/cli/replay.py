@@ -17,15 +17,18 @@ from ways.catalog import layers
 from ways.cli import output
 from ways.hosts import registry
 from ways.matching.meaning import model
-from ways.reports import replay, replay_totals
+from ways.reports import replay, replay_commit, replay_totals
 from ways.reports.replay import Replayed, TimelineEntry
-from ways.reports.replay_totals import Spread, Totals
+from ways.reports.replay_totals import Spread, Totals, WayTotal
 
 EXAMPLE = """\
 ways replay
 ways replay 3f2a9c1e
+ways replay --way db/migrations
+ways replay --against main
 ways replay ~/transcripts --json"""
-_SUBJECT_WIDTH = 50
+_SUBJECT_WIDTH = 80
+_WAY_COLUMNS = ("way", "sessions", "showings", "chars", "holds", "prechecks")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -36,17 +39,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a file, a folder or a session's id (default: this project's sessions)",
     )
     parser.add_argument("--timeline", action="store_true", help="list each arrival, however many sessions")
+    view = parser.add_mutually_exclusive_group()
+    view.add_argument("--way", metavar="ID", help="list the moments at which this way comes")
+    view.add_argument("--against", metavar="COMMIT", help="compare with that commit's ways and rule files")
     output.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     project = current_project()
     catalog = layers.load(project)
-    sessions, notes = _play(_chosen(args.transcripts, project), project)
-    if not sessions:
-        output.warn(notes)
-        raise WaysError("there is no session to replay")
+    chosen = _chosen(args.transcripts, project)
+    earlier = _totals_at(args.against, chosen, project) if args.against else None
+    sessions, notes = _play(chosen, project)
     totals = replay_totals.add_up(list(sessions.values()), catalog)
+    if args.way:
+        if args.way not in (*(total.way for total in totals.ways), *totals.never, *totals.undecided):
+            raise WaysError(f"no way that is on has the id {args.way}; `ways list` shows them")
+        sessions = {path: replay.only(args.way, session) for path, session in sessions.items()}
     notes += map(str, catalog.problems)
     works, message = model.status(catalog.config.model)
     if catalog.config.semantic and not works:
@@ -54,16 +63,28 @@ def run(args: argparse.Namespace) -> int:
     notes = list(dict.fromkeys(notes))
     if args.json:
         listed = [{"transcript": path, **asdict(session)} for path, session in sessions.items()]
-        output.print_json({**asdict(totals), "sessions": listed, "notes": notes})
+        against = asdict(earlier) if earlier else None
+        output.print_json({**asdict(totals), "against": against, "sessions": listed, "notes": notes})
         return 0
-    if args.timeline or len(sessions) == 1:
-        for path, session in sessions.items():
-            _print_timeline(path, session)
+    if args.way:
+        _print_moments(args.way, sessions)
+    elif earlier:
+        _print_comparison(args.against, earlier, totals)
     else:
-        _print_sessions(sessions)
-    _print_totals(totals, list(sessions.values()))
+        if args.timeline or len(sessions) == 1:
+            for path, session in sessions.items():
+                _print_timeline(path, session)
+        else:
+            _print_sessions(sessions)
+        _print_totals(totals, list(sessions.values()))
     output.warn(notes)
     return 0
+
+
+def _totals_at(commit: str, chosen: dict[Path, int], project: Project) -> Totals:
+    with replay_commit.copy_of(commit, project) as copy:
+        sessions, _ = _play(chosen, copy)
+        return replay_totals.add_up(list(sessions.values()), layers.load(copy))
 
 
 def _chosen(names: list[str], project: Project) -> dict[Path, int]:
@@ -98,7 +119,47 @@ def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed
                 notes.append(f"{name}: skipped {output.count(session.damaged_lines, 'unreadable line')}")
             notes += session.notices
             sessions[path] = session
+    if not sessions:
+        output.warn(notes)
+        raise WaysError("there is no session to replay")
     return sessions, notes
+
+
+def _print_moments(way: str, sessions: dict[Path, Replayed]) -> None:
+    reached = {path: session for path, session in sessions.items() if session.timeline}
+    for path, session in reached.items():
+        _print_timeline(path, session)
+    showings = [step for session in reached.values() for step in session.timeline if step.ways]
+    before = sum(step.before for step in showings)
+    output.say(
+        f"{way}: in {len(reached)} of {output.count(len(sessions), 'session')}; "
+        f"{before} before the action, {len(showings) - before} after it."
+    )
+
+
+def _print_comparison(commit: str, earlier: Totals, now: Totals) -> None:
+    sides = [{total.way: total for total in totals.ways} for totals in (earlier, now)]
+    rows = []
+    for way in sorted({*sides[0], *sides[1]}):
+        old, new = (astuple(side.get(way, WayTotal(way)))[1:] for side in sides)
+        if old != new:
+            rows.append([way.removeprefix("_"), *map("{:,} -> {:,}".format, old, new)])
+    if rows:
+        output.table(rows, _WAY_COLUMNS)
+    else:
+        output.say("Every way comes as often, and at the same cost.")
+    output.say()
+    output.say(f"At {commit}: {_context_cost(earlier)}.")
+    output.say(f"Now: {_context_cost(now)}.")
+    if earlier.in_context:
+        output.say(f"That is {now.in_context / earlier.in_context:.0%} of the text.")
+
+
+def _context_cost(totals: Totals) -> str:
+    return (
+        f"{totals.always_loaded:,} always loaded + {totals.per_context:,} from ways"
+        f" = {totals.in_context:,} characters in an average context"
+    )
 
 
 def _print_timeline(path: Path, session: Replayed) -> None:
@@ -109,14 +170,15 @@ def _print_timeline(path: Path, session: Replayed) -> None:
         for outcome in _outcomes(step):
             rows.append([str(step.turn), step.time[11:19], event, *outcome, step.subject[:_SUBJECT_WIDTH]])
     if rows:
-        output.table(rows, ["turn", "UTC", "event", "way", "does", "chars", "on"])
+        output.table(rows, ["turn", "UTC", "event", "way", "does", "chars", "on"], elastic=6)
     output.say()
 
 
 def _outcomes(step: TimelineEntry) -> list[list[str]]:
     outcomes = []
     for arrival in step.ways:
-        does = output.paint("holds", "yellow") if arrival.holds else "arrives"
+        arrives = "arrives before" if step.before else "arrives after"
+        does = output.paint("holds", "yellow") if arrival.holds else arrives
         cost = f"{arrival.chars:,} + macro" if arrival.macro else f"{arrival.chars:,}"
         outcomes.append([arrival.way.removeprefix("_"), does, cost])
     return outcomes + [[way_id, "prechecks", ""] for way_id in step.prechecks]
@@ -140,7 +202,7 @@ def _print_totals(totals: Totals, sessions: list[Replayed]) -> None:
             [total.way.removeprefix("_"), *(f"{number:,}" for number in astuple(total)[1:])]
             for total in totals.ways
         ]
-        output.table(rows, ["way", "sessions", "showings", "chars", "holds", "prechecks"])
+        output.table(rows, _WAY_COLUMNS)
         output.say()
     if totals.never:
         output.say(f"Would never have come: {', '.join(totals.never)}")
@@ -152,6 +214,7 @@ def _print_totals(totals: Totals, sessions: list[Replayed]) -> None:
     output.say(f"Characters a session, without macro output: {_spread(totals.chars)}.")
     if totals.main_chars != totals.chars:
         output.say(f"To the main agent alone: {_spread(totals.main_chars)}.")
+    output.say(f"With the project's rule files: {_context_cost(totals)}.")
 
 
 def _spread(spread: Spread) -> str:

@@ -21,6 +21,7 @@ from ways.session.store import Store
 
 _REWINDABLE_TURNS = 200
 _SUBJECT_LENGTH = 100
+_BEFORE_ANY_ACTION = ("start", "agent-start", "prompt")
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,7 @@ class TimelineEntry:
     chars: int
     ways: list[Arrival]
     held: bool
+    before: bool  # the model has the text before it acts; that of a call which is not held comes after
     prechecks: list[str]
 
 
@@ -56,12 +58,24 @@ class Replayed:
     calls: int = 0
     subagents: int = 0
     compactions: int = 0
+    main_contexts: int = 1
     rewinds: int = 0
     damaged_lines: int = 0
     chars: int = 0  # to all agents
     main_chars: int = 0
     timeline: list[TimelineEntry] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+
+
+def only(way: str, session: Replayed) -> Replayed:
+    """With nothing in its timeline but that way."""
+    steps = []
+    for step in session.timeline:
+        ways = [arrival for arrival in step.ways if arrival.way == way]
+        prechecks = [way_id for way_id in step.prechecks if way_id == way]
+        if ways or prechecks:
+            steps.append(replace(step, ways=ways, prechecks=prechecks))
+    return replace(session, timeline=steps)
 
 
 class _Memory(Store):
@@ -147,6 +161,7 @@ class _Player:
         result.calls += event.kind == "pre"
         result.subagents += event.kind == "agent-start"
         result.compactions += event.context.compacted
+        result.main_contexts += event.context.compacted and not event.agent.id
 
     def _note(self, moment: Moment, plan: Plan, draft: Draft) -> None:
         result, event = self.result, plan.inputs.event
@@ -177,6 +192,7 @@ class _Player:
             chars=chars,
             ways=ways,
             held=held,
+            before=held or event.kind in _BEFORE_ANY_ACTION or bool(event.call.task and event.kind == "pre"),
             prechecks=[match.way.way_id for match in plan.prechecks],
         )
         result.timeline.append(step)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID
+from ways.hosts import always_loaded
 from ways.reports.replay import Replayed
 
 
@@ -31,9 +32,15 @@ class Spread:
 class Totals:
     chars: Spread  # in a session, to all its agents
     main_chars: Spread
+    always_loaded: int  # characters of the project's own rule files
+    per_context: int  # the mean of what ways add to one of the main agent's contexts
     ways: list[WayTotal]  # the costliest first
     never: list[str]
     undecided: list[str]  # no trigger brought them, but their postcheck might have
+
+    @property
+    def in_context(self) -> int:
+        return self.always_loaded + self.per_context
 
 
 def add_up(sessions: Sequence[Replayed], catalog: Catalog) -> Totals:
@@ -43,6 +50,8 @@ def add_up(sessions: Sequence[Replayed], catalog: Catalog) -> Totals:
     return Totals(
         _spread([session.chars for session in sessions]),
         _spread([session.main_chars for session in sessions]),
+        always_loaded.chars(catalog.project.checkout),
+        sum(session.main_chars for session in sessions) // sum(session.main_contexts for session in sessions),
         ways,
         never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),
         undecided=sorted({way.shown_id for way in absent if way.scripts.postcheck}),

@@ -23,7 +23,7 @@ setup-bedrock setup-vertex simplify skills stats status statusline stickers subt
 teleport terminal-setup theme tui update-config upgrade usage verify workflow-authoring workflow-launch-exec
 workflows
 """
-BUILT_IN = frozenset([*_NAMES.split(), "macro"])
+BUILT_IN = frozenset([*_NAMES.split(), "macro", "adopt"])  # the last two are our own
 
 
 def is_installed() -> bool:

@@ -15,6 +15,7 @@ from ways.hosts.claude import folders
 OLDEST_CLIENT = (2, 1, 157)  # the first to load a plugin from the skills folder
 RELAYED_TOOLS = "Bash|Read|Edit|Write"  # the mod knows the entries that it takes over by this matcher
 MARK = ".installed-by-ways"
+_SKILL = "skills/adopt/SKILL.md"  # in the package, and in the plugin
 # Each event that we use, with the host's time limit in seconds. A prompt may run a step macro.
 EVENTS = {
     "SessionStart": 60,
@@ -84,6 +85,7 @@ def claim(folder: Path) -> None:
 
 
 def install() -> None:
+    from importlib import resources
     from importlib.metadata import metadata
 
     folder, about = folders.plugin(), metadata("ways")
@@ -97,6 +99,7 @@ def install() -> None:
     }
     files.write(folder / "plugin" / "run", f"shift\n{shell_line()}")  # for the mod, which gives our id first
     files.write(folder / ".claude-plugin" / "plugin.json", json.dumps(manifest, indent=2) + "\n")
+    files.write(folder / _SKILL, (resources.files("ways") / _SKILL).read_bytes())
     files.write(hooks_file(), json.dumps(hooks(), indent=2) + "\n")
     files.write(folder / "bin" / "ways", launcher.script(), 0o777)  # on the PATH of Claude's Bash tool
 
