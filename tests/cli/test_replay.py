@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 
 import pexpect
@@ -218,15 +219,20 @@ def test_a_terminal_gets_a_progress_bar(box, session):
 
 
 def test_one_ways_moments_say_whether_it_came_before_the_action(box, session):
-    box.way("ship", "pattern: ship\ncommands: make ship")
+    box.way("ship", "pattern: ship\ncommands: make ship\nglobs: Makefile")
     box.way("push", "commands: git push\nhold: true")
+    Session(box, name="read").prompt("go").call("Read", {"file_path": f"{box.project}/Makefile"}).save()
     session.prompt("go").bash("make ship").bash("git push").save()
     Session(box, name="asked").prompt("ship it").bash("make ship").save()
     Session(box, name="idle").prompt("hello").reply().save()
     said = box.ways("replay", "--way", "ship").stdout
-    lines = [line for line in said.splitlines() if "arrives" in line]
-    assert sorted(line.split("arrives ")[1].split()[0] for line in lines) == ["after", "before"]
-    assert "ship: in 2 of 3 sessions; 1 before the action, 1 after it." in said
+    moments = re.findall(r"arrives (.*?) +\d+ +(.*)", said)
+    assert sorted(moments) == [
+        ("after", "make ship"),
+        ("after a read", "Read Makefile"),
+        ("before", "ship it"),
+    ]
+    assert "ship: in 3 of 4 sessions; 1 before the action, 1 after a read, 1 after the action." in said
     assert "push" not in said and "idle" not in said
     assert "1 before the action, 0 after" in box.ways("replay", "--way", "push").stdout
     assert "`ways list`" in box.ways("replay", "--way", "shop", check=False).stderr

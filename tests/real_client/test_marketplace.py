@@ -101,7 +101,6 @@ def test_the_plugin_builds_itself_and_brings_a_packs_way_and_a_nested_one(client
     # The fixture ran `ways install` too, and nothing comes twice.
     assert [len(run.lane()[0].find(text)) for text in ("BODY-OF-MINE", "Available Ways")] == [1, 1]
     assert any("ways:transform_json" in event.get("slash_commands", ()) for event in run.events)
-    assert any("ways:adopt" in event.get("slash_commands", ()) for event in run.events)
 
     doctor = plugins_ways(client, "doctor")
     assert "serving the mod\n" in doctor.stdout

@@ -5,6 +5,7 @@ this project. No script runs and nothing is recorded, so the cost leaves out wha
 """
 
 import argparse
+from collections import Counter
 from dataclasses import asdict, astuple
 from pathlib import Path
 
@@ -129,11 +130,11 @@ def _print_moments(way: str, sessions: dict[Path, Replayed]) -> None:
     reached = {path: session for path, session in sessions.items() if session.timeline}
     for path, session in reached.items():
         _print_timeline(path, session)
-    showings = [step for session in reached.values() for step in session.timeline if step.ways]
-    before = sum(step.before for step in showings)
+    came = Counter(step.timing for session in reached.values() for step in session.timeline if step.ways)
     output.say(
         f"{way}: in {len(reached)} of {output.count(len(sessions), 'session')}; "
-        f"{before} before the action, {len(showings) - before} after it."
+        f"{came['before']} before the action, {came['after a read']} after a read, "
+        f"{came['after']} after the action."
     )
 
 
@@ -177,8 +178,7 @@ def _print_timeline(path: Path, session: Replayed) -> None:
 def _outcomes(step: TimelineEntry) -> list[list[str]]:
     outcomes = []
     for arrival in step.ways:
-        arrives = "arrives before" if step.before else "arrives after"
-        does = output.paint("holds", "yellow") if arrival.holds else arrives
+        does = output.paint("holds", "yellow") if arrival.holds else f"arrives {step.timing}"
         cost = f"{arrival.chars:,} + macro" if arrival.macro else f"{arrival.chars:,}"
         outcomes.append([arrival.way.removeprefix("_"), does, cost])
     return outcomes + [[way_id, "prechecks", ""] for way_id in step.prechecks]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 from ways.catalog import layers
 from ways.engine import budget, delivery
@@ -21,7 +22,7 @@ from ways.session.store import Store
 
 _REWINDABLE_TURNS = 200
 _SUBJECT_LENGTH = 100
-_BEFORE_ANY_ACTION = ("start", "agent-start", "prompt")
+Timing: TypeAlias = Literal["before", "after a read", "after"]  # the action, as the model meets the text
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class TimelineEntry:
     chars: int
     ways: list[Arrival]
     held: bool
-    before: bool  # the model has the text before it acts; that of a call which is not held comes after
+    timing: Timing
     prechecks: list[str]
 
 
@@ -192,10 +193,18 @@ class _Player:
             chars=chars,
             ways=ways,
             held=held,
-            before=held or event.kind in _BEFORE_ANY_ACTION or bool(event.call.task and event.kind == "pre"),
+            timing="before" if held else _timing(event),
             prechecks=[match.way.way_id for match in plan.prechecks],
         )
         result.timeline.append(step)
+
+
+def _timing(event: Event) -> Timing:
+    """What a call brings reaches the model with the call's result. A read still comes before an edit."""
+    if event.kind in ("start", "agent-start", "prompt") or (event.kind == "pre" and event.call.task):
+        return "before"
+    only_reads = event.files and not any(file.writes for file in event.files)
+    return "after a read" if only_reads else "after"
 
 
 def _subject(event: Event) -> str:
