@@ -152,4 +152,5 @@ def test_stubs_follow_the_macros(macros, box):
     api.sync_stubs(Project(box.home))
     assert (folder / "theirs").exists()
     api.remove_stubs()
-    assert list(folder.glob("*/*")) == [handmade] and handmade.read_text() == "Not ours."
+    assert sorted(folder.glob("*/*")) == [folder / "adopt/SKILL.md", handmade]
+    assert handmade.read_text() == "Not ours."
