@@ -12,7 +12,7 @@ def main() -> None:
     if sys.argv[1:2] == ["git-view"]:  # for the shell library, which cannot wait for the parser to load
         from ways.scripts import git_views
 
-        sys.exit(git_views.main(sys.argv[2:]))
+        sys.exit(git_views.main())
     from ways.cli import dispatch
 
     dispatch.main(sys.argv[1:])

@@ -76,7 +76,6 @@ def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -
         "WAYS_COMMAND_WORDS": _quoted(command.words),
         "WAYS_COMMAND_INPUT": _known(command.stdin),
         "WAYS_COMMAND_EARLIER": _listed(earlier),
-        "WAYS_COMMAND_CUT": "1" if _is_cut(command, earlier) else "",
     }
     values = {name: value for name, value in values.items() if value}
     for name, value in command.variables.items():
@@ -84,17 +83,6 @@ def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -
     if command.hides_variables:
         values[ANY_VARIABLE] = UNKNOWN
     return values
-
-
-def _is_cut(command: "SimpleCommand", earlier: Sequence["SimpleCommand"]) -> bool:
-    """Whether something may be unknown to the script only because there is no room for it."""
-    sizes = [_size((other.folder, *other.words, _END)) for other in earlier]
-    largest = max(_size(command.words), len(command.stdin or ""), sum(sizes))
-    return largest >= MAX_VALUE or any(size >= _MAX_EARLIER for size in sizes)
-
-
-def _size(words: Iterable[str | None]) -> int:
-    return sum(len(shlex.quote(UNKNOWN if word is None else word)) + 1 for word in words)
 
 
 def _shared_folder(commands: Iterable["SimpleCommand"]) -> str | None:

@@ -23,14 +23,11 @@ def prepared(folders: Iterable[str]) -> str:
     return shlex.join(records)
 
 
-def main(arguments: list[str]) -> int:
-    """`ways git-view [--new]` prints the record for the current folder."""
+def main() -> int:
+    """`ways git-view` prints the record for the current folder."""
     folder = os.getcwd()
     try:
-        if arguments == ["--new"]:
-            view = git.view_of_new_repository(Path(folder))
-        else:
-            view = git.view_of(folder, os.environ, _SECONDS)
+        view = git.view_of(folder, os.environ, _SECONDS)
     except git.NoView as error:
         print(error.result.stderr.rstrip(), file=sys.stderr)
         return 128
