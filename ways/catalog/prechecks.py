@@ -7,6 +7,10 @@ MODULES = {
     "push": "push",
     "pull-request": "push",
     "database": "database",
+    "package-manager": "package_manager",
+    "secret-values": "secret_values",
+    "generated": "generated",
+    "kill": "kill",
     **dict.fromkeys(("aws", "cloud", "kubernetes", "terraform", "stacks"), "tools"),
     **dict.fromkeys(("deploy", "registry", "volumes", "publish", "github"), "tools"),
 }

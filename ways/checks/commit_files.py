@@ -19,13 +19,6 @@ _MOST_FILES = 10_000  # that can be read in the time
 _MOST_MEGABYTES = 50
 _MOST_MOVED = 20  # deleted files in which a suspect line is looked for
 
-# A .pem file is as often a public certificate, so its content decides.
-_SECRET_NAME = re.compile(
-    r"""(?xi) \.env(\..*)? | .*\.(env | key | p12 | pfx | jks | keystore | tfstate)
-    | id_(rsa | dsa | ecdsa | ed25519).* | \.netrc | \.pypirc | \.pgpass | kubeconfig | credentials
-    | (credentials | secrets? | service.?account.*)\.(json | ya?ml | toml)"""
-)
-_SAMPLE_NAME = re.compile(r"(?i)example|sample|template|\.dist$|\.pub$")
 _SAMPLE_TEXT = re.compile(rb"[A-Z0-9]EXAMPLE|:(password|PASSWORD)@|x{12}|X{12}")
 _MARKERS = (b"<<<<<<< ", b">>>>>>> ")
 
@@ -40,7 +33,7 @@ def look(tally: Tally) -> None:
     files = {path: change for path, change in changes.items() if change.staged != "D"}
     would = f"This commit {'would' if commit.is_sure else 'may'}"
     tally.add_files(
-        f"{would} include a file named like a secret", list(filter(_is_named_like_a_secret, files))
+        f"{would} include a file named like a secret", list(filter(wording.is_named_like_a_secret, files))
     )
     _report_others_work(tally, commit)
     if len(files) > _MOST_FILES:
@@ -68,11 +61,6 @@ def look(tally: Tally) -> None:
 def _of_last_commit(commit: Committed) -> dict[str, Change]:
     listing = ("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", "--diff-filter=d", "HEAD")
     return dict.fromkeys(commit.checkout.paths(commit.checkout.ask(*listing) or ""), Change("M", "M"))
-
-
-def _is_named_like_a_secret(path: str) -> bool:
-    name = os.path.basename(path)
-    return bool(_SECRET_NAME.fullmatch(name)) and not _SAMPLE_NAME.search(name)
 
 
 def _report_others_work(tally: Tally, commit: Committed) -> None:

@@ -1,5 +1,6 @@
 """Text from a command or a project, made fit for a finding."""
 
+import os
 import re
 from collections.abc import Collection
 from itertools import islice
@@ -14,7 +15,19 @@ SECRET = re.compile(
     r"""|(secret|SECRET|token|TOKEN|password|PASSWORD|api_?[kK]ey|API_KEY)"""
     r"""["']? *[:=] *["'][0-9A-Za-z/+]{24}"""
 )
+# A .pem file is as often a public certificate, so its content decides.
+_SECRET_NAME = re.compile(
+    r"""(?xi) \.env(\..*)? | .*\.(env | key | p12 | pfx | jks | keystore | tfstate)
+    | id_(rsa | dsa | ecdsa | ed25519).* | \.netrc | \.pypirc | \.pgpass | kubeconfig | credentials
+    | (credentials | secrets? | service.?account.*)\.(json | ya?ml | toml)"""
+)
+_SAMPLE_NAME = re.compile(r"(?i)example|sample|template|\.dist$|\.pub$")
 _LONGEST = 160
+
+
+def is_named_like_a_secret(path: str) -> bool:
+    name = os.path.basename(path)
+    return bool(_SECRET_NAME.fullmatch(name)) and not _SAMPLE_NAME.search(name)
 
 
 def code(text: str) -> str:

@@ -1,0 +1,68 @@
+"""The check `generated`: editing by hand a file whose opening comment says that a program writes it."""
+
+import os
+import re
+from typing import TYPE_CHECKING
+
+from ways.checks import git_command, wording
+from ways.checks.call import Call
+from ways.checks.registry import Precheck
+from ways.hosts.event import Event
+from ways.session.findings import Finding
+
+if TYPE_CHECKING:
+    from ways.shell import SimpleCommand
+
+_HEAD_BYTES = 2_000
+# A template has the comment that its output is to have.
+_TEMPLATE = r"/templates?/|\.(j2|jinja2?|tmpl|tpl|template|hbs|mustache|ejs|erb|in)(\.\w+)?$"
+_COMMENTS = r'(?s)(?:\s*(?:(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?"""))*'
+_MARKDOWN_COMMENTS = r"(?s)(?:\s*<!--.*?-->)*"
+_CLAIM = (
+    r"(?im)^[^\w\n]*((warning|note|do not (edit|modify)( this file)?)[^\w\n]+)*"
+    r"((this )?(file|code) (is |was |has been )?|this is an? )?"
+    r"(auto(matically)?[- ]?)?@?generated\b(?! files).*"
+)
+_WARNING = (
+    r"(?i)@generated|(do not|don't|never|not be) (\w+ )?(edit|modif|change|make)|instead of editing"
+    r"|will be (overwritten|lost)"
+)
+
+
+def _looks_at_command(command: "SimpleCommand") -> bool:
+    """Any other program that writes the file may be its generator."""
+    return git_command.program(command) in ("sed", "perl") and any(file.writes for file in command.files)
+
+
+def _looks_at_tool(event: Event) -> bool:
+    return any(file.writes for file in event.files)
+
+
+def _run(call: Call) -> Finding | None:
+    files = call.command.files if call.command else call.event.files
+    replaced = call.command.emptied if call.command else ()
+    top = os.path.realpath(call.event.project.checkout)
+    paths = [os.path.realpath(file.path) for file in files if file.writes and file.path not in replaced]
+    names = [os.path.relpath(path, top) for path in paths if path.startswith(f"{top}/")]
+    marks = {name: mark for name in names if (mark := _mark(top, name))}
+    if not marks:
+        return None
+    lines = (f"{wording.code(name)} is marked as generated: {wording.code(marks[name])}" for name in marks)
+    return Finding("\n".join(lines), tuple(f"editing {top}/{name}" for name in marks))
+
+
+def _mark(top: str, name: str) -> str:
+    try:
+        with open(os.open(f"{top}/{name}", os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+            head = (file.read(_HEAD_BYTES) or b"").decode("utf-8-sig", "replace")
+    except OSError:
+        return ""
+    opening = re.match(_MARKDOWN_COMMENTS if name.endswith(".md") else _COMMENTS, head)
+    comments = opening[0] if opening else ""
+    claim = re.search(_CLAIM, comments)
+    if not claim or not re.search(_WARNING, comments) or re.search(_TEMPLATE, f"/{name}"):
+        return ""
+    return claim[0].strip()
+
+
+PRECHECKS = {"generated": Precheck(_run, _looks_at_command, _looks_at_tool)}
