@@ -25,11 +25,10 @@ load_view() {
   view_variables=("$@")
 }
 
-# make_view [--new]: ask for the view of the current folder, or of the repository that `git init` would make there.
-# shellcheck disable=SC2120
+# Ask for the view of the current folder.
 make_view() {
   local record
-  record=$(command ways git-view "$@") || return
+  record=$(command ways git-view) || return
   [[ ${GIT_DIR-}${GIT_WORK_TREE-} ]] || VIEWS+=("$record")
   load_view "$record"
 }
@@ -42,7 +41,6 @@ in_work_tree() {
 }
 
 # Load the view of the current folder. Fails outside a repository.
-# shellcheck disable=SC2119
 find_view() {
   local record
   if [[ ${GIT_DIR-}${GIT_WORK_TREE-} ]]; then
@@ -253,31 +251,135 @@ warn_of_production() (
   done
 )
 
-# The program that manages package.json: the one it declares, else the one whose lock file is there.
+# member_patterns FILE: the globs with which a pnpm-workspace.yaml, package.json or TOML file lists its members.
+member_patterns() {
+  readable "$1" && awk '
+    inside && /^[a-zA-Z]/ { exit }
+    inside || sub(/^packages *:|^members *=|.*"workspaces" *:/, "") {
+      inside = 1
+      sub(/#.*/, "")
+      ended = sub(/\].*/, "")
+      gsub(/^ *- |"packages" *:|[[{",\r]|\047/, " ")
+      for (at = 1; at <= NF; at++) print $at
+      if (ended) exit
+    }' "$1"
+}
+
+# lists_member FOLDER FILE...
+lists_member() {
+  local file pattern glob found=''
+  for file in "${@:2}"; do
+    while IFS= read -r pattern; do
+      glob=${pattern#!} && glob=${glob#./} && glob=${glob%/}
+      # shellcheck disable=SC2053 # a glob, whose lone * must not cross a slash
+      [[ $1 == $glob && ($glob == *'**'* || ${1//[!\/]/} == "${glob//[!\/]/}") ]] || continue
+      [[ $pattern == !* ]] && return 1
+      found=1
+    done < <(member_patterns "$file")
+  done
+  [[ $found ]]
+}
+
+# enter_workspace FILE...: move up to the folder of this repository in which one of the files lists this one.
+enter_workspace() {
+  local folder=$PWD
+  while [[ $folder == /*/* && ! -e $folder/.git ]]; do
+    folder=${folder%/*}
+    (member=${PWD#"$folder"/} && cd -- "$folder" && lists_member "$member" "$@") && cd -- "$folder" && return
+  done
+  return 1
+}
+
+# The program that manages package.json: the one it declares, else the only one with a lock file, else none.
 node_manager() {
+  local found=()
   first_value package.json '"packageManager" *: *"(npm|pnpm|yarn|bun)@' && return
-  if [[ -e pnpm-lock.yaml ]]; then
-    echo pnpm
-  elif [[ -e yarn.lock ]]; then
-    echo yarn
-  elif [[ -e bun.lock || -e bun.lockb ]]; then
-    echo bun
-  else
-    echo npm
-  fi
+  [[ -e package-lock.json ]] && found+=(npm)
+  [[ -e pnpm-lock.yaml || -e pnpm-workspace.yaml ]] && found+=(pnpm)
+  [[ -e yarn.lock ]] && found+=(yarn)
+  [[ -e bun.lock || -e bun.lockb ]] && found+=(bun)
+  ((${#found[@]} == 1)) && echo "${found[0]}"
 }
 
 # The same for Python; empty for plain pip.
 python_manager() {
-  if [[ -e uv.lock ]]; then
-    echo uv
-  elif [[ -e poetry.lock ]] || contains pyproject.toml '^\[tool\.poetry'; then
-    echo poetry
-  elif [[ -e pdm.lock ]]; then
-    echo pdm
-  elif [[ -e Pipfile ]]; then
-    echo pipenv
+  local found=()
+  [[ -e uv.lock ]] || contains pyproject.toml '^\[tool\.uv\.workspace' && found+=(uv)
+  [[ -e poetry.lock ]] || { [[ ! -e uv.lock ]] && contains pyproject.toml '^\[tool\.poetry'; } && found+=(poetry)
+  [[ -e pdm.lock ]] && found+=(pdm)
+  [[ -e Pipfile ]] && found+=(pipenv)
+  ((${#found[@]} == 1)) && echo "${found[0]}"
+}
+
+# The names of the scripts in package.json, less npm's placeholder.
+package_scripts() {
+  readable package.json && awk -v RS='\001' 'match($0, /"scripts" *: *[{]/) {
+    rest = substr($0, RSTART + RLENGTH)
+    while (match(rest, /^[ \t\r\n,]*"[^"]*" *: *"([^"\\]|\\.)*"/)) {
+      script = substr(rest, 1, RLENGTH)
+      rest = substr(rest, RLENGTH + 1)
+      split(script, parts, "\"")
+      if (script !~ /no test specified/) print parts[2]
+    }
+  }' package.json
+}
+
+# entry_points NAME...: the commands that run the project's own scripts and targets of these names.
+entry_points() {
+  local name file scripts manager
+  scripts=$'\n'$(package_scripts)$'\n'
+  for name; do
+    for file in script{,s}/"$name"{,.sh} "bin/$name"; do [[ -f $file ]] && echo "$file"; done
+    { contains Makefile "^$name *:([^=]|\$)" || contains GNUmakefile "^$name *:([^=]|\$)"; } && echo "make $name"
+    { contains justfile "^@?$name( [^:]*)?:([^=]|\$)" || contains Justfile "^@?$name( [^:]*)?:([^=]|\$)"; } && echo "just $name"
+    contains Taskfile.yml "^  $name:" && echo "task $name"
+    [[ $scripts == *$'\n'$name$'\n'* ]] || continue
+    manager=$(node_manager) || manager=npm
+    # `bun test` ignores the script
+    if [[ $name == test && $manager != bun ]]; then echo "$manager test"; else echo "$manager run $name"; fi
+  done
+}
+
+# python_command PROGRAM WORD...: the command that runs it in the project's environment.
+python_command() {
+  local manager
+  if manager=$(python_manager); then
+    echo "$manager run $*"
+  elif [[ -e .venv/bin/$1 ]]; then
+    echo ".venv/bin/$*"
+  else
+    echo "$*"
   fi
+}
+
+mentions_pytest() {
+  local file
+  for file in pyproject.toml setup.cfg tox.ini requirements*.txt; do
+    contains "$file" '^[^#]*pytest' && return
+  done
+}
+
+# The project's own entry points first, then what its language implies.
+test_commands() {
+  local file
+  entry_points test
+  if [[ -e pytest.ini || -e conftest.py || -e tests/conftest.py ]] || mentions_pytest; then
+    python_command pytest
+  elif [[ -e manage.py ]]; then
+    python_command python manage.py test
+  fi
+  [[ -e tox.ini ]] && echo tox
+  [[ -e noxfile.py ]] && echo nox
+  [[ -e Cargo.toml ]] && echo "cargo test"
+  [[ -e go.mod ]] && echo "go test ./..."
+  [[ -e mix.exs ]] && echo "mix test"
+  [[ -e Package.swift ]] && echo "swift test"
+  [[ -e deno.json ]] && echo "deno test"
+  [[ -e phpunit.xml || -e phpunit.xml.dist ]] && echo "vendor/bin/phpunit"
+  if [[ -e .rspec ]]; then echo "bundle exec rspec"; elif [[ -e bin/rails ]]; then echo "bin/rails test"; fi
+  if [[ -e mvnw ]]; then echo "./mvnw test"; elif [[ -e pom.xml ]]; then echo "mvn test"; fi
+  if [[ -e gradlew ]]; then echo "./gradlew test"; elif [[ -e build.gradle || -e build.gradle.kts ]]; then echo "gradle test"; fi
+  for file in *.sln *.csproj; do echo "dotnet test" && break; done
 }
 
 # `FILE VERSION` for each manifest that states one.

@@ -158,6 +158,15 @@ def test_conflicts_explain_ours_and_theirs(bench, operation, said):
     assert "**Unmerged**: `a b.txt`\n" in output
 
 
+def test_a_stopped_git_am_is_not_called_a_rebase(bench):
+    bench.commit(files={"a.txt": "base\n"})
+    bench.commit(files={"a.txt": "patch\n"})
+    patch = bench.git("format-patch", "-1", "-o", str(bench.outside))
+    bench.commit(files={"a.txt": "other\n"})
+    bench.git("am", "-3", patch, check=False)
+    assert bench.macro("conflicts").startswith("**`git am` in progress**")
+
+
 def test_a_release_starts_from_the_last_tag(bench):
     bench.commit(
         files={

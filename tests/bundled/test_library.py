@@ -15,11 +15,20 @@ def test_ways_are_short():
     assert {id: len(way.body) for id, way in WAYS.items() if len(way.body) > 1500} == {}
 
 
-def test_the_core_is_short_and_lists_every_way(box):
+def test_the_core_lists_the_bundled_ways_that_could_apply_and_the_table_all(box):
     box.use_bundled()
+    box.way("mine/one", "pattern: x")
+    box.git("init")
+    box.write("infra/main.tf", "")
+    box.git("add", "infra")
     core = box.ways("show", "core").stdout
-    assert len(core) < 3000
-    assert [id for id in WAYS if id.rpartition("/")[2] not in core] == []
+    own, bundled = core.split("Bundled with `ways`")
+    assert len(core) < 1500
+    assert "mine/one" in own
+    assert "itops/terraform" in bundled and "delivery/commits" in bundled
+    assert [name for name in ("kubernetes", "aws", "docker", "excel") if name in core] == []
+    table = box.ways("show", "table").stdout
+    assert [id for id in WAYS if id.rpartition("/")[2] not in table] == []
 
 
 def test_no_way_holds_without_a_finding():

@@ -5,6 +5,7 @@ import pytest
 
 from tests.box import WAYS
 from tests.bundled.workbench import HANG, ROOT, TOKEN, line_with
+from tests.bundled.workspaces import WORKSPACES
 
 QUALITY = "softwaredev/code/quality"
 
@@ -86,7 +87,6 @@ def test_a_placeholder_is_not_a_test_command_and_an_example_comes_from_the_main_
         ([], "No package manifest"),
         (["package.json", "package-lock.json"], "`npm install NAME`; lock file: `package-lock.json`"),
         (["package.json", "yarn.lock", "package-lock.json"], "several managers"),
-        (["package.json", "pnpm-lock.yaml", "pnpm-workspace.yaml"], "This is a workspace"),
         (["pyproject.toml", "uv.lock"], "`uv add NAME`; lock file: `uv.lock`"),
         (["pyproject.toml", "poetry.lock"], "`poetry add NAME`"),
         (["Pipfile"], "`pipenv install NAME`; no lock file"),
@@ -101,6 +101,92 @@ def test_the_package_manager_is_told_from_its_files(bench, files, said):
     bench.init()
     bench.write(dict.fromkeys(files, ""))
     assert said in bench.macro("deps")
+
+
+@pytest.mark.parametrize(("files", "member", "manager"), WORKSPACES)
+def test_a_member_has_its_workspaces_manager(bench, files, member, manager):
+    bench.commit(files=files)
+    output = bench.macro("deps", WAYS_COMMAND_DIR=str(bench.project / member))
+    assert re.findall(r"add with `(\w+)", output) == ([manager] if manager else [])
+
+
+def test_a_workspace_is_one_that_lists_members(bench):
+    bench.write({"package.json": "{}", "pnpm-workspace.yaml": "onlyBuiltDependencies:\n  - esbuild\n"})
+    assert "workspace:" not in bench.macro("deps")
+    bench.write({"pnpm-workspace.yaml": "packages:\n  - apps/*\n"})
+    assert "This is a workspace" in bench.macro("deps")
+
+
+def test_a_session_opens_with_facts(box):
+    box.use_bundled()
+    box.git("init")
+    assert box.start().ids == []
+    scripts = '{"types": "a.d.ts", "scripts": {"a": "echo \\"}", "test": "x", "lint": "x", "typecheck": "x"}}'
+    for name, text in {"package.json": scripts, "pnpm-lock.yaml": "", ".venv/pyvenv.cfg": ""}.items():
+        box.write(name, text)
+    for number in range(30):
+        box.write(f"{'long' * 40}{number}.py", "")
+    facts = "[way: " + box.start("clear").context.partition("\n[way: ")[2]
+    assert len(facts) <= 600
+    assert facts.splitlines()[1:6] == [
+        "Package manager: `pnpm`",
+        "Python environment: `.venv`",
+        "Tests: `pnpm test`",
+        "Lint: `pnpm run lint`",
+        "Types: `pnpm run typecheck`",
+    ]
+    assert line_with(facts, "Already uncommitted").endswith(" more")
+
+
+@pytest.mark.parametrize(
+    ("files", "facts"),
+    [
+        ({"package.json": '{"directories": {"test": "test"}}'}, ""),
+        ({"package.json": "{}", "yarn.lock": "", "package-lock.json": ""}, ""),
+        (
+            {"pyproject.toml": "[tool.ruff]\n[tool.pytest]", "uv.lock": ""},
+            "Package manager: `uv`\nTests: `uv run pytest`\nLint: `uv run ruff check`\n",
+        ),
+    ],
+)
+def test_the_facts_leave_out_what_is_unsure(bench, files, facts):
+    bench.commit(files=files)
+    assert bench.macro("project") == facts
+
+
+@pytest.mark.parametrize(
+    ("command", "warns"),
+    [
+        ("docker build api", True),
+        ("docker buildx build --no-cache api -t web", True),
+        ("docker build -t api -f api/Dockerfile .", False),
+        ("docker compose build api", False),
+    ],
+)
+def test_docker_looks_at_the_builds_context(bench, command, warns):
+    bench.commit(files={"api/Dockerfile": "", "api/.env": "", ".dockerignore": ""})
+    output = bench.macro("docker", WAYS_COMMAND_WORDS=command)
+    assert ("in `api`, so" in output, "takes in" in output) == (warns, warns)
+
+
+@pytest.mark.parametrize(
+    ("lines", "warns"), [(".env.local", True), (".env*\n!.env", True), ("*.env", False), ("/.env\r\n", False)]
+)
+def test_a_dockerignore_is_read_as_docker_reads_it(bench, lines, warns):
+    bench.commit(files={".env": "", ".dockerignore": lines})
+    assert ("does not exclude" in bench.macro("docker")) == warns
+
+
+def test_a_missing_module_brings_the_virtual_environment_if_there_is_one(box):
+    box.use_bundled()
+
+    def fail():
+        error = "Exit code 1\nModuleNotFoundError: No module named 'httpx'"
+        return box.bash("python a.py", event="PostToolUseFailure", error=error).context
+
+    assert "environment/venv" not in fail()
+    box.write("api/.venv/pyvenv.cfg", "")
+    assert "`api/.venv`" in fail()
 
 
 def test_secret_files_are_sorted_by_what_git_would_do(bench):

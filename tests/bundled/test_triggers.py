@@ -166,6 +166,7 @@ def test_an_output_brings_just_these_ways(check, names, output):
 def test_every_way_that_no_prompt_reaches_has_calls_to_try():
     tried = {way_id(name) for names in (*COMMANDS, *EDITS) for name in names.split()}
     tried |= {id for id, way in WAYS.items() if way.scripts.check}  # in tests/checks
+    tried.add(way_id("venv"))  # it needs files, so it is in test_project_macros.py
     by_prompt = {
         id
         for id, way in WAYS.items()

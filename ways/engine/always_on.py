@@ -25,7 +25,7 @@ def late(catalog: Catalog) -> list[Way]:
     reader = includes.Reader(catalog.project.checkout, including.gate(catalog.project))
     waiting = [filled.way for filled in reader.fill(waiting).values()]
     waiting.sort(key=lambda way: (way.id != CORE_ID, way.id))
-    outputs = {CORE_ID: Output(table.of(catalog))}
+    outputs = {CORE_ID: Output(table.for_core(catalog))}
     for _ in range(_ANSWERS):
         pieces = packing.pack([Claim(Match(way, Trigger.SESSION_START)) for way in waiting], outputs)
         sent = {piece.claim.way for piece in pieces}

@@ -195,7 +195,7 @@ def _produce(likely: list[Claim], inputs: Inputs, run: Runner) -> dict[str, Outp
     if any(table.is_all_that_runs(due.match) for due in likely):
         project = inputs.event.project
         at_root = replace(project, nested=(), cwd=project.checkout)  # where the macro would run
-        known[CORE_ID] = Output(table.of(layers.load(at_root)), "ok")
+        known[CORE_ID] = Output(table.for_core(layers.load(at_root)), "ok")
     others = [due for due in likely if due.way.id not in known]
     return known | outputs.produce(others, inputs.caller, inputs.catalog.config, run)
 

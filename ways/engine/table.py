@@ -4,15 +4,18 @@ from collections import Counter
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
-from ways.base import files
+from ways.base import files, git
 from ways.catalog.layers import Catalog
+from ways.catalog.regex import Text
 from ways.catalog.trigger import Trigger
-from ways.catalog.way import Way
+from ways.catalog.way import CORE_ID, Way
 from ways.hosts.answer import size
+from ways.matching import index as indexes
 from ways.matching.match import Match
 
 ROOM = 4_800
 ROOM_FOR_TRIGGERS = 1_200  # more than this is not worth its price in every session
+_MOST_FILES = 1_000  # those nearest the top; a session's start waits for this
 _TITLE = "## Available Ways\n\n"
 _made: WeakKeyDictionary[Catalog, str] = WeakKeyDictionary()
 
@@ -20,23 +23,52 @@ _made: WeakKeyDictionary[Catalog, str] = WeakKeyDictionary()
 def is_all_that_runs(match: Match) -> bool:
     """Whether this is the core, with a macro that only prints the table. We then start no process for it."""
     scripts = match.way.scripts
-    if match.trigger != Trigger.CORE or not scripts.macro or not scripts.macro_file:
+    if match.way.id != CORE_ID or not scripts.macro or not scripts.macro_file:
         return False
     lines = files.text_or_empty(scripts.macro_file).split("\n")
     return [line for line in lines if line and not line.startswith("#")] == ["exec ways show table"]
 
 
 def of(catalog: Catalog) -> str:
+    """Every way."""
     if catalog not in _made:
-        _made[catalog] = _make(catalog)
+        _made[catalog] = _make([way for way in catalog.ways() if way.id in catalog.live])
     return _made[catalog]
 
 
-def _make(catalog: Catalog) -> str:
+def for_core(catalog: Catalog) -> str:
+    """The user's and the project's ways, and a line for the bundled ones that could apply here."""
+    live = [way for way in catalog.ways() if way.id in catalog.live]
+    own = _make([way for way in live if way.layer.name != "bundled"])
+    bundled = [way for way in live if way.layer.name == "bundled"]
+    with_files = _with_files_here(catalog) if bundled else set()
+    ids = [way.id for way in bundled if way in with_files or _is_for_any_software(way)]
+    if not ids:
+        return own
+    return f"{own or _TITLE.strip()}\n\nBundled with `ways`: {', '.join(ids)}"
+
+
+def _is_for_any_software(way: Way) -> bool:
+    names_files = way.triggers.globs.rules or "files" in way.triggers.regexes
+    return way.id.startswith("softwaredev/") and way.by_meaning and not names_files
+
+
+def _with_files_here(catalog: Catalog) -> set[Way]:
+    """The ways that an edit to one of the tracked files would bring."""
+    listed = git.run(catalog.project.checkout, "ls-files", "-z", timeout=1).stdout.split("\0")
+    index = indexes.of(catalog)
+    found = set()
+    for path in sorted(listed, key=lambda path: path.count("/"))[:_MOST_FILES]:
+        found |= {match.way for match in index.hits(Trigger.FILES, path)}
+        by_glob = {way for way, _ in index.candidates("globs", Text.of(path))} - found
+        found |= {way for way in by_glob if way.triggers.globs.match(path)}
+    return found
+
+
+def _make(listed: list[Way]) -> str:
     domains: dict[str, list[Way]] = {}
-    for way in catalog.ways():
-        if way.id in catalog.live:
-            domains.setdefault(way.id.partition("/")[0] if "/" in way.id else "general", []).append(way)
+    for way in listed:
+        domains.setdefault(way.id.partition("/")[0] if "/" in way.id else "general", []).append(way)
     if not domains:
         return ""
 

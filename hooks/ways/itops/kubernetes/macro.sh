@@ -4,6 +4,12 @@
 # shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
+# Its paths may be relative to the folder that we are about to leave.
+[[ $KUBECONFIG ]] && IFS=: read -r -a paths < <(lines "$KUBECONFIG") && KUBECONFIG=''
+for path in "${paths[@]}"; do
+  [[ $path == /* ]] || path=$PWD/$path
+  KUBECONFIG+=${KUBECONFIG:+:}$path
+done
 cd / || exit # a version manager's shim would obey the project's files
 if context=$(bounded 2 kubectl config current-context) && [[ $context ]]; then
   namespace=$(bounded 2 kubectl config view --minify -o 'jsonpath={..namespace}')

@@ -7,7 +7,9 @@ enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs
 enter_repo || exit 0
 
 state=$(git rev-parse --git-dir)
-if [[ -d $state/rebase-merge || -d $state/rebase-apply ]]; then
+if [[ -f $state/rebase-apply/applying ]]; then
+  echo "**\`git am\` in progress**: \"ours\" is the current branch; \"theirs\" is the patch. Go on with \`git am --continue\`."
+elif [[ -d $state/rebase-merge || -d $state/rebase-apply ]]; then
   echo "**Rebase in progress**: the sides are swapped. \"Ours\" is the branch being rebased onto; \"theirs\" is the user's own commit."
 elif [[ -f $state/MERGE_HEAD ]]; then
   echo "**Merge in progress**: \"ours\" is $(code "$(current_branch)"); \"theirs\" is what is being merged in."

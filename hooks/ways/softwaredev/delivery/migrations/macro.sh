@@ -26,7 +26,7 @@ existing drizzle.config.* knexfile.* .sequelizerc flyway.{conf,toml} liquibase.p
 
 all=$(project_files "${folders[@]}" | numbered)
 if [[ ! $all ]]; then
-  echo "No numbered migration files were found."
+  echo "No numbered migration files were found under this folder."
   exit 0
 fi
 # Names that start with a hash have no order.

@@ -5,35 +5,52 @@
 
 # uses MANAGER ADD_COMMAND LOCK_FILE...
 uses() {
+  local where=''
+  [[ $start -ef . ]] || where=" at the workspace's root"
   printf %s "**$1**: add with \`$2\`"
   shift 2
-  existing "$@" | listed "; lock file" || echo "; no lock file here"
+  existing "$@" | listed "; lock file$where" || echo "; no lock file${where:- here}"
 }
 
-managers() {
-  local manager verb=add
-  if [[ -e package.json ]]; then
-    manager=$(node_manager)
+for_node() (
+  manager=$(node_manager) || { enter_workspace pnpm-workspace.yaml package.json && manager=$(node_manager); }
+  if [[ $manager ]]; then
+    verb=add
     [[ $manager == npm ]] && verb=install
     uses "$manager" "$manager $verb NAME" package-lock.json pnpm-lock.yaml yarn.lock bun.lock{,b}
-    if [[ $(existing package-lock.json pnpm-lock.yaml yarn.lock bun.lock) == *$'\n'* ]]; then
-      echo "**Warning**: lock files of several managers. See which one CI uses."
-    fi
-    if [[ -e pnpm-workspace.yaml ]] || contains package.json '"workspaces"'; then
-      echo "This is a workspace: add to the package that needs it, not to the root."
-    fi
   fi
+  case $(existing package-lock.json pnpm-lock.yaml yarn.lock bun.lock) in
+    *$'\n'*) echo "**Warning**: lock files of several managers. See which one CI uses." ;;
+    '') [[ $manager ]] || echo "Nothing here says which manager \`package.json\` is for." ;;
+  esac
+  if [[ $start -ef . && $(member_patterns pnpm-workspace.yaml; member_patterns package.json) ]]; then
+    echo "This is a workspace: add to the package that needs it, not to the root."
+  fi
+)
+
+for_python() (
+  [[ -e pyproject.toml && ! $(python_manager) ]] && enter_workspace pyproject.toml
   manager=$(python_manager)
   if [[ $manager == pipenv ]]; then
     uses pipenv "pipenv install NAME" Pipfile.lock
   elif [[ $manager ]]; then
     uses "$manager" "$manager add NAME" "$manager.lock"
+  elif [[ -e uv.lock || -e poetry.lock || -e pdm.lock ]]; then
+    echo "**Warning**: files of several Python managers. See which one CI uses."
   elif [[ -e requirements.in ]]; then
     echo "**pip-tools**: edit \`requirements.in\`, then compile \`requirements.txt\` from it"
   else
-    existing pyproject.toml setup.py requirements*.txt | listed "**pip**: install in a virtual environment, and declare it in"
+    existing pyproject.toml setup.py requirements*.txt | listed "**Python**: install in a virtual environment, and declare it in"
   fi
-  [[ -e Cargo.toml ]] && uses cargo "cargo add NAME" Cargo.lock
+)
+
+managers() {
+  [[ -e package.json ]] && for_node
+  for_python
+  [[ -e Cargo.toml ]] && (
+    [[ -e Cargo.lock ]] || enter_workspace Cargo.toml
+    uses cargo "cargo add NAME" Cargo.lock
+  )
   [[ -e go.mod ]] && uses go "go get NAME && go mod tidy" go.sum
   [[ -e Gemfile ]] && uses bundler "bundle add NAME" Gemfile.lock
   [[ -e composer.json ]] && uses composer "composer require NAME" composer.lock
@@ -41,8 +58,9 @@ managers() {
 }
 
 enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
-found=$(managers)
-echo "${found:-No package manifest was found in this folder.}"
+start=$PWD
+report=$(managers)
+echo "${report:-No package manifest was found in this folder.}"
 project_files '*/package-lock.json' '*/pnpm-lock.yaml' '*/*.lock' '*/go.sum' |
   awk '!/(^|\/)(fixtures?|testdata|examples?|vendor|node_modules)\//' | listed "**Lock files in subfolders**" 4
 exit 0
