@@ -72,6 +72,7 @@ def test_a_mistake_is_reported_on_its_line(author, frontmatter, severity, line, 
 )
 def test_a_sound_way_is_clean(author, frontmatter):
     author.write("src/app.py", "")
+    author.write("docs/guide.md", "")
     author.write("node_modules/left/pad.js", "")
     author.way(frontmatter)
     assert author.run("lint") == (0, "1 way checked: clean.\n")

@@ -59,9 +59,9 @@ def test_a_bad_table_is_explained(author, text, message):
         author.run("test", author.write("prompts.tsv", text))
 
 
-def test_an_example_does_not_vouch_for_itself(author):
+def test_an_example_does_not_vouch_for_itself_in_the_figures(author):
     author.way(SPEED + "examples:\n  - optimize this slow loop\n  - the purple heron has landed")
-    assert author.run("test")[0] == 1
+    assert author.run("test")[0] == 0 and author.json("test")["recall"] == 0.5
     assert [miss["prompt"] for miss in author.json("test")["misses"]] == ["the purple heron has landed"]
 
 

@@ -88,7 +88,7 @@ def test_a_script_that_uses_another_folder_is_held_with_it(box):
 
 def test_a_damaged_record_holds_everything(box):
     box.ways("trust")
-    next((box.state / "trust").iterdir()).write_text("{")
+    next((box.state / "trust").glob("*.json")).write_text("{")
     assert not runs(box)
 
 

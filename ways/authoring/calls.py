@@ -24,6 +24,15 @@ class Case:
         named = [(key, getattr(self, key)) for key in KEYS]
         return ", ".join(f'{key} "{" ".join(value.split())[:_SHOWN]}"' for key, value in named if value)
 
+    def under(self, folder: str) -> "Case":
+        """A nested way's case may give its path from that folder, or from the project's root."""
+
+        def rooted(path: str) -> str:
+            is_placed = not path or path.startswith((f"{folder}/", "~"))
+            return path if is_placed else os.path.join(folder, path)
+
+        return replace(self, file=rooted(self.file), read=rooted(self.read))
+
     def events(self, blank: Event) -> list[Event]:
         """What the hook would be told of this call. `blank` says where it is made, and by whom."""
         if self.file:

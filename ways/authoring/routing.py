@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from ways.authoring import calls, table
 from ways.authoring.calls import Case
@@ -23,7 +24,8 @@ from ways.session.record import Record
 
 NONE = "none"
 _NOT = "not "
-_GOLDEN_KEYS = (*calls.KEYS, "fires", "kind", "note")
+_EXPECTED = ("finding", "macro")
+_GOLDEN_KEYS = (*calls.KEYS, *_EXPECTED, "setup", "fires", "kind", "note")
 _GOLDEN_FORM = (
     'write one object on each line, such as {"prompt": "..."} or {"command": "...", "fires": false}'
 )
@@ -39,6 +41,8 @@ class LabelledPrompt:
     refused: str = ""  # a way that must not fire
     source: str = ""  # the file, with the line if known
     call: Case | None = None  # in place of a prompt
+    setup: str = ""  # shell, run before the way's scripts
+    expects: tuple[tuple[str, str | Literal[False]], ...] = ()  # of the finding and the macro's output
 
     @property
     def subject(self) -> str:
@@ -60,6 +64,7 @@ class RoutedPrompt:
     fired: tuple[str, ...]
     reason: str = ""  # why the expected way did not fire
     causes: dict[str, str] = field(default_factory=dict)  # for a call: the trigger of each way that fired
+    is_taught: bool = False  # it misses when it is left out of the way's examples, and only then
 
     @property
     def missed(self) -> bool:
@@ -73,6 +78,8 @@ class RoutedPrompt:
 
     @property
     def failed(self) -> bool:
+        if self.is_taught:
+            return False
         if self.row.call and self.row.expected == NONE:
             return bool(self.strays)
         return self.missed or self.row.refused in self.fired
@@ -152,13 +159,31 @@ def _golden_row(entry: dict[str, object], way: Way, source: str) -> LabelledProm
     elif unknown := [key for key in entry if key not in _GOLDEN_KEYS and key != "prompt"]:
         raise WaysError(f"{source}: `{unknown[0]}` is not a key; use prompt, {', '.join(_GOLDEN_KEYS)}")
     elif call := calls.described_by(entry, source):
-        row = LabelledPrompt("", source=source, call=call)
+        row = LabelledPrompt("", source=source, call=call.under(way.layer.under))
+    elif "macro" in entry:
+        row = LabelledPrompt("", source=source)
     else:
         raise WaysError(f"{source}: {_GOLDEN_FORM}")
+    row = _with_script_keys(row, entry)
     fires = entry.get("fires", True)
     if not isinstance(fires, bool):
         raise WaysError(f"{source}: `fires` is true or false, without quotes")
     return replace(row, expected=way.id) if fires else replace(row, refused=way.id)
+
+
+def _with_script_keys(row: LabelledPrompt, entry: dict[str, object]) -> LabelledPrompt:
+    setup = entry.get("setup", "")
+    if not isinstance(setup, str):
+        raise WaysError(f"{row.source}: `setup` must be text")
+    expects = []
+    for key in filter(entry.__contains__, _EXPECTED):
+        wanted = entry[key]
+        if wanted is not False and not (isinstance(wanted, str) and wanted):
+            raise WaysError(f"{row.source}: `{key}` is text that it must contain, or false")
+        expects.append((key, wanted))
+    if "finding" in entry and not (row.call and (row.call.command or row.call.file)):
+        raise WaysError(f"{row.source}: `finding` needs a `command` or a `file` to check")
+    return replace(row, setup=setup, expects=tuple(expects))
 
 
 def _text(path: Path) -> str:
@@ -185,7 +210,7 @@ def run_table(rows: Iterable[LabelledPrompt], catalog: Catalog) -> RoutingReport
 
 
 def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
-    """Each way's examples, not_examples and golden prompts. None of them helps to score itself."""
+    """Each way's examples, not_examples and golden prompts. In the figures, none helps to score itself."""
     outcomes = []
     notes: dict[str, None] = {}
     for way in ways:
@@ -196,11 +221,18 @@ def run_own(ways: Iterable[Way], catalog: Catalog) -> RoutingReport:
         scopes = way.gates.scope or catalog.config.default_scope
         scope: Scope = "agent" if "agent" in scopes else scopes[0]
         for row in rows:
-            tested = _without(way, row.prompt)
-            unchanged = tested is way
-            changed = catalog if unchanged else replace(catalog, live=catalog.live | {way.id: tested})
-            outcomes.append(_route(row, changed, scope, notes))
+            outcome = _route(row, _with(_without(way, row.prompt), catalog), scope, notes)
+            if outcome.missed and not row.call:
+                whole = replace(way, gates=replace(way.gates, when=None))
+                outcome = replace(
+                    outcome, is_taught=not _route(row, _with(whole, catalog), scope, notes).failed
+                )
+            outcomes.append(outcome)
     return RoutingReport(outcomes, list(notes))
+
+
+def _with(way: Way, catalog: Catalog) -> Catalog:
+    return catalog if catalog.live[way.id] is way else replace(catalog, live=catalog.live | {way.id: way})
 
 
 def _own_rows(way: Way) -> list[LabelledPrompt]:
@@ -212,7 +244,7 @@ def _own_rows(way: Way) -> list[LabelledPrompt]:
         LabelledPrompt(prompt, refused=way.id, source=source("not_examples"))
         for prompt in way.triggers.not_examples
     ]
-    return rows + read_golden(way)
+    return rows + [row for row in read_golden(way) if row.prompt or row.call or not row.expects]
 
 
 def _without(way: Way, prompt: str) -> Way:
@@ -268,6 +300,8 @@ def _route_call(
     """A way fires if a trigger brings it, whether it is then shown, prechecks or waits for the turn's end."""
     agent = "" if scope == "agent" else scope
     blank = Event("pre", registry.DEFAULT, catalog.project, catalog.project.root, Agent(id=agent))
+    if call.command:
+        blank = replace(blank, cwd=catalog.project.nearest)
     causes = {}
     reason = "none of its triggers matches" if row.expected in catalog.live else "no enabled way has this id"
     for event in call.events(blank):

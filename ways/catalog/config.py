@@ -1,6 +1,7 @@
 """The personal `config.yaml` and the project's `.claude/ways.yaml`, merged."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -79,11 +80,29 @@ def _budget(field: Field) -> int:
     return int(Field(digits, field.line).number(0, 100_000_000))
 
 
+def _min_version(field: Field) -> None:
+    from importlib.metadata import version  # slow to import
+
+    needed, installed = field.word(), version("ways")
+    if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}", needed):
+        raise WaysError("write a release's number, such as 0.3.0")
+    if _numbers(installed) < _numbers(needed):
+        raise WaysError(
+            f"this needs ways {needed} or later, and you have {installed}; run `pipx upgrade ways` "
+            "or `uv tool upgrade ways` and then `ways install`, or for the plugin `claude plugin update ways`"
+        )
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(part) for part in re.findall("[0-9]+", version)]
+
+
 _READERS: dict[str, Callable[[Field], Any]] = {
     **dict.fromkeys(("enabled", "subagents", "hold", "bundled", "core", "semantic"), Field.flag),
     **dict.fromkeys(("announce", "mod", "journal", "ask"), Field.flag),
     "sensitivity": lambda field: field.choice("low", "normal", "high"),
     "model": _model,
+    "min_version": _min_version,
     "macro_timeout": parse.macro_timeout,
     "budget": _budget,
     "default_scope": parse.scopes,
@@ -140,6 +159,9 @@ def _apply(config: Config, owner: Layer) -> Config:
                 values[key] = _READERS[key](entry)
             except WaysError as error:
                 problems.append(Problem(path, entry.line, f"{key}: {error}", key))
+    values.pop("min_version", None)
+    if any(problem.key == "min_version" for problem in problems):  # a later release may know the other keys
+        problems = [problem for problem in problems if not problem.message.startswith("unknown key")]
 
     def entries(key: str, reader: Callable[[Field], Any]) -> dict[str, Any]:
         readable = {}

@@ -113,12 +113,10 @@ def _settings(project: Project) -> _Settings:
             own_config = configuration.with_project(own_config, configured)
     if config.packs:
         watch.add(places.pack_store())  # a sync or a wipe changes this one folder
-    packs = {}
-    for pack in config.packs:
-        if pack.is_synced:
-            packs[pack.layer] = _current(pack.layer)
-        else:
-            config = replace(config, problems=(*config.problems, pack.unsynced()))
+    unsynced = [pack.unsynced() for pack in config.packs if not pack.is_synced]
+    served = tuple(pack.served() or pack for pack in config.packs)
+    config = replace(config, packs=served, problems=(*config.problems, *unsynced))
+    packs = {pack.layer: _current(pack.layer) for pack in served if pack.is_synced}
     return _Settings(watch, config, own_config, tuple(roots), packs)
 
 

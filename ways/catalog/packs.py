@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ways.base import layer, places, worktree
@@ -51,8 +52,21 @@ class Pack:
     def layer(self) -> Layer:
         return layer.of_pack(self.owner, self.name, self.source, self.entry)
 
+    def served(self) -> "Pack | None":
+        """Itself or, until it is synced, the commit of it that was fetched last."""
+        if self.is_synced:
+            return self
+        with suppress(OSError):
+            if self.commit and (entries := list(places.pack_store().glob(f"{self.source}-*"))):
+                last = max(entries, key=lambda entry: entry.stat().st_mtime_ns)
+                return replace(self, commit=last.name.partition("-")[2])
+        return None
+
     def unsynced(self) -> Problem:
-        message = f"the pack {self.name} has not been fetched, so its ways are missing; run `ways pack sync`"
+        state = "has not been fetched, so its ways are missing"
+        if served := self.served():
+            state = f"has not been fetched at {self.commit[:7]}, so {served.commit[:7]} serves for now"
+        message = f"the pack {self.name} {state}; run `ways pack sync`"
         return Problem(self.owner.config_file, self.line, message, UNSYNCED)
 
 

@@ -18,7 +18,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("what", choices=("core", "way", "table"))
     parser.add_argument("id", nargs="?", metavar="ID", help="a way's id, or the end of it")
     parser.add_argument("--env", action="store_true", help="add the macro's variables, stderr and time")
-    parser.add_argument("--file", metavar="PATH", help="what the macro gets as FILE")
+    parser.add_argument(
+        "--file", metavar="PATH", help="show it for a write of this file, and run its precheck"
+    )
     parser.add_argument("--command", metavar="CMD", help="show it for this command, and run its precheck")
     add_json(parser)
 

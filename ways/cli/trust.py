@@ -1,11 +1,13 @@
 """Let a project's scripts run, or stop them.
 
-Trust pins their files as they are now. One that changes later does not run until you trust it again.
+Trust pins their files as they are now. One that changes later does not run until you trust it again,
+and then you are shown the change. Every version that you have trusted stays trusted until `ways untrust`.
 A new include of a file that the project does not share waits for that too.
 """
 
 import argparse
 from collections.abc import Iterable
+from difflib import unified_diff
 from itertools import chain
 from pathlib import Path
 
@@ -21,6 +23,9 @@ from ways.trust import gate, pack_trust, pins
 
 EXAMPLE = "ways trust\nways trust ~/src/app --no-pin\nways untrust ~/src/app"
 _CAN_RUN = "These can now run, with your permissions:"
+_DIFF_FILES = 20
+_DIFF_LINES = 60  # of each file
+_DIFF_WIDTH = 300
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -78,6 +83,9 @@ def _trust(args: argparse.Namespace) -> int:
     packs[None] = personal
     for pack in chain(*packs.values()):
         scripts += _script_lines(pack)
+    for folder in folders:
+        _say_news(gate.comparison(folder), str(folder))
+    _say_news_of_packs(chain(*packs.values()))
     say(_CAN_RUN if scripts else "This project has no scripts yet.", *scripts)
     if helpers:
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")
@@ -93,6 +101,30 @@ def _trust(args: argparse.Namespace) -> int:
     if args.no_pin and any(packs.values()):
         say("A pack's scripts are pinned all the same.")
     return 0
+
+
+def _say_news_of_packs(packs: Iterable[Pack]) -> None:
+    for pack in packs:
+        if compared := gate.pack_comparison(pack.layer):
+            _say_news(compared, f"the pack {pack.name}")
+
+
+def _say_news(compared: pins.Comparison, where: str) -> None:
+    changes = compared.news()
+    if changes:
+        say(f"Changed since you last trusted {where}:")
+    for name, before, now in changes[:_DIFF_FILES]:
+        lines = list(unified_diff(before.split("\n"), now.split("\n"), lineterm=""))[2:]
+        say(f"  {name}", *(f"    {_fitted(line)}" for line in lines[:_DIFF_LINES]))
+        if rest := lines[_DIFF_LINES:]:
+            say(f"    and {count(len(rest), 'more line')}; read the file")
+    if others := changes[_DIFF_FILES:]:
+        say(f"  and {count(len(others), 'more file')}")
+
+
+def _fitted(line: str) -> str:
+    line = line.expandtabs(4)
+    return line if len(line) <= _DIFF_WIDTH else f"{line[:_DIFF_WIDTH]}… (the line goes on)"
 
 
 def _reads_of(pack: Pack, project: Path) -> list[Read]:
@@ -138,6 +170,7 @@ def _script_lines(pack: Pack) -> list[str]:
 
 
 def _trust_personal(packs: list[Pack]) -> int:
+    _say_news_of_packs(packs)
     scripts = list(chain(*map(_script_lines, packs)))
     say(_CAN_RUN if scripts else "Your own packs have no scripts.", *scripts)
     project = _project_at(None)

@@ -115,11 +115,11 @@ def _with_includes(due: list[claims.Claim], inputs: Inputs, notices: list[str]) 
 def for_way(inputs: Inputs, way: Way) -> Plan:
     """The plan that shows one way, whether or not the event would bring it."""
     event = inputs.event
-    fired = _find(inputs).matches if event.call.command else []
+    fired = _find(inputs).matches if event.kind == "pre" else []
     prechecks = [match for match in _prechecks(fired, inputs) if match.way.way_id == way.id]
     hits = [match for match in fired if match.way.id == way.id]
     hits += [replace(match, way=way) for match in prechecks]  # a guard's check runs for its rival
-    if event.call.command and not hits:
+    if event.kind == "pre" and event.call.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []
     [way] = inputs.including.filled([way], notices)

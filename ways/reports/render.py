@@ -5,38 +5,69 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
+from ways.base.process import Result
 from ways.catalog.way import CORE_ID
 from ways.engine import delivery, packing, planning
 from ways.engine.plan import Inputs
 from ways.hosts import registry
-from ways.hosts.event import Agent, Event
+from ways.hosts.event import Agent, Call, Event
 from ways.reports.query import Query
+from ways.scripts import preparing
+from ways.scripts.job import Job
 from ways.scripts.outputs import Output
 from ways.session import lifecycle
 from ways.session.ledger import Ledger
 
 
-def answer(query: Query, way_id: str, session: str, file: str = "", command: str = "") -> dict[str, Any]:
+def answer(
+    query: Query,
+    way_id: str,
+    session: str,
+    file: str = "",
+    command: str = "",
+    content: str = "",
+    prompt: str = "",
+    looks: bool = False,
+) -> dict[str, Any]:
+    """The file is taken as about to be written. With `looks`, only the macro is told of the call."""
     way = query.way_named(way_id)
     if way.broken:
         raise WaysError(". ".join(map(str, way.problems)))
     files = (FileUse(file, writes=False),) if file else ()
-    event = Event("prompt", registry.DEFAULT, query.project, query.cwd, Agent(session or "none"), files=files)
-    if command:
-        event = _before_command(command, query, session)
+    agent, call = Agent(session or "none"), Call(command=command)
+    event = Event(
+        "prompt", registry.DEFAULT, query.project, query.cwd, agent, prompt=prompt, call=call, files=files
+    )
+    if (command or (file and way.has_precheck)) and not looks:
+        event = _before_call(command, file, content, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)
     plan = planning.for_way(Inputs(event, query.catalog, record), way)
-    if command:
-        checked = delivery.checked(plan, query.request.run)
+    crashes: list[str] = []
+
+    def run_prechecks(jobs: list[Job]) -> list[Result]:
+        results = query.request.run(jobs)
+        crashes.extend(filter(None, map(_crash, jobs, results)))
+        return results
+
+    checked = delivery.checked(plan, run_prechecks)
+    if event.kind == "pre":
         plan = planning.decide(replace(checked, matches=plan.matches), Ledger())
     draft = delivery.write(plan, query.request.run)
     output = draft.outputs.get(way.id, Output())
+    if output.status not in ("", "ok", "cut"):
+        crashes.append(output.notice or output.text)
+    notices = [*map(str, way.problems), *plan.notices, *filter(None, [output.notice])]
+    if event.kind == "pre" and way.has_precheck and not checked.prechecks:
+        notices.append(f"the precheck of {way.id} does not run on that call")
     return {
         "id": "core" if way.id == CORE_ID else way.id,
         "text": packing.join(
             [*plan.notes, *packing.of_findings(plan.told), *(piece.text for piece in draft.pieces)]
         ),
-        "notices": [*map(str, way.problems), *plan.notices, *filter(None, [output.notice])],
+        "notices": notices,
+        "prechecked": bool(checked.prechecks),
+        "failures": crashes,
+        "said": {"finding": "\n".join(found.text for found in checked.findings), "macro": output.text},
         "macro": output.status or None,
         "given": sorted(output.job.given) if output.job else [],
         "rules": output.job.rules if output.job else {},
@@ -45,8 +76,22 @@ def answer(query: Query, way_id: str, session: str, file: str = "", command: str
     }
 
 
-def _before_command(command: str, query: Query, session: str) -> Event:
+def _crash(job: Job, result: Result) -> str | None:
+    """A silent exit code of 1 is how `grep -q ... && echo ...` finds nothing."""
+    said = [
+        line for line in result.stderr.strip().splitlines() if not line.startswith(("stake:", "partial:"))
+    ]
+    problem = preparing.failure(result, job)
+    if not problem or (result.code == 1 and not said):
+        return None
+    return f"the precheck {problem}" + (f" ({said[-1][:200]})" if said else "")
+
+
+def _before_call(command: str, file: str, content: str, query: Query, session: str) -> Event:
     environment = query.request.environment | {"CLAUDE_PROJECT_DIR": str(query.project.nearest)}
-    event = registry.DEFAULT.parse(registry.DEFAULT.shell_call(command, query.cwd, session), environment)
+    payload = registry.DEFAULT.shell_call(command, query.cwd, session)
+    if not command:
+        payload |= {"tool_name": "Write", "tool_input": {"file_path": file, "content": content}}
+    event = registry.DEFAULT.parse(payload, environment)
     assert event
     return event

@@ -30,9 +30,7 @@ def comparison(pack: Layer, project: Path | None) -> pins.Comparison:
 
 
 def save(pack: Layer, project: Path | None, reached: Iterable[pins.Place]) -> None:
-    """A personal pack keeps the places that it was given in other projects."""
-    earlier = None if project else comparison(pack, project).places
-    pins.save(_entry(pack), _shelf(project) / pack.pack_source, {*reached, *(earlier or ())})
+    pins.save(_entry(pack), _shelf(project) / pack.pack_source, reached)
 
 
 def forget(*projects: Path | None) -> None:

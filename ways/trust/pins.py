@@ -4,19 +4,21 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from ways.base import files, frontmatter, macro_files, places, tree
 from ways.base.errors import WaysError
 
 Place: TypeAlias = tuple[str, str]  # a way or a link, and the private file or folder that it may reach
+Record: TypeAlias = dict[str, dict[str, str]]  # the digests of one version: of "files" and of "frontmatter"
 
 FORMAT = 2
 MAX_FILES = 50_000
+_MAX_TEXT = 200_000  # bytes of a file that is kept for the next diff
 _DAMAGED = (OSError, ValueError, KeyError, TypeError, AttributeError, WaysError)
 _ENTRY_POINTS = ("macro.sh", "macro.yaml", "precheck.sh", "precheck.py", "postcheck.sh")
 _LITTER = re.compile(
@@ -24,6 +26,7 @@ _LITTER = re.compile(
         \.DS_Store | Thumbs\.db | \._[^/]* | __pycache__/[^/]*\.pyc          # the system's and Python's
         | \.[^/]*\.(sw[a-p]|swx|un~|kate-swp) | 4913 | \.\#[^/]* | \#[^/]*\#   # editors'
         | [^/]*(~|\.bak|\.orig|\.rej|___jb_(tmp|old)___)
+        | [^/]*\.golden\.jsonl                                               # test cases
     ) $"""
 )
 _TAKES_ANY_FILE = re.compile(r"/\*(?![.\w])")  # as in `for helper in lib/*`
@@ -49,9 +52,78 @@ def projects() -> Iterator[Path]:
             yield Path(json.loads(path.read_bytes())["project"])
 
 
+class History(NamedTuple):
+    """Kept beside the pins, so that a hook reads it only when a file differs from them."""
+
+    earlier: list[Record]
+    texts: dict[str, str] | None  # of the version that was trusted last
+
+
+def _history_file(project: Path) -> Path:
+    return _pin_file(project).with_suffix(".history")
+
+
+def history(pinned_as: Path) -> History:
+    """It counts only with the pins that it was written with, so it cannot outlive an `untrust`."""
+    with suppress(*_DAMAGED):
+        kept = json.loads(_history_file(pinned_as).read_bytes())
+        if kept["pins"] == digest(_pin_file(pinned_as)):
+            return History(list(map(_as_record, kept["earlier"])), dict(kept["texts"]))
+    return History([], None)
+
+
+def _as_record(stored: Record) -> Record:
+    return {"files": dict(stored["files"]), "frontmatter": dict(stored.get("frontmatter", {}))}
+
+
+def _latest(pinned_as: Path) -> Record:
+    return _as_record(json.loads(_pin_file(pinned_as).read_bytes()))
+
+
 def save(project: Path, pinned_as: Path | None = None, reached: Iterable[Place] = ()) -> None:
+    """Add the files as they are now to what is trusted."""
+    pinned_as = pinned_as or project
+    earlier = history(pinned_as).earlier
+    with suppress(*_DAMAGED):
+        earlier.insert(0, _latest(pinned_as))
+    reached = {*reached, *(Comparison(project, pinned_as).places or ())}
     digests = {name: digest(project / name) for name in contents(project)}
-    _write(project, digests, pinned_as or project, sorted(set(reached)))
+    _write(project, digests, pinned_as, sorted(reached))
+    kept = {
+        "format": FORMAT,
+        "pins": digest(_pin_file(pinned_as)),
+        "earlier": [record for record in earlier if record["files"] != digests],
+        "texts": texts(project),
+    }
+    files.write(_history_file(pinned_as), json.dumps(kept), 0o600)
+
+
+def texts(project: Path) -> dict[str, str]:
+    """What a person must read to judge the scripts: they, their helpers and their ways' frontmatter."""
+    names = contents(project)
+    scripts = {name: _text(project, name) for name in names if is_entry_point(name)}
+    sources = "\n".join(scripts.values())
+    found = {}
+    for name in names:
+        is_passed_over = _is_markdown(name) or (is_litter(name) and not _may_glob(name, sources))
+        if not is_passed_over or os.path.basename(name) in sources:
+            found[name] = _text(project, name)
+        elif _is_markdown(name) and any(_stands_beside(name, script) for script in scripts):
+            text = _text(project, name)
+            with suppress(WaysError):
+                parts = frontmatter.split(text)
+                text = parts.block if parts else ""
+            found[name] = text
+    return found
+
+
+def _text(project: Path, name: str) -> str:
+    """A link may lead to a private file, which is neither copied nor shown."""
+    path = project / name
+    if not tree.leaves(path, project):
+        with suppress(OSError, WaysError):
+            return files.read_text(path, _MAX_TEXT)
+    return f"(not shown; its digest is {digest(path)})"
 
 
 def upgrade(project: Path) -> None:
@@ -88,6 +160,7 @@ def _is_markdown(name: str) -> bool:
 
 def forget(project: Path) -> None:
     _pin_file(project).unlink(missing_ok=True)
+    _history_file(project).unlink(missing_ok=True)
 
 
 def is_entry_point(name: str) -> bool:
@@ -125,11 +198,20 @@ class Comparison:
         """A worktree's files are compared with the pins of the same folder in its main checkout."""
         self._project = project
         self._pinned_as = pinned_as
+        self._digest = cache(lambda name: digest(project / name))
 
     @cached_property
-    def _record(self) -> dict[str, dict[str, str]]:
-        record = json.loads(_pin_file(self._pinned_as).read_bytes())
-        return {"files": dict(record["files"]), "frontmatter": dict(record.get("frontmatter", {}))}
+    def _names(self) -> list[str]:
+        return contents(self._project)
+
+    @cached_property
+    def _latest(self) -> "_Version":
+        return _Version(self._project, _latest(self._pinned_as), self._names, self._digest)
+
+    @cached_property
+    def _earlier(self) -> list["_Version"]:
+        records = history(self._pinned_as).earlier
+        return [_Version(self._project, record, self._names, self._digest) for record in records]
 
     @cached_property
     def places(self) -> set[Place] | None:
@@ -146,38 +228,68 @@ class Comparison:
         name = os.path.relpath(path, self._project)
         with suppress(*_DAMAGED):
             is_that_link = Path(name).is_relative_to(place[0])
-            return is_that_link and name in self._record["files"] and not self._frontmatter_differs(name)
+            return is_that_link and self._latest.has_frontmatter(name)
         return False
+
+    def news(self) -> list[tuple[str, str, str]]:
+        """Each file that differs from the last time: its name, its text then, and its text now."""
+        before = history(self._pinned_as).texts
+        if before is None:
+            return []
+        now = texts(self._project)
+        differing = [name for name in sorted({*before, *now}) if before.get(name) != now.get(name)]
+        return [(name, before.get(name, ""), now.get(name, "")) for name in differing]
+
+    def changed_for(self, script: Path) -> str | None:
+        """A file that bears on this script and differs from its latest pin.
+
+        None if the script and all such files are as in any one trusted version, or if nothing is pinned.
+        """
+        if not is_pinned(self._pinned_as):
+            return None
+        name = os.path.relpath(script, self._project)
+        try:
+            source = files.read_text(script)
+            changed = self._latest.changed_for(name, source)
+        except _DAMAGED:
+            return "its record of digests (or a file that cannot be read)"
+        if changed and all(version.changed_for(name, source) for version in self._earlier):
+            return changed
+        return None
+
+
+class _Version:
+    """Today's files against those that the person trusted together on one occasion."""
+
+    def __init__(self, project: Path, record: Record, names: list[str], digest: Callable[[str], str]) -> None:
+        self._project = project
+        self._record = record
+        self._names = names
+        self._digest = digest
+
+    def has_frontmatter(self, name: str) -> bool:
+        return name in self._record["files"] and not self._frontmatter_differs(name)
 
     @cached_property
     def _found(self) -> tuple[set[str], list[str]]:
         """The folders that have a way or a script, and the files that differ or, being text, may."""
-        names = {*self._record["files"], *contents(self._project)}
+        names = {*self._record["files"], *self._names}
         folders = {os.path.dirname(name) for name in names if is_entry_point(name) or _owns_folder(name)}
         return folders, sorted(name for name in names if _is_markdown(name) or self._differs(name))
 
     def _differs(self, name: str) -> bool:
-        return self._record["files"].get(name) != digest(self._project / name)
+        return self._record["files"].get(name) != self._digest(name)
 
     def _frontmatter_differs(self, name: str) -> bool:
         if not self._differs(name):
             return False
         return self._record["frontmatter"].get(name, "") != _frontmatter_digest(self._project / name)
 
-    def changed_for(self, script: Path) -> str | None:
-        """A file that bears on this script and differs from its pin; None too if nothing is pinned."""
-        if not is_pinned(self._pinned_as):
-            return None
-        name = os.path.relpath(script, self._project)
-        try:
-            folders, suspects = self._found
-            source = files.read_text(script)
-        except _DAMAGED:
-            return "its record of digests (or a file that cannot be read)"
-        for other in (name, *suspects):
-            if self._stops(other, name, folders, source):
-                return other
-        return None
+    def changed_for(self, script: str, source: str) -> str | None:
+        if self._differs(script):
+            return script
+        folders, suspects = self._found
+        return next((other for other in suspects if self._stops(other, script, folders, source)), None)
 
     def _stops(self, other: str, script: str, folders: set[str], source: str) -> bool:
         """Whether a change to the file `other` stops the script, whose text is `source`."""

@@ -10,7 +10,7 @@ from ways.authoring.lint import triggers
 from ways.authoring.lint.problem import LintProblem, warning
 from ways.base import tree
 from ways.base.errors import WaysError
-from ways.catalog.regex import Regex, compile_regex, utf8
+from ways.catalog.regex import Regex, compile_globs, compile_regex, utf8
 from ways.catalog.way import Way
 
 MAX_FILES = 200_000
@@ -32,8 +32,11 @@ def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Lin
         regexes = way.triggers.regexes.get(key, ())
         if _miss_all(regexes, relative) and _miss_all(regexes, absolute):
             yield _unmatched(way, key, [regex.source for regex in regexes])
-    if not any(map(_may_be_elsewhere, way.triggers.globs.sources)) and _miss_all(globs, relative):
-        yield _unmatched(way, "globs", way.triggers.globs.sources)
+    for source in way.triggers.globs.sources:
+        # One choice in braces that matches is enough, as in `*.{yml,yaml}`.
+        choices = [regex for regex, _ in compile_globs((source,)).rules]
+        if not source.startswith("!") and not _may_be_elsewhere(source) and _miss_all(choices, relative):
+            yield _unmatched(way, "globs", [source])
 
 
 def _miss_all(regexes: Sequence[Regex], paths: bytes) -> bool:

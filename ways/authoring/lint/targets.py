@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ways.authoring import own_ways
 from ways.base import layer, places, tree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
@@ -29,16 +30,28 @@ def resolve(paths: Sequence[Path], project: Path) -> list[Target]:
     """With no paths: the project's ways, nested ones too, and the personal ones."""
     if not paths:
         personal = layer.personal()
-        own = [_in_project(folder, places.project_ways(folder)) for folder in gate.covered_by(project)]
-        return [*own, Target(personal, (personal.path,))]
+        return [*_whole(project), Target(personal, (personal.path,))]
     by_root: dict[Layer, Target] = {}
     for path in paths:
         if not os.path.lexists(path):
             raise WaysError(f"{path}: no such file or folder; name a way, a folder of ways or a project")
-        target = _target(Path(os.path.abspath(path)))
-        known = by_root.get(target.root, target)
-        by_root[target.root] = replace(target, chosen=tuple({*known.chosen, *target.chosen}))
+        for target in _targets(Path(os.path.abspath(path))):
+            known = by_root.get(target.root, target)
+            by_root[target.root] = replace(target, chosen=tuple({*known.chosen, *target.chosen}))
     return list(by_root.values())
+
+
+def _whole(project: Path) -> list[Target]:
+    """Its own ways and config, those of its nested folders, and the ways that it publishes as a pack."""
+    found = [_in_project(folder, folder / ".claude") for folder in gate.covered_by(project)]
+    if published := own_ways.of_pack_repository(project):
+        found.append(Target(published, (published.path,)))
+    return found
+
+
+def _targets(path: Path) -> list[Target]:
+    target = _target(path)
+    return _whole(path) if target.project == path else [target]
 
 
 def _target(path: Path) -> Target:

@@ -104,8 +104,8 @@ class Clone:
 
     def fetch(self, wanted: str) -> None:
         """`wanted` is a commit, whole or shortened."""
-        options = ["--object-format=sha256"] if len(wanted) == _SHA256_DIGITS else []
-        self._git("init", "--quiet", "--bare", "--template=", *options)
+        hashes = "sha256" if len(wanted) == _SHA256_DIGITS else "sha1"  # whatever the user's default is
+        self._git("init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
         (self._folder / "info").mkdir(exist_ok=True)
         (self._folder / "info" / "attributes").write_text(_ATTRIBUTES)
         fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
