@@ -6,7 +6,7 @@ import pytest
 
 from tests.bundled.workbench import TOKEN
 from tests.real_client.fixture import both_transports
-from tests.real_client.harness import bash
+from tests.real_client.harness import bash, tool
 
 pytestmark = both_transports
 
@@ -63,3 +63,12 @@ def test_a_secret_in_the_third_commit_is_held(repository):
     assert git(repository, "log", "--format=%s") == "Add b\nAdd a\nStart\n"
     assert run.first_seen("would add what looks like a secret, in: `c.py`") == 3
     assert run.first_seen(TOKEN) is None
+
+
+def test_a_session_opens_with_facts_and_a_read_of_secrets_is_held(repository):
+    repository.write("project/uv.lock", "")
+    path = repository.write("project/.env", f"API_KEY={TOKEN}\n")
+    run = repository.run("go", [tool("Read", file_path=str(path)), "done"])
+    assert run.first_seen("Package manager: `uv`") == 0
+    assert run.first_seen("whose values look like secrets") == 1
+    assert TOKEN not in str(run.lane()[-1].body)
