@@ -1,6 +1,6 @@
 """What the bundled checks hold in real sessions: python -m benchmarks.holds CLONE...
 
-Each session is played through the hook in a clean checkout of its repository's default branch.
+Each session is played through the hook in a clean checkout of its repository, on a pushed branch.
 Its Write and Edit calls are carried out there. No command is run.
 """
 
@@ -83,6 +83,8 @@ def main() -> None:
         with Box() as box:
             box.use_bundled()
             subprocess.run(["git", "clone", "-q", "--shared", clone, box.project], check=True)
+            box.git("update-ref", "refs/remotes/origin/topic", "HEAD")
+            box.git("switch", "-q", "topic")
             for session, path in longest_copies(clone).items():
                 box.git("reset", "-q", "--hard")
                 box.git("clean", "-qfdx")

@@ -168,6 +168,14 @@ def test_a_session_from_elsewhere_is_played_in_this_project(box, cwd, path):
     assert session.arrivals() == [(1, "pre", "db")]
 
 
+@pytest.mark.parametrize("tree", ["/old/project/.worktrees/1", "{project}/.claude/worktrees/gone"])
+def test_a_session_from_a_worktree_that_is_gone_is_played_in_this_project(box, tree):
+    box.way("db", "globs: /db/*.sql")
+    tree = tree.format(project=box.project)
+    session = Session(box, tree).prompt("go").call("Write", {"file_path": f"{tree}/db/a.sql"})
+    assert session.arrivals() == [(1, "pre", "db")]
+
+
 def test_a_moved_command_keeps_its_words():
     moved = PathRewriter("/old", Path("/my app")).applied({"command": 'ls /old/a "/old/b" /older'})
     assert moved == {"command": "ls '/my app'/a \"/my app/b\" /older"}

@@ -18,8 +18,10 @@ class PathRewriter:
         if PureWindowsPath(started_in).drive:
             start = PureWindowsPath(started_in)
             below = r'(?:\\[^\\"\n]+)*'
-        if start.is_absolute() and start.name and not start.is_relative_to(root):
-            old = re.escape(str(_root_of(start, root.name)))
+        top = _root_of(start, root.name)
+        is_here = start.is_relative_to(root) and Path(top).exists()
+        if start.is_absolute() and start.name and not is_here:
+            old = re.escape(str(top))
             self._old_root = re.compile(rf"(?<![\w.-]){old}(?![\w.-])({below})")
 
     def applied(self, value: Any, key: str = "", depth: int = 0) -> Any:
@@ -42,8 +44,8 @@ class PathRewriter:
 
 
 def _root_of(start: PurePath, project_name: str) -> PurePath:
-    """A session may have begun below its project's root, which only the project's name can tell."""
+    """A session may have begun below the top of its checkout, which only the folders' names can tell."""
     for folder in (start, *start.parents):
-        if folder.name == project_name:
+        if folder.name == project_name or folder.parent.name in ("worktrees", ".worktrees"):
             return folder
     return start
