@@ -106,6 +106,13 @@ def test_each_kind_of_rule_keeps_its_meaning(author, name, frontmatter, triggers
     assert imported(author, name, frontmatter)[1].written_triggers() == triggers
 
 
+def test_a_stop_rule_that_asks_for_a_command_imports(author):
+    condition = "- field: transcript\n  operator: not_contains\n  pattern: npm test|pytest"
+    _, way = imported(author, HOOKIFY, f"event: stop\nconditions:\n{condition}")
+    assert (way.delivery.at, way.written_triggers()) == ("stop", {"globs": ["**"]})
+    assert way.gates.unless.written_triggers() == {"commands": ["npm test", "pytest"]}
+
+
 def test_a_vocabulary_comes_from_the_rule_itself(author):
     _, way = imported(author, CURSOR, "description: Rules for the billing service")
     assert way.triggers.vocabulary.split()[:3] == ["billing", "service", "invoices"]
@@ -125,7 +132,8 @@ def test_a_vocabulary_comes_from_the_rule_itself(author):
         (".continue/rules/style.yaml", None, "skipped", "only markdown"),
         (OPENHANDS, "inputs:\n- name: a", "skipped", "asks for inputs"),
         (KIRO, "inclusion: sometimes", "failed", "line 2: inclusion"),
-        (HOOKIFY, "event: stop\npattern: .*", "skipped", "event: stop"),
+        (HOOKIFY, "event: stop\npattern: .*\naction: block", "created", "sent back once"),
+        (HOOKIFY, "event: stop\nconditions:\n- field: reason\n  pattern: x", "skipped", "no equivalent"),
         (HOOKIFY, "enabled: false\nevent: bash\npattern: rm", "skipped", "enabled: false"),
         (HOOKIFY, "event: bash\npattern: (a|rm(?! -i))", "skipped", "look-around"),
         (HOOKIFY, "event: bash\npattern: rm\naction: block", "created", "put to you"),

@@ -40,14 +40,15 @@ class TestStop:
     def _way(self, box):
         box.way("x", f"{SCHEMA}\nmacro: append", macro='echo "${FILE##*/}"')
 
-    def test_it_comes_once_at_the_end_of_the_turn(self, box):
+    def test_it_comes_at_the_end_of_the_turn_and_is_recalled_in_later_ones(self, box):
         assert box.edit("schema.sql").raw == box.bash("ls").raw == {}
         assert box.send("Stop").context == "[way: x]\nBody of x.\n\nschema.sql"
-        assert box.edit("schema.sql").raw == box.send("Stop").raw == {}
+        assert box.send("Stop").raw == box.edit("schema.sql").raw == {}
+        assert box.send("Stop").context == "Before you finish, the way x applies again: Body of x."
 
     def test_unless_excuses_it_until_it_is_triggered_again(self, box):
         box.edit("schema.sql")
-        box.bash("make gen")
+        box.bash("make gen", event="PostToolUse")
         assert box.send("Stop").raw == {}
         box.edit("schema.sql")
         assert box.send("Stop").ids == ["x"]

@@ -312,6 +312,13 @@ class TestFileTriggers:
         desk.run(self.SCRIPT)
         assert desk.box.send("Stop", env=desk.env).ids == ["tests"]
 
+    @pytest.mark.parametrize(("call", "expected"), [("{} && env", []), ("env && {}", ["tests"])])
+    def test_a_command_excuses_a_scripts_edit_only_after_it(self, desk, call, expected):
+        desk.box.way("tests", "globs: '*.py'\nat: stop\nunless:\n  commands: ^env")
+        desk.prompt()
+        desk.run(call.format(self.SCRIPT))
+        assert desk.box.send("Stop", env=desk.env).ids == expected
+
     def test_not_the_persons_edits_or_a_change_of_branch(self, desk):
         desk.box.way("py", "files: py$")
         desk.sh("git switch -c old && git rm -q src/c.py && git commit -m x")

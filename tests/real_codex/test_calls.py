@@ -105,9 +105,17 @@ def test_a_long_way_in_japanese_arrives_whole(codex):
 
 def test_a_way_for_the_end_of_the_turn_prolongs_it_once(codex):
     codex.way("t/last", "commands: ^touch\nat: stop", "BEFORE-YOU-STOP")
-    run = codex.run(["go", "again"], [bash("touch a"), "done", "now done", bash("touch b"), "done"])
-    assert run.first_seen("BEFORE-YOU-STOP") == 2
-    assert len(run.lane()) == 5
+    run = codex.run(
+        ["go", "again"], [bash("touch a"), "done", "now done", bash("touch b"), "done", "now done"]
+    )
+    assert (run.first_seen("BEFORE-YOU-STOP"), run.first_seen("applies again")) == (2, 5)
+    assert len(run.lane()) == 6
+
+
+def test_a_claim_in_the_reply_is_excused_only_by_a_command_that_succeeded(codex):
+    codex.way("t/claim", "reply: it is there\nunless:\n  commands: ^ls", "LOOK-FIRST")
+    run = codex.run(["go", "again"], [bash("ls ."), "It is there.", bash("ls absent"), "It is there.", "No."])
+    assert (run.first_seen("LOOK-FIRST"), len(run.lane())) == (4, 5)
 
 
 def test_a_commit_with_a_secret_is_held_with_a_finding(codex):

@@ -231,13 +231,14 @@ def _way_of(source: Source, values: dict[str, Any], **of_file: Any) -> Way:
         **given("macro", "env", "requires", timeout="macro_timeout"),
     )
     hold = values.get("hold")
+    at = "stop" if values.get("reply") else values.get("at", "")
     return source.kind(
         source.name,
         source.layer,
         source.path,
         triggers=triggers,
         gates=Gates(unless=unless, **given("when", "scope")),
-        delivery=Delivery(hold == "once", hold in ("each", "ask"), hold == "ask", **given("at", "refire")),
+        delivery=Delivery(hold == "once", hold in ("each", "ask"), hold == "ask", at=at, **given("refire")),
         scripts=scripts,
         **given("include"),
         **of_file,

@@ -34,6 +34,7 @@ class Trigger(StrEnum):
     TOOL_NAME = "tool_name"
     URLS = "urls"
     OUTPUT = "output"
+    REPLY = "reply"
 
     CORE = "core", Policy.OF_STATE | Policy.OVER_BUDGET | Policy.ALWAYS_ON
     SESSION_START = "session-start", Policy.OF_STATE | Policy.OVER_BUDGET | Policy.ALWAYS_ON
@@ -77,5 +78,6 @@ REGEX_KEYS = (
     Trigger.TOOL_NAME,
     Trigger.URLS,
     Trigger.OUTPUT,
+    Trigger.REPLY,
 )
 NAMED = (Trigger.SESSION_START, Trigger.CONTEXT_THRESHOLD, Trigger.FILE_EXISTS, Trigger.FAILURE)  # `trigger:`

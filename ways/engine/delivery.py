@@ -7,7 +7,7 @@ from ways.catalog import layers
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
 from ways.checks import running
-from ways.engine import budget, journaling, outcomes, packing, planning, step_calls, table
+from ways.engine import budget, journaling, outcomes, packing, planning, step_calls, table, turn_rules
 from ways.engine.packing import Piece
 from ways.engine.plan import Inputs, Plan
 from ways.engine.request import Request
@@ -123,7 +123,7 @@ def _changes_ledger(plan: Plan) -> bool:
     """Most events do not, and are spared a transaction."""
     ledger, kind = plan.inputs.ledger, plan.inputs.event.kind
     if kind == "stop":
-        return bool(ledger.in_state(State.DEFERRED))
+        return bool(plan.deferred or ledger.excuses or ledger.in_state(State.DEFERRED))
     planned = (plan.matches, plan.findings, plan.waits_for, plan.times_held, plan.deferred, plan.excused)
     is_wanted = kind == "prompt" and any(entry.is_wanted_again for entry in ledger.entries.values())
     return any(planned) or is_wanted or bool(plan.over_budget or plan.prechecks or ledger.pending())
@@ -140,13 +140,13 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         if match.way.delivery.refire is not None and ledger.given(match.way.id) and window.usage:
             ledger.follow_shrinking(match.way.id, window.used)
     plan = planning.decide(plan, ledger)
-    plan = replace(plan, outcomes=outcomes.of_holds(plan, ledger))
+    plan = replace(plan, outcomes=plan.outcomes + outcomes.of_holds(plan, ledger))
     if unnamed := budget.unnamed(plan):
         plan = replace(plan, notes=[*plan.notes, budget.naming_line(unnamed)])
         ledger.name_left_out(unnamed)
 
     if event.kind == "stop":
-        ledger.drop(ledger.in_state(State.DEFERRED))
+        ledger.end_turn()
     else:  # what is not claimed again just below has waited too long
         ledger.drop([key for key, entry in ledger.pending().items() if entry.is_waiting])
     for due in plan.claims:
@@ -166,17 +166,17 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
         ledger.let_through(holds.call_digest(event))
     if plan.question:
         ledger.use_answer(plan.question.key)
-    _defer(plan, ledger)
+    if event.kind != "stop":
+        _defer(plan, ledger)
     return plan
 
 
 def _defer(plan: Plan, ledger: Ledger) -> None:
     """For an event whose call goes ahead."""
-    ledger.drop(plan.excused)
     for due in map(Claim, plan.deferred):
-        if due.way.id not in ledger.pending():
-            kept = outputs.for_later(due, plan.inputs.caller)
-            ledger.enter(due.way.id, replace(due, kept=kept).entry(State.DEFERRED))
+        kept = outputs.for_later(due, plan.inputs.caller)
+        ledger.defer(due.way.id, replace(due, kept=kept).entry(State.DEFERRED))
+    ledger.excuse(plan.excused)
 
 
 def write(plan: Plan, run: Runner | None) -> Draft:
@@ -233,7 +233,7 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
     counted += [
         log.LogRow("script", run.way, run.script, macro=run.status) for run in dict.fromkeys(plan.runs)
     ]
-    if not plan.told and not draft.pieces and not draft.waiting:
+    if not (plan.told or plan.recalled or draft.pieces or draft.waiting):
         return counted
     window = plan.inputs.window
     row = partial(log.LogRow, tokens=window.used, window=window.size)
@@ -248,6 +248,7 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
     for finding in plan.told:
         action: log.Action = "held" if finding.holds else "shown"
         rows.append(row(action, finding.name, finding.trigger, finding.rule, chars=len(finding.text)))
+    rows += [of_way("shown", Claim(match), turn_rules.recall(match.way)) for match in plan.recalled]
     for piece in draft.pieces:
         if piece.text:
             rows.append(of_way("held" if piece.claim.holds else "shown", piece.claim, piece.text))
@@ -260,7 +261,8 @@ def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
 def preface(plan: Plan) -> str:
     """What stands before the ways. Findings are about this very call, so all of them always go."""
     may_retry = plan.holding and not (plan.question and plan.question.refuses)
-    return packing.join([holds.PREAMBLE if may_retry else "", *plan.notes, *packing.of_findings(plan.told)])
+    notes = [*plan.notes, *(turn_rules.recall(match.way) for match in plan.recalled)]
+    return packing.join([holds.PREAMBLE if may_retry else "", *notes, *packing.of_findings(plan.told)])
 
 
 def reply_for(plan: Plan, draft: Draft) -> Reply:

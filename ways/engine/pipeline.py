@@ -54,7 +54,7 @@ def _reply(request: Request, event: Event) -> Reply:
     if news.edits:  # their ways wait, and so go with this very answer if it can carry them
         edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)
         record = delivery.leave_waiting(planning.make(Inputs(edited, catalog, record)), request)
-    plan = planning.make(Inputs(event, catalog, record))
+    plan = planning.make(Inputs(event, catalog, record, news.edits))
     if not event.carries_text:
         delivery.leave_waiting(plan, request)
         return Reply()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from ways.base.file_use import FileUse
 from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Way
@@ -28,6 +29,7 @@ class Inputs:
     event: Event
     catalog: Catalog
     record: Record  # of the agent that the event is for
+    edits: tuple[FileUse, ...] = ()  # that the journal has just seen, and no call named
 
     @property
     def ledger(self) -> Ledger:
@@ -66,7 +68,8 @@ class Plan:
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
     over_budget: list[Match] = field(default_factory=list)  # most relevant first
     deferred: list[Match] = field(default_factory=list)  # to the end of the turn
-    excused: set[str] = field(default_factory=set)  # ways deferred earlier, whose `unless:` has now hit
+    excused: dict[str, bool] = field(default_factory=dict)  # such ways, and whether that lasts the turn
+    recalled: list[Match] = field(default_factory=list)  # such ways that are owed, and in the context already
     prechecks: list[Match] = field(default_factory=list)  # whose scripts may yet have a finding
     notes: list[str] = field(default_factory=list)  # for the model: what those scripts could not check
     postchecks: list[Way] = field(default_factory=list)  # whose scripts may yet ask for them

@@ -9,10 +9,10 @@ from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
 from ways.checks import registry
-from ways.engine import budget, including, step_calls
+from ways.engine import budget, including, step_calls, turn_rules
 from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Agent, Event, Task
-from ways.matching import areas, gates, index, triggers, unless
+from ways.matching import areas, gates, index, triggers
 from ways.matching.match import Found, Match, Miss
 from ways.session import agents, claims, findings, holds, questions, receipts
 from ways.session.findings import Report
@@ -27,14 +27,17 @@ def make(inputs: Inputs) -> Plan:
     if event.kind == "turn-end":
         return Plan(inputs)
     if event.kind == "stop":
-        return decide(Plan(inputs), ledger)
+        found = _find(inputs)
+        replied = [match for match in found.matches if match.trigger == Trigger.REPLY]
+        plan = Plan(inputs, notices=found.notices, deferred=replied, excused=turn_rules.excused(inputs))
+        return decide(plan, ledger)
     if refusal := step_calls.refusal(inputs.caller):
         return Plan(inputs, refusal=refusal)
     if catalog.config.enabled and (step_call := step_calls.in_prompt(event)):
         return Plan(inputs, step_call=step_call)
 
     found = _find(inputs)
-    later = [match for match in found.matches if match.way.delivery.at]
+    later = turn_rules.triggered(found.matches, inputs)
     now = [match for match in found.matches if not match.way.delivery.at]
     found.matches = [inputs.including.trimmed(match) for match in now]
     spoken = [match for match in found.matches if speaks_unasked(match.way)]
@@ -47,10 +50,8 @@ def make(inputs: Inputs) -> Plan:
         findings=findings.of_each_call(now, event) + _of_unread_command(inputs, found.notices),
         times_held=holds.times_held(event, ledger) if event.kind == "pre" else 0,
         waits_for=holds.unread(event, ledger, found.matches),
-        deferred=[
-            match for match in later if claims.is_due(match.way, ledger, catalog.config, inputs.window)
-        ],
-        excused=_excused(inputs),
+        deferred=later,
+        excused=turn_rules.excused(inputs),
         prechecks=_prechecks(found.matches, inputs),
         postchecks=_postchecks(inputs, found.notices),
     )
@@ -58,12 +59,6 @@ def make(inputs: Inputs) -> Plan:
     if event.kind == "pre" and event.call.task and _guides_tasks(inputs):
         plan = replace(plan, task=for_task(inputs, event.call.task))
     return plan
-
-
-def _excused(inputs: Inputs) -> set[str]:
-    """The deferred ways whose `unless:` this event hits."""
-    ways = [claim.way for claim in claims.deferred(inputs.ledger, inputs.catalog)]
-    return {way.id for way in ways if unless.hits(way, inputs.event, inputs.window.percent_used)}
 
 
 def _of_unread_command(inputs: Inputs, notices: list[str]) -> list[Report]:
@@ -85,16 +80,17 @@ def decide(plan: Plan, ledger: Ledger) -> Plan:
         ledger = ledger.copy()
         for way_id in plan.rewound & ledger.receipts().keys():
             ledger.lose(way_id)
-    holdable = holds.holdable(event, plan.matches)
+    notices = list(plan.notices)
     if event.kind == "stop":  # any text costs a model turn, which only `at: stop` has asked for
-        due = claims.deferred(ledger, catalog)
-    else:
-        due = claims.choose(ledger, plan.matches, holdable, catalog, inputs.window)
+        owed, met = turn_rules.judged(plan, ledger)
+        owed = _with_includes(owed, inputs, notices)
+        return turn_rules.with_owed(replace(plan, notices=notices), owed, met, ledger)
+    holdable = holds.holdable(event, plan.matches)
+    due = claims.choose(ledger, plan.matches, holdable, catalog, inputs.window)
     is_risky = bool(holdable or plan.prechecks or plan.findings)
     waits_for = plan.waits_for | holds.waits_for(event, ledger, is_risky)
     told = findings.new(plan.findings, ledger, plan.times_held)
     question = questions.of(plan.findings, event, ledger, catalog.own_config.ask)
-    notices = list(plan.notices)
     due = _with_includes(due, inputs, notices)
     return replace(plan, claims=due, told=told, question=question, waits_for=waits_for, notices=notices)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.base.scope import Scope
+from ways.hosts import mcp
 
 if TYPE_CHECKING:
     from ways.hosts.host import Host
@@ -72,6 +73,7 @@ class Call:
     task: Task | None = None
     arguments: dict[str, Any] = field(default_factory=dict)  # of a tool that we know nothing else about
     output: str = ""
+    has_succeeded: bool = False  # its command has run to the end, with the status 0
 
     @property
     def tool_names(self) -> tuple[str, ...]:
@@ -109,6 +111,13 @@ class Event:
         from ways.shell import action_of  # the shell parser is slow to import
 
         return action_of(self.call.command, str(self.cwd), self.host.launch.preamble(self), self.call.dialect)
+
+    @cached_property
+    def named_files(self) -> tuple[FileUse, ...]:
+        """For triggers. An MCP tool may do more than its paths say, so nothing else relies on them."""
+        if self.call.tool.startswith("mcp__"):
+            return mcp.files(self.call.tool, self.call.arguments, self.cwd)
+        return self.files
 
     def as_sent(self, file: FileUse | None = None) -> str:
         """For the standard input of a script that looks at the call, or at one of its files."""

@@ -41,7 +41,7 @@ def of(event: Event, own: Catalog) -> list[Area]:
 
 def _places(event: Event) -> Iterator[tuple[str | None, bool]]:
     """Each folder in which something is done, and whether that is what the event is about."""
-    for file in event.files:
+    for file in event.named_files:
         yield os.path.dirname(file.path), bool(event.call.tool)
     if not event.call.command:
         return

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ways.base.file_use import FileUse
 from ways.catalog.trigger import Trigger
+from ways.hosts import mcp
 from ways.hosts.event import Event
 from ways.matching import paths
 from ways.matching.index import Index
@@ -17,7 +18,7 @@ Folders = Container[str | None] | None
 
 def on_action(index: Index, event: Event, folders: Folders = None) -> list[Match]:
     """With `folders`, only the commands that run in one of them and the files that lie in one."""
-    found = paths.find(index, event.project, _within(event.files, folders))
+    found = paths.find(index, event.project, _within(event.named_files, folders))
     if not event.call.command:
         return found
     if index.uses("commands"):
@@ -47,9 +48,22 @@ def _within(files: Iterable[FileUse], folders: Folders) -> list[FileUse]:
 def on_tool(index: Index, event: Event) -> list[Match]:
     """`tool_name:`, `urls:` and `output:`."""
     found = [match for match in by_name(index, event) if event.kind in match.way.triggers.tool_event]
+    if found and event.call.tool.startswith("mcp__"):
+        found = _with_their_content(found, index, event)
     if event.kind == "pre":
         return found + index.hits(Trigger.URLS, event.call.url)
     return found + index.hits(Trigger.OUTPUT, event.call.output)
+
+
+def _with_their_content(matches: list[Match], index: Index, event: Event) -> list[Match]:
+    """A way that also has `content:` needs that in the call's arguments."""
+    arguments = "\n".join(text for _, text in mcp.texts(event.call.arguments))
+    hit = {match.way for match in index.hits(Trigger.CONTENT, arguments)}
+    return [match for match in matches if match.way in hit or "content" not in match.way.triggers.regexes]
+
+
+def on_reply(index: Index, event: Event) -> list[Match]:
+    return index.hits(Trigger.REPLY, event.previous_reply or "") if event.kind == "stop" else []
 
 
 def by_name(index: Index, event: Event) -> list[Match]:

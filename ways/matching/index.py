@@ -52,6 +52,7 @@ class Index:
             way for way in self.ways if way.triggers.named and way.triggers.named != Trigger.FAILURE
         ]
         self.on_failure = [way for way in self.ways if way.triggers.named == Trigger.FAILURE]
+        self.at_stop = [way for way in self.ways if way.delivery.at]
         self.postchecked = [way for way in self.ways if way.scripts.postcheck]
         self.prechecked = [way for way in self.ways if way.scripts.check]
         self.has_checks = any(isinstance(way, Check) for way in self.ways)

@@ -130,6 +130,8 @@ class _Search:
 
     def _triggered(self, area: Area, own: Catalog) -> Found:
         event, index = self.event, indexes.of(self.catalog)
+        if event.kind == "stop":
+            return Found(calls.on_reply(index, event))
         found = Found()
         if area.is_central and event.prompt:
             found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.eligible)
@@ -186,7 +188,7 @@ def _strongest(matches: list[Match], event: Event) -> list[Match]:
 
 
 def _merged(hits: list[Match], event: Event) -> Match:
-    if hits[0].way.scripts.precheck:  # which must not be run for a glance
+    if hits[0].way.scripts.precheck or hits[0].way.delivery.at:  # a glance counts for neither
         hits = [hit for hit in hits if not hit.is_glance] or hits
     commands = {command for hit in hits for command in hit.commands}
     return replace(

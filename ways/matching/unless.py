@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from ways.base.file_use import FileUse
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Way
 from ways.hosts.event import Event
-from ways.matching import calls, prompts, states
+from ways.matching import calls, paths, prompts, states
 from ways.matching.index import Index
 from ways.matching.match import Match, Miss
 
@@ -18,9 +19,7 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
     """Before or after a call alike, since the way itself may fire at either."""
     if not way.gates.unless:
         return []
-    if way not in _indexes:
-        _indexes[way] = Index({way.id: way.gates.unless})
-    index = _indexes[way]
+    index = _index_of(way.gates.unless)
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
     if index.on_failure:
         found += prompts.find(index, event.prompt, "normal", frozenset()).matches
@@ -28,8 +27,40 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
         calls.by_name(index, event)
         + index.hits(Trigger.URLS, event.call.url)
         + index.hits(Trigger.OUTPUT, event.call.output)
+        + calls.on_reply(index, event)
     )
+    if way.delivery.at:  # to read a file is not to have changed it
+        found = [hit for hit in found if not hit.is_glance]
     return found + states.find(index.on_state, event, percent_used, [], any_time=True)
+
+
+def _index_of(way: Way) -> Index:
+    if way not in _indexes:
+        _indexes[way] = Index({way.id: replace(way)})  # a copy, or the key would keep itself alive
+    return _indexes[way]
+
+
+def is_done(way: Way, hit: Match, event: Event, edits: tuple[FileUse, ...]) -> bool:
+    """Whether a command that `unless:` names did its work, after whatever else of the call triggers the way.
+
+    Any of the call's commands may have made its `edits`, so after those only the last one counts.
+    """
+    if not event.call.has_succeeded or hit.trigger == Trigger.OUTPUT:
+        return event.call.has_succeeded
+    from ways.shell import success  # the shell parser is slow to import
+
+    commands, own = event.action.commands, _index_of(way)
+    changing = [one for match in calls.on_action(own, event) if not match.is_glance for one in match.commands]
+    if paths.find(own, event.project, edits):
+        changing += commands[-1:]
+    later = commands[max(map(commands.index, changing), default=0) :]
+    certain = success.certain(event.call.command)
+    return any(
+        command in later
+        and command.written in certain
+        and all(option in hit.rule for option in success.idle_options(command))
+        for command in hit.commands
+    )
 
 
 def applied(match: Match, event: Event, percent_used: Callable[[], int | None]) -> Match | Miss:
@@ -38,6 +69,9 @@ def applied(match: Match, event: Event, percent_used: Callable[[], int | None]) 
     So a dry run does not excuse the real command that follows it in the same call.
     """
     for hit in hits(match.way, event, percent_used):
+        is_to_be_run = hit.trigger == Trigger.COMMANDS and set(hit.commands).isdisjoint(match.commands)
+        if match.way.delivery.at and is_to_be_run:  # it may yet fail
+            continue
         remaining = _without(match, hit)
         if not remaining:
             return Miss(match.way, "unless", f'{hit.trigger} "{hit.fragment}"')

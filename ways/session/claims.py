@@ -10,7 +10,7 @@ from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Check, Guard, Way
 from ways.matching.match import Match
-from ways.session.entries import Entry, Kept, State
+from ways.session.entries import DEFERRED_MARK, Entry, Kept, State
 from ways.session.ledger import Ledger
 from ways.session.window import Window
 
@@ -147,7 +147,7 @@ def _add_pending(wanted: dict[str, Claim], ledger: Ledger, catalog: Catalog) -> 
 def _from_entries(entries: dict[str, Entry], catalog: Catalog) -> Iterator[Claim]:
     """Only a way can wait. A check or a finding is about one call, and comes with that or not at all."""
     for key, entry in entries.items():
-        way = nested.live_way(key, catalog)
+        way = nested.live_way(key.removesuffix(DEFERRED_MARK), catalog)
         if way and not isinstance(way, Check):
             match = Match(way, entry.trigger, score=entry.score, rule=entry.rule)
             yield Claim(match, kept=entry.kept or Kept({}), tries=entry.tries)

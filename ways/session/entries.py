@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ways.catalog.trigger import Trigger
 
 CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
+DEFERRED_MARK = "#turn"  # ends the key of a deferred way, which may be in the context as well
 
 
 class State(StrEnum):

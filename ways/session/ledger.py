@@ -7,7 +7,8 @@ import time
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
-from ways.session.entries import Entry, Hold, HoldState, Kept, Receipt, Showing, State
+from ways.catalog.trigger import Trigger
+from ways.session.entries import DEFERRED_MARK, Entry, Hold, HoldState, Kept, Receipt, Showing, State
 
 # A client that records our text in some other form must not make a way repeat, or a hold loop, for ever.
 MOST_LOSSES = 3
@@ -21,6 +22,7 @@ class Ledger:
     followed: tuple[tuple[str, str], ...] = ()  # way and digest of each hold that has no outcome yet
     asked: tuple[str, ...] = ()  # keys of the questions that the model is to put to the person
     answered: tuple[str, ...] = ()  # those that came before the person's last prompt
+    excuses: dict[str, bool] = field(default_factory=dict)  # of `at: stop` ways; true if it lasts the turn
     counts: dict[str, int] = field(default_factory=dict)  # of showings; a way's outlasts compaction
     losses: dict[str, int] = field(default_factory=dict)  # times in a row that a text did not arrive
     spent: int = 0  # characters of triggered guidance in the context
@@ -84,6 +86,22 @@ class Ledger:
         for key, entry in self.in_state(State.CLAIMED).items():
             if entry.hook == hook:
                 self.entries[key] = replace(entry, state=State.WAITING, kept=kept.get(key, entry.kept))
+
+    # The rules of a turn. `excuses` is replaced and never changed, so copies can share it.
+
+    def defer(self, way_id: str, entry: Entry) -> None:
+        """A command that excused the way has to be run again."""
+        self.enter(way_id + DEFERRED_MARK, entry)
+        self.excuses = {key: lasts for key, lasts in self.excuses.items() if lasts or key != way_id}
+
+    def excuse(self, ways: Mapping[str, bool]) -> None:
+        self.excuses = self.excuses | {
+            key: lasts or self.excuses.get(key, False) for key, lasts in ways.items()
+        }
+
+    def end_turn(self, keep: Trigger | None = None) -> None:
+        self.drop([key for key, entry in self.in_state(State.DEFERRED).items() if entry.trigger != keep])
+        self.excuses = {}
 
     # After it is sent.
 

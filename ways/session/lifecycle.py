@@ -80,8 +80,7 @@ def _start_turn(event: Event, record: Record) -> None:
     """
     ledger = record.ledger
     ledger.hear_person()
-    deferred = ledger.in_state(State.DEFERRED)
-    ledger.drop([key for key, entry in deferred.items() if entry.trigger != Trigger.SESSION_START])
+    ledger.end_turn(keep=Trigger.SESSION_START)
     if event.prompt_id == record.turn:  # this host gives prompts no ids
         return
     record.turn = event.prompt_id

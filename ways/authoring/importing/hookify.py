@@ -18,7 +18,13 @@ _KEYS = {
     "url": "urls",
 }
 # The field that a bare pattern is tried on, for each event.
-_EVENT_FIELDS = {"bash": "command", "file": "new_text", "prompt": "user_prompt", "all": "content"}
+_EVENT_FIELDS = {
+    "bash": "command",
+    "file": "new_text",
+    "prompt": "user_prompt",
+    "all": "content",
+    "stop": "reply",
+}
 _EVENT_KEYS = {"bash": {"commands"}, "file": {"files", "content"}, "prompt": {"pattern"}}
 _LITERALS = {
     "contains": "{}",
@@ -57,9 +63,9 @@ class Demands:
 def convert(rule: Rule) -> WayDraft:
     if not rule.flag("enabled", True):
         raise NoEquivalent("enabled: false")
-    event = rule.choice("event", "all", *_EVENT_FIELDS, "stop")
+    event = rule.choice("event", "all", *_EVENT_FIELDS)
     if event == "stop":
-        raise NoEquivalent("event: stop; no way fires when Claude stops")
+        return _at_stop(rule)
     demands = Demands()
     for condition in _conditions(rule) or [_bare_pattern(rule, event)]:
         _add(demands, condition, event)
@@ -81,6 +87,38 @@ def convert(rule: Rule) -> WayDraft:
     if rule.choice("action", "warn", "warn", "block") == "block":
         _block(draft, demands)
     return draft
+
+
+def _at_stop(rule: Rule) -> WayDraft:
+    """A rule that looks for a command in the transcript asks for that command to be run."""
+    draft = WayDraft({"description": rule.description()})
+    conditions = _conditions(rule)
+    if not conditions:
+        split = _regexes(_bare_pattern(rule, "stop"))
+        if split.excluded:
+            raise NoEquivalent("its pattern has a look-around, which has no equivalent at the end of a turn")
+        draft.values["reply"] = _readable(split.required)
+    elif [(one.field, one.operator) for one in conditions] == [("transcript", "not_contains")]:
+        commands = [patterns.in_regex(one.strip()) for one in conditions[0].pattern.split("|") if one.strip()]
+        if not commands:
+            raise NoEquivalent(f"{conditions[0]} has an empty pattern")
+        draft.values |= {"globs": "**", "at": "stop", "unless": {"commands": commands}}
+        draft.lost.append(
+            "transcript: it comes after a turn that changed a file, unless such a command then succeeded"
+        )
+    else:
+        raise NoEquivalent(f"{' and '.join(map(str, conditions))} has no equivalent at the end of a turn")
+    if rule.choice("action", "warn", "warn", "block") == "block":
+        draft.lost.append("block: the agent is sent back once in a turn, and may then stop")
+    return draft
+
+
+def _readable(regex: str) -> str:
+    try:
+        compile_regex(regex)
+    except WaysError as error:
+        raise NoEquivalent(str(error)) from None
+    return regex
 
 
 def _bare_pattern(rule: Rule, event: str) -> Condition:
@@ -120,10 +158,7 @@ def _add(demands: Demands, condition: Condition, event: str) -> None:
         raise NoEquivalent(f"a {event} event has no field {condition.field}")
     split = _regexes(condition)
     for regex in filter(None, (split.required, *split.excluded)):
-        try:
-            compile_regex(regex)
-        except WaysError as error:
-            raise NoEquivalent(str(error)) from None
+        _readable(regex)
     if split.required:
         demands.required.setdefault(key, []).append(split.required)
     for regex in split.excluded:

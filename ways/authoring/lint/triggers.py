@@ -16,7 +16,7 @@ _REGEX_ONLY = re.compile(r"[\\^$()|+]|[^/*]\.\*|^\.\*|/\.\*.")
 _GLOB_ONLY = re.compile(r"^\*|\*\*|/\*|\*\.\w|\{(?![\d, ]*+\})[^{},]*+,[^{}]*+\}")
 _NOT_A_GLOB = re.compile(r"^\^|\$$|\\[.dwsb]|\([^()|]*+\|[^()]*+\)")
 _MEANING = ("description", "vocabulary", "examples")
-_NOT_OF_A_CALL = {"pattern", "meaning", "trigger", "output", "postcheck", "precheck"}
+_NOT_OF_A_CALL = {"pattern", "meaning", "trigger", "output", "reply", "postcheck", "precheck"}
 _INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name: ^Bash$"}
 
 
@@ -36,7 +36,8 @@ def check(way: Way) -> Iterator[LintProblem]:
     if way.triggers.paths and way.triggers.named != Trigger.FILE_EXISTS:
         message = "path: is read only with trigger: file-exists; to fire on files, write globs:"
         yield warning(way.path, line(way, "path"), message)
-    if (way.delivery.hold or way.delivery.hold_each) and not _fires_before_a_call(way):
+    holds = way.delivery.hold or way.delivery.hold_each
+    if holds and not _fires_before_a_call(way):
         message = "hold: there is no call to hold; add commands:, files: or globs:, or remove it"
         yield warning(way.path, line(way, "hold"), message)
     yield from _unless(way)

@@ -95,6 +95,7 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         ),
         prompt_id=safe_name(text(payload, "prompt_id")),
         prompt=prompt,
+        previous_reply=text(payload, "last_assistant_message") if kind == "stop" else None,
         call=_call(payload, tool, plan if kind == "pre" else "", environment),
         files=attached(prompt, Path(cwd)) + files,
         is_relayed=from_mod is not None,
@@ -117,7 +118,16 @@ def _call(payload: dict[str, Any], tool: str, plan: str, environment: dict[str, 
         task=_task(given, environment) if tool in ("Agent", "Task") else None,
         arguments={} if tool in _UNDERSTOOD else given,
         output=_output(payload) if tool in _SHELLS else "",
+        has_succeeded=tool in ("Bash", "PowerShell") and _has_succeeded(payload),
     )
+
+
+def _has_succeeded(payload: dict[str, Any]) -> bool:
+    """PostToolUse also follows a command that is still running, and a status of 1 from `diff` or `grep`."""
+    response = part(payload, "tool_response")
+    doubts = [response.get(key) for key in ("backgroundTaskId", "interrupted", "returnCodeInterpretation")]
+    doubts.append(part(payload, "tool_input").get("run_in_background"))
+    return payload.get("hook_event_name") == "PostToolUse" and not any(doubts)
 
 
 def _would_reach_a_hook(payload: dict[str, Any]) -> bool:

@@ -55,7 +55,7 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
     if kind == "prompt":
         return _prompt(event)
     if kind == "stop":
-        return event
+        return replace(event, previous_reply=text(payload, "last_assistant_message"))
     return _call(event)
 
 
@@ -107,7 +107,8 @@ def _call(event: Event) -> Event:
     call = Call(tool, id=_call_id(event), only_looks=tool.endswith(_LOOKING))
     if tool == "Bash":
         call = replace(call, command=text(given, "command"), output=text(event.payload, "tool_response"))
-        return replace(event, call=call, kind="failure" if _has_failed(event) else event.kind)
+        kind = "failure" if _has_failed(event) else event.kind
+        return replace(event, call=replace(call, has_succeeded=kind == "post"), kind=kind)
     if tool == "apply_patch":
         found = patch.read(text(given, "command"), str(event.cwd))
         return replace(event, call=replace(call, aliases=_aliases(found)), files=found.files)

@@ -1,0 +1,67 @@
+"""Ways with `at: stop`: what excuses one during the turn, and which are owed at its end."""
+
+from dataclasses import replace
+
+from ways.catalog import nested
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import Way
+from ways.engine.plan import Inputs, Plan
+from ways.matching import areas, index, unless
+from ways.matching.match import Match
+from ways.session import claims
+from ways.session.claims import Claim
+from ways.session.ledger import Ledger
+
+_LONGEST_RECALL = 200
+
+
+def triggered(matches: list[Match], inputs: Inputs) -> list[Match]:
+    """A glance changes nothing. A threshold stays crossed, so it counts only until its way is shown."""
+    return [
+        match
+        for match in matches
+        if match.way.delivery.at
+        and not match.is_glance
+        and (match.trigger != Trigger.CONTEXT_THRESHOLD or _is_due(match.way, inputs, inputs.ledger))
+    ]
+
+
+def excused(inputs: Inputs) -> dict[str, bool]:
+    """The ways whose `unless:` this event meets, and whether that lasts the turn."""
+    event, catalog = inputs.event, inputs.catalog
+    ways = {claim.way.id: claim.way for claim in claims.deferred(inputs.ledger, catalog)}
+    for area in areas.of(event, catalog):
+        known = (nested.as_known(way, area.catalog, catalog) for way in index.of(area.catalog).at_stop)
+        ways |= {way.id: way for way in known}
+    found = {}
+    for way in ways.values():
+        hits = unless.hits(way, event, inputs.window.percent_used)
+        if any(hit.trigger not in (Trigger.COMMANDS, Trigger.OUTPUT) for hit in hits):
+            found[way.id] = True
+        elif any(unless.is_done(way, hit, event, inputs.edits) for hit in hits):
+            found[way.id] = False
+    return found
+
+
+def judged(plan: Plan, ledger: Ledger) -> tuple[list[Claim], list[str]]:
+    """Of the ways that the turn triggered: those that are owed, and the ids of those that were met."""
+    ways = {claim.way.id: claim for claim in claims.deferred(ledger, plan.inputs.catalog)}
+    ways = {match.way.id: Claim(match) for match in plan.deferred} | ways
+    met = [way_id for way_id in ways if way_id in ledger.excuses or way_id in plan.excused]
+    return [claim for way_id, claim in ways.items() if way_id not in met], met
+
+
+def with_owed(plan: Plan, owed: list[Claim], met: list[str], ledger: Ledger) -> Plan:
+    """A way that is in the context is only recalled, unless its macro is all that it says."""
+    whole = [claim for claim in owed if _is_due(claim.way, plan.inputs, ledger) or not claim.way.body]
+    outcomes = [(way_id, "met") for way_id in met] + [(claim.way.id, "reminded") for claim in owed]
+    recalled = [claim.match for claim in owed if claim not in whole]
+    return replace(plan, claims=whole, recalled=recalled, outcomes=outcomes)
+
+
+def recall(way: Way) -> str:
+    return f"Before you finish, the way {way.way_id} applies again: {way.summary[:_LONGEST_RECALL]}"
+
+
+def _is_due(way: Way, inputs: Inputs, ledger: Ledger) -> bool:
+    return claims.is_due(way, ledger, inputs.catalog.config, inputs.window)

@@ -1,0 +1,69 @@
+"""Which commands are known to have done their work, given that the whole call succeeded."""
+
+from tree_sitter import Node
+
+from ways.base.errors import WaysError
+from ways.shell.command import Command, SimpleCommand
+from ways.shell.shapes import Pipeline, Stage
+from ways.shell.state import Outcome, State, regardless
+from ways.shell.walk import Walk
+from ways.shell.word import UNKNOWN, Words
+
+_IDLE = ("--help", "--version", "--dry-run", "--collect-only", "--co", "--no-run", "--list", "--listTests")
+_IDLE_IF_LAST = ("-h", "-V")  # with a value they mean something else, as in `psql -h db`
+
+
+def certain(source: str) -> set[Command]:
+    """Not one whose failure a pipe, `||`, `;`, `!` or `&` would hide."""
+    walk = _Statuses()
+    try:
+        places = walk.outcome_of(source).succeeded.succeeded
+    except WaysError:
+        return set()
+    return {command.written for place, command in enumerate(walk.commands) if place in places}
+
+
+def idle_options(command: SimpleCommand) -> set[str]:
+    """Those with which it only describes itself or its work."""
+    words = [word or "" for word in command.words]
+    return {word for word in words if word in _IDLE} | {word for word in words[-1:] if word in _IDLE_IF_LAST}
+
+
+class _Statuses(Walk):
+    """Also follows an exit status out of a subshell or a pipeline."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.after_stage: dict[Node | None, frozenset[int]] = {}
+
+    def outcome_of(self, source: str) -> Outcome:
+        return self._script(source, State(UNKNOWN, {}, {}))
+
+    def _compound(self, node: Node, state: State) -> Outcome:
+        if node.type != "subshell":
+            return super()._compound(node, state)
+        inside = self.sequence(node.children, state)
+        return Outcome(state._replace(succeeded=inside.succeeded.succeeded), state)
+
+    def _in_this_shell(self, words: Words, state: State) -> Outcome | None:
+        """`exit 0` is a success, so the path that leads to it counts."""
+        if [word.value for word in words] == ["exit", "0"]:
+            return regardless(state)
+        return super()._in_this_shell(words, state)
+
+    def _stage(self, stage: Stage, state: State) -> Outcome:
+        outcome = super()._stage(stage, state)
+        self.after_stage[stage.node] = outcome.succeeded.succeeded
+        return outcome
+
+    def _pipeline(self, pipeline: Pipeline, state: State) -> Outcome:
+        outcome = super()._pipeline(pipeline, state)
+        if pipeline.is_negated:
+            return outcome
+        stages = pipeline.stages if self._has_pipefail() else pipeline.stages[-1:]
+        places = frozenset().union(*(self.after_stage[stage.node] for stage in stages))
+        return outcome._replace(succeeded=outcome.succeeded._replace(succeeded=places))
+
+    def _has_pipefail(self) -> bool:
+        sets = [one.words for one in self.commands if one.words[:1] == ("set",) and "pipefail" in one.words]
+        return bool(sets) and "+o" not in sets[-1]
