@@ -53,12 +53,18 @@ def test_with_the_model_the_ways_meet_most_of_their_own_prompts_and_of_new_ones(
     box.use_bundled()
     box.config(f"model: {model_folder}\n")
     own = json.loads(box.ways("author", "test", "--bundled", "--json", check=False).stdout)
-    assert (own["method"], own["prompts"] > 250) == ("model", True)
+    assert (own["method"], own["prompts"] > 300) == ("model", True)
     assert own["recall"] >= 0.75
     figures = box.json("author", "test", Path(__file__).with_name("prompts.tsv"))
-    assert figures["recall"] >= 0.45
+    assert figures["recall"] >= 0.50
     assert figures["strays"] <= 0.16
     assert figures["noisy"] <= 0.1
+
+
+def test_a_subject_named_in_any_language_or_its_pasted_error_brings_the_way(box):
+    box.use_bundled()
+    figures = box.json("author", "test", Path(__file__).with_name("subjects.tsv"))
+    assert (figures["recall"], figures["noisy"]) == (1, 0)
 
 
 def test_the_manual_lists_every_way():
