@@ -61,8 +61,9 @@ def test_with_the_model_the_ways_meet_most_of_their_own_prompts_and_of_new_ones(
     assert figures["noisy"] <= 0.1
 
 
-def test_a_subject_named_in_any_language_or_its_pasted_error_brings_the_way(box):
+def test_a_subject_named_in_any_language_or_its_pasted_error_brings_the_way(box, model_folder):
     box.use_bundled()
+    box.config(f"model: {model_folder}\n")
     figures = box.json("author", "test", Path(__file__).with_name("subjects.tsv"))
     assert (figures["recall"], figures["noisy"]) == (1, 0)
 
