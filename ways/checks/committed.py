@@ -54,11 +54,11 @@ def _is_made_by(call: Call, folder: str) -> bool:
     return folder in tops and os.path.isdir(folder) and repository.top_of(folder) != folder
 
 
-def _at_its_widest(git: GitCommand) -> GitCommand:
-    if git.is_settled or git.verb not in ("add", "stage", "commit"):
-        return git
-    options = tuple(option for option in git.arguments.options if option.name != "--pathspec-from-file")
-    return git._replace(arguments=Parsed(options, (".",)))
+def _at_its_widest(command: GitCommand) -> GitCommand:
+    if command.is_settled or command.verb not in ("add", "stage", "commit"):
+        return command
+    options = tuple(option for option in command.arguments.options if option.name != "--pathspec-from-file")
+    return command._replace(arguments=Parsed(options, (".",)))
 
 
 def _in_new_repository(checkout: Repository) -> Changes:
