@@ -11,6 +11,7 @@ EXCUSING = [
     "(cd api && pytest)",
     "set -o pipefail; pytest | tail",
     "pytest || exit 1",
+    "set -euo pipefail\npytest 2>&1 | tail\necho ok",
     "sed -i s/a/b/ src/a.py; pytest",
     "pytest && cat src/a.py",
 ]
@@ -22,6 +23,9 @@ NOT_EXCUSING = [
     "pytest || true",
     "pytest || exit 0",
     "pytest; echo done",
+    "set -e; pytest && echo ok; echo done",
+    "set -e; set +e; pytest; echo done",
+    "set -e; pytest & wait",
     "true || pytest",
     "! pytest",
     "pytest &",

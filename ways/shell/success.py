@@ -1,8 +1,11 @@
 """Which commands are known to have done their work, given that the whole call succeeded."""
 
+import re
+
 from tree_sitter import Node
 
 from ways.base.errors import WaysError
+from ways.shell import shapes
 from ways.shell.command import Command, SimpleCommand
 from ways.shell.shapes import Pipeline, Stage
 from ways.shell.state import Outcome, State, regardless
@@ -30,7 +33,7 @@ def idle_options(command: SimpleCommand) -> set[str]:
 
 
 class _Statuses(Walk):
-    """Also follows an exit status out of a subshell or a pipeline."""
+    """Also follows an exit status out of a subshell or a pipeline, and under `set -e`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,6 +41,11 @@ class _Statuses(Walk):
 
     def outcome_of(self, source: str) -> Outcome:
         return self._script(source, State(UNKNOWN, {}, {}))
+
+    def statement(self, node: Node, state: State) -> Outcome:
+        stops = self._is_set(r"[a-z]*e[a-z]*\b|o errexit") and _can_stop_the_script(node)
+        outcome = super().statement(node, state)
+        return outcome._replace(failed=outcome.succeeded) if stops else outcome
 
     def _compound(self, node: Node, state: State) -> Outcome:
         if node.type != "subshell":
@@ -60,10 +68,24 @@ class _Statuses(Walk):
         outcome = super()._pipeline(pipeline, state)
         if pipeline.is_negated:
             return outcome
-        stages = pipeline.stages if self._has_pipefail() else pipeline.stages[-1:]
+        stages = pipeline.stages if self._is_set("[a-z]*o pipefail") else pipeline.stages[-1:]
         places = frozenset().union(*(self.after_stage[stage.node] for stage in stages))
         return outcome._replace(succeeded=outcome.succeeded._replace(succeeded=places))
 
-    def _has_pipefail(self) -> bool:
-        sets = [one.words for one in self.commands if one.words[:1] == ("set",) and "pipefail" in one.words]
-        return bool(sets) and "+o" not in sets[-1]
+    def _is_set(self, option: str) -> bool:
+        sets = [" ".join(filter(None, one.words)) for one in self.commands if one.words[:1] == ("set",)]
+        return re.findall(f" ([-+])(?:{option})", " ".join(sets))[-1:] == ["-"]
+
+
+def _can_stop_the_script(node: Node) -> bool:
+    """`set -e` passes over a failure in a list, after `!` and in the background."""
+    if (
+        not node.parent
+        or node.parent.type != "program"
+        or (node.next_sibling and node.next_sibling.type == "&")
+    ):
+        return False
+    if node.type not in shapes.CHAINS:
+        return True
+    first, *others = shapes.pipelines(node)
+    return not others and not first.is_negated
