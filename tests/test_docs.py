@@ -54,10 +54,21 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize(
     ("page", "names"),
     [
-        ("way-reference", [*parse.READERS, *parse.SPELLINGS]),
-        ("commands", [*config._READERS, *(words.split()[-1] for words in COMMANDS)]),
+        ("way-reference", list(parse.READERS)),
+        ("config", list(config._READERS)),
+        ("commands", [f"ways {words}" for words in COMMANDS]),
     ],
 )
-def test_the_reference_is_complete(page, names):
-    quoted = " ".join(re.findall(r"`([^`\n]+)`", (REPO / f"docs/{page}.md").read_text()))
-    assert [name for name in names if not re.search(rf"\b{name}\b", quoted)] == []
+def test_the_reference_has_a_heading_and_an_example_for_each(page, names):
+    sections = re.findall(
+        r"^#+ (`.*)\n((?:(?!#+ `).*\n)*)", (REPO / f"docs/{page}.md").read_text(), re.MULTILINE
+    )
+    with_example = " ".join(
+        title for title, text in sections if re.search(r"^(    |```)", text, re.MULTILINE)
+    )
+    assert [name for name in names if f"`{name}`" not in with_example] == []
+
+
+def test_the_reference_names_each_other_spelling():
+    reference = (REPO / "docs/way-reference.md").read_text()
+    assert [name for name in parse.SPELLINGS if f"`{name}`" not in reference] == []
