@@ -62,7 +62,7 @@ class Answer:
 
 class Box:
     def __init__(self):
-        self.root = Path(tempfile.mkdtemp(prefix="ways")).resolve()  # short enough for a socket
+        self.root = Path(tempfile.mkdtemp(prefix="ways", dir="/tmp")).resolve()  # short enough for a socket
         self.home, self.project, self.runtime = (self.root / name for name in ("home", "project", "run"))
         for folder in (self.home, self.project, self.runtime):
             folder.mkdir(mode=0o700)

@@ -68,16 +68,31 @@ def private_folder(path: str) -> bool:
         return False
 
 
+def _machine() -> str:
+    """Tells apart machines and containers that share a home. A host's name changes with the network."""
+    try:
+        with open("/etc/machine-id", "rb", buffering=0) as file:
+            identity = file.read(32).hex()
+    except OSError:
+        identity = ""
+    return f"{identity}-{posix.stat('/etc').st_dev}"
+
+
 def address() -> str | None:
     """The socket of the daemon for this user, installation and set of roots.
 
-    /tmp comes last, since an agent's sandbox may write there. Several machines may share a home.
+    /tmp comes last, since an agent's sandbox may write there.
     """
-    name = _key(installation_key(), posix.uname().nodename, *map(setting, ROOTS))
-    for base in (setting("XDG_RUNTIME_DIR"), f"{setting('HOME')}/.cache", "/tmp"):
+    name = _key(installation_key(), _machine(), *map(setting, ROOTS))
+    cache = setting("HOME") and f"{setting('HOME')}/.cache"
+    for base in (setting("XDG_RUNTIME_DIR"), cache, "/tmp"):
         folder = f"{base}/ways-{posix.getuid()}"
         fits = len(folder.encode(errors="surrogateescape")) < 80  # a socket's path has at most 103 bytes
-        if base[:1] == "/" and fits and private_folder(folder):
+        if base[:1] != "/" or not fits:
+            continue
+        if base == cache and not posix.access(cache, posix.F_OK):
+            private_folder(cache)  # or the address would change when another program makes it
+        if private_folder(folder):
             return f"{folder}/{name}.sock"
     return None
 

@@ -258,7 +258,7 @@ class Scratch:
     def __init__(self, api, parent: str | None = None):
         if not isolated():
             raise RuntimeError("not in a loopback-only network namespace: start through scripts/test")
-        self.root = Path(tempfile.mkdtemp(prefix="box", dir=parent)).resolve()
+        self.root = Path(tempfile.mkdtemp(prefix="box", dir=parent or "/tmp")).resolve()
         self.home, self.project, tmp = (self.root / n for n in ("home", "project", "tmp"))
         for folder in (self.home, self.project, tmp):
             folder.mkdir(mode=0o700)

@@ -3,11 +3,12 @@
 import hashlib
 import logging
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
-from ways.base import places
+from ways.base import files, places
 from ways.base.errors import WaysError
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
@@ -17,9 +18,8 @@ SHA256 = {
     "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
 NO_RUNTIME = "onnxruntime is not installed, so prompts are matched by words"
-NO_RUNTIME_FIX = (
-    "on an Intel Mac or macOS 13, install ways with Python 3.13 or older; elsewhere, reinstall it"
-)
+NO_RUNTIME_FIX = "reinstall ways with Python 3.13, which has it on every Mac and on Linux with glibc"
+_NOT_FETCHED = "the model's download failed; run `ways install` when online"
 _NETWORK_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 
 
@@ -39,7 +39,7 @@ def look(model_folder: Path | None) -> Located:
     if not can_run():
         return None
     try:
-        return locate(model_folder)
+        return locate(model_folder) or (_NOT_FETCHED if _failure_mark().exists() else None)
     except (WaysError, OSError) as error:
         return str(error)
 
@@ -51,6 +51,11 @@ def can_run() -> bool:
 
 def default_folder() -> Path:
     return places.cache() / "model"
+
+
+def _failure_mark() -> Path:
+    """The plugin fetches in the background, where nobody reads the error."""
+    return places.cache() / "model.failed"
 
 
 def locate(model_folder: Path | None) -> ModelFiles | None:
@@ -94,10 +99,10 @@ def status(model_folder: Path | None) -> tuple[bool, str]:
     if not can_run():
         return False, f"{NO_RUNTIME}; {NO_RUNTIME_FIX}"
     try:
-        files = locate(model_folder)
-        if not files:
+        found = locate(model_folder)
+        if not found:
             return False, "not fetched, so prompts are matched by words; run `ways install` when online"
-        Encoder(files)
+        Encoder(found)
     except WaysError as error:
         return False, str(error)
     return True, f"{REPOSITORY} in {places.pretty(model_folder or default_folder())}"
@@ -134,6 +139,8 @@ def _download(folder: Path, name: str) -> None:
         (folder / name).unlink(missing_ok=True)
         hf_hub_download(REPOSITORY, name, revision=REVISION, local_dir=folder, token=False)
     except Exception as error:  # the hub client raises its HTTP library's errors, which vary by version
+        with suppress(OSError):
+            files.write(_failure_mark(), "")
         reason = str(error).strip().partition("\n")[0][:120] or type(error).__name__
         raise WaysError(
             f"could not fetch {REPOSITORY} ({reason}); "
