@@ -25,7 +25,7 @@ installed_python() {
       echo "$python"
       return
     fi
-  done < <(PATH=$search_path && type -ap "${names[@]}")
+  done < <(PATH=$search_path type -ap "${names[@]}")
   return 1
 }
 
@@ -35,10 +35,10 @@ python_from_uv() (
   scratch=$(mktemp -d)
   trap 'rm -rf "$scratch"' EXIT
   cd "$scratch" || exit 1
-  PATH=$search_path:$scratch/bin
   echo "Getting Python 3.13 through uv" >&2
-  command -v uv >/dev/null || python3 -m pip install --quiet --only-binary :all: --target . uv 2>/dev/null || exit 1
-  UV_PYTHON_INSTALL_BIN=0 uv python install --quiet 3.13 >&2 && uv python find --system 3.13
+  uv=$(PATH=$search_path command -v uv) || uv=$scratch/bin/uv
+  [[ -x $uv ]] || python3 -m pip install --quiet --only-binary :all: --target . uv 2>/dev/null || exit 1
+  UV_PYTHON_INSTALL_BIN=0 "$uv" python install --quiet 3.13 >&2 && "$uv" python find --system 3.13
 )
 
 command_for_python() {

@@ -88,3 +88,5 @@ def test_a_hub_that_is_down_is_asked_once(box):
         server.shutdown()
     assert "WaysError: could not fetch" in done.stderr
     assert len(asked) == 1 and model.REVISION in asked[0]
+    box.way("speed", SPEED)
+    assert "download failed; run `ways install`" in box.prompt("optimize this slow loop").notice

@@ -1,12 +1,20 @@
 """Words: which ones carry meaning, their stems, and how telling each is in a prompt."""
 
 import re
+import sys
 import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
-import Stemmer
+if sys.version_info < (3, 15):
+    from Stemmer import Stemmer
+
+    _new_stemmer = partial(Stemmer, "english", 0)  # its own cache is slower than none
+else:  # the same algorithm in Python, since PyStemmer has no wheel
+    from snowballstemmer import stemmer
+
+    _new_stemmer = partial(stemmer, "english")
 
 FILLER = frozenset("a an the please just really very so ok okay um well also".split())  # noqa: SIM905
 GRAMMAR = FILLER | frozenset(
@@ -36,7 +44,7 @@ def stems(words: list[str]) -> list[str]:
 @lru_cache(16_384)
 def _stem(word: str) -> str:
     if not hasattr(_local, "stemmer"):
-        _local.stemmer = Stemmer.Stemmer("english", 0)  # its own cache is slower than none
+        _local.stemmer = _new_stemmer()
     stem: str = _local.stemmer.stemWord(word)
     return stem
 
