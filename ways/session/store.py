@@ -171,7 +171,7 @@ class Store:
         self._inode = self.path.stat().st_ino
         patience = 0.5 if self.resident else 3.0
         connection = self._connection = sqlite3.connect(
-            self.path, patience, isolation_level=None, check_same_thread=False
+            self.path, timeout=patience, isolation_level=None, check_same_thread=False
         )
         connection.row_factory = sqlite3.Row
         if _format_of(connection) < FORMAT:
