@@ -11,7 +11,7 @@ from tests.real_client.fixture import Client
 from tests.real_client.harness import bash
 from tests.real_client.terminal import Terminal
 
-COLUMNS, CELL, LINE, MARGIN = 124, 8.43, 20, 16
+COLUMNS, CELL, LINE, MARGIN = 100, 8.43, 20, 16
 PROMPT = "the checkout test still fails, go back to the last commit"
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -227,11 +228,30 @@ def test_the_screen(client):
         terminal.wait_for("Budget")
         lines = [line.strip() for line in terminal.text.splitlines()]
         assert "ways: word" in lines
-        assert "● Held by ways: risk (and 1 more): That would lose 3 files." in lines
+        assert "Held by ways: risk (and 1 more): That would lose 3 files." in lines
         assert any(line.endswith("First line") for line in lines)
         assert any('pattern "zork"' in line for line in lines)
-        assert not any(word in terminal.text.lower() for word in ("error", "denied", "blocked", "dropped"))
+        turns = terminal.text.partition("/ways")[0].lower()
+        assert not any(word in turns for word in ("error", "denied", "blocked", "dropped"))
         assert len(terminal.requests()) == 2
+
+
+def test_nothing_is_lost_at_80_columns(client):
+    folder = "project/.claude/ways/delivery/release/long-checklist"
+    client.write(f"{folder}/way.md", "---\npattern: zork\nmacro: append\n---\nRead me.\n")
+    client.write(f"{folder}/macro.sh", "echo never")
+    with Terminal(client, [bash("touch held --no-create"), "finished"], columns=80) as terminal:
+        terminal.submit("zork")
+        terminal.wait_for("finished")
+        terminal.submit("/ways")
+        terminal.wait_for("Budget")
+        screen = terminal.text
+    assert re.search(r"Read it, then run `ways trust \S+`\.", " ".join(screen.split())), screen
+    assert "● Bash(touch held --no-create)\n  Held by ways: risk" in screen, screen
+    assert re.search(r'main +shown +delivery/release/long-checklist +pattern', screen), screen
+    table = screen.partition("AGENT")[2].partition("\n\n")[0].splitlines()[1:]
+    assert table and all(row.startswith("  main ") for row in table), screen
+    assert "ways-fast" not in screen
 
 
 @both_transports

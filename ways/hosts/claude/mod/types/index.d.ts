@@ -15,6 +15,9 @@ export type Answer = {
 }
 
 declare module 'claude-code' {
+  interface PluginComponents {
+    'ways-fast': { line: { text: string } }
+  }
   interface PluginState {
     'ways-fast': { route: Route | null }
   }
