@@ -21,6 +21,7 @@ from tests.real_client.harness import bash, tool
 SETUPS = ("none", "none again", "hooks", "mod")  # the second shows how far equal clients differ
 CALLS, PROMPTS, LAUNCHES = 100, 60, 15
 WARM_UP = 5
+LAUNCH = "launch to first request"
 SETTLING = 0.03  # seconds for a client to finish what it does after a request
 
 Samples = dict[str, dict[str, list[float]]]  # by what was timed, then by setup
@@ -56,7 +57,7 @@ def measure_in_client(rig: Rig) -> None:
                 thread.join()
         for _, (name, client) in itertools.product(range(WARM_UP + LAUNCHES), clients.items()):
             started = time.time()
-            samples["launch to first request"][name].append(client.run("go").lane()[0].time - started)
+            samples[LAUNCH][name].append(client.run("go").lane()[0].time - started)
         for name in ("hooks", "mod"):
             assert clients[name].transports() == {name}
     _report(samples)
@@ -112,17 +113,22 @@ def time_calls(
 
 def _prompts(name: str, client: Client, turns: Turns, samples: Samples) -> None:
     chance = random.Random(1)
-    sent = []
+    sent, ended = [], []
 
     def before() -> None:
         turns.wait(name)
         sent.append(time.time())
 
+    def after() -> None:
+        ended.append(time.time())
+        turns.pass_on(name)
+
     steps = []
     for _ in range(WARM_UP + PROMPTS):
-        steps += [before, catalog.phrase(catalog.PROMPTS, chance), lambda: turns.pass_on(name)]
+        steps += [before, catalog.phrase(catalog.PROMPTS, chance), after]
     requests = client.run(steps, timeout=1800).lane()
     samples["prompt"][name] = [request.time - at for request, at in zip(requests, sent, strict=True)]
+    samples["prompt and end of turn"][name] = [end - at for end, at in zip(ended, sent, strict=True)]
 
 
 def _report(samples: Samples) -> None:
@@ -134,3 +140,7 @@ def _report(samples: Samples) -> None:
         added = {name: medians[name] - medians["none"] for name in SETUPS[1:]}
         cells = "".join(f"{value:14.1f}" for value in added.values())
         print(f"  {label:<26}{medians['none']:10.1f}{cells}{added['mod'] / added['hooks']:8.2f}")
+        if label == LAUNCH:
+            print(
+                f"  a launch with the mod takes {medians['mod'] / medians['none']:.2f} times that with no hook"
+            )

@@ -48,6 +48,8 @@ AT_LAUNCH = [
     renamed("$.session.model("),
     renamed("$.session.usage("),
     renamed("$.fs.exists("),
+    renamed("$.settings.read("),
+    renamed("$.store.get("),
     renamed("usage.context"),
     renamed("context.window"),
     renamed("info?.transcriptPath"),
@@ -79,6 +81,7 @@ IN_SESSION = [
     renamed("{ deny:"),
     renamed("$.agent.list("),
     renamed("$.session.messages("),
+    renamed("$.store.set("),
     renamed("each.id"),
     renamed("agent.type"),
     renamed("e.origin"),
@@ -107,6 +110,8 @@ IGNORED_CONTEXT = renamed("{ ...ran, context:")
 IGNORED_DROP = renamed("{ drop:")
 NO_CALL_ID = without("tool_use_id")
 UNHEARD_CALLS = renamed("'tool.call', { tool:")
+IGNORED_STOP = renamed("{ ...result, additionalContext:")
+UNHEARD_STOPS = Break("on('classic.Stop', ", "on('classic.Stop', { cwd: 'nowhere' }, ")
 
 # No way and no hold depends on these.
 HARMLESS = [
@@ -131,6 +136,8 @@ ALL = [
     IGNORED_DROP,
     NO_CALL_ID,
     UNHEARD_CALLS,
+    IGNORED_STOP,
+    UNHEARD_STOPS,
     *HARMLESS,
     *IN_REPORTING,
 ]

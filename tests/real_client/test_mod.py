@@ -110,6 +110,81 @@ def test_the_command_hooks_serve_an_old_client(client):
     assert not any(event.get("plugin_errors") for event in run.events)
 
 
+def count_command_hooks(client):
+    """Returns a function that gives the events which have reached one of ours."""
+    file = mod(client).with_name("ways") / "hooks/hooks.json"
+    log = client.write("reached", "")
+    wired = json.loads(file.read_text())
+    for event, entries in wired["hooks"].items():
+        for [handler] in (entry["hooks"] for entry in entries):
+            line = f'echo {event} >> {log}; exec "$@"'
+            handler |= {"command": "sh", "args": ["-c", line, "sh", handler["command"], *handler["args"]]}
+    client.write(file, wired)
+    return lambda: set(log.read_text().split())
+
+
+@both_transports
+@pytest.mark.parametrize("policy", [{}, {"allowedMcpServers": []}])
+def test_rules_about_the_end_of_a_turn(client, transport, policy):
+    subprocess.run(["git", "init", "-q"], cwd=client.project, env=client.env, check=True)
+    client.write("make", "echo 1 > made.sql")  # only the journal can know what this writes
+    client.way("made", "globs: '*.sql'\nat: stop", "STOP-WAY")
+    client.way("claim", "reply: trust me\nscope: subagent", "REPLY-WAY")
+    theirs = {"hooks": [{"type": "command", "command": f"echo x >> {client.root}/theirs"}]}
+    client.run("go")  # from which the mod learns that it hears a turn end
+    client.settings(permissions={"allow": ["Bash"]}, hooks={"Stop": [theirs]})
+    reached = count_command_hooks(client)
+    launch = tool(
+        "Agent", description="w", prompt="ALPHA", subagent_type="general-purpose", run_in_background=False
+    )
+    run = client.run(
+        "go",
+        [launch, bash("sh ../make"), "done", "sorry"],
+        agents={"ALPHA": ["trust me", "trust me still"]},
+        args=["--managed-settings", json.dumps(policy)] if policy else [],
+    )
+    assert (run.first_seen("STOP-WAY"), run.first_seen("REPLY-WAY", "ALPHA")) == (3, 1)
+    assert (len(run.lane()), len(run.lane("ALPHA"))) == (4, 2)
+    assert [result["result"] for result in run.results] == ["sorry"]
+    assert (client.root / "theirs").read_text() == "x\nx\n"
+    stops = {"Stop", "SubagentStop"}
+    assert reached() & stops == (stops if policy or transport == "hooks" else set())
+
+
+def test_a_turn_that_is_cut_short_after_a_rule_is_no_fault(client):
+    client.way("claim", "reply: trust me", "REPLY-WAY")
+    client.run("go")
+    run = client.run("go", ["trust me", bash("true"), bash("true"), "done"], args=["--max-turns", "2"])
+    assert run.first_seen("REPLY-WAY") == 1 and len(run.lane()) < 4
+
+
+@both_transports
+def test_the_other_tools(client, transport):
+    client.write("home/.claude/skills/greet/SKILL.md", "---\ndescription: Greets\n---\nSay hello.")
+    cell = {"id": "a", "cell_type": "code", "source": "1", "metadata": {}, "outputs": []}
+    book = client.write("project/a.ipynb", {"cells": [cell], "metadata": {}, "nbformat": 4})
+    calls = {
+        "Grep": {"pattern": "x"},
+        "Glob": {"pattern": "*"},
+        "NotebookEdit": {"notebook_path": str(book), "cell_id": "a", "new_source": "2"},
+        "Skill": {"skill": "greet"},
+        "TaskCreate": {"subject": "s", "description": "d"},
+        "TaskUpdate": {"taskId": "1", "status": "completed"},
+    }
+    client.settings(permissions={"allow": list(calls)})
+    for name in calls:
+        client.way(name.lower(), f"tool_name: ^{name}$\ntool_event: PostToolUse", f"AFTER-{name}")
+    client.way("guard", "tool_name: Skill\ntool_event: PreToolUse\nhold: true", "GUARD-WAY")
+    reached = count_command_hooks(client)
+    script = [tool("Read", file_path=str(book)), tool("Skill", skill="greet")]
+    script += [tool(name, **given) for name, given in calls.items()]
+    args = ["--model", "claude-sonnet-4-5", "--tools", ",".join(["Read", *calls])]
+    run = client.run("go", [*script, "done"], args=args, env={"CLAUDE_CODE_ENABLE_TASKS": "1"})
+    assert run.first_seen("Held by ways: guard") == 2
+    assert [run.first_seen(f"AFTER-{name}") for name in calls] == [3, 4, 5, 6, 7, 8]
+    assert ("PreToolUse" in reached()) == (transport == "hooks")
+
+
 def test_a_command_is_two_questions(client):
     client.run("go")
     heard = []
@@ -248,7 +323,7 @@ def test_nothing_is_lost_at_80_columns(client):
         screen = terminal.text
     assert re.search(r"Read it, then run `ways trust \S+`\.", " ".join(screen.split())), screen
     assert "● Bash(touch held --no-create)\n  Held by ways: risk" in screen, screen
-    assert re.search(r'main +shown +delivery/release/long-checklist +pattern', screen), screen
+    assert re.search(r"main +shown +delivery/release/long-checklist +pattern", screen), screen
     table = screen.partition("AGENT")[2].partition("\n\n")[0].splitlines()[1:]
     assert table and all(row.startswith("  main ") for row in table), screen
     assert "ways-fast" not in screen

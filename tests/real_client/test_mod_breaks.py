@@ -137,6 +137,30 @@ def test_calls_that_the_mod_never_hears_of_are_noticed(client):
     the_command_hooks_serve_from_now_on(client)
 
 
+def test_a_rule_that_does_not_send_the_model_back_comes_with_the_next_prompt(client):
+    client.way("last", "reply: trust me", "STOP-WAY")
+    client.run("go")
+    damage(client, mod_breaks.IGNORED_STOP)
+    run = client.run(["one", "two"], ["trust me", "done"])
+    assert times_told(run) == 1 and run.first_seen("STOP-WAY") == 1
+    assert client.run("go", ["trust me", "sorry"]).first_seen("STOP-WAY") == 1
+
+
+def test_the_end_of_a_turn_goes_back_to_its_command_hook_once_the_mod_misses_one(client):
+    client.way("last", "reply: trust me", "STOP-WAY")
+    client.run("go")
+    damage(client, mod_breaks.UNHEARD_STOPS)
+    with Terminal(client, ["finished", "trust me", "sorry"]) as terminal:
+        terminal.submit("go")
+        terminal.wait_for("Run /reload-plugins")
+        terminal.submit("/reload-plugins")
+        terminal.wait_for("Reloaded")
+        terminal.submit("again")
+        terminal.wait_for("sorry")
+        assert terminal.requests()[-1].find("STOP-WAY")
+    assert client.transports() == {"mod"} and not is_recorded(client)
+
+
 def test_a_step_macro_runs_once_if_its_prompt_cannot_be_dropped(client):
     step = "{action: run_command, params: {command: echo x >> count}}"
     client.write("home/.config/agent-ways/macros/add.yaml", f"steps:\n  - {step}\n")

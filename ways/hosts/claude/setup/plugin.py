@@ -13,7 +13,8 @@ from ways.base.errors import WaysError
 from ways.hosts.claude import folders
 
 OLDEST_CLIENT = (2, 1, 157)  # the first to load a plugin from the skills folder
-RELAYED_TOOLS = "Bash|Read|Edit|Write"  # the mod knows the entries that it takes over by this matcher
+# The mod knows the entries that it takes over by this matcher.
+RELAYED_TOOLS = "Bash|Read|Edit|Write|Grep|Glob|NotebookEdit|Skill|ToolSearch|TodoWrite|TaskCreate|TaskUpdate"
 MARK = ".installed-by-ways"
 _SKILL = "skills/adopt/SKILL.md"  # in the package, and in the plugin
 # Each event that we use, with the host's time limit in seconds. A prompt may run a step macro.

@@ -5,11 +5,12 @@ import { ask, contextOf } from './asking'
 import { readFacts } from './facts'
 import { checked, noteFault, reportFault, tried } from './faults'
 import { hasHeardPrompt } from './prompts'
-import { isServing, routeOf } from './takeover'
+import { reviewStop } from './stops'
+import { isServing, MATCHER, routeOf } from './takeover'
 import { tell } from './tell'
 import { canDeny, confirm, expectIn, hasRunAny, noteIgnoredDeny, refusalOf } from './witness'
 
-const TOOLS = ['Bash', 'Read', 'Edit', 'Write'] as const
+const TOOLS = new RegExp(`^(${MATCHER})$`)
 
 type Call = Args<'tool.call'>
 type Run = Next<'tool.call'>
@@ -71,12 +72,14 @@ function outcomeOf(ran: ToolCallResult, input: Payload): Payload {
     const error = checked("a call's result", 'string', ran.text) ?? ran.result
     return { hook_event_name: 'PostToolUseFailure', error }
   }
-  checked("a call's input", 'string', input.command ?? input.file_path)
+  if (!Object.keys(input).length) noteFault("a call's input")
   const response = checked("a call's result", 'object', ran.result) ?? ran.text
   return { hook_event_name: 'PostToolUse', tool_response: response }
 }
 
-async function review($: Engine, agentId: string | undefined) {
+async function review($: Engine, e: Args<'turn.complete'>) {
+  const { agentId } = e
+  await reviewStop($, e)
   await confirm($, agentId, true)
   const mayHaveMissed = !agentId && hasHeardPrompt() && !hasHeardCall
   if (mayHaveMissed && (await hasRunAny($, TOOLS))) noteFault('a call ran unseen')
@@ -108,7 +111,7 @@ export function carryCalls(on: On) {
   })
 
   on('turn.complete', async ($, e, next) => {
-    if (isServing()) await tried('session.messages', () => review($, e.agentId))
+    if (isServing()) await tried('session.messages', () => review($, e))
     await reportFault($, isServing())
     return next(e)
   })

@@ -6,7 +6,10 @@ import { forgetSession, readFacts } from './facts'
 import { checked, firstFault, hasFailedBefore, noteFault, tried } from './faults'
 
 const ROUTE = { plugin: 'ways-fast', key: 'route' } as const
-const MATCHER = 'Bash|Read|Edit|Write'
+export const MATCHER =
+  'Bash|Read|Edit|Write|Grep|Glob|NotebookEdit|Skill|ToolSearch|TodoWrite|TaskCreate|TaskUpdate'
+export const HEARS_STOPS = 'hearsStops'
+const STOPS = ['Stop', 'SubagentStop']
 const ENTRIES = 4 // a prompt's; and a call's before it, after it and after it has failed
 
 let route: Route | null | undefined // null while the command hooks serve; a reload forgets it
@@ -40,16 +43,26 @@ async function canServe($: Engine, via: Route): Promise<boolean> {
   return isConnected && !firstFault()
 }
 
+async function willHearStops($: Engine): Promise<boolean> {
+  const [hasHeard, managed] = await Promise.all([
+    $.store.get(HEARS_STOPS),
+    $.settings.read({ source: 'policy' }),
+  ])
+  return hasHeard === true && Object.keys(managed).length === 0
+}
+
 export function takeOver(on: On) {
   on('plugin.register', { name: 'ways' }, async ($, e, next) => {
     route = null
     const root = checked('plugin.register', 'string', e.root)
     const id = checked('plugin.register', 'string', e.provenance)
-    const via = { hook: ['sh', `${root}/plugin/run`, `${id}`], command: `${root}/bin/ways` }
-    const hooks = e.provides.hooks.filter(
+    const hasStops = (await tried('store', () => willHearStops($))) ?? false
+    const via = { hook: ['sh', `${root}/plugin/run`, `${id}`], command: `${root}/bin/ways`, hasStops }
+    const rarer = e.provides.hooks.filter(
       hook => hook.event !== 'UserPromptSubmit' && hook.matcher !== MATCHER,
     )
-    if (e.provides.hooks.length - hooks.length !== ENTRIES) noteFault('plugin.register')
+    if (e.provides.hooks.length - rarer.length !== ENTRIES) noteFault('plugin.register')
+    const hooks = rarer.filter(hook => !(hasStops && STOPS.includes(hook.event)))
     const isAble = await canServe($, via)
     const verdict = await next(isAble ? { ...e, provides: { ...e.provides, hooks } } : e)
     route = isAble && !verdict.refuse ? via : null

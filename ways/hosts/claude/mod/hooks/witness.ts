@@ -49,6 +49,14 @@ function quoted(value: unknown): string {
   return JSON.stringify(value).slice(1, -1)
 }
 
+function mentions(read: unknown, text: string): boolean {
+  return quoted(read).includes(quoted(text.split('\n', 1).join()))
+}
+
+export async function resendIfDropped($: Engine, text: string) {
+  if (!mentions(await conversation($, RECENT), text)) await resend($, text)
+}
+
 /** Judges each call whose result the model has answered. At the end of a turn the others are given up. */
 export async function confirm($: Engine, agentId: string | undefined, isEndOfTurn = false) {
   const open = [...unconfirmed].filter(([, sent]) => sent.agentId === agentId)
@@ -61,14 +69,14 @@ export async function confirm($: Engine, agentId: string | undefined, isEndOfTur
     if (!(result || isEndOfTurn) || !unconfirmed.delete(call) || !result) continue
     if (sent.isRefusal) {
       if (hasRun(result)) noteIgnoredDeny('a call ran although it was held')
-    } else if (quoted(read).includes(quoted(sent.text.split('\n', 1).join()))) contextArrives = true
+    } else if (mentions(read, sent.text)) contextArrives = true
     else await resend($, sent.text, agentId)
   }
 }
 
 /** Whether a call of one of these tools has run in the turn that is ending. */
-export async function hasRunAny($: Engine, tools: readonly string[]): Promise<boolean> {
+export async function hasRunAny($: Engine, tools: RegExp): Promise<boolean> {
   const blocks = (await conversation($, 1)).flatMap(message => message.content)
-  const calls = blocks.filter(block => tools.includes(String(block.name))).map(block => block.id)
+  const calls = blocks.filter(block => tools.test(String(block.name))).map(block => block.id)
   return blocks.some(block => calls.includes(block.tool_use_id) && hasRun(block))
 }

@@ -1,5 +1,5 @@
 /** How to reach the copy of ways whose command hooks the mod has taken over. */
-export type Route = { hook: string[]; command: string }
+export type Route = { hook: string[]; command: string; hasStops: boolean }
 
 export type Payload = Record<string, unknown>
 
