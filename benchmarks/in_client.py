@@ -141,6 +141,4 @@ def _report(samples: Samples) -> None:
         cells = "".join(f"{value:14.1f}" for value in added.values())
         print(f"  {label:<26}{medians['none']:10.1f}{cells}{added['mod'] / added['hooks']:8.2f}")
         if label == LAUNCH:
-            print(
-                f"  a launch with the mod takes {medians['mod'] / medians['none']:.2f} times that with no hook"
-            )
+            print(f"  launch with the mod, against no hook: {medians['mod'] / medians['none']:.2f} times")

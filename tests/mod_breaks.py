@@ -48,8 +48,6 @@ AT_LAUNCH = [
     renamed("$.session.model("),
     renamed("$.session.usage("),
     renamed("$.fs.exists("),
-    renamed("$.settings.read("),
-    renamed("$.store.get("),
     renamed("usage.context"),
     renamed("context.window"),
     renamed("info?.transcriptPath"),
@@ -81,7 +79,6 @@ IN_SESSION = [
     renamed("{ deny:"),
     renamed("$.agent.list("),
     renamed("$.session.messages("),
-    renamed("$.store.set("),
     renamed("each.id"),
     renamed("agent.type"),
     renamed("e.origin"),
@@ -103,6 +100,9 @@ IN_SESSION = [
         loses=("OUTPUT-WAY", "FAILURE-WAY", "FILE-WAY", "AGENT-WAY"),
     ),
 ]
+
+# These it tries at launch once it has heard a turn end.
+AT_LATER_LAUNCH = [renamed("$.fs.read("), renamed("$.settings.read(")]
 
 # Each of these has a test of its own.
 IGNORED_DENY = Break("{ deny: text }", "next(e)")
@@ -128,6 +128,7 @@ IN_REPORTING = [renamed("$.fs.write("), renamed("$.session.append("), renamed("$
 
 ALL = [
     *AT_LAUNCH,
+    *AT_LATER_LAUNCH,
     *UNRECORDED,
     *UNLOADABLE,
     *IN_SESSION,

@@ -93,6 +93,14 @@ def test_the_command_hooks_serve_if_the_client_refuses_the_mod(client, broken):
     assert client.transports() == {"hooks"}
 
 
+@pytest.mark.parametrize("broken", mod_breaks.AT_LATER_LAUNCH, ids=str)
+def test_the_command_hooks_serve_if_the_mod_cannot_tell_whether_it_will_hear_a_turn_end(client, broken):
+    client.run("go")
+    damage(client, broken)
+    assert times_told(session(client)) == 1
+    assert client.transports() == {"mod", "hooks"}
+
+
 def test_a_fault_at_launch_is_told_in_one_session_and_then_by_doctor(client):
     damage(client, mod_breaks.renamed("usage.context"))
     assert [times_told(session(client)), times_told(session(client))] == [1, 0]

@@ -28,10 +28,11 @@ export async function tried<T>(name: string, step: () => T | Promise<T>): Promis
   }
 }
 
-async function recordPath($: Engine): Promise<string> {
+/** Each version of the client has its own, in the folder that `ways uninstall` removes. */
+export async function recordPath($: Engine, kind: 'faults' | 'hears-stops' = 'faults'): Promise<string> {
   const [{ CLAUDE_PLUGIN_DATA }, { version }] = await Promise.all([$.process.hookEnv(), $.session.version()])
   if (!CLAUDE_PLUGIN_DATA || !version) throw new Error('no place for the record')
-  return `${CLAUDE_PLUGIN_DATA}/faults/${version}`
+  return `${CLAUDE_PLUGIN_DATA}/${kind}/${version}`
 }
 
 export async function hasFailedBefore($: Engine): Promise<boolean | undefined> {

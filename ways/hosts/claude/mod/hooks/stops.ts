@@ -3,8 +3,8 @@
 import type { Args, ClassicResult, EngineInterface as Engine, On } from 'claude-code'
 import type { Payload } from '../types'
 import { ask, contextOf } from './asking'
-import { noteFault, tried } from './faults'
-import { HEARS_STOPS, routeOf } from './takeover'
+import { noteFault, recordPath, tried } from './faults'
+import { routeOf } from './takeover'
 import { tell } from './tell'
 import { resendIfDropped } from './witness'
 
@@ -16,7 +16,7 @@ const unread = new Map<unknown, string>() // by agent: guidance that the model h
 async function remember($: Engine, isHeard: boolean) {
   if (hears === isHeard) return
   hears = isHeard
-  await tried('store', () => $.store.set(HEARS_STOPS, isHeard))
+  await tried('fs.write', async () => $.fs.write(await recordPath($, 'hears-stops'), String(isHeard)))
 }
 
 async function carry($: Engine, e: Payload, others: Promise<ClassicResult>, signal: AbortSignal) {

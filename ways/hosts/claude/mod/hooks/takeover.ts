@@ -3,12 +3,11 @@ import type { EngineInterface as Engine, On } from 'claude-code'
 import type { Route } from '../types'
 import { connect, tryHandingOver } from './asking'
 import { forgetSession, readFacts } from './facts'
-import { checked, firstFault, hasFailedBefore, noteFault, tried } from './faults'
+import { checked, firstFault, hasFailedBefore, noteFault, recordPath, tried } from './faults'
 
 const ROUTE = { plugin: 'ways-fast', key: 'route' } as const
 export const MATCHER =
   'Bash|Read|Edit|Write|Grep|Glob|NotebookEdit|Skill|ToolSearch|TodoWrite|TaskCreate|TaskUpdate'
-export const HEARS_STOPS = 'hearsStops'
 const STOPS = ['Stop', 'SubagentStop']
 const ENTRIES = 4 // a prompt's; and a call's before it, after it and after it has failed
 
@@ -44,11 +43,9 @@ async function canServe($: Engine, via: Route): Promise<boolean> {
 }
 
 async function willHearStops($: Engine): Promise<boolean> {
-  const [hasHeard, managed] = await Promise.all([
-    $.store.get(HEARS_STOPS),
-    $.settings.read({ source: 'policy' }),
-  ])
-  return hasHeard === true && Object.keys(managed).length === 0
+  const path = await recordPath($, 'hears-stops')
+  if (!(await $.fs.exists(path)) || (await $.fs.read(path)) !== 'true') return false
+  return Object.keys(await $.settings.read({ source: 'policy' })).length === 0
 }
 
 export function takeOver(on: On) {
@@ -56,7 +53,7 @@ export function takeOver(on: On) {
     route = null
     const root = checked('plugin.register', 'string', e.root)
     const id = checked('plugin.register', 'string', e.provenance)
-    const hasStops = (await tried('store', () => willHearStops($))) ?? false
+    const hasStops = (await tried('the record of stops', () => willHearStops($))) ?? false
     const via = { hook: ['sh', `${root}/plugin/run`, `${id}`], command: `${root}/bin/ways`, hasStops }
     const rarer = e.provides.hooks.filter(
       hook => hook.event !== 'UserPromptSubmit' && hook.matcher !== MATCHER,
