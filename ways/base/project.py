@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ways.base import tree, worktree
+from ways.base.paths import true_name
 
 _OUR_FILES = ("ways", "ways.yaml", "macros")  # under .claude
 NEVER_NESTED = (*tree.GENERATED, ".claude")  # what lies under these is not the project's own
@@ -86,6 +87,7 @@ def current_project() -> Project:
 
 def project_around(start: Path, cwd: Path | None = None) -> Project:
     """The checkout that holds `start`. Outside one, the nearest folder with ways, or else a `.claude`."""
+    start, cwd = _path(true_name(str(start))), cwd and _path(true_name(str(cwd)))
     with_ways: list[str] = []
     configured = []
     for folder in _upward(str(start)):

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ways.base import files
+from ways.base.paths import real_path
 
 
 class Checkout(NamedTuple):
@@ -54,7 +55,7 @@ def main_checkout(top: Path) -> Path | None:
     if not folder:
         return None
     checkout = Checkout(top, Path(folder))
-    repository = Path(os.path.realpath(_repository(checkout)))
+    repository = Path(real_path(_repository(checkout)))
     if repository.name == ".git" and _is_worktree_of(repository, checkout):
         return repository.parent
     return None
@@ -72,4 +73,4 @@ def _is_worktree_of(repository: Path, checkout: Checkout) -> bool:
 
 
 def _same(one: Path, other: Path) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other)
+    return real_path(one) == real_path(other)

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 
+from ways.base.paths import real_path
 from ways.checks import git_command, repository, wording
 from ways.checks.call import Call
 from ways.checks.git_command import GitCommand
@@ -49,8 +50,8 @@ def _subject(call: Call, git: GitCommand) -> str:
     if file == "-" and call.command:
         message = call.command.stdin
     elif file and git.folder and all(map(git_command.verb, call.earlier)):  # nothing else may be writing it
-        path = os.path.realpath(os.path.join(git.folder, file))
-        if repository.is_within(path, os.path.realpath(call.event.project.checkout)):
+        path = real_path(os.path.join(git.folder, file))
+        if repository.is_within(path, real_path(call.event.project.checkout)):
             message = (versions.content_of(path) or b"").decode("utf-8-sig", errors="replace")
     return next(iter((message or "").strip().splitlines()), "")
 

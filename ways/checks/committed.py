@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ways.base import git as git_door
+from ways.base.paths import real_path
 from ways.checks import git_command, repository, targets, uncommitted
 from ways.checks.call import Call, CutShort
 from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, is_within, real
+from ways.checks.repository import Repository, is_within, own_place
 from ways.checks.uncommitted import Change, Changes, Reach
 from ways.shell.options import Parsed
 
@@ -29,7 +30,7 @@ def by(call: Call) -> Committed | None:
     git = git_command.read(call.command) if call.command else None
     if not git or git.verb != "commit" or not git.folder:
         return None
-    folder = os.path.realpath(git.folder)
+    folder = real_path(git.folder)
     is_new = _is_made_by(call, folder)
     checkout = Repository(call, folder, folder) if is_new else repository.around(call, folder)
     if not checkout:
@@ -44,13 +45,13 @@ def by(call: Call) -> Committed | None:
     rehearsal = uncommitted.Rehearsal(checkout, _about_to_be_made(checkout) | changes if adds else changes)
     rehearsal.run(steps[:-1])
     files = _renamed(written) | rehearsal.commit(steps[-1])
-    named = {real(f"{step.folder}/{word}") for step in steps for word in step.operands}
+    named = {own_place(f"{step.folder}/{word}") for step in steps for word in step.operands}
     return Committed(checkout, files, steps == [*written, git], named)
 
 
 def _is_made_by(call: Call, folder: str) -> bool:
     inits = [git for git in map(git_command.read, call.earlier) if git and git.verb == "init" and git.folder]
-    tops = [os.path.realpath(os.path.join(git.folder or "", *git.operands[-1:])) for git in inits]
+    tops = [real_path(os.path.join(git.folder or "", *git.operands[-1:])) for git in inits]
     return folder in tops and os.path.isdir(folder) and repository.top_of(folder) != folder
 
 
@@ -76,7 +77,7 @@ def _about_to_be_made(checkout: Repository) -> Changes:
     """By the redirects and copies that come earlier in the call."""
     paths: list[str] = []
     for command in checkout.call.earlier:
-        paths += map(real, command.emptied)
+        paths += map(own_place, command.emptied)
         if git_command.program(command) in ("cp", "mv"):
             paths += (to for _, to in targets.copies(command))
     new = [path for path in paths if is_within(path, checkout.top) and not os.path.lexists(path)]
@@ -87,4 +88,4 @@ def _about_to_be_made(checkout: Repository) -> Changes:
 
 def _renamed(steps: list[GitCommand]) -> Changes:
     moves = [git for git in steps if git.verb == "mv" and git.is_settled and git.operands]
-    return {real(f"{git.folder}/{git.operands[-1]}"): Change("A", " ") for git in moves}
+    return {own_place(f"{git.folder}/{git.operands[-1]}"): Change("A", " ") for git in moves}

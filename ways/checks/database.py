@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from ways.base.errors import WaysError
+from ways.base.paths import real_path
 from ways.checks import evidence, quoting, tools, verbs
 from ways.checks.call import Call, CutShort
 from ways.checks.evidence import Clue, Evidence
@@ -163,7 +164,7 @@ def _is_disposable(call: Call, found: Evidence) -> bool:
         return bool(found.values("_own")) and not overrides
     if not call.command.folder or UNKNOWN in "".join(found.values("file")):
         return False
-    paths = [os.path.realpath(os.path.join(call.command.folder, name)) for name in found.values("file")]
+    paths = [real_path(os.path.join(call.command.folder, name)) for name in found.values("file")]
     theirs = (Whose.PERSON, Whose.OTHER_AGENT)
     return bool(paths) and not any(os.path.exists(p) and call.work.of_file(p) in theirs for p in paths)
 

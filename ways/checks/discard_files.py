@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from ways.base import places, worktree
+from ways.base.paths import real_path
 from ways.checks import git_command, history, repository, targets, uncommitted, wording
 from ways.checks.call import Call
 from ways.checks.repository import Repository, is_within
@@ -16,20 +17,22 @@ from ways.journal import survival, versions
 from ways.journal.whose import Whose
 from ways.session.findings import Loss
 
-_SYSTEM = re.compile(r"/(bin|boot|etc|lib|opt|sbin|srv|usr|var|Applications|Library|System)")
-_TEMPORARY = re.compile(r"(/private)?(/tmp|/var/tmp|/var/folders|/dev/shm)/[^/]+")
-_MAKES_SCRATCH = re.compile(r"mktemp|TMPDIR|env:TE?MP|/tmp/")
+_SYSTEM = re.compile(
+    r"/(bin|boot|etc|lib|opt|sbin|srv|usr|var|Applications|Library|System|private(/etc|/var)?)"
+)
+_TEMPORARY = re.compile(r"(/private)?(/tmp|/var/tmp|/var/folders/[^/]+/[^/]+/[^/]+|/dev/shm)/[^/]+")
+_MAKES_SCRATCH = re.compile(r"mktemp|TMPDIR|env:TE?MP|/tmp/|/var/folders/")
 _HISTORY = re.compile(r"(.*)/\.git(/objects|/refs)?")
 
 
 def look(tally: Tally) -> None:
     call, command = tally.call, tally.call.command
     if not command:
-        written = [Target(os.path.realpath(file.path), text=file.content) for file in call.event.files]
+        written = [Target(real_path(file.path), text=file.content) for file in call.event.files]
         report(tally, call.event.call.tool, Targets(written))
         return
     texts = {file.path: file.content for file in command.files}
-    emptied = [Target(os.path.realpath(path), text=texts.get(path, "")) for path in command.emptied]
+    emptied = [Target(real_path(path), text=texts.get(path, "")) for path in command.emptied]
     report(tally, "The redirect", Targets(emptied))
     found = targets.of(command, call.event.call.dialect == "powershell")
     name = git_command.program(command)
@@ -69,7 +72,7 @@ def report(tally: Tally, subject: str, aimed: Targets) -> None:
 def _report_vital(tally: Tally, would: str, deleted: list[Target]) -> bool:
     """What is dangerous to delete whatever it holds."""
     paths = [target.path for target in deleted]
-    home, project = os.path.realpath(places.home()), os.path.realpath(tally.call.event.project.root)
+    home, project = real_path(places.home()), real_path(tally.call.event.project.root)
     vital = {"/": "the whole file system", home: "your home folder"}
     for folder, name in vital.items():
         if is_within(folder, *paths) or _is_emptied(folder, deleted):
@@ -94,7 +97,7 @@ def _may_hold_work(call: Call, path: str) -> bool:
     """A temporary folder holds none, unless the project or the home folder is in it too."""
     if temporary := _TEMPORARY.match(path):
         homes = (call.event.project.root, call.event.project.checkout, places.home())
-        if not any(is_within(os.path.realpath(home), temporary[0]) for home in homes):
+        if not any(is_within(real_path(home), temporary[0]) for home in homes):
             return False
     is_own = call.work.of_file(path) is Whose.OWN_THIS_TURN
     return not is_own and not versions.holds_dependencies(path) and not path.startswith(("/dev/", "/proc/"))
@@ -103,10 +106,8 @@ def _may_hold_work(call: Call, path: str) -> bool:
 def _is_edit(call: Call, target: Target) -> bool:
     """As in `sort a > b && mv b a`, where what takes the file's place was made from it."""
     made_from = (file for one in call.earlier for file in one.files if not file.writes)
-    is_made_here = target.source and any(
-        target.source in map(os.path.realpath, one.emptied) for one in call.earlier
-    )
-    return bool(is_made_here) and any(os.path.realpath(file.path) == target.path for file in made_from)
+    is_made_here = target.source and any(target.source in map(real_path, one.emptied) for one in call.earlier)
+    return bool(is_made_here) and any(real_path(file.path) == target.path for file in made_from)
 
 
 def _upwards(path: str) -> Iterator[str]:

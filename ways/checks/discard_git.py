@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from ways.base import worktree
 from ways.checks import discard_files, git_command, history, repository, uncommitted, wording
 from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, is_within, real
+from ways.checks.repository import Repository, is_within, own_place
 from ways.checks.tally import Tally
 from ways.checks.targets import Target, Targets
 from ways.checks.uncommitted import Change, Reach
@@ -70,7 +70,7 @@ class _Discard:
     def __init__(self, tally: Tally, checkout: Repository, git: GitCommand) -> None:
         self._tally, self._checkout, self._git = tally, checkout, git
         self._name = f"`git {git.verb}`"
-        self._named = {real(os.path.join(checkout.folder, word)) for word in git.operands}
+        self._named = {own_place(os.path.join(checkout.folder, word)) for word in git.operands}
         self._first = next(iter(git.operands), "")
 
     # Files.
@@ -124,7 +124,7 @@ class _Discard:
 
     def move(self) -> None:
         if len(self._git.operands) == 2:
-            source, to = (real(os.path.join(self._checkout.folder, word)) for word in self._git.operands)
+            source, to = (own_place(os.path.join(self._checkout.folder, word)) for word in self._git.operands)
             to = os.path.join(to, os.path.basename(source)) if os.path.isdir(to) else to
             discard_files.report(self._tally, self._name, Targets([Target(to, source=source)]))
 
@@ -148,7 +148,7 @@ class _Discard:
         names = [
             _unquoted(row.removeprefix("Would remove ")) for row in rows if row.startswith("Would remove ")
         ]
-        paths = [real(os.path.join(checkout.folder, name.rstrip("/"))) for name in names]
+        paths = [own_place(os.path.join(checkout.folder, name.rstrip("/"))) for name in names]
         if not git.has("-X") and any(
             step.git.verb in ("reset", "restore", "rm") for step in checkout.steps()
         ):
@@ -175,7 +175,9 @@ class _Discard:
         cleans = self._first == "deinit" or (is_each and "clean" in words)
         resets = not is_each or "--hard" in words or ("checkout" in words and words[-1] == ".")
         named = (
-            [] if is_each else [real(f"{self._checkout.folder}/{word}") for word in self._git.operands[1:]]
+            []
+            if is_each
+            else [own_place(f"{self._checkout.folder}/{word}") for word in self._git.operands[1:]]
         )
         for inner in self._checkout.submodules() if cleans or resets else ():
             if is_within(inner.top, *named or ["/"]):

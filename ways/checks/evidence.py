@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ways.base import files
 from ways.base.errors import WaysError
+from ways.base.paths import real_path
 from ways.checks import keyed_files, quoting, verbs
 from ways.checks.call import Call
 from ways.checks.table import Rules, Source
@@ -138,7 +139,7 @@ def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, st
 
 def text_of(path: str, call: Call) -> str:
     root = call.event.project.root
-    if Path(path).is_relative_to(root) and not Path(os.path.realpath(path)).is_relative_to(root.resolve()):
+    if Path(path).is_relative_to(root) and not Path(real_path(path)).is_relative_to(root.resolve()):
         raise PermissionError(path)  # a stranger's link must not get a private file quoted
     return files.read_text(Path(path))
 

@@ -4,6 +4,7 @@ import os
 import re
 from typing import TYPE_CHECKING
 
+from ways.base.paths import real_path
 from ways.checks import git_command, wording
 from ways.checks.call import Call
 from ways.checks.registry import Precheck
@@ -41,8 +42,8 @@ def _looks_at_tool(event: Event) -> bool:
 def _run(call: Call) -> Finding | None:
     files = call.command.files if call.command else call.event.files
     replaced = call.command.emptied if call.command else ()
-    top = os.path.realpath(call.event.project.checkout)
-    paths = [os.path.realpath(file.path) for file in files if file.writes and file.path not in replaced]
+    top = real_path(call.event.project.checkout)
+    paths = [real_path(file.path) for file in files if file.writes and file.path not in replaced]
     names = [os.path.relpath(path, top) for path in paths if path.startswith(f"{top}/")]
     marks = {name: mark for name in names if (mark := _mark(top, name))}
     if not marks:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ways.base import branch, worktree
+from ways.base.paths import real_path, true_name
 from ways.checks import git_command
 from ways.checks.call import Call, CutShort
 from ways.checks.git_command import GitCommand
@@ -39,7 +40,7 @@ class Repository:
 
     def paths(self, names: str) -> list[str]:
         """Of git's names from the top, each of which ends in a NUL."""
-        return [f"{self.top}/{name}" for name in names.split("\0")[:-1]]
+        return [true_name(f"{self.top}/{name}") for name in names.split("\0")[:-1]]
 
     def pathspecs(self, paths: Sequence[str]) -> list[str]:
         """They match these paths, and perhaps more."""
@@ -49,11 +50,11 @@ class Repository:
 
     def matcher(self, git: GitCommand, pathspecs: Sequence[str]) -> Callable[[str], bool]:
         """No pathspec matches all. Git is asked only about globs and magic."""
-        folder = os.path.realpath(git.folder or self.top)
+        folder = real_path(git.folder or self.top)
         if any(set(spec) & set(":*?[\\") for spec in pathspecs):
             listing = ("ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard")
             return set(self.paths(self.call.git(folder, *listing, "--", *pathspecs) or "")).__contains__
-        tops = [real(os.path.join(folder, spec)) for spec in pathspecs] or [self.top]
+        tops = [own_place(os.path.join(folder, spec)) for spec in pathspecs] or [self.top]
         return lambda path: is_within(path, *tops)
 
     def steps(self) -> Iterator[Step]:
@@ -92,18 +93,18 @@ class Repository:
 
 def around(call: Call, folder: str) -> Repository | None:
     top = top_of(folder) if os.path.isdir(folder) else None
-    return Repository(call, top, os.path.realpath(folder)) if top else None
+    return Repository(call, top, real_path(folder)) if top else None
 
 
 def top_of(folder: str) -> str | None:
-    checkout = worktree.checkout_around(Path(os.path.realpath(folder)))
+    checkout = worktree.checkout_around(Path(real_path(folder)))
     return str(checkout.top) if checkout else None
 
 
-def real(path: str) -> str:
+def own_place(path: str) -> str:
     """Of a link, its own place, unless a slash follows its name."""
     folder, name = os.path.split(path)
-    return os.path.realpath(path) if name in ("", ".", "..") else os.path.join(os.path.realpath(folder), name)
+    return real_path(path) if name in ("", ".", "..") else true_name(os.path.join(real_path(folder), name))
 
 
 def is_within(path: str, *tops: str) -> bool:
@@ -113,5 +114,5 @@ def is_within(path: str, *tops: str) -> bool:
 
 def shown(call: Call, paths: Iterable[str]) -> list[str]:
     """From the top of the project, where they are in it."""
-    top = os.path.realpath(call.event.project.checkout)
+    top = real_path(call.event.project.checkout)
     return [path.removeprefix(f"{top}/") for path in paths]

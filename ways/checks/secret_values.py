@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ways.base import files
+from ways.base.paths import real_path
 from ways.checks import git_command, wording
 from ways.checks.call import Call
 from ways.checks.registry import Precheck
@@ -49,7 +50,7 @@ def _run(call: Call) -> Finding | None:
         return None
     names = wording.listed([os.path.relpath(path, call.event.cwd) for path in shown])
     text = f"This reads out {names}, whose values look like secrets."
-    return Finding(text, tuple(f"printing {os.path.realpath(path)}" for path in shown))
+    return Finding(text, tuple(f"printing {real_path(path)}" for path in shown))
 
 
 def _pipeline(event: Event, command: "SimpleCommand") -> list["SimpleCommand"] | None:

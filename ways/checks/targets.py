@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import islice
 
+from ways.base.paths import real_path
 from ways.checks import find_expression, git_command
 from ways.checks.call import CutShort
-from ways.checks.repository import real
-from ways.shell import SimpleCommand, options
+from ways.checks.repository import own_place
+from ways.shell import SimpleCommand, globbing, options
 from ways.shell.options import Parsed
 
 _MOST_MATCHES = 20_000  # of one glob
@@ -65,7 +66,7 @@ def of(command: SimpleCommand, is_powershell: bool) -> Targets:
         return _synchronised(command, arguments)
     if name in ("cp", "mv", "install", "ln"):
         return Targets([Target(to, source=source) for source, to in copies(command)])
-    return Targets([Target(os.path.realpath(path), text="") for path in _written(command, arguments)])
+    return Targets([Target(real_path(path), text="") for path in _written(command, arguments)])
 
 
 def _arguments(command: SimpleCommand) -> Parsed:
@@ -79,10 +80,10 @@ def _paths(command: SimpleCommand, word: str | None, is_glob: bool = False) -> l
     folder = command.folder or "/"
     if not is_glob and word not in command.globs:
         return [os.path.join(folder, word)]
-    matches = list(islice(glob.iglob(word, root_dir=folder), _MOST_MATCHES))
+    matches = list(islice(globbing.search(word, folder), _MOST_MATCHES))
     if len(matches) == _MOST_MATCHES:
-        raise CutShort(f"met a pattern that matches {_MOST_MATCHES:,} files or more")
-    return [os.path.join(folder, match) for match in matches or [word]]
+        raise CutShort(f"met a pattern that matches {_MOST_MATCHES:,} files or more, or as many folders")
+    return [os.path.join(folder, match) for match in list(filter(None, matches)) or [word]]
 
 
 def _removed(
@@ -93,7 +94,7 @@ def _removed(
         paths = _paths(command, word, are_globs)
         targets.has_unknown_tree |= is_recursive and not paths and word != ""
         is_named = not glob.has_magic(word or "")
-        for path in map(real, paths):
+        for path in map(own_place, paths):
             if is_recursive or os.path.islink(path) or not os.path.isdir(path):
                 targets.found.append(Target(path, is_named))
     return targets
@@ -124,8 +125,8 @@ def found_by(find: SimpleCommand, with_contents: bool) -> Targets:
         targets.has_unknown_tree |= not paths
         for path in paths:
             spelled = word if word and word not in find.globs else path.removeprefix(f"{find.folder}/")
-            takes = search.matcher(real(path), spelled, with_contents)
-            targets.found.append(Target(real(path), is_named=False, takes=takes))
+            takes = search.matcher(own_place(path), spelled, with_contents)
+            targets.found.append(Target(own_place(path), is_named=False, takes=takes))
     return targets
 
 
@@ -141,7 +142,7 @@ def copies(command: SimpleCommand) -> Iterator[tuple[str, str]]:
         for source in sources:
             to = os.path.join(destination, os.path.basename(source.rstrip("/"))) if is_into else destination
             if takes_folders or not os.path.isdir(source):
-                yield real(source), os.path.realpath(to) if name == "cp" else real(to.rstrip("/"))
+                yield own_place(source), real_path(to) if name == "cp" else own_place(to.rstrip("/"))
 
 
 def _synchronised(command: SimpleCommand, arguments: Parsed) -> Targets:
@@ -162,8 +163,8 @@ def _synchronised(command: SimpleCommand, arguments: Parsed) -> Targets:
             for source in sources or ([word or ""] if deletes else []):
                 is_into = os.path.isdir(destination)
                 name = os.path.basename(source.rpartition(":")[2]) if is_into else ""
-                to = os.path.realpath(os.path.join(destination, name))
-                targets.found += _mirrored(real(source) if sources else None, to, deletes, spared)
+                to = real_path(os.path.join(destination, name))
+                targets.found += _mirrored(own_place(source) if sources else None, to, deletes, spared)
     return targets
 
 

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
+from ways.base.paths import true_name
 from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, Step, real
+from ways.checks.repository import Repository, Step, own_place
 
 Reach = Literal["tracked", "untracked", "ignored"]  # each takes in those before it
 _LISTING = {
@@ -44,7 +45,7 @@ Changes = dict[str, Change]  # by real path; a whole folder, if it is ignored or
 def status(repository: Repository, pathspecs: Sequence[str], reach: Reach) -> Changes:
     options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=all", *_LISTING[reach])
     rows = repository.read("status", *options, "--", *pathspecs).split("\0")[:-1]
-    return {f"{repository.top}/{row[3:]}".rstrip("/"): Change(row[0], row[1]) for row in rows}
+    return {true_name(f"{repository.top}/{row[3:]}".rstrip("/")): Change(row[0], row[1]) for row in rows}
 
 
 def unsaved(
@@ -132,7 +133,7 @@ class Rehearsal:
         if git.arguments.dashes is not None:
             return git.operands[git.arguments.dashes :]
         first = git.operands[0] if git.operands else "."
-        is_path = os.path.lexists(real(f"{git.folder}/{first}")) or "*" in first
+        is_path = os.path.lexists(own_place(f"{git.folder}/{first}")) or "*" in first
         return git.operands if is_path else git.operands[1:]
 
     def _unstage(self, git: GitCommand, pathspecs: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
+from ways.base.paths import real_path
 from ways.base.project import Project
 
 _MAX_CLIMB = 40  # folders
@@ -68,7 +69,7 @@ def is_absolute(glob: str, project: Path) -> bool:
 
 def _under(roots: tuple[Path, ...], file: str) -> str | None:
     """A file's path under the first root that holds it. Either may be named through a link."""
-    for resolve in (os.fspath, os.path.realpath):
+    for resolve in (os.fspath, real_path):
         resolved = resolve(file)
         for root in roots:
             prefix = resolve(root).rstrip("/") + "/"

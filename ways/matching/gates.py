@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from ways.base import branch
+from ways.base.paths import real_path
 from ways.base.project import Project
 from ways.catalog import conditions
 from ways.catalog.config import Config
@@ -59,6 +60,6 @@ def failed_condition(way: Way, project: Project, notices: list[str]) -> str | No
 
 
 def _is_one_of(project: Project, paths: tuple[str, ...]) -> bool:
-    folders = set(map(os.path.realpath, project.folders))
+    folders = set(map(real_path, project.folders))
     expanded = map(os.path.expanduser, paths)
-    return any(os.path.isabs(path) and os.path.realpath(path) in folders for path in expanded)
+    return any(os.path.isabs(path) and real_path(path) in folders for path in expanded)

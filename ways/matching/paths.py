@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from unicodedata import normalize
 
 from ways.base.file_use import FileUse
 from ways.base.project import Project
@@ -27,7 +28,7 @@ def find(index: Index, project: Project, files: Iterable[FileUse]) -> list[Match
 
 def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
     key = Trigger.FILES if file.writes else Trigger.READS
-    paths = {names.in_project or file.path, file.path}
+    paths = _forms(names.in_project or file.path) | _forms(file.path)
     found = [match for path in paths for match in index.hits(key, path)]
     if index.uses("globs"):
         found += _glob_hits(index, names)
@@ -46,11 +47,17 @@ def _find(index: Index, file: FileUse, names: FileNames) -> list[Match]:
     ]
 
 
+def _forms(path: str) -> set[str]:
+    """An accent is one character or two, and a way may spell it otherwise than the disk does."""
+    return {path, normalize("NFC", path), normalize("NFD", path)}
+
+
 def _glob_hits(index: Index, names: FileNames) -> list[Match]:
-    texts = {path: Text.of(path) for path in names.all()}
+    texts = {form: Text.of(form) for path in names.all() for form in _forms(path)}
 
     def known_as(way: Way, glob: str) -> list[Text]:
-        return [texts[name] for name in names.for_glob(glob, of_project=way.layer.name == "project")]
+        paths = names.for_glob(glob, of_project=way.layer.name == "project")
+        return [texts[form] for path in paths for form in _forms(path)]
 
     found = []
     for way in {way for text in texts.values() for way, _ in index.candidates("globs", text)}:

@@ -1,8 +1,11 @@
 """What a shell call or a script would do, as far as its text settles that."""
 
 import os
+import pwd
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, TypeAlias
 
 from ways.base.errors import WaysError
@@ -22,9 +25,17 @@ class Action:
     cut_short: str = ""  # why the rest of the text was not read
 
 
-def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bash") -> Action:
+def action_of(
+    source: str,
+    cwd: str,
+    preamble: str = "",
+    dialect: Dialect = "bash",
+    session: Mapping[str, str] = os.environ,
+) -> Action:
     """`preamble` is shell text that the host runs before each call; only its variables count."""
     state = State(cwd if os.path.isabs(cwd) else UNKNOWN, {}, {}, home=os.environ.get("HOME") or UNKNOWN)
+    shell = session.get("CLAUDE_CODE_SHELL") or session.get("SHELL") or _login_shell()
+    state = state._replace(is_zsh="zsh" in os.path.basename(shell))
     if preamble:
         state = _after_preamble(preamble, state)
     if dialect == "powershell":
@@ -38,6 +49,14 @@ def action_of(source: str, cwd: str, preamble: str = "", dialect: Dialect = "bas
     except WaysError as limit:
         return Action(reader.lines, tuple(reader.commands), is_plain=False, cut_short=str(limit))
     return Action(reader.lines, tuple(reader.commands), reader.is_plain)
+
+
+@cache
+def _login_shell() -> str:
+    try:
+        return pwd.getpwuid(os.getuid()).pw_shell
+    except KeyError:  # a container's user may have no entry
+        return ""
 
 
 def parse(source: str) -> list[Line]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ways.base.file_use import FileUse
 from ways.shell import programs, wrappers
 from ways.shell.state import State
-from ways.shell.word import Words, known, past_assignments
+from ways.shell.word import Words, known, past_assignments, program
 from ways.shell.wrappers import Setting
 
 MAX_NESTING = 16  # of substitutions, `bash -c` strings and wrappers inside one another
@@ -87,9 +87,12 @@ def described(
     emptied: tuple[str, ...] = (),
 ) -> SimpleCommand:
     folder = programs.own_folder(words, setting.folder, setting.variables) if words else setting.folder
+    values = [word.value for word in words]
+    if words:
+        values[0] = values[0][: values[0].rfind("/") + 1] + program(words)
     return SimpleCommand(
         written=written,
-        words=tuple(known(word.value) for word in words),
+        words=tuple(map(known, values)),
         folder=known(folder),
         variables={name: known(value) for name, value in setting.variables.items()},
         hides_variables=setting.hides_variables,

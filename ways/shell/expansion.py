@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tree_sitter import Node
 
 from ways.shell import builtins
+from ways.shell.rewriting import QUALIFIERS
 from ways.shell.state import State
 from ways.shell.syntax import text_of
 from ways.shell.word import ASSIGNMENT, BARE, UNKNOWN, Word
@@ -28,7 +29,7 @@ _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:(:-|%|#)([\w./-]*))?\}")
 _ASSIGNS = re.compile(r"\$\{(\w+):?=")
 _CHANGES_NUMBER = re.compile(r"(?<![=!<>])=(?!=)|\+\+|--")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}|\{(\d{1,4})\.\.(\d{1,4})\}")
-_GLOB = re.compile(r"[*?]|\[[^\[\]]+\]")
+_GLOB = re.compile(rf"[*?{QUALIFIERS}]|\[[^\[\]]+\]")
 _EXPANDING = ("simple_expansion", "expansion", "arithmetic_expansion", *SUBSTITUTIONS)
 
 
@@ -65,6 +66,8 @@ class Expander:
         fields: list[str] = []
         for alternative in _brace_alternatives(self._masked(nodes)):
             fields += re.findall(r"[^ \t\n]+", self._with_home(alternative))
+        if not self.state.is_zsh:
+            fields = [re.sub(r"\*+", "*", field) for field in fields]  # bash reads `**` as `*`
         return [_filled_in(word, field.translate(_UNQUOTE), bool(_GLOB.search(field))) for field in fields]
 
     def text(self, nodes: Sequence[Node]) -> str:
@@ -117,6 +120,8 @@ class Expander:
         kind = node.type
         if kind == "string":
             return _QUOTES + self._string(node).translate(_QUOTE)
+        if self.state.is_zsh and kind in ("simple_expansion", "expansion"):
+            return self._expansion(node).translate(_QUOTE)  # zsh neither splits nor globs a variable
         if kind in _EXPANDING:
             return self._to_be_split(self._expansion(node))
         text = text_of(node)

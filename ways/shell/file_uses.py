@@ -8,6 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ways.base.file_use import FileUse
+from ways.shell import globbing
 from ways.shell.word import UNKNOWN, Word, Words, option_values, program, resolve, takes_next
 
 _MAX_MATCHES = 200  # of one glob
@@ -122,7 +123,7 @@ class Finder:
         if wild_levels > 2 or not self.globs_left:
             return []
         self.globs_left -= 1
-        found = islice(glob.iglob(pattern, root_dir=folder), _MAX_MATCHES)
+        found = filter(None, islice(globbing.search(pattern, folder), _MAX_MATCHES))
         return sorted(resolve(folder, path) for path in found)
 
 

@@ -35,7 +35,6 @@ _GLOBAL_OPTIONS = {
 _LEADING_FOLDER = {"git": "-C", "terraform": "-chdir", "tofu": "-chdir", "cargo": "-C", "go": "-C"}
 _FOLDER = {
     "make": "-C --directory",
-    "gmake": "-C --directory",
     "ninja": "-C",
     "just": "-d --working-directory",
     "npm": "--prefix -C",

@@ -9,15 +9,16 @@ from typing import Literal, NamedTuple, TypeAlias
 
 HEREDOC = "\ufdd1"  # stands before and after the here-document's number
 HERE_STRING = "\ufdd2"
+QUALIFIERS = "\ufdd4"  # stands for each bracket of zsh's `*(.)`
 
 _Context: TypeAlias = Literal["code", "arithmetic", "braces", "string", "heredoc"]
 
 _MAX_STAGES = 300
-_NEEDS_REWRITING = re.compile(r"<<|`|\btime\s|\bcoproc\s|-[ \t]+\d|\S\\\n")
+_NEEDS_REWRITING = re.compile(r"<<|`|\btime\s|\bcoproc\s|\brepeat\s|-[ \t]+\d|\S\\\n")
 _ANYWHERE = r"\\.|`(?:\\.|[^`\\])*+`|\$\(\(|\$\(|\$\{|\""
 _SINGLE_QUOTED = r"\$'(?:\\.|[^'\\])*+'|'[^']*+'"
 _OPENS_HEREDOC = r"""<<(?P<tabs>-?)[ \t]*+(?P<end>(?:'[^'\n]*+'|"[^"\n]*+"|\\.|[^\s;&|<>()'"\\])++)"""
-_TIMED = r"(?:time(?:[ \t]+-p)?|coproc)[ \t]+(?=[{(!]|(?:for|while|until|if|case)\s)"
+_TIMED = r"(?:time(?:[ \t]+-p)?|coproc|repeat[ \t]+\w+)[ \t]+(?=[{(!]|(?:for|while|until|if|case)\s)"
 _DASH_BEFORE_DESCRIPTOR = r"-(?=[ \t]+\d+[<>])"
 _AT_WORD_START = rf"(?<![^\s;&|(])(?:#[^\n]*|(?P<timed>{_TIMED})|{_DASH_BEFORE_DESCRIPTOR})"
 _TOKENS: dict[_Context, str] = {
@@ -27,6 +28,15 @@ _TOKENS: dict[_Context, str] = {
     "string": _ANYWHERE,
     "heredoc": _ANYWHERE,
 }
+
+_DOUBLE_QUOTED = r'"(?:\\.|[^"\\])*+"'
+_FLAGS = r"\$\{(?:\([^()]*+\)|[=~^+])"
+_ZSH_FORMS = (
+    rf"\\.|{_SINGLE_QUOTED}|(?P<string>{_DOUBLE_QUOTED})|(?P<flags>{_FLAGS})|(?P<file>(?<=\s)=\()"
+    r"|(?P<choice>(?<=[\w/.*-])\([\w.*-]++(?:\|[\w.*-]++)+\)|\([\w.*-]++(?:\|[\w.*-]++)+\)(?=[\w/.*]))"
+    r"|(?P<qualifiers>(?<=[\w/*?\]})])\([\w./@^,:+*\[\]-]++\)(?![^\s;&|)]))"
+    r"|(?P<end>(?<=[^\s;&{])(?=[ \t]+\}(?![^\s;&|)]))|(?<=\})[ \t]+always(?=\s))"
+)
 
 
 class Heredoc(NamedTuple):
@@ -45,11 +55,40 @@ def rewrite(source: str, is_heredoc: bool) -> tuple[str, list[Heredoc]]:
     return f'"{text}"' if is_heredoc else text, scanner.heredocs
 
 
+def without_zsh_forms(text: str) -> str:
+    """For text that is not bash. An expansion with flags becomes one whose value is unknown."""
+
+    def in_bash(found: re.Match[str]) -> str:
+        inner = found[0][1:-1]
+        forms: dict[str | None, str] = {
+            "string": re.sub(_FLAGS, "${_:-", found[0]),
+            "flags": "${_:-",
+            "file": "<(",
+            "choice": "{" + inner.replace("|", ",") + "}",
+            "qualifiers": QUALIFIERS + inner + QUALIFIERS,
+            "end": ";",
+        }
+        return forms.get(found.lastgroup, found[0])
+
+    return re.sub(_ZSH_FORMS, in_bash, text, flags=re.DOTALL)
+
+
+def pieces(data: bytes) -> dict[int, str]:
+    """What stands between the operators, by its offset: commands, as far as one can tell with no grammar."""
+    keywords = r"(?:[\s(){}]|(?:do|done|then|else|elif|if|fi|esac|while|until|!)(?![^\s;]))*+"
+    part = rf"\\.|{_SINGLE_QUOTED}|{_DOUBLE_QUOTED}|[<>][&|]|[ \t]#[^\n]*|(?!\s\{{\s)[^;&|\n]"
+    piece = rf"{keywords}(?:#[^\n]*|((?:{part})*+))"
+    found = re.finditer(piece.encode(), data, re.DOTALL)
+    return {one.start(1): one[1].decode(errors="replace") for one in found if one[1]}
+
+
 def as_written(text: str, heredocs: list[Heredoc]) -> str:
     """Rewritten text with its markers put back, but not the bodies."""
     if HEREDOC in text:
         openers = {str(number): heredocs[int(number)].opener for number in _numbers(text, len(heredocs))}
         text = re.sub(f"<{HEREDOC}([0-9]+){HEREDOC}", lambda found: openers.get(found[1], ""), text)
+    if QUALIFIERS in text:
+        text = text.replace(QUALIFIERS, "(", 1).replace(QUALIFIERS, ")")
     return text.replace(HERE_STRING, "<< ")
 
 

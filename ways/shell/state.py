@@ -22,6 +22,7 @@ class State(NamedTuple):
     hides_variables: bool = False
     exports_all: bool | None = False
     is_remote: bool = False
+    is_zsh: bool = False
     has_ended: bool = False  # no run gets here, or none that went as planned
     succeeded: frozenset[int] = frozenset()  # the places of the commands that did, on every path to here
 
@@ -118,6 +119,7 @@ def either(one: State, other: State) -> State:
         hides_variables=one.hides_variables or other.hides_variables,
         exports_all=one.exports_all if one.exports_all == other.exports_all else None,
         is_remote=one.is_remote,
+        is_zsh=one.is_zsh,
         succeeded=one.succeeded & other.succeeded,
     )._with_room()
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from ways.shell.rewriting import Heredoc, rewrite
+from ways.shell.rewriting import Heredoc, pieces, rewrite, without_zsh_forms
 
 _BASH = Language(tree_sitter_bash.language())
 _MAX_REPARSES = 4
@@ -18,6 +18,7 @@ _LINE_END = re.compile(rb"(?<!\\)\n")
 class Script(NamedTuple):
     root: Node
     heredocs: list[Heredoc]
+    pieces: dict[int, str]  # by offset, if the grammar has failed on it
 
 
 def syntax_tree(source: str) -> Node:
@@ -38,13 +39,16 @@ def read(source: str, is_heredoc: bool = False) -> Script:
     text, heredocs = rewrite(source, is_heredoc)
     data = text.encode(errors="replace") + b"\n"
     root = _tree(data)
+    if root.has_error and not is_heredoc:
+        data = without_zsh_forms(text).encode(errors="replace") + b"\n"
+        root = _tree(data)
     for _ in range(_MAX_REPARSES):
         ends = _missed_line_ends(root, data)
         if not ends:
             break
         data = b";".join(data[start:end] for start, end in pairwise([0, *ends, len(data)]))
         root = _tree(data)
-    return Script(root, heredocs)
+    return Script(root, heredocs, pieces(data) if root.has_error else {})
 
 
 def _missed_line_ends(root: Node, data: bytes) -> list[int]:

@@ -21,6 +21,7 @@ from ways.shell.wrappers import Setting
 
 MAX_CHARACTERS = 1 << 20
 MAX_NODES = 500_000
+_SAME_SHELL = ("command", "builtin", "time", "noglob", "nocorrect")
 
 
 class Function(NamedTuple):
@@ -47,6 +48,7 @@ class Walk(Flow):
         self.functions: dict[str, Function] = {}
         self.unread: dict[Node, Function] = {}  # functions whose commands are not listed yet
         self.read_blind: set[Node] = set()  # those listed with nothing known, which covers any call
+        self.started: set[int] = set()  # the offsets of its commands that were read
         self.is_plain = True
         self.nesting = 0
         self.calls = 0  # of functions, inside one another
@@ -101,8 +103,14 @@ class Walk(Flow):
 
     def _script(self, source: str, state: State) -> Outcome:
         script = self._read(source)
+        outer, self.started = self.started, set()
         with self._new_line(script.heredocs):
-            return self.sequence(script.root.children, state)
+            outcome = self.sequence(script.root.children, state)
+            # What the grammar cannot read may have swallowed the commands after it.
+            for piece in [piece for at, piece in script.pieces.items() if at not in self.started]:
+                outcome = regardless(self.sequence(self._read(piece).root.children, outcome.state).state)
+        self.started = outer
+        return outcome
 
     def _substitute(self, node: Node, state: State) -> str:
         with self._new_line(self.heredocs):
@@ -160,6 +168,7 @@ class Walk(Flow):
 
     def simple(self, stage: Stage, state: State) -> Outcome:
         word_nodes, redirect_nodes = shapes.parts_of(stage)
+        self.started.update(nodes[0].start_byte for nodes in word_nodes[:1])
         words = [self._written(nodes) for nodes in word_nodes]
         count = 0  # of leading assignments
         while count < len(words) and word_nodes[count][0].type == "variable_assignment":
@@ -242,7 +251,7 @@ class Walk(Flow):
             files += self.finder.of_redirects(redirection.files, state.folder, output)
         emptied, place = file_uses.emptied_by(redirection.files, state.folder), len(self.commands)
         self.commands.append(described(written, expanded, words, setting, state, files, emptied))
-        is_builtin = all(stage[0].value in ("command", "builtin", "time") for stage in expanded.stages[:-1])
+        is_builtin = all(stage[0].value in _SAME_SHELL for stage in expanded.stages[:-1])
         with self._input(redirection.stdin):
             outcome = self._in_this_shell(words, state) if is_builtin else None
             if outcome is None:
@@ -323,7 +332,7 @@ class Walk(Flow):
         reads_input = (is_shell and handover.reads_script_from_input(values)) or name == "ssh"
         if position is None and not (reads_input and setting.stdin.strip(UNKNOWN)):
             return
-        inside = scoping.child(setting, state)
+        inside = scoping.child(setting, state)._replace(is_zsh=name == "zsh")
         if name == "ssh":
             inside = scoping.REMOTE
         elif not is_shell or name == "su":

@@ -5,10 +5,13 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, TypeAlias
 
+from ways.base.paths import true_name
+
 # Stands inside a value for a part that the text does not settle. Unicode never assigns it.
 UNKNOWN = "\ufdd0"
 _MAX_PATH = 4096
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
+_GNU = re.compile(r"g(rm|cp|mv|ln|dd|tee|cat|sed|awk|make|env|find|xargs|shred|install|truncate|timeout)")
 BARE = re.compile(r"[\w@%+=:,./-]+")
 
 
@@ -33,7 +36,9 @@ def plainly(word: Word) -> str:
 
 
 def program(words: Words) -> str:
-    return words[0].value.rpartition("/")[2]
+    """By its usual name: `/bin/rm`, `rm.exe` and Homebrew's `grm` are all `rm`."""
+    name = words[0].value.rpartition("/")[2].removesuffix(".exe")
+    return name[1:] if _GNU.fullmatch(name) else name
 
 
 def resolve(folder: str, path: str) -> str:
@@ -41,7 +46,7 @@ def resolve(folder: str, path: str) -> str:
     joined = os.path.join(folder, path)
     if UNKNOWN in joined or len(joined) > _MAX_PATH:
         return UNKNOWN
-    return os.path.normpath(joined)
+    return true_name(os.path.normpath(joined))
 
 
 def past_assignments(words: Words) -> Words:

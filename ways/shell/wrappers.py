@@ -32,7 +32,9 @@ _WRAPPERS = {
     "doas": Wrapper("-u -C", hides=True),
     "env": Wrapper("-u -C --unset --chdir"),
     "timeout": Wrapper("-s -k --signal --kill-after", operands=1),
-    "gtimeout": Wrapper("-s -k --signal --kill-after", operands=1),
+    "repeat": Wrapper(operands=1),
+    "arch": Wrapper("-arch -d"),
+    "xcrun": Wrapper("--sdk -sdk --toolchain -toolchain"),
     "nice": Wrapper("-n"),
     "ionice": Wrapper("-c -n"),
     "stdbuf": Wrapper("-i -o -e"),
@@ -62,6 +64,7 @@ _WRAPPERS = {
         Wrapper(after="--", hides=True),
     ),
     **dict.fromkeys(("command", "builtin", "nohup", "setsid", "unbuffer", "chronic", "coproc"), Wrapper()),
+    **dict.fromkeys(("noglob", "nocorrect", "do"), Wrapper()),  # the grammar misses the `do` of `repeat`
     **dict.fromkeys(("rtk", "rtk proxy", "bunx", "bun x", "pnpx", "cross-env", "corepack"), Wrapper()),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "pipx run", "bundle exec"), Wrapper()),
     **dict.fromkeys(("pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx", "python -m"), Wrapper()),
@@ -136,6 +139,8 @@ def setting_inside(own: Words, outside: Setting) -> Setting:
 
 def with_added_words(own: Words, words: Words) -> Words:
     """The words of the command that a wrapper runs, with those that xargs puts in."""
+    if program(own) == "noglob":
+        return tuple(word._replace(is_glob=False) for word in words)
     if program(own) != "xargs":
         return words
     placeholders = option_values(own, ("-I", "-J", "--replace"))

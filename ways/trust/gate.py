@@ -13,6 +13,7 @@ from typing import Literal, NamedTuple
 from ways.base import places, screen, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
+from ways.base.paths import real_path
 from ways.base.project import project_around
 from ways.trust import pack_trust, pins, trust_list
 
@@ -243,7 +244,7 @@ def covered_by(project: Path) -> list[Path]:
 
 def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[pins.Place]] | None = None) -> None:
     """`covered` has the folders that the person was shown, each with the private places that it reaches."""
-    real = os.path.realpath(project)
+    real = real_path(project)
     if "\n" in real or "\r" in real or real != real.strip():
         raise WaysError(f"{real!r} cannot be a line of the trust list; rename the folder")
     pinned = (covered or {project: ()}) if pin else {}
@@ -256,9 +257,9 @@ def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[pins.Place]]
 
 def _forget_pins(project: Path, but: Iterable[Path] = ()) -> None:
     """Its own, and those of the nested folders that were trusted only with it."""
-    real = Path(os.path.realpath(project))
+    real = Path(real_path(project))
     nested = [folder for folder in pins.projects() if real in folder.parents and _placed(folder)[0] == real]
-    kept = {Path(os.path.realpath(folder)) for folder in but}
+    kept = {Path(real_path(folder)) for folder in but}
     for folder in {real, *nested} - kept:
         if folder == real or not trust_list.is_listed(folder):
             pins.forget(folder)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ways.base import places
 from ways.base.layer import Layer
+from ways.base.paths import real_path
 from ways.trust import pins
 
 
@@ -14,7 +15,7 @@ def _shelf(project: Path | None) -> Path:
     """A name for the pins of a project's packs, or the user's. Nothing is kept at this path."""
     if project is None:
         return places.state() / "packs" / "personal"
-    return places.state() / "packs" / hashlib.sha256(os.fsencode(os.path.realpath(project))).hexdigest()
+    return places.state() / "packs" / hashlib.sha256(os.fsencode(real_path(project))).hexdigest()
 
 
 def _entry(pack: Layer) -> Path:
@@ -34,7 +35,7 @@ def save(pack: Layer, project: Path | None, reached: Iterable[pins.Place]) -> No
 
 
 def forget(*projects: Path | None) -> None:
-    shelves = {Path(os.path.realpath(_shelf(project))) for project in projects}
+    shelves = {Path(real_path(_shelf(project))) for project in projects}
     for pinned in list(pins.projects()):
         if pinned.parent in shelves:
             pins.forget(pinned)

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 from ways.base import files, frontmatter, macro_files, places, tree
 from ways.base.errors import WaysError
+from ways.base.paths import real_path
 
 Place: TypeAlias = tuple[str, str]  # a way or a link, and the private file or folder that it may reach
 Record: TypeAlias = dict[str, dict[str, str]]  # the digests of one version: of "files" and of "frontmatter"
@@ -37,7 +38,7 @@ def folder() -> Path:
 
 
 def _pin_file(project: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(os.path.realpath(project))).hexdigest()
+    name = hashlib.sha256(os.fsencode(real_path(project))).hexdigest()
     return folder() / f"{name}.json"
 
 
@@ -142,7 +143,7 @@ def _write(project: Path, digests: dict[str, str], pinned_as: Path, reached: lis
             frontmatter_digests[name] = _frontmatter_digest(project / name)
     record = {
         "format": FORMAT,
-        "project": os.path.realpath(pinned_as),
+        "project": real_path(pinned_as),
         "files": digests,
         "frontmatter": frontmatter_digests,
         "places": reached,

@@ -1,6 +1,5 @@
 """Which files a project shares: those that git tracks, and markdown that is neither hidden nor ignored."""
 
-import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -8,6 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ways.base import git, git_ignore, places, tree, worktree
+from ways.base.paths import real_path
 from ways.base.watch import UNSETTLED, settled_stamp
 
 _MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
@@ -17,7 +17,7 @@ _KEPT_SECONDS = 10  # the user's own ignore rules can be anywhere, so they are n
 
 def private(top: Path, paths: Iterable[Path]) -> dict[Path, str]:
     """Those that the checkout does not share, each with the reason. All paths are real ones."""
-    holds_home = Path(os.path.realpath(places.home())).is_relative_to(top)
+    holds_home = Path(real_path(places.home())).is_relative_to(top)
     reasons = {}
     inside = set()
     for path in paths:

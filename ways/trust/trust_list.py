@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ways.base import files, places
+from ways.base.paths import real_path
 
 # A comment to other readers of the list. It outlasts the pins, so that losing them stops every script.
 _PINNED = "# pinned: "
@@ -22,8 +23,8 @@ def is_marked(project: Path) -> bool:
 def unmarked() -> set[str]:
     """The real paths of the folders that are listed without a mark."""
     lines = _lines()
-    listed = {os.path.realpath(path) for path in _paths(lines)}
-    return listed - {os.path.realpath(path) for path in _paths(_marks(lines))}
+    listed = {real_path(path) for path in _paths(lines)}
+    return listed - {real_path(path) for path in _paths(_marks(lines))}
 
 
 def _lines() -> list[str]:
@@ -55,7 +56,7 @@ def _any_names(lines: list[str], project: Path) -> bool:
         found = _inode(path)
         if wanted and found and found != wanted:  # a tenth of the cost of resolving both
             continue
-        if os.path.realpath(path) == os.path.realpath(project):
+        if real_path(path) == real_path(project):
             return True
     return False
 
@@ -70,7 +71,7 @@ def _inode(path: str) -> int | None:
 def edit(project: Path, listed: bool, pinned: bool) -> None:
     path = places.trust_list()
     path.parent.mkdir(parents=True, exist_ok=True)
-    real = os.fsencode(os.path.realpath(project))
+    real = os.fsencode(real_path(project))
     with files.locked(path):
         lines = _lines_to_keep(path, project, listed)
         added = []
