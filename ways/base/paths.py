@@ -5,6 +5,8 @@ import unicodedata
 from contextlib import suppress
 from functools import lru_cache
 
+MAX_PATH = 4096
+
 
 def real_path(path: str | os.PathLike[str]) -> str:
     return true_name(os.path.realpath(path))
@@ -12,11 +14,13 @@ def real_path(path: str | os.PathLike[str]) -> str:
 
 def true_name(path: str) -> str:
     """An absolute path as its folders list it. Links stay, and so does what is not there yet."""
+    if not path.startswith("/") or len(path) > MAX_PATH:
+        return path
     folder, below = path, ""
     while folder.strip("/") and not _has_one_name(folder):
         folder, _, name = folder.rpartition("/")
         below = f"/{_as_listed(folder or '/', name)}{below}"
-    return folder + below if path.startswith("/") else path
+    return folder + below
 
 
 def _has_one_name(path: str) -> bool:

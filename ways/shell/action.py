@@ -32,7 +32,10 @@ def action_of(
     dialect: Dialect = "bash",
     session: Mapping[str, str] = os.environ,
 ) -> Action:
-    """`preamble` is shell text that the host runs before each call; only its variables count."""
+    """`preamble` is shell text that the host runs before each call; only its variables count.
+
+    `session` is the agent's environment, which says whether its shell is zsh.
+    """
     state = State(cwd if os.path.isabs(cwd) else UNKNOWN, {}, {}, home=os.environ.get("HOME") or UNKNOWN)
     shell = session.get("CLAUDE_CODE_SHELL") or session.get("SHELL") or _login_shell()
     state = state._replace(is_zsh="zsh" in os.path.basename(shell))

@@ -5,11 +5,10 @@ import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, TypeAlias
 
-from ways.base.paths import true_name
+from ways.base.paths import MAX_PATH, true_name
 
 # Stands inside a value for a part that the text does not settle. Unicode never assigns it.
 UNKNOWN = "\ufdd0"
-_MAX_PATH = 4096
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
 _GNU = re.compile(r"g(rm|cp|mv|ln|dd|tee|cat|sed|awk|make|env|find|xargs|shred|install|truncate|timeout)")
 BARE = re.compile(r"[\w@%+=:,./-]+")
@@ -44,7 +43,7 @@ def program(words: Words) -> str:
 def resolve(folder: str, path: str) -> str:
     """`path` as an absolute one, seen from `folder`. Either may be unknown."""
     joined = os.path.join(folder, path)
-    if UNKNOWN in joined or len(joined) > _MAX_PATH:
+    if UNKNOWN in joined or len(joined) > MAX_PATH:
         return UNKNOWN
     return true_name(os.path.normpath(joined))
 
