@@ -106,7 +106,7 @@ def test_each_command_that_bash_runs_is_listed_and_nothing_known_is_wrong(seed, 
     generator = Generator(seed, root)
     script = "\n".join([generator.command(), generator.script(2), generator.script(1), generator.command()])
     ran = what_ran(script, root)
-    commands = action_of(script, str(root)).commands
+    commands = action_of(script, str(root), session={"SHELL": "bash"}).commands
     assert ran
     for record in ran:
         listed = [command for command in commands if command.words[1:2] == (record[3],)]
