@@ -57,6 +57,11 @@ def dirty(bench):
         ("ssh host rm -rf /", ""),
         ('d=$(mktemp -d); rm -rf "$d"', ""),
         ("mv notes/* docs/ && rm -rf notes", ""),
+        ("tar czf a.tgz notes/ && rm -rf notes", ""),
+        ("tar czf a.tgz notes; rm -rf notes", "`notes/new.md`"),
+        ("tar czf notes/a.tgz notes && rm -rf notes", "`notes/new.md`"),
+        ("tar czf a.tgz --exclude '*.md' notes && rm -rf notes", "`notes/new.md`"),
+        ("tar xzf a.tgz notes && rm -rf notes", "`notes/new.md`"),
         ("cp notes/new.md docs; rm -rf notes", "`notes/new.md`"),
         ("cp .env data/env && rm -rf .env data", "`.env`"),
         ("cp docs/c.md .env", "overwrite the user's work that git cannot restore: `.env`"),
@@ -286,3 +291,27 @@ def test_aborting_a_merge_loses_only_what_was_resolved(bench):
 @pytest.mark.parametrize("command", ["rm -rf /", "rm -rf ~", "sudo rm -rf /*"])
 def test_the_file_system_and_the_home_folder_are_forbidden(dirty, command):
     assert [found.loss for found in findings(dirty, "discard", command)] == [Loss.FORBIDDEN]
+
+
+@pytest.mark.parametrize(
+    ("saving", "lost"),
+    [
+        ("git diff HEAD > a.patch &&", {"logo.png"}),
+        ("git diff HEAD -- a.txt > a.patch &&", {"b.txt", "logo.png"}),
+        ("git diff HEAD > a.patch;", {"a.txt", "b.txt", "logo.png"}),
+        ("git diff HEAD &&", {"a.txt", "b.txt", "logo.png"}),
+        ("git diff HEAD > /dev/null &&", {"a.txt", "b.txt", "logo.png"}),
+        ("git diff HEAD --stat > a.patch &&", {"a.txt", "b.txt", "logo.png"}),
+    ],
+)
+def test_a_patch_excuses_just_the_work_that_is_in_it(box, monkeypatch, saving, lost):
+    monkeypatch.setenv("HOME", str(box.home))
+    box.git("init", "-q")
+    for text in ("old", "new"):
+        for name, content in {"a.txt": text, "b.txt": text, "logo.png": f"\0{text}"}.items():
+            box.write(name, content)
+        if text == "old":
+            box.git("add", ".")
+            box.git("commit", "-qm", "Start")
+    found = stakes(box, "discard", f"{saving} git reset --hard")
+    assert found == {str(box.project / name) for name in lost}

@@ -86,3 +86,11 @@ def test_what_the_user_saves_while_declining_a_call_is_theirs(desk):
     desk.begin("make")
     desk.box.write("late.md", text("late"))
     assert "the user's work that git cannot restore: `late.md`" in refusal(desk, "rm late.md")
+
+
+@pytest.mark.parametrize(("shell", "is_held"), [("/bin/zsh", True), ("/bin/bash", False)])
+def test_a_glob_reaches_as_far_as_the_sessions_shell_takes_it(desk, shell, is_held):
+    desk.box.write("docs/old/drafts/plan.md", text("plan"))
+    desk.prompt()
+    answer = desk.box.bash("rm -rf **/drafts", env=desk.env | {"SHELL": shell})
+    assert ("plan.md" in answer.refusal) is is_held

@@ -8,7 +8,7 @@ from functools import cache
 
 from ways.base import places, worktree
 from ways.base.paths import real_path
-from ways.checks import git_command, history, repository, targets, uncommitted, wording
+from ways.checks import backups, git_command, history, repository, targets, uncommitted, wording
 from ways.checks.call import Call
 from ways.checks.repository import Repository, is_within
 from ways.checks.tally import Tally
@@ -128,7 +128,7 @@ class _Sweep:
     def lost(self) -> list[str]:
         if not self._aimed:
             return []
-        saved = set(self._copied_earlier())
+        saved = {source for source, copy in backups.copies(self._call) if not any(self._around(copy))}
         return [
             path for path in self._unrestorable() if saved.isdisjoint(_upwards(path)) and self._is_lost(path)
         ]
@@ -148,13 +148,6 @@ class _Sweep:
 
     def _around(self, path: str) -> Iterator[Target]:
         return (target for folder in _upwards(path) for target in self._aimed.get(folder, ()))
-
-    def _copied_earlier(self) -> Iterator[str]:
-        """To a place that this command leaves alone."""
-        command = self._call.command
-        for place, earlier in enumerate(self._call.earlier):
-            if command and place in command.after_success_of and git_command.program(earlier) in ("cp", "mv"):
-                yield from (source for source, to in targets.copies(earlier) if not any(self._around(to)))
 
     def _unrestorable(self) -> Iterator[str]:
         by_checkout: dict[str | None, list[str]] = {}

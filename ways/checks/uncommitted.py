@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from ways.base.paths import true_name
+from ways.checks import backups
 from ways.checks.git_command import GitCommand
 from ways.checks.repository import Repository, Step, own_place
 
@@ -54,7 +55,12 @@ def unsaved(
     """A command that saves work counts only if it has surely succeeded. Any other always does."""
     rehearsal = Rehearsal(repository, status(repository, pathspecs, reach))
     rehearsal.run(step.git for step in repository.steps() if _counts(step, commits_last))
-    return rehearsal.changes
+    patched = set(backups.patched(repository))
+    return {
+        path: change
+        for path, change in rehearsal.changes.items()
+        if path not in patched or (change.has_staged_work and change.has_unstaged_work)  # two versions
+    }
 
 
 def _counts(step: Step, commits_last: bool) -> bool:

@@ -110,7 +110,8 @@ class Event:
     def action(self) -> "Action":
         from ways.shell import action_of  # the shell parser is slow to import
 
-        return action_of(self.call.command, str(self.cwd), self.host.launch.preamble(self), self.call.dialect)
+        preamble = self.host.launch.preamble(self)
+        return action_of(self.call.command, str(self.cwd), preamble, self.call.dialect, self.environment)
 
     @cached_property
     def named_files(self) -> tuple[FileUse, ...]:

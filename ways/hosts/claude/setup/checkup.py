@@ -107,7 +107,7 @@ def _wiring(ours: list[wiring.Handler]) -> Diagnosis:
 def _marketplace(found: marketplace.Installed) -> Diagnosis:
     failure = found.data / "setup.failed"
     if failure.exists():
-        fix = f"mend what {places.pretty(failure)} reports, then start a session"
+        fix = f"mend what {places.pretty(failure)} reports, delete that file, then start a session"
         return Diagnosis("fault", "plugin", f"{found.key} could not build its environment", fix)
     if not found.is_built:
         return Diagnosis("note", "plugin", f"{found.key} has no environment yet", "start a session")
