@@ -64,7 +64,7 @@ def test_a_subagent_is_told_the_state_now(client):
     client.way("state", "commands: zork\nmacro: append", "", macro='echo "context=$(cat state)"')
     client.write("project/state", "staging")
     launch = tool("Agent", description="work", prompt="ALPHA", run_in_background=False)
-    script = [bash("true zork"), bash("echo prod > state"), launch, "done"]
+    script = [bash("true zork"), bash("sed -i s/staging/prod/ state"), launch, "done"]
     run = client.run("go", script, agents={"ALPHA": [bash("true zork"), "finished"]})
     assert (run.first_seen("context=staging"), run.first_seen("context=prod", "ALPHA")) == (1, 1)
 
