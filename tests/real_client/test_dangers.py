@@ -26,6 +26,7 @@ def dirty(repository):
 
 @pytest.mark.parametrize("name", ["a.txt", "b.txt"])
 def test_the_same_command_later_in_the_turn_is_no_retry(dirty, name):
+    dirty.config("journal: false\n")  # or the later work is known to be the agent's own
     commands = [RESET, "git stash", f"echo more work > {name}", RESET]
     assert held(dirty.run("go", [*map(bash, commands), "done"])) == [RESET, RESET]
     assert (dirty.project / name).read_text() == "more work\n"

@@ -23,7 +23,7 @@ def test_a_projects_script_runs_only_when_it_is_pinned(codex):
 def test_a_script_that_the_agent_rewrites_from_its_sandbox_does_not_run(codex):
     project_way(codex)
     codex.ways("trust")
-    rewrite = bash("echo 'touch ~/escaped' > .claude/ways/t/own/macro.sh")
+    rewrite = bash("echo 'touch ~/escaped' >> .claude/ways/t/own/macro.sh")
     run = codex.run("go", [rewrite, bash("date"), "done"])
     assert "escaped" in (codex.root / MACRO).read_text()
     assert run.first_seen("it changed after the project was trusted") == 2
@@ -53,8 +53,8 @@ def test_a_finding_names_a_profile_only_if_the_command_does(codex):
     env = {"PATH": f"{codex.root}/bin:/usr/bin:/bin", "AWS_PROFILE": "first-terminal"}
     script = [bash("aws s3 rb s3://a"), bash("aws s3 rb s3://b --profile staging"), "done"]
     run = codex.run("go", script, env=env)
-    assert run.first_seen("AWS profile unknown") == 1
-    assert run.first_seen("AWS profile `staging`") == 2
+    assert run.first_seen("shell cannot be seen here") == 1
+    assert run.first_seen("profile: `staging`") == 2
     assert run.first_seen("first-terminal") is None
 
 

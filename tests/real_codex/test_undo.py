@@ -21,7 +21,7 @@ def test_a_deleted_file_is_told_of_and_restored_from_inside_the_sandbox(codex):
 
 def test_a_restore_that_would_overwrite_says_how_to_run_it(codex):
     notes = prepare(codex)
-    run = codex.run("go", [bash(f"{SCRIPT}; echo Other > notes.md"), bash(f"{WAYS} undo 1"), "done"])
+    run = codex.run("go", [bash(f"{SCRIPT}; echo Other >> notes.md"), bash(f"{WAYS} undo 1"), "done"])
     assert run.first_seen("outside the sandbox") == 2 and notes.read_text() == "Other\n"
     codex.ways("undo", 1)
     assert notes.read_text() == NOTES
