@@ -58,6 +58,7 @@ def test_what_the_person_saves_during_a_long_call_is_theirs(box):
     desk.prompt()
     end = desk.begin("make test")
     box.write("late.md", NOTES)
+    desk.run("date > other.txt", session_id="second")  # so the file is noticed before the call is known to be long
     time.sleep(5.1)
     assert end().raw == {}
     assert "the user's" in desk.run("git clean -f").context

@@ -84,6 +84,8 @@ class Journal:
         self.is_stale |= not self.is_watched and not is_plain
         span.end, span.staged = time.time(), self.notes.staged | span.staged
         self.notes.spans.put(call, span)
+        if span.is_long and not span.is_plain:  # some changes were noted before that was known
+            self.notes.share_with_person(path for path in self.notes.changed_in(span) if not span.names(path))
         return span
 
     # Where to look.

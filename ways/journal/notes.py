@@ -37,6 +37,10 @@ class Span:
     staged: Versions = field(default_factory=dict)
     tips: dict[str, Tips] = field(default_factory=dict)  # by checkout
 
+    @property
+    def is_long(self) -> bool:
+        return (self.end or time.time()) - self.start > _SHORT_CALL
+
     def names(self, path: str) -> bool:
         return checksum(path) in self.named
 
@@ -104,12 +108,18 @@ class Notes:
         """No event follows a call that was refused, and the person's later edits must not count as its."""
         for call, span in self.running().items():
             if span.agent == agent or time.time() - span.start > _LONGEST_CALL:
-                for path, version in list(self.files.items()):
-                    if version.time >= span.start and span.agent in version.owners:
-                        self.set_owners(path, {*version.owners, PERSON})
+                self.share_with_person(self.changed_in(span))
                 span.end = span.start
                 self.spans.put(call, span)
                 self.edits.pop(span.agent, None)
+
+    def changed_in(self, span: Span) -> list[str]:
+        files = self.files.items()
+        return [path for path, one in files if one.time >= span.start and span.agent in one.owners]
+
+    def share_with_person(self, paths: Iterable[str]) -> None:
+        for path in paths:
+            self.set_owners(path, {*self.files[path].owners, PERSON})
 
     def running(self) -> dict[str, Span]:
         return {call: span for call, span in self.spans.items() if not span.end}
@@ -211,5 +221,5 @@ def _changers(path: str, at: float, spans: list[Span]) -> set[str]:
     agents = {span.agent for span in suspects}
     if len(agents) != 1:
         return {PERSON}
-    is_long = any((span.end or time.time()) - span.start > _SHORT_CALL for span in suspects)
+    is_long = any(span.is_long for span in suspects)
     return {*agents, PERSON} if is_long and not naming else agents
