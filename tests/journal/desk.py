@@ -5,6 +5,7 @@ import subprocess
 import time
 
 from tests.box import WAYS
+from ways.journal.notes import CLOCK_LAG
 
 _calls = itertools.count()
 
@@ -37,6 +38,7 @@ class Desk:
     def begin(self, command, **fields):
         """Returns the function that ends the call, and gives what came with its result."""
         call = {"tool_use_id": f"toolu_{next(_calls)}", "env": self.env, **fields}
+        time.sleep(2 * CLOCK_LAG)  # a file saved any closer to a call counts as the call's
         self.before = self.box.bash(command, **call)
         return lambda: self.box.bash(command, event="PostToolUse", tool_response={}, **call)
 

@@ -58,7 +58,9 @@ def test_what_the_person_saves_during_a_long_call_is_theirs(box):
     desk.prompt()
     end = desk.begin("make test")
     box.write("late.md", NOTES)
-    desk.run("date > other.txt", session_id="second")  # so the file is noticed before the call is known to be long
+    desk.run(
+        "date > other.txt", session_id="second"
+    )  # so the file is noticed before the call is known to be long
     time.sleep(5.1)
     assert end().raw == {}
     assert "the user's" in desk.run("git clean -f").context
@@ -205,6 +207,7 @@ def without_inotify():
         desk = Desk(box)
         desk.prompt()
         desk.run("echo mine > own.md")
+        time.sleep(0.3)  # until the survey that follows that call is over
         box.write("late.md", NOTES)
         assert ": late.md; `ways undo 1`" in desk.run("git clean -f").context
 

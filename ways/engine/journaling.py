@@ -90,7 +90,7 @@ def _make_safe(book: Journal, event: Event) -> None:
     with book.opened():
         for folder in targets.folders(event):
             book.add_checkout_around(folder)
-        book.look(named, targets.is_plain(event))
+        book.before_call(named, targets.is_plain(event))
     if book.is_unsafe:
         book.survey()
     with book.opened():

@@ -74,6 +74,11 @@ class Journal:
         self.is_stale |= not self.is_watched
         self.is_unsafe |= self.is_stale
 
+    def before_call(self, named: Collection[str], is_plain: bool) -> None:
+        """With no watcher, only a survey finds what the person has saved since the last call."""
+        self.look(named, is_plain)
+        self.is_stale |= not self.is_watched and not is_plain
+
     def end_call(self, call: str, agent: str, named: Collection[str], is_plain: bool) -> Span:
         """The span has all that changed in it. If its start was missed, that counts from the last look."""
         span = self.notes.spans.get(call) or self.notes.begin_call(call, agent, named, is_plain)
