@@ -141,6 +141,18 @@ class TestMatch:
             box.bash(command, event="PostToolUse", tool_response={"stdout": "ECONNREFUSED"}).ids == expected
         )
 
+    def test_a_reply_is_judged_as_the_hook_judges_it(self, box):
+        box.way("prove", "reply: should work")
+        box.way("gen", "commands: protoc\nat: stop")
+
+        def fires(*options):
+            return [fire["id"] for fire in box.json("match", *options)["fires"]]
+
+        assert fires("--reply", "Done.") == fires("It should work.") == []
+        assert fires("--command", "protoc", "--reply", "It should work.") == ["gen", "prove"]
+        assert box.send("Stop", last_assistant_message="It should work.").ids == ["prove"]
+        assert fires("--reply", "It should work.", "--session", box.session) == ["prove"]
+
     def test_content_is_not_ignored_for_want_of_a_file(self, box):
         done = box.ways("match", "--command", "ls", "--content", "DROP TABLE", check=False)
         assert done.returncode == 1

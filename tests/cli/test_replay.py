@@ -9,11 +9,10 @@ import pytest
 from tests.box import WAYS
 from ways import link
 from ways.base.project import Project
-from ways.hosts import registry
 from ways.hosts.claude.history import archive
 from ways.hosts.claude.history.path_rewriter import PathRewriter
 from ways.hosts.claude.transcript import slug
-from ways.hosts.recording import Moment
+from ways.hosts.history import Moment, Playback
 
 
 class Session:
@@ -105,7 +104,7 @@ def test_only_typed_prompts_are_matched(box, session):
 
 def test_a_prompt_knows_what_the_agent_last_said(box, session):
     path = session.prompt("a").reply().prompt("yes").save()
-    entries = registry.DEFAULT.history.play_back(path, Project(box.project), lambda _: None)
+    entries = Playback(path, Project(box.project), lambda _: None).entries()
     events = [entry.event for entry in entries if isinstance(entry, Moment)]
     assert [event.previous_reply for event in events if event.prompt] == ["", "Done."]
 

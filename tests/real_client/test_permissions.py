@@ -4,7 +4,7 @@ import pytest
 
 from tests.real_client.harness import tool
 from ways.hosts import permissions
-from ways.hosts.claude import rules as claude_rules
+from ways.hosts import rules as claude_rules
 from ways.hosts.claude import settings
 
 PATHS = ["docs/a", "x/docs/a", "secrets/a", "x/secrets/a", "a/b/c", "x/a/b/c", "x/n.md", "x/k/a"]

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from ways.authoring import advice
-from ways.base import places
-from ways.hosts import permissions, registry
+from ways.base.project import project_around
+from ways.catalog import layers
+from ways.catalog.way import Way
+from ways.hosts import permissions, rules
 from ways.hosts.permissions import Effect, SettingsRule
-from ways.transport.asking import query
 from ways.trust import gate
 
 GrantStatus: TypeAlias = Literal["granted", "ask", "denied", "missing"]
@@ -27,26 +28,16 @@ class Verdict:
 
 
 @dataclass(frozen=True)
-class Asker:
-    """A way, as far as it matters here."""
-
-    id: str
-    layer: str
-    path: str
-    requires: list[str]
-    idle: str  # why it cannot fire here, if it cannot
-
-
-@dataclass(frozen=True)
 class Need:
-    way: Asker
+    way: Way
+    idle: str  # why the way cannot fire here, if it cannot
     requires: str
     verdict: Verdict
 
     @property
     def is_gap(self) -> bool:
         """A bundled way's entries only declare what its scripts call, and those run with no grant."""
-        return self.verdict.status != "granted" and not self.way.idle and self.way.layer != "bundled"
+        return self.verdict.status != "granted" and not self.idle and self.way.layer.name != "bundled"
 
 
 @dataclass(frozen=True)
@@ -72,31 +63,34 @@ class Audit:
     @property
     def from_strangers(self) -> list[str]:
         """The rules in `to_allow` that only an untrusted project asks for."""
-        entry = {need.verdict.to_paste for need in self.gaps if self.trusted or need.way.layer != "project"}
-        return [rule for rule in self.to_allow if rule not in entry]
+        own = {need.verdict.to_paste for need in self.gaps if need.way.layer.name != "project"}
+        return [] if self.trusted else [rule for rule in self.to_allow if rule not in own]
 
 
 def audit(project: Path) -> Audit:
-    found = query("requirements", project=str(project))
-    rules = registry.DEFAULT.rules.in_force(project)
-    verdict_on = cache(partial(_verdict, rules=rules, project=project))
+    catalog = layers.load(project_around(project, Path.cwd()))
+    verdict_on = cache(partial(_verdict, in_force=rules.in_force(project), project=project))
+    problems = rules.faults(project)
+    problems += [str(problem) for problem in catalog.problems if problem.key == "requires"]
     needs = []
-    for fields in found["ways"]:
-        way = Asker(**fields)
-        needs += [Need(way, text, verdict_on(text)) for text in way.requires]
-    faults = registry.DEFAULT.rules.faults(project)
-    problems = [f"{places.pretty(path)}: {fault}" for path, fault in faults.items()]
-    return Audit(needs, problems + found["problems"], gate.is_trusted(project))
+    for way in catalog.winners.values():
+        idle = "disabled" if catalog.config.why_off(way.way_id) else ""
+        needs += [Need(way, idle, text, verdict_on(text)) for text in way.scripts.requires]
+        for lower in catalog.shadowed.get(way.id, ()):
+            needs += [Need(lower, "shadowed", text, verdict_on(text)) for text in lower.scripts.requires]
+        if way.problems and not way.digest:  # the file could not be read at all
+            problems.append(str(way.problems[0]))
+    return Audit(needs, problems, gate.is_trusted(project))
 
 
-def _verdict(text: str, rules: list[SettingsRule], project: Path) -> Verdict:
+def _verdict(text: str, in_force: list[SettingsRule], project: Path) -> Verdict:
     needed = permissions.parse(text)
     if not needed or "*" in needed.tool.partition("__")[0]:
         return Verdict("missing", is_rule=False)
-    entry = permissions.deciding(needed, rules, project)
+    entry = permissions.deciding(needed, in_force, project)
     if entry and entry.effect != "allow":
         return Verdict(_STATUS[entry.effect], entry)
-    exceptions = tuple(permissions.exceptions(needed, rules, project))
+    exceptions = tuple(permissions.exceptions(needed, in_force, project))
     if entry:
         return Verdict("granted", entry, exceptions)
     if objection := advice.objection(needed):

@@ -17,8 +17,9 @@ from ways.authoring.importing.outcome import ImportResult, bring
 from ways.authoring.placing import shown
 from ways.base import layer, places
 from ways.base.project import current_project
+from ways.catalog import layers
 from ways.cli import output
-from ways.transport.asking import query
+from ways.engine import always_on
 from ways.trust import gate
 
 EXAMPLE = """\
@@ -46,8 +47,8 @@ def run(args: argparse.Namespace) -> int:
         warnings.append(
             "hookify's .local.md files are usually private; read these ways before you commit them."
         )
-    if too_late := query("standing of always-on"):
-        warnings.append(too_late)
+    if late := always_on.late(layers.load(current_project())):
+        warnings.append(always_on.warning(", ".join(way.id for way in late)))
     if args.json:
         output.print_json(
             {"dry_run": args.dry_run, "rules": list(map(asdict, outcomes)), "warnings": warnings}

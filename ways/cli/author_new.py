@@ -10,8 +10,8 @@ from shlex import quote
 from ways.authoring import placing, scaffold
 from ways.base import layer, places
 from ways.base.project import current_project
+from ways.catalog import layers
 from ways.cli import output
-from ways.transport.asking import query
 from ways.trust import gate
 
 EXAMPLE = """\
@@ -47,11 +47,11 @@ def run(args: argparse.Namespace) -> int:
         output.say(f"Created {placing.shown(path)}")
     if root.folder == places.home():
         output.say("Only sessions started in your home folder get it. For every project, use --personal.")
-    standing = query("standing of way", way_id=made.id)
-    if standing["rivals"]:
-        winner, loser = standing["rivals"]
-        output.say(f"The {winner} way {made.id} replaces the {loser} one.")
-    if reason := standing["why_off"]:
+    catalog = layers.load(project)
+    if hidden := catalog.shadowed.get(made.id):
+        winner = catalog.winners[made.id].layer.label
+        output.say(f"The {winner} way {made.id} replaces the {hidden[0].layer.label} one.")
+    if reason := catalog.config.why_off(made.id):
         output.say(f"It is turned off: {reason}.")
     steps = [("ways author lint", "check it once you have written the guidance")]
     if args.macro and not args.personal:

@@ -27,27 +27,31 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     result = audit(current_project().root)
-    listing = "is listed" if result.trusted else "is not listed; `ways trust` adds it"
-    notice = (
-        f"{places.pretty(places.trust_list())} is deprecated in favour of `requires:`, but it is still the "
-        f"only switch that lets a project's macros run: `requires:` grants nothing. This project {listing}."
-    )
+    notice = _about_trust(result.trusted)
     if args.json:
-        output.print_json(
-            {
-                "requirements": list(map(_as_json, result.needs)),
-                "gaps": len(result.gaps),
-                "allow": result.to_allow,
-                "not_advised": result.not_advised,
-                "problems": result.problems,
-                "trusted": result.trusted,
-                "notice": notice,
-            }
-        )
+        described = {
+            "requirements": list(map(_as_json, result.needs)),
+            "gaps": len(result.gaps),
+            "allow": result.to_allow,
+            "not_advised": result.not_advised,
+            "problems": result.problems,
+            "trusted": result.trusted,
+            "notice": notice,
+        }
+        output.print_json(described)
     else:
         _print(result)
         output.say("", notice)
     return int(args.check and bool(result.gaps or result.problems))
+
+
+def _about_trust(is_trusted: bool) -> str:
+    listing = "is listed" if is_trusted else "is not listed; `ways trust` adds it"
+    return (
+        f"`requires:` grants nothing. {places.pretty(places.trust_list())} is the only switch that lets a "
+        "project's macros run, so keep that file, although it is deprecated in favour of `requires:` as a "
+        f"record of what they need. This project {listing}."
+    )
 
 
 def _as_json(need: Need) -> dict[str, object]:
@@ -56,13 +60,13 @@ def _as_json(need: Need) -> dict[str, object]:
 
     return {
         "way": need.way.id,
-        "layer": need.way.layer,
+        "layer": need.way.layer.name,
         "requires": need.requires,
         "status": need.verdict.status,
         "decided_by": entry(need.verdict.decided_by) if need.verdict.decided_by else None,
         "exceptions": list(map(entry, need.verdict.exceptions)),
         "gap": need.is_gap,
-        "idle": need.way.idle or None,
+        "idle": need.idle or None,
     }
 
 
@@ -77,9 +81,9 @@ def _why(need: Need) -> str:
         parts.append(f"{len(verdict.exceptions) - 3} more exceptions")
     if not verdict.is_rule:
         parts.append("not a permission rule; write it like Bash(git status:*)")
-    if need.way.idle:
-        parts.append(f"the way is {need.way.idle}, so this is no gap")
-    if need.way.layer == "bundled" and not need.way.idle and verdict.status != "granted":
+    if need.idle:
+        parts.append(f"the way is {need.idle}, so this is no gap")
+    if need.way.layer.name == "bundled" and not need.idle and verdict.status != "granted":
         parts.append("bundled scripts need no grant, so this is no gap")
     return "; ".join(parts)
 
@@ -98,12 +102,10 @@ def _print(result: Audit) -> None:
         output.say("No way has a `requires:` entry.")
         return
     # The many bundled entries would push the person's own off the screen.
-    needs = sorted(result.needs, key=lambda need: need.way.layer != "bundled")
-    rows = [(need.way.id, need.way.layer, need.requires, _status(need), _why(need)) for need in needs]
+    needs = sorted(result.needs, key=lambda need: need.way.layer.name != "bundled")
+    rows = [(need.way.id, need.way.layer.name, need.requires, _status(need), _why(need)) for need in needs]
     output.table(rows, header=("Way", "Layer", "Requires", "Status", "Because"))
-    output.say(
-        "", f"{output.count(len(result.needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}."
-    )
+    output.say("", f"{output.count(len(needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}.")
     _print_advice(result)
 
 

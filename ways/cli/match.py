@@ -19,25 +19,20 @@ ways match --file tests/test_app.py --way softwaredev/code/testing"""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "prompt", nargs="*", metavar="PROMPT", help="what you would type; - reads standard input"
-    )
-    parser.add_argument("--command", metavar="CMD", default="", help="a Bash call")
-    parser.add_argument("--file", metavar="PATH", help="an edit of this file")
-    parser.add_argument("--content", metavar="TEXT", default="", help="with --file: the text being written")
-    parser.add_argument("--read", metavar="PATH", help="a Read of this file")
-    parser.add_argument("--url", help="a WebFetch")
-    parser.add_argument("--tool", metavar="NAME", help="a call of any other tool")
-    parser.add_argument("--output", metavar="TEXT", help="what a command printed; --command says which")
-    parser.add_argument("--scope", choices=SCOPES, default="agent", help="who it is for")
-    parser.add_argument("--way", metavar="ID", help="explain this way alone")
-    parser.add_argument(
-        "--session",
-        nargs="?",
-        const="",
-        metavar="ID",
-        help="count what a session was shown (default: the current)",
-    )
+    add = parser.add_argument
+    add("prompt", nargs="*", metavar="PROMPT", help="what you would type; - reads standard input")
+    add("--command", metavar="CMD", default="", help="a Bash call")
+    add("--file", metavar="PATH", help="an edit of this file")
+    add("--content", metavar="TEXT", default="", help="with --file: the text being written")
+    add("--read", metavar="PATH", help="a Read of this file")
+    add("--url", help="a WebFetch")
+    add("--tool", metavar="NAME", help="a call of any other tool")
+    add("--output", metavar="TEXT", help="what a command printed; --command says which")
+    add("--reply", metavar="TEXT", help="the agent's last message of a turn")
+    add("--scope", choices=SCOPES, default="agent", help="who it is for")
+    add("--way", metavar="ID", help="explain this way alone")
+    about = "count what a session was shown (default: the current)"
+    add("--session", nargs="?", const="", metavar="ID", help=about)
     add_json(parser)
 
 
@@ -69,9 +64,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _events(args: argparse.Namespace) -> list[dict[str, Any]]:
-    prompt = (
-        sys.stdin.buffer.read().decode(errors="replace") if args.prompt == ["-"] else " ".join(args.prompt)
-    )
+    prompt = " ".join(args.prompt)
+    if args.prompt == ["-"]:
+        prompt = sys.stdin.buffer.read().decode(errors="replace")
     shell = {"tool": "Bash", "command": args.command or ""}
     events: list[tuple[str | None, dict[str, Any]]] = [
         (prompt, {"kind": "prompt", "prompt": prompt}),
@@ -81,6 +76,7 @@ def _events(args: argparse.Namespace) -> list[dict[str, Any]]:
         (args.url, {"call": {"tool": "WebFetch", "url": args.url}}),
         (args.tool, {"call": {"tool": args.tool}}),
         (args.output, {"kind": "post", "call": {**shell, "output": args.output}}),
+        (args.reply, {"kind": "stop", "reply": args.reply}),
     ]
     return [{"kind": "pre", **event} for given, event in events if given]
 

@@ -16,9 +16,9 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
 from ways.catalog import layers
 from ways.cli import output
-from ways.hosts import registry
+from ways.hosts import history
 from ways.matching.meaning import model
-from ways.reports import replay, replay_commit, replay_totals
+from ways.reports import replay, replay_totals
 from ways.reports.replay import Replayed, TimelineEntry
 from ways.reports.replay_totals import Spread, Totals, WayTotal
 
@@ -49,7 +49,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     project = current_project()
     catalog = layers.load(project)
-    chosen = _chosen(args.transcripts, project)
+    chosen = history.recordings(project, args.transcripts)
+    if not chosen:
+        where = places.pretty(project.root)
+        raise WaysError(f"no past session was started in {where}; name a transcript, or a folder of them")
     earlier = _totals_at(args.against, chosen, project) if args.against else None
     sessions, notes = _play(chosen, project)
     totals = replay_totals.add_up(list(sessions.values()), catalog)
@@ -83,20 +86,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _totals_at(commit: str, chosen: dict[Path, int], project: Project) -> Totals:
-    with replay_commit.copy_of(commit, project) as copy:
+    with replay.copy_of(commit, project) as copy:
         sessions, _ = _play(chosen, copy)
         return replay_totals.add_up(list(sessions.values()), layers.load(copy))
-
-
-def _chosen(names: list[str], project: Project) -> dict[Path, int]:
-    chosen: dict[Path, int] = {}
-    for name in names or [""]:
-        for path, size in registry.DEFAULT.history.recordings(project, name).items():
-            chosen[path.absolute()] = size
-    if not chosen:
-        where = places.pretty(project.root)
-        raise WaysError(f"no past session was started in {where}; name a transcript, or a folder of them")
-    return chosen
 
 
 def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed], list[str]]:
@@ -109,7 +101,7 @@ def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed
         for path in sizes:
             name = places.pretty(path)
             try:
-                session = replay.play(registry.DEFAULT.history.play_back(path, project, bar.update))
+                session = replay.play(history.Playback(path, project, bar.update))
             except OSError as error:
                 notes.append(f"{name}: {files.cause(error)}")
                 continue
@@ -139,12 +131,12 @@ def _print_moments(way: str, sessions: dict[Path, Replayed]) -> None:
 
 
 def _print_comparison(commit: str, earlier: Totals, now: Totals) -> None:
-    sides = [{total.way: total for total in totals.ways} for totals in (earlier, now)]
+    before, after = ({total.way: total for total in totals.ways} for totals in (earlier, now))
     rows = []
-    for way in sorted({*sides[0], *sides[1]}):
-        old, new = (astuple(side.get(way, WayTotal(way)))[1:] for side in sides)
+    for way in sorted({*before, *after}):
+        old, new = (_way_row(side.get(way, WayTotal(way))) for side in (before, after))
         if old != new:
-            rows.append([way.removeprefix("_"), *map("{:,} -> {:,}".format, old, new)])
+            rows.append([old[0], *map("{} -> {}".format, old[1:], new[1:])])
     if rows:
         output.table(rows, _WAY_COLUMNS)
     else:
@@ -198,11 +190,7 @@ def _print_sessions(sessions: dict[Path, Replayed]) -> None:
 
 def _print_totals(totals: Totals, sessions: list[Replayed]) -> None:
     if totals.ways:
-        rows = [
-            [total.way.removeprefix("_"), *(f"{number:,}" for number in astuple(total)[1:])]
-            for total in totals.ways
-        ]
-        output.table(rows, _WAY_COLUMNS)
+        output.table(map(_way_row, totals.ways), _WAY_COLUMNS)
         output.say()
     if totals.never:
         output.say(f"Would never have come: {', '.join(totals.never)}")
@@ -215,6 +203,10 @@ def _print_totals(totals: Totals, sessions: list[Replayed]) -> None:
     if totals.main_chars != totals.chars:
         output.say(f"To the main agent alone: {_spread(totals.main_chars)}.")
     output.say(f"With the project's rule files: {_context_cost(totals)}.")
+
+
+def _way_row(total: WayTotal) -> list[str]:
+    return [total.way.removeprefix("_"), *(f"{number:,}" for number in astuple(total)[1:])]
 
 
 def _spread(spread: Spread) -> str:

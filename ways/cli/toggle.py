@@ -10,9 +10,8 @@ from ways.authoring import own_config
 from ways.base import layer, places
 from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
-from ways.catalog import config_edit
+from ways.catalog import config_edit, layers, toggles
 from ways.cli.output import count, say, warn
-from ways.transport.asking import query
 
 EXAMPLE = "ways enable softwaredev/delivery/commits --project\nways disable 'softwaredev/code/**'"
 
@@ -32,21 +31,27 @@ def run(args: argparse.Namespace) -> int:
     path = own_config.file_for(owner, project)
     with own_config.editing(owner, project) as document:
         config_edit.set_toggle(document, pattern, on)
-    standing = query("standing of pattern", pattern=pattern)
-    covered = standing["why_off"]
+    catalog = layers.load(project)
+    ids = [way.id for way in catalog.ways()]
+    covered = [way_id for way_id in ids if toggles.matches(pattern, way_id)]
     say(f"{pattern}: {'on' if on else 'off'} in {places.pretty(path)} ({count(len(covered), 'way')} here)")
-    for way_id, reason in covered.items():
+    for way_id in covered:
+        reason = catalog.config.why_off(way_id)
         if on and reason:
             warn([f"{way_id} is still off: {reason}"])
         elif not on and not reason:
             warn([f"{way_id} is still on: a closer toggle decides"])
-    for way_id in standing["overruled"]:
-        warn([f"{way_id} still holds, until you run `ways trust`"])
-    if standing["meant"]:
-        warn([f"no way here has that id; did you mean '{standing['meant']}'?"])
-    elif not covered:
-        warn(["no way here has that id"])
+        if way_id in catalog.overruled:
+            warn([f"{way_id} still holds, until you run `ways trust`"])
+    if not covered:
+        warn([f"no way here has that id{_suggestion(pattern, ids)}"])
     return 0
+
+
+def _suggestion(pattern: str, ids: list[str]) -> str:
+    meant = [f"{pattern}/**" for way_id in ids if way_id.startswith(f"{pattern}/")]
+    meant += [way_id for way_id in ids if way_id.endswith(f"/{pattern}")]
+    return f"; did you mean '{meant[0]}'?" if meant else ""
 
 
 def _refuse_folder_and_id(pattern: str, project: Project, on: bool) -> None:

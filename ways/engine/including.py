@@ -10,7 +10,6 @@ from ways.catalog import includes
 from ways.catalog.confinement import Gate
 from ways.catalog.layers import Catalog
 from ways.catalog.way import Check, Included, Way, speaks_unasked
-from ways.hosts import registry
 from ways.hosts.event import Event
 from ways.hosts.host import HasLoaded
 from ways.matching.match import Match, Miss
@@ -31,7 +30,9 @@ def gate(
     started_in: Path | None = None,
     environment: dict[str, str] | None = None,
 ) -> Gate:
-    return Gate(registry.DEFAULT.rules.denied_reads(project, started_in, environment or {}), needs_pins)
+    from ways.hosts import rules  # only a way with `include:` needs it
+
+    return Gate(rules.denied_reads(project, started_in, environment or {}), needs_pins)
 
 
 def each_alone(ways: list[Way], project: Project) -> dict[Way, includes.Filled]:

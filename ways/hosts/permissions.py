@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias
 
 from ways.base import places
 from ways.base.errors import WaysError
-from ways.base.project import Project
 from ways.catalog.regex import Globs, compile_globs
 
 Effect: TypeAlias = Literal["deny", "ask", "allow"]
@@ -45,18 +44,6 @@ class SettingsRule:
     rule: PermissionRule
     scope: str
     path: Path
-
-
-class Rules(Protocol):
-    """The rules that a host's settings hold."""
-
-    def in_force(self, project: Path) -> list[SettingsRule]: ...
-    def faults(self, project: Path) -> dict[Path, str]: ...
-
-    def denied_reads(
-        self, project: Project, started_in: Path | None, environment: dict[str, str]
-    ) -> Callable[[Path], str]:
-        """Gives the rule that forbids reading a file, and where it stands; empty if there is none."""
 
 
 def parse(text: str) -> PermissionRule | None:

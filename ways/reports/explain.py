@@ -79,10 +79,17 @@ def _record(query: Query, session: str, scope: Scope) -> Record:
 
 def _event(query: Query, fields: dict[str, Any], scope: Scope) -> Event:
     """Another agent's prompt is the task that it is given."""
-    files = tuple(FileUse(**file) for file in fields.get("files", ()))
-    event = Event(fields["kind"], registry.DEFAULT, query.project, query.cwd, files=files)
-    event = replace(event, prompt=fields.get("prompt", ""), call=Call(**fields.get("call", {})))
-    event = replace(event, environment=query.request.environment)
+    event = Event(
+        fields["kind"],
+        registry.DEFAULT,
+        query.project,
+        query.cwd,
+        prompt=fields.get("prompt", ""),
+        previous_reply=fields.get("reply"),
+        call=Call(**fields.get("call", {})),
+        files=tuple(FileUse(**file) for file in fields.get("files", ())),
+        environment=query.request.environment,
+    )
     if scope == "agent":
         return replace(event, files=event.files + event.host.wire.attached(event.prompt, query.cwd))
     if event.prompt:
@@ -112,15 +119,15 @@ def _explain(inputs: Inputs, asked_about: Way | None, found: Explanation) -> Non
     if plan.task:
         plan, draft = dry_run.of_plan(plan.task)
     found.notices += [finding.text for finding in plan.told if not finding.way]
-    found.fires += _one_for_each_way(plan, draft.pieces)
+    if event.kind != "stop":  # which sends only deferred ways, and each is listed with what triggered it
+        found.fires += _one_for_each_way(plan, draft.pieces)
     found.fires += [Piece(Claim(match), match.way.body) for match in plan.deferred]
     scripted = [match for match in plan.prechecks if match.way.scripts.precheck]
     found.fires += [Piece(Claim(match), "") for match in scripted if not speaks_unasked(match.way)]
     found.findings += plan.findings
     found.misses += plan.left_out()
-    found.misses += [
-        Miss(claim.way, "no room", "it would come with the next answer") for claim in draft.waiting
-    ]
+    for claim in draft.waiting:
+        found.misses.append(Miss(claim.way, "no room", "it would come with the next answer"))
     found.misses += _would_fire_if_present(plan.inputs, {piece.claim.way.id for piece in draft.pieces})
     found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.inputs.event)
     if asked_about and not found.mentions(asked_about):
@@ -144,9 +151,8 @@ def _one_for_each_way(plan: Plan, pieces: list[Piece]) -> list[Piece]:
         if finding.way:
             alone = Piece(Claim(Match(finding.way, finding.trigger, finding.rule)), finding.text)
             piece = fires.get(finding.way, alone)
-            fires[finding.way] = replace(
-                piece, claim=replace(piece.claim, holds=piece.claim.holds or finding.holds)
-            )
+            claim = replace(piece.claim, holds=piece.claim.holds or finding.holds)
+            fires[finding.way] = replace(piece, claim=claim)
     return [piece for way, piece in fires.items() if piece.text or way.scripts.macro or way.has_precheck]
 
 
@@ -205,9 +211,8 @@ def _unmatched(way: Way, inputs: Inputs) -> Miss:
     if event.prompt and way in index.of(catalog).by_meaning:
         score = triggers.meaning_score(way.id, event, catalog, inputs.scopes)
         return Miss(way, "below the bar", "it is not among the nearest ways", score)
-    return Miss(
-        way, "no match", "none of its triggers matches" if way.written_triggers() else "it has no trigger"
-    )
+    why = "none of its triggers matches" if way.written_triggers() else "it has no trigger"
+    return Miss(way, "no match", why)
 
 
 def _describe_fire(piece: Piece, findings: list[Report]) -> dict[str, Any]:

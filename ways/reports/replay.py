@@ -1,19 +1,23 @@
 """Playing a past session through the pipeline. No script runs, and its records live only in memory."""
 
+import tempfile
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Literal, TypeAlias
 
+from ways.base import git
+from ways.base.errors import WaysError
+from ways.base.project import Project
 from ways.catalog import layers
 from ways.engine import budget, delivery
 from ways.engine.delivery import Draft
 from ways.engine.plan import Inputs, Plan
-from ways.hosts import recording
 from ways.hosts.event import Event, Kind
-from ways.hosts.recording import Entry, Moment, Turn
+from ways.hosts.history import Moment, Playback, Turn
 from ways.matching import index, triggers
 from ways.reports import dry_run
 from ways.session import agents, lifecycle
@@ -22,6 +26,7 @@ from ways.session.store import Store
 
 _REWINDABLE_TURNS = 200
 _SUBJECT_LENGTH = 100
+_CHECKOUT_SECONDS = 300
 Timing: TypeAlias = Literal["before", "after a read", "after"]  # the action, as the model meets the text
 
 
@@ -94,16 +99,14 @@ class _Memory(Store):
         yield self.read(session, agent)
 
 
-def play(entries: Iterable[Entry]) -> Replayed:
+def play(playback: Playback) -> Replayed:
     player = _Player()
-    for entry in entries:
-        if isinstance(entry, Moment):
-            player.live_through(entry)
-        elif isinstance(entry, Turn):
+    for entry in playback.entries():
+        if isinstance(entry, Turn):
             player.begin(entry)
         else:
-            player.result.damaged_lines += 1
-    return player.result
+            player.live_through(entry)
+    return replace(player.result, damaged_lines=playback.damaged_lines)
 
 
 class _Player:
@@ -114,7 +117,7 @@ class _Player:
         self._after_turn: OrderedDict[int, Record] = OrderedDict()
 
     def begin(self, turn: Turn) -> None:
-        self._after_turn[self._turn] = deepcopy(self._memory.read(recording.SESSION, ""))
+        self._after_turn[self._turn] = deepcopy(self._memory.read("", ""))
         if len(self._after_turn) > _REWINDABLE_TURNS:
             self._after_turn.popitem(last=False)
         if turn.follows != self._turn and turn.follows in self._after_turn:
@@ -125,18 +128,14 @@ class _Player:
     def live_through(self, moment: Moment) -> None:
         event = moment.event
         self._count(moment)
-        if event.kind == "agent-start":
-            self._hand_over_task(moment)
-        catalog = layers.load(event.project)
+        records, task = self._memory.records, agents.task_key(moment.launched_by)
+        if event.kind == "agent-start" and task in records:  # what its task brought counts as shown to it
+            records[event.agent.id] = records.pop(task)
         if event.context.fresh:  # done here, because the hook's own reset also clears folders on disk
-            self._memory.read(event.agent.session, event.agent.id).ledger.empty(
-                keep_counts=event.context.compacted
-            )
-        record = lifecycle.begin(
-            self._memory,
-            replace(event, context=replace(event.context, fresh=False)),
-            index.of(catalog).has_checks,
-        )
+            self._memory.read("", event.agent.id).ledger.empty(keep_counts=event.context.compacted)
+        catalog = layers.load(event.project)
+        not_fresh = replace(event, context=replace(event.context, fresh=False))
+        record = lifecycle.begin(self._memory, not_fresh, index.of(catalog).has_checks)
         triggers.wait_for_embeddings(event, catalog)
         inputs = Inputs(event, catalog, record)
         inputs.window.set_to(moment.usage)
@@ -147,12 +146,7 @@ class _Player:
             self._note(moment, replace(plan, prechecks=[]), draft)
         if plan.task:
             self._note(moment, *dry_run.of_plan(plan.task))
-            self._memory.records[agents.task_key(event.call.id)] = plan.task.inputs.record
-
-    def _hand_over_task(self, moment: Moment) -> None:
-        """What an agent was given in its task counts as shown to it."""
-        if record := self._memory.records.pop(agents.task_key(moment.launched_by), None):
-            self._memory.records[moment.event.agent.id] = record
+            records[agents.task_key(event.call.id)] = plan.task.inputs.record
 
     def _count(self, moment: Moment) -> None:
         result, event = self.result, moment.event
@@ -170,12 +164,10 @@ class _Player:
         result.notices += [notice for notice in notices if notice not in result.notices]
         ways = [Arrival(told.name, told.trigger, len(told.text), told.holds, False) for told in plan.told]
         for piece in draft.pieces:
-            claim, way = piece.claim, piece.claim.way
-            if piece.text or way.scripts.macro:
-                arrival = Arrival(
-                    way.shown_id, claim.match.trigger, len(piece.text), claim.holds, bool(way.scripts.macro)
-                )
-                ways.append(arrival)
+            claim, has_macro = piece.claim, bool(piece.claim.way.scripts.macro)
+            if piece.text or has_macro:
+                name, trigger = claim.way.shown_id, claim.match.trigger
+                ways.append(Arrival(name, trigger, len(piece.text), claim.holds, has_macro))
         held = any(arrival.holds for arrival in ways)
         chars = len(delivery.reply_for(plan, draft).context)
         if not ways and not chars and not plan.prechecks:
@@ -203,11 +195,24 @@ def _timing(event: Event) -> Timing:
     """What a call brings reaches the model with the call's result. A read still comes before an edit."""
     if event.kind in ("start", "agent-start", "prompt") or (event.kind == "pre" and event.call.task):
         return "before"
-    only_reads = event.files and not any(file.writes for file in event.files)
-    return "after a read" if only_reads else "after"
+    return "after a read" if event.only_reads_files else "after"
 
 
 def _subject(event: Event) -> str:
     if event.files and event.call.tool:
         return f"{event.call.tool} {event.files[0].path.removeprefix(f'{event.project.root}/')}"
     return event.prompt or event.call.command or event.call.url or event.call.tool or event.context.source
+
+
+@contextmanager
+def copy_of(commit: str, project: Project) -> Iterator[Project]:
+    """A throwaway copy of all a commit's files, since a way can include or depend on any of them."""
+    with tempfile.TemporaryDirectory(prefix="ways-replay-") as scratch:
+        root = Path(scratch).resolve() / project.root.name
+        (root / ".claude").mkdir(parents=True)  # makes it a project
+        env = {"GIT_INDEX_FILE": f"{root}.index"}
+        for words in (("read-tree", "--", commit), ("checkout-index", "-af", f"--prefix={root}/")):
+            done = git.run(project.checkout, *words, env=env, timeout=_CHECKOUT_SECONDS)
+            if done.code != 0:
+                raise WaysError(f"cannot read the commit {commit}: {done.stderr.strip()}")
+        yield Project(root)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID
-from ways.hosts import always_loaded
+from ways.hosts import history
 from ways.reports.replay import Replayed
 
 
@@ -50,7 +50,7 @@ def add_up(sessions: Sequence[Replayed], catalog: Catalog) -> Totals:
     return Totals(
         _spread([session.chars for session in sessions]),
         _spread([session.main_chars for session in sessions]),
-        always_loaded.chars(catalog.project.checkout),
+        history.always_loaded(catalog.project.checkout),
         sum(session.main_chars for session in sessions) // sum(session.main_contexts for session in sessions),
         ways,
         never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),

@@ -19,10 +19,6 @@ _QUERIES: dict[str, Callable[..., Any]] = {
     "explain": explain.answer,
     "listing": listing.every_way,
     "render": render.answer,
-    "requirements": listing.requirements,
-    "standing of always-on": listing.standing_of_always_on,
-    "standing of pattern": listing.standing_of_pattern,
-    "standing of way": listing.standing_of_way,
     "table": lambda query: table.of(query.catalog),
 }
 

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from ways.hosts import permissions
-from ways.hosts.claude import rules as claude_rules
+from ways.hosts import rules as claude_rules
 from ways.hosts.claude.settings import Settings
 
 PROJECT = Path("/srv/my [app]")

@@ -20,8 +20,6 @@ from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
 
 if TYPE_CHECKING:
     from ways.hosts.macros import Agents, Menu
-    from ways.hosts.permissions import Rules
-    from ways.hosts.recording import History
     from ways.hosts.setup import Setup
 
 
@@ -88,18 +86,6 @@ class Claude(Host):
         from ways.hosts.claude.setup import installer
 
         return installer
-
-    @property
-    def history(self) -> "History":
-        from ways.hosts.claude.history import sessions
-
-        return sessions
-
-    @property
-    def rules(self) -> "Rules":
-        from ways.hosts.claude import rules
-
-        return rules
 
     @property
     def menu(self) -> "Menu":

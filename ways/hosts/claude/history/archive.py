@@ -2,9 +2,10 @@
 
 import glob
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from ways import link
 from ways.base import places
@@ -12,10 +13,17 @@ from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.hosts.claude import transcript
 from ways.hosts.fields import mapping_from, text
-from ways.hosts.recording import OnRead
+
+OnRead: TypeAlias = Callable[[int], object]  # is told how many more bytes have been read
 
 
-def of_project(project: Project) -> list[Path]:
+def recordings(project: Project, names: list[str]) -> dict[Path, int]:
+    """The past sessions that these files, folders or ids name, or else the project's; each with its bytes."""
+    paths = [path for name in names for path in _named(name)] if names else _of_project(project)
+    return {path.absolute(): _size(path) for path in paths}
+
+
+def _of_project(project: Project) -> list[Path]:
     """Those of the sessions that were started in the project or below it."""
     own = transcript.slug(project.root)
     found = []
@@ -26,7 +34,7 @@ def of_project(project: Project) -> list[Path]:
     return _oldest_first(found)
 
 
-def named(name: str) -> list[Path]:
+def _named(name: str) -> list[Path]:
     """A file, all that are in a folder, or a session's by the start of its id."""
     path = Path(name)
     if path.is_dir():
@@ -51,7 +59,7 @@ def of_subagents(main: Path) -> dict[str, Path]:
     return {path.stem.removeprefix("agent-"): path for path in paths if path.is_file()}
 
 
-def size(main: Path) -> int:
+def _size(main: Path) -> int:
     return sum(map(os.path.getsize, [main, *of_subagents(main).values()]))
 
 
@@ -72,12 +80,10 @@ def _is_session(path: Path) -> bool:
 
 
 def _started_in(path: Path, project: Project) -> bool:
-    try:
+    with suppress(OSError):
         for row in rows(path, lambda _: None):
             if folder := text(row, "cwd"):
                 return Path(folder).is_relative_to(project.root)
-    except OSError:
-        pass
     return False
 
 

@@ -5,26 +5,45 @@ from collections import OrderedDict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
 from ways.base.project import Project, project_around
-from ways.hosts import recording
-from ways.hosts.claude import launch, payload
+from ways.hosts import registry
+from ways.hosts.claude import launch
 from ways.hosts.claude.history import agent_rows, archive
 from ways.hosts.claude.history.agent_rows import AgentRows, Payload
 from ways.hosts.claude.history.path_rewriter import PathRewriter
+from ways.hosts.event import Event
 from ways.hosts.fields import part, text
-from ways.hosts.host import Host
-from ways.hosts.recording import Damage, Entry, Moment, OnRead, Turn
+from ways.hosts.host import Usage
 
 _REMEMBERED_ROWS = 100_000
 
 
+class Moment(NamedTuple):
+    event: Event
+    time: str  # as the host recorded it
+    usage: Usage | None  # of this agent's context, just then
+    launched_by: str  # the call that gave this agent its task
+
+
+class Turn(NamedTuple):
+    """A turn of the main agent begins. It follows the one before it, unless the person has rewound."""
+
+    number: int  # from 1
+    follows: int
+
+
+Entry: TypeAlias = Moment | Turn
+
+
 class Playback:
-    def __init__(self, path: Path, project: Project, host: Host, on_read: OnRead) -> None:
+    """The events that the hook would have had, if the session had been in this project."""
+
+    def __init__(self, path: Path, project: Project, on_read: archive.OnRead) -> None:
+        self.damaged_lines = 0
         self._path = path
         self._root = project.root
-        self._host = host
         self._on_read = on_read
         self._environment = {"CLAUDE_CONTEXT_WINDOW": os.environ.get("CLAUDE_CONTEXT_WINDOW", "")}
         self._rewriter: PathRewriter | None = None
@@ -41,16 +60,21 @@ class Playback:
         self._last_task = ""
 
     def entries(self) -> Iterator[Entry]:
-        for row in archive.rows(self._path, self._on_read):
+        for row in self._rows(self._path):
             uuid = text(row, "uuid")
-            if not row:
-                yield Damage()
-            elif uuid not in self._turn_of_row:  # resuming can write a row again
+            if uuid not in self._turn_of_row:  # resuming can write a row again
                 yield from self._row(row)
                 self._remember(uuid)
         yield from self._moments(self._main, self._main.end_of_turn())
         for agent in list(self._unplayed):
             yield from self._agent_in_own_file(agent, "")
+
+    def _rows(self, path: Path) -> Iterator[dict[str, Any]]:
+        for row in archive.rows(path, self._on_read):
+            if row:
+                yield row
+            else:
+                self.damaged_lines += 1
 
     def _remember(self, uuid: str) -> None:
         if uuid:
@@ -96,26 +120,21 @@ class Playback:
         if agent not in self._unplayed:
             return
         reader = AgentRows(agent, call, text(self._unplayed.pop(agent), "agentType"))
-        for row in archive.rows(self._agent_files[agent], self._on_read):
-            if row:
-                yield from self._moments(reader, reader.payloads(row))
-            else:
-                yield Damage()
+        for row in self._rows(self._agent_files[agent]):
+            yield from self._moments(reader, reader.payloads(row))
         yield from self._moments(reader, reader.end_of_turn())
-
-    def _end_inline_agent(self, call: str) -> Iterator[Entry]:
-        if reader := self._inline_agents.get(self._agent_of_call.get(call, "")):
-            yield from self._moments(reader, reader.end_of_turn())
 
     def _moments(self, reader: AgentRows, payloads: Iterable[Payload]) -> Iterator[Entry]:
         for fields in payloads:
-            event = payload.parse(self._as_sent(reader, fields), self._environment, self._host)
+            event = registry.DEFAULT.parse(self._as_sent(reader, fields), self._environment)
             if not event:
                 continue
             if event.kind == "prompt":
                 event = replace(event, previous_reply=reader.reply)
             if event.call.task and event.kind != "pre":
-                yield from self._end_inline_agent(event.call.id)
+                ended = self._inline_agents.get(self._agent_of_call.get(event.call.id, ""))
+                if ended:
+                    yield from self._moments(ended, ended.end_of_turn())
             yield Moment(event, reader.time, reader.usage, reader.launched_by)
             if event.call.task:
                 self._last_task = event.call.id
@@ -129,7 +148,7 @@ class Playback:
         sent = self._rewriter.applied({**fields, "cwd": reader.cwd})
         if not os.path.isabs(sent["cwd"]):
             sent["cwd"] = str(self._root)
-        sent["session_id"] = recording.SESSION
+        sent["session_id"] = "replay"  # so that nothing of the real session is touched
         sent["prompt_id"] = f"turn-{self._turn}"
         if reader.agent:
             sent["agent_id"] = reader.agent

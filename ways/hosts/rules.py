@@ -20,8 +20,10 @@ def in_force(project: Path) -> list[SettingsRule]:
     return entries(settings.read_all(project))
 
 
-def faults(project: Path) -> dict[Path, str]:
-    return {file.path: problem for file in settings.read_all(project) if (problem := fault(file))}
+def faults(project: Path) -> list[str]:
+    """Why some rules could not be read."""
+    every_file = settings.read_all(project)
+    return [f"{places.pretty(file.path)}: {fault}" for file in every_file if (fault := _fault(file))]
 
 
 def entries(all_settings: Iterable[Settings]) -> list[SettingsRule]:
@@ -50,8 +52,7 @@ def _entries(file: Settings, effect: Effect) -> Iterator[SettingsRule]:
             yield SettingsRule(effect, rule, file.scope, file.path)
 
 
-def fault(file: Settings) -> str | None:
-    """Why a file's rules could not be read."""
+def _fault(file: Settings) -> str | None:
     given = file.values.get("permissions", {})
     if not isinstance(given, dict):
         return "permissions is not an object, so its rules are not counted"
@@ -64,7 +65,10 @@ def fault(file: Settings) -> str | None:
 def denied_reads(
     project: Project, started_in: Path | None, environment: dict[str, str]
 ) -> Callable[[Path], str]:
-    """These rules say what no model should see, so they bind under every host."""
+    """Gives the rule that forbids reading a file, and where it stands; empty if there is none.
+
+    These rules say what no model should see, so they bind under every host.
+    """
     start = started_in or settings.start_folder(project.root)
     tests = cache(partial(_read_denials, project, start, environment))  # not read until the first question
 
