@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.steps import call, prompt, quoting, readers, template
-from ways.steps.library import Definition, Library
+from ways.steps.library import Library
 from ways.steps.model import Macro
 
 NAMES = {"": {"a": "x", "n": 2, "l": [1, "b"]}, "result": {"r": {"k": None}}}
@@ -121,5 +121,5 @@ def test_a_damaged_macro_gets_a_message(macros, box, key):
     outcomes = []
     for document in [sample, *list(damaged(sample))[:: 3 if key == "parameters" else 2]]:
         [macro] = readers.read(json.dumps(document), Path("m.yaml"))
-        outcomes.append(call.call(library, Definition(macro, None), request).envelope["error"])
+        outcomes.append(call.call(library, macro, request).envelope["error"])
     assert outcomes[0] == "" and sum(map(bool, outcomes)) > len(outcomes) / 3

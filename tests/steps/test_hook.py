@@ -5,7 +5,9 @@ from pathlib import Path
 import pytest
 
 from ways.base.project import Project
-from ways.steps import api
+from ways.steps import allowed, prompt
+from ways.steps import stubs as menu_stubs
+from ways.steps.model import Caller
 
 SAY = """
 description: Repeat
@@ -85,7 +87,7 @@ def test_other_prompts_are_left_alone(macros, box):
         "/mine",
         ".mine.txt",
     ):
-        assert api.for_prompt(text, Project(box.project), "s", "") is None
+        assert prompt.launch(text, Project(box.project), "s", "") is None
     macros.add("env", "steps: [emit: ran]", "project")
     for text, notice in ((".model", ".macro model"), (".env is missing", "not trusted")):
         answer = box.prompt(text)
@@ -116,7 +118,7 @@ def test_an_agents_list_applies_to_its_bash_calls(box):
     box.config("enabled_macros:\n  agents: {critic: [git_diff]}\n")
 
     def refusal(command, agent_type="critic"):
-        return api.refusal_in_shell(command, Project(box.project), api.Caller("s", agent_type, "subagent"))
+        return allowed.refusal_in_shell(command, Project(box.project), Caller("s", agent_type, "subagent"))
 
     assert "locked" in refusal("cd x && ways --json macro run --scope agent export_file a")
     assert not refusal("ways macro run git_diff") and not refusal("echo ways macro run export_file")
@@ -133,7 +135,7 @@ def test_an_agents_list_applies_although_subagents_get_no_ways(box):
 
 def test_stubs_follow_the_macros(macros, box):
     def stubs():
-        api.sync_stubs(Project(box.project))
+        menu_stubs.sync(Project(box.project))
         return {path.parent.name for path in folder.glob("*/SKILL.md")}
 
     folder = box.claude / "skills/ways/skills"
@@ -149,8 +151,8 @@ def test_stubs_follow_the_macros(macros, box):
     macros.trust()
     say.unlink()
     assert stubs() - bundled == {"theirs", "handmade"}
-    api.sync_stubs(Project(box.home))
+    menu_stubs.sync(Project(box.home))
     assert (folder / "theirs").exists()
-    api.remove_stubs()
+    menu_stubs.remove()
     assert sorted(folder.glob("*/*")) == [folder / "adopt/SKILL.md", handmade]
     assert handmade.read_text() == "Not ours."

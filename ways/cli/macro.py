@@ -4,22 +4,245 @@
 """
 
 import argparse
+import json
 import os
 import re
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ways.base import places, screen
 from ways.base.errors import WaysError
-from ways.base.scope import SCOPES
-from ways.cli import macro_verbs as verbs
+from ways.base.project import current_project, project_around
+from ways.base.scope import SCOPES, Scope
 from ways.cli import output
 from ways.cli.parser import Parser
-from ways.steps import api
+from ways.hosts.fields import safe_name
+from ways.hosts.session_id import current_session
+from ways.steps import actions, allowed, call, check, history, listing, parameters, prompt, stubs, values
+from ways.steps.library import Library
+from ways.steps.model import Caller, Macro, Parameter
 
 EXAMPLE = "ways macro run transform_json --param file=config.json --param key=theme --param value=dark --json"
 
 _LOOKS_LIKE_OPTION = re.compile(r"--?[A-Za-z][^ ]*")
+
+
+def _inherited_scope() -> Scope:
+    for scope in SCOPES:
+        if scope == os.environ.get("WAYS_SCOPE"):
+            return scope
+    return "agent"
+
+
+def _library(args: argparse.Namespace) -> Library:
+    session = safe_name(args.session_id or "") or current_session()
+    caller = Caller(session, args.agent_type or "", args.scope or _inherited_scope())
+    return Library(current_project(), caller, not args.no_workspace_macros)
+
+
+def _named(args: argparse.Namespace, library: Library) -> tuple[Macro, list[str]]:
+    """The macro that was named, and the words after its name, which --file can do without."""
+    name = args.words[0] if args.words else ""
+    macro = library.from_file(args.file, name) if args.file else library.get(name)
+    return macro, args.words[1:] if name == macro.name else args.words
+
+
+def _table(args: argparse.Namespace, data: object, rows: Iterable[Sequence[str]], header: str) -> int:
+    if args.json:
+        output.print_json(data)
+    else:
+        output.table(rows, header.split())
+    return 0
+
+
+def _list(args: argparse.Namespace) -> int:
+    rows = listing.rows(_library(args))
+    return _table(args, rows, map(listing.cells, rows), "NAME SOURCE ISOLATION STATE DESCRIPTION")
+
+
+def _info(args: argparse.Namespace) -> int:
+    library = _library(args)
+    macro, _ = _named(args, library)
+    data = listing.details(library, macro)
+    if args.json:
+        output.print_json(data)
+        return 0
+    output.say(output.paint(macro.usage, "bold"))
+    facts = [
+        ("about", macro.description),
+        ("file", places.pretty(macro.path)),
+        ("state", ": ".join(filter(None, (data["state"], data["reason"])))),
+        ("isolated", values.text(macro.isolated)),
+        ("steps", ", ".join(step.label for step in macro.steps)),
+    ]
+    facts += [(key, values.text(value)) for key, value in data["agent_hints"].items()]
+    output.table((f"  {label}", text) for label, text in facts if text)
+    if macro.parameters:
+        output.say()
+        output.table(map(_parameter, macro.parameters), ("PARAMETER", "TYPE", "DEFAULT", "DESCRIPTION"))
+    return 0
+
+
+def _parameter(parameter: Parameter) -> list[str]:
+    kind = parameter.type
+    for name, bound in (("enum", parameter.enum), ("min", parameter.min), ("max", parameter.max)):
+        if bound is not None:
+            kind += f", {name} {values.text(bound)}"
+    default = "(required)" if parameter.required else values.text(parameter.default)
+    return [parameter.name, kind, default, parameter.description]
+
+
+def _run(args: argparse.Namespace) -> int:
+    args.dry_run |= args.verb == "dry-run"
+    library = _library(args)
+    macro, words = _named(args, library)
+    request = call.Invocation("shell", words, parameters.named(args.param), args.dry_run, args.yes)
+    report = call.call(library, macro, request)
+    error = report.envelope["error"]
+    if args.json:
+        output.print_json(report.envelope)
+        return 1 if error else 0
+    text = "\n\n".join(filter(None, [*report.messages, report.text]))
+    if text and sys.stdout.isatty():
+        output.say_text(text.removesuffix("\n"))
+    elif text:  # a program that reads the result gets it exactly
+        print(text.removesuffix("\n"))
+    output.warn(report.notes)
+    if error:
+        raise WaysError(error)
+    return 0
+
+
+def _validate(args: argparse.Namespace) -> int:
+    library = _library(args)
+    if args.words:
+        macros = [_named(args, library)[0]]
+    else:
+        macros = library.in_file(args.file) if args.file else library.macros()
+    verdicts: dict[str, dict[str, Any]] = {}
+    for macro in macros:
+        errors, warnings = (list(map(str, found)) for found in check.problems(library, macro))
+        name = f"{macro.name} ({macro.source})" if macro.name in verdicts else macro.name
+        verdicts[name] = {"valid": not errors, "errors": errors, "warnings": warnings}
+    if args.json:
+        output.print_json(verdicts)
+    else:
+        for name, verdict in verdicts.items():
+            _print_verdict(name, verdict)
+    return 0 if all(verdict["valid"] for verdict in verdicts.values()) else 1
+
+
+def _print_verdict(name: str, verdict: dict[str, Any]) -> None:
+    label = output.paint("valid", "green") if verdict["valid"] else output.paint("invalid", "red")
+    output.say(f"{name}: {label}")
+    for error in verdict["errors"]:
+        output.say(f"  {error}")
+    for warning in verdict["warnings"]:
+        output.say(f"  warning: {warning}")
+
+
+def _define(args: argparse.Namespace) -> int:
+    library, name = _library(args), args.words[0]
+    path = library.define(name, args.output, in_project=args.project, dry=args.dry_run)
+    shown = places.pretty(path)
+    if args.dry_run:
+        return _done(args, f"Would write {shown}.")
+    stubs.sync(library.project)
+    first = "Edit it, run `ways trust`" if args.project else "Edit it"
+    how = f"--file {shown}" if args.output else name
+    return _done(args, f"Wrote {shown}. {first}, then: ways macro run {how}", created=str(path))
+
+
+def _switch(args: argparse.Namespace) -> int:
+    library, name = _library(args), args.words[0]
+    if args.dry_run:
+        return _done(args, f"Would {args.verb} {library.get(name).name}.")
+    message = allowed.switch(library, name, args.verb == "enable", args.session)
+    stubs.sync(library.project)
+    return _done(args, message)
+
+
+def _done(args: argparse.Namespace, message: str, **facts: str) -> int:
+    if args.json:
+        output.print_json({"success": True, "macro_name": args.words[0], "message": message, **facts})
+    else:
+        output.say(message)
+    return 0
+
+
+def _history(args: argparse.Namespace) -> int:
+    runs = history.latest(args.limit, "".join(args.words))
+    if not runs and not args.json:
+        output.say("No macro has run yet.")
+        return 0
+    return _table(args, runs, map(_past_run, runs), "WHEN MACRO MS OUTCOME")
+
+
+def _past_run(past: dict[str, Any]) -> list[str]:
+    when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(past["timestamp"]))
+    return [when, past["macro_name"], str(past["duration_ms"]), "ok" if past["success"] else "failed"]
+
+
+def _backends(args: argparse.Namespace) -> int:
+    found = actions.backends()
+    return _table(args, found, map(_backend, found.values()), "BACKEND AVAILABLE ACTIONS")
+
+
+def _backend(backend: dict[str, Any]) -> list[str]:
+    available = "yes" if backend["available"] else f"no: {backend['reason']}"
+    return [backend["name"], available, ", ".join(backend["actions"])]
+
+
+def _shell_library(args: argparse.Namespace) -> int:
+    print(places.bundled() / "ways" / "_lib.sh")
+    return 0
+
+
+def _from_way(args: argparse.Namespace) -> int:
+    folder, file, *env_of_way = args.words
+    library = Library(project_around(Path(folder)))
+    macro = library.from_file(Path(file))
+    report = call.call(library, macro._replace(env=(*macro.env, *env_of_way)), call.Invocation("way"))
+    if error := report.envelope["error"]:
+        print(screen.line(" ".join(error.split())), file=sys.stderr)
+        return 1
+    if report.text:
+        print(report.text.removesuffix("\n"))
+    return 0
+
+
+def _from_prompt(args: argparse.Namespace) -> int:
+    folder, session, agent_type, text = args.words
+    library = Library(project_around(Path(folder)), Caller(session, agent_type, _inherited_scope()))
+    print(json.dumps(prompt.answer(text, library)))
+    return 0
+
+
+class _Verb(NamedTuple):
+    run: Callable[[argparse.Namespace], int]
+    about: str  # empty for a verb that only the hook uses
+    words: str = ""  # as a usage line shows them
+    sample: str = "git_diff"
+
+
+_VERBS = {
+    "list": _Verb(_list, "every macro, with its source and state", sample="--json"),
+    "info": _Verb(_info, "the parameters and definition of one", "NAME"),
+    "run": _Verb(_run, "run one, or a file", "NAME [ARGS]", "git_diff main..HEAD"),
+    "dry-run": _Verb(_run, "show what a run would do", "NAME [ARGS]"),
+    "validate": _Verb(_validate, "check without running", "[NAME]"),
+    "define": _Verb(_define, "write a new one", "NAME", "standup"),
+    "history": _Verb(_history, "past runs", "[NAME]"),
+    "backends": _Verb(_backends, "the actions, and which of them work here", sample="--json"),
+    "shell-library": _Verb(_shell_library, "the path of the bundled shell functions", sample=""),
+    "enable": _Verb(_switch, "add one to enabled_macros", "NAME"),
+    "disable": _Verb(_switch, "take one out of enabled_macros", "NAME"),
+    "from-way": _Verb(_from_way, "", "PROJECT FILE [ARGS]"),
+    "from-prompt": _Verb(_from_prompt, "", "PROJECT SESSION AGENT_TYPE PROMPT"),
+}
 
 
 def _path(written: str) -> Path:
@@ -36,55 +259,21 @@ def _common_options(parser: Parser) -> None:
     add("--scope", choices=SCOPES, help="apply this scope's enabled_macros")
 
 
-def _file_option(parser: Parser) -> None:
-    parser.add_argument(
-        "--file", "--macro-file", type=_path, metavar="PATH", help="take the macro from this file"
-    )
-
-
-def _run_options(parser: Parser) -> None:
-    _file_option(parser)
-    parser.add_argument("--param", "-p", action="append", metavar="K=V", help="a parameter by name")
-    parser.add_argument("--yes", action="store_true", help="run it although it is marked dangerous")
-
-
-def _define_options(parser: Parser) -> None:
+def _own_options(parser: Parser, verb: str) -> None:
     add = parser.add_argument
-    add("--output", "-o", type=_path, metavar="PATH", help="write it here, not among your personal macros")
-    add("--project", action="store_true", help="write it among the project's macros")
-
-
-def _limit_option(parser: Parser) -> None:
-    parser.add_argument("--limit", type=int, metavar="N", help="how many runs to show (default: 10)")
-
-
-def _session_option(parser: Parser) -> None:
-    parser.add_argument("--session", action="store_true", help="for this session only")
-
-
-class _Verb(NamedTuple):
-    run: Callable[[argparse.Namespace], int]
-    about: str  # empty for a verb that only the hook uses
-    words: str = ""  # as a usage line shows them
-    add_options: Callable[[Parser], None] | None = None
-    sample: str = "git_diff"
-
-
-_VERBS = {
-    "list": _Verb(verbs.list_macros, "every macro, with its source and state", sample="--json"),
-    "info": _Verb(verbs.info, "the parameters and definition of one", "NAME", _file_option),
-    "run": _Verb(verbs.run, "run one, or a file", "NAME [ARGS]", _run_options, "git_diff main..HEAD"),
-    "dry-run": _Verb(verbs.run, "show what a run would do", "NAME [ARGS]", _run_options),
-    "validate": _Verb(verbs.validate, "check without running", "[NAME]", _file_option),
-    "define": _Verb(verbs.define, "write a new one", "NAME", _define_options, "standup"),
-    "history": _Verb(verbs.history, "past runs", "[NAME]", _limit_option),
-    "backends": _Verb(verbs.backends, "the actions, and which of them work here", sample="--json"),
-    "shell-library": _Verb(verbs.shell_library, "the path of the bundled shell functions", sample=""),
-    "enable": _Verb(verbs.switch, "add one to enabled_macros", "NAME", _session_option),
-    "disable": _Verb(verbs.switch, "take one out of enabled_macros", "NAME", _session_option),
-    "from-way": _Verb(verbs.from_way, "", "PROJECT FILE [ARGS]"),
-    "from-prompt": _Verb(verbs.from_prompt, "", "PROJECT SESSION AGENT_TYPE PROMPT"),
-}
+    if verb in ("info", "run", "dry-run", "validate"):
+        add("--file", "--macro-file", type=_path, metavar="PATH", help="take the macro from this file")
+    if verb in ("run", "dry-run"):
+        add("--param", "-p", action="append", metavar="K=V", help="a parameter by name")
+        add("--yes", action="store_true", help="run it although it is marked dangerous")
+    if verb == "define":
+        about = "write it here, not among your personal macros"
+        add("--output", "-o", type=_path, metavar="PATH", help=about)
+        add("--project", action="store_true", help="write it among the project's macros")
+    if verb == "history":
+        add("--limit", type=int, metavar="N", help="how many runs to show (default: 10)")
+    if verb in ("enable", "disable"):
+        add("--session", action="store_true", help="for this session only")
 
 
 class _VerbParser(Parser):
@@ -123,8 +312,7 @@ def configure(parser: Parser) -> None:
             parents=[common],
             help=verb.about or argparse.SUPPRESS,
         )
-        if verb.add_options:
-            verb.add_options(own)
+        _own_options(own, name)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -142,4 +330,4 @@ def run(args: argparse.Namespace) -> int:
 def print_failure(message: str, args: argparse.Namespace, dry_run: bool) -> None:
     """With --json, every failure has the shape of a run's result. `args` may be only partly parsed."""
     words = getattr(args, "words", None) or [""]
-    output.print_json(api.envelope(words[0], message, dry_run or getattr(args, "dry_run", False)))
+    output.print_json(call.envelope(words[0], message, dry_run or getattr(args, "dry_run", False)))

@@ -22,7 +22,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ways.steps import api
+    from ways.steps import stubs
 
     host, project = registry.HOSTS[args.host], current_project().root
     pasted = " and ".join(map(places.pretty, host.setup.pasted_in(project)))
@@ -33,7 +33,7 @@ def run(args: argparse.Namespace) -> int:
     # These go first, since our code may go with a marketplace's plugin.
     stopped = is_last and starting.stop(link.address()) is not None
     if host is registry.DEFAULT:
-        api.remove_stubs()
+        stubs.remove()
     removed, notes, is_complete = host.setup.uninstall(project)
     if is_last and is_complete:
         removed += _remove_shared()

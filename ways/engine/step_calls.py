@@ -13,8 +13,8 @@ from ways.base.problem import Problem
 from ways.base.project import Project
 from ways.base.scope import Scope
 from ways.engine.request import Request
-from ways.hosts import registry
 from ways.hosts.event import Event, Reply
+from ways.hosts.macros import menu
 from ways.scripts import call_data, preparing
 from ways.scripts.variables import ScriptCaller
 from ways.session.store import Store
@@ -31,9 +31,9 @@ class StepCall(NamedTuple):
 def in_prompt(event: Event) -> StepCall | None:
     if event.kind != "prompt" or not event.prompt.startswith((".", "/")):
         return None
-    from ways.steps import api
+    from ways.steps import prompt
 
-    launch = api.for_prompt(event.prompt, event.project, event.agent.session, event.agent.type)
+    launch = prompt.launch(event.prompt, event.project, event.agent.session, event.agent.type)
     return StepCall(*launch) if launch else None
 
 
@@ -42,12 +42,11 @@ def refusal(caller: ScriptCaller) -> str:
     event = caller.event
     if not event.agent.id or event.kind != "pre" or "macro" not in event.call.command:
         return ""
-    from ways.steps import api
+    from ways.steps import allowed, model
 
     scope: Scope = "teammate" if caller.scope == "teammate" else "subagent"
-    return api.refusal_in_shell(
-        event.call.command, event.project, api.Caller(event.agent.session, event.agent.type, scope)
-    )
+    subagent = model.Caller(event.agent.session, event.agent.type, scope)
+    return allowed.refusal_in_shell(event.call.command, event.project, subagent)
 
 
 def run(call: StepCall, caller: ScriptCaller, request: Request) -> Reply:
@@ -75,14 +74,14 @@ def keep_result(event: Event, store: Store, text: str) -> None:
 
 def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
     """The errors and the warnings of a way's macro.yaml."""
-    from ways.steps import api
+    from ways.steps import check
 
-    return api.lint(project, file)
+    return check.lint(project, file)
 
 
 def refresh_stubs(project: Project) -> None:
-    if registry.DEFAULT.menu.is_installed():
-        from ways.steps import api
+    if menu.is_installed():
+        from ways.steps import stubs
 
         with suppress(OSError, WaysError):  # `.name` still works without them
-            api.sync_stubs(project)
+            stubs.sync(project)

@@ -2,6 +2,6 @@
 
     file ─ readers ─▶ Macro ─ library ─▶ check ─▶ interpreter ─ actions ─▶ RunReport
 
-`call.py` holds that sequence. `api.py` is the only module that the rest of the package may import.
+`call.py` holds that sequence.
 A module that is slow to load and that few macros need is imported where it is used.
 """

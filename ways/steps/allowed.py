@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 from ways.base import files, frontmatter, places
 from ways.base.errors import WaysError
-from ways.base.scope import SCOPES, Scope
-from ways.hosts import registry
+from ways.base.project import Project
+from ways.base.scope import SCOPES
+from ways.hosts.macros import agents
 from ways.steps import values
 from ways.steps.library import Library
-from ways.steps.model import Fault
+from ways.steps.model import Caller
 from ways.trust import gate
 
-_AGENTS = registry.DEFAULT.agents
 if TYPE_CHECKING:
     from ways.catalog.fields import Field
 
@@ -23,12 +23,6 @@ LEVELS: tuple[Level, ...] = get_args(Level)
 KEY = "enabled_macros"
 VARIABLE = "WAYS_ENABLED_MACROS"
 _SECTIONS: dict[str, Level] = {"agents": "agent", "scopes": "scope", "global": "global"}
-
-
-class Caller(NamedTuple):
-    session: str = ""
-    agent_type: str = ""
-    scope: Scope | None = "agent"
 
 
 class Allowed(NamedTuple):
@@ -48,19 +42,18 @@ class Allowed(NamedTuple):
         return f"{name} is {state}: it is not in the {self.level} list of {KEY}; add it in {self.origin}"
 
 
-def deciding(library: Library, caller: Caller) -> Allowed:
-    first = list(_in_session(caller.session))
+def deciding(library: Library) -> Allowed:
+    caller, first = library.caller, []
+    if caller.session and os.path.exists(path := _session_file(caller.session)):
+        origin = "this session (`.macro enable NAME --session`)"
+        first.append(Allowed(split(files.read_text(path)), "session", origin))
     if os.environ.get(VARIABLE):
         first.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
-    own = [
-        *_in_agent(_AGENTS.personal_file(caller.agent_type)),
-        *_in_config(places.personal_config(), caller),
-    ]
+    own = list(_in_files(None, caller))
     theirs: list[Allowed] = []
     trusted: list[Allowed] = []
     for folder in library.project.folders:
-        lists = list(_in_agent(_AGENTS.project_file(folder, caller.agent_type)))
-        lists += _in_config(places.project_config(folder), caller)
+        lists = list(_in_files(folder, caller))
         theirs += lists
         if lists and gate.is_trusted(folder):
             trusted += lists
@@ -85,13 +78,6 @@ def _session_file(session: str) -> Path:
     return places.state() / "enabled-macros" / os.fsencode(session)[:100].hex()
 
 
-def _in_session(session: str) -> Iterator[Allowed]:
-    if session and os.path.exists(path := _session_file(session)):
-        yield Allowed(
-            split(files.read_text(path)), "session", "this session (`.macro enable NAME --session`)"
-        )
-
-
 def _names(field: "Field | None") -> tuple[str, ...] | None:
     if not field or field.value == "":
         return None
@@ -111,13 +97,13 @@ def _written(path: Path, is_markdown: bool = False) -> "Field | None":
     return fields.read_document(text, path)[0].get(KEY)
 
 
-def _in_agent(path: Path) -> Iterator[Allowed]:
+def _in_files(project: Path | None, caller: Caller) -> Iterator[Allowed]:
+    """The caller's lists in a project's files, or with none, in the person's own."""
+    path = agents.definition(caller.agent_type, project)
     names = _names(_written(path, is_markdown=True))
     if names is not None:
         yield Allowed(names, "agent", places.pretty(path))
-
-
-def _in_config(path: Path, caller: Caller) -> Iterator[Allowed]:
+    path = places.project_config(project) if project else places.personal_config()
     field = _written(path)
     if not field:
         return
@@ -146,38 +132,37 @@ def _lists(field: "Field") -> Iterator[tuple[Level, str, "Field"]]:
             yield _SECTIONS[section], who, listed
 
 
-def switch(library: Library, caller: Caller, name: str, on: bool, for_session: bool) -> str:
+def switch(library: Library, name: str, on: bool, for_session: bool) -> str:
     """Add a name to the list or take it out. With no list yet, disabling writes one of all the others."""
-    current = deciding(library, caller)
+    current = deciding(library)
     if on or name not in (current.names or ()):
-        entry = library.get(name)
-        if entry.macro.problem:
-            raise Fault(entry.macro.problem)
+        library.get(name).require_readable()
     if current.names is None and on:
         return f"{name} is enabled."
     listed = current.names
     if listed is None:
-        listed = tuple(each.macro.name for each in library.entries() if not each.is_ignored)
+        listed = tuple(macro.name for macro in library.macros() if not macro.is_ignored)
     names = [each for each in dict.fromkeys(listed) if each != name]
     if on:
         names.append(name)
-    set_list(library, caller, names, for_session)
+    set_list(library, names, for_session)
     state = "enabled" if on else "disabled"
     return f"{name} is {state} for this session." if for_session else f"{name} is {state}."
 
 
-def set_list(library: Library, caller: Caller, names: Iterable[str] | None, for_session: bool) -> None:
+def set_list(library: Library, names: Iterable[str] | None, for_session: bool) -> None:
     """Set the session's list or the personal global one; None removes it."""
     if for_session:
-        if not caller.session:
+        if not library.caller.session:
             raise WaysError("there is no session here; run this inside Claude Code, or add --session-id ID")
+        path = _session_file(library.caller.session)
         if names is None:
-            _session_file(caller.session).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
         else:
             places.state().mkdir(mode=0o700, parents=True, exist_ok=True)
-            files.write(_session_file(caller.session), "\n".join(names), 0o600)
+            files.write(path, "\n".join(names), 0o600)
         return
-    current = deciding(library, caller)
+    current = deciding(library)
     if current.level != "global" or current.origin not in ("", places.pretty(places.personal_config())):
         raise WaysError(f"the {current.level} list of {KEY} decides here; change it in {current.origin}")
     from ways.catalog import config_edit
@@ -189,3 +174,34 @@ def set_list(library: Library, caller: Caller, names: Iterable[str] | None, for_
             document.remove(keys)
         else:
             document.put(keys, list(names))
+
+
+def refusal_in_shell(command: str, project: Project, caller: Caller) -> str:
+    """Why an agent's shell command may not run a macro that it names; empty if it may.
+
+    A command's environment does not say which agent it serves, so only the hook can apply those lists.
+    """
+    if "ways" not in command:
+        return ""
+    library = Library(project, caller)
+    for words in _macro_runs(command):
+        name = next(filter(library.find, words), "")
+        try:
+            enabled = deciding(library)
+        except WaysError:
+            return ""  # the command itself reports a faulty list
+        if name and not enabled.allows(name):
+            return enabled.why_not(name)
+    return ""
+
+
+def _macro_runs(source: str) -> Iterator[list[str]]:
+    """The words after each `ways macro run`, without the options."""
+    from ways import shell
+
+    for line in shell.parse(source):
+        for command in line.commands:
+            for stage in command.stages:
+                words = [word.value for word in stage[1:] if not word.value.startswith("-")]
+                if shell.program(stage) == "ways" and words[:2] == ["macro", "run"]:
+                    yield words[2:]

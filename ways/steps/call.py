@@ -7,16 +7,14 @@ from typing import Any, NamedTuple
 from ways.base import screen
 from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, parameters, values
-from ways.steps.allowed import Caller
 from ways.steps.expression import PENDING
 from ways.steps.frame import Run
-from ways.steps.library import Definition, Library
-from ways.steps.model import Fault, Macro, Origin
+from ways.steps.library import Library
+from ways.steps.model import Fault, Macro, Origin, Program
 
 
 class Invocation(NamedTuple):
     origin: Origin
-    caller: Caller = Caller()
     words: Sequence[str] = ()
     named: Mapping[str, str] = {}
     dry: bool = False
@@ -42,77 +40,67 @@ def envelope(name: str, error: str, dry: bool = False) -> dict[str, Any]:
     }
 
 
-def admit(library: Library, entry: Definition, request: Invocation) -> check.Program:
+def _admit(library: Library, main: Macro, request: Invocation) -> Program:
     """The macro with all that it uses, if every one of them may run for this request."""
-    if refusal := library.refusal(entry):
+    if refusal := library.refusal(main):
         raise WaysError(refusal)
-    if entry.layer:
-        enabled = allowed.deciding(library, request.caller)
-        if reason := enabled.why_not(entry.macro.name):
-            raise WaysError(reason)
-    program = check.program(library, entry)
-    for each in program.entries:
-        if each.macro.path != entry.macro.path and (refusal := library.refusal(each)):
+    if main.layer and (reason := allowed.deciding(library).why_not(main.name)):
+        raise WaysError(reason)
+    program = check.program(library, main)
+    for macro in program.macros:
+        if macro.path != main.path and (refusal := library.refusal(macro)):
             raise WaysError(refusal)
-        if each.macro.dangerous:
-            _admit_dangerous(each.macro, request)
+        if macro.dangerous and request.origin == "way":
+            raise Fault(macro.at(0, f"{macro.name} is marked dangerous, so a way cannot run it"))
+        if macro.dangerous and not (request.yes or request.dry):
+            raise WaysError(f"{macro.name} is marked dangerous; see its plan with --dry-run, then add --yes")
     for macro, step in program.steps():
         if step.kind == "agent" and request.origin == "way":
             raise Fault(macro.at(step.line, "a way's macro never starts a model; use emit to give it text"))
-    for step in entry.macro.steps:  # those inside a branch or a try may never be needed
-        if step.kind != "action" or step.on_failure != "fail":
-            continue
-        if reason := actions.why_unavailable(step.backend):
-            raise Fault(entry.macro.at(step.line, f"{step.backend} is unavailable: {reason}"))
+    for step in main.steps:  # those inside a branch or a try may never be needed
+        if step.kind == "action" and step.on_failure == "fail":
+            with main.blamed(step.line):
+                actions.require_available(step.backend)
     check.commands(program)
     return program
 
 
-def _admit_dangerous(macro: Macro, request: Invocation) -> None:
-    if request.origin == "way":
-        raise Fault(macro.at(0, f"{macro.name} is marked dangerous, so a way cannot run it"))
-    if not (request.yes or request.dry):
-        raise WaysError(f"{macro.name} is marked dangerous; see its plan with --dry-run, then add --yes")
-
-
-def call(library: Library, entry: Definition, request: Invocation) -> RunReport:
-    started, macro = time.monotonic(), entry.macro
-    run, result, error = None, None, ""
-    outputs: dict[str, Any] = {}
+def call(library: Library, macro: Macro, request: Invocation) -> RunReport:
+    started = time.monotonic()
     try:
-        program = admit(library, entry, request)
+        program = _admit(library, macro, request)
         given = parameters.by_name(macro, request.words, request.named)
-        run = Run(program, library.project.nearest, request.origin, request.dry)
+    except WaysError as refusal:
+        return RunReport(envelope(macro.name, str(refusal), request.dry))
+    run, error = Run(program, library.project.nearest, request.origin, request.dry), ""
+    try:
         result, outputs = interpreter.start(run, given)
     except WaysError as failure:
-        error = str(failure)
-    report = RunReport(envelope(macro.name, error, request.dry))
-    if not run:
-        return report
-    if result is PENDING:
-        result = None
-    if not error and not outputs and result is not None:
+        result, outputs, error = None, {}, str(failure)
+    if not outputs and result is not None and result is not PENDING:
         outputs = result if isinstance(result, dict) else {"result": result}
-    _record(report.envelope, run, outputs, started)
+    record = _record(run, outputs, error, time.monotonic() - started)
     if request.dry:
-        return RunReport(report.envelope, _plan(run), notes=run.notes)
+        return RunReport(record, _plan(run), notes=run.notes)
     if request.origin != "way":
-        history.add(report.envelope, request.caller.session)
-    return RunReport(report.envelope, _printed(run, result, outputs), run.messages, run.notes)
+        history.add(record, library.caller.session)
+    return RunReport(record, _printed(run, result, outputs), run.messages, run.notes)
 
 
-def _record(envelope: dict[str, Any], run: Run, outputs: dict[str, Any], started: float) -> None:
-    envelope.update(output=outputs, steps=run.log)
+def _record(run: Run, outputs: dict[str, Any], error: str, seconds: float) -> dict[str, Any]:
+    record = envelope(run.program.main.name, error, run.dry)
+    record.update(output=outputs, steps=run.log)
     for key, value in (("events", run.events), ("messages", run.messages), ("notes", run.notes)):
         if value:
-            envelope[key] = value
+            record[key] = value
     backends = [row["backend_used"] for row in run.log if row["backend_used"]]
-    envelope["telemetry"].update(
-        duration_ms=round((time.monotonic() - started) * 1000),
+    record["telemetry"].update(
+        duration_ms=round(seconds * 1000),
         steps_total=sum(step.is_logged for _, step in run.program.steps()),
         steps_run=len(run.log),
         backends_used=list(dict.fromkeys(backends)),
     )
+    return record
 
 
 def _printed(run: Run, result: Any, outputs: dict[str, Any]) -> str:
@@ -120,7 +108,7 @@ def _printed(run: Run, result: Any, outputs: dict[str, Any]) -> str:
     for each in run.events:
         parts = values.text(each["topic"]), values.text(each["event"])
         lines.append(": ".join(filter(None, parts)))
-    if run.program.main.macro.outputs:
+    if run.program.main.outputs:
         lines += [f"{name}: {values.text(value)}" for name, value in outputs.items()]
     elif not _was_emitted(result, [each["event"] for each in run.events]):
         lines.append(values.text(result))
@@ -134,8 +122,7 @@ def _was_emitted(result: Any, events: list[Any]) -> bool:
 
 
 def _plan(run: Run) -> str:
-    macro = run.program.main.macro
-    lines = [f"Dry run of {macro.name}; nothing was changed."]
+    lines = [f"Dry run of {run.program.main.name}; nothing was changed."]
     for number, row in enumerate(run.log, 1):
         for what, args in row["plan"].items():
             label = what if row["id"] == what else f"{what} ({row['id']})"
@@ -143,6 +130,6 @@ def _plan(run: Run) -> str:
             for key, value in args.items():
                 if text := values.text(value):
                     lines.append(f"     {key}: {text[:500]}")
-    if any(entry.macro.dangerous for entry in run.program.entries):
+    if any(macro.dangerous for macro in run.program.macros):
         lines.append("It is marked dangerous, so a real run needs --yes.")
     return "\n".join(map(screen.line, lines))

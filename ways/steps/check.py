@@ -1,203 +1,169 @@
 """All that can be known before anything runs: the macros that one uses, and every placeholder."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
+from ways.base.project import Project
 from ways.steps import actions, expression, parameters, template, values
-from ways.steps.library import Definition, Library
-from ways.steps.model import Fault, Invalid, Macro, Step, walk
+from ways.steps.library import Library
+from ways.steps.model import Fault, Macro, Program, Step, walk
 
 MAX_NESTING = 16
 STANDALONE = ("workspace", "macro_dir", "now")
 _LOOP_FIELDS = ("iteration", "index", "item")
 
 
-class Program(NamedTuple):
-    """A macro with all that it uses."""
-
-    main: Definition
-    used: dict[tuple[Path, str], Definition]  # by the file that says `use`, and the name
-
-    @property
-    def entries(self) -> list[Definition]:
-        every = (self.main, *self.used.values())
-        return list({(entry.macro.path, entry.macro.name): entry for entry in every}.values())
-
-    def steps(self) -> Iterator[tuple[Macro, Step]]:
-        return ((entry.macro, step) for entry in self.entries for step in walk(entry.macro.steps))
-
-
-def program(library: Library, entry: Definition) -> Program:
+def program(library: Library, macro: Macro) -> Program:
     """Raises Fault at the first fault."""
-    made = Program(entry, {})
-    _link(library, entry, made, (), {})
+    made = Program(macro, {})
+    _link(library, (macro,), made, set())
     return made
 
 
-def _link(
-    library: Library,
-    entry: Definition,
-    made: Program,
-    callers: tuple[Macro, ...],
-    depths: dict[tuple[Path, str], int],
-) -> int:
-    """Returns how many macros deep this one goes."""
-    macro = entry.macro
-    if macro.problem:
-        raise Fault(macro.problem)
-    key = (macro.path, macro.name)
-    if key in depths:
-        return depths[key]
-    callers, depth = (*callers, macro), 1
+def problems(library: Library, macro: Macro) -> tuple[list[Problem], list[Problem]]:
+    """Its errors and its warnings. They may lie in another macro that it uses."""
     try:
-        _VisibleNames(macro).check_macro()
-    except Invalid as error:
-        raise Fault(macro.at(error.line, error)) from None
+        return [], commands(program(library, macro))
+    except Fault as fault:
+        return [fault.problem], []
+
+
+def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
+    library = Library(project)
+    try:
+        return problems(library, library.from_file(file))
+    except WaysError as error:
+        return [Problem(file, 1, str(error))], []
+
+
+def _link(
+    library: Library, chain: tuple[Macro, ...], made: Program, seen: set[tuple[Path, str, int]]
+) -> None:
+    """Check the last of a chain of macros that use one another, once for each depth at which it is met."""
+    macro = chain[-1]
+    if (macro.path, macro.name, len(chain)) in seen:
+        return
+    _check_macro(macro)
     for step in walk(macro.steps):
-        if step.kind != "use":
-            continue
-        try:
-            used = made.used[macro.path, step.target] = _used(library, entry, step, callers)
-        except WaysError as error:
-            raise Fault(macro.at(step.line, error)) from None
-        if len(callers) < MAX_NESTING:
-            depth = max(depth, 1 + _link(library, used, made, callers, depths))
-        if len(callers) + max(depth - 1, 1) > MAX_NESTING:
-            raise Fault(macro.at(step.line, f"macros are nested more than {MAX_NESTING} deep; flatten them"))
-    depths[key] = depth
-    return depth
+        if step.kind == "use":
+            with macro.blamed(step.line):
+                used = made.used[macro.path, step.target] = _used(library, chain, step)
+            _link(library, (*chain, used), made, seen)
+    seen.add((macro.path, macro.name, len(chain)))
 
 
-def _used(library: Library, caller: Definition, step: Step, callers: tuple[Macro, ...]) -> Definition:
-    if not caller.macro.isolated:
-        raise WaysError(
-            f"with isolated: false, a macro cannot use another; copy the steps of {step.target} in"
-        )
-    beside = library.in_file(caller.macro.path, caller.layer)
-    used = next((each for each in beside if each.macro.name == step.target), None) or library.get(step.target)
-    if any((each.path, each.name) == (used.macro.path, used.macro.name) for each in callers):
-        raise WaysError(f"a cycle of macros: {' -> '.join(each.name for each in (*callers, used.macro))}")
-    if used.macro.problem:
-        raise Fault(used.macro.problem)
-    given = parameters.by_name(used.macro, list(map(values.text, step.args["words"])), step.args["with"])
-    parameters.check_names(used.macro, given)
-    for parameter in used.macro.parameters:
+def _used(library: Library, chain: tuple[Macro, ...], step: Step) -> Macro:
+    caller, name = chain[-1], step.target
+    if not caller.isolated:
+        raise WaysError(f"with isolated: false, a macro cannot use another; copy the steps of {name} in")
+    beside = library.in_file(caller.path, caller.layer)
+    used = next((each for each in beside if each.name == name), None) or library.get(name)
+    if any((each.path, each.name) == (used.path, used.name) for each in chain):
+        raise WaysError(f"a cycle of macros: {' -> '.join(each.name for each in (*chain, used))}")
+    if len(chain) == MAX_NESTING:
+        raise WaysError(f"macros are nested more than {MAX_NESTING} deep; flatten them")
+    used.require_readable()
+    given = parameters.by_name(used, step.args["words"], step.args["with"])
+    parameters.check_names(used, given)
+    for parameter in used.parameters:
         if given.get(parameter.name) is not None and template.is_fixed(given[parameter.name]):
             parameters.convert(parameter, template.render(given[parameter.name], {}))
     return used
 
 
-class _VisibleNames:
+class _Visible(NamedTuple):
     """The names that a placeholder can use at one point of a macro."""
 
-    def __init__(self, macro: Macro) -> None:
-        self.macro = macro
-        self.parameters: list[str] = []
-        self.results: dict[str, Step] = {}
-        self.next_round: dict[str, Step] = {}
-        self.locals: list[str] = []
+    macro: Macro
+    parameters: list[str]
+    locals: list[str]
+    results: dict[str, Step]  # grows as steps are passed
+    next_round: dict[str, Step]  # the steps of the loops around this point; empty outside one
 
-    def check_macro(self) -> None:
-        if not self.macro.steps:
-            raise Invalid(f"{self.macro.name} has no steps; add a list under steps (or body)")
-        for name, value in self.macro.variables:
-            self._check(value, 0)
-            self.locals.append(name)
-        for parameter in self.macro.parameters:
-            self._check(parameter.default, 0)
-            self.parameters.append(parameter.name)
-        for condition in self.macro.preconditions:
-            self._check(condition.args, condition.line)
-        self._block(self.macro.steps)
-        for condition in self.macro.postconditions:
-            self._check(condition.args, condition.line)
-        self._check(self.macro.outputs, 0)
 
-    def _block(self, steps: tuple[Step, ...]) -> None:
-        for step in steps:
-            args = dict(step.args)
-            if step.kind == "loop":
-                args.pop("until", None)  # it can see the loop's own names
-            self._check(args, step.line)
-            if step.kind in ("branch", "parallel"):
-                self._side_by_side(step)
-            elif step.kind == "loop":
-                self._loop(step)
-            else:
-                for name, block in step.blocks.items():
-                    outer = self.locals
-                    if name.startswith("catch"):
-                        self.locals = [*outer, "error"]
-                    self._block(block)
-                    self.locals = outer
-            self._define(step)
+def _check_macro(macro: Macro) -> None:
+    macro.require_readable()
+    if not macro.steps:
+        raise Fault(macro.at(0, f"{macro.name} has no steps; add a list under steps (or body)"))
+    visible = _Visible(macro, parameters=[], locals=[], results={}, next_round={})
+    for name, value in macro.variables:
+        _check(value, 0, visible)
+        visible.locals.append(name)
+    for parameter in macro.parameters:
+        _check(parameter.default, 0, visible)
+        visible.parameters.append(parameter.name)
+    _check_steps((*macro.preconditions, *macro.steps, *macro.postconditions), visible)
+    _check(macro.outputs, 0, visible)
 
-    def _define(self, step: Step) -> None:
-        if step.id in self.results:
-            raise Invalid(
-                f'duplicate id "{step.id}", also on line {self.results[step.id].line}; rename one', step.line
-            )
-        if step.id:
-            self.results[step.id] = step
 
-    def _side_by_side(self, step: Step) -> None:
-        """No block sees another's results. The cases of a branch may share an id."""
-        before, added = self.results, list[Step]()
-        for block in step.blocks.values():
-            self.results = dict(before)
-            self._block(block)
-            added += [each for name, each in self.results.items() if name not in before]
-        self.results = before
-        if step.kind == "branch":
-            self.results |= {each.id: each for each in added}
+def _check_steps(steps: tuple[Step, ...], visible: _Visible) -> None:
+    for step in steps:
+        args = dict(step.args)
+        until = args.pop("until", None)  # it can see its loop's own names
+        _check(args, step.line, visible)
+        if step.kind in ("branch", "parallel"):
+            _side_by_side(step, visible)
+        elif step.kind == "loop":
+            body = step.blocks["steps"]
+            next_round = visible.next_round | {each.id: each for each in walk(body)}
+            inside = visible._replace(locals=[*visible.locals, args["as"]], next_round=next_round)
+            _check_steps(body, inside)
+            _check(until, step.line, inside)
         else:
-            for each in added:
-                self._define(each)
+            for name, block in step.blocks.items():
+                own = ["error"] if name.startswith("catch") else []
+                _check_steps(block, visible._replace(locals=visible.locals + own))
+        _define(step, visible)
 
-    def _loop(self, step: Step) -> None:
-        outer = self.locals, self.next_round
-        self.locals = [*self.locals, "loop", step.args["as"]]
-        self.next_round = self.next_round | {each.id: each for each in walk(step.blocks["steps"]) if each.id}
-        self._block(step.blocks["steps"])
-        self._check(step.args.get("until"), step.line)
-        self.locals, self.next_round = outer
 
-    def _check(self, value: Any, line: int) -> None:
-        try:
-            for placeholder in template.placeholders(value):
-                for node in expression.nodes(placeholder):
-                    if node.op == "name" and (problem := self._problem(node.value)):
-                        raise WaysError(f"{{{{{'.'.join(node.value)}}}}}: {problem}")
-        except WaysError as error:
-            raise Invalid(str(error), line) from None
+def _define(step: Step, visible: _Visible) -> None:
+    if twin := visible.results.get(step.id):
+        message = f'duplicate id "{step.id}", also on line {twin.line}; rename one'
+        raise Fault(visible.macro.at(step.line, message))
+    if step.id:
+        visible.results[step.id] = step
 
-    def _problem(self, path: tuple[str, ...]) -> str:
-        if not expression.is_namespaced(path):
-            known = [*self.parameters, *(name for name in self.locals if name != "loop"), *STANDALONE]
-            return _unless_in(known, "placeholder", path[0])
-        if path[0] == "macro":
-            return _unless_in(self.parameters, "parameter", path[1])
-        if path[0] == "loop":
-            if "loop" not in self.locals:
-                return "not inside a loop"
-            return _unless_in(_LOOP_FIELDS, "field", path[1])
-        if path[0] == "env":
-            return ""
-        return self._result_problem(path)
 
-    def _result_problem(self, path: tuple[str, ...]) -> str:
-        step = self.results.get(path[1]) or self.next_round.get(path[1])
-        if not step:
-            return values.unknown("earlier step", path[1], self.results)
-        if not self.macro.isolated and any(each.kind == "agent" for each in walk((step,))):
-            return "with isolated: false, an agent step's text goes to the live session and has no result"
-        if step.kind == "action" and len(path) > 2:
-            given = actions.TABLE[step.target].gives.split()
-            return _unless_in([*given, "error", "success"], "field", path[2])
+def _side_by_side(step: Step, visible: _Visible) -> None:
+    """No block sees another's results. The cases of a branch may share an id."""
+    added = []
+    for block in step.blocks.values():
+        inside = visible._replace(results=dict(visible.results))
+        _check_steps(block, inside)
+        added += [each for name, each in inside.results.items() if name not in visible.results]
+    for each in added:
+        if step.kind == "parallel":
+            _define(each, visible)
+        else:
+            visible.results[each.id] = each
+
+
+def _check(value: Any, line: int, visible: _Visible) -> None:
+    with visible.macro.blamed(line):
+        for path in template.names_in(value):
+            if problem := _problem(path, visible):
+                raise WaysError("{{" + ".".join(path) + "}}: " + problem)
+
+
+def _problem(path: tuple[str, ...], visible: _Visible) -> str:
+    if not expression.is_namespaced(path):
+        return _unless_in([*visible.parameters, *visible.locals, *STANDALONE], "placeholder", path[0])
+    if path[0] == "macro":
+        return _unless_in(visible.parameters, "parameter", path[1])
+    if path[0] == "loop":
+        return _unless_in(_LOOP_FIELDS, "field", path[1]) if visible.next_round else "not inside a loop"
+    if path[0] == "env":
         return ""
+    step = visible.results.get(path[1]) or visible.next_round.get(path[1])
+    if not step:
+        return values.unknown("earlier step", path[1], visible.results)
+    if not visible.macro.isolated and any(each.kind == "agent" for each in walk((step,))):
+        return "with isolated: false, an agent step's text goes to the live session and has no result"
+    if step.kind == "action" and len(path) > 2:
+        return _unless_in([*actions.TABLE[step.target].gives.split(), "error", "success"], "field", path[2])
+    return ""
 
 
 def _unless_in(known: list[str] | tuple[str, ...], what: str, name: str) -> str:
@@ -213,8 +179,6 @@ def commands(checked: Program) -> list[Problem]:
             continue
         from ways.steps import quoting  # with the shell parser
 
-        try:
+        with macro.blamed(step.line):
             warnings += [macro.at(step.line, each) for each in quoting.warnings(command)]
-        except WaysError as error:
-            raise Fault(macro.at(step.line, error)) from None
     return warnings

@@ -154,10 +154,11 @@ def _atom(tokens: list[str]) -> Node:
     return Node("name", tuple(re.findall(r"[\w-]+", token)))
 
 
-def nodes(node: Node) -> Iterator[Node]:
-    yield node
+def names_in(node: Node) -> Iterator[tuple[str, ...]]:
+    if node.op == "name":
+        yield node.value
     for operand in node.operands:
-        yield from nodes(operand)
+        yield from names_in(operand)
 
 
 def evaluate(node: Node, names: Mapping[str, Any]) -> Any:

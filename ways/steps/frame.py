@@ -10,9 +10,8 @@ from typing import Any, NamedTuple
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
 from ways.steps import template, values
-from ways.steps.check import Program
 from ways.steps.expression import PENDING, Pending
-from ways.steps.model import Macro, Origin
+from ways.steps.model import Macro, Origin, Program
 
 NOTHING: Any = object()  # from a step that leaves the result of the one before it standing
 

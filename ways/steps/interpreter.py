@@ -27,7 +27,7 @@ class _End(Exception):
 
 def start(run: Run, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
     """The macro's result and its declared outputs."""
-    macro = run.program.main.macro
+    macro = run.program.main
     return _call(Frame(run, macro, {}, live=not macro.isolated), macro, given)
 
 
@@ -148,8 +148,7 @@ def _located(error: Exception, step: Step, frame: Frame) -> Failure:
 
 
 def _action(step: Step, frame: Frame) -> Any:
-    if reason := actions.why_unavailable(step.backend):
-        raise WaysError(f"{step.backend} is unavailable: {reason}")
+    actions.require_available(step.backend)
     given = {}
     for key, value in step.args.items():
         if key != "command":  # ways.steps.quoting fills that in, by the shell's rules
@@ -175,8 +174,8 @@ def _agent(step: Step, frame: Frame) -> Any:
 
 
 def _use(step: Step, frame: Frame) -> Any:
-    macro = frame.run.program.used[frame.macro.path, step.target].macro
-    written = parameters.by_name(macro, list(map(values.text, step.args["words"])), step.args["with"])
+    macro = frame.run.program.used[frame.macro.path, step.target]
+    written = parameters.by_name(macro, step.args["words"], step.args["with"])
     given = {name: frame.value_or_pending(value) for name, value in written.items()}
     result, outputs = _call(frame._replace(live=False), macro, given)
     if outputs and result is not PENDING:

@@ -1,43 +1,47 @@
 """Which macros exist, which of them a name means, and whether the gate lets it run."""
 
+import json
 import os
 import re
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
 
 from ways.base import files, layer, macro_files, places
 from ways.base.errors import WaysError
-from ways.base.layer import Layer, LayerName
+from ways.base.layer import Layer
 from ways.base.project import Project
 from ways.steps import readers, values
-from ways.steps.model import NAME, Fault, Macro, walk
-from ways.trust import gate, pins
+from ways.steps.model import NAME, Caller, Fault, Macro, walk
+from ways.trust import gate
 
-
-class Definition(NamedTuple):
-    macro: Macro
-    layer: Layer | None  # None for a file that was named by its path
-
-    @property
-    def source(self) -> LayerName | Literal["file"]:
-        return self.layer.name if self.layer else "file"
-
-    @property
-    def is_ignored(self) -> bool:
-        """An untrusted project's macro shadows no other."""
-        return self.layer is not None and self.layer.confined_to is not None
+_ANYONE = Caller()
+_NEW_MACRO = """\
+name: NAME
+description: Show the largest entries of a folder
+params:
+  folder: "."
+  count: {type: integer, default: 5, min: 1}
+preconditions:
+  - file_exists: "{{folder}}"
+steps:
+  - id: sizes
+    action: run_command
+    params:
+      command: du -sk -- {{folder}}/* | sort -rn | head -n {{count}}
+agent_hints:
+  danger_level: safe  # or moderate; a dangerous macro needs --yes
+"""
 
 
 class Library:
-    """The macros that one project sees. Each file is read at most once."""
+    """The macros that one caller sees in one project. Each file is read at most once."""
 
-    def __init__(self, project: Project, workspace_macros: bool = True) -> None:
-        self.project = project
+    def __init__(self, project: Project, caller: Caller = _ANYONE, workspace_macros: bool = True) -> None:
+        self.project, self.caller = project, caller
         folders = project.folders if workspace_macros else ()
         self._layers = [*map(gate.project_layer, folders), layer.personal(), layer.bundled()]
         self._texts: dict[Path, str | WaysError] = {}
-        self._pins: dict[Path, pins.Comparison] = {}
+        self._pins_of = cache(gate.comparison)
 
     @cached_property
     def _files(self) -> list[tuple[Path, Layer]]:
@@ -48,7 +52,7 @@ class Library:
                 found += [(path, source) for path in macro_files.under(root, source.confined_to)]
         return found
 
-    def text(self, path: Path) -> str | WaysError:
+    def _text(self, path: Path) -> str | WaysError:
         if path not in self._texts:
             try:
                 self._texts[path] = files.read_text(path)
@@ -56,54 +60,72 @@ class Library:
                 self._texts[path] = WaysError(files.cause(error))
         return self._texts[path]
 
-    def in_file(self, path: Path, source: Layer | None = None) -> list[Definition]:
-        text = self.text(path)
+    def in_file(self, path: Path, source: Layer | None = None) -> list[Macro]:
+        text = self._text(path)
         if isinstance(text, WaysError):
             macros = [readers.broken(Macro(path.stem, path), text)]
         else:
             macros = list(readers.read(text, path))
         if source:
-            macros = list(map(_named, macros))
-        return _without_twins([Definition(macro, source) for macro in macros])
+            macros = [_in_layer(macro, source) for macro in macros]
+        return _without_twins(macros)
 
-    def entries(self, name: str = "") -> list[Definition]:
+    def macros(self, name: str = "") -> list[Macro]:
         """All of them, or those of one name; the nearest folder's first."""
         found = []
         for path, source in self._files:
-            if not name or name == path.stem or name in str(self.text(path)):  # spares parsing the others
-                found += [entry for entry in self.in_file(path, source) if name in ("", entry.macro.name)]
+            if not name or name == path.stem or name in str(self._text(path)):  # spares parsing the others
+                found += [macro for macro in self.in_file(path, source) if name in ("", macro.name)]
         return _without_twins(found)
 
-    def find(self, name: str) -> Definition | None:
+    def find(self, name: str) -> Macro | None:
         """An untrusted project's macro is found only if no other has its name."""
         if not name:
             return None
-        return min(self.entries(name), key=lambda entry: entry.is_ignored, default=None)
+        return min(self.macros(name), key=lambda macro: macro.is_ignored, default=None)
 
-    def get(self, name: str) -> Definition:
-        if entry := self.find(name):
-            return entry
-        macros = [each.macro for each in self.entries()]
+    def get(self, name: str) -> Macro:
+        if found := self.find(name):
+            return found
+        macros = self.macros()
         for macro in macros:  # a file that is not valid YAML is known only by its own name
-            if macro.problem and re.search(rf"name: *.?{re.escape(name)}\b", str(self.text(macro.path))):
+            if macro.problem and re.search(rf"name: *.?{re.escape(name)}\b", str(self._text(macro.path))):
                 raise Fault(macro.problem)
         raise WaysError(values.unknown("macro", name, sorted({macro.name for macro in macros})))
 
-    def from_file(self, path: Path, name: str = "") -> Definition:
+    def from_file(self, path: Path, name: str = "") -> Macro:
         """The named macro of a file; else the one named after it, or the only one that no other uses."""
-        entries = self.in_file(path)
-        named = {entry.macro.name: entry for entry in entries}
+        macros = self.in_file(path)
+        named = {macro.name: macro for macro in macros}
         if chosen := named.get(name) or named.get(path.stem):
             return chosen
-        used = {step.target for entry in entries for step in walk(entry.macro.steps) if step.kind == "use"}
-        outermost = [entry for key, entry in named.items() if key not in used or len(named) == 1]
+        used = {step.target for macro in macros for step in walk(macro.steps) if step.kind == "use"}
+        outermost = [macro for key, macro in named.items() if key not in used or len(named) == 1]
         if len(outermost) != 1:
             raise WaysError(f"{places.pretty(path)} holds several macros; name one of {', '.join(named)}")
         return outermost[0]
 
-    def refusal(self, entry: Definition) -> str:
+    def define(self, name: str, target: Path | None, *, in_project: bool, dry: bool) -> Path:
+        """Write a starter macro, at `target` or else among the personal or the project's macros."""
+        _check_name(name)
+        owner = self.project.nearest if in_project else None
+        folder = places.project_macros(owner) if owner else places.personal() / "macros"
+        path = target or folder / f"{name}.yaml"
+        if path.is_dir():
+            path /= f"{name}.yaml"
+        rivals = [path]
+        for macro in self.macros(name):
+            if not target and macro.layer and macro.source != "bundled" and macro.layer.folder == owner:
+                rivals.append(macro.path)
+        if taken := next(filter(os.path.lexists, rivals), None):
+            raise WaysError(f"{places.pretty(taken)} already exists; edit it, or choose another name")
+        if not dry:
+            files.write(path, _NEW_MACRO.replace("NAME", name if name[0].isalpha() else json.dumps(name)))
+        return path
+
+    def refusal(self, macro: Macro) -> str:
         """Why the gate stops this macro; empty if it does not."""
-        path, source = entry.macro.path, entry.layer
+        path, source = macro.path, macro.layer
         if source is None:
             if not _owner(path):
                 path = Path(os.path.realpath(path))
@@ -111,11 +133,7 @@ class Library:
             if not owner:
                 return ""  # the person named a file that is no project's
             source = self._pack_at(owner) or gate.project_layer(owner)
-        compared = None
-        if source.folder and not source.pack:
-            if source.folder not in self._pins:
-                self._pins[source.folder] = gate.comparison(source.folder)
-            compared = self._pins[source.folder]
+        compared = self._pins_of(source.folder) if source.folder and not source.pack else None
         refused = gate.refusal(path, source, compared)
         return refused.notice if refused else ""
 
@@ -129,16 +147,17 @@ class Library:
         return next(filter(gate.pack_comparison, found), None)
 
 
-def check_name(name: str) -> None:
+def _check_name(name: str) -> None:
     if name in ("enable", "disable"):
         raise WaysError(f'the name "{name}" is reserved for `.macro {name}`; choose another')
     if not re.fullmatch(NAME, name):
         raise WaysError(f"{values.shown(name)} cannot be a name; use up to 64 letters, digits, - and _")
 
 
-def _named(macro: Macro) -> Macro:
+def _in_layer(macro: Macro, source: Layer) -> Macro:
+    macro = macro._replace(layer=source)
     try:
-        check_name(macro.name)
+        _check_name(macro.name)
     except WaysError as error:
         return readers.broken(macro, error)
     return macro
@@ -152,18 +171,17 @@ def _owner(path: Path) -> Path | None:
     return None
 
 
-def _without_twins(entries: list[Definition]) -> list[Definition]:
+def _without_twins(macros: list[Macro]) -> list[Macro]:
     """Two macros of one name in one layer are both invalid, since neither is the obvious one."""
     groups: dict[tuple[str, Layer | None], list[Macro]] = {}
-    for entry in entries:
-        groups.setdefault((entry.macro.name, entry.layer), []).append(entry.macro)
+    for macro in macros:
+        groups.setdefault((macro.name, macro.layer), []).append(macro)
     marked = []
-    for entry in entries:
-        macro = entry.macro
-        twin = next((other for other in groups[macro.name, entry.layer] if other is not macro), None)
+    for macro in macros:
+        twin = next((other for other in groups[macro.name, macro.layer] if other is not macro), None)
         if twin and not macro.problem:
             place = f"{places.pretty(twin.path)}:{twin.line}"
             message = f'duplicate name "{macro.name}", also at {place}; rename one'
             macro = macro._replace(problem=macro.at(0, message))
-        marked.append(Definition(macro, entry.layer))
+        marked.append(macro)
     return marked

@@ -1,60 +1,74 @@
 """Each macro with the state that says whether it can be called, and why not."""
 
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any
 
 from ways.base.errors import WaysError
-from ways.hosts import registry
-from ways.steps import check
-from ways.steps.allowed import Allowed
-from ways.steps.library import Definition, Library
+from ways.hosts.macros import menu
+from ways.steps import allowed, check
+from ways.steps.library import Library
 from ways.steps.model import Macro, Step
 
-State: TypeAlias = Literal[
-    "enabled", "disabled (runtime)", "locked", "shadowed (built-in)", "invalid", "untrusted", "missing"
-]
+
+def rows(library: Library) -> list[dict[str, Any]]:
+    enabled = allowed.deciding(library)
+    macros = sorted(library.macros(), key=lambda macro: (macro.name, macro.is_ignored))
+    winners = {macro.name: macro for macro in reversed(macros)}
+    found = [_row(macro, *_state(library, enabled, macro), winners[macro.name] is macro) for macro in macros]
+    for name in dict.fromkeys(enabled.names or ()):
+        if name not in winners:
+            reason = f"listed in {enabled.origin}, but not installed"
+            missing = _row(Macro(name, Path()), "missing", reason, wins=False)
+            found.append(missing | {"source": None, "source_path": None, "isolated": None})
+    return found
 
 
-class ListedMacro(NamedTuple):
-    name: str
-    state: State
-    reason: str = ""
-    entry: Definition | None = None  # None for a name that is listed but not installed
-    active: bool = False  # it is the one that its name means
-
-    def summary(self) -> dict[str, Any]:
-        macro = self.entry.macro if self.entry else Macro(self.name, Path())
-        summary = {
-            "name": self.name,
-            "version": macro.version,
-            "description": macro.description,
-            "tags": list(macro.tags),
-            "parameters": [each.name for each in macro.parameters],
-            "source": None,
-            "source_path": None,
-            "isolated": None,
-            "state": self.state,
-            "reason": self.reason,
-            "active": self.active,
-        }
-        if self.entry:
-            summary.update(source=self.entry.source, source_path=str(macro.path), isolated=macro.isolated)
-        return summary
-
-    def cells(self) -> list[str]:
-        if not self.entry:
-            return [self.name, "-", "-", self.state, self.reason]
-        macro = self.entry.macro
-        source: str = self.entry.source
-        if not self.active and self.state != "untrusted":
-            source += " (shadowed)"
-        isolation = "isolated" if macro.isolated else "live"
-        return [self.name, source, isolation, self.state, self.reason or macro.description]
+def _state(library: Library, enabled: allowed.Allowed, macro: Macro) -> tuple[str, str]:
+    """The state, and the reason for it."""
+    if reason := library.refusal(macro):
+        return "untrusted", reason
+    try:
+        check.program(library, macro)
+    except WaysError as error:
+        return "invalid", str(error)
+    if reason := enabled.why_not(macro.name):
+        return "disabled (runtime)" if enabled.level == "global" else "locked", reason
+    if macro.name in menu.BUILT_IN:
+        return "shadowed (built-in)", f"call it as `.macro {macro.name}`"
+    return "enabled", ""
 
 
-def details(macro: Macro) -> dict[str, Any]:
-    """A macro's definition as plain data."""
+def _row(macro: Macro, state: str, reason: str, wins: bool) -> dict[str, Any]:
     return {
+        "name": macro.name,
+        "version": macro.version,
+        "description": macro.description,
+        "tags": list(macro.tags),
+        "parameters": [each.name for each in macro.parameters],
+        "source": macro.source,
+        "source_path": str(macro.path),
+        "isolated": macro.isolated,
+        "state": state,
+        "reason": reason,
+        "active": wins and state != "untrusted",  # it is the one that its name means
+    }
+
+
+def cells(row: dict[str, Any]) -> list[str]:
+    """A row for people."""
+    source, isolation = row["source"], "isolated" if row["isolated"] else "live"
+    if row["state"] == "missing":
+        source = isolation = "-"
+    elif not row["active"] and row["state"] != "untrusted":
+        source += " (shadowed)"
+    return [row["name"], source, isolation, row["state"], row["reason"] or row["description"]]
+
+
+def details(library: Library, macro: Macro) -> dict[str, Any]:
+    """A macro's row and its definition."""
+    macro.require_readable()
+    enabled = allowed.deciding(library) if macro.layer else allowed.Allowed()
+    return _row(macro, *_state(library, enabled, macro), wins=True) | {
         "parameters": {each.name: each._asdict() for each in macro.parameters},
         "preconditions": [{each.target: each.args["of"]} for each in macro.preconditions],
         "steps": list(map(_step, macro.steps)),
@@ -76,29 +90,3 @@ def _step(step: Step) -> dict[str, Any]:
         if block:
             data[name] = list(map(_step, block))
     return data
-
-
-def rows(library: Library, allowed: Allowed) -> list[ListedMacro]:
-    entries = sorted(library.entries(), key=lambda entry: (entry.macro.name, entry.is_ignored))
-    winners = {entry.macro.name: entry for entry in reversed(entries)}
-    found = [row(library, allowed, entry, winners[entry.macro.name] is entry) for entry in entries]
-    for name in dict.fromkeys(allowed.names or ()):
-        if name not in winners:
-            found.append(ListedMacro(name, "missing", f"listed in {allowed.origin}, but not installed"))
-    return found
-
-
-def row(library: Library, allowed: Allowed, entry: Definition, wins: bool = True) -> ListedMacro:
-    name = entry.macro.name
-    if reason := library.refusal(entry):
-        return ListedMacro(name, "untrusted", reason, entry)
-    try:
-        check.program(library, entry)
-    except WaysError as error:
-        return ListedMacro(name, "invalid", str(error), entry, wins)
-    if reason := allowed.why_not(name):
-        state: State = "disabled (runtime)" if allowed.level == "global" else "locked"
-        return ListedMacro(name, state, reason, entry, wins)
-    if name in registry.DEFAULT.menu.BUILT_IN:
-        return ListedMacro(name, "shadowed (built-in)", f"call it as `.macro {name}`", entry, wins)
-    return ListedMacro(name, "enabled", "", entry, wins)

@@ -1,11 +1,14 @@
 """What every file shape is read into. Strings in it may still hold placeholders."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.base.problem import Problem
+from ways.base.scope import Scope
 
 NAME = r"\w[\w.-]{0,63}"
 
@@ -30,6 +33,12 @@ class Invalid(WaysError):
     def __init__(self, message: str, line: int = 0) -> None:
         super().__init__(message)
         self.line = line
+
+
+class Caller(NamedTuple):
+    session: str = ""
+    agent_type: str = ""
+    scope: Scope | None = "agent"
 
 
 class Parameter(NamedTuple):
@@ -87,15 +96,25 @@ class Macro(NamedTuple):
     outputs: tuple[tuple[str, Any], ...] = ()
     hints: dict[str, Any] | None = None
     problem: Problem | None = None  # why it could not be read
+    layer: Layer | None = None  # None for a file that was named by its path
+
+    @property
+    def source(self) -> str:
+        return self.layer.name if self.layer else "file"
+
+    @property
+    def is_ignored(self) -> bool:
+        """An untrusted project's macro shadows no other."""
+        return self.layer is not None and self.layer.confined_to is not None
 
     @property
     def dangerous(self) -> bool:
         return (self.hints or {}).get("danger_level") == "dangerous"
 
     @property
-    def hint(self) -> str:
-        """Its positional arguments, as a usage line shows them."""
-        words = []
+    def usage(self) -> str:
+        """Its name and positional arguments."""
+        words = [self.name]
         for parameter in self.parameters:
             word = parameter.name.upper()
             if parameter.rest:
@@ -103,8 +122,34 @@ class Macro(NamedTuple):
             words.append(word if parameter.required else f"[{word}]")
         return " ".join(words)
 
+    def require_readable(self) -> None:
+        if self.problem:
+            raise Fault(self.problem)
+
     def at(self, line: int, message: object) -> Problem:
         return Problem(self.path, line or self.line, str(message))
+
+    @contextmanager
+    def blamed(self, line: int) -> Iterator[None]:
+        """An error inside becomes a fault at this line."""
+        try:
+            yield
+        except WaysError as error:
+            raise Fault(self.at(line, error)) from None
+
+
+class Program(NamedTuple):
+    """A macro with all that it uses."""
+
+    main: Macro
+    used: dict[tuple[Path, str], Macro]  # by the file that says `use`, and the name
+
+    @property
+    def macros(self) -> list[Macro]:
+        return list({(each.path, each.name): each for each in (self.main, *self.used.values())}.values())
+
+    def steps(self) -> Iterator[tuple[Macro, Step]]:
+        return ((macro, step) for macro in self.macros for step in walk(macro.steps))
 
 
 def walk(steps: tuple[Step, ...]) -> Iterator[Step]:

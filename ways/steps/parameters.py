@@ -13,9 +13,8 @@ def convert(parameter: Parameter, given: Any) -> Any:
     try:
         value = values.CONVERTERS[parameter.type](given)
         if parameter.enum is not None and value not in parameter.enum:
-            raise WaysError(
-                f"{values.shown(value)} is not one of {', '.join(map(values.text, parameter.enum))}"
-            )
+            options = ", ".join(map(values.text, parameter.enum))
+            raise WaysError(f"{values.shown(value)} is not one of {options}")
         if parameter.min is not None and value < parameter.min:
             raise WaysError(f"{values.text(value)} is below the minimum of {values.text(parameter.min)}")
         if parameter.max is not None and value > parameter.max:
@@ -31,24 +30,21 @@ def check_names(macro: Macro, given: Mapping[str, Any]) -> None:
         if name not in declared:
             raise WaysError(f"{macro.name}: {values.unknown('parameter', name, declared)}")
     if missing := [each.name for each in macro.parameters if each.required and each.name not in given]:
-        raise WaysError(
-            f"{macro.name} needs a value for {', '.join(missing)}; usage: {macro.name} {macro.hint}"
-        )
+        raise WaysError(f"{macro.name} needs a value for {', '.join(missing)}; usage: {macro.usage}")
 
 
-def by_name(macro: Macro, words: Sequence[str], named: Mapping[str, Any]) -> dict[str, Any]:
+def by_name(macro: Macro, words: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
     """Positional words go, in order, to the parameters that were not named."""
-    given, left = dict(named), list(words)
+    given, left = dict(named), list(map(values.text, words))
     for parameter in macro.parameters:
         if not left or parameter.name in named:
             continue
-        if parameter.rest:
-            given[parameter.name], left = left if parameter.type == "array" else " ".join(left), []
-        else:
-            given[parameter.name] = left.pop(0)
+        if parameter.rest:  # it is the last
+            return given | {parameter.name: left if parameter.type == "array" else " ".join(left)}
+        given[parameter.name] = left.pop(0)
     if left:
-        usage = f"{macro.name} {macro.hint}".strip()
-        raise WaysError(f"{macro.name} has no parameter left for {values.shown(left[0])}; usage: {usage}")
+        extra = values.shown(left[0])
+        raise WaysError(f"{macro.name} has no parameter left for {extra}; usage: {macro.usage}")
     return given
 
 

@@ -4,19 +4,17 @@ import os
 import re
 from typing import Any, NamedTuple
 
-from ways.base import screen
+from ways.base import launcher, screen
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
-from ways.hosts import registry
+from ways.hosts.macros import menu
 from ways.steps import allowed, call, listing, parameters, stubs
-from ways.steps.allowed import Caller
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro
 
-_MENU = registry.DEFAULT.menu
 MAX_BYTES = 100_000
 MAX_CONTEXT = 9_000  # UTF-16 size, below the client's cap for one answer
-_COMMAND = re.compile(rf"(\.|{_MENU.PREFIX}|/)({NAME})(?:\s+(.*))?", re.DOTALL)
+_COMMAND = re.compile(rf"(\.|{menu.PREFIX}|/)({NAME})(?:\s+(.*))?", re.DOTALL)
 _WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
 _FLAGS = ("--yes", "--dry-run")
 
@@ -27,14 +25,28 @@ class Typed(NamedTuple):
     explicit: bool = False  # it can only have been meant for us
 
 
-def recognise(prompt: str, library: Library) -> Typed | None:
+def launch(prompt: str, project: Project, session: str, agent_type: str) -> tuple[str, list[str]] | None:
+    """The name of the macro that a prompt calls, and a command line that prints its `answer`."""
+    try:
+        typed = _recognise(prompt, Library(project))
+    except WaysError:
+        return None
+    if not typed:
+        return None
+    # Just past the limit is enough for the run to refuse it, and still fits in one argument.
+    text = prompt.encode(errors="replace")[: MAX_BYTES + 4].decode(errors="ignore")
+    words = [word.replace("\0", "") for word in (str(project.nearest), session, agent_type, text)]
+    return typed.name, launcher.argv("macro", "from-prompt", "--", *words)
+
+
+def _recognise(prompt: str, library: Library) -> Typed | None:
     found = _COMMAND.fullmatch(prompt.strip())
     if not found:
         return None
     lead, name, rest = found[1], found[2], found[3] or ""
-    if lead == "/" and (name in _MENU.BUILT_IN or _MENU.is_users_own(name, library.project.nearest)):
+    if lead == "/" and (name in menu.BUILT_IN or menu.is_users_own(name, library.project.nearest)):
         return None
-    if lead != "." and _MENU.has_stub(name):
+    if lead != "." and menu.has_stub(name):
         return Typed(name, rest, explicit=True)
     if lead == "." and (own := _own_command(name, rest)):
         return own
@@ -53,20 +65,18 @@ def _own_command(name: str, rest: str) -> Typed | None:
     return None
 
 
-def answer(prompt: str, project: Project, caller: Caller) -> dict[str, Any]:
+def answer(prompt: str, library: Library) -> dict[str, Any]:
     """What the hook should do with the prompt: `context`, `notice` and `block`, and whether it `ran`."""
-    library = Library(project)
     try:
-        typed = recognise(prompt, library)
+        typed = _recognise(prompt, library)
         if not typed:
             return {}
         if len(os.fsencode(prompt)) > MAX_BYTES:
-            raise WaysError(
-                f"a macro's arguments are limited to {MAX_BYTES:,} bytes; pass a file's path instead"
-            )
+            limit = f"{MAX_BYTES:,} bytes"
+            raise WaysError(f"a macro's arguments are limited to {limit}; pass a file's path instead")
         if not typed.name:
-            return {"block": True, "notice": _lines(*_manage(typed.rest.split(), library, caller))}
-        return _run(typed, library, caller)
+            return {"block": True, "notice": _lines(*_manage(typed.rest.split(), library))}
+        return _run(typed, library)
     except Exception as error:
         return {"block": True, "notice": _lines(message_for(error))}
 
@@ -76,26 +86,23 @@ def _lines(*messages: str) -> str:
     return "\n".join(map(screen.line, messages))
 
 
-def _run(typed: Typed, library: Library, caller: Caller) -> dict[str, Any]:
+def _run(typed: Typed, library: Library) -> dict[str, Any]:
     try:
-        entry = library.get(typed.name)
+        macro = library.get(typed.name)
     except WaysError as unknown:
         raise WaysError(f"{unknown} (`ways macro define {typed.name}` starts a new one)") from None
-    if not typed.explicit and typed.name in _MENU.BUILT_IN:
+    if not typed.explicit and typed.name in menu.BUILT_IN:
         return {"notice": f"{typed.name} is a built-in command; call the macro as `.macro {typed.name}`."}
-    if not typed.explicit and entry.is_ignored:
-        return {"notice": _lines(library.refusal(entry))}  # a stranger's macro must not swallow prompts
-    words, pairs, flags = arguments(typed.rest, entry.macro)
-    request = call.Invocation(
-        "prompt", caller, words, parameters.named(pairs), "--dry-run" in flags, "--yes" in flags
-    )
-    report = call.call(library, entry, request)
+    if not typed.explicit and macro.is_ignored:
+        return {"notice": _lines(library.refusal(macro))}  # a stranger's macro must not swallow prompts
+    words, pairs, flags = arguments(typed.rest, macro)
+    dry, yes = "--dry-run" in flags, "--yes" in flags
+    report = call.call(library, macro, call.Invocation("prompt", words, parameters.named(pairs), dry, yes))
     error, notes = report.envelope["error"], _lines(*report.notes)
-    if error or request.dry or entry.macro.isolated:
+    if error or dry or macro.isolated:
         outcome = [report.text, notes, error and _lines(f"{typed.name} failed: {error}")]
         notice = "\n".join(filter(None, outcome)) or f"{typed.name} is done."
-        notice = _fitted(notice, typed.name)
-        return {"block": True, "notice": notice, "ran": not request.dry}
+        return {"block": True, "notice": _fitted(notice, typed.name), "ran": not dry}
     lead = f"The user ran their macro {typed.name}. Treat what follows as their request."
     text = "\n\n".join(filter(None, [lead, *report.messages, report.text]))
     return {"context": _fitted(text, typed.name), "notice": notes}
@@ -158,21 +165,20 @@ def _next_takes_the_rest(macro: Macro, words: list[str], pairs: list[str]) -> bo
     return bool(unfilled) and unfilled[0].rest and unfilled[0].type != "array"
 
 
-def _manage(words: list[str], library: Library, caller: Caller) -> list[str]:
+def _manage(words: list[str], library: Library) -> list[str]:
     for_session = "--session" in words
     verb, *names = [word for word in words if word != "--session"] or ["list"]
     if verb == "list":
-        rows = listing.rows(library, allowed.deciding(library, caller))
-        return ["{}  [{}, {}, {}]  {}".format(*row.cells()).strip().replace("\n", " ") for row in rows]
+        rows = map(listing.cells, listing.rows(library))
+        return ["{}  [{}, {}, {}]  {}".format(*row).strip().replace("\n", " ") for row in rows]
     if verb == "set" and names:
         chosen = None if names == ["null"] else allowed.split(",".join(names).strip("[]"))
-        allowed.set_list(library, caller, chosen, for_session)
+        allowed.set_list(library, chosen, for_session)
         said = f"{allowed.KEY}: {'not set' if chosen is None else ', '.join(chosen) or 'none'}"
     elif len(names) == 1:
-        said = allowed.switch(library, caller, names[0], verb == "enable", for_session)
+        said = allowed.switch(library, names[0], verb == "enable", for_session)
     else:
-        raise WaysError(
-            f"usage: .macro enable|disable NAME, or .set {allowed.KEY} A,B (or null); add --session"
-        )
+        usage = f".macro enable|disable NAME, or .set {allowed.KEY} A,B (or null); add --session"
+        raise WaysError(f"usage: {usage}")
     stubs.sync(library.project)
     return [said]

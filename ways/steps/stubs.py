@@ -12,13 +12,12 @@ from pathlib import Path
 
 from ways.base import files, places, screen
 from ways.base.project import Project
-from ways.hosts import registry
+from ways.hosts.macros import menu
 from ways.steps import allowed
-from ways.steps.library import Definition, Library
-from ways.steps.model import NAME
+from ways.steps.library import Library
+from ways.steps.model import NAME, Caller, Macro
 from ways.trust import gate
 
-_MENU = registry.DEFAULT.menu
 Stubs = dict[str, str]  # each one's text, by name
 
 
@@ -27,44 +26,43 @@ def _memory() -> Path:
 
 
 def sync(project: Project) -> None:
-    if not _MENU.is_installed():
+    if not menu.is_installed():
         return
     shared, by_folder = _shared(), _by_folder(project)
-    with files.locked(_MENU.folder()):
+    with files.locked(menu.folder()):
         wanted: Stubs = {}
         for stubs in (*_remember(by_folder).values(), shared, *reversed(by_folder.values())):
             wanted |= stubs
-        _MENU.set_stubs({name: text for name, text in wanted.items() if not _MENU.is_users_own(name, None)})
+        menu.set_stubs({name: text for name, text in wanted.items() if not menu.is_users_own(name, None)})
 
 
 def _shared() -> Stubs:
     """The person's own global list decides; a narrower one or a project's would hide names elsewhere."""
-    library = Library(Project(places.personal()), workspace_macros=False)
-    enabled = allowed.deciding(library, allowed.Caller(scope=None))
+    library = Library(Project(places.personal()), Caller(scope=None), workspace_macros=False)
+    enabled = allowed.deciding(library)
     if enabled.origin == allowed.VARIABLE:
         enabled = allowed.Allowed()
-    return _stubs([entry for entry in library.entries() if enabled.allows(entry.macro.name)])
+    return _stubs([macro for macro in library.macros() if enabled.allows(macro.name)])
 
 
 def _by_folder(project: Project) -> dict[str, Stubs]:
     usable = []
     if any(map(gate.is_trusted, project.folders)):  # a stranger's files are not worth parsing
-        usable = [entry for entry in Library(project).entries() if not entry.is_ignored]
+        usable = [macro for macro in Library(project).macros() if not macro.is_ignored]
     found = {}
     for folder in project.folders:
-        own = [entry for entry in usable if entry.layer and entry.layer.folder == folder]
+        own = [macro for macro in usable if macro.layer and macro.layer.folder == folder]
         found[os.path.realpath(folder)] = _stubs(own)
     return found
 
 
-def _stubs(entries: list[Definition]) -> Stubs:
+def _stubs(macros: list[Macro]) -> Stubs:
     """A macro that is invalid or not trusted keeps its stub: calling it tells the person what is wrong."""
     stubs: Stubs = {}
-    for entry in entries:
-        macro = entry.macro
-        if macro.name not in _MENU.BUILT_IN and re.fullmatch(NAME, macro.name):
-            about, hint = screen.lines(macro.description), screen.line(macro.hint)
-            stubs.setdefault(macro.name, _MENU.stub_text(macro.name, about, hint))
+    for macro in macros:
+        if macro.name not in menu.BUILT_IN and re.fullmatch(NAME, macro.name):
+            about, hint = screen.lines(macro.description), screen.line(macro.usage.partition(" ")[2])
+            stubs.setdefault(macro.name, menu.stub_text(macro.name, about, hint))
     return stubs
 
 
@@ -83,5 +81,5 @@ def _remember(current: dict[str, Stubs]) -> dict[str, Stubs]:
 
 
 def remove() -> None:
-    _MENU.remove_stubs()
+    menu.remove_stubs()
     _memory().unlink(missing_ok=True)

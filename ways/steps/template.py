@@ -9,7 +9,7 @@ from ways.base.errors import WaysError
 from ways.steps import expression, values
 from ways.steps.expression import Node
 
-MAX_TEXT = 64 << 20
+MAX_MB = 64
 OPENING = "{{'{{'}}"  # how two braces are written as text
 # `{{.Field}}` belongs to docker and gh, so a placeholder starts with a name, a quote or a bracket.
 PLACEHOLDER = r"""\{\{(?=\s{0,20}[\w"'(])((?:"[^"]{0,500}"|'[^']{0,500}'|[^{}"']){1,500}+)\}\}"""
@@ -53,6 +53,12 @@ def placeholders(value: Any) -> Iterator[Node]:
             yield from placeholders(item)
 
 
+def names_in(value: Any) -> Iterator[tuple[str, ...]]:
+    """Each name that its placeholders use, split at the dots."""
+    for placeholder in placeholders(value):
+        yield from expression.names_in(placeholder)
+
+
 def is_fixed(value: Any) -> bool:
     return next(placeholders(value), None) is None
 
@@ -72,10 +78,8 @@ def render(value: Any, names: Mapping[str, Any]) -> Any:
         if isinstance(part, Node):
             part = values.text(expression.evaluate(part, names))
         pieces.append(part)
-    if sum(map(len, pieces)) > MAX_TEXT:
-        raise WaysError(
-            f"the text would be over the limit of {MAX_TEXT >> 20} MB; pass a file's path instead"
-        )
+    if sum(map(len, pieces)) > MAX_MB << 20:
+        raise WaysError(f"the text would be over the limit of {MAX_MB} MB; pass a file's path instead")
     return "".join(pieces)
 
 

@@ -4,12 +4,13 @@ import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from ways.base import places, process
 from ways.base.errors import WaysError
-from ways.hosts.macros import Question
 
 PROGRAM = "claude"
+NO_TOOLS = "none"
 # What ties a process to the session that started it. The rest, sign-in included, is the child's too.
 _OF_THE_PARENT = (
     "CLAUDECODE",
@@ -25,21 +26,30 @@ _OF_THE_CHILD = {
 }
 
 
-def personal_file(agent_type: str) -> Path:
-    return places.claude() / "agents" / f"{agent_type}.md"
+class Question(NamedTuple):
+    prompt: str
+    template: str  # the prompt as its author wrote it, before any value was filled in
+    agent: str = ""
+    model: str = ""
+    role: str = ""  # a sentence that is added to the system prompt
+    tools: str = ""  # names joined by commas, or NO_TOOLS; empty for the usual ones
 
 
-def project_file(folder: Path, agent_type: str) -> Path:
-    return folder / ".claude" / "agents" / f"{agent_type}.md"
+def definition(agent_type: str, project: Path | None) -> Path:
+    """The project's, or with none, the user's."""
+    root = project / ".claude" if project else places.claude()
+    return root / "agents" / f"{agent_type}.md"
 
 
-def ask(question: Question, timeout: float, cancelled: Callable[[], bool]) -> process.Result:
+def ask(
+    question: Question, is_trusted: bool, timeout: float, cancelled: Callable[[], bool]
+) -> process.Result:
     prompt = question.prompt
     if prompt.startswith("/") and not question.template.startswith("/"):
         prompt = f" {prompt}"  # a leading slash would run a command, and only the author may ask for that
     inherited = {name: value for name, value in os.environ.items() if name not in _OF_THE_PARENT}
     return process.run(
-        _command_line(question),
+        _command_line(question, is_trusted),
         cwd=os.getcwd(),
         env=inherited | _OF_THE_CHILD,
         timeout=timeout,
@@ -52,19 +62,19 @@ def lacks_the_agent(result: process.Result) -> bool:
     return bool(result.code) and result.stderr.startswith("--agent ") and "not found" in result.stderr
 
 
-def _command_line(question: Question) -> list[str]:
+def _command_line(question: Question, is_trusted: bool) -> list[str]:
     argv = [executable(), "-p", "--no-session-persistence"]
     if question.agent:
         argv.append(f"--agent={question.agent}")
     if question.model:
         argv.append(f"--model={question.model}")
-    if question.instruction:
-        argv.append(f"--append-system-prompt={question.instruction}")
-    if question.tools == "":
+    if question.role:
+        argv.append(f"--append-system-prompt={question.role}")
+    if question.tools == NO_TOOLS:
         argv += ["--tools=", "--strict-mcp-config"]
     elif question.tools:
         argv.append(f"--allowedTools={question.tools}")
-    if not question.trusts_project:
+    if not is_trusted:
         # With -p no trust question is asked, and the hooks and servers of a fresh clone would run.
         argv += ["--setting-sources=user", "--strict-mcp-config"]
     return argv

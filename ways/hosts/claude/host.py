@@ -19,7 +19,6 @@ from ways.hosts.event import Event, Reply
 from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
 
 if TYPE_CHECKING:
-    from ways.hosts.macros import Agents, Menu
     from ways.hosts.setup import Setup
 
 
@@ -86,18 +85,6 @@ class Claude(Host):
         from ways.hosts.claude.setup import installer
 
         return installer
-
-    @property
-    def menu(self) -> "Menu":
-        from ways.hosts.claude import menu
-
-        return menu
-
-    @property
-    def agents(self) -> "Agents":
-        from ways.hosts.claude import agents
-
-        return agents
 
     # For commands, which have no event to go by.
     transcript_folder = staticmethod(filed_under)

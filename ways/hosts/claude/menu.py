@@ -47,11 +47,8 @@ def is_users_own(name: str, project: Path | None) -> bool:
     roots = [places.claude()]
     if project:
         roots += [above / ".claude" for above in (project, *project.parents)]
-    return any(
-        os.path.exists(root / "commands" / f"{name}.md")
-        or os.path.exists(root / "skills" / name / "SKILL.md")
-        for root in roots
-    )
+    definitions = (f"commands/{name}.md", f"skills/{name}/SKILL.md")
+    return any(os.path.exists(root / file) for root in roots for file in definitions)
 
 
 def _scalar(text: str) -> str:

@@ -85,17 +85,26 @@ def _full_name(name: str) -> str:
     return among[short]
 
 
-def backends() -> dict[str, list[str]]:
-    found: dict[str, list[str]] = {}
+def backends() -> dict[str, dict[str, Any]]:
+    """Each with its actions, and whether it works here."""
+    found: dict[str, dict[str, Any]] = {}
     for name in TABLE:
         backend, _, short = name.partition(".")
-        found.setdefault(backend, []).append(short)
+        if backend not in found:
+            reason = _why_unavailable(backend)
+            found[backend] = {"name": backend, "available": not reason, "reason": reason, "actions": []}
+        found[backend]["actions"].append(short)
     return found
 
 
-def why_unavailable(backend: str) -> str:
+def _why_unavailable(backend: str) -> str:
     if backend not in ("semantic_ui", "gui_macro"):
         return ""
     if not shutil.which("xdotool"):
         return "it needs xdotool; install that"
     return "" if os.environ.get("DISPLAY") else "it needs an X display, and DISPLAY is not set"
+
+
+def require_available(backend: str) -> None:
+    if reason := _why_unavailable(backend):
+        raise WaysError(f"{backend} is unavailable: {reason}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ways.base.errors import WaysError
-from ways.steps import expression, template, values
+from ways.steps import template, values
 from ways.steps.model import Invalid, Macro
 from ways.steps.readers import backend, document, native
 from ways.steps.readers.document import YamlMapping
@@ -41,10 +41,8 @@ def _used(variables: dict[str, Any], keys: dict[str, Any]) -> tuple[tuple[str, A
     """The variables that a macro needs, so that a fault in another one does not stop it."""
     used: list[tuple[str, Any]] = []
     for name, value in reversed(variables.items()):
-        for placeholder in template.placeholders([keys, used]):
-            if any(node.op == "name" and node.value[0] == name for node in expression.nodes(placeholder)):
-                used.insert(0, (name, value))
-                break
+        if any(path[0] == name for path in template.names_in([keys, used])):
+            used.insert(0, (name, value))
     return tuple(used)
 
 
