@@ -13,7 +13,7 @@ import pytest
 from tests import canaries
 from tests.box import WAYS, Box
 from tests.journal.desk import Desk, text
-from ways.journal import copies
+from ways.journal import copies, repository
 
 NOTES = text("notes")
 ALONE = {"WAYS_NO_DAEMON": "1"}
@@ -215,3 +215,13 @@ def without_inotify():
 @pytest.mark.parametrize("trial", [on_a_full_disk, without_inotify])
 def test_a_daemon_carries_on(trial):
     in_namespace(trial)
+
+
+def test_a_loss_in_a_folder_of_too_many_files_says_that_more_may_be_gone(box):
+    desk = Desk(box)
+    (box.project / "data").mkdir()
+    for number in range(repository.MAX_FILES + 1):
+        (box.project / f"data/{number}.csv").write_text("one row")
+    desk.prompt()
+    said = desk.run("python3 -c 'import shutil; shutil.rmtree(\"data\")'").context
+    assert "more may be gone, since data had too many files to keep" in said

@@ -1,21 +1,19 @@
 """What each event means for the journal."""
 
 import os
-from functools import partial
 from typing import NamedTuple
 
 from ways.base.file_use import FileUse
 from ways.catalog.layers import Catalog
-from ways.engine import targets
 from ways.engine.request import Request
+from ways.engine.targets import Targets, could_write
 from ways.hosts.event import Event
 from ways.journal import journal, losses, repository, telling, versions
-from ways.journal.journal import Journal
 from ways.journal.whose import Work
-from ways.matching import index
 
 _QUICK_SURVEY = 0.1  # seconds; an event waits for one that is no slower
-_MOST_EDITS = 200
+_MOST_EDITS = 5_000  # of one call
+_MOST_READ = 200  # of those, for their content
 _LONGEST_EDIT = 1 << 18
 
 
@@ -29,121 +27,121 @@ def is_on(catalog: Catalog) -> bool:
 
 
 def work(event: Event, catalog: Catalog) -> Work:
-    return Work(journal.of(event.project.root), agent_of(event)) if is_on(catalog) else Work()
+    return Work(journal.of(event.project.root).notes, _agent_of(event)) if is_on(catalog) else Work()
 
 
-def agent_of(event: Event) -> str:
+def _agent_of(event: Event) -> str:
     return f"{event.agent.session}/{event.agent.id}"
 
 
-def arrive(event: Event, request: Request, catalog: Catalog) -> News:
-    """Before an event is matched."""
-    book, agent, is_resident = journal.of(event.project.root), agent_of(event), request.store.resident
-    loss = ""
-    if event.kind in ("start", "prompt"):
+class Journaling:
+    """For one event."""
+
+    def __init__(self, event: Event, request: Request) -> None:
+        self._event = event
+        self._afterwards = request.if_sent
+        self._is_resident = request.store.resident
+        self._book = journal.of(event.project.root)
+        self._agent = _agent_of(event)
+        # Codex puts the newest response before a call's id, and that can change while it runs.
+        self._call = f"{self._agent}/{event.call.id.rpartition(':')[2]}"
+        self._writes = event.kind in ("pre", "post", "failure") and could_write(event)
+        self._targets = Targets(event)
+
+    def arrive(self, wants_content: bool) -> News:
+        """Before the event is matched."""
+        book, kind, loss = self._book, self._event.kind, ""
+        if kind in ("start", "prompt"):
+            with book.opened():
+                book.begin_turn(self._agent)
+        elif self._writes and kind == "pre":
+            self._make_safe()
+        elif self._writes:
+            loss = self._after_call()
+        elif not book.notes.edits.get(self._agent) and not (self._is_resident and book.is_stale):
+            return News()
+        is_awaited = kind in ("pre", "stop") and not book.is_watched and book.survey_seconds < _QUICK_SURVEY
+        if is_awaited or not self._is_resident:
+            book.survey()
+        if kind == "start":
+            self._afterwards.append(book.tidy)
+        self._afterwards.append(self._while_the_model_thinks)
+        edited = set(book.notes.edits.get(self._agent, ()))
+        self._afterwards.append(lambda: book.notes.edits.get(self._agent, set()).difference_update(edited))
+        return News(self._as_edits(edited, wants_content) if edited else (), loss)
+
+    def go_ahead(self) -> None:
+        """For a call that we have not held."""
+        book, targets = self._book, self._targets
+        if self._writes and self._event.kind == "pre":
+            with book.opened():
+                book.notes.begin_call(self._call, self._agent, targets.named, targets.are_all_named)
+
+    def _while_the_model_thinks(self) -> None:
+        book = self._book
         with book.opened():
-            book.begin_turn(agent)
-    elif event.kind == "pre" and targets.could_write(event):
-        _make_safe(book, event)
-    elif event.kind in ("post", "failure") and targets.could_write(event):
-        loss = _after_call(book, event, request)
-    elif not book.notes.edits.get(agent) and not (is_resident and book.is_stale):
-        return News()
-    is_awaited = event.kind in ("pre", "stop") and not book.is_watched and book.survey_seconds < _QUICK_SURVEY
-    if is_awaited or not is_resident:
-        book.survey()
-    if event.kind == "start":
-        request.if_sent.append(book.tidy)
-    request.if_sent.append(partial(_while_the_model_thinks, book, is_resident))
-    edited = set(book.notes.edits.get(agent, ()))
-    request.if_sent.append(lambda: book.notes.edits.get(agent, set()).difference_update(edited))
-    unnamed = edited.difference(targets.named(event)) if edited else edited
-    return News(_as_edits(book, unnamed, index.of(catalog).uses("content")) if unnamed else (), loss)
+            book.notes.keep()
+        if book.is_unsafe or book.is_rested:
+            book.survey()
+        if self._is_resident:
+            book.watch()
 
-
-def go_ahead(event: Event) -> None:
-    """For a call that we have not held."""
-    if event.kind == "pre" and targets.could_write(event):
-        book = journal.of(event.project.root)
+    def _make_safe(self) -> None:
+        book, targets = self._book, self._targets
         with book.opened():
-            book.notes.begin_call(
-                _call_key(event), agent_of(event), targets.named(event), targets.is_plain(event)
-            )
+            for folder in targets.folders():
+                book.add_checkout_around(folder)
+            book.before_call(targets.named, targets.are_all_named)
+        if book.is_unsafe:
+            book.survey()
+        with book.opened():
+            book.notes.give_up_on(self._agent)
+            book.add_unsurveyed(filter(book.is_beyond_surveys, [*targets.named, *targets.swept()]))
+            book.notes.keep()
+
+    def _after_call(self) -> str:
+        book, targets, call = self._book, self._targets, self._event.call
+        with book.opened():
+            span = book.end_call(self._call, self._agent, targets.named, targets.are_all_named)
+            has_removed = any(path not in book.notes.files for path in span.files)
+            for folder in targets.folders() if has_removed else ():
+                book.add_checkout_around(folder)
+            needs_survey = bool(book.notes.staged) or (has_removed and not book.is_watched)
+        if needs_survey and not span.is_plain:
+            book.survey()
+        self._afterwards.append(self._close_call)
+        with book.opened():
+            if has_removed:  # it may have moved them, or renamed their folder
+                folders = filter(span.names, map(os.path.dirname, targets.named))
+                book.add_unsurveyed([*targets.named, *folders])
+            book.notes.credit_commits(span)
+            if span.tips and "commit" not in call.command:  # a change of branch edits nothing
+                book.notes.edits.pop(span.agent, None)
+            lost = losses.in_span(book.notes, span, targets.shares())
+            if "push" not in call.command:  # then it is the remote that has dropped them
+                lost.tips = [tip for tip in lost.tips if not tip.name.startswith("refs/remotes/")]
+            if not lost or targets.is_undo():
+                return ""
+            return telling.record(book.root, call.tool, span, lost, book.notes)
+
+    def _close_call(self) -> None:
+        with self._book.opened():
+            self._book.notes.close_call(self._call)
+
+    def _as_edits(self, edited: set[str], wants_content: bool) -> tuple[FileUse, ...]:
+        unnamed = edited.difference(self._targets.named)
+        paths = sorted(filter(self._book.notes.covers, unnamed))[:_MOST_EDITS]
+        contents = _new_lines(self._book.root, paths[:_MOST_READ]) if wants_content else {}
+        return tuple(FileUse(path, True, contents.get(path, "")) for path in paths)
 
 
-def _while_the_model_thinks(book: Journal, is_resident: bool) -> None:
-    with book.opened():
-        book.notes.keep()
-    if book.is_unsafe or book.is_rested:
-        book.survey()
-    if is_resident:
-        book.watch()
-
-
-def _call_key(event: Event) -> str:
-    """Codex puts the newest response before a call's id, and that can change while it runs."""
-    return f"{agent_of(event)}/{event.call.id.rpartition(':')[2]}"
-
-
-def _make_safe(book: Journal, event: Event) -> None:
-    named = targets.named(event)
-    with book.opened():
-        for folder in targets.folders(event):
-            book.add_checkout_around(folder)
-        book.before_call(named, targets.is_plain(event))
-    if book.is_unsafe:
-        book.survey()
-    with book.opened():
-        book.notes.give_up_on(agent_of(event))
-        book.add_unsurveyed(filter(book.is_beyond_surveys, [*named, *targets.swept(event)]))
-        book.notes.keep()
-
-
-def _after_call(book: Journal, event: Event, request: Request) -> str:
-    named, key = targets.named(event), _call_key(event)
-    with book.opened():
-        span = book.end_call(key, agent_of(event), named, targets.is_plain(event))
-        has_removed = any(path not in book.notes.files for path in span.files)
-        for folder in targets.folders(event) if has_removed else ():
-            book.add_checkout_around(folder)
-        needs_survey = bool(book.notes.staged) or (has_removed and not book.is_watched)
-    if needs_survey and not span.is_plain:
-        book.survey()
-    with book.opened():
-        if has_removed:  # it may have moved them, or renamed their folder
-            book.add_unsurveyed([*named, *filter(span.names, map(os.path.dirname, named))])
-        book.notes.credit_commits(span)
-        if span.tips and "commit" not in event.call.command:  # a change of branch edits nothing
-            book.notes.edits.pop(span.agent, None)
-        lost = losses.in_span(book.notes, span, targets.shares(event))
-        had_company = bool(lost) and any(not other.is_plain for other in book.notes.company_of(span))
-    if "push" not in event.call.command:  # then it is the remote that has dropped them
-        lost.tips = [tip for tip in lost.tips if not tip.name.startswith("refs/remotes/")]
-    request.if_sent.append(partial(_close_call, book, key))
-    return (
-        "" if targets.is_undo(event) else telling.record(book.root, event.call.tool, span, lost, had_company)
-    )
-
-
-def _close_call(book: Journal, key: str) -> None:
-    with book.opened():
-        book.notes.close_call(key)
-
-
-def _as_edits(book: Journal, paths: set[str], wants_content: bool) -> tuple[FileUse, ...]:
-    """A file's content is the lines that git's copy of it lacks."""
-    inside = sorted(filter(book.notes.covers, paths))[:_MOST_EDITS]
-    if not wants_content:
-        return tuple(FileUse(path, writes=True) for path in inside)
-    names = {path: f"HEAD:./{os.path.relpath(path, book.root)}" for path in inside}
-    committed = repository.contents(book.root, [name for name in names.values() if "./../" not in name])
-    edits = []
-    for path in inside:
-        old = set(committed.get(names[path], b"").splitlines())
+def _new_lines(root: str, paths: list[str]) -> dict[str, str]:
+    """Of each file, those that git's copy of it lacks."""
+    names = {path: f"HEAD:./{os.path.relpath(path, root)}" for path in paths}
+    committed = repository.contents(root, [name for name in names.values() if "./../" not in name])
+    found = {}
+    for path, name in names.items():
+        old = set(committed.get(name, b"").splitlines())
         lines = (versions.content_of(path) or b"")[:_LONGEST_EDIT].splitlines()
-        edits.append(
-            FileUse(
-                path, True, b"\n".join(line for line in lines if line not in old).decode(errors="replace")
-            )
-        )
-    return tuple(edits)
+        found[path] = b"\n".join(line for line in lines if line not in old).decode(errors="replace")
+    return found

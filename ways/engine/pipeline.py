@@ -43,14 +43,15 @@ def hook(request: Request) -> bytes:
 
 def _reply(request: Request, event: Event) -> Reply:
     catalog = layers.load(event.project)
-    attempt = lifecycle.Attempt(request.token, request.retry_of or event.retry_of)
-    record = lifecycle.begin(request.store, event, index.of(catalog).has_checks, attempt)
+    ways = index.of(catalog)
+    event = replace(event, retry_of=request.retry_of) if request.retry_of else event
+    record = lifecycle.begin(request.store, event, ways.has_checks, request.token)
     if event.kind == "start":
         _open_session(request, event)
         if request.store.resident:
-            request.if_sent.append(index.of(catalog).warm_up)
-    keeps_journal = journaling.is_on(catalog)
-    news = journaling.arrive(event, request, catalog) if keeps_journal else journaling.News()
+            request.if_sent.append(ways.warm_up)
+    journal = journaling.Journaling(event, request) if journaling.is_on(catalog) else None
+    news = journal.arrive(wants_content=ways.uses("content")) if journal else journaling.News()
     if news.edits:  # their ways wait, and so go with this very answer if it can carry them
         edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)
         record = delivery.leave_waiting(planning.make(Inputs(edited, catalog, record)), request)
@@ -61,8 +62,8 @@ def _reply(request: Request, event: Event) -> Reply:
     losses = [news.loss] if news.loss else []
     reply = delivery.carry_out(replace(plan, notes=losses), request)
     reply = replace(reply, always_told=(*reply.always_told, *losses))
-    if keeps_journal and not reply.refusal:
-        journaling.go_ahead(event)
+    if journal and not reply.refusal:
+        journal.go_ahead()
     if event.is_relayed and event.kind == "pre" and not reply.context:
         reply = replace(reply, asks_after=afterwards.is_needed(plan))
     return _with_notices(reply, request, event, catalog)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from ways.base import worktree
@@ -110,8 +110,10 @@ class Journal:
         return has_repository or not self.notes.covers(path)
 
     def add_unsurveyed(self, paths: Iterable[str]) -> None:
-        found = (file for path in paths for file in versions.files_at(path))
-        new = [path for path in islice(found, _MOST_NAMED) if path not in self.notes.files]
+        found = list(islice(chain.from_iterable(map(versions.files_at, paths)), _MOST_NAMED))
+        if len(found) == _MOST_NAMED:
+            self.notes.crowded.put(os.path.commonpath(found), True)
+        new = [path for path in found if path not in self.notes.files]
         self.notes.note(new)
         for path in filter(self.notes.files.__contains__, new):
             self.notes.unsurveyed.put(path, True)
@@ -170,9 +172,8 @@ class Journal:
                 self._has_missed &= self.is_stale
                 self.is_unsafe &= self.is_stale
                 self.survey_seconds = time.time() - started
-                self._rested_at = (
-                    max(self._rested_at, time.monotonic()) + self.survey_seconds / _SHARE_OF_A_CORE
-                )
+                rest = self.survey_seconds / _SHARE_OF_A_CORE
+                self._rested_at = max(self._rested_at, time.monotonic()) + rest
                 self.notes.find_uncopied()
                 self.notes.keep()
 
@@ -200,6 +201,8 @@ class Journal:
             notes.files.put(path, None)
         for span in notes.running().values():
             span.staged = notes.staged | span.staged
+        for folder in found.crowded:
+            notes.crowded.put(folder, True)
         notes.staged.become(self._staged(found))
         present = filter(worktree.git_folder, {*found.checkouts, *notes.tips})  # a call may have added one
         notes.tips.become({top: notes.tips.get(top) or repository.tips(top) for top in present})

@@ -75,9 +75,8 @@ class _Inquiry:
         lost = {}
         for top, paths in by_checkout.items():
             commits = self._commits(top)
-            in_git = repository.contents(
-                top, [_in(commit, top, path) for path in paths for commit in commits]
-            )
+            names = [_in(commit, top, path) for path in paths for commit in commits]
+            in_git = repository.contents(top, names)
             for path in paths:
                 texts = [in_git.get(_in(commit, top, path)) for commit in commits]
                 if self._is_lost(path, before[path], suspects[path], texts, shares.get(path, survival.MOST)):
@@ -112,9 +111,8 @@ class _Inquiry:
             is_saved = any(text is not None and len(text) == version.size for text in in_git)
         else:
             texts = [text for text in (versions.content_of(path), *saved) if text is not None]
-            is_saved = work in (b"", base) or any(
-                survival.survives(work, base or b"", text, share) for text in texts
-            )
+            survives = (survival.survives(work, base or b"", text, share) for text in texts)
+            is_saved = work in (b"", base) or any(survives)
         if is_saved:
             return False
         if other := self._found_elsewhere(path, version, work, base or b""):
@@ -176,12 +174,9 @@ def _lost_tips(notes: Notes, top: str, before: Tips) -> list[LostTip]:
         rows = repository.commits(top, [tip], now.values(), "--boundary", "--not", "--tags")
         gone = [row for row in rows if not row.startswith("-")]
         base = next((row[1:] for row in rows if row.startswith("-")), "none")
-        kept_in = [
-            commit for ref, commit in now.items() if before.get(ref) != commit or ref.endswith(_MAIN_LINES)
-        ]
-        if gone and not _lives_on(
-            top, [tip, f"{tip}^3"] if name.startswith(STASH) else [tip], gone, base, kept_in
-        ):
+        kept_in = [now[ref] for ref in now if before.get(ref) != now[ref] or ref.endswith(_MAIN_LINES)]
+        trees = [tip, f"{tip}^3"] if name.startswith(STASH) else [tip]
+        if gone and not _lives_on(top, trees, gone, base, kept_in):
             owners = {owner for commit in gone for owner in notes.commits.get(commit[:16], ([PERSON], 0))[0]}
             lost[tip] = LostTip(top, name, tip, 1 if name.startswith(STASH) else len(gone), sorted(owners))
     return list(lost.values())
@@ -191,9 +186,8 @@ def _lives_on(top: str, trees: list[str], gone: list[str], base: str, kept_in: l
     """Whether these commits' work is in the files or in other commits, as after an amend or a squash."""
     paths = [f"{top}/{name}" for name in repository.changed_by(top, gone)[:_MOST_COMPARED]]
     others = list(dict.fromkeys(kept_in))[:10]
-    texts = repository.contents(
-        top, [_in(one, top, path) for path in paths for one in (*trees, base, *others)]
-    )
+    names = [_in(commit, top, path) for path in paths for commit in (*trees, base, *others)]
+    texts = repository.contents(top, names)
     for path in paths:
         old = texts.get(_in(base, top, path), b"")
         present = [versions.content_of(path), *(texts.get(_in(one, top, path)) for one in others)]

@@ -73,6 +73,7 @@ class Notes:
         self.files = Table[Version]()  # that git may be unable to restore
         self.staged = Table[Version]()  # what the index has, where the file has changed since
         self.unsurveyed = Table[bool]()  # those of the files that are noted only while a call names them
+        self.crowded = Table[bool](_MOST_REMEMBERED)  # the folders that had too many files to note them all
         self.tips = Table[Tips]()  # by checkout
         self.commits = Table[tuple[list[str], float]](_MOST_REMEMBERED)  # agents' own: owners and time
         self.former = Table[list[str]](_MOST_REMEMBERED)  # the owners of copies whose files have gone
@@ -136,10 +137,11 @@ class Notes:
 
     def note(self, paths: Iterable[str]) -> None:
         """Look at these files again."""
-        found = {path: versions.of(path) for path in paths}
-        changed = {
-            path: now for path, now in found.items() if not versions.is_same(now, self.files.get(path))
-        }
+        changed = {}
+        for path in paths:
+            now = versions.of(path)
+            if not versions.is_same(now, self.files.get(path)):
+                changed[path] = now
         if not changed:
             return
         spans = self._spans_since(min((now.time for now in changed.values() if now), default=time.time()))
@@ -162,9 +164,8 @@ class Notes:
 
     def _add(self, path: str, now: Version, changers: set[str]) -> None:
         before = self.files.get(path) or now._replace(owners=(), since=now.time)
-        self.files.put(
-            path, now._replace(owners=tuple(sorted({*changers, *before.owners})), since=before.since)
-        )
+        owners = tuple(sorted({*changers, *before.owners}))
+        self.files.put(path, now._replace(owners=owners, since=before.since))
         self.uncopied.add(path)
         for agent in changers - {PERSON}:
             self.edits.setdefault(agent, set()).add(path)

@@ -22,6 +22,7 @@ class Survey:
     files: list[str] = field(default_factory=list)
     staged: dict[str, tuple[str, str]] = field(default_factory=dict)  # where the file differs: checkout, blob
     skipped: set[str] = field(default_factory=set)  # ignored build output
+    crowded: list[str] = field(default_factory=list)  # the folders of which only the first files are listed
     is_whole: bool = True  # git has answered
 
 
@@ -73,6 +74,7 @@ def _add_folder(found: Survey, top: str, is_ignored: bool) -> list[str]:
             found.files += files
         if len(found.files) > most:
             del found.files[most:]
+            found.crowded.append(top)
             break
     return inner
 

@@ -5,16 +5,14 @@ from contextlib import suppress
 from ways.base import screen
 from ways.journal import undo
 from ways.journal.losses import Lost
-from ways.journal.notes import Span
+from ways.journal.notes import Notes, Span
 from ways.journal.versions import PERSON
 
 
-def record(root: str, tool: str, span: Span, lost: Lost, had_company: bool) -> str:
+def record(root: str, tool: str, span: Span, lost: Lost, notes: Notes) -> str:
     """Everything goes on the list of `ways undo`. The line is about what was not this agent's own."""
     earlier = {path: version for path, version in lost.staged.items() if path in lost.files}
     entry = undo.Entry(root, tool, lost.staged | lost.files, lost.tips)
-    if not entry.files and not entry.tips:
-        return ""
     way_back = "no copy could be kept"
     with suppress(OSError):
         if earlier:
@@ -29,6 +27,10 @@ def record(root: str, tool: str, span: Span, lost: Lost, had_company: bool) -> s
     owners = [*(version.owners for version in files.values()), *(tip.owners for tip in tips)]
     whose = "the user's" if any(PERSON in each for each in owners) else "another agent's"
     names = undo.Entry(root, "", files, tips).names()
+    for folder in notes.crowded:
+        if any(path.startswith(f"{folder}/") for path in files):
+            way_back += f"; more may be gone, since {entry.shown(folder)} had too many files to keep"
+    had_company = any(not other.is_plain for other in notes.company_of(span))
     caller = "This call, or one that ran beside it," if had_company else "This call"
     return screen.line(f"{caller} removed {whose} work that is nowhere else: {names}; {way_back}.")
 

@@ -34,11 +34,8 @@ class Entry:
         return ", ".join(named[:most]) + more
 
     def shown(self, path: str) -> str:
-        return (
-            path.removeprefix(f"{self.project}/")
-            if path.startswith(f"{self.project}/")
-            else places.pretty(Path(path))
-        )
+        inside = path.removeprefix(f"{self.project}/")
+        return places.pretty(Path(path)) if inside == path else inside
 
 
 def _described(tip: LostTip) -> str:
@@ -69,13 +66,10 @@ def entries(*roots: Path) -> list[Entry]:
         with suppress(OSError, ValueError, TypeError, KeyError):
             stored = json.loads(path.read_bytes())
             tips = [LostTip(**tip) for tip in stored["tips"]]
-            entry = Entry(
-                stored["project"], stored["cause"], versions.from_rows(stored["files"]), tips, stored["at"]
-            )
+            copied = versions.from_rows(stored["files"])
+            entry = Entry(stored["project"], stored["cause"], copied, tips, stored["at"])
             where = [f"{entry.project}/", *entry.files, *(f"{tip.checkout}/" for tip in tips)]
-            is_here = folders[0].startswith(f"{entry.project}/") or any(
-                one.startswith(folders) for one in where
-            )
+            is_here = folders[0].startswith(where[0]) or any(one.startswith(folders) for one in where)
             if is_here and time.time() - entry.at < copies.KEPT_SECONDS:
                 found.append(entry)
     return found
@@ -91,9 +85,8 @@ def keep_what_is_there(entry: Entry) -> Entry | None:
             check_writable()
             there[path] = versions.kept(path, now, content)
             if not there[path].is_kept:
-                raise WaysError(
-                    f"no copy of {entry.shown(path)} can be kept, so nothing was restored; move it away first"
-                )
+                cause = f"no copy of {entry.shown(path)} can be kept"
+                raise WaysError(f"{cause}, so nothing was restored; move it away first")
     if not there:
         return None
     kept = Entry(entry.project, "ways undo", there)
@@ -135,9 +128,8 @@ def restore_tip(tip: LostTip) -> str:
         said = git.run(tip.checkout, "update-ref", ref, tip.commit, "")
         if said.code == 0 or git.run(tip.checkout, "rev-parse", ref).stdout.strip() == tip.commit:
             return branch
-    raise WaysError(
-        f"git could not make a branch at {tip.commit}: {said.stderr.strip()[-200:]}; {IN_A_SANDBOX}"
-    )
+    cause = said.stderr.strip()[-200:]
+    raise WaysError(f"git could not make a branch at {tip.commit}: {cause}; {IN_A_SANDBOX}")
 
 
 def check_writable() -> None:

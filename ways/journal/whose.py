@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from enum import StrEnum
 
-from ways.journal.journal import Journal
+from ways.journal.notes import Notes
 from ways.journal.versions import PERSON
 
 
@@ -19,34 +19,31 @@ class Whose(StrEnum):
 class Work:
     """As one agent sees it. With no journal, all of it is the person's and none is kept."""
 
-    def __init__(self, journal: Journal | None = None, agent: str = "") -> None:
-        self._journal = journal
+    def __init__(self, notes: Notes | None = None, agent: str = "") -> None:
+        self._notes = notes or Notes()
         self._agent = agent
 
     def of_file(self, real_path: str) -> Whose:
         """Of the changes in it that git does not have. A file that several have changed is the others'."""
-        version = self._journal.notes.files.get(real_path) if self._journal else None
+        version = self._notes.files.get(real_path)
         return self._whose(version.owners, version.since) if version else Whose.PERSON
 
     def of_commit(self, commit: str) -> Whose:
-        made = self._journal.notes.commits.get(commit[:16]) if self._journal else None
+        made = self._notes.commits.get(commit[:16])
         return self._whose(*made) if made else Whose.PERSON
 
     def has_touched(self, real_path: str) -> bool:
-        version = self._journal.notes.files.get(real_path) if self._journal else None
+        version = self._notes.files.get(real_path)
         return version is not None and self._agent in version.owners
 
     def is_kept(self, real_path: str) -> bool:
-        version = self._journal.notes.files.get(real_path) if self._journal else None
+        version = self._notes.files.get(real_path)
         return version is not None and version.is_kept
 
     def _whose(self, owners: Collection[str], since: float) -> Whose:
-        if PERSON in owners or not self._journal:
+        if PERSON in owners:
             return Whose.PERSON
         if set(owners) != {self._agent}:
             return Whose.OTHER_AGENT
-        return (
-            Whose.OWN_THIS_TURN
-            if since >= self._journal.notes.turns.get(self._agent, 0)
-            else Whose.OWN_EARLIER
-        )
+        turn_began = self._notes.turns.get(self._agent, 0)
+        return Whose.OWN_THIS_TURN if since >= turn_began else Whose.OWN_EARLIER

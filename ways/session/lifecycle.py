@@ -3,7 +3,6 @@
 import os
 import time
 from contextlib import suppress
-from typing import NamedTuple
 
 from ways.base import places
 from ways.base.errors import WaysError
@@ -19,28 +18,18 @@ from ways.session.store import Store
 KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
 
 
-class Attempt(NamedTuple):
-    """One try at answering an event."""
-
-    token: str = ""
-    retry_of: str = ""  # the token of an earlier one that came to nothing
-
-
-_ONLY_ATTEMPT = Attempt()
-
-
-def begin(store: Store, event: Event, counts_epochs: bool, attempt: Attempt = _ONLY_ATTEMPT) -> Record:
-    """Bring the agent's record up to this event."""
+def begin(store: Store, event: Event, counts_epochs: bool, token: str = "") -> Record:
+    """Bring the agent's record up to this event. `token` names this attempt to answer it."""
     with store.edit(event.agent.session, event.agent.id) as record:
-        if attempt.retry_of:
-            record.ledger.take_back(attempt.retry_of)
+        if event.retry_of:
+            record.ledger.take_back(event.retry_of)
         resets = event.context.fresh and not _twin_is_answering(record)
         if resets:
             _start_afresh(event, record)
-        is_counted = bool(attempt.retry_of) and attempt.retry_of == record.last_counted
+        is_counted = bool(event.retry_of) and event.retry_of == record.last_counted
         if counts_epochs and not is_counted:
             count_epoch(event, record)
-            record.last_counted = attempt.token
+            record.last_counted = token
         if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
         if event.kind == "turn-end" or (event.kind == "prompt" and not event.prompt_id):
