@@ -84,9 +84,9 @@ def checked(plan: Plan, run: Runner | None, work: Work | None = None) -> Plan:
     scripted = [match for match in plan.prechecks if match.way.scripts.precheck]
     bundled = [match for match in plan.prechecks if match.way.scripts.check]
     plan = _with(plan, running.run_all(bundled, event, work))
-    return (
-        _with(plan, prechecks.run_all(scripted, inputs.caller, inputs.catalog.config, run)) if run else plan
-    )
+    if not run:
+        return plan
+    return _with(plan, prechecks.run_all(scripted, inputs.caller, inputs.catalog.config, run))
 
 
 def _with(plan: Plan, said: Checked) -> Plan:
@@ -230,9 +230,8 @@ def _take_back(request: Request, event: Event) -> None:
 
 def _log_rows(plan: Plan, draft: Draft) -> list[log.LogRow]:
     counted = [log.LogRow("outcome", way, outcome) for way, outcome in plan.outcomes]
-    counted += [
-        log.LogRow("script", run.way, run.script, macro=run.status) for run in dict.fromkeys(plan.runs)
-    ]
+    for run in dict.fromkeys(plan.runs):
+        counted.append(log.LogRow("script", run.way, run.script, macro=run.status))
     if not (plan.told or plan.recalled or draft.pieces or draft.waiting):
         return counted
     window = plan.inputs.window

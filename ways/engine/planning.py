@@ -98,9 +98,8 @@ def decide(plan: Plan, ledger: Ledger) -> Plan:
 def _with_includes(due: list[claims.Claim], inputs: Inputs, notices: list[str]) -> list[claims.Claim]:
     """For the ways that waited for room, or that a check or a postcheck asks for."""
     complete = []
-    for claim, match in zip(
-        due, inputs.including.whole([claim.match for claim in due], notices), strict=True
-    ):
+    whole = inputs.including.whole([claim.match for claim in due], notices)
+    for claim, match in zip(due, whole, strict=True):
         if match is not claim.match:
             claim = replace(claim, match=inputs.including.trimmed(match))
         if not including.is_empty(claim.way):
@@ -182,19 +181,16 @@ def _prechecks(matches: list[Match], inputs: Inputs) -> list[Match]:
     if event.kind != "pre":
         return []
     scripted = [match for match in matches if match.way.scripts.precheck]
-    scripted = [match for match in scripted if match.trigger.is_of_call and not match.is_glance]
+    found = [match for match in scripted if match.trigger.is_of_call and not match.is_glance]
     parts_of = cache(partial(registry.parts, event=event))
     bundled = triggers.for_checks(event, catalog, inputs.scopes, inputs.window.percent_used, parts_of)
     # An untrusted project's copy of a way may name the same check as the guard beside it.
-    guarded = {
-        (match.way.way_id, match.way.scripts.check) for match in bundled if isinstance(match.way, Guard)
-    }
-    bundled = [
-        one
-        for one in bundled
-        if isinstance(one.way, Guard) or (one.way.id, one.way.scripts.check) not in guarded
-    ]
-    return scripted + [match for match in bundled if _is_served(match.way, inputs)]
+    guarded = {(one.way.way_id, one.way.scripts.check) for one in bundled if isinstance(one.way, Guard)}
+    for match in bundled:
+        is_repeat = not isinstance(match.way, Guard) and (match.way.id, match.way.scripts.check) in guarded
+        if not is_repeat and _is_served(match.way, inputs):
+            found.append(match)
+    return found
 
 
 def _is_served(way: Way, inputs: Inputs) -> bool:

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
-from weakref import WeakKeyDictionary
+from functools import lru_cache
+from unicodedata import normalize
 
-from ways.base import files, git
+from ways.base import files, git, worktree
+from ways.base.watch import stamp
 from ways.catalog.layers import Catalog
 from ways.catalog.regex import Text
 from ways.catalog.trigger import Trigger
@@ -17,7 +19,6 @@ ROOM = 4_800
 ROOM_FOR_TRIGGERS = 1_200  # more than this is not worth its price in every session
 _MOST_FILES = 1_000  # those nearest the top; a session's start waits for this
 _TITLE = "## Available Ways\n\n"
-_made: WeakKeyDictionary[Catalog, str] = WeakKeyDictionary()
 
 
 def is_all_that_runs(match: Match) -> bool:
@@ -31,13 +32,17 @@ def is_all_that_runs(match: Match) -> bool:
 
 def of(catalog: Catalog) -> str:
     """Every way."""
-    if catalog not in _made:
-        _made[catalog] = _make([way for way in catalog.ways() if way.id in catalog.live])
-    return _made[catalog]
+    return _make([way for way in catalog.ways() if way.id in catalog.live])
 
 
 def for_core(catalog: Catalog) -> str:
     """The user's and the project's ways, and a line for the bundled ones that could apply here."""
+    git_folder = worktree.git_folder(str(catalog.project.checkout))
+    return _for_core(catalog, git_folder and stamp(f"{git_folder}/index"))
+
+
+@lru_cache(4)
+def _for_core(catalog: Catalog, _tracked_files: object) -> str:
     live = [way for way in catalog.ways() if way.id in catalog.live]
     own = _make([way for way in live if way.layer.name != "bundled"])
     bundled = [way for way in live if way.layer.name == "bundled"]
@@ -58,7 +63,8 @@ def _with_files_here(catalog: Catalog) -> set[Way]:
     listed = git.run(catalog.project.checkout, "ls-files", "-z", timeout=1).stdout.split("\0")
     index = indexes.of(catalog)
     found = set()
-    for path in sorted(listed, key=lambda path: path.count("/"))[:_MOST_FILES]:
+    for name in sorted(listed, key=lambda name: name.count("/"))[:_MOST_FILES]:
+        path = normalize("NFC", name)
         found |= {match.way for match in index.hits(Trigger.FILES, path)}
         by_glob = {way for way, _ in index.candidates("globs", Text.of(path))} - found
         found |= {way for way in by_glob if way.triggers.globs.match(path)}

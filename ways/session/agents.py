@@ -24,11 +24,10 @@ def scopes(event: Event, record: Record) -> tuple[Scope, ...]:
 
 def inherit(store: Store, event: Event, record: Record) -> None:
     """At an agent's first event: a fork has what its parent had, and a subagent has the same host."""
-    session = (
-        event.agent.session
-        if event.agent.id
-        else event.agent.is_fork and event.host.transcript.forked_from(event)
-    )
+    if event.agent.id:
+        session = event.agent.session
+    else:
+        session = event.host.transcript.forked_from(event) if event.agent.is_fork else ""
     if not session:
         return
     parent = store.read(session, "")

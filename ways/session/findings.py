@@ -35,9 +35,8 @@ _IF_ASKS = Loss.FORBIDDEN, "Each such call needs the user's approval."
 @dataclass(frozen=True)
 class Finding:
     text: str  # its first line is the reason that the person sees
-    stakes: tuple[
-        str, ...
-    ] = ()  # by default its lines, where the call runs; a file is named by its absolute path
+    # By default its lines, where the call runs. A file is named by its absolute path.
+    stakes: tuple[str, ...] = ()
     is_partial: bool = False  # more may be at stake than it says
     loss: Loss = Loss.RECOVERABLE
 
@@ -82,16 +81,8 @@ def of_precheck(match: Match, event: Event, finding: Finding) -> Report:
         stakes = _stakes(where, finding.text.split("\n"))
         on_retry = _stakes(where, _NUMBER.sub("#", finding.text).split("\n"))
     known_by = None if finding.is_partial else stakes
-    return Report(
-        way,
-        Trigger.PRECHECK,
-        match.rule,
-        finding.text,
-        known_by,
-        on_retry,
-        way.delivery.may_hold,
-        finding.loss,
-    )
+    may_hold = way.delivery.may_hold
+    return Report(way, Trigger.PRECHECK, match.rule, finding.text, known_by, on_retry, may_hold, finding.loss)
 
 
 def of_cut_short(match: Match, event: Event, why: str) -> Report:
@@ -102,9 +93,8 @@ def of_cut_short(match: Match, event: Event, why: str) -> Report:
 def of_unchecked_call(match: Match | None, event: Event, text: str) -> Report:
     way = match.way if match else None
     call = _stakes(f"{way.id if way else ''} unchecked", [holds.call_digest(event)])
-    return Report(
-        way, Trigger.PRECHECK, match.rule if match else "", text, None, call, not way or way.delivery.may_hold
-    )
+    may_hold = not way or way.delivery.may_hold
+    return Report(way, Trigger.PRECHECK, match.rule if match else "", text, None, call, may_hold)
 
 
 def of_each_call(matches: list[Match], event: Event) -> list[Report]:

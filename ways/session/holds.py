@@ -63,7 +63,7 @@ def begins_response(event: Event, ledger: Ledger) -> bool:
     last = held[-1]
     is_sent_again = any(hold.digest == call_digest(event) for hold in held)
     likely_same = time.time() - last.at < BATCH_SECONDS and not is_sent_again
-    same = None if event.call.id == last.call else event.host.transcript.same_response(event, last.call)
+    same = None if event.call.id == last.call else _same_response(event, last.call)
     return not (likely_same if same is None else same)
 
 
@@ -71,9 +71,7 @@ def times_held(event: Event, ledger: Ledger) -> int:
     """How often in a row this call has been held, if it is a retry; otherwise 0. May wait briefly."""
     for hold in ledger.holds:
         if hold.state == HoldState.READ and hold.digest == call_digest(event):
-            is_later = (
-                event.call.id != hold.call and event.host.transcript.same_response(event, hold.call) is False
-            )
+            is_later = event.call.id != hold.call and _same_response(event, hold.call) is False
             return 0 if is_later else hold.times
     return 0
 
@@ -93,6 +91,10 @@ def unread(event: Event, ledger: Ledger, matches: list[Match]) -> frozenset[str]
     return frozenset(way.way_id for way in ways if _came_with_this_response(way.id, event, ledger))
 
 
+def _same_response(event: Event, earlier_call: str) -> bool | None:
+    return event.host.transcript.same_response(event, earlier_call)
+
+
 def _only_looks(event: Event) -> bool:
     if not event.call.command:
         return event.call.only_looks
@@ -105,17 +107,10 @@ def _came_with_this_response(way_id: str, event: Event, ledger: Ledger) -> bool:
     entry = ledger.entries.get(way_id)
     if not entry or entry.state != State.SENT or not entry.receipt or entry.receipt.call == event.call.id:
         return False
-    return event.host.transcript.same_response(event, entry.receipt.call) is True
+    return _same_response(event, entry.receipt.call) is True
 
 
 def call_digest(event: Event) -> str:
-    call = (
-        event.call.tool,
-        str(event.cwd),
-        event.call.command,
-        event.files,
-        event.call.url,
-        event.call.task,
-        event.call.arguments,
-    )
-    return hashlib.sha256(repr(call).encode(errors="replace")).hexdigest()[:12]
+    call = event.call
+    same = (call.tool, str(event.cwd), call.command, event.files, call.url, call.task, call.arguments)
+    return hashlib.sha256(repr(same).encode(errors="replace")).hexdigest()[:12]

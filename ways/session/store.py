@@ -33,19 +33,7 @@ UPDATE records SET record = without_matched_text(record);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-_NETWORK_FILE_SYSTEMS = (
-    "nfs",
-    "cifs",
-    "smb",
-    "afs",
-    "afp",
-    "9p",
-    "ceph",
-    "lustre",
-    "gpfs",
-    "webdav",
-    "fuse.",
-)
+_NETWORK_FILE_SYSTEM = re.compile(r"nfs|cifs|smb|afs|afp|9p|ceph|lustre|gpfs|webdav|fuse\.")
 _REMEMBERED = 512
 _FAULTS = (sqlite3.Error, OSError)
 
@@ -208,4 +196,4 @@ def _is_on_network(path: Path) -> bool:
     real = path.resolve()
     mounts = [mount for mount in psutil.disk_partitions(all=True) if real.is_relative_to(mount.mountpoint)]
     nearest = max(reversed(mounts), key=lambda mount: len(mount.mountpoint), default=None)
-    return nearest is not None and nearest.fstype.startswith(_NETWORK_FILE_SYSTEMS)
+    return bool(nearest and _NETWORK_FILE_SYSTEM.match(nearest.fstype))
