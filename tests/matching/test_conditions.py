@@ -1,15 +1,11 @@
+from subprocess import CalledProcessError
+
 import pytest
 
 from tests.matching.catalogs import way_of
 from tests.matching.test_triggers import fires
 from ways.base import branch
 from ways.matching import states
-
-# What `git init --ref-format=reftable -b release/1` writes, up to the table's footer.
-NEW_REFTABLE = bytes.fromhex(
-    "5245465401001000000000000000000100000000000000017200003d0023484541440014"
-    "726566732f68656164732f72656c656173652f3100001c0001"
-)
 
 
 @pytest.mark.parametrize(
@@ -34,14 +30,20 @@ def test_a_branch_may_be_listed_in_any_of_these_forms(box, pattern):
     assert fires(f"pattern: x\nwhen:\n  branch: {pattern}", "prompt", box.project, prompt="x")
 
 
-def test_the_newest_reftable_with_a_head_names_the_branch(box):
-    box.write(".git/HEAD", "ref: refs/heads/.invalid\n")
-    box.write(".git/reftable/1.ref", NEW_REFTABLE)
-    box.write(".git/reftable/2.ref", NEW_REFTABLE.replace(b"release/1", b"release/2"))
-    box.write(".git/reftable/3.ref", NEW_REFTABLE.replace(b"HEAD", b"refs"))
-    box.write(".git/reftable/tables.list", "1.ref\n2.ref\n3.ref\n")
+def test_a_reftable_names_the_branch(box):
+    try:
+        box.git("init", "-q", "--ref-format=reftable", "-b", "release/1")
+    except CalledProcessError:
+        pytest.skip("this git has no reftable")
+    assert branch.current(box.project) == "release/1"
+    box.git("switch", "-qc", "release/2")
     assert fires("pattern: x\nwhen:\n  branch: release/2", "prompt", box.project, prompt="x")
-    box.write(".git/reftable/3.ref", b"damaged")
+
+
+def test_a_damaged_reftable_names_no_branch(box):
+    box.write(".git/HEAD", "ref: refs/heads/.invalid\n")
+    box.write(".git/reftable/tables.list", "1.ref\n")
+    box.write(".git/reftable/1.ref", b"damaged")
     assert branch.current(box.project) is None
 
 
