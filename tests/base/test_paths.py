@@ -1,6 +1,7 @@
 """On a disk that ignores case, a path is known by its true name."""
 
 import os
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from ways.base.file_use import FileUse
 from ways.base.paths import true_name
 from ways.base.project import Project, project_around
 from ways.checks import targets
+from ways.cli import trust
 from ways.matching import paths
 from ways.matching.index import Index
 from ways.shell import action_of
@@ -51,6 +53,11 @@ def test_trust_is_given_and_taken_in_any_case(mac):
     assert not gate.refusal(script, gate.project_layer(mac.project))
     gate.revoke(Path("/home/me/PROJECT"))
     assert gate.refusal(script, gate.project_layer(mac.project)).state == "untrusted"
+
+
+def test_trust_prints_the_true_name(mac, capsys):
+    trust.run(Namespace(subcommand="trust", path="/home/me/PROJECT", personal=False, no_pin=False))
+    assert "Trusted /home/me/project." in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("key", ["globs: '{}/**'", "files: '{}/'"])

@@ -9,7 +9,7 @@ import os
 import select
 import stat
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import Any
 
 _LOCAL = ("ext2", "ext3", "ext4", "xfs", "btrfs", "tmpfs", "overlay", "zfs", "f2fs", "bcachefs")
@@ -37,14 +37,14 @@ class Notifier:
         self._inotify, changes = opened()
         local: dict[int, bool] = {}
         watched: dict[bytes, int] = {}
-        found = {path: os.lstat(path) for path in paths}
-        for path, device in _folders(found):
+        for path in filter(os.path.isdir, paths):
+            device = os.stat(path).st_dev
             if device not in local:
                 local[device] = is_local(os.fsdecode(path))
             if local[device]:
                 self._inotify.add_watch(path, changes)
                 watched[path] = device
-        self.uncovered = [path for path in paths if not _is_covered(path, found[path], watched)]
+        self.uncovered = [path for path in paths if not _is_covered(path, os.lstat(path), watched)]
 
     def fired(self) -> bool:
         """The queue is never read, so this stays true for every thread that asks."""
@@ -53,22 +53,12 @@ class Notifier:
         return bool(poller.poll(0))
 
 
-def _folders(found: dict[bytes, os.stat_result]) -> Iterator[tuple[bytes, int]]:
-    """Each folder or link to one, and its device."""
-    for path, status in found.items():
-        if stat.S_ISDIR(status.st_mode):
-            yield path, status.st_dev
-        elif stat.S_ISLNK(status.st_mode) and os.path.isdir(path):
-            yield path, os.stat(path).st_dev
-
-
 def _is_covered(path: bytes, found: os.stat_result, watched: dict[bytes, int]) -> bool:
-    plain = (
-        path in watched
-        if stat.S_ISDIR(found.st_mode)
-        else stat.S_ISREG(found.st_mode) and found.st_nlink == 1
-    )
-    return plain and watched.get(os.path.dirname(path)) == found.st_dev
+    if watched.get(os.path.dirname(path)) != found.st_dev:
+        return False
+    if stat.S_ISDIR(found.st_mode):
+        return path in watched
+    return stat.S_ISREG(found.st_mode) and found.st_nlink == 1
 
 
 def _mounts() -> dict[str, str]:

@@ -2,30 +2,27 @@
 
 import os
 import sys
+from shlex import join
 
 from ways.base import files, places
 from ways.link import installation_key
 
+_FIND_US = f"sys.path.append({str(places.PACKAGE.parent)!r})"
+
 
 def argv(*arguments: str) -> list[str]:
     """A command line for `ways ARGUMENTS`. Isolated mode keeps a project's modules out of it."""
-    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from ways.cli import main;main()"
-    return [sys.executable, "-I", "-c", code, *arguments]
+    return [sys.executable, "-I", "-c", f"import sys;{_FIND_US};from ways.cli import main;main()", *arguments]
 
 
 def script() -> str:
-    from shlex import join
-
     return f'#!/bin/sh\nexec {join(argv())} "$@"\n'
 
 
 def hook_argv(if_gone: str = "pass") -> list[str]:
     """Code rather than a script's path: Python exits 2 on a missing script, which blocks the session."""
-    code = (
-        f"import sys\nsys.path.append({str(places.PACKAGE.parent)!r})\n"
-        f"try: from ways.client import main\nexcept Exception: {if_gone}\nelse: main()"
-    )
-    return [sys.executable, "-IS", "-c", code]
+    start = f"try: from ways.client import main\nexcept Exception: {if_gone}\nelse: main()"
+    return [sys.executable, "-IS", "-c", f"import sys\n{_FIND_US}\n{start}"]
 
 
 def hook_command() -> str:
@@ -34,9 +31,7 @@ def hook_command() -> str:
     Some clients drop `args`, and some deny a tool call whose hook fails. So this is one shell string that
     reads its input and succeeds in silence where the interpreter or the package is missing.
     """
-    from shlex import join
-
-    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from ways.client import main;main()"
+    code = f"import sys;{_FIND_US};from ways.client import main;main()"
     return f"{join([sys.executable, '-IS', '-c', code])} 2>/dev/null || cat >/dev/null || true"
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from ways.base import tree, worktree
@@ -58,7 +58,7 @@ class Project:
             if name in NEVER_NESTED or os.access(f"{self.checkout}{under}/.git", os.F_OK):
                 break
             if any(has_our_files(f"{source}{under}") for source in self.sources):
-                found.append(_path(f"{self.root}{under}"))
+                found.append(Path(f"{self.root}{under}"))
         return tuple(reversed(found))
 
     def _relative(self, place: str, through_links: bool = False) -> str | None:
@@ -87,18 +87,18 @@ def current_project() -> Project:
 
 def project_around(start: Path, cwd: Path | None = None) -> Project:
     """The checkout that holds `start`. Outside one, the nearest folder with ways, or else a `.claude`."""
-    start, cwd = _path(true_name(str(start))), cwd and _path(true_name(str(cwd)))
+    start, cwd = Path(true_name(str(start))), cwd and Path(true_name(str(cwd)))
     with_ways: list[str] = []
     configured = []
     for folder in _upward(str(start)):
         if _is_checkout(folder):
-            return Project(_path(folder), tuple(map(_path, with_ways)), cwd)
+            return Project(Path(folder), tuple(map(Path, with_ways)), cwd)
         if _belongs_in(folder, ".claude"):
             configured.append(folder)
             if has_our_files(folder):
                 with_ways.append(folder)
     candidates = with_ways or configured
-    return Project(_path(candidates[0]) if candidates else start, (), cwd)
+    return Project(Path(candidates[0]) if candidates else start, (), cwd)
 
 
 def has_our_files(folder: str) -> bool:
@@ -108,25 +108,15 @@ def has_our_files(folder: str) -> bool:
     return has_any and _belongs_in(folder, ".claude")
 
 
-@lru_cache(1024)
-def _path(folder: str) -> Path:
-    """Making a Path costs more than the search does, and this runs on every event."""
-    return Path(folder)
-
-
 def _upward(start: str) -> Iterator[str]:
     """A folder and those above it that are the user's, stopping short of the home folder and `/`."""
-    limits = _limits(os.path.expanduser("~"))
+    home = os.path.expanduser("~")
+    limits = ("", "/", "//", os.path.normpath(home), os.path.realpath(home))
     folder = start
     while folder not in limits:
         if folder == start or _owner(folder) == os.getuid():
             yield folder
         folder = os.path.dirname(folder)
-
-
-@lru_cache(4)
-def _limits(home: str) -> tuple[str, ...]:
-    return "", "/", "//", os.path.normpath(home), os.path.realpath(home)
 
 
 def _is_checkout(folder: str) -> bool:

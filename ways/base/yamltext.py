@@ -29,8 +29,7 @@ class OneLineDumper(yaml.SafeDumper):
 def compose(text: str) -> yaml.Node | None:
     """YAML's nodes, with their places and with every scalar as text; None if YAML rejects the text."""
     try:
-        if not _is_plainly_small(text):
-            check_size(text, _LOADER)
+        check_size(text, _LOADER)
         node: yaml.Node | None = yaml.compose(text, _LOADER)
     except (yaml.YAMLError, ValueError):
         return None
@@ -44,11 +43,6 @@ def documents(text: str) -> list[Any]:
         return list(yaml.load_all(text, _LOADER))
     except yaml.YAMLError as error:
         raise WaysError("not valid YAML") from error
-
-
-def _is_plainly_small(text: str) -> bool:
-    """With no anchor nothing multiplies, and each level of nesting takes one of these marks."""
-    return len(text) < MAX_NODES // 10 and "&" not in text and sum(map(text.count, "[{-:?")) < MAX_DEPTH // 2
 
 
 def check_size(text: str, loader: Any) -> None:

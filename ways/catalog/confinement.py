@@ -91,26 +91,23 @@ def private(reads: Iterable[Read]) -> dict[Read, str]:
     return found
 
 
-def _no_rule(path: Path) -> str:
-    return ""
-
-
 @dataclass(frozen=True)
 class Gate:
-    denying: Callable[[Path], str] = _no_rule  # the user's rule against reading a path, and where it stands
+    denying: Callable[[Path], str]  # the user's rule against reading a path, and where it stands
     needs_pins: bool = False  # the agent's sandbox can write the project's ways
 
     def refusals(self, reads: Iterable[Read]) -> dict[Read, str]:
         """Why each may not be sent, with the fix. Git is asked about all of them at once."""
-        consent = cache(lambda layer: gate.consent(layer, self.needs_pins))
+        standing = cache(lambda layer: gate.Standing(layer, self.needs_pins))
         refused = {}
         unpinned = []
         for read in reads:
             if rule := self.denying(read.path) or self.denying(read.real):
                 refused[read] = f"{rule} denies it, so it is not sent; name another file, or change that rule"
-            elif not consent(read.layer).covers(read.pin, read.path):
+            elif not standing(read.layer).may_send(read.pin, read.path):
                 unpinned.append(read)
         for read, reason in (private(unpinned) if unpinned else {}).items():
-            fix = consent(read.layer).fix
+            command = standing(read.layer).command
+            fix = f"run `{command}`" if command else "move the way to your own ways"
             refused[read] = f"{reason}; to have {places.pretty(read.real)} sent to the model, {fix}"
         return refused

@@ -12,9 +12,10 @@ from weakref import WeakKeyDictionary
 
 from ways.base import files
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.base.problem import Problem
 from ways.base.watch import Watch
-from ways.catalog import confinement, discovery, sections
+from ways.catalog import confinement, discovery, parse, sections
 from ways.catalog.confinement import Gate, Read
 from ways.catalog.sections import Section
 from ways.catalog.way import Included, Way
@@ -61,9 +62,14 @@ def reaches_out(way: Way) -> bool:
     return way.included is None and bool(way.include or confinement.link_behind(way))
 
 
-def reads(way: Way, checkout: Path) -> list[Read]:
-    """Those of its includes that the gate must see."""
-    return [item.read for item in _items(way, checkout) if item.read]
+def private_reads(root: Layer, checkout: Path) -> list[Read]:
+    """The private files that a layer's ways would send if it were trusted, which `ways trust` pins."""
+    reads = []
+    for source in discovery.sources_if_trusted(root):
+        reads.append(confinement.of_link(root, source.path))
+        if way := parse.load(source):
+            reads += [item.read for item in _items(way, checkout)]
+    return list(confinement.private(filter(None, reads)))
 
 
 class Reader:
@@ -167,14 +173,12 @@ def _without_includes(way: Way) -> Way:
     return _with_parts(replace(way, body=f"{way.body}\n\n{pointer}".lstrip()), ())
 
 
-@lru_cache(256)
 def without(way: Way, unwanted: tuple[Included, ...]) -> Way:
     """A filled way less some of its parts. It keeps its digest, since it is the same guidance."""
     parts = tuple(part for part in way.included or () if part not in unwanted)
     return replace(way, body=_joined(way.own_body, parts), included=parts)
 
 
-@lru_cache(256)
 def _with_parts(way: Way, parts: tuple[Included, ...]) -> Way:
     """The digest covers the included text, so an edit to that brings the way again."""
     body = _joined(way.body, parts)

@@ -12,7 +12,7 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
 from ways.catalog.packs import MAX_PACKS, Pack
 from ways.cli.output import add_json, count, print_json, say, table, warn
-from ways.trust import gate, pack_trust
+from ways.trust import gate, pins
 
 EXAMPLE = """\
 ways pack add git@example.com:acme/team-ways
@@ -206,14 +206,13 @@ def _say_changes(old: Pack, new: Pack) -> None:
 
 
 def _untrusted_scripts(pack: Pack) -> int:
-    root = pack.layer
-    compared = gate.pack_comparison(root)
-    return sum(gate.refusal(script, root, compared) is not None for script in pack_trust.scripts(root))
+    standing = gate.Standing(pack.layer)
+    return sum(standing.refusal(script) is not None for script in pins.scripts(pack.entry))
 
 
 def _say_if_untrusted(pack: Pack) -> None:
     if untrusted := _untrusted_scripts(pack):
-        command = gate.command_for(pack.layer)
+        command = gate.Standing(pack.layer).command
         folder = places.pretty(pack.layer.path)
         say(f"{count(untrusted, 'script')} will not run until you read {folder} and run `{command}`.")
 

@@ -14,15 +14,16 @@ from pathlib import Path
 from ways.authoring.packs import record
 from ways.base import layer, places
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
+from ways.base.paths import real_path
 from ways.base.project import current_project, project_around
-from ways.catalog import private_reads
+from ways.catalog import includes
 from ways.catalog.confinement import Read
 from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
-from ways.trust import gate, pack_trust, pins
+from ways.trust import gate, pins
 
 EXAMPLE = "ways trust\nways trust ~/src/app --no-pin\nways untrust ~/src/app"
-_CAN_RUN = "These can now run, with your permissions:"
 _DIFF_FILES = 20
 _DIFF_LINES = 60  # of each file
 _DIFF_WIDTH = 300
@@ -36,11 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def _project_at(path: str | None) -> Path:
-    return Path(path).expanduser().resolve() if path else current_project().nearest.resolve()
-
-
-def _may_be_run(name: str) -> bool:
-    return not name.lower().endswith(".md") and not pins.is_litter(name)
+    return Path(real_path(Path(path).expanduser() if path else current_project().nearest))
 
 
 def run(args: argparse.Namespace) -> int:
@@ -49,7 +46,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _untrust(args: argparse.Namespace) -> int:
     if args.personal:
-        pack_trust.forget(None)
+        pins.forget_packs(None)
         say("Your own packs are no longer trusted.")
         return 0
     project = _project_at(args.path)
@@ -62,55 +59,69 @@ def _untrust(args: argparse.Namespace) -> int:
 
 
 def _trust(args: argparse.Namespace) -> int:
-    personal = _with_files(record.of_owner(layer.personal()).packs)
-    if args.personal:
-        return _trust_personal(personal)
-    project = _project_at(args.path)
+    project = _project_at(None if args.personal else args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
-    folders = gate.covered_by(project)
-    scripts, helpers = [], 0
-    for folder in folders:
-        compared = gate.comparison(folder)
-        for name in filter(_may_be_run, pins.contents(folder)):
-            if not pins.is_entry_point(name):
-                helpers += 1
-                continue
-            changed = compared.changed_for(folder / name)
-            note = f"  ({changed} changed)" if changed else ""
-            scripts.append(f"  {(folder / name).relative_to(project)}{note}")
-    packs: dict[Path | None, list[Pack]] = {folder: _packs_of(folder) for folder in folders}
-    packs[None] = personal
-    for pack in chain(*packs.values()):
-        scripts += _script_lines(pack)
-    for folder in folders:
-        _say_news(gate.comparison(folder), str(folder))
-    _say_news_of_packs(chain(*packs.values()))
-    say(_CAN_RUN if scripts else "This project has no scripts yet.", *scripts)
-    if helpers:
-        say(f"  and {count(helpers, 'other file')} beside them, which they may use")
-    reads = {folder: private_reads.of_project(folder) for folder in folders}
-    pack_reads = {pack: _reads_of(pack, project) for pack in chain(*packs.values())}
+    folders = [] if args.personal else gate.covered_by(project)
+    # Not the packs that a worktree takes from its main checkout, which are trusted there.
+    owners = [*map(gate.project_layer, folders), layer.personal()]
+    packs = [pack for owner in owners for pack in _packs_of(owner)]
+    _say_scripts(project, folders, packs)
+    reads = {folder: _reads_of_folder(folder) for folder in folders}
+    pack_reads = {pack: _reads_of_pack(pack.layer, project) for pack in packs}
     _say_reads(chain(*reads.values(), *pack_reads.values()), project)
-    gate.grant(project, not args.no_pin, {folder: _pins(found) for folder, found in reads.items()})
-    for owner, owned in packs.items():
-        for pack in owned:
-            pack_trust.save(pack.layer, owner, _pins(pack_reads[pack]))
-    later = "runs without asking" if args.no_pin else "is not trusted until you run `ways trust` again"
-    say(f"Trusted {project}. A new or changed script {later}.")
-    if args.no_pin and any(packs.values()):
-        say("A pack's scripts are pinned all the same.")
+    if folders:
+        gate.grant(project, not args.no_pin, {folder: _places(found) for folder, found in reads.items()})
+    for pack, found in pack_reads.items():
+        pins.of_pack(pack.layer, pack.owner.folder).save(_places(found))
+    if folders:
+        later = "runs without asking" if args.no_pin else "is not trusted until you run `ways trust` again"
+        say(f"Trusted {project}. A new or changed script {later}.")
+        if args.no_pin and packs:
+            say("A pack's scripts are pinned all the same.")
     return 0
 
 
-def _say_news_of_packs(packs: Iterable[Pack]) -> None:
+def _packs_of(owner: Layer) -> list[Pack]:
+    """What is not here cannot be read, and so cannot be trusted."""
+    packs = record.of_owner(owner).packs
+    warn(str(pack.unsynced()) for pack in packs if not pack.is_synced)
+    return [pack for pack in packs if pack.is_synced]
+
+
+def _say_scripts(project: Path, folders: list[Path], packs: list[Pack]) -> None:
+    """What has changed since the last time, and then all that will be able to run."""
+    scripts, helpers = [], 0
+    for folder in folders:
+        pinned = gate.pins_of(folder)
+        _say_news(pinned, str(folder))
+        for name in pinned.names:
+            if name.lower().endswith(".md") or pins.is_litter(name):
+                continue
+            if not pins.is_entry_point(name):
+                helpers += 1
+                continue
+            changed = pinned.changed_for(folder / name)
+            note = f"  ({changed} changed)" if changed else ""
+            scripts.append(f"  {(folder / name).relative_to(project)}{note}")
     for pack in packs:
-        if compared := gate.pack_comparison(pack.layer):
-            _say_news(compared, f"the pack {pack.name}")
+        root = pack.layer
+        trusted = gate.Standing(root).pins
+        if trusted:
+            _say_news(trusted, f"the pack {pack.name}")
+        for script in pins.scripts(pack.entry):
+            note = "  (changed)" if trusted and trusted.changed_for(script) else ""
+            scripts.append(f"  {root.label}: {script.relative_to(root.path)}{note}")
+    if scripts:
+        say("These can now run, with your permissions:", *scripts)
+    else:
+        say("This project has no scripts yet." if folders else "Your own packs have no scripts.")
+    if helpers:
+        say(f"  and {count(helpers, 'other file')} beside them, which they may use")
 
 
-def _say_news(compared: pins.Comparison, where: str) -> None:
-    changes = compared.news()
+def _say_news(pinned: pins.Pins, where: str) -> None:
+    changes = pinned.news()
     if changes:
         say(f"Changed since you last trusted {where}:")
     for name, before, now in changes[:_DIFF_FILES]:
@@ -127,11 +138,21 @@ def _fitted(line: str) -> str:
     return line if len(line) <= _DIFF_WIDTH else f"{line[:_DIFF_WIDTH]}… (the line goes on)"
 
 
-def _reads_of(pack: Pack, project: Path) -> list[Read]:
-    return private_reads.of_layer(pack.layer, pack.layer.top or project_around(project).root)
+def _reads_of_folder(folder: Path) -> list[Read]:
+    """With those to which its links lead the user's own ways."""
+    own = gate.project_layer(folder)
+    top = own.top or folder
+    roots = [layer.of_project(top, own.under, trusted=True)]
+    if not own.under:
+        roots += [layer.personal(), layer.shipped()]
+    return [read for root in roots for read in includes.private_reads(root, top)]
 
 
-def _pins(reads: list[Read]) -> list[pins.Place]:
+def _reads_of_pack(pack: Layer, project: Path) -> list[Read]:
+    return includes.private_reads(pack, pack.top or project_around(project).root)
+
+
+def _places(reads: list[Read]) -> list[pins.Place]:
     return [read.pin for read in reads]
 
 
@@ -146,36 +167,3 @@ def _asker(read: Read, project: Path) -> str:
         return f"{read.layer.label}: {read.asker.relative_to(read.layer.path)}"
     is_inside = read.asker.is_relative_to(project)
     return str(read.asker.relative_to(project)) if is_inside else places.pretty(read.asker)
-
-
-def _packs_of(folder: Path) -> list[Pack]:
-    """Not those that a worktree takes from its main checkout, which are trusted there."""
-    return _with_files(record.of_owner(gate.project_layer(folder)).packs)
-
-
-def _with_files(packs: list[Pack]) -> list[Pack]:
-    """What is not here cannot be read, and so cannot be trusted."""
-    warn(str(pack.unsynced()) for pack in packs if not pack.is_synced)
-    return [pack for pack in packs if pack.is_synced]
-
-
-def _script_lines(pack: Pack) -> list[str]:
-    root = pack.layer
-    compared = gate.pack_comparison(root)
-    lines = []
-    for script in pack_trust.scripts(root):
-        note = "  (changed)" if compared and compared.changed_for(script) else ""
-        lines.append(f"  {root.label}: {script.relative_to(root.path)}{note}")
-    return lines
-
-
-def _trust_personal(packs: list[Pack]) -> int:
-    _say_news_of_packs(packs)
-    scripts = list(chain(*map(_script_lines, packs)))
-    say(_CAN_RUN if scripts else "Your own packs have no scripts.", *scripts)
-    project = _project_at(None)
-    reads = {pack: _reads_of(pack, project) for pack in packs}
-    _say_reads(chain(*reads.values()), project)
-    for pack in packs:
-        pack_trust.save(pack.layer, None, _pins(reads[pack]))
-    return 0

@@ -41,7 +41,7 @@ class Library:
         folders = project.folders if workspace_macros else ()
         self._layers = [*map(gate.project_layer, folders), layer.personal(), layer.bundled()]
         self._texts: dict[Path, str | WaysError] = {}
-        self._pins_of = cache(gate.comparison)
+        self._standing = cache(gate.Standing)
 
     @cached_property
     def _files(self) -> list[tuple[Path, Layer]]:
@@ -133,8 +133,7 @@ class Library:
             if not owner:
                 return ""  # the person named a file that is no project's
             source = self._pack_at(owner) or gate.project_layer(owner)
-        compared = self._pins_of(source.folder) if source.folder and not source.pack else None
-        refused = gate.refusal(path, source, compared)
+        refused = self._standing(source).refusal(path)
         return refused.notice if refused else ""
 
     def _pack_at(self, folder: Path) -> Layer | None:
@@ -144,7 +143,7 @@ class Library:
         from ways.catalog import layers  # slow to import, and few macros are a pack's
 
         found = [pack.layer for pack in layers.load(self.project).config.packs if pack.entry == folder]
-        return next(filter(gate.pack_comparison, found), None)
+        return next((pack for pack in found if self._standing(pack).pins), None)
 
 
 def _check_name(name: str) -> None:

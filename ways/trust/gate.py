@@ -10,15 +10,17 @@ from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple
 
-from ways.base import places, screen, worktree
+from ways.base import places, screen, tree, worktree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer, of_project
 from ways.base.paths import real_path
-from ways.base.project import project_around
-from ways.trust import pack_trust, pins, trust_list
+from ways.base.project import NEVER_NESTED, has_our_files, project_around
+from ways.trust import pins, trust_list
+from ways.trust.pins import Pins
 
 # The project that the agent can write to. We set it for a script, and so for any `ways` that it starts.
 SANDBOX_WRITES = "WAYS_SANDBOX_WRITES"
+_MAX_SEARCHED = 5_000_000  # entries
 
 
 class Refusal(NamedTuple):
@@ -33,6 +35,14 @@ class Refusal(NamedTuple):
         return f"{self.cause}. {self.fix[0].upper()}{self.fix[1:]}."
 
 
+class _Doubt(NamedTuple):
+    """The heart of a refusal, whichever script it is about."""
+
+    state: Literal["untrusted", "changed"]
+    note: str
+    cause: str
+
+
 class TrustEntry(NamedTuple):
     """Why a folder is trusted."""
 
@@ -40,137 +50,109 @@ class TrustEntry(NamedTuple):
     pinned_as: Path  # the folder whose pins its files are compared with
 
 
-class Consent(NamedTuple):
-    """Which private files a layer's ways may send."""
+class Standing:
+    """How far the person has trusted a layer. Its scripts and its private files go by the same rules."""
 
-    fix: str  # for any other
-    pinned: pins.Comparison | None = None
-    to_any: bool = False
+    def __init__(self, layer: Layer, needs_pins: bool = False) -> None:
+        """`needs_pins` where the agent's sandbox can write the project, and a script would run outside it."""
+        self._layer = layer
+        self._needs_pins = needs_pins or SANDBOX_WRITES in os.environ
+        self._entry = _entry_for(layer.top, layer.under) if layer.top else None
+        self.pins = self._found_pins()
 
-    def covers(self, place: pins.Place, path: Path) -> bool:
-        return self.pinned.has_place(place, path) if self.pinned else self.to_any
-
-
-def consent(layer: Layer, needs_pins: bool) -> Consent:
-    """By the rules for the layer's scripts."""
-    if layer.pack:
-        return Consent(f"run `{command_for(layer)}`", pack_comparison(layer))
-    folder, top = layer.folder, layer.top
-    if folder is None or top is None:
-        return Consent("move the way to your own ways")
-    entry = _entry_for(top, layer.under)
-    fix = f"run `ways trust {quote(str(_to_trust(folder, top, entry)))}`"
-    if not entry:
-        return Consent(fix)
-    if pins.is_pinned(entry.pinned_as):
-        return Consent(fix, pins.Comparison(folder, entry.pinned_as))
-    return Consent(fix, to_any=not trust_list.is_marked(entry.listed) and not _must_pin(needs_pins))
-
-
-def _to_trust(folder: Path, top: Path, entry: TrustEntry | None) -> Path:
-    """What to give `ways trust` for a folder's new files."""
-    by_name = entry.listed == entry.pinned_as if entry else _entry_for(top, "")
-    return folder if by_name else top
-
-
-def _must_pin(needs_pins: bool) -> bool:
-    return needs_pins or SANDBOX_WRITES in os.environ
-
-
-def refusal(
-    script: Path, layer: Layer, compared: pins.Comparison | None = None, needs_pins: bool = False
-) -> Refusal | None:
-    """Why a script of this layer may not run, or None if it may.
-
-    `needs_pins` where the agent's sandbox can write the project, and the script would run outside it.
-    """
-    if layer.trusted_by_default:
-        return None
-    if layer.pack:
-        return _pack_refusal(script, layer, compared or pack_comparison(layer))
-    folder, top = layer.folder, layer.top
-    if folder is None or top is None:
-        cause = f"{places.pretty(script)} was not run, because nothing vouches for its folder"
-        return Refusal(
-            "untrusted", "Note: this way's macro is not trusted.", cause, "move it to your own ways"
-        )
-    name = os.path.relpath(script, top)
-    entry = _entry_for(top, layer.under)
-    fix = f"read it, then run `ways trust {quote(str(_to_trust(folder, top, entry)))}`"
-    if not entry:
-        return _unlisted(name, top, fix)
-    if not pins.is_pinned(entry.pinned_as):
-        return _unpinned(name, entry, fix, _must_pin(needs_pins))
-    compared = compared or pins.Comparison(folder, entry.pinned_as)
-    changed = compared.changed_for(script)
-    if changed:
-        note = "Note: Project-local macro skipped (it changed after the project was trusted)"
-        what = os.path.join(layer.under, changed)
-        cause = (
-            f"{name} is not trusted: {'it' if what == name else what} changed since you trusted this project"
-        )
-        return Refusal("changed", note, cause, fix)
-    adopt_older_pins([entry.listed])
-    return None
-
-
-def _unpinned(name: str, entry: TrustEntry, fix: str, needs_pins: bool) -> Refusal | None:
-    if trust_list.is_marked(entry.listed):
-        note = "Note: Project-local macro skipped (the record of what was trusted is missing)"
-        cause = f"{name} is not trusted: its pins are not in {places.pretty(pins.folder())}"
-        return Refusal("changed", note, cause, fix)
-    if needs_pins:
-        note = "Note: Project-local macro skipped (the project is trusted without pins)"
-        cause = (
-            f"{name} is not trusted: the project has no pins, and this agent can write to it from its sandbox"
-        )
-        return Refusal("changed", note, cause, fix)
-    return None
-
-
-def _pack_refusal(script: Path, pack: Layer, compared: pins.Comparison | None) -> Refusal | None:
-    """A pack's scripts are always pinned, however its project is trusted."""
-    name = f"{os.path.relpath(script, pack.path)} of the pack {pack.pack}"
-    fix = f"read {places.pretty(script)}, then run `{command_for(pack)}`"
-    if compared is None:
-        note = "Note: this way's macro was skipped (its pack is not trusted)"
-        return Refusal("untrusted", note, f"{name} was not run, because that pack is not trusted", fix)
-    changed = compared.changed_for(script)
-    if not changed:
-        return None
-    note = "Note: this way's macro was skipped (it changed after its pack was trusted)"
-    cause = (
-        f"{name} is not trusted: {changed.removeprefix('.claude/ways/')} changed since you trusted that pack"
-    )
-    return Refusal("changed", note, cause, fix)
-
-
-def pack_comparison(pack: Layer) -> pins.Comparison | None:
-    """None if the pack has not been trusted, or its project is not."""
-    project = None
-    if pack.top:
-        entry = _entry_for(pack.top, pack.under)
-        if not entry:
+    def _found_pins(self) -> Pins | None:
+        """Pins count only while their project is on the list."""
+        layer, entry = self._layer, self._entry
+        if layer.pack and not layer.top:
+            found = pins.of_pack(layer, None)
+        elif layer.pack and entry:
+            found = pins.of_pack(layer, entry.pinned_as)
+        elif layer.folder and entry:
+            found = Pins(layer.folder, entry.pinned_as)
+        else:
             return None
-        project = entry.pinned_as
-    if not pack_trust.is_pinned(pack, project):
+        return found if found.exist else None
+
+    @property
+    def command(self) -> str:
+        """What trusts the layer as it is now; empty if nothing can."""
+        layer, entry = self._layer, self._entry
+        if not layer.top:
+            return "ways trust --personal" if layer.pack else ""
+        by_name = entry.listed == entry.pinned_as if entry else _entry_for(layer.top, "")
+        folder = layer.folder if by_name and not layer.pack else layer.top
+        return f"ways trust {quote(str(folder))}"
+
+    def may_send(self, place: pins.Place, path: Path) -> bool:
+        """Whether a way may send this private file."""
+        return self.pins.has_place(place, path) if self.pins else not self._without_pins()
+
+    def refusal(self, script: Path) -> Refusal | None:
+        """Why a script of this layer may not run, or None if it may."""
+        layer = self._layer
+        if layer.trusted_by_default:
+            return None
+        doubt = self._against_pins(script, self.pins) if self.pins else self._without_pins()
+        if not doubt:
+            if self._entry and self.pins and not layer.pack:
+                _adopt(self._entry.listed)
+            return None
+        if layer.pack:
+            name = f"{os.path.relpath(script, layer.path)} of the pack {layer.pack}"
+            fix = f"read {places.pretty(script)}, then run `{self.command}`"
+            note = f"Note: this way's macro was skipped ({doubt.note})"
+        elif layer.top:
+            name = os.path.relpath(script, layer.top)
+            fix = f"read it, then run `{self.command}`"
+            note = f"Note: Project-local macro skipped ({doubt.note})"
+        else:
+            name = places.pretty(script)
+            fix = "move it to your own ways"
+            note = "Note: this way's macro is not trusted."
+        if doubt.state == "untrusted":
+            return Refusal(doubt.state, note, f"{name} was not run, because {doubt.cause}", fix)
+        return Refusal(doubt.state, note, f"{name} is not trusted: {doubt.cause}", fix)
+
+    def _against_pins(self, script: Path, pinned: Pins) -> _Doubt | None:
+        changed = pinned.changed_for(script)
+        if not changed:
+            return None
+        if self._layer.pack:
+            cause = f"{changed.removeprefix('.claude/ways/')} changed since you trusted that pack"
+            return _Doubt("changed", "it changed after its pack was trusted", cause)
+        is_itself = changed == os.path.relpath(script, pinned.project)
+        what = "it" if is_itself else os.path.join(self._layer.under, changed)
+        cause = f"{what} changed since you trusted this project"
+        return _Doubt("changed", "it changed after the project was trusted", cause)
+
+    def _without_pins(self) -> _Doubt | None:
+        """None only for a project that is trusted whatever it holds. A pack never is."""
+        top = self._layer.top
+        if self._layer.pack:
+            return _Doubt("untrusted", "its pack is not trusted", "that pack is not trusted")
+        if not top:
+            return _Doubt("untrusted", "", "nothing vouches for its folder")
+        if not self._entry:
+            return _unlisted(top)
+        if trust_list.is_marked(self._entry.listed):
+            cause = f"its pins are not in {places.pretty(pins.folder())}"
+            return _Doubt("changed", "the record of what was trusted is missing", cause)
+        if self._needs_pins:
+            cause = "the project has no pins, and this agent can write to it from its sandbox"
+            return _Doubt("changed", "the project is trusted without pins", cause)
         return None
-    return pack_trust.comparison(pack, project)
 
 
-def command_for(pack: Layer) -> str:
-    return f"ways trust {quote(str(pack.top))}" if pack.top else "ways trust --personal"
+def refusal(script: Path, layer: Layer, needs_pins: bool = False) -> Refusal | None:
+    return Standing(layer, needs_pins).refusal(script)
 
 
-def _unlisted(name: str, top: Path, fix: str) -> Refusal:
+def _unlisted(top: Path) -> _Doubt:
     if _entry_for(top, ""):
-        note = "Note: Project-local macro skipped (its folder was not trusted with the project)"
-        cause = f"{name} is not trusted: its folder is new since you trusted this project, or git ignores it"
-        return Refusal("changed", note, cause, fix)
-    listing = places.pretty(places.trust_list())
-    note = f"Note: Project-local macro skipped (add {screen.line(str(top))} to {listing} to enable)"
-    cause = f"{name} was not run, because this project is not trusted"
-    return Refusal("untrusted", note, cause, fix)
+        cause = "its folder is new since you trusted this project, or git ignores it"
+        return _Doubt("changed", "its folder was not trusted with the project", cause)
+    note = f"add {screen.line(str(top))} to {places.pretty(places.trust_list())} to enable"
+    return _Doubt("untrusted", note, "this project is not trusted")
 
 
 def _entry_for(top: Path, under: str) -> TrustEntry | None:
@@ -184,7 +166,7 @@ def _entry_for(top: Path, under: str) -> TrustEntry | None:
         if pins.is_pinned(checkout) or trust_list.is_marked(checkout):
             is_covered = pins.is_pinned(counterpart)
         else:
-            is_covered = bool(worktree.git_folder(str(top))) and _is_projects_own(top, top / under)
+            is_covered = _is_projects_own(top, top / under)
         if is_covered:
             return TrustEntry(checkout, counterpart)
     return None
@@ -194,7 +176,7 @@ def _is_projects_own(top: Path, folder: Path) -> bool:
     """A folder that git ignores holds downloads or build output."""
     from ways.base import git_ignore  # running a process needs slow imports
 
-    return not git_ignore.is_ignored(top, folder)
+    return bool(worktree.git_folder(str(top))) and not git_ignore.is_ignored(top, folder)
 
 
 def _placed(folder: Path) -> tuple[Path, str]:
@@ -221,25 +203,41 @@ def layer_under(top: Path, under: str) -> Layer:
     return of_project(top, under, trusted=_entry_for(top, under) is not None)
 
 
-def comparison(folder: Path) -> pins.Comparison:
+def pins_of(folder: Path) -> Pins:
     entry = entry_of(folder)
-    return pins.Comparison(folder, entry.pinned_as if entry else folder)
+    return Pins(folder, entry.pinned_as if entry else folder)
 
 
 def variables(folder: Path) -> dict[str, str]:
     """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
-    entry = entry_of(folder)
-    if pins.is_pinned(entry.pinned_as if entry else folder):
+    if pins_of(folder).exist:
         return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")}
     return {}
 
 
 def covered_by(project: Path) -> list[Path]:
     """The folders that trusting this one trusts: itself and, from the top of a checkout, the nested ones."""
-    from ways.trust.nested_search import every_nested  # running a process needs slow imports
-
     is_nested = bool(_placed(project)[1])
-    return [project] if is_nested else [project, *every_nested(project)]
+    return [project] if is_nested else [project, *_every_nested(project)]
+
+
+def _every_nested(top: Path) -> list[Path]:
+    """Those that git does not ignore. This searches the whole repository, which the hook never does."""
+    from ways.base import git_ignore  # running a process needs slow imports
+
+    found = set()
+    for folder in tree.walk(top, _MAX_SEARCHED):
+        folder.drop_linked_folders()
+        folder.folders = [child for child in folder.folders if child.name not in NEVER_NESTED]
+        if not folder.prefix:
+            # Build output can be most of a tree. Asking git at every level would cost more than it saves.
+            ignored = git_ignore.ignored(top, map(Path, folder.folders))
+            folder.folders = [child for child in folder.folders if Path(child) not in ignored]
+        elif os.path.lexists(f"{folder.path}/.git"):
+            folder.folders = []
+        elif has_our_files(folder.path):
+            found.add(Path(folder.path))
+    return sorted(found - git_ignore.ignored(top, found))
 
 
 def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[pins.Place]] | None = None) -> None:
@@ -250,7 +248,7 @@ def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[pins.Place]]
     pinned = (covered or {project: ()}) if pin else {}
     # Pins first: a listed project with neither pins nor a mark is trusted whatever it holds.
     for folder, reached in pinned.items():
-        pins.save(folder, reached=reached)
+        Pins(folder, folder).save(reached)
     trust_list.edit(project, listed=True, pinned=pin)
     _forget_pins(project, but=pinned)
 
@@ -265,20 +263,17 @@ def _forget_pins(project: Path, but: Iterable[Path] = ()) -> None:
             pins.forget(folder)
 
 
-def adopt_older_pins(projects: Iterable[Path] | None = None) -> None:
+def adopt_older_pins() -> None:
+    for project in trust_list.unmarked():
+        _adopt(Path(project))
+
+
+def _adopt(project: Path) -> None:
     """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
-    with suppress(OSError, WaysError):  # they go on working as they are
-        for project in _pinned_without_mark() if projects is None else projects:
-            if trust_list.is_listed(project) and not trust_list.is_marked(project):
-                pins.upgrade(project)
-                trust_list.edit(project, listed=True, pinned=True)
-
-
-def _pinned_without_mark() -> list[Path]:
-    """Asked at each session's start, so the pins are read only if the list gives a reason."""
-    if not any(pins.is_pinned(Path(folder)) for folder in trust_list.unmarked()):
-        return []
-    return list(pins.projects())
+    if pins.is_pinned(project) and not trust_list.is_marked(project) and trust_list.is_listed(project):
+        with suppress(OSError, WaysError):  # they go on working as they are
+            Pins(project, project).upgrade()
+            trust_list.edit(project, listed=True, pinned=True)
 
 
 def revoke(project: Path) -> None:
@@ -286,4 +281,4 @@ def revoke(project: Path) -> None:
         trust_list.edit(project, listed=False, pinned=False)
     _forget_pins(project)
     if project.is_dir():
-        pack_trust.forget(*(folder for folder in covered_by(project) if not is_trusted(folder)))
+        pins.forget_packs(*(folder for folder in covered_by(project) if not is_trusted(folder)))

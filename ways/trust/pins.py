@@ -4,18 +4,18 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ways.base import files, frontmatter, macro_files, places, tree
 from ways.base.errors import WaysError
+from ways.base.layer import Layer
 from ways.base.paths import real_path
 
 Place: TypeAlias = tuple[str, str]  # a way or a link, and the private file or folder that it may reach
-Record: TypeAlias = dict[str, dict[str, str]]  # the digests of one version: of "files" and of "frontmatter"
 
 FORMAT = 2
 MAX_FILES = 50_000
@@ -37,118 +37,48 @@ def folder() -> Path:
     return places.state() / "trust"
 
 
+def _hashed(project: Path) -> str:
+    return hashlib.sha256(os.fsencode(real_path(project))).hexdigest()
+
+
 def _pin_file(project: Path) -> Path:
-    name = hashlib.sha256(os.fsencode(real_path(project))).hexdigest()
-    return folder() / f"{name}.json"
+    return folder() / f"{_hashed(project)}.json"
 
 
 def is_pinned(project: Path) -> bool:
     return os.path.lexists(_pin_file(project))
 
 
-def projects() -> Iterator[Path]:
+def projects() -> list[Path]:
     """Every project that has pins."""
+    found = []
     for path in folder().glob("*.json"):
         with suppress(*_DAMAGED):
-            yield Path(json.loads(path.read_bytes())["project"])
-
-
-class History(NamedTuple):
-    """Kept beside the pins, so that a hook reads it only when a file differs from them."""
-
-    earlier: list[Record]
-    texts: dict[str, str] | None  # of the version that was trusted last
-
-
-def _history_file(project: Path) -> Path:
-    return _pin_file(project).with_suffix(".history")
-
-
-def history(pinned_as: Path) -> History:
-    """It counts only with the pins that it was written with, so it cannot outlive an `untrust`."""
-    with suppress(*_DAMAGED):
-        kept = json.loads(_history_file(pinned_as).read_bytes())
-        if kept["pins"] == digest(_pin_file(pinned_as)):
-            return History(list(map(_as_record, kept["earlier"])), dict(kept["texts"]))
-    return History([], None)
-
-
-def _as_record(stored: Record) -> Record:
-    return {"files": dict(stored["files"]), "frontmatter": dict(stored.get("frontmatter", {}))}
-
-
-def _latest(pinned_as: Path) -> Record:
-    return _as_record(json.loads(_pin_file(pinned_as).read_bytes()))
-
-
-def save(project: Path, pinned_as: Path | None = None, reached: Iterable[Place] = ()) -> None:
-    """Add the files as they are now to what is trusted."""
-    pinned_as = pinned_as or project
-    earlier = history(pinned_as).earlier
-    with suppress(*_DAMAGED):
-        earlier.insert(0, _latest(pinned_as))
-    reached = {*reached, *(Comparison(project, pinned_as).places or ())}
-    digests = {name: digest(project / name) for name in contents(project)}
-    _write(project, digests, pinned_as, sorted(reached))
-    kept = {
-        "format": FORMAT,
-        "pins": digest(_pin_file(pinned_as)),
-        "earlier": [record for record in earlier if record["files"] != digests],
-        "texts": texts(project),
-    }
-    files.write(_history_file(pinned_as), json.dumps(kept), 0o600)
-
-
-def texts(project: Path) -> dict[str, str]:
-    """What a person must read to judge the scripts: they, their helpers and their ways' frontmatter."""
-    names = contents(project)
-    scripts = {name: _text(project, name) for name in names if is_entry_point(name)}
-    sources = "\n".join(scripts.values())
-    found = {}
-    for name in names:
-        is_passed_over = _is_markdown(name) or (is_litter(name) and not _may_glob(name, sources))
-        if not is_passed_over or os.path.basename(name) in sources:
-            found[name] = _text(project, name)
-        elif _is_markdown(name) and any(_stands_beside(name, script) for script in scripts):
-            text = _text(project, name)
-            with suppress(WaysError):
-                parts = frontmatter.split(text)
-                text = parts.block if parts else ""
-            found[name] = text
+            found.append(Path(json.loads(path.read_bytes())["project"]))
     return found
 
 
-def _text(project: Path, name: str) -> str:
-    """A link may lead to a private file, which is neither copied nor shown."""
-    path = project / name
-    if not tree.leaves(path, project):
-        with suppress(OSError, WaysError):
-            return files.read_text(path, _MAX_TEXT)
-    return f"(not shown; its digest is {digest(path)})"
+def forget(project: Path) -> None:
+    _pin_file(project).unlink(missing_ok=True)
+    _pin_file(project).with_suffix(".history").unlink(missing_ok=True)
 
 
-def upgrade(project: Path) -> None:
-    """Write the same pins again, in today's format."""
-    with suppress(*_DAMAGED):
-        record = json.loads(_pin_file(project).read_bytes())
-        if record["format"] < FORMAT:
-            _write(project, dict(record["files"]), project, None)
+def _shelf(project: Path | None) -> Path:
+    """A name for the pins of a project's packs, or the user's. Nothing is kept at this path."""
+    name = _hashed(project) if project else "personal"
+    return Path(real_path(places.state() / "packs" / name))
 
 
-def _write(project: Path, digests: dict[str, str], pinned_as: Path, reached: list[Place] | None) -> None:
-    frontmatter_digests = {}
-    for name, pinned in digests.items():
-        is_as_pinned = _is_markdown(name) and pinned == digest(project / name)
-        if is_as_pinned:
-            frontmatter_digests[name] = _frontmatter_digest(project / name)
-    record = {
-        "format": FORMAT,
-        "project": real_path(pinned_as),
-        "files": digests,
-        "frontmatter": frontmatter_digests,
-        "places": reached,
-    }
-    files.write(_pin_file(pinned_as), json.dumps(record, indent=1), 0o600)
+def of_pack(pack: Layer, project: Path | None) -> "Pins":
+    """They are kept for whoever records the pack, and outlast its commit."""
+    return Pins(pack.path.parents[1], _shelf(project) / pack.pack_source)
+
+
+def forget_packs(*owners: Path | None) -> None:
+    shelves = set(map(_shelf, owners))
+    for pinned in projects():
+        if pinned.parent in shelves:
+            forget(pinned)
 
 
 def is_litter(name: str) -> bool:
@@ -157,11 +87,6 @@ def is_litter(name: str) -> bool:
 
 def _is_markdown(name: str) -> bool:
     return tree.has_suffix(name, ".md")
-
-
-def forget(project: Path) -> None:
-    _pin_file(project).unlink(missing_ok=True)
-    _history_file(project).unlink(missing_ok=True)
 
 
 def is_entry_point(name: str) -> bool:
@@ -192,114 +117,180 @@ def _names_under(project: Path, top: str) -> list[str]:
     return sorted(names, key=lambda name: name.split("/"))
 
 
-class Comparison:
-    """A project's files against its pins, looked at once however many scripts are asked about."""
+def scripts(project: Path) -> list[Path]:
+    return [project / name for name in contents(project) if is_entry_point(name)]
+
+
+class Pins:
+    """A project's files and what was trusted of them, looked at once however many scripts are asked about."""
 
     def __init__(self, project: Path, pinned_as: Path) -> None:
         """A worktree's files are compared with the pins of the same folder in its main checkout."""
-        self._project = project
+        self.project = project
+        self.digest = cache(lambda name: digest(project / name))
         self._pinned_as = pinned_as
-        self._digest = cache(lambda name: digest(project / name))
+        self._file = _pin_file(pinned_as)
+        self.exist = os.path.lexists(self._file)
 
     @cached_property
-    def _names(self) -> list[str]:
-        return contents(self._project)
+    def names(self) -> list[str]:
+        return contents(self.project)
+
+    @cached_property
+    def _stored(self) -> Any:
+        return json.loads(self._file.read_bytes())
 
     @cached_property
     def _latest(self) -> "_Version":
-        return _Version(self._project, _latest(self._pinned_as), self._names, self._digest)
+        return _Version(self, self._stored)
 
     @cached_property
-    def _earlier(self) -> list["_Version"]:
-        records = history(self._pinned_as).earlier
-        return [_Version(self._project, record, self._names, self._digest) for record in records]
+    def _history(self) -> tuple[list["_Version"], dict[str, str] | None]:
+        """The earlier versions, and the texts of the latest.
+
+        It is kept apart, so that a hook reads it only when a file differs from the pins. It counts only with
+        the pins that it was written with, so it cannot outlive an `untrust`.
+        """
+        with suppress(*_DAMAGED):
+            kept = json.loads(self._file.with_suffix(".history").read_bytes())
+            if kept["pins"] == digest(self._file):
+                return [_Version(self, record) for record in kept["earlier"]], dict(kept["texts"])
+        return [], None
 
     @cached_property
-    def places(self) -> set[Place] | None:
+    def _places(self) -> set[Place] | None:
         """None if the pins are older than the record of places, or cannot be read."""
         with suppress(*_DAMAGED):
-            record = json.loads(_pin_file(self._pinned_as).read_bytes())
-            return {(asker, place) for asker, place in record["places"]}
+            return {(asker, place) for asker, place in self._stored["places"]}
         return None
 
     def has_place(self, place: Place, path: Path) -> bool:
         """Pins with no places still know a linked way file, at `path`, by its frontmatter."""
-        if self.places is not None:
-            return place in self.places
-        name = os.path.relpath(path, self._project)
+        if self._places is not None:
+            return place in self._places
+        name = os.path.relpath(path, self.project)
         with suppress(*_DAMAGED):
-            is_that_link = Path(name).is_relative_to(place[0])
-            return is_that_link and self._latest.has_frontmatter(name)
+            is_that_link = Path(name).is_relative_to(place[0]) and name in self._latest.files
+            return is_that_link and not self._latest.frontmatter_differs(name)
         return False
-
-    def news(self) -> list[tuple[str, str, str]]:
-        """Each file that differs from the last time: its name, its text then, and its text now."""
-        before = history(self._pinned_as).texts
-        if before is None:
-            return []
-        now = texts(self._project)
-        differing = [name for name in sorted({*before, *now}) if before.get(name) != now.get(name)]
-        return [(name, before.get(name, ""), now.get(name, "")) for name in differing]
 
     def changed_for(self, script: Path) -> str | None:
         """A file that bears on this script and differs from its latest pin.
 
         None if the script and all such files are as in any one trusted version, or if nothing is pinned.
         """
-        if not is_pinned(self._pinned_as):
+        if not self.exist:
             return None
-        name = os.path.relpath(script, self._project)
+        name = os.path.relpath(script, self.project)
         try:
             source = files.read_text(script)
             changed = self._latest.changed_for(name, source)
+            if changed and all(version.changed_for(name, source) for version in self._history[0]):
+                return changed
         except _DAMAGED:
             return "its record of digests (or a file that cannot be read)"
-        if changed and all(version.changed_for(name, source) for version in self._earlier):
-            return changed
         return None
+
+    def news(self) -> list[tuple[str, str, str]]:
+        """Each file that differs from the last time: its name, its text then, and its text now."""
+        _, before = self._history
+        if before is None:
+            return []
+        now = self._texts()
+        differing = [name for name in sorted({*before, *now}) if before.get(name) != now.get(name)]
+        return [(name, before.get(name, ""), now.get(name, "")) for name in differing]
+
+    def save(self, reached: Iterable[Place]) -> None:
+        """Add the files as they are now to what is trusted."""
+        earlier, _ = self._history
+        with suppress(*_DAMAGED):
+            earlier = [self._latest, *earlier]
+        digests = {name: self.digest(name) for name in self.names}
+        self._write(digests, sorted({*reached, *(self._places or ())}))
+        others = [version for version in earlier if version.files != digests]
+        records = [{"files": version.files, "frontmatter": version.frontmatter} for version in others]
+        history = {"format": FORMAT, "pins": digest(self._file), "earlier": records, "texts": self._texts()}
+        files.write(self._file.with_suffix(".history"), json.dumps(history), 0o600)
+
+    def upgrade(self) -> None:
+        """Write the same pins again, in today's format."""
+        with suppress(*_DAMAGED):
+            if self._stored["format"] < FORMAT:
+                self._write(self._latest.files, None)
+
+    def _write(self, digests: dict[str, str], reached: list[Place] | None) -> None:
+        markdown = filter(_is_markdown, digests)
+        as_pinned = [name for name in markdown if digests[name] == digest(self.project / name)]
+        record = {
+            "format": FORMAT,
+            "project": real_path(self._pinned_as),
+            "files": digests,
+            "frontmatter": {name: _frontmatter_digest(self.project / name) for name in as_pinned},
+            "places": reached,
+        }
+        files.write(self._file, json.dumps(record, indent=1), 0o600)
+
+    def _texts(self) -> dict[str, str]:
+        """What a person must read to judge the scripts: they, their helpers and their ways' frontmatter."""
+        scripts = list(filter(is_entry_point, self.names))
+        sources = "\n".join(map(self._text, scripts))
+        found = {}
+        for name in self.names:
+            if _could_be_run(name, sources):
+                found[name] = self._text(name)
+            elif _is_markdown(name) and any(_stands_beside(name, script) for script in scripts):
+                found[name] = self._text(name)
+                with suppress(WaysError):
+                    parts = frontmatter.split(found[name])
+                    found[name] = parts.block if parts else ""
+        return found
+
+    def _text(self, name: str) -> str:
+        """A link may lead to a private file, which is neither copied nor shown."""
+        path = self.project / name
+        if not tree.leaves(path, self.project):
+            with suppress(OSError, WaysError):
+                return files.read_text(path, _MAX_TEXT)
+        return f"(not shown; its digest is {self.digest(name)})"
 
 
 class _Version:
-    """Today's files against those that the person trusted together on one occasion."""
+    """The digests that the person trusted together on one occasion, against the files as they are now."""
 
-    def __init__(self, project: Path, record: Record, names: list[str], digest: Callable[[str], str]) -> None:
-        self._project = project
-        self._record = record
-        self._names = names
-        self._digest = digest
-
-    def has_frontmatter(self, name: str) -> bool:
-        return name in self._record["files"] and not self._frontmatter_differs(name)
+    def __init__(self, now: Pins, record: dict[str, dict[str, str]]) -> None:
+        self._now = now
+        self.files = dict(record["files"])
+        self.frontmatter = dict(record.get("frontmatter", {}))
 
     @cached_property
-    def _found(self) -> tuple[set[str], list[str]]:
-        """The folders that have a way or a script, and the files that differ or, being text, may."""
-        names = {*self._record["files"], *self._names}
-        folders = {os.path.dirname(name) for name in names if is_entry_point(name) or _owns_folder(name)}
-        return folders, sorted(name for name in names if _is_markdown(name) or self._differs(name))
+    def _way_folders(self) -> set[str]:
+        names = (*self.files, *self._now.names)
+        return {os.path.dirname(name) for name in names if is_entry_point(name) or _owns_folder(name)}
+
+    @cached_property
+    def _suspects(self) -> list[str]:
+        """The files that differ or, being text, may."""
+        names = {*self.files, *self._now.names}
+        return sorted(name for name in names if _is_markdown(name) or self._differs(name))
 
     def _differs(self, name: str) -> bool:
-        return self._record["files"].get(name) != self._digest(name)
+        return self.files.get(name) != self._now.digest(name)
 
-    def _frontmatter_differs(self, name: str) -> bool:
-        if not self._differs(name):
-            return False
-        return self._record["frontmatter"].get(name, "") != _frontmatter_digest(self._project / name)
+    def frontmatter_differs(self, name: str) -> bool:
+        path = self._now.project / name
+        return self._differs(name) and self.frontmatter.get(name, "") != _frontmatter_digest(path)
 
     def changed_for(self, script: str, source: str) -> str | None:
+        """The file whose change stops the script, whose text is `source`."""
         if self._differs(script):
             return script
-        folders, suspects = self._found
-        return next((other for other in suspects if self._stops(other, script, folders, source)), None)
-
-    def _stops(self, other: str, script: str, folders: set[str], source: str) -> bool:
-        """Whether a change to the file `other` stops the script, whose text is `source`."""
-        is_named = os.path.basename(other) in source
-        if _is_markdown(other) and not is_named:
-            return _stands_beside(other, script) and self._frontmatter_differs(other)
-        if is_litter(other) and not is_named and not _may_glob(other, source):
-            return False
-        return _bears_on(other, script, folders, source) and self._differs(other)
+        for other in self._suspects:
+            if _could_be_run(other, source):
+                if self._differs(other) and _bears_on(other, script, self._way_folders, source):
+                    return other
+            elif _is_markdown(other) and _stands_beside(other, script) and self.frontmatter_differs(other):
+                return other
+        return None
 
 
 def _owns_folder(name: str) -> bool:
@@ -315,15 +306,23 @@ def _stands_beside(markdown: str, script: str) -> bool:
     return markdown[:-3] == f"{folder}/{base.rsplit('.', 2)[0]}"
 
 
-def _may_glob(litter: str, source: str) -> bool:
-    is_hidden = os.path.basename(litter).startswith(".") or "/__pycache__/" in litter
+def _could_be_run(name: str, source: str) -> bool:
+    """By a script with this text. Prose counts only if it is named; litter also if a glob may take it."""
+    base = os.path.basename(name)
+    if base in source:
+        return True
+    if _is_markdown(name):
+        return False
+    if not is_litter(name):
+        return True
+    is_hidden = base.startswith(".") or "/__pycache__/" in name
     return not is_hidden and _TAKES_ANY_FILE.search(source) is not None
 
 
 def _bears_on(other: str, script: str, way_folders: set[str], source: str) -> bool:
     """Everything does except, as a rule, the scripts and helpers of other ways."""
     folder, base = os.path.split(script)
-    if other == script or ".." in source or ".claude" in source:
+    if ".." in source or ".claude" in source:
         return True
     if is_entry_point(other) and not other.endswith(".py"):  # which may as well be a script's helper
         return os.path.dirname(other) == folder and base in _ENTRY_POINTS

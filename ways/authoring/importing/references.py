@@ -130,4 +130,4 @@ def _is_allowed(path: Path, found: RuleFile, destination: Destination) -> bool:
     """A rule with no project reaches the markdown beside and below it."""
     if _has_no_project(found, destination):
         return tree.has_suffix(path.name, ".md", ".mdc") and not tree.leaves(path, found.path.parent)
-    return destination.is_shared(path) and not git_ignore.is_file_ignored(destination.top, path)
+    return destination.is_shared(path) and not git_ignore.ignored(destination.top, [path])
