@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 from ways import link
 from ways.base import macro_files, places, process
-from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers, packs
@@ -15,6 +14,7 @@ from ways.catalog.layers import Catalog
 from ways.engine import including
 from ways.hosts import registry
 from ways.hosts.session_id import current_session
+from ways.hosts.setup import Diagnosis
 from ways.session import evidence, log
 from ways.session.store import Store
 from ways.transport import starting

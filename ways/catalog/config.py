@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -59,12 +60,8 @@ class Config:
         if domain in self.disabled_domains:
             return f"{domain} is in disabled_domains"
         for path, switches in self.ways:
-            pattern = toggles.deciding(switches, way_id)
-            if not pattern:
-                continue
-            if switches[pattern]:
-                return None
-            return f"{pattern}: false in {places.pretty(path)}"
+            if pattern := toggles.deciding(switches, way_id):
+                return None if switches[pattern] else f"{pattern}: false in {places.pretty(path)}"
         return None
 
 
@@ -127,10 +124,9 @@ def with_project(config: Config, owner: Layer) -> Config:
     if not leaves(path, owner.top):
         return merged
     # A pull can turn the link to a private file, whose lines must not be quoted.
-    unquoted = [
-        replace(problem, message="this line of the linked file cannot be read") for problem in merged.problems
-    ]
-    return replace(merged, problems=(*config.problems, *unquoted[len(config.problems) :]))
+    message = "this line of the linked file cannot be read"
+    unquoted = [replace(problem, message=message) for problem in merged.problems[len(config.problems) :]]
+    return replace(merged, problems=(*config.problems, *unquoted))
 
 
 def read_file(path: Path) -> tuple[dict[str, Field], list[Problem]]:
@@ -163,29 +159,29 @@ def _apply(config: Config, owner: Layer) -> Config:
     if any(problem.key == "min_version" for problem in problems):  # a later release may know the other keys
         problems = [problem for problem in problems if not problem.message.startswith("unknown key")]
 
-    def entries(key: str, reader: Callable[[Field], Any]) -> dict[str, Any]:
+    def entries(key: str, reader: Callable[[str, Field], Any], most: int | None = None) -> dict[str, Any]:
         readable = {}
-        for name, entry in values.pop(key, {}).items():
+        for number, (name, entry) in enumerate(values.pop(key, {}).items()):
+            if number == most:
+                message = f"{key}: more than {most}, so the rest are ignored; remove some"
+                problems.append(Problem(path, entry.line, message, key))
+                break
             try:
-                readable[name] = reader(entry)
+                readable[name] = reader(name, entry)
             except WaysError as error:
-                problems.append(Problem(path, entry.line, f"{key}: {name}: {error}"))
+                problems.append(Problem(path, entry.line, f"{key}: {name}: {error}", key))
         return readable
 
-    values["refire_presets"] = config.refire_presets | entries("refire_presets", _fraction)
-    switches = entries("ways", _switch)
-    if switches:
+    presets = entries("refire_presets", lambda _, entry: entry.number(0, 10))
+    values["refire_presets"] = config.refire_presets | presets
+    if switches := entries("ways", _switch):
         values["ways"] = ((path, switches), *config.ways)
-    recorded, skipped = packs.read(owner, values.get("packs", {}))
-    values["packs"] = (*recorded, *config.packs)
-    return replace(config, problems=(*config.problems, *problems, *skipped), **values)
+    recorded = entries("packs", partial(packs.from_record, owner), packs.MAX_PACKS)
+    values["packs"] = (*recorded.values(), *config.packs)
+    return replace(config, problems=(*config.problems, *problems), **values)
 
 
-def _fraction(field: Field) -> float:
-    return field.number(0, 10)
-
-
-def _switch(field: Field) -> bool:
+def _switch(_: str, field: Field) -> bool:
     """`id: false`, or `enabled: false` below the id."""
     if isinstance(field.value, dict):
         field = field.value.get("enabled", field)
@@ -194,14 +190,11 @@ def _switch(field: Field) -> bool:
 
 def _refusal(key: str, personal: bool) -> str | None:
     if key not in _READERS:
-        return _unknown(key)
+        from difflib import get_close_matches
+
+        close = get_close_matches(key, _READERS, n=1)
+        fix = f'did you mean "{close[0]}"?' if close else "remove it"
+        return f'unknown key "{key}"; {fix}'
     if key in PERSONAL_ONLY and not personal:
         return f"{key}: a project cannot set this; move it to {places.pretty(places.personal_config())}"
     return None
-
-
-def _unknown(key: str) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(key, _READERS, n=1)
-    return f'unknown key "{key}"; ' + (f'did you mean "{close[0]}"?' if close else "remove it")

@@ -1,10 +1,10 @@
 """Changing a config file. Only the lines concerned change; the hook's own reader says which they are."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 from ways.base import files, places
 from ways.base.errors import WaysError
@@ -77,7 +77,6 @@ class Document:
         missing = keys[len(trail) :]
         if trail and missing:
             self._require_mapping(trail[-1], keys[len(trail) - 1])
-        expected = _with(_values(self._top), keys, _as_read(setting))
         braced = self._in_braces(trail)
         if braced is not None:
             self._edit_braces(trail[braced], keys[braced + 1 :], setting)
@@ -87,7 +86,7 @@ class Document:
             self._add_below(trail[-1], missing, setting)
         else:
             self._replace(trail[-1], setting)
-        self._confirm(expected, keys)
+        self._confirm(keys, setting)
 
     def remove(self, keys: Keys) -> None:
         trail = self._trail(keys)
@@ -96,13 +95,12 @@ class Document:
         if len(keys) > 1 and len(trail[-2].mapping()) == 1:
             self.remove(keys[:-1])
             return
-        expected = _with(_values(self._top), keys, None)
         braced = self._in_braces(trail[:-1])
         if braced is not None:
             self._edit_braces(trail[braced], keys[braced + 1 :], None)
         else:
             self._drop_content(trail[-1].line - 1, trail[-1].last_line)
-        self._confirm(expected, keys)
+        self._confirm(keys, None)
 
     def _read(self) -> dict[str, Field]:
         text = "\n".join(line.rstrip("\r\n") for line in self._lines)
@@ -111,8 +109,13 @@ class Document:
             raise WaysError(f"{problems[0]}; nothing was changed")
         return top
 
-    def _confirm(self, expected: dict[str, Any], keys: Keys) -> None:
+    def _confirm(self, keys: Keys, setting: Setting | None) -> None:
         """Refuse an edit after which the hook would read anything but the one change."""
+        changed = tuple(map(str.lower, keys))
+        expected = {} if setting is None else {changed: _as_read(setting)}
+        for other, value in _values(self._top).items():
+            if other[: len(changed)] != changed[: len(other)]:  # neither is nested in the other
+                expected[other] = value
         self._top = self._read()
         if _values(self._top) != expected:
             raise WaysError(f"{places.pretty(self._path)}: cannot change {': '.join(keys)}; edit it by hand")
@@ -244,30 +247,15 @@ def _block(keys: Keys, setting: Setting, indent: str) -> list[str]:
     return lines
 
 
-def _values(level: dict[str, Field]) -> dict[str, Any]:
-    """What the fields say, without their lines or the order of a list."""
-    values: dict[str, Any] = {}
+def _values(level: dict[str, Field], above: Keys = ()) -> dict[Keys, str | list[str]]:
+    """What the innermost fields say, without their lines or the order of a list."""
+    values: dict[Keys, str | list[str]] = {}
     for key, field in level.items():
         if isinstance(field.value, dict):
-            values[key] = _values(field.value)
-        elif isinstance(field.value, list):
-            values[key] = sorted(set(field.value))
+            values |= _values(field.value, (*above, key))
         else:
-            values[key] = field.word()
+            values[*above, key] = _as_read(field.value if isinstance(field.value, list) else field.word())
     return values
-
-
-def _with(values: Any, keys: Sequence[str], value: Any) -> dict[str, Any]:
-    """A copy of nested values with one of them set, or removed if it is None."""
-    changed = dict(values) if isinstance(values, dict) else {}
-    key = keys[0].lower()
-    if len(keys) > 1:
-        changed[key] = _with(changed.get(key), keys[1:], value)
-    elif value is None:
-        del changed[key]
-    else:
-        changed[key] = value
-    return changed
 
 
 def _edited_braces(text: str, node: fields.Node, keys: Keys, setting: Setting | None) -> str:

@@ -1,9 +1,9 @@
 """A project's Catalog: project over personal over shipped, kept until a file changes."""
 
 import threading
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Set
+from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from pathlib import Path
 
 from ways.base import layer, places
 from ways.base.layer import Layer
@@ -30,8 +30,8 @@ class Catalog:
     problems: tuple[Problem, ...]
     scans: tuple[Scan, ...]
     own_config: Config  # without what untrusted projects set
-    guarded: frozenset[str] = frozenset()  # the holding ways that an untrusted project cannot switch off
-    overruled: frozenset[str] = frozenset()  # the guarded ways that it has tried to switch off
+    guarded: Set[str] = frozenset()  # the holding ways that an untrusted project cannot switch off
+    overruled: Set[str] = frozenset()  # the guarded ways that it has tried to switch off
 
     def ways(self) -> list[Way]:
         """Every winning way in order of id, without the checks and the core."""
@@ -47,32 +47,19 @@ class _Settings:
     packs: dict[Layer, Scan]  # the store's folders never change, so no event looks at them
 
 
-@dataclass
-class _RootSlot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    scan: Scan | None = None
+class _Slot:
+    """What was last read for one layer, or for one project."""
+
+    def __init__(self, *_key: object) -> None:
+        self.lock = threading.Lock()
+        self.scan: Scan | None = None
+        self.settings: _Settings | None = None
+        self.catalog: Catalog | None = None
 
 
-@dataclass
-class _ProjectSlot:
-    lock: threading.Lock = field(default_factory=threading.Lock)
-    settings: _Settings | None = None
-    catalog: Catalog | None = None
-
-
-@lru_cache(KEPT_PROJECTS + 2 * KEPT_NESTED)
-def _root_slot(root: Layer) -> _RootSlot:
-    return _RootSlot()
-
-
-@lru_cache(KEPT_PROJECTS)
-def _project_slot(project: Project, checkout: Path) -> _ProjectSlot:
-    return _ProjectSlot()
-
-
-@lru_cache(KEPT_NESTED)
-def _nested_slot(project: Project, checkout: Path) -> _ProjectSlot:
-    return _ProjectSlot()
+_root_slot = lru_cache(KEPT_PROJECTS + 2 * KEPT_NESTED)(_Slot)
+_project_slot = lru_cache(KEPT_PROJECTS)(_Slot)
+_nested_slot = lru_cache(KEPT_NESTED)(_Slot)
 
 
 def load(project: Project) -> Catalog:
@@ -124,38 +111,21 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
     """The catalog with those holds put back that an untrusted project's ways or config took away."""
     roots = (*settings.roots, *settings.packs)
     scans = tuple(found for root, found in zip(roots, catalog.scans, strict=True) if not root.is_strangers)
-    below = catalog
-    if scans != catalog.scans:
-        below = merge(catalog.project, settings.own_config, scans)
-    restored = _restored(catalog.live, below.live, settings.own_config)
-    overruled = set()
-    for way_id, way in restored.items():
-        effective = catalog.live.get(way.way_id)
-        if not effective or not effective.can_hold:
-            overruled.add(way_id)
-    return replace(
-        catalog,
-        live=catalog.live | restored,
-        own_config=settings.own_config,
-        guarded=frozenset(restored),
-        overruled=frozenset(overruled),
-    )
-
-
-def _restored(live: dict[str, Way], below: dict[str, Way], own: Config) -> dict[str, Way]:
-    """The holding ways to put back among the `live` ones, by id.
-
-    `below` and `own` are the live ways and the config as they would be with no untrusted project.
-    """
-    restored = {}
-    for way in below.values():
-        if way.can_hold and not isinstance(way, Check) and not way.delivery.at:
-            kept = _with_own_defaults(way, own)
-            rival = live.get(way.id)
-            if not rival or rival.path != way.path:
-                kept = _guard(kept, rival)
-            restored[kept.id] = kept
-    return restored
+    own = settings.own_config
+    without_strangers = catalog if scans == catalog.scans else merge(catalog.project, own, scans)
+    restored, overruled = {}, set()
+    for way in without_strangers.live.values():
+        if not way.can_hold or isinstance(way, Check) or way.delivery.at:
+            continue
+        kept = _with_own_defaults(way, own)
+        rival = catalog.live.get(way.id)
+        if not rival or rival.path != way.path:
+            kept = _guard(kept, rival)
+        restored[kept.id] = kept
+        if not rival or not rival.can_hold:
+            overruled.add(kept.id)
+    live = catalog.live | restored
+    return replace(catalog, live=live, own_config=own, guarded=set(restored), overruled=overruled)
 
 
 def _with_own_defaults(way: Way, own: Config) -> Way:
@@ -213,7 +183,11 @@ def _problems(config: Config, scans: tuple[Scan, ...], on: list[Way]) -> tuple[P
         problems += found.problems
     for way in on:
         problems += way.problems
-        problems += _unknown_preset(way, config)
+        refire = way.delivery.refire
+        if isinstance(refire, str) and refire not in config.refire_presets:
+            presets = ", ".join(config.refire_presets)
+            message = f'refire: "{refire}" is not a fraction or one of {presets}; normal is used'
+            problems.append(Problem(way.path, way.fields["refire"].line, message))
     return tuple(problems)
 
 
@@ -222,16 +196,6 @@ def _with_triggers(way: Way, winners: dict[str, Way]) -> Way:
     owner = winners.get(way.way_id)
     if not isinstance(way, Check) or not owner or way.triggers.regexes or way.triggers.globs.rules:
         return way
-    regexes = {
-        key: found for key, found in owner.triggers.regexes.items() if key in ("commands", "files", "content")
-    }
+    followed = ("commands", "files", "content")
+    regexes = {key: found for key, found in owner.triggers.regexes.items() if key in followed}
     return replace(way, triggers=replace(way.triggers, regexes=regexes, globs=owner.triggers.globs))
-
-
-def _unknown_preset(way: Way, config: Config) -> list[Problem]:
-    if not isinstance(way.delivery.refire, str) or way.delivery.refire in config.refire_presets:
-        return []
-    message = (
-        f'refire: "{way.delivery.refire}" is not a fraction or one of {", ".join(config.refire_presets)}'
-    )
-    return [Problem(way.path, way.fields["refire"].line, f"{message}; normal is used")]

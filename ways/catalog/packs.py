@@ -90,26 +90,10 @@ def checked(owner: Layer, name: str, written: dict[str, str], line: int = 1) -> 
     return Pack(owner, name, public, ref, path, commit, line, url)
 
 
-def read(owner: Layer, section: dict[str, Field]) -> tuple[list[Pack], list[Problem]]:
-    """The packs below `packs:`, and those that had to be skipped."""
-    found: list[Pack] = []
-    problems = []
-    for number, (name, entry) in enumerate(section.items()):
-        if number == MAX_PACKS:
-            message = f"packs: more than {MAX_PACKS}, so the rest are ignored; remove some"
-            problems.append(Problem(owner.config_file, entry.line, message, "packs"))
-            break
-        try:
-            found.append(checked(owner, name, _written(entry), entry.line))
-        except WaysError as error:
-            problems.append(Problem(owner.config_file, entry.line, f"packs: {name}: {error}", "packs"))
-    return found, problems
-
-
-def _written(entry: Field) -> dict[str, str]:
+def from_record(owner: Layer, name: str, entry: Field) -> Pack:
     written = {}
     for key, value in entry.mapping().items():
         if key not in KEYS:
             raise WaysError(f'unknown key "{key}"; a pack has {", ".join(KEYS)}')
         written[key] = value.word()
-    return written
+    return checked(owner, name, written, entry.line)

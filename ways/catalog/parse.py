@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
@@ -26,6 +26,8 @@ _TOOL_EVENTS = {"pretooluse": "pre", "posttooluse": "post", "posttoolusefailure"
 # Dropping one of these would make the way fire more widely than its author meant.
 _NARROWING = ("when", "scope", "content", "tool_event", "unless")
 UNLESS_KEYS = (*REGEX_KEYS, "globs", "pattern_strict", "trigger", "threshold", "path")
+
+Readers: TypeAlias = dict[str, Callable[[Field], Any]]
 
 
 @dataclass(frozen=True)
@@ -61,30 +63,21 @@ class _NestedError(WaysError):
         self.line = line
 
 
-def _when(field: Field) -> When:
-    readers = {"project": _globs_or_paths, "file_exists": _sought_files, "branch": _branches}
-    values = {}
-    for key, test in field.mapping().items():
-        if key not in readers:
-            raise WaysError(f'"{key}" is not one of {", ".join(readers)}')
-        try:
-            values[key] = readers[key](test)
-        except WaysError as error:
-            raise _NestedError(f"{key}: {error}", test.line) from None
-    return When(**values)
+def _nested(field: Field, readers: Readers) -> dict[str, Any]:
+    """All the keys below this one, or the first fault among them."""
+    for spelt, inner in field.mapping().items():
+        if _key(spelt) not in readers:
+            raise _NestedError(f'"{spelt}" is not one of {", ".join(readers)}', inner.line)
+    values, dropped = _values(field.mapping(), readers, Path())
+    if dropped:
+        raise _NestedError(dropped[0].message, dropped[0].line)
+    return values
 
 
-def _branches(field: Field) -> tuple[str, ...]:
+def _patterns(compile_one: Callable[[str], object], field: Field) -> tuple[str, ...]:
     sources = _globs_or_paths(field)
     for source in sources:
-        conditions.branch_pattern(source)
-    return sources
-
-
-def _sought_files(field: Field) -> tuple[str, ...]:
-    sources = _globs_or_paths(field)
-    for source in sources:
-        conditions.file_searches(source)
+        compile_one(source)
     return sources
 
 
@@ -142,32 +135,27 @@ def _precheck(field: Field) -> str:
     return name
 
 
-def _unless(field: Field) -> dict[str, Any]:
-    for spelt, nested in field.mapping().items():
-        if _key(spelt) not in UNLESS_KEYS:
-            raise _NestedError(f'"{spelt}" is not one of {", ".join(UNLESS_KEYS)}', nested.line)
-    values, dropped = _values(field.mapping(), Path())
-    if dropped:
-        raise _NestedError(dropped[0].message, dropped[0].line)
-    return values
-
-
-READERS: dict[str, Callable[[Field], Any]] = {
+_WHEN_READERS: Readers = {
+    "project": _globs_or_paths,
+    "file_exists": partial(_patterns, conditions.file_searches),
+    "branch": partial(_patterns, conditions.branch_pattern),
+}
+READERS: Readers = {
     **{key: partial(_regexes, on_paths=key in ("files", "reads")) for key in REGEX_KEYS},
     "pattern_strict": Field.flag,
     "globs": lambda field: compile_globs(_globs_or_paths(field)),
     "tool_event": _tool_events,
     "trigger": _trigger,
     "threshold": lambda field: field.number(0, 100, "%"),
-    "path": _sought_files,
+    "path": _WHEN_READERS["file_exists"],
     "description": Field.text,
     "vocabulary": Field.text,
     "examples": Field.texts,
     "not_examples": Field.texts,
     "include": _includes,
-    "when": _when,
+    "when": lambda field: When(**_nested(field, _WHEN_READERS)),
     "scope": scopes,
-    "unless": _unless,
+    "unless": lambda field: _nested(field, {key: READERS[key] for key in UNLESS_KEYS}),
     "hold": _hold,
     "precheck": _precheck,
     "at": lambda field: field.choice("stop"),
@@ -194,7 +182,7 @@ def parse(text: str, source: Source) -> Way | None:
         return None
     written, problems = read_frontmatter(parts, source.path)
     problems += _bad_encoding(text, source.path)
-    values, dropped = _values(written, source.path)
+    values, dropped = _values(written, READERS, source.path)
     failed = {problem.key for problem in dropped}
     way = _way_of(
         source,
@@ -218,11 +206,9 @@ def _way_of(source: Source, values: dict[str, Any], **of_file: Any) -> Way:
         **given("pattern_strict", "globs", "tool_event", "threshold", named="trigger", paths="path"),
         **given("description", "vocabulary", "examples", "not_examples"),
     )
-    unless = (
-        _way_of(Source(source.name, source.layer, source.path), values["unless"])
-        if values.get("unless")
-        else None
-    )
+    unless = None
+    if values.get("unless"):
+        unless = _way_of(Source(source.name, source.layer, source.path), values["unless"])
     scripts = Scripts(
         macro_file=source.script,
         precheck=source.precheck,
@@ -263,16 +249,16 @@ def _key(spelt: str) -> str:
     return SPELLINGS.get(spelt, spelt.replace("-", "_"))
 
 
-def _values(written: dict[str, Field], path: Path) -> tuple[dict[str, Any], list[Problem]]:
+def _values(written: dict[str, Field], readers: Readers, path: Path) -> tuple[dict[str, Any], list[Problem]]:
     """What each known key says, and a problem for each one that had to be dropped."""
     values: dict[str, Any] = {}
     dropped = []
     for spelt, field in written.items():
         key = _key(spelt)
-        if key not in READERS or not field.value:
+        if key not in readers or not field.value:
             continue
         try:
-            value = READERS[key](field)
+            value = readers[key](field)
         except WaysError as error:
             line = error.line if isinstance(error, _NestedError) else field.line
             dropped.append(Problem(path, line, f"{spelt}: {error}", key))
@@ -290,13 +276,10 @@ def _would_fire_too_widely(failed: set[str], values: dict[str, Any]) -> bool:
 
 
 def _incomplete(way: Way, failed: set[str]) -> list[Problem]:
-    if (
-        way.triggers.named == Trigger.CONTEXT_THRESHOLD
-        and not way.triggers.threshold
-        and "threshold" not in failed
-    ):
+    triggers = way.triggers
+    if triggers.named == Trigger.CONTEXT_THRESHOLD and not triggers.threshold and "threshold" not in failed:
         message = "trigger: context-threshold needs `threshold:`, the percentage of the window in use"
-    elif way.triggers.named == Trigger.FILE_EXISTS and not way.triggers.paths and "path" not in failed:
+    elif triggers.named == Trigger.FILE_EXISTS and not triggers.paths and "path" not in failed:
         message = "trigger: file-exists needs `path:`, a file or glob under the project"
     else:
         return []

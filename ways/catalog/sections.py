@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ways.base import frontmatter
@@ -19,8 +20,8 @@ _LONGEST_TITLE = 300  # characters; a whole paragraph above `---` is a heading t
 _STARTS_WITH_KEYS = re.compile(r"\s*+---[ \t]*\n(?:\s|#.*)*+(?:[\w\"'$-]++[ \t]*:|---)")
 _NUMBERED = re.compile(r"(.+) \((\d{1,6})\)")
 _NOT_IN_SLUG = re.compile(r"[^\w\- ]")
-_OTHER_MARKUP = re.compile(r"[\\`*_<&\0]")
-_DEEPEST_BRACKETS = 4
+_DEEPEST_BLOCKS = 20
+_DEEPEST_BRACKETS = 5  # the parser searches again from each open one
 _BELOW = " > "
 _LISTED = 3
 
@@ -33,15 +34,6 @@ class Section:
     text: str  # its heading, its own text and its subsections
     parents: tuple[str, ...]  # the titles above it, outermost first
     slug: str  # GitHub's, in which a repeat ends in -1, -2 and so on
-
-
-@dataclass
-class _Heading:
-    title: str
-    level: int
-    start: int  # in lines of the body, from 0
-    end: int
-    parents: tuple[str, ...]
 
 
 def body_of(text: str) -> str:
@@ -59,15 +51,21 @@ def split(text: str) -> list[Section]:
     body = body_of(text)
     first_line = _tidy(text).count("\n") - body.count("\n") + 1
     lines = body.split("\n")
+    headings = list(_headings(body))
     repeats: Counter[str] = Counter()
     found = []
-    for heading in _headings(body, len(lines)):
-        slug = _slug(heading.title)
+    above: list[Section] = []
+    for at, (title, level, start) in enumerate(headings):
+        later = (headings[place] for place in range(at + 1, len(headings)))
+        end = next((line for _, its_level, line in later if its_level <= level), len(lines))
+        whole = "\n".join(lines[start:end]).rstrip()
+        slug = _slug(title)
         suffix = f"-{repeats[slug]}" if repeats[slug] else ""
         repeats[slug] += 1
-        whole = "\n".join(lines[heading.start : heading.end]).rstrip()
-        line = first_line + heading.start
-        found.append(Section(heading.title, heading.level, line, whole, heading.parents, slug + suffix))
+        above = [section for section in above if section.level < level]
+        parents = tuple(section.title for section in above)
+        found.append(Section(title, level, first_line + start, whole, parents, slug + suffix))
+        above.append(found[-1])
     return found
 
 
@@ -97,59 +95,30 @@ def _tidy(text: str) -> str:
 
 
 @cache
-def _parser(links: bool = True) -> "MarkdownIt":
+def _parser(deepest: int) -> "MarkdownIt":
     from markdown_it import MarkdownIt  # slow to import, and few events need it
 
-    parser = MarkdownIt("commonmark").enable("table")
-    return parser if links else parser.disable(["link", "image"])
+    return MarkdownIt("commonmark", {"maxNesting": deepest}).enable("table")
 
 
-def _headings(body: str, length: int) -> list[_Heading]:
-    """Those at the top level: one in a quotation or a list item opens no section."""
-    parser = _parser()
+def _headings(body: str) -> Iterator[tuple[str, int, int]]:
+    """The title, level and line of each. One in a quotation or a list item opens no section."""
+    parser = _parser(_DEEPEST_BLOCKS)
     tokens = parser.parse("")
     parser.block.parse(body, parser, {}, tokens)
-    found: list[_Heading] = []
-    unclosed: list[_Heading] = []
-    for at, token in enumerate(tokens):
-        if token.type != "heading_open" or token.level or not token.map:
-            continue
-        level, start = int(token.tag[1]), token.map[0]
-        while unclosed and unclosed[-1].level >= level:
-            unclosed.pop().end = start
-        parents = tuple(heading.title for heading in unclosed)
-        unclosed.append(_Heading(_plain(tokens[at + 1].content), level, start, length, parents))
-        found.append(unclosed[-1])
-    return found
+    for token, inside in pairwise(tokens):
+        if token.type == "heading_open" and not token.level and token.map:
+            yield _plain(inside.content), int(token.tag[1]), token.map[0]
 
 
 def _plain(markup: str) -> str:
-    markup = markup[:_LONGEST_TITLE]
-    links = _may_link(markup)
-    if not links and not _OTHER_MARKUP.search(markup):
-        return " ".join(markup.split())
     words = []
-    for token in _parser(links).parseInline(markup)[0].children or ():
+    for token in _parser(_DEEPEST_BRACKETS).parseInline(markup[:_LONGEST_TITLE])[0].children or ():
         if token.type in ("text", "code_inline"):
             words.append(token.content)
         elif token.type in ("softbreak", "hardbreak"):
             words.append(" ")
     return " ".join("".join(words).split())
-
-
-def _may_link(markup: str) -> bool:
-    """The parser searches again from each open bracket, so it is not asked about a pile of them."""
-    if "](" not in markup:
-        return False
-    depth = 0
-    for char in markup:
-        if char == "[":
-            depth += 1
-        elif char == "]" and depth:
-            depth -= 1
-        if depth > _DEEPEST_BRACKETS:
-            return False
-    return True
 
 
 def _key(title: str) -> str:

@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
-from ways.base.diagnosis import Diagnosis
+
+class Diagnosis(NamedTuple):
+    """One line of `ways doctor`."""
+
+    level: Literal["ok", "note", "fault"]
+    topic: str
+    message: str
+    fix: str = ""
 
 
 class Removal(NamedTuple):

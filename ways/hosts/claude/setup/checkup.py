@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ways.base import launcher, places
-from ways.base.diagnosis import Diagnosis
 from ways.hosts import versions
 from ways.hosts.claude import folders, settings
 from ways.hosts.claude.setup import marketplace, mod_folder, plugin, policies, wiring
+from ways.hosts.setup import Diagnosis
 
 
 class _Found(NamedTuple):

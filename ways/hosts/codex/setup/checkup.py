@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ways.base import launcher, places
-from ways.base.diagnosis import Diagnosis
 from ways.base.errors import WaysError
 from ways.hosts import versions
 from ways.hosts.codex import age
 from ways.hosts.codex.setup import approval, hook_script, hooks_file, wiring
 from ways.hosts.codex.setup.hooks_file import HooksFile
+from ways.hosts.setup import Diagnosis
 
 _INSTALL = "run `ways install --host codex`"
 _APPROVE = "start `codex` and approve the hooks when it asks, or in /hooks"
