@@ -32,7 +32,7 @@ def rows_of(transcript: bytes) -> Iterator[Row]:
 
 def is_checked(command: str, project: Path) -> bool:
     event = event_of("pre", project, tool="Bash", command=command)
-    return any(registry.parts(name, event) for name in registry.MODULES)
+    return any(registry.parts(name, event) for name in registry.CHECKS)
 
 
 def carry_out(tool: str, given: Row, box: Box) -> None:

@@ -21,7 +21,7 @@ def bench(tmp_path_factory, monkeypatch):
 def findings(bench, name, command, seconds=30, **fields):
     event = event_of("pre", bench.project, **{"tool": "Bash", "command": command, **fields})
     calls = [Call(event, part, Work(), time.monotonic() + seconds) for part in registry.parts(name, event)]
-    return list(filter(None, map(registry.named(name).run, calls)))
+    return list(filter(None, map(registry.CHECKS[name].run, calls)))
 
 
 def finding(bench, name, command, **fields):

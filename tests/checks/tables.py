@@ -13,7 +13,7 @@ def findings(box, check, command, **variables):
     event = event_of("pre", box.project, tool="Bash", command=command)
     event = replace(event, environment=box.env | variables)
     calls = [Call(event, part, Work(), time.monotonic() + 60) for part in registry.parts(check, event)]
-    return list(filter(None, map(registry.named(check).run, calls)))
+    return list(filter(None, map(registry.CHECKS[check].run, calls)))
 
 
 def said(box, check, command, **variables):

@@ -73,6 +73,7 @@ def test_a_manager_with_a_lock_file_of_its_own_is_not_wrong(bench):
             "ls; cat .env* 2>/dev/null | head -5",
             "grep -i 'api\\|x' .env",
             "cat .env | grep -v '^#'",
+            "bash -c 'cat .env' | head",
         ],
         [
             *(
@@ -84,6 +85,7 @@ def test_a_manager_with_a_lock_file_of_its_own_is_not_wrong(bench):
             ),
             *("export $(cat .env | xargs)", "grep -c KEY .env", "grep PORT .env", "cat .env >/dev/null"),
             *("grep -oE '^(export )?\\w+=' .env", "source .env", "cat > .env", "ssh a cat .env"),
+            *("bash -c 'cat .env' > a", "A=$(sh -c 'cat .env')", "sh -c 'cat .env' | cut -d= -f1"),
         ],
     ),
 )
@@ -132,6 +134,8 @@ def test_a_generator_may_write_its_file(bench, command, is_held):
             "pkill -f node",
             "kill $(pgrep node)",
             "pidof java | xargs kill",
+            "ps aux | grep node | grep -v grep | awk '{print $2}' | xargs kill",
+            "kill -9 $(ps aux | grep '[n]ode' | tr -s ' ' | cut -d' ' -f2)",
         ],
         [
             "pkill -f 'node server.js'",
@@ -140,6 +144,9 @@ def test_a_generator_may_write_its_file(bench, command, is_held):
             "kill 12",
             "pgrep node",
             "pkill -0 node",
+            "ps aux | grep node | grep server.js | awk '{print $2}' | xargs kill",
+            "ps aux | grep node | awk '/server/ {print $2}' | xargs kill",
+            "ps aux | grep node; kill $PID",
         ],
     ),
 )

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.checks.tables import findings, said, verdict
+from ways.catalog import prechecks
 from ways.checks import registry, table
 
 KUBECONFIG = """\
@@ -24,7 +25,7 @@ def cluster(box):
 @pytest.mark.parametrize("program", sorted(table.programs()))
 def test_a_table_names_its_checks_and_its_source_and_can_read_its_options(program):
     known = table.load(program)
-    assert known.check and set(known.check) <= set(registry.MODULES)
+    assert known.check and set(known.check) <= set(registry.CHECKS)
     assert {"from", "package", "version"} <= set(known.source)
     sources = [one for rules in known.check.values() for many in rules.target.values() for one in many]
     options = {one for one in sources if isinstance(one, str) and one.startswith("-")}
@@ -134,3 +135,7 @@ def test_a_file_that_cannot_be_read_is_said_to_be_so(cluster):
 def test_this_machines_files_say_nothing_of_another_machine(cluster):
     text = said(cluster, "kubernetes", "ssh host kubectl delete pod a")
     assert "kubectl delete pod a" in text and "`dev`" not in text
+
+
+def test_each_name_that_a_way_can_give_has_a_check():
+    assert sorted(registry.CHECKS) == prechecks.NAMES

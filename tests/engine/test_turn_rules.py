@@ -14,6 +14,7 @@ EXCUSING = [
     "set -euo pipefail\npytest 2>&1 | tail\necho ok",
     "sed -i s/a/b/ src/a.py; pytest",
     "pytest && cat src/a.py",
+    "bash -c 'cd api && pytest'",
 ]
 NOT_EXCUSING = [
     "pytest --version",
@@ -26,6 +27,10 @@ NOT_EXCUSING = [
     "set -e; pytest && echo ok; echo done",
     "set -e; set +e; pytest; echo done",
     "set -e; pytest & wait",
+    "set -e; bash -c 'pytest; echo done'",
+    "bash -c 'set -e'; pytest; echo done",
+    "bash -c 'pytest || exit 0'",
+    "bash -c pytest | tail",
     "true || pytest",
     "! pytest",
     "pytest &",

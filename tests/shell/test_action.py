@@ -1,6 +1,6 @@
 import pytest
 
-from ways.shell import action_of, harmless
+from ways.shell import action_of
 
 
 @pytest.fixture(autouse=True)
@@ -182,14 +182,14 @@ def test_powershell_gives_its_simple_commands(source, folder, variables):
     "source", ["cat a | head 2>&1", "grep '>' a 2>/dev/null", "git -C x log\n\n# so\nls"]
 )
 def test_a_call_that_only_looks(source):
-    assert harmless.only_looks(action_of(source, "/p"))
+    assert action_of(source, "/p").only_looks
 
 
 @pytest.mark.parametrize(
     "source", ["ls > $X", "{ ls; } > $X", "ls $(rm a)", "git -c a=b log", "git diff --output=a", "ls 'a", ""]
 )
 def test_a_call_that_may_change_something(source):
-    assert not harmless.only_looks(action_of(source, "/p"))
+    assert not action_of(source, "/p").only_looks
 
 
 @pytest.mark.parametrize(

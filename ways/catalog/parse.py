@@ -129,8 +129,8 @@ def _precheck(field: Field) -> str:
     name = field.word().lower()
     if name in fields.NO:
         return ""
-    if name not in prechecks.MODULES:
-        names = ", ".join(sorted(prechecks.MODULES))
+    if name not in prechecks.NAMES:
+        names = ", ".join(prechecks.NAMES)
         raise WaysError(f'"{name[:80]}" is no bundled check; write one of {names}, or false for none')
     return name
 

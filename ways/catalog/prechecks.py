@@ -1,16 +1,5 @@
-"""The names that `precheck:` takes."""
+"""The names that `precheck:` takes. `ways.checks.registry` has a check for each."""
 
-# By name, the module of `ways.checks` whose `PRECHECKS` has it.
-MODULES = {
-    "discard": "discard",
-    "commit": "commit",
-    "push": "push",
-    "pull-request": "push",
-    "database": "database",
-    "package-manager": "package_manager",
-    "secret-values": "secret_values",
-    "generated": "generated",
-    "kill": "kill",
-    **dict.fromkeys(("aws", "cloud", "kubernetes", "terraform", "stacks"), "tools"),
-    **dict.fromkeys(("deploy", "registry", "volumes", "publish", "github"), "tools"),
-}
+OF_TABLES = "aws cloud kubernetes terraform stacks deploy registry volumes publish github"
+_OTHERS = "discard commit push pull-request database package-manager secret-values generated kill"
+NAMES = sorted(f"{OF_TABLES} {_OTHERS}".split())

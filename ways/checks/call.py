@@ -4,16 +4,14 @@ import os
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ways.base import git
 from ways.base.errors import WaysError
 from ways.hosts.event import Event
 from ways.journal.whose import Work
-
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
+from ways.shell import Command, SimpleCommand
 
 
 class CutShort(WaysError):
@@ -25,16 +23,24 @@ class Call:
     """One command of a shell call, or the whole of any other tool's call."""
 
     event: Event
-    command: "SimpleCommand | None"
+    part: SimpleCommand | None
     work: Work  # what the journal knows
     deadline: float  # on the monotonic clock, for all the checks of the event
 
-    @property
-    def earlier(self) -> tuple["SimpleCommand", ...]:
-        if not self.command:
-            return ()
-        commands = self.event.action.commands
+    @cached_property
+    def command(self) -> SimpleCommand:
+        """Another tool's call is a command with files and no words."""
+        return self.part or SimpleCommand(Command(()), Command(()), (), None, files=self.event.files)
+
+    @cached_property
+    def earlier(self) -> tuple[SimpleCommand, ...]:
+        commands = self.event.action.commands if self.part else (self.command,)
         return commands[: commands.index(self.command)]
+
+    @property
+    def succeeded(self) -> list[SimpleCommand]:
+        """The earlier commands that have surely done their work."""
+        return [self.earlier[place] for place in self.command.after_success_of]
 
     @property
     def environment(self) -> Mapping[str, str] | None:

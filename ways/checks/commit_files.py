@@ -1,4 +1,4 @@
-"""Secrets, conflict markers and other people's work among the files of a commit."""
+"""The check `commit`: secrets, conflict markers and other people's work among a commit's files."""
 
 import os
 import re
@@ -25,16 +25,14 @@ _MARKERS = (b"<<<<<<< ", b">>>>>>> ")
 
 def look(tally: Tally) -> None:
     commit = committed.by(tally.call)
-    git = git_command.read(tally.call.command) if tally.call.command else None
-    if not commit or not git:
+    if not commit:
         return
-    amends = git.has("--amend")
+    amends = git_command.read(tally.call.command).has("--amend")
     changes = (_of_last_commit(commit) if amends else {}) | commit.files
     files = {path: change for path, change in changes.items() if change.staged != "D"}
     would = f"This commit {'would' if commit.is_sure else 'may'}"
-    tally.add_files(
-        f"{would} include a file named like a secret", list(filter(wording.is_named_like_a_secret, files))
-    )
+    named = list(filter(wording.is_named_like_a_secret, files))
+    tally.add_files(f"{would} include a file named like a secret", named)
     _report_others_work(tally, commit)
     if len(files) > _MOST_FILES:
         tally.gaps.append(f"looked only at names, since over {_MOST_FILES:,} files are new or changed")
@@ -51,8 +49,10 @@ def look(tally: Tally) -> None:
             tally.call.check_time()
             if lines := _suspect_lines(_content(commit, path, files[path])):
                 lines -= _old_lines(commit, "HEAD^" if amends else "HEAD", [path, *deleted])
-            markers += [path] if any(line.startswith(_MARKERS) for line in lines) else []
-            secrets += [path] if any(not line.startswith(_MARKERS) for line in lines) else []
+            if any(line.startswith(_MARKERS) for line in lines):
+                markers.append(path)
+            if any(not line.startswith(_MARKERS) for line in lines):
+                secrets.append(path)
     finally:
         tally.add_files(f"{would} add what looks like a secret, in", secrets)
         tally.add_files(f"{would} add a conflict marker, in", markers)
@@ -60,7 +60,7 @@ def look(tally: Tally) -> None:
 
 def _of_last_commit(commit: Committed) -> dict[str, Change]:
     listing = ("diff-tree", "-r", "-z", "--root", "--name-only", "--no-commit-id", "--diff-filter=d", "HEAD")
-    return dict.fromkeys(commit.checkout.paths(commit.checkout.ask(*listing) or ""), Change("M", "M"))
+    return dict.fromkeys(commit.checkout.paths(commit.checkout.ask(*listing)), Change("M", "M"))
 
 
 def _report_others_work(tally: Tally, commit: Committed) -> None:

@@ -30,10 +30,9 @@ _GENERATED = re.compile(r"(fixup|squash|amend)! |(Merge|Revert|Reapply) |Initial
 
 
 def look(tally: Tally) -> None:
-    call = tally.call
-    git = git_command.read(call.command) if call.command else None
-    subject = _subject(call, git) if git and not git.has("--fixup", "--squash") else ""
-    checkout = repository.around(call, git.folder) if git and git.folder else None
+    git = git_command.read(tally.call.command)
+    subject = "" if git.has("--fixup", "--squash") else _subject(tally.call, git)
+    checkout = repository.around(tally.call, git.folder)
     if not checkout or not subject or _GENERATED.match(subject):
         return
     rows = (checkout.ask("log", "-n30", "--no-merges", "--format=%an%x00%s", "HEAD", "--") or "").split("\n")
@@ -47,9 +46,9 @@ def look(tally: Tally) -> None:
 def _subject(call: Call, git: GitCommand) -> str:
     """Empty if the command does not settle it."""
     message, file = next(iter(git.arguments.values("-m", "--message")), ""), git.value("-F", "--file")
-    if file == "-" and call.command:
+    if file == "-":
         message = call.command.stdin
-    elif file and git.folder and all(map(git_command.verb, call.earlier)):  # nothing else may be writing it
+    elif file and git.folder and all(one.program == "git" for one in call.earlier):  # none may be writing it
         path = real_path(os.path.join(git.folder, file))
         if repository.is_within(path, real_path(call.event.project.checkout)):
             message = (versions.content_of(path) or b"").decode("utf-8-sig", errors="replace")

@@ -27,20 +27,20 @@ class Committed:
 
 def by(call: Call) -> Committed | None:
     """None unless the call's command is a `git commit` in a checkout that we can find."""
-    git = git_command.read(call.command) if call.command else None
-    if not git or git.verb != "commit" or not git.folder:
+    git = git_command.read(call.command)
+    if git.verb != "commit" or not git.folder:
         return None
     folder = real_path(git.folder)
     is_new = _is_made_by(call, folder)
     checkout = Repository(call, folder, folder) if is_new else repository.around(call, folder)
     if not checkout:
         return None
-    written = [step.git for step in checkout.steps()]
+    written = checkout.steps()
     steps = [_at_its_widest(one) for one in (*written, git)]
     adds = [step for step in steps if step.verb in ("add", "stage")]
-    reach: Reach = (
-        "ignored" if any(add.has("-f", "--force") for add in adds) else "untracked" if adds else "tracked"
-    )
+    reach: Reach = "untracked" if adds else "tracked"
+    if any(add.has("-f", "--force") for add in adds):
+        reach = "ignored"
     changes = _in_new_repository(checkout) if is_new else uncommitted.status(checkout, [], reach)
     rehearsal = uncommitted.Rehearsal(checkout, _about_to_be_made(checkout) | changes if adds else changes)
     rehearsal.run(steps[:-1])
@@ -50,7 +50,7 @@ def by(call: Call) -> Committed | None:
 
 
 def _is_made_by(call: Call, folder: str) -> bool:
-    inits = [git for git in map(git_command.read, call.earlier) if git and git.verb == "init" and git.folder]
+    inits = [git for git in map(git_command.read, call.earlier) if git.verb == "init" and git.folder]
     tops = [real_path(os.path.join(git.folder or "", *git.operands[-1:])) for git in inits]
     return folder in tops and os.path.isdir(folder) and repository.top_of(folder) != folder
 
@@ -78,7 +78,7 @@ def _about_to_be_made(checkout: Repository) -> Changes:
     paths: list[str] = []
     for command in checkout.call.earlier:
         paths += map(own_place, command.emptied)
-        if git_command.program(command) in ("cp", "mv"):
+        if command.program in ("cp", "mv"):
             paths += (to for _, to in targets.copies(command))
     new = [path for path in paths if is_within(path, checkout.top) and not os.path.lexists(path)]
     asked = "".join(f"{path}\0" for path in new)

@@ -8,14 +8,14 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.base.paths import real_path
-from ways.checks import evidence, quoting, tools, verbs
+from ways.checks import evidence, tools, verbs
 from ways.checks.call import Call, CutShort
 from ways.checks.evidence import Clue, Evidence
-from ways.checks.registry import Precheck
 from ways.checks.statements import Change, Harm, changes
 from ways.checks.table import Rules
 from ways.checks.verbs import Kind, Use
 from ways.checks.wording import code, listed
+from ways.hosts import mcp
 from ways.hosts.event import Event
 from ways.journal.whose import Whose
 from ways.session.findings import Finding, Loss
@@ -35,11 +35,10 @@ _TARGET_ARGUMENT = r"(?i)(project|branch|database|db|schema|host|instance|connec
 
 
 def run(call: Call) -> Finding | None:
-    return _of_command(call) if call.command else _of_tool(call)
+    return _of_command(call) if call.part else _of_tool(call)
 
 
 def _of_command(call: Call) -> Finding | None:
-    assert call.command
     use = verbs.use_of(call.command)
     assert use
     rules = use.table.check["database"]
@@ -62,18 +61,14 @@ def _of_command(call: Call) -> Finding | None:
     if kind < (Kind.CHANGES if is_remote else Kind.DESTROYS):
         return None
 
-    effects = ["Not all that it sends could be read."] if None in scripts else []
-    effects += [effect for pattern, effect in rules.effects.items() if verbs.fits(pattern, use)]
-    shown = _without(found.values("_text"), use)
-    finding = tools.finding(call, shown, kind, found, effects)
-    claim, _, details = finding.text.partition("\n")
-    if not is_remote:
-        claim = f"{quoting.command(shown)} can erase data in a database."
-    return Finding(
-        f"{claim} It sends {_gravest(sent)}.\n{details}" if sent else f"{claim}\n{details}",
-        (f"{finding.stakes} {scripts}",) if kind is Kind.DESTROYS else finding.stakes,
-        loss=finding.loss if is_remote else Loss.RECOVERABLE,
-    )
+    claim = tools.CLAIMS[kind] if is_remote else "can erase data in a database."
+    if sent:
+        claim += f" It sends {_gravest(sent)}."
+    if None in scripts:
+        claim += "\nNot all that it sends could be read."
+    finding = tools.finding(call, _without(found.values("_text"), use), rules, kind, found, claim)
+    stakes = (f"{finding.stakes} {scripts}",) if kind is Kind.DESTROYS else finding.stakes
+    return Finding(finding.text, stakes, loss=finding.loss if is_remote else Loss.RECOVERABLE)
 
 
 def _gravest(sent: list[Change]) -> str:
@@ -98,7 +93,6 @@ def _changes(call: Call, script: str, language: str) -> Iterator[Change]:
 
 def _scripts(call: Call, found: Evidence) -> Iterator[str | None]:
     """None for one that cannot be read."""
-    assert call.command
     yield from (None if text == UNKNOWN else text for text in found.values("_text"))
     names = [name for name in found.values("_file") if name != "-"]
     paths = [os.path.join(call.command.folder or UNKNOWN, name) for name in names]
@@ -126,7 +120,6 @@ def _without(texts: list[str], use: Use) -> Use:
 
 def _is_remote(call: Call, use: Use, rules: Rules, found: Evidence) -> bool:
     """Whether any of the evidence points away from this machine."""
-    assert call.command
     launchers = {command.words[:1] for command in call.earlier} if call.command.folder is None else set()
     # A file of variables never overrides one that the call sets.
     overridden = tuple(f"{code(name)} in `" for name in call.command.variables)
@@ -158,7 +151,6 @@ def _points_away(clue: Clue) -> bool:
 
 def _is_disposable(call: Call, found: Evidence) -> bool:
     """A test environment with a database of its own, or a file that has none of the person's data."""
-    assert call.command
     if found.values("environment") in (["test"], ["testing"]):
         overrides = found.values("_override") or call.command.hides_variables
         return bool(found.values("_own")) and not overrides
@@ -171,7 +163,7 @@ def _is_disposable(call: Call, found: Evidence) -> bool:
 
 def _of_tool(call: Call) -> Finding | None:
     tool, arguments = call.event.call.tool, call.event.call.arguments
-    scripts = list(_sql_in(arguments))
+    scripts = _sql_in(arguments)
     sent = [change for script in scripts for change in _changes(call, script, "sql")]
     if not sent:
         return None
@@ -187,29 +179,18 @@ def _of_tool(call: Call) -> Finding | None:
     return Finding("\n".join(lines), (f"{tool} {target} {scripts}",), loss=Loss.FINAL)
 
 
-def _sql_in(arguments: Any) -> Iterator[str]:
-    waiting = [("", arguments)]
-    while waiting:
-        name, value = waiting.pop()
-        if isinstance(value, dict):
-            waiting += value.items()
-        elif isinstance(value, list):
-            waiting += ((name, item) for item in value)
-        elif isinstance(value, str) and re.search(_SQL_ARGUMENT, name):
-            yield value
+def _sql_in(arguments: dict[str, Any]) -> list[str]:
+    return [text for name, text in mcp.texts(arguments) if re.search(_SQL_ARGUMENT, name)]
 
 
-def _looks_at_command(command: SimpleCommand) -> bool:
+def looks_at_command(command: SimpleCommand) -> bool:
     use = verbs.use_of(command)
     if not use or not (rules := use.table.check.get("database")):
         return False
     return verbs.kind_of(use, rules) is not Kind.LOOKS or bool(_language(use, rules))
 
 
-def _looks_at_tool(event: Event) -> bool:
+def looks_at_tool(event: Event) -> bool:
     tool = event.call.tool
     runs_nothing = re.search(_RUNS_NOTHING, tool.rpartition("__")[2]) if tool.startswith("mcp__") else True
     return not runs_nothing and any(_sql_in(event.call.arguments))
-
-
-PRECHECKS = {"database": Precheck(run, _looks_at_command, _looks_at_tool)}

@@ -1,21 +1,22 @@
-"""The work in the files that a command deletes or writes over."""
+"""The check `discard`: the work in the files that a command deletes or writes over."""
 
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 
 from ways.base import places, worktree
 from ways.base.paths import real_path
-from ways.checks import backups, git_command, history, repository, targets, uncommitted, wording
+from ways.checks import history, repository, targets, uncommitted, wording
 from ways.checks.call import Call
 from ways.checks.repository import Repository, is_within
 from ways.checks.tally import Tally
 from ways.checks.targets import Target, Targets
+from ways.hosts.event import Event
 from ways.journal import survival, versions
 from ways.journal.whose import Whose
 from ways.session.findings import Loss
+from ways.shell import SimpleCommand
 
 _SYSTEM = re.compile(
     r"/(bin|boot|etc|lib|opt|sbin|srv|usr|var|Applications|Library|System|private(/etc|/var)?)"
@@ -25,31 +26,35 @@ _MAKES_SCRATCH = re.compile(r"mktemp|TMPDIR|env:TE?MP|/tmp/|/var/folders/")
 _HISTORY = re.compile(r"(.*)/\.git(/objects|/refs)?")
 
 
+def looks_at_command(command: SimpleCommand) -> bool:
+    return not command.is_remote and (command.program.lower() in targets.PROGRAMS or bool(command.emptied))
+
+
+def looks_at_tool(event: Event) -> bool:
+    """In a patch that also edits, nothing tells which of the files are written whole."""
+    return "Write" in event.call.tool_names and "Edit" not in event.call.tool_names
+
+
 def look(tally: Tally) -> None:
     call, command = tally.call, tally.call.command
-    if not command:
-        written = [Target(real_path(file.path), text=file.content) for file in call.event.files]
+    if not call.part:
+        written = [Target(real_path(file.path), text=file.content) for file in command.files]
         report(tally, call.event.call.tool, Targets(written))
         return
-    texts = {file.path: file.content for file in command.files}
-    emptied = [Target(real_path(path), text=texts.get(path, "")) for path in command.emptied]
-    report(tally, "The redirect", Targets(emptied))
+    report(tally, "The redirect", targets.written(command, command.emptied))
     found = targets.of(command, call.event.call.dialect == "powershell")
-    name = git_command.program(command)
-    if name == "rm" and None in command.words and (fed := _fed_by_find(call, found.has_unknown_tree)):
-        found = replace(fed, found=found.found + fed.found)
-    found.found = [
-        replace(one, text=texts.get(one.path, "")) if one.text == "" else one for one in found.found
-    ]
-    report(tally, wording.code(name), found)
+    if command.program == "rm" and None in command.words:
+        found = _with_those_of_find(call, found)
+    report(tally, wording.code(command.program), found)
 
 
-def _fed_by_find(call: Call, is_recursive: bool) -> Targets | None:
+def _with_those_of_find(call: Call, own: Targets) -> Targets:
     """Through `-exec`, `xargs` or a substitution. Whatever stands between the two may leave some out."""
-    finds = [one for one in call.earlier[-2:] if git_command.program(one) == "find"]
+    finds = [one for one in call.earlier[-2:] if one.program == "find"]
     if not finds:
-        return None
-    found = targets.found_by(finds[-1], with_contents=is_recursive)
+        return own
+    found = targets.found_by(finds[-1], with_contents=own.has_unknown_tree)
+    found.found = own.found + found.found
     found.is_sure &= finds[-1] is call.earlier[-1]
     return found
 
@@ -128,10 +133,10 @@ class _Sweep:
     def lost(self) -> list[str]:
         if not self._aimed:
             return []
-        saved = {source for source, copy in backups.copies(self._call) if not any(self._around(copy))}
-        return [
-            path for path in self._unrestorable() if saved.isdisjoint(_upwards(path)) and self._is_lost(path)
-        ]
+        copies = (pair for command in self._call.succeeded for pair in targets.backups(command))
+        saved = {source for source, copy in copies if not any(self._around(copy))}
+        unsaved = (path for path in self._unrestorable() if saved.isdisjoint(_upwards(path)))
+        return list(filter(self._is_lost, unsaved))
 
     def is_named(self, path: str) -> bool:
         """A folder names its files only if the agent has made them all."""
@@ -139,12 +144,9 @@ class _Sweep:
         return path in tops or any(map(self._is_all_own, tops))
 
     def _holds_only_own_work(self, top: str) -> bool:
-        whose = (
-            self._call.work.of_file(path)
-            for _, files in versions.walk(top, is_ignored=True)
-            for path in files
-        )
-        return all(one in (Whose.OWN_EARLIER, Whose.OWN_THIS_TURN) for one in whose)
+        own = (Whose.OWN_EARLIER, Whose.OWN_THIS_TURN)
+        walked = versions.walk(top, is_ignored=True)
+        return all(self._call.work.of_file(path) in own for _, files in walked for path in files)
 
     def _around(self, path: str) -> Iterator[Target]:
         return (target for folder in _upwards(path) for target in self._aimed.get(folder, ()))
@@ -233,8 +235,6 @@ class _Sweep:
         if not work or not new:
             return False
         folder, name = os.path.split(path)
-        committed = (
-            self._call.git(folder, "cat-file", "blob", f":./{name}") if repository.top_of(folder) else ""
-        )
-        share = survival.ALL if self._call.command else survival.MOST
+        committed = repository.top_of(folder) and self._call.git(folder, "cat-file", "blob", f":./{name}")
+        share = survival.ALL if self._call.part else survival.MOST
         return survival.survives(work, os.fsencode(committed or ""), new, share)

@@ -1,6 +1,7 @@
-"""The work that a git command throws away."""
+"""The check `discard`: the work that a git command throws away."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 
 from ways.base import worktree
@@ -11,22 +12,26 @@ from ways.checks.tally import Tally
 from ways.checks.targets import Target, Targets
 from ways.checks.uncommitted import Change, Reach
 from ways.session.findings import Loss
+from ways.shell import SimpleCommand
 
 _FORCE = ("-f", "--force", "--discard-changes")
 _IN_PROGRESS = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-apply/next")
+_Test = Callable[[Change], bool]
 _ONLY_HERE = "commits that are on no other branch or remote"
 
 
+def looks_at_command(command: SimpleCommand) -> bool:
+    return command.program == "git" and _kind_of(git_command.read(command)) is not None
+
+
 def look(tally: Tally) -> None:
-    git = git_command.read(tally.call.command) if tally.call.command else None
-    discard = _kind_of(git) if git and not git.has("-p", "--patch") else None
-    if not git or not discard:
+    git = git_command.read(tally.call.command)
+    if not (discard := _kind_of(git)):
         return
     if not git.is_settled and not (git.folder and git.verb == "reset"):
-        tally.add_unknown(
-            f"What `git {git.verb}` would discard is unknown: the command does not spell it out."
-        )
-    elif checkout := repository.around(tally.call, git.folder or ""):
+        name = f"`git {git.verb}`"
+        tally.add_unknown(f"What {name} would discard is unknown: the command does not spell it out.")
+    elif checkout := repository.around(tally.call, git.folder):
         discard(_Discard(tally, checkout, git))
 
 
@@ -55,7 +60,7 @@ def _kind_of(git: GitCommand) -> Callable[["_Discard"], None] | None:
         "reflog": (action == "expire", _Discard.expire_reflog),
         **dict.fromkeys(("merge", "rebase", "cherry-pick", "revert", "am"), (is_stopped, _Discard.abort)),
     }.get(git.verb, (False, None))
-    return discard if applies else None
+    return discard if applies and not git.has("-p", "--patch") else None
 
 
 def _is_unstaged(change: Change) -> bool:
@@ -87,11 +92,10 @@ class _Discard:
 
     def checkout(self) -> None:
         git, dashes = self._git, self._git.arguments.dashes
-        is_path = bool(self._first) and (os.path.lexists(f"{git.folder}/{self._first}") or "*" in self._first)
+        is_path = bool(self._first) and (git.is_file(self._first) or "*" in self._first)
         if dashes is None and git.operands and (is_path or git.operands[1:] or self._first[0] == ":"):
-            dashes = int(
-                self._checkout.ask("rev-parse", "-q", "--verify", f"{self._first}^{{tree}}") is not None
-            )
+            is_tree = self._checkout.ask("rev-parse", "-q", "--verify", f"{self._first}^{{tree}}")
+            dashes = 1 if is_tree else 0
         if dashes is None or not git.operands[dashes:]:
             self.switch()
         elif dashes:
@@ -133,9 +137,7 @@ class _Discard:
         marks = [f"{worktree.git_folder(self._checkout.top)}/{name}" for name in _IN_PROGRESS]
         stopped = max((os.stat(mark).st_mtime_ns for mark in marks if os.path.exists(mark)), default=0)
         changes = uncommitted.unsaved(self._checkout, [], "tracked") if stopped else {}
-        taken = [
-            path for path, change in changes.items() if change.staged != " " or self._git.verb == "rebase"
-        ]
+        taken = [path for path, one in changes.items() if one.staged != " " or self._git.verb == "rebase"]
         self._report([path for path in taken if os.path.exists(path) and os.stat(path).st_mtime_ns > stopped])
 
     def clean(self) -> None:
@@ -144,14 +146,10 @@ class _Discard:
         flags = [flag for flag in ("-d", "-x", "-X") if git.has(flag)]
         flags += ["-f"] * len(git.arguments.values("-f", "--force"))
         flags += [f"--exclude={pattern}" for pattern in git.arguments.values("-e", "--exclude") if pattern]
-        rows = checkout.read("clean", "-n", *flags, "--", *git.operands).split("\n")
-        names = [
-            _unquoted(row.removeprefix("Would remove ")) for row in rows if row.startswith("Would remove ")
-        ]
+        said = checkout.read("clean", "-n", *flags, "--", *git.operands)
+        names = map(_unquoted, re.findall("(?m)^Would remove (.*)", said))
         paths = [own_place(os.path.join(checkout.folder, name.rstrip("/"))) for name in names]
-        if not git.has("-X") and any(
-            step.git.verb in ("reset", "restore", "rm") for step in checkout.steps()
-        ):
+        if not git.has("-X") and any(step.verb in ("reset", "restore", "rm") for step in checkout.steps()):
             unstaged = uncommitted.unsaved(checkout, git.operands or ["."], "tracked")
             paths += [path for path, change in unstaged.items() if not change.is_tracked]
         aimed = [Target(path, is_named=path in self._named) for path in paths]
@@ -160,59 +158,50 @@ class _Discard:
     def remove_worktree(self) -> None:
         """Git also takes the end of a worktree's path for its name. Unforced, it removes only a clean one."""
         name = self._git.operands[-1].rstrip("/")
-        rows = self._checkout.read("worktree", "list", "--porcelain").split("\n")
-        tops = [row.removeprefix("worktree ") for row in rows if row.startswith("worktree ")][1:]
+        tops = re.findall("(?m)^worktree (.*)", self._checkout.read("worktree", "list", "--porcelain"))[1:]
         for top in [top for top in tops if top in self._named or top.endswith(f"/{name}")][:1]:
             inner = repository.around(self._tally.call, top)
             if inner and (self._git.has(*_FORCE) or not uncommitted.status(inner, [], "untracked")):
                 discard_files.report(self._tally, "`git worktree remove`", Targets([Target(top)]))
 
     def submodule(self) -> None:
-        words = " ".join(
-            [*(option.name for option in self._git.arguments.options), *self._git.operands]
-        ).split()
+        options = [option.name for option in self._git.arguments.options]
+        words = " ".join([*options, *self._git.operands]).split()
         is_each = self._first == "foreach"
         cleans = self._first == "deinit" or (is_each and "clean" in words)
         resets = not is_each or "--hard" in words or ("checkout" in words and words[-1] == ".")
-        named = (
-            []
-            if is_each
-            else [own_place(f"{self._checkout.folder}/{word}") for word in self._git.operands[1:]]
-        )
+        named = [own_place(f"{self._checkout.folder}/{word}") for word in self._git.operands[1:]]
         for inner in self._checkout.submodules() if cleans or resets else ():
-            if is_within(inner.top, *named or ["/"]):
+            if is_each or not named or is_within(inner.top, *named):
                 self._in_submodule(inner, "untracked" if cleans else "tracked", resets)
 
     def _in_submodule(self, inner: Repository, reach: Reach, resets: bool = True) -> None:
         changes = uncommitted.unsaved(inner, [], reach)
-        self._report(
-            [path for path, one in changes.items() if not one.is_tracked or (resets and _is_uncommitted(one))]
-        )
+        modified = [path for path, change in changes.items() if resets and _is_uncommitted(change)]
+        self._report(modified + [path for path, change in changes.items() if not change.is_tracked])
 
     def _whole_tree(self, target: str) -> None:
         self._from_commit(target, [], _is_uncommitted)
-        if os.path.isfile(f"{self._checkout.top}/.gitmodules") and not self._git.has(
-            "--no-recurse-submodules"
-        ):
-            is_set = self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
-            for inner in (
-                self._checkout.submodules() if is_set or self._git.has("--recurse-submodules") else ()
-            ):
+        has_submodules = os.path.isfile(f"{self._checkout.top}/.gitmodules")
+        if not has_submodules or self._git.has("--no-recurse-submodules"):
+            return
+        is_set = self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
+        if is_set or self._git.has("--recurse-submodules"):
+            for inner in self._checkout.submodules():
                 self._in_submodule(inner, "tracked")
 
-    def _from_commit(self, source: str, pathspecs: Sequence[str], is_lost: Callable[[Change], bool]) -> None:
+    def _from_commit(self, source: str, pathspecs: Sequence[str], is_lost: _Test) -> None:
         """Its files also take the place of untracked ones."""
         commits_last = source == "HEAD" or self._git.verb != "reset" or self._is_kept_earlier("HEAD")
-        changes = uncommitted.unsaved(self._checkout, pathspecs, "tracked", commits_last)
-        self._report([path for path, change in changes.items() if is_lost(change)])
+        self._changes(pathspecs, is_lost, commits_last)
         if source != "HEAD":
             listing = ("diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", "--end-of-options")
-            paths = self._checkout.paths(self._checkout.ask(*listing, source, "--", *pathspecs) or "")
+            paths = self._checkout.paths(self._checkout.ask(*listing, source, "--", *pathspecs))
             aimed = [Target(path, path in self._named, text="") for path in paths]
             discard_files.report(self._tally, self._name, Targets(aimed))
 
-    def _changes(self, pathspecs: Sequence[str], is_lost: Callable[[Change], bool]) -> None:
-        changes = uncommitted.unsaved(self._checkout, pathspecs, "tracked")
+    def _changes(self, pathspecs: Sequence[str], is_lost: _Test, commits_last: bool = True) -> None:
+        changes = uncommitted.unsaved(self._checkout, pathspecs, "tracked", commits_last)
         self._report([path for path, change in changes.items() if is_lost(change)])
 
     def _report(self, paths: list[str]) -> None:
@@ -261,21 +250,19 @@ class _Discard:
         """Whether an earlier command has surely put another ref at this branch's tip."""
         current = {"HEAD", self._checkout.branch()}
         names = current if name in current else {name}
-        return any(step.is_sure and names.intersection(_kept_by(step.git)) for step in self._checkout.steps())
+        return any(step.is_sure and names.intersection(_kept_by(step)) for step in self._checkout.steps())
 
     def stash(self) -> None:
         checkout, is_one = self._checkout, self._first == "drop"
         wanted = self._git.operands[1] if self._git.operands[1:] else "0"
         place = wanted.removeprefix("stash@{").removesuffix("}")
-        actions = [(uncommitted.stash_action(git), git, is_sure) for git, is_sure in checkout.steps()]
-        if is_one and any(
-            action == "apply" and is_sure and git.operands[1:] == self._git.operands[1:]
-            for action, git, is_sure in actions
-        ):
+        steps = checkout.steps()
+        applies = [git for git in steps if git.is_sure and uncommitted.stash_action(git) == "apply"]
+        if is_one and any(git.operands[1:] == self._git.operands[1:] for git in applies):
             return
-        if any(action in ("push", "save") for action, _, _ in actions) and place == "0":
+        if place == "0" and any(uncommitted.stash_action(git) in ("push", "save") for git in steps):
             rehearsal = uncommitted.Rehearsal(checkout, uncommitted.status(checkout, [], "untracked"))
-            rehearsal.run(git for _, git, _ in actions)
+            rehearsal.run(steps)
             made = rehearsal.stashes[-1] if rehearsal.stashes else {}
             self._report([path for path, one in made.items() if one.has_staged_work or one.has_unstaged_work])
             if made and is_one:
@@ -287,12 +274,10 @@ class _Discard:
         self._tally.add_lost_commits(effect, "stashed work that is not in the work tree", owed)
 
     def _is_applied(self, stash: str) -> bool:
-        untracked = self._checkout.paths(
-            self._checkout.ask("ls-tree", "-rz", "--name-only", "--full-tree", f"{stash}^3") or ""
-        )
+        listing = self._checkout.ask("ls-tree", "-rz", "--name-only", "--full-tree", f"{stash}^3")
         stashed = history.changed_lines(self._checkout, "diff", f"{stash}^", stash)
         present = history.changed_lines(self._checkout, "diff", f"{stash}^")
-        return stashed <= present and all(map(os.path.lexists, untracked))
+        return stashed <= present and all(map(os.path.lexists, self._checkout.paths(listing)))
 
     def filter_repo(self) -> None:
         self._changes([], _is_uncommitted)

@@ -56,7 +56,6 @@ class Evidence:
 
 
 def gather(call: Call, use: Use, rules: Rules) -> Evidence:
-    assert call.command
     found = Evidence(switches=list(_switches(call, use, rules)))
     for label, sources in rules.target.items():
         for source in sources:
@@ -70,28 +69,23 @@ def gather(call: Call, use: Use, rules: Rules) -> Evidence:
 
 def _switches(call: Call, use: Use, rules: Rules) -> Iterator[str]:
     for command in call.earlier:
-        name = verbs.program_name(command.words[0] or "") if command.words else ""
-        own = [
-            rest
-            for first, _, rest in (p.partition(" ") for p in rules.switches)
-            if verbs.is_like(name, first)
-        ]
+        name = verbs.program_name(command.program)
+        patterns = (switch.partition(" ") for switch in rules.switches)
+        own = [rest for program, _, rest in patterns if verbs.is_like(name, program)]
         if own:
-            earlier = verbs.use_of(command) or verbs.read(use.table, verbs.words_of(command))
+            earlier = verbs.use_of(command) or verbs.read(use.table, command.partial_words)
             if any(verbs.fits(pattern, earlier) for pattern in own):
                 yield quoting.command(earlier)
 
 
 def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tuple[Any, ...]]:
-    assert call.command
     if source == ".":
         yield _short(call.command.folder or UNKNOWN, call), "where it runs"
     elif isinstance(source, str) and source.startswith("$"):
         yield from _variables(source[1:], call)
     elif isinstance(source, str):
-        yield from (
-            (value, f"option {source}", source in use.table.secret) for value in use.parsed.values(source)
-        )
+        for value in use.parsed.values(source):
+            yield value, f"option {source}", source in use.table.secret
     elif "operand" in source:
         matches = (re.match(source["operand"], word) for word in use.operands)
         yield from ((match[match.lastindex or 0], "in the command") for match in matches if match)
@@ -100,7 +94,6 @@ def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tup
 
 
 def _variables(pattern: str, call: Call) -> Iterator[tuple[str, str, bool]]:
-    assert call.command
     for name, value in {**(call.environment or {}), **call.command.variables}.items():
         if verbs.is_like(name, pattern):
             setter = "this call" if name in call.command.variables else "the session"
@@ -119,7 +112,6 @@ def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[t
 
 
 def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
-    assert call.command
     if call.command.folder is None and call.command.hides_variables:
         return  # it may run on another machine
     for name in (name for names in _filled(template, found) for name in names.split(os.pathsep)):
@@ -155,7 +147,6 @@ def _filled(template: str, found: Evidence) -> list[str]:
 
 
 def _home(call: Call) -> str:
-    assert call.command
     home = call.command.variables.get("HOME", call.event.environment.get("HOME") or os.path.expanduser("~"))
     return home or UNKNOWN
 

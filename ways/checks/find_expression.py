@@ -12,7 +12,9 @@ class Entry(NamedTuple):
     path: str
 
 
-Test = Callable[[Entry], bool | None]  # None where we cannot tell
+# A test answers True, False or _MAYBE, so that `and` is the least answer and `or` the greatest.
+Test = Callable[[Entry], float]
+_MAYBE = 0.5
 
 _VALUED: dict[str, Callable[[str, Entry], bool]] = {
     "-name": lambda value, entry: fnmatchcase(os.path.basename(entry.spelled), value),
@@ -40,9 +42,9 @@ class Search:
                 if depth:
                     entry = Entry(os.path.join(entry.spelled, name), os.path.join(entry.path, name))
                 is_deep_enough = self.depths["-mindepth"] <= depth <= self.depths["-maxdepth"]
-                if any(_all(tests, entry) for tests in self.skipped):
+                if any(_all(tests, entry) > _MAYBE for tests in self.skipped):
                     return False
-                if is_deep_enough and (with_contents or entry.path == path) and self.test(entry) is not False:
+                if is_deep_enough and (with_contents or entry.path == path) and self.test(entry):
                     return True
             return False
 
@@ -71,7 +73,7 @@ def _alternatives(words: Iterator[str | None], search: Search) -> Test:
         else:
             branches[-1].append(_test(word, words, search))
         prunes = word == "-prune"
-    return lambda entry: _any([_all(branch, entry) for branch in branches])
+    return lambda entry: max(_all(branch, entry) for branch in branches)
 
 
 def _test(word: str | None, words: Iterator[str | None], search: Search) -> Test:
@@ -79,7 +81,7 @@ def _test(word: str | None, words: Iterator[str | None], search: Search) -> Test
         return _alternatives(words, search)
     if word in ("!", "-not"):
         inner = _test(next(words, None), words, search)
-        return lambda entry: None if (said := inner(entry)) is None else not said
+        return lambda entry: 1 - inner(entry)
     if word == "-empty":
         return lambda entry: os.path.isfile(entry.path) and not os.path.getsize(entry.path)
     if word in _RUNNING:
@@ -93,17 +95,14 @@ def _test(word: str | None, words: Iterator[str | None], search: Search) -> Test
     if word in _VALUED and value:
         return lambda entry: _VALUED[word](value, entry)
     search.is_exact = False
-    return lambda entry: None
+    return lambda entry: _MAYBE
 
 
-def _all(tests: list[Test], entry: Entry) -> bool | None:
-    answers = [test(entry) for test in tests]
-    return False if False in answers else None if None in answers else True
-
-
-def _any(answers: list[bool | None]) -> bool | None:
-    return True if True in answers else None if None in answers else False
+def _all(tests: list[Test], entry: Entry) -> float:
+    return min((test(entry) for test in tests), default=True)
 
 
 def _kind(path: str) -> str:
-    return "l" if os.path.islink(path) else "d" if os.path.isdir(path) else "f"
+    if os.path.islink(path):
+        return "l"
+    return "d" if os.path.isdir(path) else "f"

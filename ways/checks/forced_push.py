@@ -1,4 +1,4 @@
-"""What a forced or deleting push would take from the remote, as it was last fetched."""
+"""The check `push`: what a forced or deleting push would take from the remote, as it was last fetched."""
 
 import os
 import re
@@ -32,15 +32,13 @@ _NO_REF = Ref("", "", "", "")
 
 
 def look(tally: Tally) -> None:
-    git = git_command.read(tally.call.command) if tally.call.command else None
-    if not git:
-        return
+    git = git_command.read(tally.call.command)
     is_marked = any(spec.startswith(("+", ":")) for spec in git.operands)
     if not is_marked and not git.has(*_FORCE, *_DELETE, "--mirror", "--prune"):
         return
     if not git.is_settled:
         tally.add_unknown("What this push would overwrite is unknown: the command does not spell it out.")
-    elif checkout := repository.around(tally.call, git.folder or ""):
+    elif checkout := repository.around(tally.call, git.folder):
         _Push(tally, checkout, git).report()
 
 
@@ -55,9 +53,8 @@ class _Push:
         self._own = self._refs.get(f"refs/heads/{self._branch}", _NO_REF)
         self._remote = next(iter(git.operands), "") or git.value("--repo") or self._own.remote or "origin"
         self._shown = re.sub(r"(?<=://)[^/]*@", "", self._remote)
-        self._default = history.default_among(
-            {name: ref.leads_to for name, ref in self._refs.items()}, self._remote
-        )
+        links = {name: ref.leads_to for name, ref in self._refs.items()}
+        self._default = history.default_among(links, self._remote)
 
     @cached_property
     def _settings(self) -> dict[str, str]:
@@ -89,12 +86,10 @@ class _Push:
             return [f"refs/tags/{name}" for name in specs[1:]]
         if specs or self._git.has("--tags"):
             return specs
-        if (
-            self._git.has("--all", "--branches", "--mirror")
-            or self._settings.get("push.default") == "matching"
-        ):
-            return [name for name in branches if f"refs/remotes/{self._remote}/{name}" in self._refs]
         prefix = f"refs/remotes/{self._remote}/"
+        is_all = self._git.has("--all", "--branches", "--mirror")
+        if is_all or self._settings.get("push.default") == "matching":
+            return [name for name in branches if prefix + name in self._refs]
         is_mapped = self._own.pushed_as.startswith(prefix)
         return [f"HEAD:{self._own.pushed_as.removeprefix(prefix)}" if is_mapped else "HEAD"]
 
@@ -121,9 +116,8 @@ class _Push:
         if is_default and not source:
             self._say(f"This push would delete the default branch, {name}.")
         elif theirs not in self._refs and not source:
-            self._say(
-                f"This push would delete {name}, whose commits are unknown here: it has not been fetched."
-            )
+            unknown = "whose commits are unknown here: it has not been fetched"
+            self._say(f"This push would delete {name}, {unknown}.")
         elif theirs in self._refs and not self._takes_in(source, target):
             self._report_commits(self._after_resets(source), theirs, name, is_default)
         if source and is_bare:
@@ -143,21 +137,13 @@ class _Push:
             return
         email = self._settings.get("user.email", "").lower()
         others = [commit for commit in dropped if commit.email.lower() != email]
-        self._tally.add_commits(
-            f"This push would drop other people's commits from {name}", others, Loss.FINAL
-        )
+        dropping = "This push would drop"
+        self._tally.add_commits(f"{dropping} other people's commits from {name}", others, Loss.FINAL)
         moved = [f"--exclude={self._branch}"] if source and kept not in (self._branch, "HEAD") else []
-        elsewhere = [
-            *moved,
-            "--branches",
-            "--tags",
-            f"--exclude={theirs.removeprefix('refs/remotes/')}",
-            "--exclude=*/HEAD",
-            "--remotes",
-        ]
-        only_there = history.commits(checkout, theirs, "--not", *elsewhere)
+        remotes = [f"--exclude={theirs.removeprefix('refs/remotes/')}", "--exclude=*/HEAD", "--remotes"]
+        only_there = history.commits(checkout, theirs, "--not", *moved, "--branches", "--tags", *remotes)
         own = self._tally.owed([one for one in dropped if one not in others and one in only_there], True)
-        self._tally.add_commits(f"This push would drop commits from {name} that are on no other branch", own)
+        self._tally.add_commits(f"{dropping} commits from {name} that are on no other branch", own)
 
     def _without_successors(self, commits: list[Commit], theirs: str, kept: str) -> list[Commit]:
         """Amending and rebasing keep a commit's author and date, which is how its successor is known."""
@@ -170,15 +156,15 @@ class _Push:
                 dropped.append(commit)
         return dropped[::-1]
 
-    def _earlier(self, source: str) -> list[repository.Step]:
-        return list(self._checkout.steps()) if source and source in (self._branch, "HEAD") else []
+    def _earlier(self, source: str) -> list[GitCommand]:
+        return self._checkout.steps() if source and source in (self._branch, "HEAD") else []
 
     def _after_resets(self, source: str) -> str:
         """A reset that keeps the changes, and is followed by a commit, is a squash."""
-        earlier = [git for git, _ in self._earlier(source)]
+        earlier = self._earlier(source)
         commits = any(git.verb == "commit" for git in earlier)
         for git in earlier:
-            is_to_commit = len(git.operands) == 1 and not os.path.lexists(f"{git.folder}/{git.operands[0]}")
+            is_to_commit = len(git.operands) == 1 and not git.is_file(git.operands[0])
             if git.verb == "reset" and is_to_commit and (git.has("--hard", "--keep") or not commits):
                 source = git.operands[0]
         return source
@@ -186,21 +172,18 @@ class _Push:
     def _takes_in(self, source: str, target: str) -> bool:
         """Whether the last change to the branch surely puts it on top of the remote's."""
         changing = ("pull", "merge", "reset", *_REWRITING)
-        steps = [step for step in self._earlier(source) if step.git.verb in changing]
+        steps = [step for step in self._earlier(source) if step.verb in changing]
         if not steps or not steps[-1].is_sure:
             return False
-        git = steps[-1].git
+        git = steps[-1]
         is_upstream = not git.operands and git.verb == "pull" and self._own.pushed_as.endswith(f"/{target}")
         return is_upstream or "/".join(git.operands) == f"{self._remote}/{target}"
 
     def _is_rewritten(self, source: str, tip: str) -> bool:
-        earlier = [git for git, _ in self._earlier(source)]
-        amends = (
-            any(git.verb == "commit" and git.has("--amend") for git in earlier) and self._own.commit == tip
-        )
-        return amends or any(
-            git.verb in _REWRITING or (git.verb == "reset" and git.operands) for git in earlier
-        )
+        earlier = self._earlier(source)
+        amends = any(git.verb == "commit" and git.has("--amend") for git in earlier)
+        rewrites = any(git.verb in _REWRITING or (git.verb == "reset" and git.operands) for git in earlier)
+        return rewrites or (amends and self._own.commit == tip)
 
     def _is_freshly_fetched(self) -> bool:
         mark = f"{worktree.git_folder(self._checkout.top)}/FETCH_HEAD"

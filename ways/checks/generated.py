@@ -2,17 +2,13 @@
 
 import os
 import re
-from typing import TYPE_CHECKING
 
 from ways.base.paths import real_path
-from ways.checks import git_command, wording
+from ways.checks import wording
 from ways.checks.call import Call
-from ways.checks.registry import Precheck
 from ways.hosts.event import Event
 from ways.session.findings import Finding
-
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
+from ways.shell import SimpleCommand
 
 _HEAD_BYTES = 2_000
 # A template has the comment that its output is to have.
@@ -30,21 +26,19 @@ _WARNING = (
 )
 
 
-def _looks_at_command(command: "SimpleCommand") -> bool:
+def looks_at_command(command: SimpleCommand) -> bool:
     """Any other program that writes the file may be its generator."""
-    return git_command.program(command) in ("sed", "perl") and any(file.writes for file in command.files)
+    return command.program in ("sed", "perl") and any(file.writes for file in command.files)
 
 
-def _looks_at_tool(event: Event) -> bool:
+def looks_at_tool(event: Event) -> bool:
     return any(file.writes for file in event.files)
 
 
-def _run(call: Call) -> Finding | None:
-    files = call.command.files if call.command else call.event.files
-    replaced = call.command.emptied if call.command else ()
-    top = real_path(call.event.project.checkout)
-    paths = [real_path(file.path) for file in files if file.writes and file.path not in replaced]
-    names = [os.path.relpath(path, top) for path in paths if path.startswith(f"{top}/")]
+def run(call: Call) -> Finding | None:
+    command, top = call.command, real_path(call.event.project.checkout)
+    edited = [file.path for file in command.files if file.writes and file.path not in command.emptied]
+    names = [os.path.relpath(path, top) for path in map(real_path, edited) if path.startswith(f"{top}/")]
     marks = {name: mark for name in names if (mark := _mark(top, name))}
     if not marks:
         return None
@@ -64,6 +58,3 @@ def _mark(top: str, name: str) -> str:
     if not claim or not re.search(_WARNING, comments) or re.search(_TEMPLATE, f"/{name}"):
         return ""
     return claim[0].strip()
-
-
-PRECHECKS = {"generated": Precheck(_run, _looks_at_command, _looks_at_tool)}

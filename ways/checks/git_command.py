@@ -1,13 +1,12 @@
 """A git command's verb and arguments."""
 
+import os
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
-    from ways.shell.options import Parsed
+from ways.shell import SimpleCommand, options, programs
+from ways.shell.options import Parsed
 
-_BEFORE_THE_VERB = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _VALUED = {
     "commit": "-m --message -F --file -C --reuse-message -c --reedit-message --fixup --squash --author --date"
     " -t --template --cleanup --trailer",
@@ -21,13 +20,15 @@ _VALUED = {
     "merge": "-m -F --file -s --strategy -X --strategy-option",
     "push": "-o --push-option --repo --receive-pack --exec",
 }
-_DRY_WITH_N = ("add", "clean", "mv", "push", "read-tree", "reflog", "rm")
+_DRY = {"commit": "--short --porcelain"}
+_DRY |= dict.fromkeys(("add", "clean", "mv", "push", "read-tree", "reflog", "rm"), "-n")
 
 
 class GitCommand(NamedTuple):
-    verb: str
-    arguments: "Parsed"
+    verb: str  # empty unless it is git on this machine, and does more than explain or rehearse
+    arguments: Parsed
     folder: str | None
+    is_sure: bool = False  # of an earlier command: it has run and succeeded
 
     @property
     def operands(self) -> list[str]:
@@ -46,31 +47,18 @@ class GitCommand(NamedTuple):
     def value(self, *spellings: str) -> str:
         return next(filter(None, self.arguments.values(*spellings)), "")
 
-
-def program(command: "SimpleCommand") -> str:
-    return (command.words[0] or "").rpartition("/")[2] if command.words else ""
-
-
-def from_verb(command: "SimpleCommand") -> tuple[str | None, ...]:
-    """Empty for any other program, and for git on another machine."""
-    if program(command) != "git" or command.is_remote:
-        return ()
-    words = command.words[1:]
-    while words and (words[0] or "").startswith("-"):
-        words = words[2 if words[0] in _BEFORE_THE_VERB else 1 :]
-    return words
-
-
-def verb(command: "SimpleCommand") -> str:
-    return next(iter(from_verb(command)), "") or ""
+    def is_file(self, word: str) -> bool:
+        return os.path.lexists(f"{self.folder}/{word}")
 
 
 @lru_cache(64)
-def read(command: "SimpleCommand") -> GitCommand | None:
-    """None unless it is git, and does more than explain or rehearse."""
-    from ways.shell import options  # the shell parser is slow to import
+def read(command: SimpleCommand) -> GitCommand:
+    words = command.words[1:] if command.program == "git" and not command.is_remote else ()
+    verb, *rest = options.parse(words, programs.GLOBAL_OPTIONS["git"].split(), leading=True).operands or [""]
+    arguments = options.parse(rest, _VALUED.get(verb or "", "").split())
+    is_rehearsal = arguments.has("-h", "--help", "--dry-run", *_DRY.get(verb or "", "").split())
+    return GitCommand(verb if verb and not is_rehearsal else "", arguments, command.folder)
 
-    name = verb(command)
-    arguments = options.parse(from_verb(command)[1:], _VALUED.get(name, "").split())
-    is_rehearsal = arguments.has("-h", "--help", "--dry-run") or (name in _DRY_WITH_N and arguments.has("-n"))
-    return GitCommand(name, arguments, command.folder) if name and not is_rehearsal else None
+
+def does(verb: str, command: SimpleCommand) -> bool:
+    return command.program == "git" and read(command).verb == verb

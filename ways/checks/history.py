@@ -19,9 +19,8 @@ class Commit(NamedTuple):
 
 def commits(repository: Repository, *revisions: str) -> list[Commit]:
     """The newest first. None for a revision that does not exist, since git would refuse the command too."""
-    said = repository.ask(
-        "log", f"-n{_MOST_COMMITS}", "--format=%H%x00%aE%x00%at%x00%h %aN: %s", *revisions, "--"
-    )
+    fields = "--format=%H%x00%aE%x00%at%x00%h %aN: %s"
+    said = repository.ask("log", f"-n{_MOST_COMMITS}", fields, *revisions, "--")
     return [Commit(*row.split("\0", 3)) for row in (said or "").split("\n") if row]
 
 
@@ -37,10 +36,8 @@ def default_among(refs: Mapping[str, str], remote: str) -> str | None:
 
 def _candidates(remote: str) -> list[str]:
     usual = ("main", "master", "trunk")
-    return [
-        *(f"refs/remotes/{remote}/{name}" for name in ("HEAD", *usual)),
-        *(f"refs/heads/{name}" for name in usual),
-    ]
+    theirs = [f"refs/remotes/{remote}/{name}" for name in ("HEAD", *usual)]
+    return theirs + [f"refs/heads/{name}" for name in usual]
 
 
 def short_name(ref: str) -> str:

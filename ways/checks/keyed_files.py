@@ -31,13 +31,11 @@ def _tree(text: str, form: str) -> Any:
         import tomllib
 
         return tomllib.loads(text)
-    return _yaml(text) if form in ("yaml", "yml") else _settings(text)
+    if form in ("yaml", "yml"):
+        from ways.base import yamltext  # slow to import
 
-
-def _yaml(text: str) -> Any:
-    from ways.base import yamltext  # slow to import
-
-    return yamltext.documents(text)
+        return yamltext.documents(text)
+    return _settings(text)
 
 
 def _settings(text: str) -> dict[str, Any]:

@@ -1,43 +1,31 @@
 """The check `kill`: ending processes by a name that many unrelated ones have."""
 
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
-from ways.checks import git_command, wording
+from ways.checks import wording
 from ways.checks.call import Call
-from ways.checks.registry import Precheck
 from ways.session.findings import Finding
+from ways.shell import SimpleCommand
 
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
-
+_KILLERS = ("pkill", "killall", "kill", "taskkill", "stop-process")
 _BROAD = (
     r"(?i)\^?(node|nodejs|npm|npx|pnpm|yarn|bun|deno|python[\d.]*|java|ruby|php|dotnet|(ba|z)?sh|ssh|tmux"
     r"|(google )?chrome|chromium|firefox|electron|code|claude|codex)(\.exe)?\$?"
 )
-_VALUED = ("-u", "-U", "--user", "--signal")
 # With one of these a command picks by more than the name, or ends nothing.
 _NARROWING = ("-P", "--parent", "-g", "--pgroup", "-t", "--terminal", "-F", "--pidfile", "-n", "--newest")
 _HARMLESS = ("-0", "-l", "-a", "-h", "--help", "-WhatIf")
 
 
-def _looks_at_command(command: "SimpleCommand") -> bool:
-    program = git_command.program(command).lower()
-    return program in ("pkill", "killall", "kill", "taskkill", "stop-process") and not command.is_remote
+def looks_at_command(command: SimpleCommand) -> bool:
+    return command.program.lower() in _KILLERS and not command.is_remote
 
 
-def _run(call: Call) -> Finding | None:
-    from ways.shell import options  # the shell parser is slow to import
-
-    command = call.command
-    if command and git_command.program(command) == "kill":
-        command = _source_of_ids(call, command)
-    if not command:
-        return None
-    arguments = options.parse(command.words[1:], _VALUED, clusters=False)
-    names = [name for name in arguments.operands if name and re.fullmatch(_BROAD, name)]
-    is_by_session = git_command.program(command) != "killall" and arguments.has("-s", "--session")
-    if not names or is_by_session or arguments.has(*_NARROWING, *_HARMLESS):
+def run(call: Call) -> Finding | None:
+    patterns = _searched_for(call) if call.command.program == "kill" else _patterns(call.command)
+    names = [name for name in patterns if name and re.fullmatch(_BROAD, name)]
+    if not names:
         return None
     return Finding(
         f"This signals every process that matches {wording.listed(names)}, not only those that you started. "
@@ -46,11 +34,27 @@ def _run(call: Call) -> Finding | None:
     )
 
 
-def _source_of_ids(call: Call, kill: "SimpleCommand") -> "SimpleCommand | None":
-    """The search in `kill $(pgrep node)` or `pgrep node | xargs kill`."""
-    if None not in kill.words or "-0" in kill.words or not call.earlier:
-        return None
-    return call.earlier[-1] if git_command.program(call.earlier[-1]) in ("pgrep", "pidof") else None
+def _patterns(command: SimpleCommand) -> Sequence[str | None]:
+    arguments = command.arguments("-u -U --user --signal", clusters=False)
+    is_by_session = command.program != "killall" and arguments.has("-s", "--session")
+    return () if is_by_session or arguments.has(*_NARROWING, *_HARMLESS) else arguments.operands
 
 
-PRECHECKS = {"kill": Precheck(_run, _looks_at_command)}
+def _searched_for(call: Call) -> Sequence[str | None]:
+    """As in `kill $(pgrep node)`, or `ps aux | grep node | awk '{print $2}' | xargs kill`."""
+    if None not in call.command.words or "-0" in call.command.words or not call.earlier:
+        return ()
+    *before, last = call.earlier
+    if last.program in ("pgrep", "pidof"):
+        return _patterns(last)
+    if last.program not in ("awk", "cut") or "/" in str(last.words[-1]):  # awk may pick among the lines
+        return ()
+    patterns: list[str] = []
+    for stage in reversed(before):
+        arguments = stage.arguments()
+        if stage.program == "grep" and not arguments.has("-v"):
+            patterns += (re.sub(r"[\[\]]", "", word or "") for word in arguments.operands)  # `[n]ode`
+        elif stage.program not in ("grep", "tr"):
+            lists_all = stage.program == "ps" and not arguments.has("-p", "--ppid")
+            return patterns if lists_all and len(patterns) == 1 else ()
+    return ()

@@ -3,18 +3,15 @@
 import re
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import re2
 
 from ways.base import files
-from ways.checks import git_command, wording
+from ways.checks import wording
 from ways.checks.call import Call
-from ways.checks.registry import Precheck
 from ways.session.findings import Finding
-
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
+from ways.shell import SimpleCommand
 
 
 class _Language(NamedTuple):
@@ -51,19 +48,15 @@ _ASIDE = (
 _MEMBERS = r'(?m)(?:"workspaces"\s*:[^\[]*|^members\s*=\s*|^packages:\s*)(\[[^\]]*|(?:\s*[-#].*)+)'
 
 
-def _looks_at_command(command: "SimpleCommand") -> bool:
-    return git_command.program(command) in _LANGUAGES and not command.is_remote
+def looks_at_command(command: SimpleCommand) -> bool:
+    return command.program in _LANGUAGES and not command.is_remote
 
 
-def _run(call: Call) -> Finding | None:
-    command = call.command
-    if not command or not command.folder or not _changes_packages(command):
+def run(call: Call) -> Finding | None:
+    command, program = call.command, call.command.program
+    if not command.folder or not _changes_packages(command) or any(map(_prepares_another, call.earlier)):
         return None
-    program = git_command.program(command)
-    language = _LANGUAGES[program]
-    if any(map(_prepares_another, call.earlier)):
-        return None
-    top, signs = _signs_around(Path(command.folder), language)
+    top, signs = _signs_around(Path(command.folder), _LANGUAGES[program])
     if not signs or program in signs.values():
         return None
     managers = " or ".join(dict.fromkeys(signs.values()))
@@ -71,12 +64,9 @@ def _run(call: Call) -> Finding | None:
     return Finding(text, (f"{program} in {top}",))
 
 
-def _changes_packages(command: "SimpleCommand") -> bool:
-    from ways.shell import options  # the shell parser is slow to import
-
-    program = git_command.program(command)
-    valued = ("-C", "--prefix", "--dir", "--cwd", "--directory", "-F", "--filter", "--workspace")
-    arguments = options.parse(command.words[1:], valued)
+def _changes_packages(command: SimpleCommand) -> bool:
+    program = command.program
+    arguments = command.arguments("-C --prefix --dir --cwd --directory -F --filter --workspace")
     verb, *names = arguments.operands or ["install" if program == "yarn" else ""]
     aside = set(_ASIDE.split()) - ({"-r"} if program == "pnpm" else set())
     if verb not in _LANGUAGES[program].verbs.split() or arguments.has(*aside):
@@ -87,10 +77,10 @@ def _changes_packages(command: "SimpleCommand") -> bool:
     return not arguments.has("--prefix") or Path(command.folder or "", _NODE.manifest).exists()
 
 
-def _prepares_another(earlier: "SimpleCommand") -> bool:
+def _prepares_another(earlier: SimpleCommand) -> bool:
     """Whether it starts a new project or environment, or a move to another manager."""
     names = {PurePath(word).name for word in earlier.words if word}
-    if git_command.program(earlier) in ("rm", "mv"):
+    if earlier.program in ("rm", "mv"):
         return not names.isdisjoint({*_NODE.signs, *_PYTHON.signs})
     writes_manifest = any(file.writes and file.path.endswith(_NODE.manifest) for file in earlier.files)
     return writes_manifest or not names.isdisjoint(("init", "import", "activate"))
@@ -126,6 +116,3 @@ def _is_member(package: PurePath, listing: str) -> bool:
 def _covers(glob: str, package: PurePath) -> bool:
     is_as_deep = "**" in glob or glob.count("/") + 1 == len(package.parts)
     return is_as_deep and fnmatchcase(str(package), glob)
-
-
-PRECHECKS = {"package-manager": Precheck(_run, _looks_at_command)}

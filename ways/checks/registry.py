@@ -1,38 +1,89 @@
-"""The checks that a way can name with `precheck:`."""
+"""The checks that a way can name with `precheck:`, and running those of one event."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import NamedTuple
 
-from ways.catalog.prechecks import MODULES as MODULES
-from ways.checks.call import Call
+from ways.base.errors import log_unexpected
+from ways.catalog import prechecks
+from ways.checks import (
+    commit_files,
+    commit_message,
+    database,
+    discard_files,
+    discard_git,
+    forced_push,
+    generated,
+    git_command,
+    kill,
+    package_manager,
+    pull_request,
+    secret_values,
+    tally,
+    tools,
+)
+from ways.checks.call import Call, CutShort
 from ways.hosts.event import Event
-from ways.session.findings import Finding
+from ways.journal.whose import Work
+from ways.matching.match import Match
+from ways.scripts.prechecks import Checked
+from ways.session import findings
+from ways.shell import SimpleCommand
 
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
+_SECONDS = 3.0
 
 
-@dataclass(frozen=True)
-class Precheck:
+class Precheck(NamedTuple):
     """The two questions are asked of every call, so they look at no file and start no process."""
 
-    run: Callable[[Call], Finding | None]
-    looks_at_command: Callable[["SimpleCommand"], bool]
+    run: Callable[[Call], findings.Finding | None]
+    looks_at_command: Callable[[SimpleCommand], bool]
     looks_at_tool: Callable[[Event], bool] = lambda event: False
 
 
-@cache
-def named(name: str) -> Precheck:
-    found: Precheck = import_module(f"ways.checks.{MODULES[name]}").PRECHECKS[name]
-    return found
+CHECKS = {
+    "discard": Precheck(
+        partial(tally.finding, [discard_files.look, discard_git.look]),
+        lambda command: discard_files.looks_at_command(command) or discard_git.looks_at_command(command),
+        discard_files.looks_at_tool,
+    ),
+    "commit": Precheck(
+        partial(tally.finding, [commit_files.look, commit_message.look]), partial(git_command.does, "commit")
+    ),
+    "push": Precheck(partial(tally.finding, [forced_push.look]), partial(git_command.does, "push")),
+    "pull-request": Precheck(partial(tally.finding, [pull_request.look]), pull_request.looks_at_command),
+    "database": Precheck(database.run, database.looks_at_command, database.looks_at_tool),
+    "package-manager": Precheck(package_manager.run, package_manager.looks_at_command),
+    "secret-values": Precheck(secret_values.run, secret_values.looks_at_command, secret_values.looks_at_tool),
+    "generated": Precheck(generated.run, generated.looks_at_command, generated.looks_at_tool),
+    "kill": Precheck(kill.run, kill.looks_at_command),
+} | {
+    name: Precheck(partial(tools.run, name), partial(tools.looks_at_command, name))
+    for name in prechecks.OF_TABLES.split()
+}
 
 
-def parts(name: str, event: Event) -> list["SimpleCommand | None"]:
+def parts(name: str, event: Event) -> list[SimpleCommand | None]:
     """The commands of a call that a check looks at, or None for the call as a whole."""
-    check = named(name)
     if event.call.command:
-        return [command for command in event.action.commands if check.looks_at_command(command)]
-    return [None] if check.looks_at_tool(event) else []
+        return [command for command in event.action.commands if CHECKS[name].looks_at_command(command)]
+    return [None] if CHECKS[name].looks_at_tool(event) else []
+
+
+def run_all(matches: list[Match], event: Event, work: Work) -> Checked:
+    checked = Checked()
+    deadline = time.monotonic() + _SECONDS
+    for match in matches:
+        for command in match.commands or (None,):
+            part = match.narrowed_to((command,)) if command else match
+            try:
+                call = Call(event, command, work, deadline)
+                call.check_time()
+                checked.add(part, CHECKS[match.way.scripts.check].run(call), event)
+            except CutShort as limit:
+                checked.reports.append(findings.of_cut_short(match, event, str(limit)))
+            except Exception as error:  # what it guards is no safer for our fault
+                checked.notices.append(log_unexpected(error))
+                checked.reports.append(findings.of_cut_short(match, event, "met an internal error"))
+    return checked

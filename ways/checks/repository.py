@@ -1,10 +1,9 @@
 """A checkout as one command of a call will find it, once the earlier commands have run."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from ways.base import branch, worktree
 from ways.base.paths import real_path, true_name
@@ -13,13 +12,6 @@ from ways.checks.call import Call, CutShort
 from ways.checks.git_command import GitCommand
 
 _MOST_PATHSPECS = 200  # git is quicker to look at everything than to match more
-
-
-class Step(NamedTuple):
-    """An earlier git command in the same checkout."""
-
-    git: GitCommand
-    is_sure: bool  # it has run and succeeded
 
 
 @dataclass(frozen=True)
@@ -38,9 +30,9 @@ class Repository:
             raise CutShort(f"got an error from `git {words[0]}`")
         return said
 
-    def paths(self, names: str) -> list[str]:
+    def paths(self, names: str | None) -> list[str]:
         """Of git's names from the top, each of which ends in a NUL."""
-        return [true_name(f"{self.top}/{name}") for name in names.split("\0")[:-1]]
+        return [true_name(f"{self.top}/{name}") for name in (names or "").split("\0")[:-1]]
 
     def pathspecs(self, paths: Sequence[str]) -> list[str]:
         """They match these paths, and perhaps more."""
@@ -53,33 +45,25 @@ class Repository:
         folder = real_path(git.folder or self.top)
         if any(set(spec) & set(":*?[\\") for spec in pathspecs):
             listing = ("ls-files", "-z", "--full-name", "--cached", "--others", "--exclude-standard")
-            return set(self.paths(self.call.git(folder, *listing, "--", *pathspecs) or "")).__contains__
+            return set(self.paths(self.call.git(folder, *listing, "--", *pathspecs))).__contains__
         tops = [own_place(os.path.join(folder, spec)) for spec in pathspecs] or [self.top]
         return lambda path: is_within(path, *tops)
 
-    def steps(self) -> Iterator[Step]:
-        command = self.call.command
-        for place, earlier in enumerate(self.call.earlier):
-            git = git_command.read(earlier)
-            if command and git and git.folder and top_of(git.folder) in (self.top, None):
-                yield Step(git, place in command.after_success_of)
+    def steps(self) -> list[GitCommand]:
+        """The earlier git commands in this checkout."""
+        return [
+            git._replace(is_sure=place in self.call.command.after_success_of)
+            for place, git in enumerate(map(git_command.read, self.call.earlier))
+            if git.verb and git.folder and top_of(git.folder) in (self.top, None)
+        ]
 
     def branch(self) -> str | None:
         """None where HEAD is detached, or an earlier command may have moved it anywhere."""
         name = branch.current(Path(self.top))
-        for git, _ in self.steps():
+        for git in self.steps():
             if git.verb in ("checkout", "switch"):
-                name = self._switched_to(git, name)
+                name = _switched_to(git, name)
         return name
-
-    def _switched_to(self, git: GitCommand, before: str | None) -> str | None:
-        if new := git.value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan"):
-            return new
-        if not git.is_settled or git.has("--detach") or git.operands == ["-"]:
-            return None
-        if len(git.operands) != 1 or git.arguments.dashes == 0:
-            return before
-        return before if os.path.lexists(f"{git.folder}/{git.operands[0]}") else git.operands[0]
 
     def submodules(self) -> list["Repository"]:
         """Those that are checked out, at any depth."""
@@ -91,9 +75,19 @@ class Repository:
         return [each for one in inner for each in (one, *one.submodules())]
 
 
-def around(call: Call, folder: str) -> Repository | None:
-    top = top_of(folder) if os.path.isdir(folder) else None
-    return Repository(call, top, real_path(folder)) if top else None
+def _switched_to(git: GitCommand, before: str | None) -> str | None:
+    if new := git.value("-b", "-B", "-c", "-C", "--create", "--force-create", "--orphan"):
+        return new
+    if not git.is_settled or git.has("--detach") or git.operands == ["-"]:
+        return None
+    if len(git.operands) != 1 or git.arguments.dashes == 0:
+        return before
+    return before if git.is_file(git.operands[0]) else git.operands[0]
+
+
+def around(call: Call, folder: str | None) -> Repository | None:
+    top = top_of(folder) if folder and os.path.isdir(folder) else None
+    return Repository(call, top, real_path(folder)) if folder and top else None
 
 
 def top_of(folder: str) -> str | None:

@@ -23,9 +23,9 @@ class Tally:
         self.stakes += stakes
         self.loss = max(self.loss, loss, key=list(Loss).index)
 
-    def add_files(self, headline: str, paths: Collection[str]) -> None:
+    def add_files(self, headline: str, paths: Collection[str], loss: Loss = Loss.RECOVERABLE) -> None:
         if paths:
-            self.add(f"{headline}: {wording.listed(repository.shown(self.call, sorted(paths)))}", paths)
+            self.add(f"{headline}: {wording.listed(repository.shown(self.call, sorted(paths)))}", paths, loss)
 
     def add_commits(self, headline: str, commits: Collection[Commit], loss: Loss = Loss.RECOVERABLE) -> None:
         if commits:
@@ -40,9 +40,8 @@ class Tally:
             if not _is_free(whose, whose is Whose.OWN_EARLIER and is_named(path)):
                 by_owner.setdefault(whose, []).append(path)
         for whose, lost in by_owner.items():
-            self.add_files(f"{effect} {whose} work that git cannot restore", lost)
-            if not all(map(self.call.work.is_kept, lost)):
-                self.loss = max(self.loss, Loss.FINAL, key=list(Loss).index)
+            loss = Loss.RECOVERABLE if all(map(self.call.work.is_kept, lost)) else Loss.FINAL
+            self.add_files(f"{effect} {whose} work that git cannot restore", lost, loss)
 
     def owed(self, commits: Iterable[Commit], are_named: bool) -> list[Commit]:
         """Those that the agent may not drop without a word."""
@@ -65,7 +64,7 @@ def _is_free(whose: Whose, is_named: bool) -> bool:
     return whose is Whose.OWN_THIS_TURN or (whose is Whose.OWN_EARLIER and is_named)
 
 
-def finding(call: Call, *looks: Callable[[Tally], None]) -> Finding | None:
+def finding(looks: Iterable[Callable[[Tally], None]], call: Call) -> Finding | None:
     """What has been found stands when a limit stops the rest."""
     tally = Tally(call)
     try:

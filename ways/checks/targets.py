@@ -2,13 +2,14 @@
 
 import glob
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from itertools import islice
 
 from ways.base.paths import real_path
-from ways.checks import find_expression, git_command
+from ways.checks import find_expression
 from ways.checks.call import CutShort
 from ways.checks.repository import own_place
 from ways.shell import SimpleCommand, globbing, options
@@ -27,7 +28,10 @@ _VALUED = {
     "shred": "-n --iterations -s --size",
 }
 _KEEPING = ("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive", "--ignore-existing", "--dry-run")
+_FILTERING = ("-f", "--filter", "--include", "--exclude-from", "--files-from", "-u", "--update")
+_CREATES_ARCHIVE = "-?[zjJavp]*c[zjJavp]*f"
 _REMOVE_ITEM = ("remove-item", "ri", "rm", "del", "erase", "rd", "rmdir")
+PROGRAMS = {*_VALUED, *_REMOVE_ITEM, "unlink", "find", "tee", "dd"}
 _NARROWING = ("-filter", "-include", "-exclude")
 _POWERSHELL_VALUED = ("-erroraction", "-ea", "-credential", "-stream", *_NARROWING)
 
@@ -53,7 +57,7 @@ class Targets:
 
 
 def of(command: SimpleCommand, is_powershell: bool) -> Targets:
-    name, arguments = git_command.program(command), _arguments(command)
+    name, arguments = command.program, _arguments(command)
     if is_powershell:
         return _remove_item(command) if name.lower() in _REMOVE_ITEM else Targets()
     if arguments.has("--help", "--version"):
@@ -66,11 +70,16 @@ def of(command: SimpleCommand, is_powershell: bool) -> Targets:
         return _synchronised(command, arguments)
     if name in ("cp", "mv", "install", "ln"):
         return Targets([Target(to, source=source) for source, to in copies(command)])
-    return Targets([Target(real_path(path), text="") for path in _written(command, arguments)])
+    return written(command, [path for word in _emptied(name, arguments) for path in _paths(command, word)])
+
+
+def written(command: SimpleCommand, paths: Sequence[str]) -> Targets:
+    texts = {real_path(file.path): file.content for file in command.files if file.content}
+    return Targets([Target(path, text=texts.get(path, "")) for path in map(real_path, paths)])
 
 
 def _arguments(command: SimpleCommand) -> Parsed:
-    return options.parse(command.words[1:], _VALUED.get(git_command.program(command), "").split())
+    return command.arguments(_VALUED.get(command.program, ""))
 
 
 def _paths(command: SimpleCommand, word: str | None, is_glob: bool = False) -> list[str]:
@@ -132,7 +141,7 @@ def found_by(find: SimpleCommand, with_contents: bool) -> Targets:
 
 def copies(command: SimpleCommand) -> Iterator[tuple[str, str]]:
     """Each file or folder that `cp`, `mv` and their like would put somewhere, and that place."""
-    name, arguments = git_command.program(command), _arguments(command)
+    name, arguments = command.program, _arguments(command)
     keeps = arguments.has(*_KEEPING) or (name == "ln" and not arguments.has("-f", "--force"))
     *words, last = [*arguments.operands, *arguments.values("-t", "--target-directory")] or [None]
     sources = [path for word in words for path in _paths(command, word)]
@@ -145,16 +154,25 @@ def copies(command: SimpleCommand) -> Iterator[tuple[str, str]]:
                 yield own_place(source), real_path(to) if name == "cp" else own_place(to.rstrip("/"))
 
 
+def backups(command: SimpleCommand) -> Iterator[tuple[str, str]]:
+    """Each file or folder that it saves, and where. An option of `tar` could leave files out."""
+    words = [word or "-" for word in command.words[1:]]
+    if command.program in ("cp", "mv"):
+        yield from copies(command)
+    elif command.program == "tar" and command.folder and words[2:]:
+        archive, *members = (os.path.join(command.folder, word) for word in words[1:])
+        is_plain = re.fullmatch(_CREATES_ARCHIVE, words[0]) and not any(word[0] == "-" for word in words[1:])
+        if is_plain and not archive.startswith("/dev/"):
+            yield from ((own_place(member.rstrip("/")), real_path(archive)) for member in members)
+
+
 def _synchronised(command: SimpleCommand, arguments: Parsed) -> Targets:
     *words, last = arguments.operands or [None]
     if not last or ":" in last.partition("/")[0]:
         return Targets()
     deletes = any(option.name.startswith("--del") for option in arguments.options)
     spared = [] if arguments.has("--delete-excluded") else list(filter(None, arguments.values("--exclude")))
-    is_filtered = arguments.has(
-        "-f", "--filter", "--include", "--exclude-from", "--files-from", "-u", "--update"
-    )
-    targets = Targets(is_sure=not is_filtered and len(words) == 1)
+    targets = Targets(is_sure=not arguments.has(*_FILTERING) and len(words) == 1)
     for destination in _paths(command, last):
         for word in words:
             is_local = word and ":" not in word.partition("/")[0]
@@ -183,13 +201,11 @@ def _mirrored(source: str | None, to: str, deletes: bool, spared: list[str]) -> 
         yield Target(to, is_named=False, takes=is_deleted)
 
 
-def _written(command: SimpleCommand, arguments: Parsed) -> list[str]:
-    name = git_command.program(command)
-    words: Sequence[str | None] = ()
-    if (name == "tee" and not arguments.has("-a", "--append")) or (
-        name == "truncate" and arguments.values("-s", "--size") == ["0"]
-    ):
-        words = arguments.operands
-    elif name == "dd" and not any("notrunc" in (word or "") for word in arguments.operands):
-        words = [word[3:] for word in arguments.operands if word and word.startswith("of=")]
-    return [path for word in words for path in _paths(command, word)]
+def _emptied(name: str, arguments: Parsed) -> Sequence[str | None]:
+    if name == "tee" and not arguments.has("-a", "--append"):
+        return arguments.operands
+    if name == "truncate" and arguments.values("-s", "--size") == ["0"]:
+        return arguments.operands
+    if name == "dd" and not any("notrunc" in (word or "") for word in arguments.operands):
+        return [word[3:] for word in arguments.operands if word and word.startswith("of=")]
+    return ()

@@ -1,13 +1,13 @@
 """What `git status` would say, once the earlier commands of the call have staged, committed and stashed."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ways.base.paths import true_name
-from ways.checks import backups
+from ways.checks import git_command
 from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, Step, own_place
+from ways.checks.repository import Repository, top_of
 
 Reach = Literal["tracked", "untracked", "ignored"]  # each takes in those before it
 _LISTING = {
@@ -54,8 +54,8 @@ def unsaved(
 ) -> Changes:
     """A command that saves work counts only if it has surely succeeded. Any other always does."""
     rehearsal = Rehearsal(repository, status(repository, pathspecs, reach))
-    rehearsal.run(step.git for step in repository.steps() if _counts(step, commits_last))
-    patched = set(backups.patched(repository))
+    rehearsal.run(step for step in repository.steps() if _counts(step, commits_last))
+    patched = set(_patched(repository))
     return {
         path: change
         for path, change in rehearsal.changes.items()
@@ -63,12 +63,26 @@ def unsaved(
     }
 
 
-def _counts(step: Step, commits_last: bool) -> bool:
-    git = step.git
+def _patched(checkout: Repository) -> Iterator[str]:
+    """The files whose changes `git diff HEAD` has written to a file. It leaves out binary ones."""
+    for command in checkout.call.succeeded:
+        git = git_command.read(command)
+        if git.verb != "diff" or git.operands[:1] != ["HEAD"] or git.arguments.options:
+            continue
+        is_redirected = any(re.match("1?>", word.value) for word in command.written.redirects)
+        is_written = is_redirected and command.emptied
+        if is_written and git.folder and git.is_settled and top_of(git.folder) == checkout.top:
+            listing = ("diff", "--numstat", "-z", "--no-renames", "HEAD", "--", *git.operands[1:])
+            rows = (checkout.call.git(git.folder, *listing) or "").split("\0")
+            names = [row.split("\t", 2)[2] for row in rows if row[:1].isdigit()]
+            yield from checkout.paths("".join(f"{name}\0" for name in names))
+
+
+def _counts(git: GitCommand, commits_last: bool) -> bool:
     if git.verb == "commit" and not commits_last:
         return False
     saves = git.verb in ("add", "stage", "commit") or stash_action(git) in ("push", "save")
-    return step.is_sure or not saves
+    return git.is_sure or not saves
 
 
 def stash_action(git: GitCommand) -> str:
@@ -117,29 +131,28 @@ class Rehearsal:
     def _stage(self, changes: Changes, is_taken: Callable[[Change], bool]) -> None:
         for path, change in changes.items():
             if change.unstaged != " " and is_taken(change):
-                is_new = change.staged in "A?!" or change.unstaged == "A"
-                self.changes[path] = Change(
-                    "D" if change.unstaged == "D" else "A" if is_new else "M", " ", True
-                )
+                staged = "A" if change.staged in "A?!" or change.unstaged == "A" else "M"
+                self.changes[path] = Change("D" if change.unstaged == "D" else staged, " ", True)
 
     def _add(self, git: GitCommand) -> None:
         if git.has("-N", "--intent-to-add") or not (git.operands or git.has("-A", "--all", "-u", "--update")):
             return
-        left = "?!" if git.has("-u", "--update") else "" if git.has("-f", "--force") else "!"
-        if not left:
+        left = "?!" if git.has("-u", "--update") else "!"
+        if left == "!" and git.has("-f", "--force"):
+            left = ""
             self._open_ignored_folders(git)
         self._stage(self._matching(git, git.operands), lambda change: change.staged not in left)
 
     def _open_ignored_folders(self, git: GitCommand) -> None:
         listing = ("ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard")
-        names = self.repository.call.git(git.folder or "", *listing, "--", *git.operands) or ""
+        names = self.repository.call.git(git.folder or "", *listing, "--", *git.operands)
         self.changes |= dict.fromkeys(self.repository.paths(names), Change("!", "!"))
 
     def _reset_paths(self, git: GitCommand) -> list[str]:
         if git.arguments.dashes is not None:
             return git.operands[git.arguments.dashes :]
         first = git.operands[0] if git.operands else "."
-        is_path = os.path.lexists(own_place(f"{git.folder}/{first}")) or "*" in first
+        is_path = git.is_file(first) or "*" in first
         return git.operands if is_path else git.operands[1:]
 
     def _unstage(self, git: GitCommand, pathspecs: Sequence[str]) -> None:
@@ -151,9 +164,8 @@ class Rehearsal:
 
     def _untrack(self, git: GitCommand) -> None:
         left = Change("?", "?") if git.has("--cached") else Change("D", " ")
-        self.changes |= {
-            path: left for path, one in self._matching(git, git.operands).items() if one.is_tracked
-        }
+        tracked = [path for path, one in self._matching(git, git.operands).items() if one.is_tracked]
+        self.changes |= dict.fromkeys(tracked, left)
 
     def _stash(self, git: GitCommand) -> None:
         action = stash_action(git)
@@ -161,10 +173,10 @@ class Rehearsal:
             self.changes |= self.stashes.pop()
         elif action in ("push", "save"):
             pathspecs = git.operands[git.operands[:1] == ["push"] :] if action == "push" else []
-            left = "" if git.has("-a", "--all") else "!" if git.has("-u", "--include-untracked") else "?!"
-            taken = {
-                path: one for path, one in self._matching(git, pathspecs).items() if one.staged not in left
-            }
+            taken = self._matching(git, pathspecs)
+            if not git.has("-a", "--all"):
+                left = "!" if git.has("-u", "--include-untracked") else "?!"
+                taken = {path: one for path, one in taken.items() if one.staged not in left}
             if git.has("-S", "--staged"):
                 taken = {path: one for path, one in taken.items() if one.unstaged == " "}
             self.stashes.append(taken)

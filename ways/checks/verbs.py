@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fnmatch import fnmatchcase
-from itertools import pairwise, zip_longest
+from itertools import pairwise
 
 from ways.checks import table
 from ways.checks.table import Rules, Table
@@ -37,22 +37,15 @@ class Use:
 
 def use_of(command: SimpleCommand) -> Use | None:
     """None if the command's program has no table."""
+    words = command.partial_words
     names = [program_name(word or "") for word in command.words[:2]]
     if names[1:] and names[1] in table.programs() and is_like(names[0], _RUNNERS):
-        return read(table.load(names[1]), [word for word in words_of(command)[1:] if word != "--"])
-    return read(table.load(names[0]), words_of(command)) if names and names[0] in table.programs() else None
+        return read(table.load(names[1]), [word for word in words[1:] if word != "--"])
+    return read(table.load(names[0]), words) if names and names[0] in table.programs() else None
 
 
 def program_name(word: str) -> str:
     return word.rpartition("/")[2].partition("@")[0]  # npx takes `name@version`
-
-
-def words_of(command: SimpleCommand) -> list[str]:
-    """What is known of a word such as `s3://$BUCKET` is kept."""
-    stages = (command.expanded or command.written).stages
-    partial = [word.value if UNKNOWN in word.value else UNKNOWN for word in stages[-1]] if stages else []
-    pairs = zip_longest(command.words, partial[: len(command.words)], fillvalue=UNKNOWN)
-    return [part if word is None else word for word, part in pairs]
 
 
 def read(known: Table, words: Sequence[str]) -> Use:

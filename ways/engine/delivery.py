@@ -6,7 +6,6 @@ from functools import partial
 from ways.catalog import layers
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check
-from ways.checks import running
 from ways.engine import budget, journaling, outcomes, packing, planning, step_calls, table, turn_rules
 from ways.engine.packing import Piece
 from ways.engine.plan import Inputs, Plan
@@ -80,10 +79,12 @@ def checked(plan: Plan, run: Runner | None, work: Work | None = None) -> Plan:
         return replace(plan, matches=found.matches + plan.matches, notices=notices, runs=found.runs)
     if not plan.prechecks or plan.waits_for:
         return plan
+    from ways.checks import registry  # the shell parser is slow to import
+
     event, work = inputs.event, work or journaling.work(inputs.event, inputs.catalog)
     scripted = [match for match in plan.prechecks if match.way.scripts.precheck]
     bundled = [match for match in plan.prechecks if match.way.scripts.check]
-    plan = _with(plan, running.run_all(bundled, event, work))
+    plan = _with(plan, registry.run_all(bundled, event, work))
     if not run:
         return plan
     return _with(plan, prechecks.run_all(scripted, inputs.caller, inputs.catalog.config, run))

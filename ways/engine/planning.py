@@ -8,7 +8,6 @@ from ways.catalog import nested
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
-from ways.checks import registry
 from ways.engine import budget, including, step_calls, turn_rules
 from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Agent, Event, Task
@@ -180,6 +179,8 @@ def _prechecks(matches: list[Match], inputs: Inputs) -> list[Match]:
     event, catalog = inputs.event, inputs.catalog
     if event.kind != "pre":
         return []
+    from ways.checks import registry  # the shell parser is slow to import
+
     scripted = [match for match in matches if match.way.scripts.precheck]
     found = [match for match in scripted if match.trigger.is_of_call and not match.is_glance]
     parts_of = cache(partial(registry.parts, event=event))

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from ways.hosts.event import Event
 from ways.journal import survival
-from ways.shell import harmless
 
 _EDITING = ("sed", "perl", "yq")
 
@@ -13,7 +12,7 @@ _EDITING = ("sed", "perl", "yq")
 def could_write(event: Event) -> bool:
     """An agent's task is not such a call, since the agent's own calls are."""
     if event.call.command:
-        return not harmless.only_looks(event.action)
+        return not event.action.only_looks
     return event.call.tool.startswith("mcp__") or any(file.writes for file in event.files)
 
 

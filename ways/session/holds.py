@@ -96,11 +96,7 @@ def _same_response(event: Event, earlier_call: str) -> bool | None:
 
 
 def _only_looks(event: Event) -> bool:
-    if not event.call.command:
-        return event.call.only_looks
-    from ways.shell import harmless  # the shell parser is slow to import
-
-    return harmless.only_looks(event.action)
+    return event.action.only_looks if event.call.command else event.call.only_looks
 
 
 def _came_with_this_response(way_id: str, event: Event, ledger: Ledger) -> bool:

@@ -9,12 +9,17 @@ from functools import cache
 from typing import Literal, TypeAlias
 
 from ways.base.errors import WaysError
-from ways.shell.command import Line, SimpleCommand
+from ways.shell import programs
+from ways.shell.command import Command, Line, SimpleCommand
 from ways.shell.state import State
 from ways.shell.walk import Walk
 from ways.shell.word import UNKNOWN
 
 Dialect: TypeAlias = Literal["bash", "powershell"]
+
+_LOOKING = "cat cd cut diff du echo file grep head jq ls nl printf pwd stat tail tr true wc which"
+_LOOKING_IN_GIT = ("blame", "diff", "log", "ls-files", "rev-parse", "show", "status")
+_DISCARDED = re.compile(r"\d?>&\d|[\d&]?>>? ?/dev/null")
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,26 @@ class Action:
     commands: tuple[SimpleCommand, ...]  # in the order in which they would start
     is_plain: bool = True  # it parsed cleanly, and each redirect that writes is a simple command's
     cut_short: str = ""  # why the rest of the text was not read
+
+    @property
+    def only_looks(self) -> bool:
+        """It plainly changes nothing. Whatever is not known to be harmless is not."""
+        written = (command for line in self.lines for command in line.commands)
+        return bool(self.commands) and self.is_plain and all(map(_only_looks, written))
+
+
+def _only_looks(command: Command) -> bool:
+    redirects = " ".join(word.written for word in command.redirects)
+    if not command.words or ">" in _DISCARDED.sub("", redirects):
+        return False
+    name = command.words[0].value
+    if name != "git":
+        return name in _LOOKING.split()
+    values = [word.value for word in command.words]
+    if "-c" in values or any(value.startswith(("--output", "--config-env")) for value in values):
+        return False
+    words = programs.without_global_options(command.words)
+    return len(words) > 1 and words[1].value in _LOOKING_IN_GIT
 
 
 def action_of(

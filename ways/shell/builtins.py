@@ -1,14 +1,15 @@
-"""What the shell's own commands do to its state, and what the simplest programs print."""
+"""What assignments and the shell's own commands do to its state, and what the simplest programs print."""
 
 import os
 import re
 from pathlib import Path
 
 from ways.base import worktree
+from ways.shell.options import past_options
 from ways.shell.state import MAX_VALUE, Outcome, State, regardless
-from ways.shell.word import ASSIGNMENT, UNKNOWN, Words, past_options, program, resolve
+from ways.shell.word import ASSIGNMENT, UNKNOWN, Word, Words, program, resolve
 
-DECLARING = ("export", "declare", "typeset", "local", "readonly")
+_DECLARING = ("export", "declare", "typeset", "local", "readonly")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _ACTIVATES_PYTHON = re.compile(r"(^|/)(bin|Scripts)/activate$")
 _MAX_PUSHED = 32
@@ -19,7 +20,7 @@ def run(words: Words, state: State) -> Outcome:
     arguments = [word.value for word in words[1:]]
     if name in ("cd", "pushd", "popd"):
         return _as_planned(_moved(words, state), state)
-    if name in DECLARING:
+    if name in _DECLARING:
         return _as_planned(_declared(name, arguments, state), state)
     if name in ("mkdir", "true", ":", "echo"):
         return _as_planned(state, state)
@@ -66,7 +67,7 @@ def _moved(words: Words, state: State) -> State:
 def _destination(words: Words, state: State) -> str:
     if words[-1].value == "-":
         return state.previous
-    operands = past_options(words[1:], ())
+    operands = past_options(words[1:])
     if not operands:
         return state.value_of("HOME")
     path = operands[0].value
@@ -89,7 +90,7 @@ def _declared(name: str, arguments: list[str], state: State) -> State:
         if not _NAME.fullmatch(variable):
             continue
         if assignment and not re.search("[aAilun]", options):
-            state = assigned(argument, state)
+            state = _assigned(argument, state)
         elif assignment or name == "local":
             state = state.assign(variable, UNKNOWN)
         if unexports:
@@ -99,13 +100,42 @@ def _declared(name: str, arguments: list[str], state: State) -> State:
     return state
 
 
-def assigned(text: str, state: State) -> State:
+def _assigned(text: str, state: State) -> State:
     """After `NAME=value` or `NAME+=value`. An array, or an element of one, is unknown."""
     assignment = ASSIGNMENT.match(text)
     if not assignment:
         return with_unknown_names(text.partition("[")[0], state)
     name, appends, value = assignment.groups()
     return state.assign(name, state.value_of(name) + value if appends else value)
+
+
+def with_assignment(text: str, state: State, is_prefix: bool) -> State:
+    state = _assigned(text, state)
+    assignment = ASSIGNMENT.match(text)
+    return state.export(assignment[1]) if is_prefix and assignment else state
+
+
+def without_prefix(outcome: Outcome, assignments: list[Word], before: State) -> Outcome:
+    """Assignments in front of a command last only while it runs."""
+    names = {word.written.partition("=")[0].rstrip("+") for word in assignments}
+
+    def restored(state: State) -> State:
+        values = {name: value for name, value in state.values.items() if name not in names}
+        exported = {name: value for name, value in state.exported.items() if name not in names}
+        values.update({name: before.values[name] for name in names & before.values.keys()})
+        exported.update({name: before.exported[name] for name in names & before.exported.keys()})
+        return state._replace(values=values, exported=exported)
+
+    return Outcome(restored(outcome.succeeded), restored(outcome.failed), outcome.output)
+
+
+def without_locals(declared: Words, state: State) -> State:
+    for word in declared:
+        name = word.value.partition("=")[0]
+        state = state.assign(name, UNKNOWN)
+        if name in state.exported:
+            state = state.export(name, None)
+    return state
 
 
 def _unset(arguments: list[str], state: State) -> State:
@@ -142,7 +172,7 @@ def _with_options(arguments: list[str], state: State) -> State:
 
 def output_of(words: Words, stdin: str, folder: str) -> str:
     name, arguments = program(words), [word.value for word in words[1:]]
-    if name in ("cat", "tee", "pwd", "echo", "printf") and any(word.is_glob for word in words):
+    if any(word.is_glob for word in words):
         return UNKNOWN
     if name == "tee" or (name == "cat" and arguments in ([], ["-"])):
         return stdin

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from ways.base.file_use import FileUse
-from ways.shell import programs, wrappers
+from ways.shell import options, programs, wrappers
 from ways.shell.state import State
 from ways.shell.word import Words, known, past_assignments, program
 from ways.shell.wrappers import Setting
@@ -53,6 +53,7 @@ class Line:
     """Commands and the operators between them."""
 
     parts: tuple[Command | str, ...]
+    started_by: "SimpleCommand | None" = None  # for a script, the command that hands it to another shell
 
     @property
     def commands(self) -> list[Command]:
@@ -64,17 +65,30 @@ class SimpleCommand:
     """None stands for what the text does not settle."""
 
     written: Command
-    words: tuple[str | None, ...]  # from the program on: without assignments, wrappers and quotes
+    expanded: Command  # `written` with what is known filled in, wrappers included
+    partial_words: tuple[str, ...]  # `words`, but with what is known of one such as `s3://$BUCKET`
     folder: str | None  # where it runs, after `cd` and after its own `-C` or the like
     variables: Mapping[str, str | None] = field(default_factory=dict)  # set for it; unset is ""
     hides_variables: bool = False  # something such as `source` may have set any of the others
     stdin: str | None = ""
     files: tuple[FileUse, ...] = ()
-    expanded: Command | None = None  # `written` with what is known filled in, wrappers included
     globs: frozenset[str] = frozenset()  # those of its words that the shell would match with files
     emptied: tuple[str, ...] = ()  # the files that its redirects start afresh
     is_remote: bool = False  # it runs on another machine or in a container
     after_success_of: frozenset[int] = frozenset()  # it runs only if the commands at these places succeed
+
+    @cached_property
+    def words(self) -> tuple[str | None, ...]:
+        """From the program on: without assignments, wrappers and quotes."""
+        return tuple(map(known, self.partial_words))
+
+    @cached_property
+    def program(self) -> str:
+        """Without its folder; empty if it is unknown."""
+        return (self.words[0] or "").rpartition("/")[2] if self.words else ""
+
+    def arguments(self, valued: str = "", clusters: bool = True) -> options.Parsed:
+        return options.parse(self.words[1:], valued.split(), clusters=clusters)
 
 
 def described(
@@ -86,19 +100,16 @@ def described(
     files: Iterable[FileUse] = (),
     emptied: tuple[str, ...] = (),
 ) -> SimpleCommand:
-    folder = programs.own_folder(words, setting.folder, setting.variables) if words else setting.folder
-    values = [word.value for word in words]
-    if words:
-        values[0] = values[0][: values[0].rfind("/") + 1] + program(words)
+    path = words[0].value[: words[0].value.rfind("/") + 1] + program(words)
     return SimpleCommand(
         written=written,
-        words=tuple(map(known, values)),
-        folder=known(folder),
+        expanded=expanded,
+        partial_words=(path, *(word.value for word in words[1:])),
+        folder=known(programs.own_folder(words, setting.folder, setting.variables)),
         variables={name: known(value) for name, value in setting.variables.items()},
         hides_variables=setting.hides_variables,
         stdin=known(setting.stdin),
         files=tuple(dict.fromkeys(files)),
-        expanded=expanded,
         globs=frozenset(word.value for word in words if word.is_glob),
         emptied=emptied,
         is_remote=state.is_remote,

@@ -15,7 +15,7 @@ from ways.shell.state import State
 from ways.shell.syntax import text_of
 from ways.shell.word import ASSIGNMENT, BARE, UNKNOWN, Word
 
-SUBSTITUTIONS = ("command_substitution", "process_substitution")
+_SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _MAX_FIELDS = 64  # from the braces of one word
 
 _SPECIAL = "{},~*?[ \t\n"
@@ -30,7 +30,7 @@ _ASSIGNS = re.compile(r"\$\{(\w+):?=")
 _CHANGES_NUMBER = re.compile(r"(?<![=!<>])=(?!=)|\+\+|--")
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}|\{(\d{1,4})\.\.(\d{1,4})\}")
 _GLOB = re.compile(rf"[*?{QUALIFIERS}]|\[[^\[\]]+\]")
-_EXPANDING = ("simple_expansion", "expansion", "arithmetic_expansion", *SUBSTITUTIONS)
+_EXPANDING = ("simple_expansion", "expansion", "arithmetic_expansion", *_SUBSTITUTIONS)
 
 
 def written_word(written: str) -> Word:
@@ -51,16 +51,18 @@ def _unquoted(written: str) -> str:
 class Expander:
     """Expands the words of one command. `state` follows what they assign on the way."""
 
-    def __init__(self, state: State, substitute: Callable[[Node, State], str], room: int) -> None:
+    def __init__(
+        self, state: State, substitute: Callable[[Node, State], str], counted: Callable[[str], str]
+    ) -> None:
         self.state = state
         self.substitute = substitute  # walks a substitution, and gives its output
-        self.room = room  # how many characters expansions may still add
+        self.counted = counted  # gives a value back while expansions have room
 
     def words(self, nodes: Sequence[Node], word: Word) -> list[Word]:
         if BARE.fullmatch(word.written):
             return [word]
         if word.written in ('"$@"', '"${@}"') and self.state.arguments is not None:
-            return [_filled_in(word, self._counted(value)) for value in self.state.arguments]
+            return [_filled_in(word, self.counted(value)) for value in self.state.arguments]
         if nodes[0].type == "variable_assignment":
             return [word._replace(value=self.assignment(nodes))]
         fields: list[str] = []
@@ -92,7 +94,7 @@ class Expander:
         stack = [node]
         while stack:
             inner = stack.pop()
-            if inner.type in SUBSTITUTIONS:
+            if inner.type in _SUBSTITUTIONS:
                 self.substitute(inner, self.state)
             else:
                 stack += reversed(inner.children)
@@ -106,7 +108,7 @@ class Expander:
                 # The grammar parts the second `$` of `$a/$b.c` from its name.
                 name = re.match(r"[A-Za-z_]\w*|\d|", piece)
                 assert name
-                pieces[-1] = self._to_be_split(self._counted(self.state.value_of(name[0])))
+                pieces[-1] = self._to_be_split(self.counted(self.state.value_of(name[0])))
                 piece = piece[name.end() :]
             elif pieces and pieces[-1] == "$":
                 pieces.pop()
@@ -149,13 +151,13 @@ class Expander:
 
     def _expansion(self, node: Node) -> str:
         if node.type == "command_substitution":
-            return self._counted(self.substitute(node, self.state).rstrip("\n"))
+            return self.counted(self.substitute(node, self.state).rstrip("\n"))
         found = _VARIABLE.fullmatch(text_of(node).lstrip())
         if not found:
             return self.unknown(node)
         if found[1] and found[1][0].isdigit():
-            return self._counted(self.state.value_of(found[1][0])) + found[1][1:]
-        value = self._counted(self.state.value_of(found[1] or found[2]))
+            return self.counted(self.state.value_of(found[1][0])) + found[1][1:]
+        value = self.counted(self.state.value_of(found[1] or found[2]))
         operator, operand = found[3], found[4]
         if not operator:
             return value
@@ -164,12 +166,6 @@ class Expander:
         if operator == ":-":
             return value or operand
         return value.removesuffix(operand) if operator == "%" else value.removeprefix(operand)
-
-    def _counted(self, value: str) -> str:
-        if len(value) > self.room:
-            return UNKNOWN
-        self.room -= len(value)
-        return value
 
     def _with_home(self, masked: str) -> str:
         if not masked.startswith("~"):

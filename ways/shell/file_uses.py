@@ -5,16 +5,17 @@ import os
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from ways.base.file_use import FileUse
-from ways.shell import globbing
-from ways.shell.word import UNKNOWN, Word, Words, option_values, program, resolve, takes_next
+from ways.shell import globbing, options
+from ways.shell.redirection import Redirection
+from ways.shell.word import UNKNOWN, Word, Words, program, resolve
 
 _MAX_MATCHES = 200  # of one glob
 _MAX_GLOBS = 20  # of one call; further ones stand as they are written
 
 _GREP = "-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count --context"
+_NAME_AND_VALUE = "--arg --argjson --slurpfile --rawfile"  # jq's options that take two words
 # Each with its options that take a value.
 _READERS = {
     **dict.fromkeys(("cat", "tac", "less", "more", "wc", "cmp", "strings", "source", "."), ""),
@@ -30,26 +31,13 @@ _READERS = {
     "perl": "-e -E -I -M",
     "yq": "-o -p -I",
     "awk": "-F -v -f",
-    "jq": "-f --indent --arg --argjson --slurpfile --rawfile",
+    "jq": f"-f --indent {_NAME_AND_VALUE}",
 }
 _WRITERS = {"tee": "", "rm": "", "unlink": "", "touch": "-d -r -t", "truncate": "-s -r"}
-_COPIERS = {"cp": "-t -S --target-directory", "mv": "-t -S --target-directory"}
 # Programs whose first operand is a script or a pattern, unless an option gave that.
 _SCRIPT_FIRST = ("grep", "egrep", "fgrep", "rg", "sed", "perl", "awk", "jq", "yq")
 _GIVES_SCRIPT = re.compile(r"-[a-zA-Z0-9]*[ef]|--(regexp|expression|file)(=.*)?", re.DOTALL)
 _IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-?place.*")
-
-
-class Redirect(NamedTuple):
-    target: Word
-    writes: bool
-    is_output: bool  # it receives the command's standard output
-    empties: bool
-
-
-def emptied_by(redirects: list[Redirect], folder: str) -> tuple[str, ...]:
-    paths = (resolve(folder, redirect.target.value) for redirect in redirects if redirect.empties)
-    return tuple(path for path in paths if path != UNKNOWN and not path.startswith("/dev/"))
 
 
 class Finder:
@@ -58,15 +46,13 @@ class Finder:
     def __init__(self) -> None:
         self.globs_left = _MAX_GLOBS
 
-    def of_redirects(self, redirects: list[Redirect], folder: str, output: str) -> Iterator[FileUse]:
-        for redirect in redirects:
-            yield from self._uses(
-                redirect.target, folder, redirect.writes, output if redirect.is_output else ""
-            )
+    def of_redirects(self, redirection: Redirection, folder: str, output: str) -> Iterator[FileUse]:
+        for file in redirection.files:
+            yield from self._uses(file.target, folder, file.writes, output if file.is_output else "")
 
     def of_program(self, words: Words, folder: str, stdin: str) -> Iterator[FileUse]:
         name = program(words)
-        if name in _COPIERS:
+        if name in ("cp", "mv"):
             yield from self._copied(words, folder)
         elif name in _WRITERS:
             for operand in _operands(words, _WRITERS[name]):
@@ -94,8 +80,8 @@ class Finder:
 
     def _copied(self, words: Words, folder: str) -> Iterator[FileUse]:
         name = program(words)
-        sources = _operands(words, _COPIERS[name])
-        targets = option_values(words[1:], ("-t", "--target-directory"))
+        sources = _operands(words, "-t -S --target-directory")
+        targets = options.option_values(words[1:], "-t --target-directory")
         if not targets and len(sources) < 2:
             return
         target = targets[-1] if targets else sources.pop().value
@@ -134,20 +120,12 @@ def _has_script_option(words: Words) -> bool:
 
 
 def _operands(words: Words, valued: str) -> list[Word]:
-    operands: list[Word] = []
-    options, at = valued.split(), 1
-    while at < len(words):
-        value = words[at].value
-        if value == "--":
-            return operands + list(words[at + 1 :])
-        if value in ("--arg", "--argjson", "--slurpfile", "--rawfile"):
-            at += 2  # jq's take a name and a value
-        elif value.startswith("-") and value != "-":
-            at += takes_next(value, options)
-        elif value or words[at - 1].value != "-i":  # macOS spells it `sed -i ''`
-            operands.append(words[at])
-        at += 1
-    return operands
+    by_value = {word.value: word for word in words}
+    parsed = options.parse([word.value for word in words[1:]], valued.split())
+    seconds = {option.operands_before for option in parsed.options if option.name in _NAME_AND_VALUE.split()}
+    operands = [by_value[value or ""] for at, value in enumerate(parsed.operands) if at not in seconds]
+    is_mac_sed = program(words) == "sed" and parsed.has("-i")  # which is spelled `sed -i ''`
+    return [word for word in operands if word.value or not is_mac_sed]
 
 
 def _replacements(words: Words) -> str:

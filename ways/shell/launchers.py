@@ -1,10 +1,12 @@
-"""Programs that do work of their own and also start a command: find, ssh, docker exec and their like."""
+"""What a program starts in other processes: a shell, find, ssh, docker exec and their like."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ways.shell import programs, wrappers
-from ways.shell.word import UNKNOWN_WORD, Word, Words, past_options, program
+from ways.shell import handover, programs, wrappers
+from ways.shell.options import past_options
+from ways.shell.state import State
+from ways.shell.word import UNKNOWN, UNKNOWN_WORD, Word, Words, program
 
 _SSH = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 _CONTAINER = (
@@ -13,80 +15,105 @@ _CONTAINER = (
     " --hostname --restart --pull --tmpfs --index --shm-size --security-opt --ulimit --volumes-from"
 )
 _COMPOSE = "-f --file -p --project-name --profile --env-file --project-directory"
-EVAL = Word("eval", "eval")  # leads words that a shell joins and reads again
+_REMOTE = State(UNKNOWN, {}, {}, hides_variables=True, is_remote=True)  # another machine, or a container
 
 
 class Launch(NamedTuple):
-    words: Words
-    is_remote: bool = True  # on another machine or in a container
-    keeps_folder: bool = False
-    hides_variables: bool = False
+    what: Words | str  # a command, or a script
+    state: State
+    stdin: str | None = None  # None if it shares that of its launcher
 
 
-def launched_by(words: Words) -> list[Launch]:
+def launched_by(words: Words, setting: wrappers.Setting, parent: State) -> list[Launch]:
+    inside = _child(setting, parent)
+    launches = [launch for launch in _by_program(words, inside) if launch.what]
+    return launches or list(_by_shell(words, setting.stdin, inside))
+
+
+def _child(setting: wrappers.Setting, parent: State) -> State:
+    """The state of a shell that is started with `setting`."""
+    exported: dict[str, bool | None] = {}
+    for name, value in setting.variables.items():
+        # An empty value may stand for a variable that is not set.
+        exported[name] = True if value and value != UNKNOWN else None
+        if not value and parent.exported.get(name) is False:
+            exported[name] = False
+    return State(
+        folder=setting.folder,
+        values=dict(setting.variables),
+        exported=exported,
+        home=UNKNOWN if setting.hides_variables else parent.home,
+        hides_variables=setting.hides_variables,
+        is_remote=parent.is_remote,
+        succeeded=parent.succeeded,
+    )
+
+
+def _by_program(words: Words, inside: State) -> Iterator[Launch]:
     name = program(words)
     if name == "find":
-        return list(_by_find(words))
-    if name in ("fd", "nix-shell", "watch"):
-        return _by_option(words)
-    inner: Words = ()
-    if name == "ssh":
-        inner = _by_ssh(words)
+        yield from _by_find(words, inside)
+    elif name == "fd" and (rest := _after(words, "-x", "-X", "--exec", "--exec-batch")):
+        yield Launch(wrappers.with_unknown((*rest, UNKNOWN_WORD), "{}"), inside)
+    elif name == "nix-shell":
+        yield Launch(_joined(_after(words, "--run", "--command")[:1]), inside.without_variables())
+    elif name == "watch":
+        yield Launch(_joined(past_options(words[1:], "-n --interval")), inside)
+    elif name == "ssh":
+        from_host = past_options(words[1:], _SSH)
+        yield Launch(_joined(past_options(from_host[1:], _SSH)), _REMOTE)
     elif name in ("docker", "podman", "docker-compose"):
-        inner = _in_container(words)
+        yield Launch(_in_container(words), _REMOTE)
     elif name in ("kubectl", "oc"):
-        inner = _in_pod(words)
-    return [Launch(inner)] if inner else []
+        rest = programs.without_global_options(words)[1:]
+        if rest and rest[0].value in ("exec", "run", "debug"):
+            yield Launch(_after(rest, "--"), _REMOTE)
 
 
-def _by_find(words: Words) -> Iterator[Launch]:
+def _by_shell(words: Words, stdin: str, inside: State) -> Iterator[Launch]:
+    name = program(words)
+    is_shell = handover.is_shell(name)
+    # A quoted `sh` among the arguments only mentions a shell.
+    values = ["" if word.is_text and handover.is_shell(word.value) else word.value for word in words]
+    position = handover.script_position(values)
+    reads_input = (is_shell and handover.reads_script_from_input(values)) or name == "ssh"
+    if position is None and not (reads_input and stdin.strip(UNKNOWN)):
+        return
+    inside = _REMOTE if name == "ssh" else inside._replace(is_zsh=name == "zsh")
+    if not is_shell or name == "su":
+        inside = inside.forgotten()
+    if position is None:
+        yield Launch(stdin, inside, stdin=UNKNOWN)
+    else:
+        yield Launch(values[position], inside.with_arguments(words[position + 2 :]))
+
+
+def _after(words: Words, *markers: str) -> Words:
+    return next((words[at + 1 :] for at, word in enumerate(words) if word.value in markers), ())
+
+
+def _joined(words: Words) -> str:
+    return " ".join(word.value for word in words)
+
+
+def _by_find(words: Words, inside: State) -> Iterator[Launch]:
     start = 0
     for at, word in enumerate(words):
         if not start and word.value in ("-exec", "-execdir", "-ok", "-okdir"):
             start = at + 1
         elif start and word.value in (";", "+"):
-            inner = tuple(
-                Word(part.written, part.value, part.written[:1] in "\"'") for part in words[start:at]
-            )
-            keeps_folder = not words[start - 1].value.endswith("dir")
-            yield Launch(wrappers.with_unknown(inner, "{}"), is_remote=False, keeps_folder=keeps_folder)
+            inner = tuple(Word(one.written, one.value, one.written[:1] in "\"'") for one in words[start:at])
+            folder = UNKNOWN if words[start - 1].value.endswith("dir") else inside.folder
+            yield Launch(wrappers.with_unknown(inner, "{}"), inside._replace(folder=folder))
             start = 0
-
-
-def _by_option(words: Words) -> list[Launch]:
-    name = program(words)
-    if name == "watch":
-        return [Launch((EVAL, *past_options(words[1:], ("-n", "--interval"))), False, keeps_folder=True)]
-    for at, word in enumerate(words[:-1]):
-        if name == "nix-shell" and word.value in ("--run", "--command"):
-            return [Launch((EVAL, words[at + 1]), is_remote=False, keeps_folder=True, hides_variables=True)]
-        if name == "fd" and word.value in ("-x", "-X", "--exec", "--exec-batch"):
-            inner = wrappers.with_unknown((*words[at + 1 :], UNKNOWN_WORD), "{}")
-            return [Launch(inner, is_remote=False, keeps_folder=True)]
-    return []
-
-
-def _by_ssh(words: Words) -> Words:
-    """The far side's shell reads the words again, joined; with none it reads its input."""
-    from_host = past_options(words[1:], _SSH.split())
-    rest = past_options(from_host[1:], _SSH.split())
-    return (EVAL, *rest) if rest else ()
 
 
 def _in_container(words: Words) -> Words:
     rest = programs.without_global_options(words)[1:]
     if rest and rest[0].value in ("compose", "container"):
         rest = rest[1:]
-    rest = past_options(rest, _COMPOSE.split())
+    rest = past_options(rest, _COMPOSE)
     if not rest or rest[0].value not in ("exec", "run"):
         return ()
-    inner = past_options(rest[1:], _CONTAINER.split())[1:]
+    inner = past_options(rest[1:], _CONTAINER)[1:]
     return () if inner and inner[0].value.startswith("-") else inner
-
-
-def _in_pod(words: Words) -> Words:
-    rest = programs.without_global_options(words)[1:]
-    values = [word.value for word in rest]
-    if "--" in values and values[0] in ("exec", "run", "debug"):
-        return rest[values.index("--") + 1 :]
-    return ()

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from ways.base.errors import WaysError
 from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
+from ways.shell.limits import Limits
 from ways.shell.state import State
-from ways.shell.walk import MAX_CHARACTERS
 from ways.shell.word import UNKNOWN, Word, program, resolve
 from ways.shell.wrappers import Setting
 
@@ -42,8 +41,7 @@ class Reading:
 
     def run(self, source: str, state: State, nesting: int = 0) -> None:
         self.state = state
-        if len(source) > MAX_CHARACTERS:
-            raise WaysError(f"shell text of over {MAX_CHARACTERS:,} characters is not matched")
+        Limits().count_text(source)
         depth, previous = nesting, ";"
         for tokens, operator in _statements(source):
             for token in tokens:
@@ -84,19 +82,15 @@ class Reading:
         if not command.stages or name == UNKNOWN:
             return
         state = self.state
-        outside = Setting(
-            state.folder, state.environment(), state.hides_variables, UNKNOWN if is_piped else ""
-        )
+        stdin = UNKNOWN if is_piped else ""
+        outside = Setting(state.folder, state.environment(), state.hides_variables, stdin)
         self.parts.append(command)
         self.commands.append(described(command, command, *command.past_wrappers(outside), state))
         self._follow(program(command.words).lower(), [word.value for word in words[1:]], is_certain)
 
     def _follow(self, name: str, arguments: list[str], is_certain: bool) -> None:
-        if (
-            name in _HIDING
-            or name.endswith(".ps1")
-            or any(word.lower().startswith("env:") for word in arguments)
-        ):
+        touches_variables = any(word.lower().startswith("env:") for word in arguments)
+        if name in _HIDING or name.endswith(".ps1") or touches_variables:
             self.state = self.state.without_variables()
         if name in _MOVING:
             paths = [word for word in arguments if word.lower() not in ("-path", "-literalpath")]

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from ways.shell.word import BARE, UNKNOWN, Words, option_values, past_options, program, resolve
+from ways.shell.options import option_values, past_options
+from ways.shell.word import BARE, UNKNOWN, Words, program, resolve
 
 # Programs whose options may stand before the subcommand, with those that take a value.
-_GLOBAL_OPTIONS = {
+GLOBAL_OPTIONS = {
     "git": "-C -c --git-dir --work-tree --namespace --config-env",
     "gh": "-R --repo",
     "glab": "-R --repo",
@@ -73,10 +74,10 @@ _LOOKING_SUBCOMMANDS = {
 
 def without_global_options(words: Words) -> Words:
     """`git -C x commit` as `git commit`."""
-    valued = _GLOBAL_OPTIONS.get(program(words))
+    valued = GLOBAL_OPTIONS.get(program(words))
     if valued is None:
         return words
-    return words[0], *past_options(words[1:], valued.split())
+    return words[0], *past_options(words[1:], valued)
 
 
 def own_folder(words: Words, folder: str, variables: Mapping[str, str]) -> str:
@@ -87,22 +88,17 @@ def own_folder(words: Words, folder: str, variables: Mapping[str, str]) -> str:
         options = words[1 : len(words) - len(rest)]
         if rest and rest[0].value.startswith(UNKNOWN):
             return UNKNOWN  # that word may be more options
-        if name == "git" and _names_another_repository(options, variables):
+        is_elsewhere = variables.get("GIT_DIR") or variables.get("GIT_WORK_TREE")
+        if name == "git" and (is_elsewhere or option_values(options, "--git-dir --work-tree")):
             return UNKNOWN
-        moves = option_values(options, _LEADING_FOLDER[name].split())
+        moves = option_values(options, _LEADING_FOLDER[name])
     elif name in _FOLDER:
-        moves = option_values(words[1:], _FOLDER[name].split())
+        moves = option_values(words[1:], _FOLDER[name])
     else:
         return folder
     for move in moves:
         folder = resolve(folder, move)
     return folder
-
-
-def _names_another_repository(options: Words, variables: Mapping[str, str]) -> bool:
-    if variables.get("GIT_DIR") or variables.get("GIT_WORK_TREE"):
-        return True
-    return bool(option_values(options, ("--git-dir", "--work-tree")))
 
 
 def with_text_marked(words: Words) -> Words:

@@ -1,13 +1,15 @@
 """What a shell knows at one point of a script. A state is never changed, only replaced."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import reduce
+from typing import NamedTuple, TypeVar
 
-from ways.shell.word import UNKNOWN
+from ways.shell.word import UNKNOWN, Words
 
-MAX_VARIABLES = 200  # with more, all are forgotten, which keeps each step cheap
+_MAX_VARIABLES = 200  # with more, all are forgotten, which keeps each step cheap
 MAX_VALUE = 1 << 16
 _MAX_FOLLOWED = 64  # later commands are never known to have succeeded
+_Value = TypeVar("_Value")
 
 
 class State(NamedTuple):
@@ -61,9 +63,14 @@ class State(NamedTuple):
         return state._replace(exported={**state.exported, name: is_exported})
 
     def _with_room(self) -> "State":
-        if max(len(self.values), len(self.exported)) < MAX_VARIABLES:
+        if max(len(self.values), len(self.exported)) < _MAX_VARIABLES:
             return self
         return self._replace(values={}, exported={}, arrays=frozenset(), hides_variables=True, home=UNKNOWN)
+
+    def with_arguments(self, words: Words) -> "State":
+        """An unknown word or a glob may be any number of words."""
+        is_unknown = len(words) > 100 or any(word.is_glob or UNKNOWN in word.value for word in words)
+        return self._replace(arguments=None if is_unknown else tuple(word.value for word in words))
 
     def after_success_of(self, place: int) -> "State":
         return self._replace(succeeded=self.succeeded | {place}) if place < _MAX_FOLLOWED else self
@@ -96,9 +103,7 @@ def regardless(state: State, output: str = UNKNOWN) -> Outcome:
 
 
 def any_of(first: State, others: Iterable[State]) -> State:
-    for other in others:
-        first = either(first, other)
-    return first
+    return reduce(either, others, first)
 
 
 def either(one: State, other: State) -> State:
@@ -109,8 +114,8 @@ def either(one: State, other: State) -> State:
         return other
     return State(
         folder=_agreed(one.folder, other.folder),
-        values=_agreed_values(one.values, other.values),
-        exported=_agreed_exports(one, other),
+        values=_agreed_by_name(one.values, other.values, UNKNOWN),
+        exported=_agreed_by_name(one.exported, other.exported, None),
         previous=_agreed(one.previous, other.previous),
         pushed=one.pushed if one.pushed == other.pushed else (),
         arguments=one.arguments if one.arguments == other.arguments else None,
@@ -124,21 +129,12 @@ def either(one: State, other: State) -> State:
     )._with_room()
 
 
-def _agreed(one: str | None, other: str | None) -> str:
-    return one if one is not None and one == other else UNKNOWN
+def _agreed(one: str, other: str) -> str:
+    return one if one == other else UNKNOWN
 
 
-def _agreed_values(one: dict[str, str], other: dict[str, str]) -> dict[str, str]:
+def _agreed_by_name(one: dict[str, _Value], other: dict[str, _Value], unknown: _Value) -> dict[str, _Value]:
     if one is other:
         return one
-    return {name: _agreed(one.get(name), other.get(name)) for name in one | other}
-
-
-def _agreed_exports(one: State, other: State) -> dict[str, bool | None]:
-    if one.exported is other.exported:
-        return one.exported
-    exported = one.exported | other.exported
-    for name in exported:
-        if one.exported.get(name) != other.exported.get(name):
-            exported[name] = None
-    return exported
+    disputed = (name for name in one | other if one.get(name) != other.get(name))
+    return one | other | dict.fromkeys(disputed, unknown)

@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ways.base.errors import WaysError
-from ways.shell import shapes
+from ways.shell import handover, shapes
 from ways.shell.command import Command, SimpleCommand
 from ways.shell.shapes import Pipeline, Stage
 from ways.shell.state import Outcome, State, regardless
@@ -20,9 +20,12 @@ def certain(source: str) -> set[Command]:
     """Not one whose failure a pipe, `||`, `;`, `!` or `&` would hide."""
     walk = _Statuses()
     try:
-        places = walk.outcome_of(source).succeeded.succeeded
+        places = set(walk.outcome_of(source).succeeded.succeeded)
     except WaysError:
         return set()
+    for place, command in enumerate(walk.commands):
+        if place in places:
+            places |= walk.in_script_of.get(command, frozenset())
     return {command.written for place, command in enumerate(walk.commands) if place in places}
 
 
@@ -33,30 +36,45 @@ def idle_options(command: SimpleCommand) -> set[str]:
 
 
 class _Statuses(Walk):
-    """Also follows an exit status out of a subshell or a pipeline, and under `set -e`."""
+    """Also follows an exit status out of a subshell, a pipeline or `bash -c`, and under `set -e`."""
 
     def __init__(self) -> None:
         super().__init__()
         self.after_stage: dict[Node | None, frozenset[int]] = {}
+        self.in_script_of: dict[SimpleCommand, frozenset[int]] = {}  # what succeeds if that shell does
+        self.settings = ""  # the arguments of each `set` in this shell
 
     def outcome_of(self, source: str) -> Outcome:
         return self._script(source, State(UNKNOWN, {}, {}))
 
-    def statement(self, node: Node, state: State) -> Outcome:
+    def _script(self, source: str, state: State, started_by: SimpleCommand | None = None) -> Outcome:
+        if not started_by:
+            return super()._script(source, state)
+        outer, self.settings = self.settings, ""
+        outcome = super()._script(source, state, started_by)
+        self.settings = outer
+        if handover.is_shell(started_by.program):
+            self.in_script_of[started_by] = outcome.succeeded.succeeded
+        return outcome
+
+    def _statement(self, node: Node, state: State) -> Outcome:
         stops = self._is_set(r"[a-z]*e[a-z]*\b|o errexit") and _can_stop_the_script(node)
-        outcome = super().statement(node, state)
+        outcome = super()._statement(node, state)
         return outcome._replace(failed=outcome.succeeded) if stops else outcome
 
     def _compound(self, node: Node, state: State) -> Outcome:
         if node.type != "subshell":
             return super()._compound(node, state)
-        inside = self.sequence(node.children, state)
+        inside = self._sequence(node.children, state)
         return Outcome(state._replace(succeeded=inside.succeeded.succeeded), state)
 
     def _in_this_shell(self, words: Words, state: State) -> Outcome | None:
         """`exit 0` is a success, so the path that leads to it counts."""
-        if [word.value for word in words] == ["exit", "0"]:
+        values = [word.value for word in words]
+        if values == ["exit", "0"]:
             return regardless(state)
+        if values[0] == "set":
+            self.settings += " ".join(values)[3:]
         return super()._in_this_shell(words, state)
 
     def _stage(self, stage: Stage, state: State) -> Outcome:
@@ -73,17 +91,13 @@ class _Statuses(Walk):
         return outcome._replace(succeeded=outcome.succeeded._replace(succeeded=places))
 
     def _is_set(self, option: str) -> bool:
-        sets = [" ".join(filter(None, one.words)) for one in self.commands if one.words[:1] == ("set",)]
-        return re.findall(f" ([-+])(?:{option})", " ".join(sets))[-1:] == ["-"]
+        return re.findall(f" ([-+])(?:{option})", self.settings)[-1:] == ["-"]
 
 
 def _can_stop_the_script(node: Node) -> bool:
     """`set -e` passes over a failure in a list, after `!` and in the background."""
-    if (
-        not node.parent
-        or node.parent.type != "program"
-        or (node.next_sibling and node.next_sibling.type == "&")
-    ):
+    in_background = node.next_sibling and node.next_sibling.type == "&"
+    if in_background or not node.parent or node.parent.type != "program":
         return False
     if node.type not in shapes.CHAINS:
         return True

@@ -9,52 +9,49 @@ from tree_sitter import Node
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
-from ways.shell import builtins, file_uses, handover, launchers, rewriting, scoping, shapes, syntax
-from ways.shell.command import MAX_NESTING, Command, Line, described
+from ways.shell import builtins, file_uses, launchers, rewriting, shapes, syntax
+from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
 from ways.shell.expansion import Expander, written_word
-from ways.shell.flow import Flow
-from ways.shell.shapes import RedirectNodes, Stage
-from ways.shell.state import Outcome, State, any_of, regardless
+from ways.shell.limits import Limits
+from ways.shell.redirection import INPUTS, Redirection
+from ways.shell.rewriting import Heredoc
+from ways.shell.shapes import Pipeline, RedirectNodes, Stage
+from ways.shell.state import Outcome, State, any_of, either, regardless
 from ways.shell.syntax import text_of
 from ways.shell.word import UNKNOWN, Word, Words, program
 from ways.shell.wrappers import Setting
 
-MAX_CHARACTERS = 1 << 20
-MAX_NODES = 500_000
+_MAX_DEPTH = 48  # of compound commands; deeper ones are listed, but not followed
+_MAX_ROUNDS = 16  # of a `for` that is followed value by value
 _SAME_SHELL = ("command", "builtin", "time", "noglob", "nocorrect")
 
 
 class Function(NamedTuple):
     body: Node
-    heredocs: list[rewriting.Heredoc]
+    heredocs: list[Heredoc]
     defined_in: State
     is_certain: bool  # it is defined on every path, and not in a subshell
 
 
-class Redirection:
-    def __init__(self) -> None:
-        self.written: list[Word] = []
-        self.files: list[file_uses.Redirect] = []
-        self.stdin: str | None = None  # None if it is left alone
-        self.diverts_output = False
-
-
-class Walk(Flow):
+class Walk:
     def __init__(self, repeats: bool = True) -> None:
         """Without `repeats`, each command is listed once, however often it would run."""
-        super().__init__(repeats)
+        self.commands: list[SimpleCommand] = []
+        self.lines: list[Line] = []
+        self.parts: list[Command | str] = []  # of the line being read
+        self.jumps: list[State] = []  # at each break, continue and return
+        self.stdin = ""
+        self.limits = Limits(repeats)
         self.finder = file_uses.Finder()
-        self.heredocs: list[rewriting.Heredoc] = []  # of the text being read
+        self.heredocs: list[Heredoc] = []  # of the text being read
         self.functions: dict[str, Function] = {}
         self.unread: dict[Node, Function] = {}  # functions whose commands are not listed yet
         self.read_blind: set[Node] = set()  # those listed with nothing known, which covers any call
         self.started: set[int] = set()  # the offsets of its commands that were read
         self.is_plain = True
+        self.depth = 0
         self.nesting = 0
         self.calls = 0  # of functions, inside one another
-        self.characters = 0
-        self.nodes = 0
-        self.room = MAX_CHARACTERS
 
     def run(self, source: str, state: State) -> State:
         after = self._script(source, state).state
@@ -62,23 +59,20 @@ class Walk(Flow):
             function = self.unread.pop(next(iter(self.unread)))
             self.read_blind.add(function.body)
             with self._new_line(function.heredocs):
-                self.statement(function.body, function.defined_in.forgotten())
+                self._statement(function.body, function.defined_in.forgotten())
         return after
 
+    # Texts and their lines.
+
     def _read(self, source: str, is_heredoc: bool = False) -> syntax.Script:
-        if not is_heredoc:
-            self.characters += len(source)
-        if self.characters > MAX_CHARACTERS:
-            raise WaysError(f"shell text of over {MAX_CHARACTERS:,} characters is not matched")
+        self.limits.count_text("" if is_heredoc else source)
         script = syntax.read(source, is_heredoc)
+        self.limits.count_nodes(script.root)
         self.is_plain &= not script.root.has_error
-        self.nodes += script.root.descendant_count
-        if self.nodes > MAX_NODES:
-            raise WaysError(f"shell text of over {MAX_NODES:,} parts is not matched")
         return script
 
     @contextmanager
-    def _new_line(self, heredocs: list[rewriting.Heredoc]) -> Iterator[None]:
+    def _new_line(self, heredocs: list[Heredoc], started_by: SimpleCommand | None = None) -> Iterator[None]:
         if self.nesting >= MAX_NESTING:
             raise WaysError(f"shell text nested over {MAX_NESTING} deep is not matched")
         outer, place = (self.parts, self.heredocs), len(self.lines)
@@ -89,7 +83,7 @@ class Walk(Flow):
         self.nesting -= 1
         if self.parts and isinstance(self.parts[-1], str):
             self.parts.pop()
-        self.lines[place] = Line(tuple(self.parts))
+        self.lines[place] = Line(tuple(self.parts), started_by)
         self.parts, self.heredocs = outer
 
     @contextmanager
@@ -101,129 +95,226 @@ class Walk(Flow):
         if stdin is not None:
             self.stdin = outer
 
-    def _script(self, source: str, state: State) -> Outcome:
+    def _script(self, source: str, state: State, started_by: SimpleCommand | None = None) -> Outcome:
         script = self._read(source)
         outer, self.started = self.started, set()
-        with self._new_line(script.heredocs):
-            outcome = self.sequence(script.root.children, state)
+        with self._new_line(script.heredocs, started_by):
+            outcome = self._sequence(script.root.children, state)
             # What the grammar cannot read may have swallowed the commands after it.
             for piece in [piece for at, piece in script.pieces.items() if at not in self.started]:
-                outcome = regardless(self.sequence(self._read(piece).root.children, outcome.state).state)
+                outcome = regardless(self._sequence(self._read(piece).root.children, outcome.state).state)
         self.started = outer
         return outcome
 
-    def _substitute(self, node: Node, state: State) -> str:
-        with self._new_line(self.heredocs):
-            return self.sequence(node.children, state).output
+    # Control flow.
 
-    @contextmanager
-    def _expander(self, state: State) -> Iterator[Expander]:
-        room = self.room
-        expander = Expander(state, self._substitute, room)
-        yield expander
-        self.room -= room - expander.room
+    def _sequence(self, nodes: list[Node], state: State) -> Outcome:
+        outcome, outputs = regardless(state), []
+        for at, node in enumerate(nodes):
+            if not node.is_named or node.type == "comment":
+                continue
+            before = outcome.state
+            outcome = self._statement(node, before)
+            outputs.append(outcome.output)
+            in_background = at + 1 < len(nodes) and nodes[at + 1].type == "&"
+            if in_background:
+                outcome = regardless(before)
+            self._join("&" if in_background else ";")
+        return outcome._replace(output="".join(outputs))
 
-    def _written(self, nodes: list[Node]) -> Word:
-        return written_word(rewriting.as_written("".join(map(text_of, nodes)), self.heredocs))
+    def _join(self, operator: str) -> None:
+        if self.parts and isinstance(self.parts[-1], Command):
+            self.parts.append(operator)
+        elif self.parts:
+            self.parts[-1] = operator
 
-    def values(self, nodes: list[Node], state: State) -> list[Word]:
-        words = []
-        with self._expander(state) as expander:
-            for pieces in shapes.words_of(nodes):
-                words += expander.words(pieces, self._written(pieces))
-        return words
+    def _statement(self, node: Node, state: State) -> Outcome:
+        if node.type in shapes.SIMPLE:
+            return self._simple(Stage(node, []), state)
+        if self.depth >= _MAX_DEPTH:
+            return self._listed(node, state.forgotten())
+        self.depth += 1
+        outcome = self._compound(node, state)
+        self.depth -= 1
+        return outcome
 
-    def evaluate(self, node: Node, state: State) -> State:
-        with self._expander(state) as expander:
-            expander.unknown(node)
-        return expander.state
+    def _compound(self, node: Node, state: State) -> Outcome:
+        kind = node.type
+        if kind in shapes.CHAINS:
+            return self._chain(shapes.pipelines(node), state)
+        if kind == "subshell":
+            return regardless(state, self._sequence(node.children, state).output)
+        if kind == "if_statement":
+            return self._conditional(node, state)
+        if kind == "case_statement":
+            return self._case(node, state)
+        if kind == "for_statement":
+            return self._for(node, state)
+        if kind in ("while_statement", "c_style_for_statement"):
+            return self._loop(node, state)
+        if kind == "function_definition":
+            self._define(node, state)
+            return regardless(state, "")
+        if kind == "ERROR":
+            return regardless(self._sequence(node.children, state).state)
+        if kind in ("compound_statement", "do_group") and node.children[0].type != "((":
+            return self._sequence(node.children, state)
+        expander = self._expander(state)
+        expander.unknown(node)
+        return regardless(expander.state)
 
-    def define(self, node: Node, state: State) -> None:
-        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
-        if name is None or body is None:
-            return
-        is_at_top = self.depth == 1 and self.nesting == 1
-        function = Function(body, self.heredocs, state, is_at_top)
-        rival = self.functions.get(text_of(name))
-        if rival and not is_at_top and rival.body not in self.read_blind:
-            self.unread[rival.body] = rival  # a later call may still mean this one
-        self.functions[text_of(name)] = self.unread[body] = function
+    def _listed(self, top: Node, state: State) -> Outcome:
+        stack = [top]
+        while stack:
+            node = stack.pop()
+            if node.type in shapes.SIMPLE:
+                self._simple(Stage(node, []), state)
+                self._join(";")
+            else:
+                stack += reversed(node.children)
+        return regardless(state)
 
-    def redirected(self, stage: Stage, state: State) -> Outcome:
+    def _chain(self, pipelines: list[Pipeline], state: State) -> Outcome:
+        outcome = self._pipeline(pipelines[0], state)
+        for pipeline in pipelines[1:]:
+            self._join(pipeline.operator)
+            if pipeline.operator == "&&":
+                last = self._pipeline(pipeline, outcome.succeeded)
+                outcome = Outcome(last.succeeded, either(last.failed, outcome.failed))
+            else:
+                last = self._pipeline(pipeline, _reached(outcome.failed, state))
+                outcome = Outcome(either(outcome.succeeded, last.succeeded), last.failed)
+        return outcome
+
+    def _pipeline(self, pipeline: Pipeline, state: State) -> Outcome:
+        outer_stdin, outcome = self.stdin, regardless(state)
+        for at, stage in enumerate(pipeline.stages):
+            if at:
+                self._join("|")
+                self.stdin = outcome.output
+            outcome = self._stage(stage, state)
+        if len(pipeline.stages) > 1:
+            self.stdin = UNKNOWN if outer_stdin else ""
+            outcome = regardless(state, outcome.output)
+        if pipeline.is_negated:
+            return Outcome(outcome.failed, outcome.succeeded, outcome.output)
+        return outcome
+
+    def _stage(self, stage: Stage, state: State) -> Outcome:
+        if stage.node is None or stage.node.type in shapes.SIMPLE:
+            return self._simple(stage, state)
+        if stage.redirects:
+            return self._redirected(stage, state)
+        return self._statement(stage.node, state)
+
+    def _conditional(self, node: Node, state: State) -> Outcome:
+        clauses = [child for child in node.children if child.type in ("elif_clause", "else_clause")]
+        own = [child for child in node.children if child.type not in ("elif_clause", "else_clause")]
+        ends, remaining = [], state
+        for nodes in (own, *(clause.children for clause in clauses)):
+            kinds = [child.type for child in nodes]
+            if "then" not in kinds:
+                remaining = self._sequence(nodes, remaining).state
+                continue
+            tested = self._sequence(nodes[: kinds.index("then")], remaining)
+            ends.append(self._sequence(nodes[kinds.index("then") :], _reached(tested.succeeded, state)).state)
+            remaining = _reached(tested.failed, state)
+        return regardless(any_of(remaining, ends))
+
+    def _case(self, node: Node, state: State) -> Outcome:
+        start = end = state
+        for child in node.named_children:
+            after = self._sequence(child.children if child.type == "case_item" else [child], start).state
+            end = either(end, after)
+            if child.children and child.children[-1].type in (";&", ";;&"):
+                start = end
+        return regardless(end)
+
+    def _for(self, node: Node, state: State) -> Outcome:
+        variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+        if variable is None or body is None:
+            return regardless(self._sequence(node.children, state).state)
+        name = text_of(variable)
+        words = self._values(shapes.words_of(node.children_by_field_name("value")), self._expander(state))
+        is_settled = node.children[0].type == "for" and not any(UNKNOWN in word.value for word in words)
+        is_few = 0 < len(words) <= _MAX_ROUNDS
+        if not is_settled or not is_few or not self.limits.may_repeat(body, len(words)):
+            return self._loop(body, state.assign(name, UNKNOWN), name)
+        first_jump = len(self.jumps)
+        for word in words:
+            state = self._statement(body, state.assign(name, UNKNOWN if word.is_glob else word.value)).state
+            state = any_of(state, self.jumps[first_jump:])
+        return regardless(state)
+
+    def _loop(self, node: Node, state: State, variable: str = "") -> Outcome:
+        """Goes round until the state at the top holds for every round, and keeps only that reading."""
+        if node.type == "c_style_for_statement":
+            state = builtins.with_unknown_names(text_of(node).partition("))")[0], state)
+        counts = len(self.commands), len(self.lines), len(self.parts)
+        first_jump = len(self.jumps)
+        if self.stdin:
+            self.stdin = UNKNOWN
+        while self.limits.may_repeat(node):
+            after = any_of(state, (*self._round(node, state), *self.jumps[first_jump:]))
+            if variable:
+                after = after.assign(variable, UNKNOWN)  # the body may have turned on `set -a`
+            if after == state:
+                return regardless(state)
+            state = after
+            del self.commands[counts[0] :], self.lines[counts[1] :], self.parts[counts[2] :]
+        state = state.forgotten()
+        return regardless(any_of(state, self._round(node, state)))
+
+    def _round(self, node: Node, state: State) -> tuple[State, State]:
+        """The states after a loop's condition and after its body."""
+        if node.type not in ("while_statement", "c_style_for_statement"):
+            return state, self._statement(node, state).state
+        tested = self._sequence(node.children[:-1], state).state
+        return tested, self._sequence(node.children[-1:], tested).state
+
+    def _redirected(self, stage: Stage, state: State) -> Outcome:
         """A compound command's files are listed with its last simple command."""
         assert stage.node is not None
-        with self._expander(state) as expander:
-            redirection = self._redirection(shapes.parts_of(stage)[1], expander)
+        redirection = self._redirection(shapes.parts_of(stage)[1], self._expander(state))
         if any(file.writes and file.target.value != "/dev/null" for file in redirection.files):
             self.is_plain = False
         first = len(self.commands)
         with self._input(redirection.stdin):
-            outcome = self.statement(stage.node, state)
+            outcome = self._statement(stage.node, state)
         if len(self.commands) > first and not state.is_remote:
-            files = tuple(self.finder.of_redirects(redirection.files, state.folder, outcome.output))
-            emptied = file_uses.emptied_by(redirection.files, state.folder)
+            files = tuple(self.finder.of_redirects(redirection, state.folder, outcome.output))
+            emptied = redirection.emptied(state.folder)
             last = self.commands[-1]
             self.commands[-1] = replace(last, files=last.files + files, emptied=last.emptied + emptied)
         return outcome._replace(output="") if redirection.diverts_output else outcome
 
-    def simple(self, stage: Stage, state: State) -> Outcome:
-        word_nodes, redirect_nodes = shapes.parts_of(stage)
-        self.started.update(nodes[0].start_byte for nodes in word_nodes[:1])
-        words = [self._written(nodes) for nodes in word_nodes]
-        count = 0  # of leading assignments
-        while count < len(words) and word_nodes[count][0].type == "variable_assignment":
-            count += 1
-        with self._expander(state) as expander:
-            values: list[Word] = []
-            for nodes, word in zip(word_nodes[count:], words[count:], strict=True):
-                values += expander.words(nodes, word)
-            redirection = self._redirection(redirect_nodes, expander)
-            state = expander.state
-            for nodes in word_nodes[:count]:
-                expander.state = scoping.with_assignment(
-                    expander.assignment(nodes), expander.state, bool(values)
-                )
-        written = Command(tuple(words), tuple(redirection.written)).with_text_marked()
-        self.parts.append(written)
-        expanded = written
-        if values != words:
-            expanded = Command(tuple(values), written.redirects).with_text_marked()
-        if not expanded.stages:
-            if redirection.files:  # `> file` does what `: > file` does
-                self._start(written, Command((Word(":", ":"),), written.redirects), redirection, state)
-            return Outcome(expander.state, expander.state, "")
-        outcome = self._start(written, expanded, redirection, expander.state)
-        if count:
-            outcome = scoping.without_prefix(outcome, words[:count], state)
-        return outcome._replace(output="") if redirection.diverts_output else outcome
+    # Words and redirects.
+
+    def _expander(self, state: State) -> Expander:
+        return Expander(state, self._substitute, self.limits.expanded)
+
+    def _substitute(self, node: Node, state: State) -> str:
+        with self._new_line(self.heredocs):
+            return self._sequence(node.children, state).output
+
+    def _written(self, nodes: list[Node]) -> Word:
+        return written_word(rewriting.as_written("".join(map(text_of, nodes)), self.heredocs))
+
+    def _values(self, words: list[list[Node]], expander: Expander) -> list[Word]:
+        return [value for nodes in words for value in expander.words(nodes, self._written(nodes))]
 
     def _redirection(self, redirects: list[RedirectNodes], expander: Expander) -> Redirection:
         found = Redirection()
         for operator, nodes, is_spaced in redirects:
-            target = "".join(map(text_of, nodes))
-            is_input = operator in ("<", "0<", "<&")
-            text = self._here_text(target, nodes, expander)
-            if text is not None:
-                if is_input:
-                    found.stdin = text
-                continue
-            word = self._written(nodes)
-            if is_spaced:
-                found.written += (Word(operator, operator), word)
-            else:
-                found.written.append(Word(operator + word.written, operator + word.value))
-            paths = expander.words(nodes, word)
-            is_output = operator.removeprefix("1").startswith((">", "&>"))
-            found.diverts_output |= is_output
-            if is_input:
-                found.stdin = "" if word.value == "/dev/null" else UNKNOWN
-            is_descriptor = operator.endswith("&") and not word.value.strip("0123456789-")
-            if len(paths) == 1 and not is_descriptor:
-                empties = operator.lstrip("0123456789&") in (">", ">|", ">&")
-                found.files.append(file_uses.Redirect(paths[0], ">" in operator, is_output, empties))
+            text = self._here_text(nodes, expander)
+            if text is None:
+                found.add(operator, self._written(nodes), is_spaced, self._values([nodes], expander))
+            elif operator in INPUTS:
+                found.stdin = text
         return found
 
-    def _here_text(self, target: str, nodes: list[Node], expander: Expander) -> str | None:
+    def _here_text(self, nodes: list[Node], expander: Expander) -> str | None:
+        target = "".join(map(text_of, nodes))
         if target.startswith(rewriting.HERE_STRING):
             text = expander.text(nodes)[1:]
             return UNKNOWN if target[1:2] == "~" else text + "\n"
@@ -240,6 +331,38 @@ class Walk(Flow):
             expander.unknown(script.root)
         return heredoc.body + UNKNOWN
 
+    # Simple commands.
+
+    def _simple(self, stage: Stage, state: State) -> Outcome:
+        word_nodes, redirect_nodes = shapes.parts_of(stage)
+        self.started.update(nodes[0].start_byte for nodes in word_nodes[:1])
+        words = [self._written(nodes) for nodes in word_nodes]
+        count = 0  # of leading assignments
+        while count < len(words) and word_nodes[count][0].type == "variable_assignment":
+            count += 1
+        expander = self._expander(state)
+        values: list[Word] = []
+        for nodes, word in zip(word_nodes[count:], words[count:], strict=True):
+            values += expander.words(nodes, word)
+        redirection = self._redirection(redirect_nodes, expander)
+        state = expander.state
+        for nodes in word_nodes[:count]:
+            text = expander.assignment(nodes)
+            expander.state = builtins.with_assignment(text, expander.state, is_prefix=bool(values))
+        written = Command(tuple(words), tuple(redirection.written)).with_text_marked()
+        self.parts.append(written)
+        expanded = written
+        if values != words:
+            expanded = Command(tuple(values), written.redirects).with_text_marked()
+        if not expanded.stages:
+            if redirection.files:  # `> file` does what `: > file` does
+                self._start(written, Command((Word(":", ":"),), written.redirects), redirection, state)
+            return regardless(expander.state, "")
+        outcome = self._start(written, expanded, redirection, expander.state)
+        if count:
+            outcome = builtins.without_prefix(outcome, words[:count], state)
+        return outcome._replace(output="") if redirection.diverts_output else outcome
+
     def _start(self, written: Command, expanded: Command, redirection: Redirection, state: State) -> Outcome:
         stdin = self.stdin if redirection.stdin is None else redirection.stdin
         outside = Setting(state.folder, state.environment(), state.hides_variables, stdin)
@@ -248,14 +371,14 @@ class Walk(Flow):
         files: list[FileUse] = []
         if not state.is_remote:
             files += self.finder.of_program(words, setting.folder, setting.stdin)
-            files += self.finder.of_redirects(redirection.files, state.folder, output)
-        emptied, place = file_uses.emptied_by(redirection.files, state.folder), len(self.commands)
+            files += self.finder.of_redirects(redirection, state.folder, output)
+        emptied, place = redirection.emptied(state.folder), len(self.commands)
         self.commands.append(described(written, expanded, words, setting, state, files, emptied))
         is_builtin = all(stage[0].value in _SAME_SHELL for stage in expanded.stages[:-1])
         with self._input(redirection.stdin):
             outcome = self._in_this_shell(words, state) if is_builtin else None
             if outcome is None:
-                self._start_others(words, setting, state)
+                self._start_others(launchers.launched_by(words, setting, state), self.commands[place])
                 outcome = builtins.run(words, state) if is_builtin else regardless(state)
                 outcome = Outcome(outcome.succeeded.after_success_of(place), outcome.failed, output)
         if redirection.stdin is None and self.stdin and program(words) not in ("cd", "echo", "export"):
@@ -281,8 +404,19 @@ class Walk(Flow):
         outcome = self._script(source, state)
         return regardless(outcome.state.without_variables()) if UNKNOWN in source else outcome
 
+    def _define(self, node: Node, state: State) -> None:
+        name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+        if name is None or body is None:
+            return
+        is_at_top = self.depth == 1 and self.nesting == 1
+        function = Function(body, self.heredocs, state, is_at_top)
+        rival = self.functions.get(text_of(name))
+        if rival and not is_at_top and rival.body not in self.read_blind:
+            self.unread[rival.body] = rival  # a later call may still mean this one
+        self.functions[text_of(name)] = self.unread[body] = function
+
     def _call(self, function: Function, words: Words, state: State) -> Outcome:
-        if self.calls > 3 or self.nesting > MAX_NESTING // 2 or not self.may_repeat(function.body):
+        if self.calls > 3 or self.nesting > MAX_NESTING // 2 or not self.limits.may_repeat(function.body):
             if function.body not in self.read_blind:
                 self.unread[function.body] = function
             return regardless(state.forgotten())
@@ -290,7 +424,7 @@ class Walk(Flow):
         first_jump, first_command = len(self.jumps), len(self.commands)
         self.calls += 1
         with self._new_line(function.heredocs):
-            outcome = self.statement(function.body, state._replace(arguments=scoping.arguments(words[1:])))
+            outcome = self._statement(function.body, state.with_arguments(words[1:]))
         self.calls -= 1
         after = any_of(outcome.state, self.jumps[first_jump:])
         del self.jumps[first_jump:]
@@ -299,48 +433,20 @@ class Walk(Flow):
             after = state.forgotten()
         for command in self.commands[first_command:]:
             if command.words[0] in ("local", "declare", "typeset"):
-                after = scoping.without_locals(command.written.words[1:], after)
+                after = builtins.without_locals(command.written.words[1:], after)
         return regardless(after._replace(arguments=state.arguments))
 
-    def _start_others(self, words: Words, setting: Setting, state: State) -> None:
-        """The commands that this one starts in other processes."""
-        launches = launchers.launched_by(words)
-        for launch in launches:
-            inside = scoping.child(setting, state)
-            if launch.is_remote:
-                inside = scoping.REMOTE
-            elif not launch.keeps_folder:
-                inside = inside._replace(folder=UNKNOWN)
-            if launch.hides_variables:
-                inside = inside.without_variables()
-            command = Command(launch.words).with_text_marked()
-            if launch.words[:1] == (launchers.EVAL,):
-                self._script(" ".join(word.value for word in launch.words[1:]), inside)
-            elif command.stages:
+    def _start_others(self, launches: list[launchers.Launch], launcher: SimpleCommand) -> None:
+        for what, inside, stdin in launches:
+            if isinstance(what, str):
+                with self._input(stdin):
+                    self._script(what, inside, launcher)
+            elif (command := Command(what).with_text_marked()).stages:
                 with self._new_line(self.heredocs):
                     self.parts.append(command)
                     self._start(command, command, Redirection(), inside)
-        if not launches:
-            self._hand_to_shell(words, setting, state)
 
-    def _hand_to_shell(self, words: Words, setting: Setting, state: State) -> None:
-        name = program(words)
-        is_shell = handover.is_shell(name)
-        # A quoted `sh` among the arguments only mentions a shell.
-        values = ["" if word.is_text and handover.is_shell(word.value) else word.value for word in words]
-        position = handover.script_position(values)
-        reads_input = (is_shell and handover.reads_script_from_input(values)) or name == "ssh"
-        if position is None and not (reads_input and setting.stdin.strip(UNKNOWN)):
-            return
-        inside = scoping.child(setting, state)._replace(is_zsh=name == "zsh")
-        if name == "ssh":
-            inside = scoping.REMOTE
-        elif not is_shell or name == "su":
-            inside = inside.forgotten()
-        if position is None:
-            with self._input(UNKNOWN):
-                self._script(setting.stdin, inside)
-        else:
-            self._script(
-                values[position], inside._replace(arguments=scoping.arguments(words[position + 2 :]))
-            )
+
+def _reached(branch: State, before: State) -> State:
+    """A script that tests for a failure expects that it can happen."""
+    return branch._replace(has_ended=before.has_ended) if branch.has_ended else branch

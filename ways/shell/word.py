@@ -1,8 +1,7 @@
-"""A word of a shell command, and how to step over options."""
+"""A word of a shell command."""
 
 import os
 import re
-from collections.abc import Collection, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ways.base.paths import MAX_PATH, true_name
@@ -53,40 +52,3 @@ def past_assignments(words: Words) -> Words:
     while first < len(words) and ASSIGNMENT.match(words[first].value):
         first += 1
     return words[first:]
-
-
-def past_options(words: Words, valued: Collection[str]) -> Words:
-    """`valued` are the options whose value is the next word."""
-    at = 0
-    while at < len(words) and words[at].value.startswith(("-", "+")):
-        option = words[at].value
-        if option == "--":
-            return words[at + 1 :]
-        at += 2 if takes_next(option, valued) else 1
-    return words[at:]
-
-
-def takes_next(option: str, valued: Collection[str]) -> bool:
-    if option in valued or option.startswith("--"):
-        return option in valued
-    # In a cluster such as -Eu, the first letter that wants a value takes the rest.
-    for at, letter in enumerate(option[1:], 2):
-        if f"-{letter}" in valued:
-            return at == len(option)
-    return False
-
-
-def option_values(words: Sequence[Word], names: Collection[str]) -> list[str]:
-    """The values of `-C x`, `-Cx`, `--dir x` and `--dir=x`. One with a glob in it is unknown."""
-    values = []
-    for at, word in enumerate(words):
-        name, equals, attached = word.value.partition("=")
-        if word.value == "--":
-            break
-        if word.value in names and at + 1 < len(words):
-            values.append(UNKNOWN if words[at + 1].is_glob else words[at + 1].value)
-        elif equals and name in names:
-            values.append(attached)
-        elif word.value[:2] in names:
-            values.append(word.value[2:])
-    return values

@@ -4,16 +4,8 @@ import re
 from typing import NamedTuple
 
 from ways.shell import programs
-from ways.shell.word import (
-    ASSIGNMENT,
-    UNKNOWN,
-    UNKNOWN_WORD,
-    Word,
-    Words,
-    option_values,
-    past_options,
-    program,
-)
+from ways.shell.options import option_values, past_options
+from ways.shell.word import ASSIGNMENT, UNKNOWN, UNKNOWN_WORD, Word, Words, program
 
 
 class Wrapper(NamedTuple):
@@ -91,8 +83,8 @@ def wrapped(words: Words) -> Words:
     separators = wrapper.after.split()
     for at, word in enumerate(rest):
         if word.value in separators:
-            return past_options(rest[at + 1 :], ())
-    inner = past_options(rest, wrapper.valued.split())[wrapper.operands :]
+            return past_options(rest[at + 1 :])
+    inner = past_options(rest, wrapper.valued)[wrapper.operands :]
     if inner and program(words) == "watch" and " " in inner[0].value:
         return ()  # that is a script, and not a program
     return inner
@@ -124,12 +116,12 @@ def setting_inside(own: Words, outside: Setting) -> Setting:
         variables, hides = dict.fromkeys(variables, UNKNOWN), True
     if name == "sudo" and values & {"-i", "--login", "-iu"}:
         folder = UNKNOWN
-    if name in ("pnpm", "npm") and option_values(own, ("-F", "--filter", "-w", "--workspace")):
+    if name in ("pnpm", "npm") and option_values(own, "-F --filter -w --workspace"):
         folder = UNKNOWN
     if name == "env":
         if values & {"-", "-i", "--ignore-environment"}:
             variables, hides = dict.fromkeys(variables, ""), True
-        variables.update(dict.fromkeys(option_values(own, ("-u", "--unset")), ""))
+        variables.update(dict.fromkeys(option_values(own, "-u --unset"), ""))
     if name in ("env", "sudo", "cross-env", "time"):
         for word in own:
             if assignment := ASSIGNMENT.match(word.value):
@@ -143,7 +135,7 @@ def with_added_words(own: Words, words: Words) -> Words:
         return tuple(word._replace(is_glob=False) for word in words)
     if program(own) != "xargs":
         return words
-    placeholders = option_values(own, ("-I", "-J", "--replace"))
+    placeholders = option_values(own, "-I -J --replace")
     if any(word.value in ("-i", "--replace") for word in own):
         placeholders = ["{}"]
     if placeholders and placeholders[-1]:
