@@ -60,6 +60,5 @@ def check_size(text: str, loader: Any) -> None:
         if len(opened) > MAX_DEPTH:
             raise WaysError(f"YAML is nested more than {MAX_DEPTH} deep; flatten it")
         if nodes > MAX_NODES:
-            raise WaysError(
-                f"YAML has over {MAX_NODES:,} values once its aliases are written out; shorten it"
-            )
+            size = f"over {MAX_NODES:,} values once its aliases are written out"
+            raise WaysError(f"YAML has {size}; shorten it")

@@ -226,9 +226,8 @@ def _missing(name: str, way: Way, checkout: Path) -> str:
     for folder in (checkout / way.layer.under, way.path.parent):
         meant = Path(os.path.normpath(folder / name.lstrip("/")))
         if meant.is_relative_to(checkout) and os.path.isfile(meant):
-            return (
-                f"no such file; a path starts at the project's root, so write {meant.relative_to(checkout)}"
-            )
+            from_root = meant.relative_to(checkout)
+            return f"no such file; a path starts at the project's root, so write {from_root}"
     if way.layer.folder:
         return "no such file; correct the path, which starts at the project's root"
     return "no such file here; correct the path, or give the way a `when:` with `file_exists:`"
