@@ -357,3 +357,7 @@ def test_catch_goes_by_kind_and_cause_and_not_by_the_files_name(macros, step, ar
     arms = {"timeout": "late", "agent-ways": "place", "*": "other"}
     rules = [{"error": pattern, "do": {"emit": word}} for pattern, word in arms.items()]
     assert macros.run(steps({"try": [{"use": "timeout"}], "catch": rules})) == arm
+
+
+def test_timeout_ms_is_in_milliseconds_beside_an_empty_timeout(macros):
+    assert "timed out" in macros.fail(steps(sh("sleep 10", timeout=None, timeout_ms=50)))

@@ -249,7 +249,7 @@ def _path(written: str) -> Path:
     return Path(os.path.abspath(os.path.expanduser(written)))
 
 
-def _common_options(parser: Parser) -> None:
+def _add_options(parser: Parser, verb: str = "") -> None:
     output.add_json(parser)
     add = parser.add_argument
     add("--dry-run", action="store_true", help="check and show what would happen, and change nothing")
@@ -257,10 +257,6 @@ def _common_options(parser: Parser) -> None:
     add("--session-id", metavar="ID", help="apply this session's enabled_macros (default: the current one)")
     add("--agent-type", metavar="TYPE", help="apply this agent type's enabled_macros")
     add("--scope", choices=SCOPES, help="apply this scope's enabled_macros")
-
-
-def _own_options(parser: Parser, verb: str) -> None:
-    add = parser.add_argument
     if verb in ("info", "run", "dry-run", "validate"):
         add("--file", "--macro-file", type=_path, metavar="PATH", help="take the macro from this file")
     if verb in ("run", "dry-run"):
@@ -294,14 +290,12 @@ class _VerbParser(Parser):
 def configure(parser: Parser) -> None:
     parser.raises = True
     parser.allow_abbrev = False
-    _common_options(parser)
+    _add_options(parser)
     # The defaults are all here: a verb's own would undo an option that stands before the verb.
     parser.set_defaults(
         words=[], file=None, param=[], yes=False, output=None, project=False, limit=10, session=False
     )
     choices = parser.add_subparsers(dest="verb", metavar="VERB", parser_class=_VerbParser)
-    common = _VerbParser(add_help=False, argument_default=argparse.SUPPRESS)
-    _common_options(common)
     for name, verb in _VERBS.items():
         own = choices.add_parser(
             name,
@@ -309,10 +303,9 @@ def configure(parser: Parser) -> None:
             epilog=f"example: ways macro {name} {verb.sample}",
             allow_abbrev=False,
             argument_default=argparse.SUPPRESS,
-            parents=[common],
             help=verb.about or argparse.SUPPRESS,
         )
-        _own_options(own, name)
+        _add_options(own, name)
 
 
 def run(args: argparse.Namespace) -> int:

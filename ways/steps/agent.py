@@ -31,8 +31,7 @@ def _in_role(name: str) -> str:
     return f"Take the role of {values.shown(name)} for this request."
 
 
-def tell_session(args: dict[str, Any], frame: Frame) -> None:
-    question = _question(args, frame)
+def _tell_session(question: agents.Question, frame: Frame) -> None:
     lead = [question.role] if question.role else []
     if question.agent:
         lead.append(f"Hand this request to the {values.shown(question.agent)} agent, if there is one.")
@@ -41,7 +40,10 @@ def tell_session(args: dict[str, Any], frame: Frame) -> None:
     frame.run.messages.append("\n".join([*lead, question.prompt]))
 
 
-def ask(args: dict[str, Any], frame: Frame) -> str:
+def ask(args: dict[str, Any], frame: Frame) -> str | None:
+    if frame.macro is frame.run.program.main and not frame.macro.isolated:  # one that is used is never live
+        _tell_session(_question(args, frame), frame)
+        return None
     if frame.run.dry:
         frame.run.unsure = True  # so a missing program is a note on the plan
         agents.executable()

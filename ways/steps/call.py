@@ -8,7 +8,7 @@ from ways.base import screen
 from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, parameters, values
 from ways.steps.expression import PENDING
-from ways.steps.frame import Run
+from ways.steps.frame import Frame, Run
 from ways.steps.library import Library
 from ways.steps.model import Fault, Macro, Origin, Program
 
@@ -74,7 +74,7 @@ def call(library: Library, macro: Macro, request: Invocation) -> RunReport:
         return RunReport(envelope(macro.name, str(refusal), request.dry))
     run, error = Run(program, library.project.nearest, request.origin, request.dry), ""
     try:
-        result, outputs = interpreter.start(run, given)
+        result, outputs = interpreter.run_macro(Frame(run, macro, {}), given)
     except WaysError as failure:
         result, outputs, error = None, {}, str(failure)
     if not outputs and result is not None and result is not PENDING:

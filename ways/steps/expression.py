@@ -6,13 +6,11 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.values import text
-
-Operator: TypeAlias = Literal["or", "and", "not", "==", "!=", "<", "<=", ">", ">=", "??"]
 
 MAX_TOKENS = 100
 NAMESPACES = ("macro", "result", "env", "loop")
@@ -23,7 +21,7 @@ _TOKEN = re.compile(
     r"""\s*("[^"]*"|'[^']*'|-?[0-9]+(?:\.[0-9]+)?(?![\w.])|\w[\w-]*(?:\.[\w-]+|\[-?[0-9]+\])*|[=!<>]=|\?\?|\S)"""
 )
 _CONSTANTS = {"true": True, "false": False, "null": None}
-_COMPARISONS: dict[Operator, Callable[[Any, Any], Any]] = {
+_COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -31,7 +29,7 @@ _COMPARISONS: dict[Operator, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-_LOOSEST_FIRST: tuple[tuple[Operator, ...], ...] = (("or",), ("and",), tuple(_COMPARISONS), ("??",))
+_LOOSEST_FIRST = (("or",), ("and",), tuple(_COMPARISONS), ("??",))
 
 
 class Missing(WaysError):
@@ -43,7 +41,7 @@ class Pending(Exception):
 
 
 class Node(NamedTuple):
-    op: Literal["name", "literal", "filter"] | Operator
+    op: str  # "name", "literal", "filter", or an operator as it is written
     value: Any = None
     operands: tuple["Node", ...] = ()
 
@@ -89,18 +87,9 @@ def parse(source: str) -> Node:
     return node
 
 
-def _take(tokens: list[str], wanted: str) -> bool:
-    if tokens[-1:] != [wanted]:
-        return False
-    tokens.pop()
-    return True
-
-
-def _take_operator(tokens: list[str], level: int) -> Operator | None:
-    for op in _LOOSEST_FIRST[level]:
-        if _take(tokens, op):
-            return op
-    return None
+def _take(tokens: list[str], *wanted: str) -> str:
+    """The next token, if it is one of these."""
+    return tokens.pop() if tokens and tokens[-1] in wanted else ""
 
 
 def _binary(tokens: list[str], level: int) -> Node:
@@ -109,7 +98,7 @@ def _binary(tokens: list[str], level: int) -> Node:
     if level == 2 and _take(tokens, "not"):
         return Node("not", operands=(_binary(tokens, level),))
     node = _binary(tokens, level + 1)
-    while op := _take_operator(tokens, level):
+    while op := _take(tokens, *_LOOSEST_FIRST[level]):
         node = Node(op, operands=(node, _binary(tokens, level + 1)))
     return node
 
@@ -186,7 +175,7 @@ def evaluate(node: Node, names: Mapping[str, Any]) -> Any:
     return not next(truths)
 
 
-def _compare(op: Operator, left: Any, right: Any) -> bool:
+def _compare(op: str, left: Any, right: Any) -> bool:
     """As numbers if the operator orders or one side is a number; otherwise as text."""
     ordering = op not in ("==", "!=")
     if ordering or any(type(side) in (int, float, values.Decimal) for side in (left, right)):

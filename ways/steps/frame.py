@@ -13,8 +13,6 @@ from ways.steps import template, values
 from ways.steps.expression import PENDING, Pending
 from ways.steps.model import Macro, Origin, Program
 
-NOTHING: Any = object()  # from a step that leaves the result of the one before it standing
-
 
 class Failure(WaysError):
     """A step failed. It may still have a result, such as a command's output."""
@@ -51,7 +49,6 @@ class Frame(NamedTuple):
     run: Run
     macro: Macro
     names: dict[str, Any]
-    live: bool
     deadline: float = float("inf")
     cancelled: Callable[[], bool] = lambda: False
 
@@ -84,10 +81,6 @@ class Frame(NamedTuple):
             return template.render(written, self.names)
         except Pending:
             return PENDING
-
-
-def value_of(result: Any) -> Any:
-    return None if result is NOTHING else result
 
 
 def path_of(value: Any) -> Path:

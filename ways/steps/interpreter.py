@@ -2,20 +2,22 @@
 
 import os
 import time
-from collections.abc import Callable, Mapping
-from functools import partial
-from importlib import import_module
+from collections.abc import Callable, Mapping, Sequence
+from fnmatch import fnmatchcase
 from typing import Any
 
 from ways.base import files
 from ways.base.errors import WaysError
-from ways.steps import actions, conditions, control, parameters, template, values
-from ways.steps.expression import PENDING, SUCCEEDED, Pending
-from ways.steps.frame import NOTHING, Failure, Frame, Run, Timeout, value_of
-from ways.steps.model import Fault, Macro, Step, StepKind
-from ways.steps.values import StepResult
+from ways.steps import actions, conditions, parameters, template, values
+from ways.steps.expression import PENDING, Pending
+from ways.steps.frame import Failure, Frame, Timeout
+from ways.steps.model import Fault, Step, StepKind, walk
+from ways.steps.values import Rounds, StepResult
 
 MAX_STEPS = 100_000
+MAX_ROUNDS = 10_000
+MAX_THREADS = 64
+NOTHING: Any = object()  # from a step that leaves the result of the one before it standing
 
 
 class _End(Exception):
@@ -25,20 +27,15 @@ class _End(Exception):
         self.result, self.failure = result, failure
 
 
-def start(run: Run, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
-    """The macro's result and its declared outputs."""
-    macro = run.program.main
-    return _call(Frame(run, macro, {}, live=not macro.isolated), macro, given)
-
-
-def _call(outer: Frame, macro: Macro, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
-    run = outer.run
+def run_macro(outer: Frame, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
+    """The result of the frame's macro, and its declared outputs."""
+    run, macro = outer.run, outer.macro
     standalone = {
         "workspace": os.getcwd() if run.origin == "way" else str(run.project),
         "macro_dir": str(macro.path.parent),
         "now": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
     }
-    frame = outer._replace(macro=macro, names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
+    frame = outer._replace(names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
     for name, value in macro.variables:
         standalone[name] = template.render(value, frame.names)
     parameters.bind(macro, given, frame.names)
@@ -53,7 +50,11 @@ def _call(outer: Frame, macro: Macro, given: Mapping[str, Any]) -> tuple[Any, di
     if not run.dry:
         conditions.require(macro.postconditions, frame, "postcondition")
     fill = template.preview if run.dry else template.render
-    return value_of(result), {name: fill(value, frame.names) for name, value in macro.outputs}
+    return _value(result), {name: fill(value, frame.names) for name, value in macro.outputs}
+
+
+def _value(result: Any) -> Any:
+    return None if result is NOTHING else result
 
 
 def _block(steps: tuple[Step, ...], frame: Frame) -> Any:
@@ -73,7 +74,7 @@ def _block(steps: tuple[Step, ...], frame: Frame) -> Any:
                 end.result = last
             raise
         else:
-            frame.names["result"][step.id] = value_of(result)
+            frame.names["result"][step.id] = _value(result)
             if result is not NOTHING:
                 last = result
     return last
@@ -90,9 +91,8 @@ def _failed(step: Step, failure: Failure) -> StepResult:
 
 
 def _attempts(step: Step, frame: Frame) -> Any:
-    if frame.run.dry:
-        return _attempt(step, frame)
-    for wait in step.waits:
+    waits = () if frame.run.dry else step.waits
+    for wait in waits:
         try:
             return _attempt(step, frame)
         except Failure:
@@ -118,7 +118,7 @@ def _attempt(step: Step, frame: Frame) -> Any:
         frame.check_time()
         result = _KINDS[step.kind](step, frame.within(step.timeout))
         if result is not PENDING:
-            row["output"] = value_of(result)
+            row["output"] = _value(result)
         return result
     except Pending:
         run.unsure = run.unsure or step.kind != "emit"
@@ -147,29 +147,9 @@ def _located(error: Exception, step: Step, frame: Frame) -> Failure:
     return kind(message, getattr(error, "result", None), cause)
 
 
-def _action(step: Step, frame: Frame) -> Any:
-    actions.require_available(step.backend)
-    given = {}
-    for key, value in step.args.items():
-        if key != "command":  # ways.steps.quoting fills that in, by the shell's rules
-            value = template.render(value, frame.names)
-        if value is not None or key == "value":
-            given[key] = value
-    spec = actions.TABLE[step.target]
-    for key in spec.required.split():
-        if key not in given:
-            raise WaysError(f"{key} has no value; pass one, or give its parameter a default")
-    module = import_module(f"{actions.__name__}.{spec.module}")
-    result = getattr(module, step.target.partition(".")[2])(given, frame)
-    return StepResult(SUCCEEDED | result, result.text)
-
-
 def _agent(step: Step, frame: Frame) -> Any:
     from ways.steps import agent
 
-    if frame.live:
-        agent.tell_session(step.args, frame)
-        return None
     return agent.ask(step.args, frame)
 
 
@@ -177,7 +157,7 @@ def _use(step: Step, frame: Frame) -> Any:
     macro = frame.run.program.used[frame.macro.path, step.target]
     written = parameters.by_name(macro, step.args["words"], step.args["with"])
     given = {name: frame.value_or_pending(value) for name, value in written.items()}
-    result, outputs = _call(frame._replace(live=False), macro, given)
+    result, outputs = run_macro(frame._replace(macro=macro), given)
     if outputs and result is not PENDING:
         if isinstance(result, dict):
             outputs = result | outputs
@@ -197,19 +177,167 @@ def _end(step: Step, frame: Frame) -> Any:
     output = template.render(step.args["output"], frame.names) if "output" in step.args else NOTHING
     if step.args["status"] == "success":
         raise _End(output)
-    reason = values.text(value_of(output)) or f"ended with the status {step.args['status']}"
+    reason = values.text(_value(output)) or f"ended with the status {step.args['status']}"
     raise _End(None, Failure(frame.macro.at(step.line, reason), cause=reason))
 
 
+def _plan_every_block(step: Step, frame: Frame) -> Any:
+    """For a dry run that cannot tell which way a step goes."""
+    frame.run.unsure = True
+    for block in step.blocks.values():
+        _block(block, frame)
+    for each in walk((step,)):
+        frame.names["result"][each.id] = PENDING
+    return PENDING
+
+
+def _branch(step: Step, frame: Frame) -> Any:
+    value = frame.value_or_pending(step.args["on"])
+    if value is PENDING:
+        return _plan_every_block(step, frame)
+    return _block(_case_for(value, step), frame)
+
+
+def _case_for(value: Any, step: Step) -> tuple[Step, ...]:
+    exact = f"case {values.text(value).strip()}"
+    is_no_error = value == "" and exact not in step.blocks and _names_an_error(step.args["on"])
+    spellings: tuple[str, ...] = ()
+    if value is True:
+        spellings = ("case true", "case yes")
+    elif value is False:
+        spellings = ("case false", "case no")
+    elif value is None or is_no_error:
+        spellings = ("case null", "case ~")
+    for name, block in step.blocks.items():
+        if name.lower() in spellings:
+            return block
+    return step.blocks.get(exact, step.blocks["default"])
+
+
+def _names_an_error(source: Any) -> bool:
+    node = template.alone(source)
+    return node is not None and node.op == "name" and node.value[0] == "result" and node.value[-1] == "error"
+
+
+def _parallel(step: Step, frame: Frame) -> Any:
+    from concurrent.futures import ThreadPoolExecutor
+
+    args = template.render(step.args, frame.names)
+    width, fail_fast = values.integer(args["max_concurrent"]), values.flag(args["fail_fast"])
+    if width < 1:
+        raise WaysError("max_concurrent must be at least 1")
+    failures: list[Failure] = []
+    interruptions: list[BaseException] = []  # an `end` step, Ctrl-C, or a fault of ours
+
+    def cancelled() -> bool:
+        return frame.cancelled() or bool(interruptions) or (fail_fast and bool(failures))
+
+    def lane(block: tuple[Step, ...]) -> Any:
+        try:
+            return _value(_block(block, frame._replace(cancelled=cancelled)))
+        except Failure as failure:
+            failures.append(failure)
+        except Exception as interruption:
+            interruptions.append(interruption)
+
+    with ThreadPoolExecutor(1 if frame.run.dry else min(width, MAX_THREADS)) as pool:
+        try:
+            results = list(pool.map(lane, step.blocks.values()))
+        except KeyboardInterrupt as interruption:
+            interruptions.append(interruption)
+            raise
+    if interruptions:
+        raise interruptions[0]
+    if failures:
+        raise _as_one(failures[:1] if fail_fast else failures)
+    return _by_lane(step, results)
+
+
+def _by_lane(step: Step, results: list[Any]) -> Any:
+    if PENDING in results:
+        return PENDING
+    names = [block[-1].id or name for name, block in step.blocks.items()]
+    named = dict(zip(names, results, strict=True))
+    return StepResult(named, "\n".join(f"[{name}]\n{values.text(each)}" for name, each in named.items()))
+
+
+def _as_one(failures: list[Failure]) -> Failure:
+    message = "; ".join(map(str, failures))
+    cause = "; ".join(failure.cause or str(failure) for failure in failures)
+    kind = Timeout if all(isinstance(failure, Timeout) for failure in failures) else Failure
+    return kind(message, cause=cause)
+
+
+def _loop(step: Step, frame: Frame) -> Any:
+    source = frame.value_or_pending(step.args.get("over", step.args.get("count", 10)))
+    if source is PENDING:
+        return _plan_every_block(step, _round(step, frame, PENDING, PENDING))
+    has_until = "until" in step.args
+    results = Rounds()
+    for at, item in enumerate(_items(step, source)):
+        inner = _round(step, frame, at, item)
+        results.append(_value(_block(step.blocks["steps"], inner)))
+        if has_until and values.truthy(template.render(step.args["until"], inner.names)):
+            break
+    else:
+        if has_until and "over" not in step.args:
+            raise WaysError(f"until was still false after {len(results)} rounds; raise max_iterations")
+    return PENDING if PENDING in results else results
+
+
+def _items(step: Step, source: Any) -> Sequence[Any]:
+    items: Sequence[Any]
+    if "over" not in step.args:
+        items = range(values.integer(source))
+    elif isinstance(source, list) or values.text(source).lstrip().startswith("["):
+        items = values.CONVERTERS["array"](source)
+    else:
+        raise WaysError(f"over needs a list, not {values.shown(source)}; for text, add | lines")
+    if len(items[: MAX_ROUNDS + 1]) > MAX_ROUNDS:
+        raise WaysError(f"a loop may have at most {MAX_ROUNDS:,} rounds")
+    return items
+
+
+def _round(step: Step, frame: Frame, at: Any, item: Any) -> Frame:
+    inner = frame.naming(**{step.args["as"]: item})
+    inner.names["loop"] = {"iteration": at, "index": at, "item": item}
+    return inner
+
+
+def _catches(pattern: str, failure: Failure) -> bool:
+    """A timeout is known by its kind. Any other pattern is looked for in the cause, but not in its place."""
+    if pattern in ("timeout", "timeouterror"):
+        return isinstance(failure, Timeout)
+    cause = failure.cause or str(failure)
+    return fnmatchcase(cause.lower(), f"*{pattern}*")
+
+
+def _try(step: Step, frame: Frame) -> Any:
+    try:
+        return _block(step.blocks["try"], frame)
+    except Failure as failure:
+        for at, (pattern, then) in enumerate(step.args["catch"]):
+            if _catches(pattern.lower(), failure):
+                result = _block(step.blocks[f"catch {at}"], frame.naming(error=str(failure)))
+                if then == "continue":
+                    return result
+                break
+        raise
+    finally:
+        # Cleaning up must still happen when the time has run out or a step beside this one has failed.
+        spared = frame._replace(cancelled=lambda: False, deadline=max(frame.deadline, time.monotonic() + 10))
+        _block(step.blocks.get("finally", ()), spared)
+
+
 _KINDS: dict[StepKind, Callable[[Step, Frame], Any]] = {
-    "action": _action,
+    "action": actions.perform,
     "agent": _agent,
     "use": _use,
-    "branch": partial(control.branch, _block),
-    "parallel": partial(control.parallel, _block),
+    "branch": _branch,
+    "parallel": _parallel,
     "sequence": lambda step, frame: _block(step.blocks["steps"], frame),
-    "loop": partial(control.loop, _block),
-    "try": partial(control.try_catch, _block),
+    "loop": _loop,
+    "try": _try,
     "emit": _emit,
     "end": _end,
 }

@@ -73,9 +73,8 @@ def integer(value: Any) -> int:
 
 def number(value: Any) -> float:
     word = text(value).strip()
-    if not re.fullmatch(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?", word) or math.isinf(
-        float(word)
-    ):
+    is_numeral = re.fullmatch(r"[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][+-]?[0-9]+)?", word)
+    if not is_numeral or math.isinf(float(word)):
         raise WaysError(f"{shown(value)} is not a number")
     made = Decimal(word)
     made.text = word

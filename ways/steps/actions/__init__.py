@@ -2,10 +2,15 @@
 
 import os
 import shutil
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
-from ways.steps import values
+from ways.steps import template, values
+from ways.steps.expression import SUCCEEDED
+from ways.steps.frame import Frame
+from ways.steps.model import Step
+from ways.steps.values import StepResult
 
 
 class Spec(NamedTuple):
@@ -18,21 +23,20 @@ class Spec(NamedTuple):
 
 
 MAX_COMMAND = 50_000
+_RUN_OPTIONS = "cwd env stdin check timeout capture_stdout"
 _PROCESS = "exit_code returncode return_code stdout stderr success"
 _RECOVERY = Spec("", "step", "max_retries backoff_ms fallback primary_backend fallback_backend", "")
 TABLE = {
-    "native_api.run_command": Spec(
-        "commands", "command", "cwd env stdin check timeout capture_stdout", _PROCESS
-    ),
+    "native_api.run_command": Spec("commands", "command", _RUN_OPTIONS, _PROCESS),
     "native_api.start_process": Spec("commands", "command", "cwd env log_file", "pid command"),
     "native_api.find_executable": Spec("commands", "", "name candidates install_hint", "executable name"),
     "file_transform.read_file": Spec(
-        "plain", "path", "encoding start_line end_line", "path content size_bytes"
+        "disk", "path", "encoding start_line end_line", "path content size_bytes"
     ),
-    "file_transform.read_files": Spec("plain", "path", "", "paths"),
-    "file_transform.write_file": Spec("plain", "path content", "create_dirs overwrite", "path bytes_written"),
-    "file_transform.copy_file": Spec("plain", "src dst", "create_dirs overwrite", "src dst size"),
-    "file_transform.text_replace": Spec("plain", "input_file find replace", "output_file", "replacements"),
+    "file_transform.read_files": Spec("disk", "path", "", "paths"),
+    "file_transform.write_file": Spec("disk", "path content", "create_dirs overwrite", "path bytes_written"),
+    "file_transform.copy_file": Spec("disk", "src dst", "create_dirs overwrite", "src dst size"),
+    "file_transform.text_replace": Spec("disk", "input_file find replace", "output_file", "replacements"),
     "file_transform.json_get": Spec("json_file", "input_file path", "", "value path"),
     "file_transform.json_set": Spec(
         "json_file", "input_file path value", "output_file keep_text", "path value"
@@ -83,6 +87,23 @@ def _full_name(name: str) -> str:
     if short not in among:
         raise WaysError(values.unknown(f"{written} action".strip(), short, among))
     return among[short]
+
+
+def perform(step: Step, frame: Frame) -> StepResult:
+    require_available(step.backend)
+    given = {}
+    for key, value in step.args.items():
+        if key != "command":  # ways.steps.quoting fills that in, by the shell's rules
+            value = template.render(value, frame.names)
+        if value is not None or key == "value":
+            given[key] = value
+    spec = TABLE[step.target]
+    for key in spec.required.split():
+        if key not in given:
+            raise WaysError(f"{key} has no value; pass one, or give its parameter a default")
+    module = import_module(f"{__name__}.{spec.module}")
+    result = getattr(module, step.target.partition(".")[2])(given, frame)
+    return StepResult(SUCCEEDED | result, result.text)
 
 
 def backends() -> dict[str, dict[str, Any]]:

@@ -3,9 +3,9 @@
 import os
 import re
 import shutil
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
+from subprocess import DEVNULL, Popen
 from typing import Any
 
 from ways import shell
@@ -66,9 +66,8 @@ def _prepared(params: dict[str, Any], frame: Frame) -> tuple[list[str], Path, di
     own = {name: values.text(value) for name, value in written.items()}
     program = command.argv[0] = os.path.expanduser(command.argv[0])
     if not shutil.which(cwd / program if "/" in program else program, path=own.get("PATH")):
-        raise WaysError(
-            f"the program {values.shown(program)} was not found; install it or give its full path"
-        )
+        name = values.shown(program)
+        raise WaysError(f"the program {name} was not found; install it or give its full path")
     if frame.run.dry:
         raise Pending
     called = {os.path.basename(word) for word in command.argv}
@@ -91,12 +90,12 @@ def run_command(params: dict[str, Any], frame: Frame) -> StepResult:
         limit=MAX_OUTPUT,
         cancelled=frame.cancelled,
     )
-    fields = dict.fromkeys(("exit_code", "returncode", "return_code"), done.code)
-    streams = {"stdout": "" if done.ended == "flood" else done.stdout, "stderr": done.stderr}
-    main = streams["stdout"].rstrip("\r\n")
+    stdout = "" if done.ended == "flood" else done.stdout
+    main = stdout.rstrip("\r\n")
     if done.code and not main:
         main = done.stderr.strip()  # a failure that is only data would otherwise read as an empty success
-    result = StepResult(fields | streams | {"success": done.code == 0}, main)
+    codes = dict.fromkeys(("exit_code", "returncode", "return_code"), done.code)
+    result = StepResult(codes | {"stdout": stdout, "stderr": done.stderr, "success": done.code == 0}, main)
     require_exit(done, argv[0] if isinstance(params["command"], list) else "the command", result, check)
     return result
 
@@ -106,14 +105,8 @@ def start_process(params: dict[str, Any], frame: Frame) -> StepResult:
     argv, cwd, env = _prepared(params, frame)
     with open(path_of(params.get("log_file") or os.devnull), "ab") as log:
         try:
-            child = subprocess.Popen(
-                argv,
-                cwd=cwd,
-                env=env,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
+            child = Popen(
+                argv, cwd=cwd, env=env, stdin=DEVNULL, stdout=log, stderr=log, start_new_session=True
             )
         except ValueError as error:
             raise WaysError(f"{argv[0]} could not start: {error}") from None

@@ -108,10 +108,8 @@ def _player(event: dict[str, Any], frame: Frame) -> Callable[[], object]:
     """Checks an event, so that a faulty recording fails before its first click."""
 
     def filled(key: str) -> str:
-        given = frame.names["macro"]
-        return re.sub(
-            r"\$\{([\w-]+)\}", lambda f: values.text(given.get(f[1], f[0])), values.text(event[key])
-        )
+        given, text = frame.names["macro"], values.text(event[key])
+        return re.sub(r"\$\{([\w-]+)\}", lambda found: values.text(given.get(found[1], found[0])), text)
 
     kind = event["type"]
     if kind == "click":

@@ -1,18 +1,32 @@
-"""How file actions read and write: bounded, locked, all at once, and only in memory for a dry run."""
+"""file_transform: files as text or bytes.
 
+Every file action reads and writes through here: bounded, locked, all at once, and in memory for a dry run.
+"""
+
+import glob
 import os
 import stat
-from collections.abc import Callable
-from contextlib import nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from ways.base import files
+from ways.base import files, screen
 from ways.base.errors import WaysError
+from ways.steps import values
 from ways.steps.frame import Frame, path_of
+from ways.steps.values import StepResult
 
 MAX_BYTES = 64 << 20
-T = TypeVar("T")
+MAX_ATTACHED = 8 << 20
+MAX_COPY = 1 << 30
+
+
+@dataclass
+class Edit:
+    path: Path
+    data: bytes
 
 
 def read(path: Path, frame: Frame, limit: int = MAX_BYTES) -> bytes:
@@ -41,16 +55,11 @@ def encoded(text: str) -> bytes:
         raise WaysError("the value is not valid UTF-8, so nothing was written") from None
 
 
-def replace(
-    path: Path,
-    make: Callable[[], tuple[bytes | None, T]],
-    frame: Frame,
-    *,
-    create_dirs: bool = False,
-    overwrite: bool = True,
-    mode: int = 0o666,
-) -> T:
-    """Under the lock, write the bytes that `make` gives, if any, and return its other value."""
+@contextmanager
+def _locked(path: Path, params: dict[str, Any], frame: Frame) -> Iterator[Path]:
+    """The real path of a file that may be written."""
+    create_dirs = values.flag(params.get("create_dirs", False))
+    overwrite = values.flag(params.get("overwrite", True))
     real = Path(os.path.realpath(path))
     if not real.parent.is_dir() and not create_dirs:
         raise WaysError(f"there is no folder {real.parent}; create it first")
@@ -61,28 +70,93 @@ def replace(
             raise WaysError(f"{path} already exists; remove it, or set overwrite to true")
         if real.exists() and not (real.is_file() and os.access(real, os.W_OK)):
             raise WaysError(f"{path} is read-only or not a regular file, so it was left as it is")
-        content, outcome = make()
-        if content is not None and frame.run.dry:
-            frame.run.unwritten[str(real)] = content
-        elif content is not None:
-            files.write(real, content, mode)
-    return outcome
+        yield real
 
 
-def edit(params: dict[str, Any], frame: Frame, change: Callable[[bytes, Path], tuple[bytes, T]]) -> T:
-    """Change `input_file` in place, or into `output_file`, which is then no more public than its source."""
+def _store(real: Path, content: bytes, frame: Frame, source: Path | None = None) -> None:
+    """A new file is no more public than its source."""
+    if frame.run.dry:
+        frame.run.unwritten[str(real)] = content
+    else:
+        files.write(real, content, source.stat().st_mode & 0o777 if source else 0o666)
+
+
+@contextmanager
+def editing(params: dict[str, Any], frame: Frame) -> Iterator[Edit]:
+    """The bytes of `input_file`. What they are changed to is written back, or to `output_file`."""
     source = path_of(params["input_file"])
     target = path_of(params.get("output_file") or params["input_file"])
-
-    def make() -> tuple[bytes | None, T]:
+    with _locked(target, params, frame) as real:
         before = read(source, frame)
         if b"\0" in before[:100]:
             raise WaysError(f"{source} is not UTF-8 text (it may be UTF-16); save it as UTF-8")
-        after, outcome = change(before, source)
-        return (None if after == before and target == source else after), outcome
+        edit = Edit(source, before)
+        yield edit
+        if edit.data != before or target != source:
+            _store(real, edit.data, frame, source)
 
-    return replace(target, make, frame, mode=mode_of(source))
+
+def read_file(params: dict[str, Any], frame: Frame) -> StepResult:
+    path = path_of(params["path"])
+    data = read(path, frame)
+    content = decoded(data, path, values.text(params.get("encoding", "utf-8"))).removeprefix("\ufeff")
+    if "start_line" in params or "end_line" in params:
+        lines = content.splitlines(keepends=True)
+        first = values.integer(params.get("start_line", 1))
+        last = values.integer(params.get("end_line", len(lines)))
+        content = "".join(lines[max(first - 1, 0) : last])
+    return StepResult({"path": str(path), "content": content, "size_bytes": len(data)}, content)
 
 
-def mode_of(path: Path) -> int:
-    return path.stat().st_mode & 0o777 if path.exists() else 0o666
+def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
+    """A file, or the text files of a folder or glob (hidden ones aside), each under its name."""
+    path = path_of(params["path"])
+    sections, size = {}, 0
+    for name in _files_at(path, values.text(params["path"])):
+        frame.check_time()
+        data = read(Path(name), frame, MAX_ATTACHED)
+        if b"\0" in data[:8000]:
+            continue
+        size += len(data)
+        if size > MAX_ATTACHED:
+            raise WaysError(f"{path} holds more than {MAX_ATTACHED >> 20} MB of text; name fewer files")
+        sections[name] = f"--- {screen.line(name)} ---\n{data.decode('utf-8-sig', 'replace')}"
+    if not sections:
+        raise WaysError(f"there is no text file at {path}")
+    return StepResult({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
+
+
+def _files_at(path: Path, written: str) -> Iterable[str]:
+    if path.is_file():
+        return [str(path)]
+    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else os.path.expanduser(written)
+    return filter(os.path.isfile, glob.iglob(pattern, recursive=True))
+
+
+def write_file(params: dict[str, Any], frame: Frame) -> StepResult:
+    path, content = path_of(params["path"]), encoded(values.text(params["content"]))
+    with _locked(path, params, frame) as real:
+        _store(real, content, frame)
+    return StepResult({"path": str(path), "bytes_written": len(content)}, str(path))
+
+
+def copy_file(params: dict[str, Any], frame: Frame) -> StepResult:
+    source, target = path_of(params["src"]), path_of(params["dst"])
+    if target.is_dir():
+        target /= source.name
+    content = read(source, frame, MAX_COPY)
+    with _locked(target, params, frame) as real:
+        _store(real, content, frame, source)
+    return StepResult({"src": str(source), "dst": str(target), "size": len(content)}, str(target))
+
+
+def text_replace(params: dict[str, Any], frame: Frame) -> StepResult:
+    old, new = (encoded(values.text(params[key])) for key in ("find", "replace"))
+    if not old:
+        raise WaysError("find is empty; give the text to replace")
+    with editing(params, frame) as file:
+        if 0 < file.data.count(b"\r\n") == file.data.count(b"\n") and b"\r" not in old + new:
+            old, new = old.replace(b"\n", b"\r\n"), new.replace(b"\n", b"\r\n")
+        count = file.data.count(old)
+        file.data = file.data.replace(old, new)
+    return StepResult({"replacements": count}, str(count))

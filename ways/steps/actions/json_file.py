@@ -35,26 +35,22 @@ def json_get(params: dict[str, Any], frame: Frame) -> StepResult:
 
 
 def json_set(params: dict[str, Any], frame: Frame) -> StepResult:
-    keep_text = values.flag(params.get("keep_text", False))
-
-    def change(data: bytes, file: Path) -> tuple[bytes, Any]:
-        (text, top), value = _parsed(data, file), params["value"]
+    keep_text, value = values.flag(params.get("keep_text", False)), params["value"]
+    with disk.editing(params, frame) as file:
+        text, top = _parsed(file.data, file.path)
         old = _follow(top, params["path"]).value
         if keep_text and isinstance(old, str) and isinstance(value, bool | int | float):
             value = values.text(value)
-        return disk.encoded(put(text, params["path"], value)), value
-
-    written = disk.edit(params, frame, change)
-    return StepResult({"path": params["path"], "value": written}, values.text(written))
+        file.data = disk.encoded(put(text, params["path"], value))
+    return StepResult({"path": params["path"], "value": value}, values.text(value))
 
 
 def json_delete(params: dict[str, Any], frame: Frame) -> StepResult:
-    def change(data: bytes, file: Path) -> tuple[bytes, bool]:
-        before, _ = _parsed(data, file)
+    with disk.editing(params, frame) as file:
+        before, _ = _parsed(file.data, file.path)
         after = remove(before, params["path"])
-        return after.encode(), after != before
-
-    deleted = disk.edit(params, frame, change)
+        file.data = after.encode()
+    deleted = after != before
     return StepResult({"deleted": deleted}, values.text(deleted))
 
 

@@ -15,16 +15,8 @@ from ways.steps.values import StepResult
 _NAME = re.compile(rb"<[^\s/>]+")
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=/>]+)\s*=\s*("[^"]*"|'[^']*')""")
 _PREFIX = re.compile(r"""("[^"]*"|'[^']*')|\{[^}]*\}|[\w.-]+:""")
-_ESCAPES = {
-    "&": "&amp;",
-    "<": "&lt;",
-    ">": "&gt;",
-    '"': "&quot;",
-    "'": "&apos;",
-    "\n": "&#10;",
-    "\r": "&#13;",
-    "\t": "&#9;",
-}
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;"}
+_ESCAPES = str.maketrans(_ENTITIES | {space: f"&#{ord(space)};" for space in "\n\r\t"})
 
 
 def _local(name: str) -> str:
@@ -37,10 +29,8 @@ def _select(data: bytes, path: Path, xpath: str) -> list[tuple[int, dict[str, st
     tags: dict[Element, tuple[int, dict[str, str]]] = {}
 
     def start(name: str, attributes: dict[str, str]) -> None:
-        element = builder.start(
-            _local(name), {_local(key): value for key, value in attributes.items()} | attributes
-        )
-        tags[element] = parser.CurrentByteIndex, attributes
+        unprefixed = {_local(key): value for key, value in attributes.items()}
+        tags[builder.start(_local(name), unprefixed | attributes)] = parser.CurrentByteIndex, attributes
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda name: builder.end(_local(name))
@@ -52,15 +42,13 @@ def _select(data: bytes, path: Path, xpath: str) -> list[tuple[int, dict[str, st
     root, above, query = builder.close(), Element(""), _local(xpath)
     above.append(root)
     try:
-        found = (
-            above.findall(f".{query}")
-            if query.startswith("/")
-            else root.findall(query) or above.findall(query)
-        )
+        if query.startswith("/"):
+            found = above.findall(f".{query}")
+        else:
+            found = root.findall(query) or above.findall(query)
     except (SyntaxError, TypeError, KeyError):
-        raise WaysError(
-            f"xpath {values.shown(xpath)} is not understood; use a form like .//item[@id='a']"
-        ) from None
+        advice = "use a form like .//item[@id='a']"
+        raise WaysError(f"xpath {values.shown(xpath)} is not understood; {advice}") from None
     return [tags[element] for element in dict.fromkeys(found) if element in tags]
 
 
@@ -80,11 +68,11 @@ def xml_get_attr(params: dict[str, Any], frame: Frame) -> StepResult:
 
 def xml_set_attr(params: dict[str, Any], frame: Frame) -> StepResult:
     attr, xpath, value = (values.text(params[key]) for key in ("attr", "xpath", "value"))
-    escaped = disk.encoded(value).decode().translate(str.maketrans(_ESCAPES))
-
-    def change(data: bytes, path: Path) -> tuple[bytes, int]:
-        if not (tags := _select(data, path, xpath)):
-            raise WaysError(f"no element of {path} matches {values.shown(xpath)}")
+    escaped = disk.encoded(value).decode().translate(_ESCAPES)
+    with disk.editing(params, frame) as file:
+        data = file.data
+        if not (tags := _select(data, file.path, xpath)):
+            raise WaysError(f"no element of {file.path} matches {values.shown(xpath)}")
         other_encoding = re.match(rb"""[^>]*encoding\s*=\s*["'](?!utf-?8)""", data[:200], re.IGNORECASE)
         written = escaped.encode("ascii" if other_encoding else "utf-8", "xmlcharrefreplace")
         pieces, done = [], 0
@@ -92,24 +80,19 @@ def xml_set_attr(params: dict[str, Any], frame: Frame) -> StepResult:
             start, end, new = _splice(data, at, _spelling(attr, attributes), written)
             pieces += [data[done:start], new]
             done = end
-        after = b"".join([*pieces, data[done:]])
+        file.data = b"".join([*pieces, data[done:]])
         try:
-            expat.ParserCreate().Parse(after, True)
+            expat.ParserCreate().Parse(file.data, True)
         except expat.ExpatError:
-            raise WaysError(
-                f"XML cannot hold {values.shown(value)} in {attr}, so nothing was written"
-            ) from None
-        return after, len(tags)
-
-    matched = disk.edit(params, frame, change)
-    return StepResult({"matched": matched, "attr": attr}, str(matched))
+            cause = f"XML cannot hold {values.shown(value)} in {attr}"
+            raise WaysError(f"{cause}, so nothing was written") from None
+    return StepResult({"matched": len(tags), "attr": attr}, str(len(tags)))
 
 
 def _splice(data: bytes, tag: int, attr: str, value: bytes) -> tuple[int, int, bytes]:
     if not re.fullmatch(r"[^\W\d][\w.:-]*", attr):
-        raise WaysError(
-            f"{values.shown(attr)} is not an attribute's name; write it as in the file, like xlink:href"
-        )
+        advice = "write it as in the file, like xlink:href"
+        raise WaysError(f"{values.shown(attr)} is not an attribute's name; {advice}")
     if not (name := _NAME.match(data, tag)):
         raise WaysError("a matching element comes from an entity; edit that by hand")
     end = name.end()

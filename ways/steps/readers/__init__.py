@@ -65,7 +65,8 @@ def _macro(keys: dict[str, Any], path: Path, variables: dict[str, Any]) -> Macro
     name, description = (values.text(keys.get(key)).strip() for key in ("name", "description"))
     head = Macro(name or path.stem, path, document.line_of(keys), description)
     try:
-        macro = native.macro(backend.rewrite(keys) if backend.is_this_shape(keys) else keys, head)
-        return macro._replace(variables=_used(variables, keys))
+        if backend.is_this_shape(keys):
+            backend.rewrite(keys)
+        return native.macro(keys, head)._replace(variables=_used(variables, keys))
     except WaysError as error:
         return broken(head, error)

@@ -7,9 +7,10 @@ from typing import Any
 
 from ways.steps import actions, template, values
 from ways.steps.model import Invalid
-from ways.steps.readers.document import YamlList, YamlMapping, line_of, listed, mapping
+from ways.steps.readers.document import YamlMapping, line_of, listed, mapping
 
 _DOLLAR = re.compile(r"\$(\$?)\{([A-Za-z_][\w.-]*)\}")
+_OTHER_BRACES = r"\{\{(?!\s*(?:(?:macro|result|env|loop)\.|workspace\b|'\{\{'))"
 _ASSIGNED = r"\b(\w++)=|\b(?:for|read) ([\w -]{1,80})"
 _OPERATORS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1"}
 
@@ -21,7 +22,8 @@ def is_this_shape(keys: dict[str, Any]) -> bool:
     return "parameters" in keys or any(isinstance(step, dict) and "backend" in step for step in steps)
 
 
-def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
+def rewrite(keys: dict[str, Any]) -> None:
+    """Into the native shape, in place."""
     written = mapping(keys.get("parameters"), "parameters")
     declared = {name: _parameter(spec) for name, spec in written.items()}
     steps = [step for step in listed(keys.get("steps")) if isinstance(step, dict)]
@@ -32,21 +34,18 @@ def rewrite(keys: dict[str, Any]) -> dict[str, Any]:
 
     def translate(text: str, line: int) -> str:
         if uses_dollars:  # then other braces are the file's own text, as in a template that it fills
-            text = re.sub(
-                r"\{\{(?!\s*(?:(?:macro|result|env|loop)\.|workspace\b|'\{\{'))", template.OPENING, text
-            )
+            text = re.sub(_OTHER_BRACES, template.OPENING, text)
         assigned = _shell_variables(text)
         return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned, line), text)
 
-    made = YamlMapping(line_of(keys), ((key, value) for key, value in keys.items() if key != "parameters"))
     for key in ("preconditions", "steps", "postconditions", "outputs"):
-        made[key] = _each_text(keys.get(key), translate, made.line)
+        keys[key] = _each_text(keys.get(key), translate, line_of(keys))
     for spec in declared.values():
         spec["default"] = _each_text(spec.get("default"), translate, spec.line)
-    for step in listed(made["steps"]):
+    for step in steps:
         _split_command(step)
-    made["params"] = declared
-    return made
+    keys.pop("parameters", None)
+    keys["params"] = declared
 
 
 def _parameter(spec: Any) -> YamlMapping:
@@ -78,22 +77,17 @@ def _placeholder(
         return f"{{{{result.{result}}}}}"
     if name.isupper() or name in assigned:
         return found[0]  # a shell's variable
-    raise Invalid(
-        f"{found[0]}: {values.unknown('parameter', name, declared)} (as text, it is ${found[0]})", line
-    )
+    advice = values.unknown("parameter", name, declared)
+    raise Invalid(f"{found[0]}: {advice} (as text, it is ${found[0]})", line)
 
 
 def _each_text(value: Any, change: Callable[[str, int], str], line: int) -> Any:
     if isinstance(value, YamlMapping):
-        made = YamlMapping(value.line, value.items())
         for key, item in value.items():
             if key != "description":
-                made[key] = _each_text(item, change, value.line)
-        return made
-    if isinstance(value, YamlList):
-        changed = YamlList(_each_text(item, change, line) for item in value)
-        changed.lines = value.lines
-        return changed
+                value[key] = _each_text(item, change, value.line)
+    elif isinstance(value, list):
+        value[:] = [_each_text(item, change, line) for item in value]
     return change(value, line) if isinstance(value, str) else value
 
 
@@ -113,6 +107,5 @@ def _split_command(step: Any) -> None:
         if _OPERATORS.isdisjoint(shlex.split(masked, posix=False)):
             given["command"] = [word.translate(table) for word in shlex.split(masked)]
     except ValueError as error:
-        raise Invalid(
-            f"command: {str(error).lower()}; fix its quotes, or write it as a list", line_of(step)
-        ) from None
+        message = f"command: {str(error).lower()}; fix its quotes, or write it as a list"
+        raise Invalid(message, line_of(step)) from None

@@ -13,18 +13,17 @@ _KEYS = (
     *("name", "description", "version", "tags", "isolated", "env", "params", "preconditions", "steps"),
     *("postconditions", "outputs", "agent_hints", "variables", "body", "flow", "composable"),
 )
-_PARAMETER_KEYS = ("type", "required", "default", "description", "example", "enum", "min", "max", "rest")
+_PARAMETER_KEYS = Parameter._fields[1:]  # all but its name
 _CONDITIONS = ("file_exists", "file_size_gt", "process_running", "env_var", "always")
 _INFERRED = {bool: "boolean", int: "integer", float: "float", list: "array", dict: "object"}
 
 
 def macro(keys: dict[str, Any], head: Macro) -> Macro:
     mapping(keys, "macro", _KEYS)
-    isolated = values.flag(one_of(keys, "isolated", default=True))
     return head._replace(
         version=values.text(keys.get("version")),
         tags=tuple(map(values.text, listed(keys.get("tags")))),
-        isolated=isolated,
+        isolated=values.flag(one_of(keys, "isolated", default=True)),
         env=_variable_names(keys.get("env")),
         parameters=_parameters(one_of(keys, "params", "variables"), all_text="variables" in keys),
         preconditions=tuple(map(_condition, listed(keys.get("preconditions")))),
@@ -46,7 +45,7 @@ def _parameters(written: Any, all_text: bool) -> tuple[Parameter, ...]:
     pairs = []
     if isinstance(written, list):
         for each in written:
-            spec = mapping(each, "each parameter", ("name", *_PARAMETER_KEYS))
+            spec = mapping(each, "each parameter", Parameter._fields)
             pairs.append((values.text(spec.get("name")), spec))
     else:
         for name, each in mapping(written, "params").items():

@@ -15,7 +15,9 @@ _COMMON = (
     *("id", "description", "timeout", "retry", "on_failure"),
     *("timeout_ms", "on_error", "retry_max", "retry_policy"),
 )
+_AGENT_KEYS = ("input", "model", "role", "tools")
 _ON_FAILURE: tuple[OnFailure, ...] = ("fail", "skip", "continue")
+_RECOVERY_POLICY = {"max_retries": 2, "backoff_ms": [1000, 2000, 5000]}
 _INSTEAD = {
     "map": "loop with over",
     "reduce": "loop with over, whose body can read its own earlier results",
@@ -69,7 +71,7 @@ def _step(keys: dict[str, Any], line: int) -> Step:
         raise WaysError(f"id: {values.shown(name)} may hold only letters, digits, - and _")
     limit = one_of(keys, "timeout", "timeout_ms")
     if limit is not None:
-        unit = "s" if "timeout" in keys else "ms"
+        unit = "ms" if keys.get("timeout") is None else "s"
         step = step._replace(timeout=values.seconds(limit, unit))
     waits = _waits(one_of(keys, "retry", "retry_max", "retry_policy", default=0))
     on_failure = one_of(keys, "on_failure", "on_error", default="fail")
@@ -130,24 +132,20 @@ def _web_search(given: dict[str, Any], step: Step) -> Step:
     if "query" not in given:
         raise WaysError("web_search.search_web needs query under params")
     count, query = values.text(given.get("max_results", 5)), values.text(given["query"])
-    ask = (
-        f"Search the web. Give up to {count} results, each with its address and what it says.\nQuery: {query}"
-    )
-    return step._replace(kind="agent", args={"input": ask, "tools": ["WebSearch"]})
+    ask = f"Search the web. Give up to {count} results, each with its address and what it says."
+    return step._replace(kind="agent", args={"input": f"{ask}\nQuery: {query}", "tools": ["WebSearch"]})
 
 
 def _recovery(given: dict[str, Any], step: Step) -> Step:
-    """The inner step with retries, then its fallback: another step, or the same on another backend."""
+    """The inner step with retries, then its fallback."""
     inner = mapping(given["step"], "step")
     backends = [values.text(given[key]) for key in ("primary_backend", "fallback_backend") if given.get(key)]
-    able = [name for name in dict.fromkeys(backends) if f"{name}.{inner.get('action')}" in actions.TABLE]
-    tries = [inner | {"backend": name} for name in able or backends[:1]] or [inner]
-    policy = {
-        "max_retries": given.get("max_retries", 2),
-        "backoff_ms": given.get("backoff_ms", [1000, 2000, 5000]),
-    }
-    first = _step(tries[0], step.line)._replace(waits=_waits(policy))
-    fallback = block(given.get("fallback") or tries[1:], step.line)
+    if backends:  # no two of them have the same action
+        able = [name for name in backends if f"{name}.{inner.get('action')}" in actions.TABLE]
+        inner = inner | {"backend": (able or backends)[0]}
+    policy = {key: given.get(key, usual) for key, usual in _RECOVERY_POLICY.items()}
+    first = _step(inner, step.line)._replace(waits=_waits(policy))
+    fallback = block(given.get("fallback") or [], step.line)
     if not fallback:
         return step._replace(args={"catch": []}, blocks={"try": (first,)})
     return step._replace(args={"catch": [["*", "continue"]]}, blocks={"try": (first,), "catch 0": fallback})
@@ -155,12 +153,9 @@ def _recovery(given: dict[str, Any], step: Step) -> Step:
 
 def _agent(keys: dict[str, Any], step: Step) -> Step:
     if not values.text(keys.get("input")).strip():
-        raise WaysError(
-            "an agent step needs input, the text to send; `agent` is the agent's name, or default"
-        )
-    args = {
-        key: keys[key] for key in ("agent", "input", "model", "role", "tools") if keys.get(key) is not None
-    }
+        advice = "`agent` is the agent's name, or default"
+        raise WaysError(f"an agent step needs input, the text to send; {advice}")
+    args = {key: keys[key] for key in ("agent", *_AGENT_KEYS) if keys.get(key) is not None}
     return step._replace(args=args)
 
 
@@ -178,9 +173,8 @@ def _branch(keys: dict[str, Any], step: Step) -> Step:
     if "on" not in own or not own.get("cases"):
         raise WaysError("branch needs on and cases")
     if template.is_fixed(own["on"]):
-        raise WaysError(
-            f"branch: on is always {values.shown(own['on'])}; put a name or a test inside {{{{ }}}}"
-        )
+        advice = "put a name or a test inside {{ }}"
+        raise WaysError(f"branch: on is always {values.shown(own['on'])}; {advice}")
     blocks = {f"case {case}": block(each, step.line) for case, each in mapping(own["cases"], "cases").items()}
     blocks["default"] = block(own.get("default"), step.line)
     return step._replace(args={"on": own["on"]}, blocks=blocks)
@@ -248,7 +242,7 @@ def _end(keys: dict[str, Any], step: Step) -> Step:
 
 _KINDS: dict[StepKind, tuple[Callable[[dict[str, Any], Step], Step], tuple[str, ...]]] = {
     "action": (_action, ("backend", "params")),
-    "agent": (_agent, ("input", "model", "role", "tools")),
+    "agent": (_agent, _AGENT_KEYS),
     "use": (_use, ("with",)),
     "branch": (_branch, ()),
     "parallel": (_parallel, ()),
