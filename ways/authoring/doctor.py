@@ -80,9 +80,8 @@ def _timed_call(argv: list[str], project: Project) -> Diagnosis:
         result = process.run(argv, cwd="/", env=env, timeout=30, stdin=event)
         if result.code != 0 or result.stderr or "internal error" in result.stdout:
             said = (result.stderr or result.stdout or result.ended).strip()[-300:]
-            return Diagnosis(
-                "fault", "call", f"the hook failed: {said}", "reinstall ways and run `ways install`"
-            )
+            fix = "reinstall ways and run `ways install`"
+            return Diagnosis("fault", "call", f"the hook failed: {said}", fix)
     return Diagnosis("ok", "call", f"a hook call took {result.seconds * 1000:.0f} ms")
 
 
@@ -120,12 +119,10 @@ def _model(catalog: Catalog, install: str) -> Diagnosis:
     if usable:
         return Diagnosis("ok", "model", message)
     if catalog.config.model:
-        return Diagnosis(
-            "fault", "model", message, f"correct model: in {places.pretty(places.personal_config())}"
-        )
-    return Diagnosis(
-        "fault" if model.locate(None) else "note", "model", message, f"run `{install}` while online"
-    )
+        fix = f"correct model: in {places.pretty(places.personal_config())}"
+        return Diagnosis("fault", "model", message, fix)
+    fix = f"run `{install}` while online"
+    return Diagnosis("fault" if model.locate(None) else "note", "model", message, fix)
 
 
 def _ways(catalog: Catalog) -> Iterator[Diagnosis]:
@@ -157,11 +154,9 @@ def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
     for path in macro_files.under(places.project_macros(project), project_layer.confined_to):
         scripts.append((path, project_layer))
     for script, layer in scripts:
-        refusal = gate.refusal(script, layer)
-        if refusal:
-            yield Diagnosis(
-                "fault" if refusal.state == "changed" else "note", "scripts", refusal.cause, refusal.fix
-            )
+        if refusal := gate.refusal(script, layer):
+            is_fault = refusal.state == "changed"
+            yield Diagnosis("fault" if is_fault else "note", "scripts", refusal.cause, refusal.fix)
 
 
 def _failing_scripts(catalog: Catalog) -> Iterator[Diagnosis]:
@@ -175,17 +170,15 @@ def _failing_scripts(catalog: Catalog) -> Iterator[Diagnosis]:
         for kind, counts in recorded.get(way.id, {}).items():
             if (path := paths[kind]) and counts["failed_in_a_row"] >= _KEEPS_FAILING:
                 message = f"{places.pretty(path)} failed on its last {counts['failed_in_a_row']:,} runs"
-                yield Diagnosis(
-                    "fault", "scripts", message, "mend it; its next good run in a session clears this"
-                )
+                fix = "mend it; its next good run in a session clears this"
+                yield Diagnosis("fault", "scripts", message, fix)
 
 
 def _errors() -> Diagnosis:
     log = places.error_log()
     text = log.read_text(errors="replace") if log.is_file() else ""
-    recent = [
-        line for at, line in re.findall(r"^@(\d+) (.*)", text, re.M) if time.time() - int(at) < RECENT_SECONDS
-    ]
+    logged = re.findall(r"^@(\d+) (.*)", text, re.M)
+    recent = [line for at, line in logged if time.time() - int(at) < RECENT_SECONDS]
     if not recent:
         return Diagnosis("ok", "errors", "none in the last day")
     fix = f"report the traceback in {places.pretty(log)}, then delete that file"

@@ -8,7 +8,7 @@ def main() -> None:
     if sys.argv[1:2] == ["hook"] and not {"-h", "--help"}.intersection(sys.argv):
         from ways.cli import hook
 
-        hook.answer()
+        hook.run(None)
     if sys.argv[1:2] == ["git-view"]:  # for the shell library, which cannot wait for the parser to load
         from ways.scripts import git_views
 

@@ -19,9 +19,8 @@ EXAMPLE = "ways context --json | jq .pct_remaining"
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--session", metavar="ID", help="default: the current or latest")
-    parser.add_argument(
-        "--project", type=Path, metavar="PATH", help="whose latest session (default: this one)"
-    )
+    about = "whose latest session (default: this one)"
+    parser.add_argument("--project", type=Path, metavar="PATH", help=about)
     add_json(parser)
 
 
@@ -36,18 +35,17 @@ def run(args: argparse.Namespace) -> int:
     window = Window(record, stated)
     percent = window.percent_used()
     if args.json:
-        print_json(
-            {
-                "tokens_used": window.used,
-                "tokens_remaining": window.remaining(),
-                "tokens_total": window.size or None,
-                "pct_used": percent,
-                "pct_remaining": None if percent is None else 100 - percent,
-                "model": window.usage.model if window.usage else "",
-                "method": "transcript" if window.usage else "none",
-                "window_source": _window_source(record.window, stated),
-            }
-        )
+        described = {
+            "tokens_used": window.used,
+            "tokens_remaining": window.remaining(),
+            "tokens_total": window.size or None,
+            "pct_used": percent,
+            "pct_remaining": None if percent is None else 100 - percent,
+            "model": window.usage.model if window.usage else "",
+            "method": "transcript" if window.usage else "none",
+            "window_source": _window_source(record.window, stated),
+        }
+        print_json(described)
     elif percent is None:
         say(f"{window.used:,} tokens used. The client has not said how large the window is.")
     else:

@@ -29,7 +29,6 @@ def run(args: argparse.Namespace) -> int:
         say("stopped")
     else:
         served = count(status["requests"], "request")
-        say(
-            f"running: pid {status['pid']}, {status['seconds']:,} s, {served}, at most {status['peak_mb']} MB"
-        )
+        memory = f"at most {status['peak_mb']} MB"
+        say(f"running: pid {status['pid']}, {status['seconds']:,} s, {served}, {memory}")
     return 0

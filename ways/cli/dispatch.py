@@ -1,7 +1,7 @@
 """From the words typed to a command's module, and the one boundary at which errors are printed.
 
-A command's module has `EXAMPLE`, `configure(parser)` and `run(args) -> int`; its docstring, after the first
-paragraph, is the rest of its help. Only the module of the command that was typed is imported.
+A command's module has `EXAMPLE`, `run(args) -> int`, and `configure(parser)` if it takes arguments. Its
+docstring, after the first paragraph, is the rest of its help. Only the typed command's module is imported.
 """
 
 import argparse
@@ -78,7 +78,8 @@ def _load(command: Parser, words: str) -> None:
     command.description = f"{summary}\n\n{details}".strip()
     command.epilog = "example:\n  " + module.EXAMPLE.replace("\n", "\n  ")
     command.set_defaults(run=module.run, subcommand=words.rpartition(" ")[2])
-    module.configure(command)
+    if hasattr(module, "configure"):
+        module.configure(command)
 
 
 def build_parser(loaded: Collection[str] = ()) -> argparse.ArgumentParser:

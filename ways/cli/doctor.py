@@ -2,6 +2,7 @@
 
 import argparse
 
+from ways.authoring import doctor
 from ways.base.project import current_project
 from ways.cli.output import add_json, paint, print_json, say
 
@@ -14,8 +15,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ways.authoring import doctor
-
     findings = list(doctor.examine(current_project()))
     healthy = all(finding.level != "fault" for finding in findings)
     if args.json:

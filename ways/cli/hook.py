@@ -4,27 +4,16 @@ It always exits 0. `ways install` wires up a faster route to the same code.
 """
 
 import os
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from ways import link
-
-if TYPE_CHECKING:
-    import argparse
 
 EXAMPLE = (
     """echo '{"hook_event_name": "UserPromptSubmit", "cwd": "/tmp", "prompt": "commit this"}' | ways hook"""
 )
 
 
-def configure(parser: "argparse.ArgumentParser") -> None:
-    pass
-
-
-def run(args: "argparse.Namespace") -> int:
-    answer()
-
-
-def answer() -> NoReturn:
+def run(args: object) -> NoReturn:
     try:
         if unanswered := link.try_hook():
             from ways.transport import asking

@@ -54,10 +54,8 @@ def table(rows: Iterable[Sequence[str]], header: Sequence[str] = (), elastic: in
     for line, used in zip(lines, lengths, strict=True):
         if elastic is not None and used[elastic] > widths[elastic]:
             line[elastic] = line[elastic][: widths[elastic] - 1] + "…"
-        cells = (
-            cell + " " * (width - length) for cell, width, length in zip(line, widths, used, strict=True)
-        )
-        say("  ".join(cells).rstrip())
+        cells = zip(line, widths, used, strict=True)
+        say("  ".join(cell + " " * (width - length) for cell, width, length in cells).rstrip())
 
 
 def _narrowed(widths: list[int], column: int) -> int:

@@ -33,12 +33,8 @@ _WAY_COLUMNS = ("way", "sessions", "showings", "chars", "holds", "prechecks")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "transcripts",
-        metavar="TRANSCRIPT",
-        nargs="*",
-        help="a file, a folder or a session's id (default: this project's sessions)",
-    )
+    about = "a file, a folder or a session's id (default: this project's sessions)"
+    parser.add_argument("transcripts", metavar="TRANSCRIPT", nargs="*", help=about)
     parser.add_argument("--timeline", action="store_true", help="list each arrival, however many sessions")
     view = parser.add_mutually_exclusive_group()
     view.add_argument("--way", metavar="ID", help="list the moments at which this way comes")
@@ -94,10 +90,9 @@ def _totals_at(commit: str, chosen: dict[Path, int], project: Project) -> Totals
 def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed], list[str]]:
     sessions = {}
     notes = []
+    size = sum(sizes.values())
     # With disable=None the bar is drawn only on a terminal.
-    with tqdm(
-        total=sum(sizes.values()), desc="Replaying", unit="B", unit_scale=True, leave=False, disable=None
-    ) as bar:
+    with tqdm(total=size, desc="Replaying", unit="B", unit_scale=True, leave=False, disable=None) as bar:
         for path in sizes:
             name = places.pretty(path)
             try:

@@ -23,9 +23,8 @@ _COLOURS = {"shown": "green", "held": "yellow", "waiting": "dim"}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "id", nargs="?", metavar="ID", help="an id or its start (default: the current or latest)"
-    )
+    about = "an id or its start (default: the current or latest)"
+    parser.add_argument("id", nargs="?", metavar="ID", help=about)
     parser.add_argument("--follow", action="store_true", help="keep printing as things happen")
     parser.add_argument("--reset", action="store_true", help="forget what was shown, so that ways fire again")
     add_json(parser)

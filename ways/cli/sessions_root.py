@@ -7,10 +7,6 @@ from ways.base import places
 EXAMPLE = 'ls "$(ways sessions-root)/$CLAUDE_SESSION_ID"'
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    pass
-
-
 def run(args: argparse.Namespace) -> int:
     print(places.sessions_root())
     return 0

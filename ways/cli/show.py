@@ -15,13 +15,12 @@ EXAMPLE = "ways show core\nways show way softwaredev/delivery/commits --env"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("what", choices=("core", "way", "table"))
-    parser.add_argument("id", nargs="?", metavar="ID", help="a way's id, or the end of it")
-    parser.add_argument("--env", action="store_true", help="add the macro's variables, stderr and time")
-    parser.add_argument(
-        "--file", metavar="PATH", help="show it for a write of this file, and run its precheck"
-    )
-    parser.add_argument("--command", metavar="CMD", help="show it for this command, and run its precheck")
+    add = parser.add_argument
+    add("what", choices=("core", "way", "table"))
+    add("id", nargs="?", metavar="ID", help="a way's id, or the end of it")
+    add("--env", action="store_true", help="add the macro's variables, stderr and time")
+    add("--file", metavar="PATH", help="show it for a write of this file, and run its precheck")
+    add("--command", metavar="CMD", default="", help="show it for this command, and run its precheck")
     add_json(parser)
 
 
@@ -38,9 +37,8 @@ def run(args: argparse.Namespace) -> int:
     from ways.hosts.session_id import current_session
 
     file = os.path.abspath(args.file) if args.file else ""
-    shown = query(
-        "render", way_id=args.id or "_core", session=current_session(), file=file, command=args.command or ""
-    )
+    way_id = args.id or "_core"
+    shown = query("render", way_id=way_id, session=current_session(), file=file, command=args.command)
     shown["env"] = _variables(shown.pop("given"), shown.pop("rules"))
     if args.json:
         print_json(shown)
@@ -55,9 +53,8 @@ def run(args: argparse.Namespace) -> int:
 def _variables(given: list[str], rules: dict[str, str]) -> dict[str, str]:
     from ways.scripts import environment
 
-    known = dict.fromkeys(environment.SESSION, "always set") | {
-        "PYTHONPYCACHEPREFIX": "the project is pinned"
-    }
+    known = dict.fromkeys(environment.SESSION, "always set")
+    known["PYTHONPYCACHEPREFIX"] = "the project is pinned"
     reasons = {name: known.get(name, "computed, because its source names it") for name in given}
     return reasons | dict(sorted(environment.inherited(rules, os.environ).items()))
 

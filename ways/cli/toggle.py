@@ -17,9 +17,8 @@ EXAMPLE = "ways enable softwaredev/delivery/commits --project\nways disable 'sof
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "pattern", metavar="PATTERN", help="a whole id, as `ways list` gives it, or a pattern"
-    )
+    about = "a whole id, as `ways list` gives it, or a pattern"
+    parser.add_argument("pattern", metavar="PATTERN", help=about)
     parser.add_argument("--project", action="store_true", help="write .claude/ways.yaml, not your own config")
 
 

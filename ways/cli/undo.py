@@ -59,9 +59,8 @@ def _list(entries: list[Entry], as_json: bool) -> None:
         for number, entry in enumerate(entries, 1):
             unkept = sum(not version.is_kept for version in entry.files.values())
             what = entry.names() + (f" ({unkept:,} not kept)" if unkept else "")
-            rows.append(
-                [str(number), time.strftime("%b %d %H:%M", time.localtime(entry.at)), entry.cause, what]
-            )
+            when = time.strftime("%b %d %H:%M", time.localtime(entry.at))
+            rows.append([str(number), when, entry.cause, what])
         table(rows, ["N", "When", "By", "Removed"])
 
 
@@ -98,9 +97,8 @@ def _restore(entry: Entry) -> int:
         except WaysError as error:
             problems.append(f"{entry.shown(path)} was not restored: {error}")
         except OSError as error:
-            problems.append(
-                f"{entry.shown(path)} was not restored: {files.cause(error)}; {undo.IN_A_SANDBOX}"
-            )
+            why = f"{files.cause(error)}; {undo.IN_A_SANDBOX}"
+            problems.append(f"{entry.shown(path)} was not restored: {why}")
     for tip in entry.tips:
         branch = undo.restore_tip(tip)
         use = f"; `git stash apply {branch}` applies it" if tip.name.startswith(STASH) else ""

@@ -2,7 +2,6 @@
 
 import argparse
 import shutil
-from pathlib import Path
 
 from ways import link
 from ways.base import places
@@ -26,9 +25,7 @@ def run(args: argparse.Namespace) -> int:
 
     host, project = registry.HOSTS[args.host], current_project().root
     pasted = " and ".join(map(places.pretty, host.setup.pasted_in(project)))
-    others = [
-        other for other in registry.HOSTS.values() if other is not host and other.setup.is_installed(project)
-    ]
+    others = [one for one in registry.HOSTS.values() if one is not host and one.setup.is_installed(project)]
     is_last = not pasted and not others
     # These go first, since our code may go with a marketplace's plugin.
     stopped = is_last and starting.stop(link.address()) is not None
@@ -38,7 +35,12 @@ def run(args: argparse.Namespace) -> int:
     if is_last and is_complete:
         removed += _remove_shared()
 
-    _say_what_went(removed, stopped)
+    for thing in removed:
+        say(f"Removed {thing}.")
+    if stopped:
+        say("Stopped the daemon.")
+    if not removed:
+        say("Nothing was removed.")
     for other in others:
         say(f"ways is still wired into {other.title}, so any model and daemon were kept for it.")
         say(f"`ways uninstall{other.option}` removes that too.")
@@ -56,26 +58,11 @@ def _remove_shared() -> list[str]:
     """Remove what serves every host, and name what a person would miss."""
     shutil.rmtree(places.state() / "bin", ignore_errors=True)
     removed = ["the journal, with its copies of your files"] if copies.forget() else []
-    if _remove(places.cache()):
-        removed.append(f"the cache {places.pretty(places.cache())}, with any model and packs in it")
-    return removed
-
-
-def _remove(folder: Path) -> bool:
-    """Returns whether it was there."""
-    if folder.is_symlink():  # what it points to may hold more than our files
-        folder.unlink()
-        return True
-    if not folder.exists():
-        return False
-    shutil.rmtree(folder)
-    return True
-
-
-def _say_what_went(removed: list[str], stopped: bool) -> None:
-    for thing in removed:
-        say(f"Removed {thing}.")
-    if stopped:
-        say("Stopped the daemon.")
-    if not removed:
-        say("Nothing was removed.")
+    cache = places.cache()
+    if cache.is_symlink():  # what it points to may hold more than our files
+        cache.unlink()
+    elif cache.exists():
+        shutil.rmtree(cache)
+    else:
+        return removed
+    return [*removed, f"the cache {places.pretty(cache)}, with any model and packs in it"]

@@ -34,10 +34,8 @@ def answer(
     if way.broken:
         raise WaysError(". ".join(map(str, way.problems)))
     files = (FileUse(file, writes=False),) if file else ()
-    agent, call = Agent(session or "none"), Call(command=command)
-    event = Event(
-        "prompt", registry.DEFAULT, query.project, query.cwd, agent, prompt=prompt, call=call, files=files
-    )
+    host, agent, call = registry.DEFAULT, Agent(session or "none"), Call(command=command)
+    event = Event("prompt", host, query.project, query.cwd, agent, prompt=prompt, call=call, files=files)
     if (command or (file and way.has_precheck)) and not looks:
         event = _before_call(command, file, content, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)
@@ -59,11 +57,10 @@ def answer(
     notices = [*map(str, way.problems), *plan.notices, *filter(None, [output.notice])]
     if event.kind == "pre" and way.has_precheck and not checked.prechecks:
         notices.append(f"the precheck of {way.id} does not run on that call")
+    texts = [*plan.notes, *packing.of_findings(plan.told), *(piece.text for piece in draft.pieces)]
     return {
         "id": "core" if way.id == CORE_ID else way.id,
-        "text": packing.join(
-            [*plan.notes, *packing.of_findings(plan.told), *(piece.text for piece in draft.pieces)]
-        ),
+        "text": packing.join(texts),
         "notices": notices,
         "prechecked": bool(checked.prechecks),
         "failures": crashes,
@@ -78,9 +75,8 @@ def answer(
 
 def _crash(job: Job, result: Result) -> str | None:
     """A silent exit code of 1 is how `grep -q ... && echo ...` finds nothing."""
-    said = [
-        line for line in result.stderr.strip().splitlines() if not line.startswith(("stake:", "partial:"))
-    ]
+    lines = result.stderr.strip().splitlines()
+    said = [line for line in lines if not line.startswith(("stake:", "partial:"))]
     problem = preparing.failure(result, job)
     if not problem or (result.code == 1 and not said):
         return None

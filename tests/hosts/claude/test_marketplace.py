@@ -1,14 +1,25 @@
 import json
 from pathlib import Path
 
-from ways.hosts.claude.setup import marketplace
+from ways.hosts.claude.setup import plugin
 
 REPO = Path(__file__).parents[3]
+# Shell strings, since Codex can install this plugin and drops `args`. The variables have no braces, so
+# that the shell expands them and no client pastes a path into the code.
+RUN_IF_BUILT = 'test -r "$CLAUDE_PLUGIN_DATA/hook" && . "$CLAUDE_PLUGIN_DATA/hook"; cat >/dev/null'
 
 
 def test_the_committed_hooks_are_todays():
-    """To renew them: python -m ways.hosts.claude.setup.marketplace > plugin/hooks.json"""
-    assert json.loads((REPO / "plugin/hooks.json").read_text()) == marketplace.hooks()
+    def handler(event):
+        return {"type": "command", "command": RUN_IF_BUILT, "timeout": plugin.EVENTS[event]}
+
+    def setup(verb):
+        return {"type": "command", "command": f'bash "$CLAUDE_PLUGIN_ROOT/plugin/setup" {verb}'}
+
+    todays = plugin.hooks(handler)
+    builds = [setup("start") | {"timeout": 10}, setup("catch-up") | {"timeout": 900, "async": True}]
+    todays["hooks"]["SessionStart"].append({"matcher": "startup|resume", "hooks": builds})
+    assert json.loads((REPO / "plugin/hooks.json").read_text()) == todays
 
 
 def record_install(box, scope, **more):

@@ -3,17 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ways.hosts import answer
-from ways.hosts.claude import (
-    attachments,
-    context,
-    env_files,
-    launch,
-    payload,
-    settings,
-    transcript,
-    typed,
-    window,
-)
+from ways.hosts.claude import context, launch, payload, prompts, settings, transcript, window
 from ways.hosts.claude.transcript import filed_under
 from ways.hosts.event import Event, Reply
 from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
@@ -46,7 +36,9 @@ def _is_attended(event: Event) -> bool:
 def _has_loaded(event: Event) -> HasLoaded:
     from ways.hosts.claude import loaded  # only a way with `include:` needs it
 
-    return loaded.Loaded(event).has
+    if not event.agent.started_in:  # a command's question, and no session's event
+        return lambda path, text, before_call: False
+    return loaded.Loaded(event, event.agent.started_in).has
 
 
 class Claude(Host):
@@ -55,7 +47,7 @@ class Claude(Host):
     name = "claude"
     title = "Claude Code"
     option = ""
-    wire = Wire(payload.parse, _encode, typed.typed_part, attachments.attached)
+    wire = Wire(payload.parse, _encode, prompts.typed_part, prompts.attached)
     transcript = Transcript(
         find=transcript.transcript_of,
         usage=transcript.usage,
@@ -72,7 +64,7 @@ class Claude(Host):
         _is_attended,
         launch.launch_options,
         launch.origin,
-        env_files.preamble,
+        launch.preamble,
         settings.enabled_plugins,
     )
     has_dialog = True

@@ -1,18 +1,21 @@
 """How, where and by whom an agent was started, which Claude Code's payloads do not say."""
 
+import os
+from contextlib import suppress
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from ways.base import worktree
+from ways.base import files, places, worktree
 from ways.hosts.claude import transcript
 from ways.hosts.event import Event
 from ways.hosts.fields import mapping_from, safe_name, text
 from ways.hosts.host import Origin
 
 _OPTIONS = ("--autocompact", "--team-name", "--agent-name", "--parent-session-id", "--setting-sources")
+_WRITE_EXPORTS = ("setup", "sessionstart", "cwdchanged", "filechanged")  # the events, in their order
 
 
 def command_line(environment: dict[str, str]) -> list[tuple[str, str]]:
@@ -51,9 +54,8 @@ def origin(event: Event, options: dict[str, str]) -> Origin | None:
         return _teammate_in_a_pane(options)
     about = about_agent(event.agent.transcript)
     if about.get("taskKind") == "in_process_teammate":
-        return Origin(
-            event.agent.session, teammate=safe_name(text(about, "name") or event.agent.type or event.agent.id)
-        )
+        name = text(about, "name") or event.agent.type or event.agent.id
+        return Origin(event.agent.session, teammate=safe_name(name))
     if "toolUseId" in about:
         return Origin(event.agent.session, call=text(about, "toolUseId"))
     if event.agent.id.startswith(f"a{event.agent.type}-"):  # only a teammate's id has its name
@@ -89,3 +91,14 @@ def session_folder(project_dir: str, cwd: str, main_transcript: str) -> Path:
         folder = transcript.relocation(path) or launched_in
     entered_a_worktree = worktree.entered(launched_in, folder) != launched_in
     return launched_in if entered_a_worktree else folder
+
+
+def preamble(event: Event) -> str:
+    """The exports that run before each shell command. Hooks write them but do not inherit them."""
+    folder = f"{places.claude()}/session-env/{event.agent.session}"
+    paths = [event.environment.get("CLAUDE_ENV_FILE", "")]
+    with suppress(OSError):
+        names = sorted(os.listdir(folder), key=lambda name: (len(name), name))  # hook-2 before hook-10
+        for writer in _WRITE_EXPORTS:
+            paths += [f"{folder}/{name}" for name in names if name.startswith(f"{writer}-hook-")]
+    return "\n".join(files.text_or_empty(Path(path)) for path in paths if path)

@@ -25,12 +25,15 @@ _MOST_LINES, _LONGEST_LINE, _MOST_BYTES = 2_000, 2_000, 40_000
 class Loaded:
     """For one event. Each thing is looked up once, however many texts are asked about."""
 
-    def __init__(self, event: Event) -> None:
+    def __init__(self, event: Event, started_in: Path) -> None:
         self._event = event
+        self._started_in = started_in
+        self._loads = Loads() if event.context.fresh else loaded_rows.of(event.agent.transcript)
+        self._uses: dict[str, list[FileUse]] = {}
+        for file in event.files:
+            self._uses.setdefault(os.path.realpath(file.path), []).append(file)
 
     def has(self, path: Path, text: str, before_call: bool) -> bool:
-        if not self._event.agent.started_in:  # a command's question, and no session's event
-            return False
         versions = self._loads.texts_of(path)
         if any(texts.holds(version, text) for version in versions):
             return True
@@ -43,43 +46,28 @@ class Loaded:
         return is_foreseen and self._memory_is_on
 
     @cached_property
-    def _loads(self) -> Loads:
-        event = self._event
-        return (
-            loaded_rows.of(event.agent.transcript)
-            if event.agent.transcript and not event.context.fresh
-            else Loads()
-        )
-
-    @cached_property
-    def _uses(self) -> dict[str, list[FileUse]]:
-        found: dict[str, list[FileUse]] = {}
-        for file in self._event.files:
-            found.setdefault(os.path.realpath(file.path), []).append(file)
-        return found
-
-    @cached_property
     def _at_start(self) -> set[Path]:
-        started_in = self._event.agent.started_in
-        return (
-            memory_files.at_start(started_in)
-            if started_in and _is_opening(self._event, self._loads)
-            else set()
-        )
+        """The files that open this context, if they are yet to be recorded."""
+        agent = self._event.agent
+        has_memory = not agent.id or agent.type in _AGENTS_WITH_MEMORY
+        if not has_memory or self._loads.opening or self._loads.has_response:
+            return set()
+        return memory_files.at_start(self._started_in)
 
     @cached_property
     def _with_result(self) -> set[Path]:
-        return _brought_by_call(self._event, self._loads)
+        """The memory of the folders on the way to a file comes with the result of a tool that touches it."""
+        event, opening = self._event, self._loads.opening
+        if event.call.tool not in _FILE_TOOLS or event.kind == "failure" or not event.files:
+            return set()
+        if (event.agent.id and not opening) or event.project.checkout != event.project.root:
+            return set()
+        takes_agents_md = event.call.tool == "Read" and any(path.name == "AGENTS.md" for path in opening)
+        return memory_files.above(Path(event.files[0].path), self._started_in, takes_agents_md)
 
     @cached_property
     def _memory_is_on(self) -> bool:
         return memory_files.are_on(self._event)
-
-
-def _is_opening(event: Event, loads: Loads) -> bool:
-    """Whether the files that open this context are yet to be recorded."""
-    has_memory = not event.agent.id or event.agent.type in _AGENTS_WITH_MEMORY
-    return has_memory and not loads.opening and not loads.has_response
 
 
 def _is_read_whole(event: Event, path: Path) -> bool:
@@ -96,18 +84,3 @@ def _is_short(path: Path) -> bool:
     text = files.text_or_empty(path, _MOST_BYTES)
     lines = text.split("\n")
     return bool(text) and len(lines) <= _MOST_LINES and max(map(len, lines)) <= _LONGEST_LINE
-
-
-def _brought_by_call(event: Event, loads: Loads) -> set[Path]:
-    """The memory of the folders on the way to a file comes with the result of the tool that touches it."""
-    if (
-        event.call.tool not in _FILE_TOOLS
-        or event.kind == "failure"
-        or not event.files
-        or not event.agent.started_in
-    ):
-        return set()
-    if (event.agent.id and not loads.opening) or event.project.checkout != event.project.root:
-        return set()
-    takes_agents_md = event.call.tool == "Read" and any(path.name == "AGENTS.md" for path in loads.opening)
-    return memory_files.above(Path(event.files[0].path), event.agent.started_in, takes_agents_md)

@@ -56,8 +56,8 @@ def _slot(transcript: Path, _inode: int) -> _Slot:
     return _Slot(Loads(transcript))
 
 
-def of(transcript: Path) -> Loads:
-    if not os.path.isfile(transcript):
+def of(transcript: Path | None) -> Loads:
+    if not transcript or not os.path.isfile(transcript):
         return Loads()
     with suppress(OSError):
         found = os.stat(transcript)

@@ -9,8 +9,7 @@ from ways.base import places
 from ways.base.file_use import FileUse
 from ways.base.project import project_around
 from ways.hosts.claude import launch, settings, transcript, window
-from ways.hosts.claude.attachments import attached
-from ways.hosts.claude.typed import is_from_a_machine, typed_part
+from ways.hosts.claude.prompts import attached, is_from_a_machine, typed_part
 from ways.hosts.event import Agent, Call, Context, Event, Kind, Task
 from ways.hosts.fields import count, is_on, part, parts, safe_name, text
 from ways.hosts.host import Host
@@ -148,9 +147,8 @@ def _relayed_tool(given: dict[str, Any]) -> str:
 
 def idle_event(project: Path) -> bytes:
     """A payload that goes through the whole pipeline and can bring no way."""
-    return json.dumps(
-        {"hook_event_name": "PostToolBatch", "session_id": "doctor", "cwd": str(project)}
-    ).encode()
+    payload = {"hook_event_name": "PostToolBatch", "session_id": "doctor", "cwd": str(project)}
+    return json.dumps(payload).encode()
 
 
 def shell_call(command: str, cwd: Path, session: str) -> dict[str, Any]:

@@ -4,13 +4,11 @@ import json
 import os
 import re
 import time
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from ways.base import places
 from ways.base.project import Project
-from ways.base.watch import Stamp, stamp
 from ways.hosts import rows
 from ways.hosts.event import Event
 from ways.hosts.fields import absolute, count, mapping_from, part, parts, text
@@ -75,12 +73,9 @@ def last_reply(transcript: Path) -> str:
 
 
 def usage(transcript: Path | None) -> Usage | None:
-    return _newest_usage(transcript, stamp(transcript)) if transcript else None
-
-
-@lru_cache(256)
-def _newest_usage(path: Path, _: Stamp) -> Usage | None:
-    for row in rows.from_end(path, (b'"usage"', b'"compact_boundary"')):
+    if not transcript:
+        return None
+    for row in rows.from_end(transcript, (b'"usage"', b'"compact_boundary"')):
         found = usage_in(row)
         if found or row.get("subtype") == "compact_boundary":
             return found

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ways.base import screen
 from ways.base.project import Project
 from ways.hosts import answer, texts
-from ways.hosts.codex import context, payload, rollout
+from ways.hosts.codex import payload, rollout
 from ways.hosts.event import Event, Reply
 from ways.hosts.fields import safe_name, text
 from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
@@ -60,7 +60,7 @@ class Codex(Host):
         find=_transcript_of,
         usage=rollout.usage,
         last_reply=rollout.last_reply,
-        changes=context.changes,
+        changes=rollout.changes,
         has_loaded=_has_loaded,
         same_response=payload.same_response,
         forked_from=_forked_from,

@@ -53,7 +53,8 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
     if kind in ("start", "agent-start"):
         return _start(event)
     if kind == "prompt":
-        return _prompt(event)
+        kind = "agent-start" if agent else kind  # older models' subagents get their task as a prompt
+        return replace(event, kind=kind, prompt=typed_part(text(payload, "prompt")))
     if kind == "stop":
         return replace(event, previous_reply=text(payload, "last_assistant_message"))
     return _call(event)
@@ -76,7 +77,7 @@ def _start(event: Event) -> Event:
         is_fork = bool(text(rollout.header(event.agent.transcript), "forked_from_id"))
         return replace(event, agent=replace(event.agent, is_fork=is_fork, copies_rows=True))
     source = text(event.payload, "source")
-    goes_on = source in ("resume", "fork") and not _is_emptied(event.agent.transcript)
+    goes_on = source in ("resume", "fork") and not rollout.is_emptied(event.agent.transcript)
     return replace(
         event,
         agent=replace(event.agent, is_fork=goes_on and source == "fork"),
@@ -89,17 +90,6 @@ def _notices(transcript: Path | None) -> tuple[str, ...]:
     """The header names the Codex that began the thread, which may since have been updated."""
     problem = age.problem(versions.parse(text(rollout.header(transcript), "cli_version")))
     return (f"{problem}; {age.FIX}",) if problem else ()
-
-
-def _is_emptied(transcript: Path | None) -> bool:
-    return bool(transcript and os.path.isfile(transcript) and not rollout.has_history(transcript))
-
-
-def _prompt(event: Event) -> Event:
-    prompt = typed_part(text(event.payload, "prompt"))
-    if event.agent.id:  # older models' subagents get their task as a prompt
-        return replace(event, kind="agent-start", prompt=prompt)
-    return replace(event, prompt=prompt)
 
 
 def _call(event: Event) -> Event:

@@ -1,4 +1,4 @@
-"""Codex's transcripts, which it calls rollouts: where they are, and what their first and newest rows say."""
+"""Codex's transcripts, which it calls rollouts: where they are, and what their rows say."""
 
 import os
 from collections.abc import Iterator
@@ -8,13 +8,13 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
-from ways.base.watch import Stamp, stamp
-from ways.hosts import rows
+from ways.hosts import rows, texts
 from ways.hosts.fields import count, mapping_from, part, parts, text
-from ways.hosts.host import Usage
+from ways.hosts.host import Change, Usage
 
 _LONGEST_HEADER = 1 << 20
 _MOST_ANCESTORS = 10
+_CHANGING = (b'"token_usage_record"', b'"task_complete"', b'"turn_aborted"', b'"developer"', b"<hook_prompt")
 
 
 def is_one(path: str) -> bool:
@@ -36,19 +36,15 @@ def header(path: Path | None) -> dict[str, Any]:
     return {}
 
 
-def kind_of(row: dict[str, Any]) -> str:
+def _kind_of(row: dict[str, Any]) -> str:
     return text(part(row, "payload"), "type") or text(row, "type")
 
 
 def _newest(path: Path, *kinds: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """The kind and payload of each row of these kinds, newest first."""
     for row in rows.from_end(path, tuple(f'"{kind}"'.encode() for kind in kinds)):
-        if kind_of(row) in kinds:
-            yield kind_of(row), part(row, "payload")
-
-
-def said_in(message: dict[str, Any]) -> str:
-    return "\n".join(text(block, "text") for block in parts(message, "content"))
+        if _kind_of(row) in kinds:
+            yield _kind_of(row), part(row, "payload")
 
 
 def last_reply(transcript: Path) -> str:
@@ -58,14 +54,11 @@ def last_reply(transcript: Path) -> str:
 
 
 def usage(transcript: Path | None) -> Usage | None:
-    return _newest_usage(transcript, stamp(transcript)) if transcript else None
-
-
-@lru_cache(256)
-def _newest_usage(path: Path, _: Stamp) -> Usage | None:
     """After a compaction there is no response yet, but the count that follows it has the new size."""
+    if not transcript:
+        return None
     later_count = 0
-    for kind, row in _newest(path, "token_usage_record", "token_count", "compacted"):
+    for kind, row in _newest(transcript, "token_usage_record", "token_count", "compacted"):
         if kind == "token_count":
             later_count = later_count or count(part(part(row, "info"), "last_token_usage"), "total_tokens")
         elif kind == "compacted":
@@ -101,9 +94,13 @@ def has_failed(path: Path, call: str) -> bool:
     return False
 
 
-def has_history(path: Path) -> bool:
-    """False for a thread that was rewound or forked to before its first prompt."""
-    return count(part(header(path), "history_base"), "end_ordinal_exclusive") > 1 or usage(path) is not None
+def is_emptied(path: Path | None) -> bool:
+    """Whether the thread was rewound or forked to before its first prompt."""
+    return bool(path and os.path.isfile(path)) and _rows_inherited(header(path)) <= 1 and not usage(path)
+
+
+def _rows_inherited(first_row: dict[str, Any]) -> int:
+    return count(part(first_row, "history_base"), "end_ordinal_exclusive")
 
 
 @lru_cache(64)
@@ -119,3 +116,27 @@ def agents_md(path: Path, _turn: str) -> str:
                 return text(state["agents_md"], "text")
         current = of_thread(text(header(current), "forked_from_id"), path)
     return ""
+
+
+def changes(transcript: Path, start: int, rewinds_only: bool) -> tuple[list[Change], int]:
+    """A place is a row's ordinal, since a rewind or a fork goes on in a new file and keeps the numbering."""
+    found: list[Change] = []
+    for line in rows.whole_lines(transcript, start):
+        if start == 0 or (not rewinds_only and any(needle in line for needle in _CHANGING)):
+            found += _changes_in(mapping_from(line))
+        start += len(line)
+    return found, start
+
+
+def _changes_in(row: dict[str, Any]) -> Iterator[Change]:
+    kind, payload = _kind_of(row), part(row, "payload")
+    if kind == "session_meta":
+        yield Change("continuation", place=_rows_inherited(payload) - 1)
+    elif kind == "token_usage_record":
+        yield Change("response")
+    elif kind in ("task_complete", "turn_aborted"):
+        yield Change("end")
+    elif kind == "message" and payload.get("role") != "assistant":
+        said = "\n".join(text(block, "text") for block in parts(payload, "content"))
+        for title in texts.titles_in(said):
+            yield Change("way", title, count(row, "ordinal"))

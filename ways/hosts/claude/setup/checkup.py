@@ -41,12 +41,15 @@ def hook_argv(project: Path) -> list[str]:
 
 def diagnose(project: Path, wants_mod: bool, was_relayed: bool | None) -> Iterator[Diagnosis]:
     found, client = _find(project), versions.installed("claude")
-    yield from _settings(found.files, found.ours)
+    for file in found.files:
+        if file.problem:
+            yield Diagnosis("fault", "hook", f"{places.pretty(file.path)}: {file.problem}", "mend that file")
+    for block in policies.blocks(found.files, found.ours):
+        yield Diagnosis("fault", "hook", block.cause, block.fix)
     yield _wiring(found.ours)
     if found.from_marketplace:
         yield _marketplace(found.from_marketplace)
-    yield from _shared_with_copilot(found.ours)
-    yield from _rival(found.handlers)
+    yield from _other_programs(found)
     yield _version(client)
     if not wants_mod:
         yield Diagnosis("ok", "serving", "the command hooks, since the mod is turned off")
@@ -73,14 +76,6 @@ def _mod_obstacle(found: _Found, client: versions.Version | None) -> policies.Bl
     if client and client < mod_folder.OLDEST_CLIENT:
         return policies.Block("this Claude Code is too old for the mod", "run `claude update`")
     return next(policies.mod_blocks(found.files), None)
-
-
-def _settings(every_file: list[settings.Settings], ours: list[wiring.Handler]) -> Iterator[Diagnosis]:
-    for file in every_file:
-        if file.problem:
-            yield Diagnosis("fault", "hook", f"{places.pretty(file.path)}: {file.problem}", "mend that file")
-    for block in policies.blocks(every_file, ours):
-        yield Diagnosis("fault", "hook", block.cause, block.fix)
 
 
 def _wiring(ours: list[wiring.Handler]) -> Diagnosis:
@@ -115,31 +110,24 @@ def _marketplace(found: marketplace.Installed) -> Diagnosis:
     return Diagnosis("ok", "plugin", f"{found.key} from the marketplace{unused}")
 
 
-def _shared_with_copilot(ours: list[wiring.Handler]) -> Iterator[Diagnosis]:
-    for handler in ours:
-        if handler.has_args and handler.scope in ("project", "local"):
-            message = (
-                f"{places.pretty(handler.file)} wires ways with `args`; Copilot CLI reads that file too, "
-                "drops them, and then denies every tool call"
-            )
-            yield Diagnosis("note", "hook", message, "paste `ways install --print` again")
-            return
-
-
-def _rival(handlers: list[wiring.Handler]) -> Iterator[Diagnosis]:
-    for handler in handlers:
-        if handler.is_agent_ways:
-            message = f"agent-ways is wired too, in {places.pretty(handler.file)}, so ways will arrive twice"
-            fix = "remove its hooks from that file; the ways themselves can stay"
-            yield Diagnosis("fault", "hook", message, fix)
-            return
+def _other_programs(found: _Found) -> Iterator[Diagnosis]:
+    shared = [one.file for one in found.ours if one.has_args and one.scope in ("project", "local")]
+    if shared:
+        message = (
+            f"{places.pretty(shared[0])} wires ways with `args`; Copilot CLI reads that file too, "
+            "drops them, and then denies every tool call"
+        )
+        yield Diagnosis("note", "hook", message, "paste `ways install --print` again")
+    if rivals := [handler.file for handler in found.handlers if handler.is_agent_ways]:
+        message = f"agent-ways is wired too, in {places.pretty(rivals[0])}, so ways will arrive twice"
+        fix = "remove its hooks from that file; the ways themselves can stay"
+        yield Diagnosis("fault", "hook", message, fix)
 
 
 def _version(version: tuple[int, ...] | None) -> Diagnosis:
     if version is None:
-        return Diagnosis(
-            "note", "client", "claude is not on the PATH, so its version is unknown", "install Claude Code"
-        )
+        message = "claude is not on the PATH, so its version is unknown"
+        return Diagnosis("note", "client", message, "install Claude Code")
     if not version:
         return Diagnosis("note", "client", "`claude --version` gave no version", "reinstall Claude Code")
     name = f"Claude Code {versions.spell(version)}"

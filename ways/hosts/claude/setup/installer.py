@@ -40,15 +40,13 @@ def uninstall(project: Path) -> Removal:
         if not marketplace.uninstall(found):
             is_complete = False
             notes.append(f"The plugin {found.key} is still installed, so any model was kept for it.")
-            notes.append(
-                f"To finish, run `{shlex.join(found.removal)}` and delete {places.pretty(places.cache())}."
-            )
+            cache = places.pretty(places.cache())
+            notes.append(f"To finish, run `{shlex.join(found.removal)}` and delete {cache}.")
             continue
         removed.append(f"the plugin {found.key}, with its environment")
         if hook_script.runs_a_copy_in(found.data):
-            notes.append(
-                "Codex ran the plugin's copy of ways: install another and run `ways install --host codex`."
-            )
+            fix = "install another and run `ways install --host codex`"
+            notes.append(f"Codex ran the plugin's copy of ways: {fix}.")
     notes.append("Restart open Claude Code sessions: they keep the hooks that they started with.")
     return Removal(removed, notes, is_complete)
 

@@ -1,6 +1,5 @@
 """Our plugin as a marketplace installs it. `plugin/setup` builds its environment, and then runs this file."""
 
-import json
 import os
 import shutil
 import sys
@@ -12,10 +11,6 @@ from ways.base import files, places, process
 from ways.hosts.claude import folders, settings
 from ways.hosts.claude.setup import plugin
 from ways.hosts.fields import part, parts, text
-
-# Shell strings, since Codex can install this plugin and drops `args`. The variables have no braces, so
-# that the shell expands them and no client pastes a path into the code.
-_RUN_IF_BUILT = 'test -r "$CLAUDE_PLUGIN_DATA/hook" && . "$CLAUDE_PLUGIN_DATA/hook"; cat >/dev/null'
 
 
 @dataclass(frozen=True)
@@ -72,29 +67,6 @@ def uninstall(found: Installed) -> bool:
     return process.run(found.removal, cwd="/", env=os.environ, timeout=60).code == 0
 
 
-def hooks() -> dict[str, Any]:
-    """What `plugin/hooks.json` holds."""
-    events = plugin.hooks(_handler)["hooks"]
-    setup = [_setup("start") | {"timeout": 10}, _setup("catch-up") | {"timeout": 900, "async": True}]
-    events["SessionStart"].append({"matcher": "startup|resume", "hooks": setup})
-    return {"hooks": events}
-
-
-def _handler(event: str) -> dict[str, Any]:
-    return {"type": "command", "command": _RUN_IF_BUILT, "timeout": plugin.EVENTS[event]}
-
-
-def _setup(verb: str) -> dict[str, Any]:
-    return {"type": "command", "command": f'bash "$CLAUDE_PLUGIN_ROOT/plugin/setup" {verb}'}
-
-
-def _finish_environment(root: str) -> None:
-    folders.mark_as_plugins(root)
-    files.write(Path(sys.prefix, "hook"), plugin.shell_line())
-
-
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        _finish_environment(sys.argv[1])
-    else:
-        print(json.dumps(hooks(), indent=2))
+    folders.mark_as_plugins(sys.argv[1])
+    files.write(Path(sys.prefix, "hook"), plugin.shell_line())

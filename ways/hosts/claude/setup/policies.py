@@ -24,15 +24,18 @@ def blocks(every_file: list[Settings], ours: list[Handler]) -> Iterator[Block]:
     """What stops our handlers, or would stop the plugin folder if we are not wired yet."""
     managed = [file for file in every_file if file.scope == "managed"]
     scopes = {handler.scope for handler in ours} or {"plugin"}
-    if "managed" in scopes:
-        yield from _all_hooks_off(managed)  # nobody else can turn off an administrator's hooks
+    is_managed = "managed" in scopes  # nobody else can turn off an administrator's hooks
+    is_off, where = _deciding(managed if is_managed else every_file, "disableAllHooks")
+    if is_off:
+        yield Block(f"disableAllHooks is set in {where}", "remove that setting, or ask whoever owns the file")
+    if is_managed:
         return
-    yield from _all_hooks_off(every_file)
     is_approved = scopes == {"marketplace"} and any(key.startswith("ways@") for key in enabled_in(managed))
-    if not is_approved:
-        yield from _only_managed_hooks(managed)
-    if scopes != {"marketplace"}:
-        yield from _only_plugins_hooks(managed)
+    only_managed, where = _deciding(managed, "allowManagedHooksOnly")
+    if only_managed and not is_approved:
+        yield Block(f"allowManagedHooksOnly in {where} stops every hook but an administrator's", _ASK_TO_WIRE)
+    if scopes != {"marketplace"} and (reserving := _plugin_only(managed, "hooks")):
+        yield Block(f"strictPluginOnlyCustomization in {reserving} stops hooks of your own", _ASK_TO_WIRE)
     if scopes == {"plugin"}:
         yield from _plugin_folder_barred(managed)
         yield from _plugin_off(every_file, "ways@skills-dir")
@@ -58,32 +61,13 @@ def _deciding(files: list[Settings], key: str) -> tuple[Any, str]:
     return None, ""
 
 
-def _all_hooks_off(files: list[Settings]) -> Iterator[Block]:
-    value, where = _deciding(files, "disableAllHooks")
-    if value:
-        yield Block(f"disableAllHooks is set in {where}", "remove that setting, or ask whoever owns the file")
-
-
-def _only_managed_hooks(managed: list[Settings]) -> Iterator[Block]:
-    value, where = _deciding(managed, "allowManagedHooksOnly")
-    if value:
-        yield Block(f"allowManagedHooksOnly in {where} stops every hook but an administrator's", _ASK_TO_WIRE)
-
-
-def _only_plugins_hooks(managed: list[Settings]) -> Iterator[Block]:
-    if reserving := _plugin_only(managed, "hooks"):
-        yield Block(f"strictPluginOnlyCustomization in {reserving} stops hooks of your own", _ASK_TO_WIRE)
-
-
 def _plugin_only(managed: list[Settings], surface: str) -> str | None:
     """The file that reserves hooks, skills or the like for approved plugins."""
     key = "strictPluginOnlyCustomization"
     value, where = _deciding(managed, key)
     if value is True:
         return where
-    if isinstance(value, list):
-        return _listing(managed, key, surface)
-    return None
+    return _listing(managed, key, surface) if isinstance(value, list) else None
 
 
 def _plugin_folder_barred(managed: list[Settings]) -> Iterator[Block]:
@@ -92,15 +76,11 @@ def _plugin_folder_barred(managed: list[Settings]) -> Iterator[Block]:
     source = {"source": "skills-dir"}
     known, where = _deciding(managed, "strictKnownMarketplaces")
     if isinstance(known, list) and not _listing(managed, "strictKnownMarketplaces", source):
-        yield Block(
-            f"strictKnownMarketplaces in {where} lacks skills-dir, so our plugin folder is not loaded",
-            'ask your administrator to add {"source": "skills-dir"} to it',
-        )
+        cause = f"strictKnownMarketplaces in {where} lacks skills-dir, so our plugin folder is not loaded"
+        yield Block(cause, 'ask your administrator to add {"source": "skills-dir"} to it')
     if barring := _listing(managed, "blockedMarketplaces", source):
-        yield Block(
-            f"blockedMarketplaces in {barring} has skills-dir, so our plugin folder is not loaded",
-            "ask your administrator to remove that entry",
-        )
+        cause = f"blockedMarketplaces in {barring} has skills-dir, so our plugin folder is not loaded"
+        yield Block(cause, "ask your administrator to remove that entry")
 
 
 def _listing(managed: list[Settings], key: str, item: object) -> str | None:

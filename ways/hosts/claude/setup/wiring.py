@@ -4,6 +4,7 @@ import re
 import shlex
 import shutil
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -38,19 +39,13 @@ class Handler:
 
     @property
     def is_stale(self) -> bool:
-        words = self._words()
+        words = list(self.argv)
+        with suppress(ValueError):
+            words = words if self.has_args else shlex.split(words[0])
         code = next((word for word in words if "ways.client" in word), None)
         if not code or self.event not in plugin.EVENTS:
             return False
         return repr(str(places.PACKAGE.parent)) not in code or not shutil.which(words[0])
-
-    def _words(self) -> list[str]:
-        if self.has_args:
-            return list(self.argv)
-        try:
-            return shlex.split(self.argv[0])
-        except ValueError:
-            return list(self.argv)
 
     @property
     def is_agent_ways(self) -> bool:

@@ -7,7 +7,7 @@ from ways.base import launcher, places
 from ways.base.errors import WaysError
 from ways.hosts import versions
 from ways.hosts.codex import age
-from ways.hosts.codex.setup import approval, hook_script, hooks_file, wiring
+from ways.hosts.codex.setup import approval, hook_script, hooks_file
 from ways.hosts.codex.setup.hooks_file import HooksFile
 from ways.hosts.setup import Diagnosis
 
@@ -21,13 +21,13 @@ _OBSTACLES = {
 
 
 def diagnose(project: Path, wants_mod: bool, was_relayed: bool | None) -> Iterator[Diagnosis]:
-    wired = wiring.wired_in(project)
+    wired = hooks_file.wired_in(project)
     if len(wired) > 1:
         where = " and ".join(map(places.pretty, wired))
         yield _fault(f"wired twice, in {where}", "remove the ways hooks from one of them")
     try:
         file = hooks_file.read(wired[0])
-        faults = [*_loading(file), *_handlers(file), *_approval(file)]
+        faults = [*_handlers(file), *_approval(file)]
     except WaysError as error:
         faults = [_fault(str(error), "mend that file")]
     yield from faults
@@ -47,23 +47,19 @@ def _fault(message: str, fix: str) -> Diagnosis:
     return Diagnosis("fault", "codex", message, fix)
 
 
-def _loading(file: HooksFile) -> Iterator[Diagnosis]:
+def _handlers(file: HooksFile) -> Iterator[Diagnosis]:
     where = places.pretty(file.path)
     if file.has_bom:
         yield _fault(f"{where}: Codex loads no hook from a file with a BOM", "save it as UTF-8 without one")
     if rejection := file.rejection():
         yield _fault(f"{where}: {rejection}", "take that out")
-
-
-def _handlers(file: HooksFile) -> Iterator[Diagnosis]:
-    where = places.pretty(file.path)
     fix = _INSTALL
     if file.path != hooks_file.users():
         fix = "paste `ways install --host codex --print` again"
     events = [entry.event for entry in file.ours()]
-    if missing := [event for event in wiring.EVENTS if event not in events]:
+    if missing := [event for event in hooks_file.EVENTS if event not in events]:
         yield _fault(f"not wired for {', '.join(missing)}", fix)
-    if repeated := [event for event in wiring.EVENTS if events.count(event) > 1]:
+    if repeated := [event for event in hooks_file.EVENTS if events.count(event) > 1]:
         yield _fault(f"wired twice for {', '.join(repeated)}, in {where}", fix)
     commands = {entry.command for entry in file.ours()}
     if commands - {hook_script.command(), launcher.hook_command()}:

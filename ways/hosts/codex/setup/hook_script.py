@@ -57,11 +57,3 @@ def install() -> None:
         raise WaysError(f"{places.pretty(path())} was not made by `ways install`; move it away and try again")
     if not is_current():
         files.write(path(), _script(), 0o644)
-
-
-def uninstall() -> bool:
-    """Returns whether there was anything to remove."""
-    if not is_ours():
-        return False
-    path().unlink()
-    return True

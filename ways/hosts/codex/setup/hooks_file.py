@@ -12,23 +12,19 @@ from ways.hosts.codex.setup import hook_script
 from ways.hosts.fields import part, parts, text
 
 BOM = "\ufeff"
-# Codex ignores whatever stands under any other name.
-_KNOWN_EVENTS = (
-    "SessionStart",
-    "SessionEnd",
-    "SubagentStart",
-    "SubagentStop",
-    "UserPromptSubmit",
-    "PreToolUse",
-    "PostToolUse",
-    "PermissionRequest",
-    "PreCompact",
-    "PostCompact",
-    "PreModelRequest",
-    "PostModelRequest",
-    "Interrupt",
-    "Stop",
-)
+# Each event that we use, with the time limit in seconds. A change to a handler revokes its approval.
+EVENTS = {
+    "SessionStart": 60,
+    "SubagentStart": 60,
+    "UserPromptSubmit": 600,
+    "PreToolUse": 120,
+    "PostToolUse": 120,
+    "PostCompact": 60,
+    "Stop": 60,
+    "SubagentStop": 60,
+}
+_IDLE = ("SessionEnd", "PermissionRequest", "PreCompact", "PreModelRequest", "PostModelRequest", "Interrupt")
+_KNOWN_EVENTS = (*EVENTS, *_IDLE)  # Codex ignores whatever stands under any other name
 
 
 @dataclass(frozen=True)
@@ -89,8 +85,17 @@ def users() -> Path:
     return hook_script.codex_home() / "hooks.json"
 
 
-def in_sight(project: Path) -> list[Path]:
-    return list(dict.fromkeys([users(), project / ".codex" / "hooks.json"]))
+def wired_in(project: Path) -> list[Path]:
+    """The files in sight that run ways."""
+    found = []
+    for path in dict.fromkeys([users(), project / ".codex" / "hooks.json"]):
+        try:
+            is_wired = bool(read(path).ours())
+        except WaysError:
+            is_wired = path == users() and hook_script.is_ours()
+        if is_wired:
+            found.append(path)
+    return found
 
 
 def read(path: Path) -> HooksFile:

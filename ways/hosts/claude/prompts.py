@@ -1,6 +1,11 @@
-"""Telling what a person typed from what the client or an editor put in the prompt."""
+"""A prompt: what a person typed of it, and the files that it attaches with `@`."""
 
+import os
 import re
+from itertools import islice
+from pathlib import Path
+
+from ways.base.file_use import FileUse
 
 _FROM_A_MACHINE = re.compile(
     r"\s*(<(task-notification|system-reminder|agent-message|cross-session-message|teammate-message"
@@ -13,6 +18,9 @@ _ADDED_BLOCK = re.compile(
     r"|browser_instruction|new-diagnostics)(?: [^<>\n]{0,200})?>",
     re.IGNORECASE,
 )
+_MENTION = re.compile(r'(?<![^\s(\[])@(?:"([^"\n]{1,1000})"|(\S{1,1000}))')
+_LINES = re.compile(r"#L?\d+(-L?\d+)?$")
+_MOST_MENTIONS = 50
 
 
 def typed_part(prompt: str) -> str:
@@ -38,3 +46,17 @@ def _without_added_blocks(prompt: str) -> str:
     if not kept:
         return prompt
     return "\n".join([*kept, prompt[position:]]).strip()
+
+
+def attached(prompt: str, cwd: Path) -> tuple[FileUse, ...]:
+    if "@" not in prompt:
+        return ()
+    found = {}
+    for mention in islice(_MENTION.finditer(prompt), _MOST_MENTIONS):
+        written = mention[1] or mention[2]
+        for name in (written, _LINES.sub("", written.rstrip(".,;:!?)]'\""))):
+            path = os.path.normpath(cwd / os.path.expanduser(name.replace("\0", "")))
+            if os.path.isfile(path):
+                found[path] = FileUse(path, writes=False)
+                break
+    return tuple(found.values())
