@@ -54,10 +54,11 @@ class GitCommand(NamedTuple):
 @lru_cache(64)
 def read(command: SimpleCommand) -> GitCommand:
     words = command.words[1:] if command.program == "git" and not command.is_remote else ()
-    verb, *rest = options.parse(words, programs.GLOBAL_OPTIONS["git"].split(), leading=True).operands or [""]
-    arguments = options.parse(rest, _VALUED.get(verb or "", "").split())
-    is_rehearsal = arguments.has("-h", "--help", "--dry-run", *_DRY.get(verb or "", "").split())
-    return GitCommand(verb if verb and not is_rehearsal else "", arguments, command.folder)
+    from_verb = options.parse(words, programs.GLOBAL_OPTIONS["git"].split(), leading=True).operands
+    verb = next(iter(from_verb), "") or ""
+    arguments = options.parse(from_verb[1:], _VALUED.get(verb, "").split())
+    is_rehearsal = arguments.has("-h", "--help", "--dry-run", *_DRY.get(verb, "").split())
+    return GitCommand("" if is_rehearsal else verb, arguments, command.folder)
 
 
 def does(verb: str, command: SimpleCommand) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import pairwise
 
 from ways.checks import table
@@ -35,6 +36,7 @@ class Use:
     doubtful: frozenset[int]  # operands that may be the value of an option that the table lacks
 
 
+@lru_cache(64)  # each check of a table asks
 def use_of(command: SimpleCommand) -> Use | None:
     """None if the command's program has no table."""
     words = command.partial_words
