@@ -13,7 +13,7 @@ from ways.catalog import layers, packs
 from ways.catalog.layers import Catalog
 from ways.engine import including
 from ways.hosts import registry
-from ways.hosts.session_id import current_session
+from ways.hosts.fields import current_session
 from ways.hosts.setup import Diagnosis
 from ways.session import evidence, log
 from ways.session.store import Store

@@ -8,8 +8,7 @@ from ways.base.errors import WaysError
 from ways.base.project import Project, current_project, project_around
 from ways.cli.output import add_json, bar, print_json, say
 from ways.hosts import registry
-from ways.hosts.fields import safe_name
-from ways.hosts.session_id import current_session
+from ways.hosts.fields import current_session, safe_name
 from ways.session import lifecycle, log
 from ways.session.store import Store
 from ways.session.window import Window

@@ -19,8 +19,7 @@ from ways.base.project import current_project, project_around
 from ways.base.scope import SCOPES, Scope
 from ways.cli import output
 from ways.cli.parser import Parser
-from ways.hosts.fields import safe_name
-from ways.hosts.session_id import current_session
+from ways.hosts.fields import current_session, safe_name
 from ways.steps import actions, allowed, call, check, history, listing, parameters, prompt, stubs, values
 from ways.steps.library import Library
 from ways.steps.model import Caller, Macro, Parameter

@@ -13,7 +13,7 @@ from ways.base.project import current_project, project_around
 from ways.catalog import layers
 from ways.cli.output import add_json, bar, count, paint, print_json, say, table
 from ways.cli.stats import print_outcomes
-from ways.hosts.session_id import current_session
+from ways.hosts.fields import current_session
 from ways.session import evidence, lifecycle, log
 from ways.session.store import Store
 

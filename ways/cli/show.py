@@ -34,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
         else:
             say_text(text)
         return 0
-    from ways.hosts.session_id import current_session
+    from ways.hosts.fields import current_session
 
     file = os.path.abspath(args.file) if args.file else ""
     way_id = args.id or "_core"

@@ -22,7 +22,7 @@ def clip(text: str, room: int) -> str:
 def of(event: Event | None, reply: Reply, is_watched: bool) -> dict[str, Any]:
     """`is_watched`: a person has the session in front of them, and not a program."""
     answer: dict[str, Any] = {}
-    lines = [_for_screen(notice, notice in reply.always_told) for notice in reply.notices]
+    lines = [screen.lines(said) if said in reply.always_told else screen.line(said) for said in reply.notices]
     if reply.arrived and is_watched:
         lines.insert(0, screen.line(", ".join(reply.arrived)))
     if lines:
@@ -40,10 +40,6 @@ def of(event: Event | None, reply: Reply, is_watched: bool) -> dict[str, Any]:
         reason = screen.lines(reply.question)
         specific(answer, event).update(permissionDecision="ask", permissionDecisionReason=reason)
     return answer
-
-
-def _for_screen(notice: str, has_lines: bool) -> str:
-    return screen.lines(notice) if has_lines else screen.line(notice)
 
 
 def specific(answer: dict[str, Any], event: Event) -> dict[str, Any]:

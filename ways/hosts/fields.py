@@ -1,4 +1,4 @@
-"""Reading a host's JSON, in which any field may be missing or of another type."""
+"""Reading a host's JSON and variables, of which any may be missing or of another type."""
 
 import json
 import os
@@ -53,3 +53,11 @@ def safe_name(name: str) -> str:
     from hashlib import sha256
 
     return sha256(name.encode(errors="replace")).hexdigest()[:32]
+
+
+def current_session() -> str:
+    """The one that a command is run from, as told to a macro or to the agent's shell; empty outside any."""
+    for name in ("CLAUDE_SESSION_ID", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID"):
+        if os.environ.get(name):
+            return safe_name(os.environ[name])
+    return ""

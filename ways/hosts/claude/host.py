@@ -42,8 +42,6 @@ def _has_loaded(event: Event) -> HasLoaded:
 
 
 class Claude(Host):
-    """It has more parts than a Host must. Few hooks need them, so each is imported on first use."""
-
     name = "claude"
     title = "Claude Code"
     option = ""

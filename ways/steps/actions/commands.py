@@ -11,7 +11,7 @@ from typing import Any
 from ways import shell
 from ways.base import process
 from ways.base.errors import WaysError
-from ways.hosts.session_id import current_session
+from ways.hosts.fields import current_session
 from ways.scripts import environment
 from ways.steps import quoting, template, values
 from ways.steps.expression import Pending

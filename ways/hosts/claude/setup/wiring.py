@@ -40,8 +40,9 @@ class Handler:
     @property
     def is_stale(self) -> bool:
         words = list(self.argv)
-        with suppress(ValueError):
-            words = words if self.has_args else shlex.split(words[0])
+        if not self.has_args:
+            with suppress(ValueError):
+                words = shlex.split(words[0])
         code = next((word for word in words if "ways.client" in word), None)
         if not code or self.event not in plugin.EVENTS:
             return False
