@@ -15,7 +15,7 @@ from fitting.detector import Sample
 from fitting.network import Trial
 from fitting.real import FOLDS, RealTurn
 from fitting.samples import REAL, WHOLE, Suite
-from ways.authoring.routing import NONE, LabelledPrompt
+from ways.authoring.labels import NONE, LabelledPrompt
 from ways.catalog.way import Way
 from ways.matching import request
 from ways.matching.index import Index

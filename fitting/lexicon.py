@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fitting.detector import FEWEST_REPOSITORIES
 from fitting.real import RealTurn
 from fitting.samples import Suite
-from ways.authoring.routing import NONE
+from ways.authoring.labels import NONE
 from ways.matching import request
 from ways.matching.meaning import words
 from ways.matching.meaning.profile import profile_of

@@ -9,7 +9,7 @@ from pathlib import Path
 from fitting import samples
 from fitting.samples import CORPUS, DATA, UNSEEN_CORPUS
 from ways.authoring import routing
-from ways.authoring.routing import NONE, LabelledPrompt, read_table
+from ways.authoring.labels import NONE, LabelledPrompt, read_table
 from ways.base.layer import Layer
 from ways.base.project import project_around
 from ways.catalog.config import Config

@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 from fitting.samples import REAL, WHOLE
-from ways.authoring.routing import NONE, LabelledPrompt
+from ways.authoring.labels import NONE, LabelledPrompt
 from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import Case
 from ways.matching.meaning.signals import Signals

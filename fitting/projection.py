@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from fitting.samples import Suite
-from ways.authoring.routing import NONE
+from ways.authoring.labels import NONE
 from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.encoder import WIDTH
 from ways.matching.meaning.gist import Embedded

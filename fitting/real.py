@@ -8,7 +8,8 @@ from pathlib import Path
 
 from fitting import transcripts
 from fitting.samples import DATA, bundled_ways
-from ways.authoring.routing import NONE, LabelledPrompt, RoutedPrompt
+from ways.authoring.labels import NONE, LabelledPrompt
+from ways.authoring.routing import RoutedPrompt
 from ways.catalog.trigger import Trigger
 from ways.matching import request
 

@@ -9,7 +9,7 @@ from zlib import crc32
 
 import yaml
 
-from ways.authoring.routing import NONE, LabelledPrompt, read_table
+from ways.authoring.labels import NONE, LabelledPrompt, read_table
 from ways.base import places
 from ways.base.layer import Layer
 from ways.catalog.discovery import scan

@@ -95,3 +95,20 @@ def test_a_prompt_tables_own_file_column_is_still_ignored(author):
 def test_a_mistyped_id_cannot_pass_as_not_firing(author):
     with pytest.raises(WaysError, match='tsv:2: there is no way "dmeo"'):
         author.run("test", author.write("cases.tsv", "command\tway\nls\tnot dmeo\n"))
+
+
+@pytest.mark.parametrize(
+    ("reply", "fires"),
+    [("It should work.", True), ("It works.", False), ("It should work; untested.", False)],
+)
+def test_a_reply_is_tried_from_a_golden_line_or_a_table(author, reply, fires):
+    frontmatter = "reply: should work\nunless:\n  reply: untested"
+    golden(author, {"reply": reply, "fires": fires}, frontmatter=frontmatter)
+    assert author.run("test")[0] == 0
+    table = author.write("cases.tsv", f"reply\texpected\n{reply}\tdemo\n")
+    assert author.run("test", table)[0] == (not fires)
+
+
+def test_a_prompt_fires_a_way_that_waits_for_the_end_of_the_turn(author):
+    golden(author, {"prompt": "ship it"}, frontmatter="pattern: ship\nat: stop")
+    assert author.json("test")["recall"] == 1

@@ -113,3 +113,27 @@ def test_the_copy_of_a_worktree_has_its_branch_and_index_and_cannot_move_them(re
     code, said = tried(box, "--scripts")
     assert code == 0 and "1 script case: 0 failed" in said, said
     assert box.git("log", "--all", "--format=%s") == "Start\n"
+
+
+@pytest.mark.parametrize("script", ["no-such-program", 'set -u; echo "$UNSET"', "if"])
+def test_a_postcheck_that_crashes_fails(repository, script):
+    way(repository, ".claude/ways", "commands: make", {"command": "ls", "fires": False}, postcheck=script)
+    assert tried(repository)[0] == 0
+    code, said = tried(repository, "--scripts")
+    assert code == 1 and "jsonl:1: script: the postcheck failed" in said, said
+
+
+def test_a_postcheck_sees_the_written_file_and_decides_whether_its_way_fires(repository):
+    cases = [
+        {"file": "a.py", "content": "TODO"},
+        {"file": "a.py", "content": "done", "fires": False},
+        {"file": "a.py", "content": "done"},
+        {"file": str(repository.root / "outside.py"), "content": "TODO", "fires": False},
+    ]
+    check = "grep -q PostToolUse && grep -qs TODO a.py"
+    way(repository, ".claude/ways", "description: Leftovers", *cases, postcheck=check)
+    code, said = tried(repository)
+    assert code == 0 and "only with --scripts" in said, said
+    code, said = tried(repository, "--scripts")
+    assert "jsonl:3: script: expected the postcheck to exit 0" in said and "4 script cases: 1 failed" in said
+    assert not (repository.project / "a.py").exists() and not (repository.root / "outside.py").exists()

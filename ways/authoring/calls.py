@@ -1,14 +1,13 @@
-"""A tool call that a test describes: a command, a file that is read or written, or an output."""
+"""What a test describes in place of a prompt: a command, a file, an output, or the agent's reply."""
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
 from ways.hosts.event import Call, Event
 
-KEYS = ("command", "file", "content", "read", "output")
 _SHOWN = 80  # characters
 
 
@@ -19,54 +18,44 @@ class Case:
     content: str = ""  # to that file
     read: str = ""
     output: str = ""
+    reply: str = ""
 
     def __str__(self) -> str:
-        named = [(key, getattr(self, key)) for key in KEYS]
-        return ", ".join(f'{key} "{" ".join(value.split())[:_SHOWN]}"' for key, value in named if value)
-
-    def under(self, folder: str) -> "Case":
-        """A nested way's case may give its path from that folder, or from the project's root."""
-
-        def rooted(path: str) -> str:
-            is_placed = not path or path.startswith((f"{folder}/", "~"))
-            return path if is_placed else os.path.join(folder, path)
-
-        return replace(self, file=rooted(self.file), read=rooted(self.read))
+        given = vars(self).items()
+        return ", ".join(f'{key} "{" ".join(value.split())[:_SHOWN]}"' for key, value in given if value)
 
     def events(self, blank: Event) -> list[Event]:
-        """What the hook would be told of this call. `blank` says where it is made, and by whom."""
-        if self.file:
-            return [
-                replace(
-                    blank, call=Call("Write"), files=(FileUse(_at(blank, self.file), True, self.content),)
-                )
-            ]
-        if self.read:
-            read = FileUse(_at(blank, self.read), writes=False)
-            return [replace(blank, call=Call("Read", only_looks=True), files=(read,))]
-        before = replace(blank, call=Call("Bash", command=self.command))
-        events = [before] if self.command else []
+        """What the hook would be told. `blank` says where this happens, and to whom."""
+        if self.reply:
+            return [replace(blank, kind="stop", previous_reply=self.reply)]
+        if self.file or self.read:
+            path = os.path.normpath(blank.cwd / os.path.expanduser(self.file or self.read))
+            call = Call("Write") if self.file else Call("Read", only_looks=True)
+            return [replace(blank, call=call, files=(FileUse(path, bool(self.file), self.content),))]
+        call = Call("Bash", command=self.command)
+        events = [replace(blank, call=call)] if self.command else []
         if self.output:
-            events.append(replace(before, kind="post", call=replace(before.call, output=self.output)))
+            events.append(replace(blank, kind="post", call=replace(call, output=self.output)))
         return events
 
 
-def described_by(values: Mapping[str, object], source: str) -> Case | None:
-    """None if the values describe no call."""
+KEYS = tuple(field.name for field in fields(Case))
+
+
+def described_by(values: Mapping[str, object], folder: str = "") -> Case | None:
+    """None if they describe none. A path may start at a nested way's `folder`, or at the project's root."""
     given = {}
     for key in KEYS:
         value = values.get(key, "")
         if not isinstance(value, str) or "\0" in value:
-            raise WaysError(f"{source}: `{key}` must be text")
+            raise WaysError(f"`{key}` must be text")
+        if key in ("file", "read") and value and not value.startswith((f"{folder}/", "~")):
+            value = os.path.join(folder, value)
         given[key] = value
     call = Case(**given)
     if call.content and not call.file:
-        raise WaysError(f"{source}: `content` is the text that is written, so it needs a `file`")
-    actions = list(filter(None, (call.command or call.output, call.file, call.read)))
+        raise WaysError("`content` is the text that is written, so it needs a `file`")
+    actions = list(filter(None, (call.command or call.output, call.file, call.read, call.reply)))
     if len(actions) > 1:
-        raise WaysError(f"{source}: give a command, a `file` or a `read`, each on a line of its own")
+        raise WaysError("give a command, a `file`, a `read` or a `reply`, each on a line of its own")
     return call if actions else None
-
-
-def _at(event: Event, path: str) -> str:
-    return os.path.normpath(event.cwd / os.path.expanduser(path))

@@ -8,10 +8,20 @@ from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.tree import leaves
+from ways.catalog import parse
+from ways.catalog.way import Way
 
 
-def way_path(root: Layer, way_id: str) -> Path:
-    """Where a new way goes."""
+def parsed(root: Layer, way_id: str, text: str) -> Way:
+    """The way that this text would be. One that the hook would complain of is refused."""
+    way = parse.parse(text, parse.Source(way_id, root, _way_path(root, way_id)))
+    assert way, "it was written with frontmatter"
+    if way.problems:
+        raise WaysError(way.problems[0].message)
+    return way
+
+
+def _way_path(root: Layer, way_id: str) -> Path:
     path = root.path / way_id / f"{way_id.rpartition('/')[2]}.md"
     if leaves(path.parent, root.confined_to):
         raise WaysError(
@@ -23,7 +33,7 @@ def way_path(root: Layer, way_id: str) -> Path:
 
 def occupant(root: Layer, way_id: str) -> Path | None:
     """A file that has this id in any layout, or a script that a new way with the id would adopt."""
-    path = way_path(root, way_id)
+    path = _way_path(root, way_id)
     beside = ("way.md", "macro.sh", "macro.yaml", "postcheck.sh", "precheck.sh", "precheck.py")
     options = (path, root.path / f"{way_id}.md", *map(path.with_name, beside))
     return next((option for option in options if os.path.lexists(option)), None)

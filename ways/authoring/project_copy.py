@@ -5,9 +5,8 @@ import re
 import shutil
 from pathlib import Path
 
-from ways.base import files, git, worktree
+from ways.base import files, git_ignore, worktree
 
-_SECONDS = 300
 _FORMATS = re.compile(r"(?im)^\s*(?:objectformat|refstorage)\s*=.*")
 _OURS = (".claude", ".claude/ways", ".claude/macros", ".claude/ways.yaml")
 
@@ -17,9 +16,7 @@ def make(top: Path, copy: Path) -> None:
     left_out = {copy.parent}
     if own := worktree.git_folder(str(top)):
         _copy_repository(Path(own), copy / ".git")
-        listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-        ignored = filter(None, git.run(top, *listing, timeout=_SECONDS).stdout.split("\0"))
-        left_out |= {top / name for name in ignored if not name.rstrip("/").endswith(_OURS)}
+        left_out |= {Path(path) for path in git_ignore.all_ignored(top) if not path.endswith(_OURS)}
 
     def skipped(folder: str, names: list[str]) -> list[str]:
         paths = (Path(folder, name) for name in names)
@@ -50,12 +47,7 @@ def _copy_repository(own: Path, copy: Path) -> None:
     for name in ("refs", "reftable", "info"):
         if (shared / name).is_dir():
             shutil.copytree(shared / name, copy / name)
-    for path in (
-        shared / "packed-refs",
-        shared / "shallow",
-        own / "HEAD",
-        own / "index",
-        *own.glob("sharedindex.*"),
-    ):
+    state = (shared / "packed-refs", shared / "shallow", own / "HEAD", own / "index")
+    for path in (*state, *own.glob("sharedindex.*")):
         if path.is_file():
             shutil.copy2(path, copy)

@@ -10,7 +10,6 @@ from ways.authoring.lint import triggers
 from ways.base import places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
-from ways.catalog import parse
 
 MAX_ID = 200
 
@@ -55,10 +54,14 @@ def create(root: Layer, typed_id: str, given: Mapping[str, str], macro: bool) ->
         f"# {topic[0].upper()}{topic[1:]}\n\n"
         f"Replace this with what Claude should know or do about {topic}. Keep it short and specific."
     )
-    path = placing.way_path(root, way_id)
     text = compose.way_text(values, body, _OTHER_TRIGGERS)
-    _refuse_faults(text, parse.Source(way_id, root, path))
-    contents = {path: text, **({path.with_name("macro.sh"): _MACRO} if macro else {})}
+    way = placing.parsed(root, way_id, text)
+    for problem in triggers.check(way):
+        if problem.is_error:
+            raise WaysError(problem.message)
+    contents = {way.path: text}
+    if macro:
+        contents[way.path.with_name("macro.sh")] = _MACRO
     placing.create(contents)
     return Scaffold(way_id, topic, tuple(contents))
 
@@ -81,12 +84,3 @@ def _pattern(words: list[str]) -> str:
     # Other languages inflect in their own ways, so only an English name is tied to the edges of a word.
     text = re.sub(r"(?<=[a-z]{3}[a-rt-z])s$", "", "[ _.-]*".join(words))
     return r"\b" * text[0].isascii() + text + r"s?\b" * text[-1].isascii()
-
-
-def _refuse_faults(text: str, source: parse.Source) -> None:
-    way = parse.parse(text, source)
-    assert way
-    faults = [problem.message for problem in way.problems]
-    faults += [problem.message for problem in triggers.check(way) if problem.is_error]
-    if faults:
-        raise WaysError(faults[0])

@@ -1,9 +1,10 @@
-"""Running a way's precheck and macro on its golden lines, each in a fresh copy of the project.
+"""Running a way's scripts on its golden lines, each in a fresh copy of the project.
 
 The gate is not bypassed: the copy is trusted, on a list that is thrown away with it.
 """
 
 import json
+import os
 import shutil
 import sys
 from collections.abc import Iterator
@@ -11,14 +12,19 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ways.authoring import project_copy, routing
+from ways.authoring import project_copy
 from ways.authoring.calls import Case
-from ways.authoring.routing import LabelledPrompt
-from ways.base import places, process
+from ways.authoring.labels import LabelledPrompt
+from ways.base import files, places, process, tree
 from ways.base.errors import WaysError
 from ways.base.project import current_project
+from ways.catalog import layers
 from ways.catalog.way import Way
-from ways.scripts import preparing
+from ways.engine.plan import Inputs
+from ways.hosts import registry
+from ways.scripts import postchecks, preparing
+from ways.scripts.job import Job, run_here
+from ways.session.record import Record
 from ways.transport.asking import query
 from ways.trust import gate
 
@@ -30,12 +36,26 @@ _IDENTITY = {
 }
 
 
-def run(way: Way, top: Path) -> Iterator[tuple[str, str]]:
+def is_only_for_scripts(row: LabelledPrompt, way: Way) -> bool:
+    """Whether no trigger can say if the line passes."""
+    if _is_postchecked(row, way):
+        return list(way.written_triggers()) == ["postcheck"]
+    return bool(row.expects) and not (row.prompt or row.call)
+
+
+def _is_postchecked(row: LabelledPrompt, way: Way) -> bool:
+    return bool(way.scripts.postcheck and row.call and not (row.call.read or row.call.reply))
+
+
+def _is_rendered(row: LabelledPrompt, way: Way) -> bool:
+    return bool(row.expects or ((way.scripts.precheck or way.scripts.macro) and not row.refused))
+
+
+def run(way: Way, golden: list[LabelledPrompt], top: Path) -> Iterator[tuple[str, str]]:
     """For each case, where it is written and what went wrong, which is empty if it passed."""
-    has_script = bool(way.scripts.precheck or way.scripts.macro)
-    rows = [row for row in routing.read_golden(way) if row.expects or (has_script and not row.refused)]
-    if way.scripts.macro and not rows:
-        rows = [LabelledPrompt("", way.id, source=f"{places.pretty(way.path)}:1")]
+    rows = [row for row in golden if _is_rendered(row, way) or _is_postchecked(row, way)]
+    if way.scripts.macro and not any(_is_rendered(row, way) for row in rows):
+        rows.append(LabelledPrompt("", way.id, source=f"{places.pretty(way.path)}:1"))
     was_checked = False
     for row in rows:
         try:
@@ -44,18 +64,20 @@ def run(way: Way, top: Path) -> Iterator[tuple[str, str]]:
             yield row.source, str(error)
             continue
         was_checked |= shown.get("prechecked", False)
-        yield row.source, _judged(row, shown)
+        yield row.source, _judged(row, way, shown)
     if way.scripts.precheck and not was_checked:
         fix = f"add a line with a `command` or a `file` to {way.path.stem}.golden.jsonl"
         yield f"{places.pretty(way.path)}:1", f"no case ran its precheck; {fix}"
 
 
-def _judged(row: LabelledPrompt, shown: dict[str, Any]) -> str:
-    if "error" in shown:  # whether a way fires is judged elsewhere, as if its `when` held
-        return shown["error"] if any(wanted for _, wanted in row.expects) else ""
+def _judged(row: LabelledPrompt, way: Way, shown: dict[str, Any]) -> str:
     if shown["failures"]:
         return "; ".join(shown["failures"])
-    for key, wanted in row.expects:
+    if "asks" in shown and is_only_for_scripts(row, way) and shown["asks"] == bool(row.refused):
+        return f"expected the postcheck {'not to' if row.refused else 'to'} exit 0"
+    if "error" in shown:  # whether a way fires is judged elsewhere, as if its `when` held
+        return shown["error"] if any(row.expects.values()) else ""
+    for key, wanted in row.expects.items():
         said = shown["said"][key]
         if wanted is False and said:
             return f'expected no {key}, and got "{said[:200]}"'
@@ -82,12 +104,13 @@ def _in_copy(way: Way, row: LabelledPrompt, top: Path) -> dict[str, Any]:
         call = row.call or Case()
         file = str(copy / (call.file or call.read)) if call.file or call.read else ""
         asked = {"way_id": way.id, "command": call.command, "file": file, "content": call.content}
-        asked |= {"session": "", "prompt": row.prompt}
-        stdin = json.dumps(asked | {"looks": bool(call.read or call.output)})
-        shown: dict[str, Any] = json.loads(
-            _must_run("ways", preparing.entering(__name__), folder, env, stdin)
-        )
-        return shown
+        render = asked | {"session": "", "prompt": row.prompt, "looks": bool(call.read or call.output)}
+        tasks = {
+            "render": _is_rendered(row, way) and render,
+            "postcheck": _is_postchecked(row, way) and asked | {"output": call.output},
+        }
+        answer = _must_run("ways", preparing.entering(__name__), folder, env, json.dumps(tasks))
+        return dict(json.loads(answer))
 
 
 def _must_run(name: str, argv: list[str], folder: Path, env: dict[str, str], stdin: str = "") -> str:
@@ -102,7 +125,37 @@ def main() -> None:
     """Runs in the copy, with the environment that `_in_copy` gives it."""
     for folder in current_project().folders:
         gate.grant(folder, pin=False)
+    tasks = json.load(sys.stdin)
+    shown: dict[str, Any] = {"failures": []}
     try:
-        print(json.dumps(query("render", **json.load(sys.stdin))))
+        shown |= query("render", **tasks["render"]) if tasks["render"] else {}
     except WaysError as error:
-        print(json.dumps({"error": str(error)}))
+        shown["error"] = str(error)
+    if tasks["postcheck"]:
+        shown["asks"], crashes = _postcheck(**tasks["postcheck"])
+        shown["failures"] += crashes
+    print(json.dumps(shown))
+
+
+def _postcheck(way_id: str, command: str, file: str, content: str, output: str) -> tuple[bool, list[str]]:
+    """Whether it asks for its way, and how it crashed. A silent failure is its way of saying no."""
+    catalog = layers.load(current_project())
+    payload = registry.DEFAULT.shell_call(command, Path.cwd(), "")
+    payload |= {"hook_event_name": "PostToolUse", "tool_response": {"stdout": output}}
+    if file:
+        payload |= {"tool_name": "Write", "tool_input": {"file_path": file, "content": content}}
+        if (content or not os.path.exists(file)) and not tree.leaves(file, catalog.project.root):
+            files.write(Path(file), content)
+    event = registry.DEFAULT.parse(payload, dict(os.environ))
+    assert event
+    crashes = []
+
+    def run_and_watch(jobs: list[Job]) -> list[process.Result]:
+        [result] = run_here(jobs)
+        if result.code and (said := result.stderr.strip().rpartition("\n")[2]):
+            crashes.append(f"the postcheck failed with exit code {result.code} ({said[:200]})")
+        return [result]
+
+    caller = Inputs(event, catalog, Record()).caller
+    found = postchecks.find([catalog.winners[way_id]], caller, catalog.config, run_and_watch)
+    return bool(found.matches), crashes or found.notices

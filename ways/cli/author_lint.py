@@ -7,9 +7,9 @@ With no PATH it checks the project's ways, your personal ways and both config fi
 import argparse
 from pathlib import Path
 
-from ways.authoring.lint.problem import LintProblem
 from ways.authoring.lint.report import LintReport, lint
 from ways.authoring.placing import shown
+from ways.base.problem import Problem
 from ways.base.project import current_project
 from ways.cli import output
 
@@ -29,22 +29,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     report = lint(args.paths, current_project().nearest, args.fix)
     if args.json:
-        output.print_json(
-            {
-                "ways": report.ways,
-                "errors": report.errors,
-                "warnings": report.warnings,
-                "findings": list(map(_as_json, report.problems)),
-                "fixed": list(map(_as_json, report.fixed)),
-                "notes": report.notes,
-            }
-        )
+        described = {
+            "ways": report.ways,
+            "errors": report.errors,
+            "warnings": len(report.problems) - report.errors,
+            "findings": list(map(_as_json, report.problems)),
+            "fixed": list(map(_as_json, report.fixed)),
+            "notes": report.notes,
+        }
+        output.print_json(described)
     else:
         _print(report)
     return int(bool(report.problems if args.strict else report.errors))
 
 
-def _as_json(problem: LintProblem) -> dict[str, object]:
+def _as_json(problem: Problem) -> dict[str, object]:
     return {
         "file": problem.path,
         "line": problem.line,
@@ -54,7 +53,7 @@ def _as_json(problem: LintProblem) -> dict[str, object]:
     }
 
 
-def _severity(problem: LintProblem) -> str:
+def _severity(problem: Problem) -> str:
     return "error" if problem.is_error else "warning"
 
 
@@ -68,17 +67,16 @@ def _print(report: LintReport) -> None:
     output.say(f"{_summary(report)}.")
 
 
-def _print_problem(found: LintProblem, label: str) -> None:
+def _print_problem(found: Problem, label: str) -> None:
     output.say(f"{shown(found.path)}:{found.line}: {output.paint(label, _COLOURS[label])}: {found.message}")
 
 
 def _summary(report: LintReport) -> str:
-    if not report.ways and not report.problems:
-        return "No ways to check; `ways author new ID` starts one"
     checked = f"{output.count(report.ways, 'way')} checked"
     if not report.problems:
-        return f"{checked}: clean"
-    summary = f"{checked}: {output.count(report.errors, 'error')}, {output.count(report.warnings, 'warning')}"
+        return f"{checked}: clean" if report.ways else "No ways to check; `ways author new ID` starts one"
+    warnings = output.count(len(report.problems) - report.errors, "warning")
+    summary = f"{checked}: {output.count(report.errors, 'error')}, {warnings}"
     if fixable := sum(found.repair is not None for found in report.problems):
         summary += f"; --fix repairs {fixable}"
     return summary

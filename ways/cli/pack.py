@@ -1,12 +1,11 @@
 """The `ways pack` commands."""
 
 import argparse
-from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
 from ways.authoring import own_config
-from ways.authoring.packs import changes, git, record, store
+from ways.authoring.packs import git, record, store
 from ways.base import layer, places
 from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
@@ -53,26 +52,41 @@ def run(args: argparse.Namespace) -> int:
     recorded = record.everything(project, args.personal)
     warn(map(str, recorded.problems))
     if args.subcommand == "remove":
-        _remove(record.named(recorded.packs, args.name), project)
+        pack = record.named(recorded.packs, args.name)
+        record.remove(pack, project)
+        say(f"Removed {pack.name} from {places.pretty(own_config.file_for(pack.owner, project))}.")
         return 0
     if args.subcommand == "list":
         _list(recorded, args.offline, args.json)
         return 0
-    chosen, action = recorded.packs, partial(_sync, project=project)
-    if args.subcommand == "update":
-        chosen = [record.named(recorded.packs, name) for name in args.names] or recorded.packs
-        action = partial(_update, project=project, dry=args.dry_run)
-    if not chosen and not recorded.problems:
+    chosen = [record.named(recorded.packs, name) for name in getattr(args, "names", ())]
+    failed = bool(recorded.problems)
+    if not recorded.packs and not failed:
         say(_NO_PACKS)
-    return int(not _for_each(chosen, action) or bool(recorded.problems))
+    for pack in chosen or recorded.packs:
+        try:
+            if args.subcommand == "update":
+                _update(pack, project, args.dry_run)
+            else:
+                _sync(pack, project)
+        except (WaysError, OSError) as error:  # one pack that fails does not stop the others
+            warn([f"{pack.name}: {error}"])
+            failed = True
+    return int(failed)
+
+
+def _fetched(pack: Pack, commit: str = "") -> Pack:
+    """At that commit, or at the one that its ref names now."""
+    pack, warnings = store.fetch(pack, commit or git.latest(pack) or pack.ref)
+    warn(warnings)
+    return pack
 
 
 def _add(args: argparse.Namespace, project: Project) -> None:
     owner = layer.personal() if args.personal else own_config.owner_at(project, project.nearest)
-    pack, warnings = store.newest(record.from_typed(owner, args.url, args.path, args.name))
-    warn(warnings)
+    pack = _fetched(record.from_typed(owner, args.url, args.path, args.name))
     _require_room(pack, record.of_owner(owner).packs)
-    ways = changes.ways_in(pack)
+    ways = store.ways_in(pack)
     if not ways:
         raise WaysError(f'{pack.url} has no ways in "{pack.path}"; name their folder with --path')
     record.save(pack, project)
@@ -95,11 +109,6 @@ def _require_room(pack: Pack, others: list[Pack]) -> None:
             raise WaysError(f"there is already a pack called {pack.name}; give this one a --name")
     if len(others) >= MAX_PACKS:
         raise WaysError(f"there are already {MAX_PACKS} packs; remove one first")
-
-
-def _remove(pack: Pack, project: Project) -> None:
-    record.remove(pack, project)
-    say(f"Removed {pack.name} from {places.pretty(own_config.file_for(pack.owner, project))}.")
 
 
 def _list(recorded: record.Recorded, offline: bool, as_json: bool) -> None:
@@ -133,7 +142,7 @@ def _describe(pack: Pack, offline: bool) -> dict[str, Any]:
         "commit": pack.commit or None,
         "synced": pack.is_synced,
         "folder": pack.layer.path,
-        "ways": sorted(changes.ways_in(pack)),
+        "ways": sorted(store.ways_in(pack)),
         "held_scripts": _untrusted_scripts(pack),
         "latest": latest,
         "behind": latest != pack.commit if latest else None,
@@ -162,25 +171,20 @@ def _sync(pack: Pack, project: Project) -> None:
     if pack.is_synced:
         say(f"{pack.name}: already has {pack.commit[:7]}")
     elif pack.commit:
-        warn(store.sync(pack))
+        _fetched(pack, pack.commit)
         say(f"{pack.name}: fetched {pack.commit[:7]} from {pack.url}")
     else:
-        pack, warnings = store.newest(pack)
-        warn(warnings)
+        pack = _fetched(pack)
         record.save(pack, project)
         say(f"{pack.name}: fetched {pack.commit[:7]} from {pack.url}, and recorded that commit")
     _say_if_untrusted(pack)
 
 
 def _update(old: Pack, project: Project, dry: bool) -> None:
-    new, warnings = store.newest(old)
-    warn(warnings)
-    is_current = new.commit == old.commit
-    if is_current:
+    new = _fetched(old)
+    if new.commit == old.commit:
         say(f"{old.name}: up to date at {old.commit[:7]}")
     else:
-        _fetch_to_compare(old)
-        say(f"{old.name}: {old.commit[:7] or 'nothing'} -> {new.commit[:7]}")
         _say_changes(old, new)
     if dry:
         return
@@ -189,19 +193,16 @@ def _update(old: Pack, project: Project, dry: bool) -> None:
     _say_if_untrusted(new)
 
 
-def _fetch_to_compare(old: Pack) -> None:
-    if old.is_synced or not old.commit:
-        return
+def _say_changes(old: Pack, new: Pack) -> None:
     try:
-        store.sync(old)
+        if old.commit:
+            store.fetch(old, old.commit)
     except WaysError:
         warn([f"{old.name}: {old.commit[:7]} can no longer be fetched, so everything is shown as added"])
-
-
-def _say_changes(old: Pack, new: Pack) -> None:
-    found = changes.between(old, new)
-    table((f"  {change.how}", change.kind, change.name) for change in found)
-    if not found:
+    say(f"{old.name}: {old.commit[:7] or 'nothing'} -> {new.commit[:7]}")
+    rows = [(f"  {how}", kind, name) for how, kind, name in store.changes(old, new)]
+    table(rows)
+    if not rows:
         say("  no way or script changed")
 
 
@@ -215,15 +216,3 @@ def _say_if_untrusted(pack: Pack) -> None:
         command = gate.Standing(pack.layer).command
         folder = places.pretty(pack.layer.path)
         say(f"{count(untrusted, 'script')} will not run until you read {folder} and run `{command}`.")
-
-
-def _for_each(packs: Iterable[Pack], action: Callable[[Pack], None]) -> bool:
-    """One pack that fails does not stop the others. Returns whether none failed."""
-    all_went_well = True
-    for pack in packs:
-        try:
-            action(pack)
-        except (WaysError, OSError) as error:
-            warn([f"{pack.name}: {error}"])
-            all_went_well = False
-    return all_went_well

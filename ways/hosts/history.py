@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from ways.base import files
 from ways.hosts.claude import memory_files
 from ways.hosts.claude.history.archive import recordings
 from ways.hosts.claude.history.playback import Moment, Playback, Turn
@@ -10,9 +9,9 @@ from ways.hosts.claude.history.playback import Moment, Playback, Turn
 __all__ = ["Moment", "Playback", "Turn", "always_loaded", "recordings"]
 
 
-def always_loaded(root: Path) -> int:
-    """How many characters of a project's text an agent loads by itself, into every context."""
+def always_loaded(root: Path) -> set[Path]:
+    """The files of a project that an agent loads by itself, into every context."""
     own = {path for path in memory_files.at_start(root) if path.is_relative_to(root.resolve())}
     if not any(path.name == "CLAUDE.md" for path in own):
         own.add((root / "AGENTS.md").resolve())
-    return sum(len(files.text_or_empty(path)) for path in own)
+    return own

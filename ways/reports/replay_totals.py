@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from ways.base import files
 from ways.catalog.layers import Catalog
 from ways.catalog.way import CORE_ID
 from ways.hosts import history
@@ -50,7 +51,7 @@ def add_up(sessions: Sequence[Replayed], catalog: Catalog) -> Totals:
     return Totals(
         _spread([session.chars for session in sessions]),
         _spread([session.main_chars for session in sessions]),
-        history.always_loaded(catalog.project.checkout),
+        sum(len(files.text_or_empty(path)) for path in history.always_loaded(catalog.project.checkout)),
         sum(session.main_chars for session in sessions) // sum(session.main_contexts for session in sessions),
         ways,
         never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),

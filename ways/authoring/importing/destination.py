@@ -9,6 +9,11 @@ from pathlib import Path
 from ways.authoring.compose import Value
 from ways.base import git_ignore, places
 from ways.base.layer import Layer
+from ways.hosts import history
+
+
+def users_file() -> Path:
+    return places.claude() / "CLAUDE.md"
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,18 @@ class Destination:
     @cached_property
     def ignored(self) -> frozenset[str]:
         return git_ignore.all_ignored(self.top)
+
+    @cached_property
+    def loaded(self) -> set[Path]:
+        """The project's files that are in every context anyway."""
+        return history.always_loaded(self.project)
+
+    def root_files(self) -> list[Path]:
+        """The project's guides, and for personal ways the user's own too."""
+        paths = [self.project / name for name in ("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")]
+        if self.is_personal:
+            paths.append(users_file())
+        return [path for path in paths if os.path.isfile(path)]
 
     def is_shared(self, path: Path) -> bool:
         """Whether a teammate's checkout would have it: inside the project, and not ignored by git."""

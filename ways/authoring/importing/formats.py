@@ -7,13 +7,13 @@ from textwrap import shorten
 from ways.authoring.importing import hookify, patterns, vocabulary
 from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
 
-_ALWAYS_ON = (
-    ".cursorrules",
-    ".windsurfrules",
-    ".continuerules",
-    "copilot-instructions.md",
-    "global_rules.md",
-)
+_ALWAYS_ON = re.compile(r"\.(cursor|windsurf|continue)rules|(copilot-instructions|global_rules)\.md")
+# For the tools whose globs do not start where ours do.
+_ANCHORS = {
+    "copilot": patterns.at_any_depth,
+    "cline": patterns.from_the_top,
+    "continue": patterns.from_the_top,
+}
 
 
 def _cursor(rule: Rule) -> WayDraft:
@@ -23,18 +23,7 @@ def _cursor(rule: Rule) -> WayDraft:
 def _copilot(rule: Rule) -> WayDraft:
     if {"coding-agent", "cloud-agent"}.intersection(rule.get("excludeAgent").words()):
         raise NoEquivalent("excludeAgent: it is not meant for an agent that writes code")
-    return _with_globs(_draft(rule, globs_key="applyTo", by_meaning=True), patterns.at_any_depth)
-
-
-def _with_globs(draft: WayDraft, change: Callable[[str], str]) -> WayDraft:
-    listed = draft.values.get("globs")
-    if isinstance(listed, list):
-        draft.values["globs"] = list(map(change, listed))
-    return draft
-
-
-def _anchored(draft: WayDraft) -> WayDraft:
-    return _with_globs(draft, patterns.from_the_top)
+    return _draft(rule, globs_key="applyTo", by_meaning=True)
 
 
 def _kiro(rule: Rule) -> WayDraft:
@@ -60,7 +49,7 @@ def _rulesync(rule: Rule) -> WayDraft:
 def _cline(rule: Rule) -> WayDraft:
     if rule.get("paths").value == []:
         raise NoEquivalent("paths: [] turns it off")
-    return _anchored(_draft(rule, always=not rule.get("paths").value, globs_key="paths"))
+    return _draft(rule, always=not rule.get("paths").value, globs_key="paths")
 
 
 def _continue(rule: Rule) -> WayDraft:
@@ -72,7 +61,7 @@ def _continue(rule: Rule) -> WayDraft:
     if rule.flag("alwaysApply", not written and not rule.get("globs").value):
         return _draft(rule, always=True)
     if not written:
-        return _anchored(_draft(rule, globs_key="globs", by_meaning=True))
+        return _draft(rule, globs_key="globs", by_meaning=True)
     draft = WayDraft()
     listed = _globs(rule, "globs", draft.lost)
     content = patterns.usable_regexes("regex", written, draft.lost, match_case=True)
@@ -80,7 +69,7 @@ def _continue(rule: Rule) -> WayDraft:
         raise NoEquivalent("; ".join(draft.lost))
     draft.values = {"description": rule.description(), "globs": listed, "content": content}
     draft.lost.append("regex: tried on the text being written, not on the whole file")
-    return _anchored(draft)
+    return draft
 
 
 def _openhands(rule: Rule) -> WayDraft:
@@ -115,12 +104,14 @@ _FORMATS: dict[str, tuple[Callable[[Rule], WayDraft], str]] = {
 }
 
 
-def convert(tool: str, rule: Rule, subfolder: str = "") -> WayDraft:
+def convert(tool: str, rule: Rule, subfolder: str) -> WayDraft:
     """`subfolder` is the part of the project that the rule belongs to, if not all of it."""
     converter, keys = _FORMATS[tool]
-    draft = _draft(rule, always=True) if rule.path.name.lower() in _ALWAYS_ON else converter(rule)
+    draft = _draft(rule, always=True) if _ALWAYS_ON.fullmatch(rule.path.name.lower()) else converter(rule)
+    if tool in _ANCHORS:
+        draft.change_globs(_ANCHORS[tool])
     if subfolder:
-        confine(draft, subfolder)
+        draft.confine(subfolder)
     known = {*keys.split(), "description", "name"}
     dropped = [key for key, field in rule.fields.items() if field.value and key not in known]
     if dropped:
@@ -150,14 +141,3 @@ def _draft(rule: Rule, *, always: bool = False, globs_key: str = "", by_meaning:
 def _globs(rule: Rule, key: str, lost: list[str]) -> list[str]:
     texts = [rule.written(key)] if isinstance(rule.get(key).value, dict) else rule.get(key).texts()
     return patterns.usable_globs(key, texts, lost)
-
-
-def confine(draft: WayDraft, subfolder: str) -> None:
-    """A rule folder deep in a monorepo governs only the files beside and below it."""
-    prefix = patterns.in_glob(subfolder)
-    if draft.values.get("trigger"):
-        draft.values |= {"trigger": "", "globs": [f"{prefix}/**"]}
-    elif draft.values.get("globs"):
-        _with_globs(draft, lambda glob: patterns.under(prefix, glob))
-    elif draft.values:
-        draft.lost.append(f"it is no longer limited to {subfolder}/")

@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import shorten
 
 from ways.authoring.importing import patterns, references, rule, vocabulary
-from ways.authoring.importing.destination import Destination
+from ways.authoring.importing.destination import Destination, users_file
 from ways.authoring.importing.rule import NoEquivalent, WayDraft
 from ways.authoring.importing.sources import RuleFile
 from ways.authoring.placing import shown
@@ -15,7 +15,6 @@ from ways.base import files, places, tree
 from ways.base.errors import WaysError
 from ways.catalog import sections
 
-_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
 _ENTERING = r"^(cd|pushd) |(-C|--prefix|--cwd|--dir|--directory)[ =]"
 _DESCRIPTION_LENGTH = 160
 _COPIED_SHARE = 0.9  # of a rule's text; a generated copy often gains a heading or a notice
@@ -38,14 +37,6 @@ def of_folder(path: Path, subfolder: str, destination: Destination) -> WayDraft:
     return draft
 
 
-def root_files(destination: Destination) -> list[Path]:
-    """The project's, and for personal ways the user's own too."""
-    paths = [destination.project / name for name in (*_CLAUDE_FILES, "AGENTS.md")]
-    if destination.is_personal:
-        paths.append(_users_file())
-    return [path for path in paths if os.path.isfile(path)]
-
-
 def of_section(found: RuleFile, destination: Destination) -> tuple[RuleFile, WayDraft]:
     """The section under its full name, and a way that is matched by its meaning."""
     path = _readable(found.path, destination)
@@ -59,11 +50,11 @@ def of_section(found: RuleFile, destination: Destination) -> tuple[RuleFile, Way
     description = shorten(f"{rule.one_line(section.title)}: {text}", _DESCRIPTION_LENGTH, placeholder="")
     words = vocabulary.derive(section.title, section.text)
     draft = WayDraft({"description": description, "vocabulary": words})
-    if path != _users_file():
+    if path != users_file():
         draft.values |= destination.only_here()
     if section.parents[1:]:  # a heading such as "Details" says little by itself
         draft.body = f"Under {' > '.join(section.parents)}:\n\n"
-    if path == _users_file() or path.resolve() in _loaded(destination):  # an include of it would be silent
+    if path == users_file() or path.resolve() in destination.loaded:  # an include of it would be silent
         draft.body += section.text
         references.expand(draft, RuleFile(path, "claude"), destination)
     else:
@@ -73,12 +64,12 @@ def of_section(found: RuleFile, destination: Destination) -> tuple[RuleFile, Way
 
 def _readable(path: Path, destination: Destination) -> Path:
     """The file itself, or the other root file that it links to."""
-    if path == _users_file():
+    if path == users_file():
         return path
     real = Path(os.path.realpath(path))
     if not destination.is_shared(path) or not tree.has_suffix(real.name, ".md"):
         raise WaysError("git ignores it, or it is a link to a private file, so it is not copied")
-    return real if real in root_files(destination) else path
+    return real if real in destination.root_files() else path
 
 
 def _full_name(every: list[sections.Section], section: sections.Section) -> str:
@@ -88,27 +79,14 @@ def _full_name(every: list[sections.Section], section: sections.Section) -> str:
     return name if section == twins[0] else f"{name} ({twins.index(section) + 1})"
 
 
-def _users_file() -> Path:
-    return places.claude() / "CLAUDE.md"
-
-
-def _loaded(destination: Destination) -> list[Path]:
-    """The project's CLAUDE.md, or its AGENTS.md where it has none, with the files that they import."""
-    own = [destination.project / name for name in _CLAUDE_FILES if (destination.project / name).is_file()]
-    found = []
-    for path in own or [destination.project / "AGENTS.md"]:
-        found += [path.resolve(), *references.imports(path, destination)]
-    return found
-
-
 class Originals:
     """The files of which other tools' rules are often copies: those loaded anyway, and rulesync's."""
 
     def __init__(self, destination: Destination) -> None:
         if destination.is_personal:
-            loaded = [_users_file(), *places.claude().glob("rules/**/*.md")]
+            loaded = [users_file(), *places.claude().glob("rules/**/*.md")]
         else:
-            loaded = [*_loaded(destination), *destination.project.glob(".claude/rules/**/*.md")]
+            loaded = [*destination.loaded, *destination.project.glob(".claude/rules/**/*.md")]
         self._loaded = {path: _lines(files.text_or_empty(path)) for path in loaded}
         sources = () if destination.is_personal else destination.project.glob(".rulesync/rules/**/*.md")
         self._sources = {path: _lines(files.text_or_empty(path)) for path in sources}

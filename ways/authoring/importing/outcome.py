@@ -1,9 +1,9 @@
 """An import from end to end, and what came of each rule."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Literal, TypeAlias
@@ -15,12 +15,11 @@ from ways.authoring.importing.rule import NoEquivalent, WayDraft
 from ways.authoring.importing.sources import RuleFile
 from ways.base import files
 from ways.base.errors import WaysError
-from ways.base.layer import Layer
-from ways.catalog import discovery, parse
-from ways.catalog.way import Way
+from ways.catalog import discovery
 from ways.hosts import answer
 
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
+_CHANGED = "the rule or the way has changed since the import; to import it afresh, delete the way"
 
 # A way is kept when it differs from what its rule would give now.
 ImportStatus: TypeAlias = Literal["created", "unchanged", "kept", "skipped", "failed"]
@@ -38,23 +37,12 @@ class ImportResult:
     part: str = ""  # a section's heading or a skill's name
 
 
-def bring(paths: Sequence[str], destination: Destination, dry_run: bool = False) -> list[ImportResult]:
+def bring(paths: Sequence[str], destination: Destination, dry_run: bool) -> list[ImportResult]:
     """With no paths, the rules in each tool's own folders."""
     run = _Run(destination, dry_run)
-    root_files = guides.root_files(destination)
-    named_sections = []
-    others = []
-    for path in dict.fromkeys(paths):
-        file, _, heading = path.partition("#")
-        guide = sources.seen_from(destination.project, Path(file))
-        if guide in root_files:
-            named_sections.append(RuleFile(guide, "sections", part=heading))
-        else:
-            others.append(Path(path))
-    for found in sources.find(others if paths else sources.usual_places(destination), destination):
-        run.attempt(run.add_skills if found.tool == "skills" else run.add_rule, found)
-    for found in named_sections:
-        run.attempt(run.add_section, found)
+    for found in sources.find(paths, destination):
+        with run.attempt(found):
+            run.add(found)
     return run.results
 
 
@@ -63,66 +51,65 @@ class _Run:
         self.destination = destination
         self.dry_run = dry_run
         self.results: list[ImportResult] = []
-        present = discovery.scan(destination.root).ways
-        self.earlier = {
-            str(way.fields[ORIGIN].value): way for way in present.values() if ORIGIN in way.fields
-        }
-        self.taken = {way_id.lower() for way_id in present}
+        present = discovery.scan(destination.root).ways.values()
+        self.earlier = {str(way.fields[ORIGIN].value): way for way in present if ORIGIN in way.fields}
+        self.taken = {way.id.lower() for way in present}
         self.originals = guides.Originals(destination)
-        self.sections: set[RuleFile] = set()
+        self.saved: set[RuleFile] = set()
 
-    def attempt(self, add: Callable[[RuleFile], None], found: RuleFile) -> None:
+    @contextmanager
+    def attempt(self, found: RuleFile) -> Iterator[None]:
         """One rule that fails does not stop the others."""
         try:
-            add(found)
+            yield
         except (OSError, WaysError) as error:
             status: ImportStatus = "skipped" if isinstance(error, NoEquivalent) else "failed"
             notes = (files.cause(error),)
             self.results.append(ImportResult(found.path, found.tool, status, notes=notes, part=found.part))
 
-    def add_rule(self, found: RuleFile) -> None:
+    def add(self, found: RuleFile) -> None:
         if found.refusal:
             raise WaysError(found.refusal)
         if found.tool == "claude":
             raise NoEquivalent("Claude Code loads .claude/rules itself")
         if found.tool == "agents":
-            self._add(found, guides.of_folder(found.path, found.subfolder, self.destination))
-            return
-        draft = formats.convert(found.tool, rule.read(found.path), found.subfolder)
-        if not draft.body.strip():
-            raise NoEquivalent("it has no text")
-        if found.tool != "hookify":  # which acts on a call, whether or not its text is known
-            self.originals.refuse_copy(found, draft.body)
-        references.expand(draft, found, self.destination)
-        self._add(found, draft)
-
-    def add_skills(self, found: RuleFile) -> None:
-        for name, entry in skill_rules.entries(found.path).items():
-            self.attempt(partial(self._add_skill, entry), replace(found, name=name, part=name))
-
-    def _add_skill(self, entry: object, found: RuleFile) -> None:
-        draft = skill_rules.convert(found.name, entry)
-        if found.subfolder:
-            formats.confine(draft, found.subfolder)
-        self._add(found, draft)
-
-    def add_section(self, found: RuleFile) -> None:
-        section, draft = guides.of_section(found, self.destination)
-        if section not in self.sections:  # it may have been named in two ways
-            self.sections.add(section)
-            self._add(section, draft)
-
-    def _add(self, found: RuleFile, draft: WayDraft) -> None:
-        origin = self.destination.origin(found.path, found.part)
-        text = _way_text(draft, origin)
-        if origin in self.earlier:
-            result = _again(found, text, self.earlier[origin])
+            self._save(found, guides.of_folder(found.path, found.subfolder, self.destination))
+        elif found.tool == "sections":
+            self._save(*guides.of_section(found, self.destination))
+        elif found.tool == "skills":
+            for name, entry in skill_rules.entries(found.path).items():
+                skill = replace(found, name=name, part=name)
+                with self.attempt(skill):
+                    self._save(skill, skill_rules.convert(name, entry, found.subfolder))
         else:
-            result = _new(found, text, self.destination.root, self.taken)
-        if result.status == "created" and result.path and not self.dry_run:
-            placing.create({result.path: text})
-        self.taken.add(result.id.lower())
-        self.results.append(replace(result, part=found.part, notes=(*result.notes, *draft.lost)))
+            draft = formats.convert(found.tool, rule.read(found.path), found.subfolder)
+            if not draft.body.strip():
+                raise NoEquivalent("it has no text")
+            if found.tool != "hookify":  # which acts on a call, whether or not its text is known
+                self.originals.refuse_copy(found, draft.body)
+            references.expand(draft, found, self.destination)
+            self._save(found, draft)
+
+    def _save(self, found: RuleFile, draft: WayDraft) -> None:
+        if found in self.saved:  # a section can be named in two ways
+            return
+        self.saved.add(found)
+        root, origin = self.destination.root, self.destination.origin(found.path, found.part)
+        text = _way_text(draft, origin)
+        status: ImportStatus = "unchanged"
+        way = self.earlier.get(origin)
+        if not way:
+            free = (one for one in _ids(found) if one not in self.taken and not placing.occupant(root, one))
+            status, way = "created", placing.parsed(root, next(free), text)
+            self.taken.add(way.id)
+            if not self.dry_run:
+                placing.create({way.path: text})
+        elif files.read_text(way.path) != text:
+            status = "kept"
+            draft.lost.insert(0, _CHANGED)
+        triggers, notes = way.written_triggers(), tuple(draft.lost)
+        result = ImportResult(found.path, found.tool, status, way.id, way.path, triggers, notes, found.part)
+        self.results.append(result)
 
 
 def _way_text(draft: WayDraft, origin: str) -> str:
@@ -133,23 +120,6 @@ def _way_text(draft: WayDraft, origin: str) -> str:
     if size > answer.CAP:
         draft.lost.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
     return text
-
-
-def _new(found: RuleFile, text: str, root: Layer, taken: set[str]) -> ImportResult:
-    way_id = next(i for i in _ids(found) if i not in taken and not placing.occupant(root, i))
-    way = parse.parse(text, parse.Source(way_id, root, placing.way_path(root, way_id)))
-    assert way
-    if way.problems:
-        raise WaysError(way.problems[0].message)
-    return ImportResult(found.path, found.tool, "created", way_id, way.path, way.written_triggers())
-
-
-def _again(found: RuleFile, text: str, way: Way) -> ImportResult:
-    outcome = ImportResult(found.path, found.tool, "unchanged", way.id, way.path, way.written_triggers())
-    if files.read_text(way.path) == text:
-        return outcome
-    note = "the rule or the way has changed since the import; to import it afresh, delete the way"
-    return replace(outcome, status="kept", notes=(note,))
 
 
 def _ids(found: RuleFile) -> Iterator[str]:

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -55,19 +55,10 @@ def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
         draft.lost.append("relative links now start from the way's folder")
 
 
-def imports(path: Path, destination: Destination) -> list[Path]:
-    """What a CLAUDE.md loads with `@path`, directly or through another file."""
-    draft = WayDraft(body=files.text_or_empty(path))
-    return [target for _, target in _reachable(draft, RuleFile(path, "claude"), destination)]
-
-
 def _reachable(draft: WayDraft, found: RuleFile, destination: Destination) -> Iterator[tuple[str, Path]]:
-    pending = deque((written, found.path) for written in _written(found.tool, draft.body))
+    references = [(written, found.path) for written in _written(found.tool, draft.body)]
     seen = {Path(os.path.realpath(found.path))}
-    for _ in range(_MOST):
-        if not pending:
-            return
-        written, referrer = pending.popleft()
+    for written, referrer in islice(references, _MOST):  # it grows, as a CLAUDE.md's imports have their own
         path = _locate(written, referrer, found, destination)
         if not path:
             if _LOOKS_LIKE_A_FILE.search(written):
@@ -78,8 +69,8 @@ def _reachable(draft: WayDraft, found: RuleFile, destination: Destination) -> It
             seen.add(path)
             yield written, path
             if found.tool == "claude":
-                pending += ((further, path) for further in _written("claude", files.text_or_empty(path)))
-    if pending:
+                references += [(further, path) for further in _written("claude", files.text_or_empty(path))]
+    if len(references) > _MOST:
         draft.lost.append(f"only its first {_MOST} references are followed")
 
 
@@ -105,10 +96,8 @@ def _prose(text: str) -> str:
 
 def _locate(written: str, referrer: Path, found: RuleFile, destination: Destination) -> Path | None:
     workspace = destination.project / found.subfolder
-    if found.tool == "claude":
+    if found.tool == "claude" or _has_no_project(found, destination):
         starts = [referrer.parent]
-    elif _has_no_project(found, destination):
-        starts = [referrer.parent]  # the project that the import runs in is nothing to such a rule
     elif found.tool == "copilot":
         starts = [referrer.parent, workspace]
     else:

@@ -1,9 +1,11 @@
 """A rule file as it was read, and the way that is being made of it."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ways.authoring.compose import Value
+from ways.authoring.importing import patterns
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
@@ -20,8 +22,8 @@ class Rule:
     path: Path
     body: str
     fields: dict[str, Field] = field(default_factory=dict)
-    problems: tuple[Problem, ...] = ()
-    lines: tuple[str, ...] = ()  # of the whole file, up to the end of the frontmatter
+    problems: Sequence[Problem] = ()
+    lines: Sequence[str] = ()  # of the whole file
 
     def get(self, key: str) -> Field:
         return self.fields.get(key.lower(), Field("", 1))
@@ -38,14 +40,15 @@ class Rule:
 
     def written(self, key: str) -> str:
         """A value's own lines, for when it only looks like a list or like nested keys."""
-        start = self.get(key).line
-        end = min((other.line - 1 for other in self.fields.values() if other.line > start), default=None)
-        return "\n".join(self.lines[start - 1 : end]).partition(":")[2].strip()
+        field = self.get(key)
+        return "\n".join(self.lines[field.line - 1 : field.last_line]).partition(":")[2].strip()
+
+    def text(self, key: str) -> str:
+        value = self.get(key).value
+        return value if isinstance(value, str) else self.written(key)
 
     def description(self) -> str:
-        field = self.get("description")
-        text = field.value if isinstance(field.value, str) else self.written("description")
-        return one_line(text)
+        return one_line(self.text("description"))
 
 
 @dataclass
@@ -57,6 +60,20 @@ class WayDraft:
     def hold_for_the_person(self) -> None:
         self.values["hold"] = "ask"
         self.lost.append("block: a matching call is put to you, and refused if you cannot be asked")
+
+    def change_globs(self, change: Callable[[str], str]) -> None:
+        if isinstance(globs := self.values.get("globs"), list):
+            self.values["globs"] = list(map(change, globs))
+
+    def confine(self, subfolder: str) -> None:
+        """A rule folder deep in a monorepo governs only the files beside and below it."""
+        prefix = patterns.in_glob(subfolder)
+        if self.values.get("trigger"):
+            self.values |= {"trigger": "", "globs": [f"{prefix}/**"]}
+        elif self.values.get("globs"):
+            self.change_globs(lambda glob: patterns.under(prefix, glob))
+        else:
+            self.lost.append(f"it is no longer limited to {subfolder}/")
 
 
 def one_line(text: str) -> str:
@@ -78,5 +95,4 @@ def read(path: Path) -> Rule:
     if not parts:
         return Rule(path, text)
     written, problems = parse.read_frontmatter(parts, path)
-    lines = ("",) * (parts.first_line - 1) + tuple(parts.block.split("\n"))
-    return Rule(path, parts.body, written, tuple(problems), lines)
+    return Rule(path, parts.body, written, problems, text.split("\n"))

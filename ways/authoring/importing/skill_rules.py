@@ -28,7 +28,7 @@ def _has_triggers(entry: object) -> bool:
     return isinstance(entry, dict) and bool(entry.keys() & {"promptTriggers", "fileTriggers"})
 
 
-def convert(name: str, entry: Any) -> WayDraft:
+def convert(name: str, entry: Any, subfolder: str) -> WayDraft:
     draft = WayDraft(body=f"Use the `{one_line(name)}` skill for this work.")
     _on_prompts(_mapping(entry, "promptTriggers"), draft)
     _on_files(_mapping(entry, "fileTriggers"), draft)
@@ -46,6 +46,8 @@ def convert(name: str, entry: Any) -> WayDraft:
         draft.lost.append("fileMarkers: seen only in the text being written")
     if skips.get("envOverride"):
         draft.lost.append("envOverride: use `ways disable` instead")
+    if subfolder:
+        draft.confine(subfolder)
     return draft
 
 

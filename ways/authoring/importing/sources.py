@@ -74,7 +74,22 @@ class RuleFile:
     part: str = ""  # a heading or a skill, where the file holds several rules
 
 
-def usual_places(destination: Destination) -> list[Path]:
+def find(typed: Sequence[str], destination: Destination) -> list[RuleFile]:
+    """The rules at these paths or in the usual places, and then the sections that are named."""
+    root_files = destination.root_files()
+    sections = []
+    paths = [] if typed else _usual_places(destination)
+    for path in dict.fromkeys(typed):
+        file, _, heading = path.partition("#")
+        guide = _seen_from(destination.project, Path(file))
+        if guide in root_files:
+            sections.append(RuleFile(guide, "sections", part=heading))
+        else:
+            paths.append(Path(path))
+    return _rule_files(paths, destination) + sections
+
+
+def _usual_places(destination: Destination) -> list[Path]:
     if not destination.is_personal:
         return [destination.project]
     options = [places.home() / name for name in _IN_HOME]
@@ -82,12 +97,12 @@ def usual_places(destination: Destination) -> list[Path]:
     return [path for path in options if path.exists()]
 
 
-def find(paths: Sequence[Path], destination: Destination) -> list[RuleFile]:
+def _rule_files(paths: list[Path], destination: Destination) -> list[RuleFile]:
     found: dict[Path, RuleFile] = {}
     for path in paths:
         if not os.path.lexists(path):
             raise WaysError(f"{path}: no such file or folder; name a rule file or a folder of them")
-        for item in _under(seen_from(destination.project, path), destination):
+        for item in _under(_seen_from(destination.project, path), destination):
             found.setdefault(item.path, item)
             if len(found) > MAX_RULES:
                 raise WaysError(f"more than {MAX_RULES:,} rule files; name fewer at a time")
@@ -104,7 +119,7 @@ def _real_names_first(item: RuleFile) -> tuple[bool, Path]:
     return is_linked, item.path
 
 
-def seen_from(project: Path, path: Path) -> Path:
+def _seen_from(project: Path, path: Path) -> Path:
     """A path inside the project starts with the project's, however it was typed."""
     path = Path(os.path.abspath(path))
     for top in reversed((path, *path.parents)):
@@ -165,12 +180,9 @@ def _walk(top: Path, bound: Path, ignored: frozenset[str]) -> Iterator[Path]:
     """Every file, and each rule folder that is a link out of bounds."""
     try:
         for folder in tree.walk(top, MAX_ENTRIES, every_name=True):
-            for child in folder.files:
-                if tree.has_suffix(child.name, *_SUFFIXES):
-                    yield Path(child.path)
-            for child in folder.folders:
-                if _is_rule_link_out(child, bound):
-                    yield Path(child.path)
+            named = [child for child in folder.files if tree.has_suffix(child.name, *_SUFFIXES)]
+            links = [child for child in folder.folders if _is_rule_link_out(child, bound)]
+            yield from (Path(child.path) for child in (*named, *links))
             folder.folders = [child for child in folder.folders if _may_hold_rules(child, bound, ignored)]
     except tree.TooLarge:
         raise WaysError(f"{top} has over {MAX_ENTRIES:,} files; name the folders that hold rules") from None
@@ -199,11 +211,8 @@ def _refusal(path: Path, bound: Path) -> str:
     """A link could bring a private file into a folder that gets committed."""
     if leaves(path, bound):
         return f"a link leads out of {bound.name}/, so it is not copied; to import its target, name that"
-    if (
-        path.is_symlink()
-        and path.is_file()
-        and not re.search(r"(?i)(\.mdc?|rules(\.json)?)$", os.path.realpath(path))
-    ):
+    is_linked_file = path.is_symlink() and path.is_file()
+    if is_linked_file and not re.search(r"(?i)(\.mdc?|rules(\.json)?)$", os.path.realpath(path)):
         return "this is a link to something other than a rule file, so it is not copied"
     return ""
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ways.authoring.lint import triggers
-from ways.authoring.lint.problem import LintProblem, warning
+from ways.base.problem import Problem, warning
 from ways.catalog.way import Way
 
 # Words that are common in requests to a coding agent, and that have other words inside them.
@@ -39,11 +39,10 @@ _GROUP = re.compile(r"\((?:\?:)?([^()]*)\)")
 _SHORT = re.compile(r"[a-z]{1,2}|(?=.*[aeiou])[a-z]{3}")
 
 
-def check(way: Way) -> Iterator[LintProblem]:
-    keywords = [
-        word for regex in way.triggers.regexes.get("pattern", ()) for word in _bare_words(regex.source)
-    ]
-    risky = [word for word in dict.fromkeys(keywords) if _SHORT.fullmatch(word) or _word_around(word)]
+def check(way: Way) -> Iterator[Problem]:
+    sources = [regex.source for regex in way.triggers.regexes.get("pattern", ())]
+    keywords = dict.fromkeys(word for source in sources for word in _bare_words(source))
+    risky = [word for word in keywords if _SHORT.fullmatch(word) or _word_around(word)]
     if not risky:
         return
     shown = []
@@ -59,14 +58,10 @@ def _bare_words(source: str) -> list[str]:
     """The alternatives of a regex that are nothing but letters."""
     if whole := _GROUP.fullmatch(source):
         source = whole[1]
-    depth, outside = 0, []
-    for token in re.findall(r"\\.|.", source):
-        if token in ("(", "["):
-            depth += 1
-        outside.append("_" if depth else token)
-        if depth and token in (")", "]"):
-            depth -= 1
-    return [word for word in "".join(outside).lower().split("|") if re.fullmatch("[a-z]+", word)]
+    source = re.sub(r"\\.|\[[^][]*\]", "_", source)
+    while _GROUP.search(source):
+        source = _GROUP.sub("_", source)
+    return [word for word in source.lower().split("|") if re.fullmatch("[a-z]+", word)]
 
 
 def _word_around(keyword: str) -> str | None:

@@ -1,11 +1,10 @@
 """Frontmatter keys that the hook passes over."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from difflib import SequenceMatcher
 
-from ways.authoring.lint import repair, triggers
-from ways.authoring.lint.problem import Edit, LintProblem, error, warning
+from ways.authoring.lint import repair
+from ways.base.problem import Problem, warning
 from ways.catalog.parse import READERS, SPELLINGS
 from ways.catalog.trigger import REGEX_KEYS
 from ways.catalog.way import Way
@@ -34,7 +33,7 @@ _ELSEWHERE = {
 }
 
 
-def check(way: Way) -> Iterator[LintProblem]:
+def check(way: Way) -> Iterator[Problem]:
     for spelt, field in way.fields.items():
         key = spelt.replace("-", "_")
         if key in READERS or key in SPELLINGS:
@@ -44,37 +43,22 @@ def check(way: Way) -> Iterator[LintProblem]:
             yield warning(way.path, field.line, f"{spelt}: has no effect in a way; {_ELSEWHERE[key]}")
         elif key not in _HARMLESS and not key.startswith("x_"):
             yield _unknown(way, spelt)
-    inner = triggers.nested(way)
-    if inner:
-        for problem in check(inner):
-            yield replace(problem, message=f"unless: {problem.message}")
 
 
-def _unknown(way: Way, key: str) -> LintProblem:
+def _unknown(way: Way, key: str) -> Problem:
     line, shown = way.fields[key].line, key[:40]
     ranked = sorted((_likeness(shown, known), known) for known in (*READERS, *SPELLINGS))
     (second, other), (best, likely) = ranked[-2:]
     if best < LIKELY:
-        return warning(
-            way.path, line, f'unknown key "{shown}" is ignored; if it is your own, call it x-{shown}'
-        )
+        message = f'unknown key "{shown}" is ignored; if it is your own, call it x-{shown}'
+        return warning(way.path, line, message)
     sure = best >= CERTAIN and (second < CERTAIN or best - second > 0.05)
     guess = f'"{likely}"' if sure or second < LIKELY else f'"{likely}" or "{other}"'
-    edit = _renaming(way, key, likely) if sure else None
-    return error(way.path, line, f'unknown key "{shown}"; did you mean {guess}?', edit)
-
-
-def _renaming(way: Way, key: str, known: str) -> Edit | None:
-    """The repair, only where the key can have meant nothing else and its value suits the known key."""
-    is_the_only_trigger = known in (*REGEX_KEYS, "globs") and not way.written_triggers()
-    if not _is_slip(key, known) and not (is_the_only_trigger and f"{key}s" == known):
-        return None
-    edit = repair.renaming(way, key, known)
-    repaired = repair.preview(way, edit) if edit else None
-    if not repaired:
-        return None
-    is_readable = len(repaired.problems) <= len(way.problems)
-    return edit if is_readable or (known == "files" and triggers.files_are_globs(repaired)) else None
+    # A repair is only for a key that can have meant nothing else.
+    is_the_only_trigger = likely in (*REGEX_KEYS, "globs") and not way.written_triggers()
+    is_plain = _is_slip(key, likely) or (is_the_only_trigger and f"{key}s" == likely)
+    edit = repair.renaming(way, key, likely) if sure and is_plain else None
+    return Problem(way.path, line, f'unknown key "{shown}"; did you mean {guess}?', repair=edit)
 
 
 def _is_slip(key: str, known: str) -> bool:

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ways.authoring.lint import triggers
-from ways.authoring.lint.problem import LintProblem, warning
 from ways.base import tree
 from ways.base.errors import WaysError
+from ways.base.problem import Problem
 from ways.catalog.regex import Regex, compile_globs, compile_regex, utf8
 from ways.catalog.way import Way
 
@@ -19,34 +19,31 @@ _GAP = "\n/\n"  # stops `.` and `[^/]` alike, so that a match stays within one p
 Listing = tuple[bytes, bytes]  # every path, relative and absolute
 
 
-def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[LintProblem]:
+def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Problem]:
     """`project_files` is called only if the way has a file trigger."""
-    globs = [regex for regex, glob in way.triggers.globs.rules if not glob.startswith("!")]
-    if not (globs or way.triggers.regexes.keys() & {"files", "reads"}):
-        return
-    paths = project_files()
-    if paths is None:
+    has_trigger = way.triggers.globs.rules or way.triggers.regexes.keys() & {"files", "reads"}
+    paths = project_files() if has_trigger else None
+    if not paths:
         return
     relative, absolute = paths
     for key in ("files", "reads"):
         regexes = way.triggers.regexes.get(key, ())
         if _miss_all(regexes, relative) and _miss_all(regexes, absolute):
-            yield _unmatched(way, key, [regex.source for regex in regexes])
+            yield _unmatched(way, key, ", ".join(regex.source for regex in regexes))
     for source in way.triggers.globs.sources:
         # One choice in braces that matches is enough, as in `*.{yml,yaml}`.
         choices = [regex for regex, _ in compile_globs((source,)).rules]
         if not source.startswith("!") and not _may_be_elsewhere(source) and _miss_all(choices, relative):
-            yield _unmatched(way, "globs", [source])
+            yield _unmatched(way, "globs", source)
 
 
 def _miss_all(regexes: Sequence[Regex], paths: bytes) -> bool:
     return bool(regexes) and not any(_may_match(regex, paths) for regex in regexes)
 
 
-def _unmatched(way: Way, key: str, sources: Sequence[str]) -> LintProblem:
-    shown = ", ".join(sources)[:80]
-    message = f'{key}: "{shown}" matches no file in this project yet; check the path'
-    return warning(way.path, triggers.line(way, key), message)
+def _unmatched(way: Way, key: str, written: str) -> Problem:
+    message = f'"{written[:80]}" matches no file in this project yet; check the path'
+    return triggers.warning_in(way, key, message)
 
 
 def _may_be_elsewhere(glob: str) -> bool:

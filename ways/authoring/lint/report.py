@@ -7,20 +7,10 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from ways.authoring.lint import (
-    inside_words,
-    invisible,
-    keys,
-    reach,
-    repair,
-    scripts,
-    strays,
-    targets,
-    triggers,
-)
-from ways.authoring.lint.problem import LintProblem, as_error, warning
-from ways.authoring.lint.targets import Target
+from ways.authoring.lint import inside_words, invisible, keys, reach, repair, scripts, strays, triggers
+from ways.authoring.lint.targets import Target, files_of, resolve
 from ways.base import places
+from ways.base.problem import Problem, warning
 from ways.base.project import project_around
 from ways.catalog import includes, layers
 from ways.catalog.config import Config
@@ -37,46 +27,36 @@ MAX_KEY_PROBLEMS = 50  # in one file; each is compared with every known key
 @dataclass
 class LintReport:
     ways: int = 0
-    problems: list[LintProblem] = field(default_factory=list)
-    fixed: list[LintProblem] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    fixed: list[Problem] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # why a sound way is passed over on this machine
-
-    @property
-    def warnings(self) -> int:
-        return len(self.problems) - self.errors
 
     @property
     def errors(self) -> int:
         return sum(problem.is_error for problem in self.problems)
 
 
-def lint(paths: Sequence[Path], project: Path, fix: bool = False) -> LintReport:
-    chosen = targets.resolve(paths, project)
-    report = _inspect(chosen, project, everything=not paths)
-    if not fix:
-        return report
-    fixed: list[LintProblem] = []
-    for _ in range(MAX_REPAIRS):
-        done = _repair_one_in_each_file(report.problems)
+def lint(paths: Sequence[Path], project: Path, fix: bool) -> LintReport:
+    targets = resolve(paths, project)
+    fixed: list[Problem] = []
+    report = _inspect(targets, project, everything=not paths)
+    for _ in range(MAX_REPAIRS if fix else 0):
+        # One in each file, since a repair moves lines and may uncover or rule out the next.
+        last = {found.path: found for found in report.problems if found.repair}
+        done = [found for found in last.values() if found.repair and repair.apply(found.path, found.repair)]
         if not done:
             break
         fixed += done
-        report = _inspect(chosen, project, everything=not paths)
+        report = _inspect(targets, project, everything=not paths)
     return replace(report, fixed=sorted(fixed, key=lambda found: (found.path, found.line)))
 
 
-def _repair_one_in_each_file(problems: list[LintProblem]) -> list[LintProblem]:
-    """Only one, since each repair moves lines and may uncover or rule out the next."""
-    last = {found.path: found for found in problems if found.repair}
-    return [found for found in last.values() if found.repair and repair.apply(found.path, found.repair)]
-
-
-def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintReport:
+def _inspect(targets: list[Target], project: Path, everything: bool) -> LintReport:
     report = LintReport()
-    for target in chosen:
-        _add(report, target, layers.load(project_around(target.project or project)))
+    for target in targets:
+        _add(report, target, layers.load(project_around(target.root.folder or project)))
     if everything:
-        report.problems += map(as_error, layers.load(project_around(project)).problems)
+        report.problems += layers.load(project_around(project)).problems
     unique = {(found.path, found.line, found.message): found for found in reversed(report.problems)}
     report.problems = [unique[place] for place in sorted(unique)]
     report.notes = list(dict.fromkeys(report.notes))
@@ -84,21 +64,15 @@ def _inspect(chosen: list[Target], project: Path, everything: bool) -> LintRepor
 
 
 def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
-    scan = targets.scan(target, catalog.scans)
+    scan = target.scan(catalog.scans)
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
-    problems = [p for p in (*catalog.config.problems, *alone.problems) if target.includes(p.path)]
-    report.problems += strays.check(target, scan)
-    report.problems += _late(target, catalog)
-    project_files = cache(lambda: reach.listing(target.project) if target.project else None)
-    chosen = []
-    for source, (_, way) in scan.loaded.items():
-        if way and any(target.includes(path) for path in targets.files_of(source)):
-            chosen.append(way)
+    project_files = cache(lambda: reach.listing(target.root.folder) if target.root.folder else None)
+    chosen = [way for source, (_, way) in scan.loaded.items() if way and target.includes(*files_of(source))]
     for way, filled in including.each_alone(chosen, catalog.project).items():
-        if way.id != CORE_ID:
-            report.ways += 1
-        report.problems += _check(way, catalog.project.nearest)
+        report.ways += way.id != CORE_ID
+        report.problems += _frontmatter(way)
+        report.problems += scripts.check(way, catalog.project.nearest)
         report.problems += _text(filled)
         report.problems += reach.check(way, project_files)
         live = alone.live.get(way.id, way)
@@ -106,55 +80,52 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
             report.problems += triggers.dead(live)
         report.problems += _dropped_precheck(way, catalog)
         report.notes += _passed_over(way, catalog)
-    report.problems += map(as_error, problems)
+    report.problems += strays.check(target, scan)
+    report.problems += _late(target, catalog)
+    skipped = (*catalog.config.problems, *alone.problems)
+    report.problems += [problem for problem in skipped if target.includes(problem.path)]
 
 
-def _late(target: Target, catalog: layers.Catalog) -> Iterator[LintProblem]:
-    at_start = [way for way in catalog.live.values() if way.triggers.named == Trigger.SESSION_START]
-    if not any(target.includes(way.path) for way in at_start):
-        return
-    for late in always_on.late(catalog):
+def _late(target: Target, catalog: layers.Catalog) -> Iterator[Problem]:
+    at_start = [way.path for way in catalog.live.values() if way.triggers.named == Trigger.SESSION_START]
+    for late in always_on.late(catalog) if target.includes(*at_start) else ():
         if target.includes(late.path):
-            message = always_on.warning("this way")
-            yield warning(late.path, late.fields["trigger"].line, message)
+            yield warning(late.path, triggers.line(late, "trigger"), always_on.warning("this way"))
 
 
-def _check(way: Way, project: Path) -> Iterator[LintProblem]:
+def _frontmatter(way: Way) -> Iterator[Problem]:
     for problem in way.problems:
-        yield replace(as_error(problem), repair=triggers.as_regex(way, problem.key))
+        yield replace(problem, repair=repair.as_regex(way, problem.key))
     yield from triggers.check(way)
     yield from inside_words.check(way)
-    if inner := triggers.nested(way):
-        yield from inside_words.check(inner)
     yield from islice(keys.check(way), MAX_KEY_PROBLEMS)
-    yield from scripts.check(way, project)
+    if way.gates.unless:
+        unless = replace(way.gates.unless, fields=way.fields["unless"].mapping())
+        for problem in (*_frontmatter(unless), *triggers.incomplete(unless)):
+            yield replace(problem, message=f"unless: {problem.message}")
 
 
-def _text(result: includes.Filled) -> Iterator[LintProblem]:
-    filled, problems = result.way, result.problems
-    may_be_for_another_project = filled.gates.when is not None and not filled.layer.folder
-    for problem in problems:
-        yield replace(as_error(problem), is_error=not may_be_for_another_project)
-    if not problems or filled.body:
-        yield from _body(filled)
-    yield from invisible.check(filled)
-
-
-def _body(way: Way) -> Iterator[LintProblem]:
-    size = answer.size(way.body)
-    if size > answer.CAP:
+def _text(filled: includes.Filled) -> Iterator[Problem]:
+    way = filled.way
+    may_be_for_another_project = way.gates.when is not None and not way.layer.folder
+    for problem in filled.problems:
+        yield replace(problem, is_error=not may_be_for_another_project)
+    yield from invisible.check(way)
+    if (size := answer.size(way.body)) > answer.CAP:
         message = (
             f"{size:,} characters is over the cap of {answer.CAP:,}, so Claude gets the first sections "
             "and the path of the rest; shorten it or split it into several ways"
         )
         yield warning(way.path, 1, message)
-    if isinstance(way, Check) and way.digest and not re.search(r"(?im)^## +check", way.body):
+    if not way.digest or (filled.problems and not way.body):  # its text could not be read
+        return
+    if isinstance(way, Check) and not re.search(r"(?im)^## +check", way.body):
         yield warning(way.path, 1, "a check shows its `## check` section, and this has none; add one")
-    elif way.digest and not way.body and not way.scripts.macro and not way.has_precheck:
+    elif not way.body and not way.scripts.macro and not way.has_precheck:
         yield warning(way.path, 1, "there is nothing to show; write the guidance below the frontmatter")
 
 
-def _dropped_precheck(way: Way, catalog: layers.Catalog) -> Iterator[LintProblem]:
+def _dropped_precheck(way: Way, catalog: layers.Catalog) -> Iterator[Problem]:
     if way.has_precheck or "precheck" in way.fields:
         return
     rivals = filter(None, (catalog.winners.get(way.id), *catalog.shadowed.get(way.id, ())))

@@ -1,16 +1,36 @@
 """`requires:` against the programs that a way's scripts call."""
 
 import re
+import shutil
 from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
 
+from ways import shell
 from ways.authoring import advice
 from ways.authoring.lint import repair
-from ways.authoring.lint.problem import Edit, LintProblem, warning
+from ways.base import files
+from ways.base.errors import WaysError
+from ways.base.problem import Problem, warning
 from ways.catalog.way import Way
 from ways.hosts import permissions
 
+MAX_SOURCING = 3  # files deep
 
-def check(way: Way, called: set[str], scripts_text: str) -> Iterator[LintProblem]:
+_BUILTINS = frozenset(
+    """. : [ [[ alias bg bind break builtin caller cd command compgen continue declare dirs disown echo enable
+    eval exec exit export false fg getopts hash jobs kill let local mapfile popd printf pushd pwd read
+    readarray readonly return set shift shopt source test time times trap true type typeset ulimit umask
+    unalias unset wait""".split()  # noqa: SIM905
+)
+# The parser takes these for programs in a script that it has misread.
+_RESERVED = frozenset(("if", "then", "elif", "else", "fi", "do", "done", "case", "esac", "for", "while"))
+# What a rule has to name is the program that these run.
+_TRANSPARENT = _BUILTINS | _RESERVED | {"timeout", "nice", "nohup", "stdbuf", "env", "xargs"}
+_FUNCTION = re.compile(r"\bfunction\s+([\w.-]+)|(?<![\w.-])([\w.-]++)\s*+\(\s*+\)")
+
+
+def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Problem]:
     field = way.fields.get("requires") or way.fields.get("macro")
     line = field.line if field else 1
     rules = []
@@ -30,7 +50,7 @@ def check(way: Way, called: set[str], scripts_text: str) -> Iterator[LintProblem
             others.append(name)
     if safe:
         message = f"requires: lacks {', '.join(safe)}, which its script calls; add {', '.join(additions)}"
-        yield warning(way.path, line, message, _adding(way, additions))
+        yield warning(way.path, line, message, repair.requiring(way, additions))
     if others:
         message = (
             f"requires: lacks {', '.join(others)}, which its script calls; list the exact command, as in "
@@ -39,43 +59,40 @@ def check(way: Way, called: set[str], scripts_text: str) -> Iterator[LintProblem
         yield warning(way.path, line, message)
 
 
-def _adding(way: Way, additions: list[str]) -> Edit | None:
-    """The first edit that adds the rules and leaves all else reading as it did."""
-    others = way.fields.keys() - {"requires"}
-    for edit in _candidates(way, additions):
-        after = repair.preview(way, edit)
-        if (
-            after
-            and sorted(after.scripts.requires) == sorted([*way.scripts.requires, *additions])
-            and len(after.problems) == len(way.problems)
-            and after.fields.keys() - {"requires"} == others
-        ):
-            return edit
-    return None
+def called_by(script: Path, source: str) -> set[str]:
+    called = set()
+    for command in _commands(source):
+        stage = next((words for words in command.stages if shell.program(words) not in _TRANSPARENT), None)
+        if stage and re.fullmatch(r"(/[\w/]+/)?[A-Za-z_][\w.+-]*", stage[0].value):
+            called.add(shell.program(stage))
+    libraries = list(_libraries(script, source, MAX_SOURCING))
+    for text in filter(None, (source, *libraries)):
+        called -= {keyworded or plain for keyworded, plain in _FUNCTION.findall(text)}
+    # With a library unread, a name that is no program here is more likely one of its functions.
+    return set(filter(shutil.which, called)) if None in libraries else called
 
 
-def _candidates(way: Way, additions: list[str]) -> Iterator[Edit]:
-    quoted = ", ".join(f'"{rule}"' for rule in additions)
-    field = way.fields.get("requires")
-    if not field:
-        beside = way.fields.get("macro") or next(iter(way.fields.values()), None)
-        if beside:
-            indent = re.split(r"\S", repair.line_of(way, beside.line))[0]
-            yield Edit(beside.line, "", f"{indent}requires: [{quoted}]")
-        return
-    line = repair.line_of(way, field.line)
-    head = re.split(r"\s+#", line)[0].rstrip()
-    if head.endswith("]"):
-        start = head[:-1].rstrip().removesuffix(",")
-        comma = ", " if way.scripts.requires else ""
-        yield Edit(field.line, head, f"{start}{comma}{quoted}]")
-    elif not head.endswith((":", "[")):
-        end = head[-1] if head[-1] in "\"'" else ""
-        yield Edit(field.line, head, f"{head.removesuffix(end)}, {', '.join(additions)}{end}")
-    elif not way.scripts.requires:
-        yield Edit(field.line, head, f"{head} [{quoted}]")
-    elif start_of_item := re.match(r"\s*(- +)?", repair.line_of(way, field.line + 1)):
-        lead, dash = start_of_item[0], start_of_item[1]
-        comma = "" if dash else ","
-        items = [f'{lead}"{rule}"{comma}' for rule in additions]
-        yield Edit(field.line + 1, "", "\n".join(items))
+def _commands(source: str) -> list[shell.Command]:
+    return [command for line in shell.parse(source) for command in line.commands]
+
+
+def _libraries(script: Path, source: str, depth: int) -> Iterator[str | None]:
+    """The text of each file that is sourced, directly or through another; None for one that is not found."""
+    for command in _commands(source):
+        stages = command.stages
+        if not stages or stages[0][0].value not in (".", "source") or len(stages[0]) < 2:
+            continue
+        path, text = _library(script, stages[0][1].value)
+        yield text
+        if text and depth > 1:
+            with suppress(WaysError):
+                yield from _libraries(path, text, depth - 1)
+
+
+def _library(script: Path, written: str) -> tuple[Path, str | None]:
+    """A sourced file, looked for from the script's folder upwards by its path's literal end."""
+    tail = re.sub(r"^\$\w+", "", re.split(r"[})`]", written)[-1]).lstrip("/")
+    for folder in script.parents:
+        with suppress(OSError, ValueError, WaysError):
+            return folder / tail, files.read_text(folder / tail)
+    return script, None

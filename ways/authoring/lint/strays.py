@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ways.authoring.lint.problem import LintProblem, error, warning
 from ways.authoring.lint.targets import Target, files_of
 from ways.base import files, tree
-from ways.base.errors import WaysError
+from ways.base.problem import Problem, warning
 from ways.base.tree import leaves
 from ways.catalog.discovery import MAX_ENTRIES, Scan
 from ways.catalog.parse import READERS, SPELLINGS
@@ -18,7 +17,7 @@ _KEY_LINE = re.compile(rf"^({'|'.join([*READERS, *SPELLINGS])}) ?:", re.MULTILIN
 _OTHER_FORMATS = (".mdc", ".mdx", ".markdown", ".md.txt")
 
 
-def check(target: Target, scan: Scan) -> Iterator[LintProblem]:
+def check(target: Target, scan: Scan) -> Iterator[Problem]:
     for source, (_, way) in scan.loaded.items():
         if way is None and target.includes(source.path):
             yield from _no_frontmatter(source.path)
@@ -28,34 +27,31 @@ def check(target: Target, scan: Scan) -> Iterator[LintProblem]:
             yield from _unused(path, target)
 
 
-def _unused(path: Path, target: Target) -> Iterator[LintProblem]:
+def _unused(path: Path, target: Target) -> Iterator[Problem]:
     name = path.name.lower()
     if not os.path.exists(path):
-        yield error(path, 1, "this link leads nowhere; mend or remove it")
+        yield Problem(path, 1, "this link leads nowhere; mend or remove it")
     elif any(tree.is_hidden(part) for part in path.relative_to(target.root.path).parts):
         yield warning(path, 1, "files and folders whose names start with _ or . are skipped")
     elif re.search(r"(^|\.)(macro\.(sh|ya?ml)|(pre|post)check\.sh|precheck\.py)$", name):
-        yield warning(
-            path,
-            1,
-            "no way runs this script; a way has one macro.sh or macro.yaml, one precheck.sh or "
-            "precheck.py, and postcheck.sh, beside NAME/NAME.md or NAME/way.md, "
-            "or NAME.macro.sh beside NAME.md",
+        rule = (
+            "a way has one macro.sh or macro.yaml, one precheck.sh or precheck.py, and postcheck.sh, "
+            "beside NAME/NAME.md or NAME/way.md, or NAME.macro.sh beside NAME.md"
         )
+        yield warning(path, 1, f"no way runs this script; {rule}")
     elif name == "core.md":
         yield warning(path, 1, "core.md is read only among the shipped ways; give it another name")
     elif name.endswith(_OTHER_FORMATS) or (path in target.chosen and target.loose):
         yield warning(path, 1, "only *.md files are ways; rename it, or use `ways author import`")
 
 
-def _no_frontmatter(path: Path) -> Iterator[LintProblem]:
+def _no_frontmatter(path: Path) -> Iterator[Problem]:
     message = "no frontmatter, so this is not a way; start the file with ---, its triggers, and --- again"
-    meant_as_way = path.stem.lower() in ("way", path.parent.name.lower())
-    with suppress(OSError, WaysError):
-        meant_as_way |= path.stem.lower() != "readme" and bool(_KEY_LINE.search(files.read_text(path)[:500]))
-    if meant_as_way:
-        yield error(path, 1, message)
-    elif path.stem.lower() not in ("readme", "license", "changelog", "contributing"):
+    name = path.stem.lower()
+    has_keys = name != "readme" and _KEY_LINE.search(files.text_or_empty(path)[:500])
+    if has_keys or name in ("way", path.parent.name.lower()):
+        yield Problem(path, 1, message)
+    elif name not in ("readme", "license", "changelog", "contributing"):
         yield warning(path, 1, f"{message}, or start its name with _")
 
 

@@ -2,13 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 from shlex import quote
-from tempfile import TemporaryDirectory
 
-from ways.base import git, places, tree, worktree
+from ways.base import files, git, tree, worktree
 from ways.base.errors import WaysError
 from ways.catalog import pack_source
 from ways.catalog.packs import Pack
@@ -90,74 +89,55 @@ def latest(pack: Pack, timeout: float = TIMEOUT) -> str | None:
     raise WaysError(f"{pack.url} has no branch or tag {ref}; name one that it has")
 
 
+@dataclass(frozen=True)
 class Clone:
-    """One commit of a pack's repository, with no files checked out."""
+    """A pack's repository, with no files checked out."""
 
-    def __init__(self, pack: Pack, folder: Path) -> None:
-        self._pack = pack
-        self._folder = folder
-        self.scratch = folder.parent  # on the store's file system, and removed with the clone
-        self.commit = ""
+    pack: Pack
+    folder: Path
 
     def _git(self, *words: str) -> str:
-        return _run(self._pack, self.scratch, f"--git-dir={self._folder}", *words)
+        return _run(self.pack, self.folder.parent, f"--git-dir={self.folder}", *words)
 
-    def fetch(self, wanted: str) -> None:
-        """`wanted` is a commit, whole or shortened."""
+    def fetch(self, wanted: str) -> str:
+        """Takes a commit, whole or shortened, and returns it whole."""
         hashes = "sha256" if len(wanted) == _SHA256_DIGITS else "sha1"  # whatever the user's default is
         self._git("init", "--quiet", "--bare", "--template=", f"--object-format={hashes}")
-        (self._folder / "info").mkdir(exist_ok=True)
-        (self._folder / "info" / "attributes").write_text(_ATTRIBUTES)
+        files.write(self.folder / "info/attributes", _ATTRIBUTES)
         fetch = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules")
-        address = _address(self._pack)
-        if not pack_source.is_commit(wanted) or not self._succeeds(
-            *fetch, "--depth=1", "--", address, wanted
-        ):
-            self._git(*fetch, "--", address, *self._every_ref())
-        try:
-            self.commit = self._git("rev-parse", "--verify", "--quiet", wanted + "^{commit}").strip()
-        except Refused:
-            self.commit = ""
-        if not self.commit.startswith(wanted.lower()):
-            fix = "choose another with `ways pack update` or URL@REF"
-            raise WaysError(f"{self._pack.url} has no commit {wanted}; {fix}")
-
-    def _succeeds(self, *words: str) -> bool:
-        try:
-            self._git(*words)
-        except Refused:
-            return False
-        return True
-
-    def _every_ref(self) -> list[str]:
-        """For a server that will not send a commit by its hash."""
+        address = _address(self.pack)
+        if pack_source.is_commit(wanted):
+            with suppress(Refused):
+                self._git(*fetch, "--depth=1", "--", address, wanted)
+                return self._commit(wanted)
+        # Not every server will send a commit by its hash.
         refspecs = ["+refs/heads/*:refs/all/heads/*", "+refs/tags/*:refs/all/tags/*"]
-        if self._pack.ref.startswith("refs/"):
-            refspecs.append(f"+{self._pack.ref}:refs/all/named")
-        return refspecs
+        if self.pack.ref.startswith("refs/"):
+            refspecs.append(f"+{self.pack.ref}:refs/all/named")
+        self._git(*fetch, "--", address, *refspecs)
+        return self._commit(wanted)
 
-    def sizes(self) -> dict[str, int]:
+    def _commit(self, wanted: str) -> str:
+        with suppress(Refused):
+            commit = self._git("rev-parse", "--verify", "--quiet", wanted + "^{commit}").strip()
+            if commit.startswith(wanted.lower()):
+                return commit
+        fix = "choose another with `ways pack update` or URL@REF"
+        raise WaysError(f"{self.pack.url} has no commit {wanted}; {fix}")
+
+    def sizes(self, commit: str) -> dict[str, int]:
         """Of every file, by its path. A submodule is not one."""
         sizes = {}
-        for row in self._git("ls-tree", "-r", "-l", "-z", self.commit).split("\0")[:-1]:
+        for row in self._git("ls-tree", "-r", "-l", "-z", commit).split("\0")[:-1]:
             facts, _, name = row.partition("\t")
             _, kind, _, size = facts.split()
             if kind == "blob":
                 sizes[name] = int(size)
         return sizes
 
-    def write_out(self, path: str, target: Path) -> None:
+    def write_out(self, commit: str, path: str, target: Path) -> None:
         """Git refuses a tree that holds `..` or `.git`, and writes through no link."""
         target.mkdir(parents=True)
         inside = "" if path == "." else path
-        self._git(f"--work-tree={target}", "read-tree", f"{self.commit}:{inside}")
+        self._git(f"--work-tree={target}", "read-tree", f"{commit}:{inside}")
         self._git(f"--work-tree={target}", "checkout-index", "--all")
-
-
-@contextmanager
-def fetched(pack: Pack, wanted: str) -> Iterator[Clone]:
-    places.pack_store().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".draft-", dir=places.pack_store()) as scratch:
-        clone = Clone(pack, Path(scratch) / "git")
-        clone.fetch(wanted)
-        yield clone
