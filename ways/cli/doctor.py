@@ -18,7 +18,7 @@ def run(args: argparse.Namespace) -> int:
     findings = list(doctor.examine(current_project()))
     healthy = all(finding.level != "fault" for finding in findings)
     if args.json:
-        print_json({"ok": healthy, "findings": [vars(finding) for finding in findings]})
+        print_json({"ok": healthy, "findings": [finding._asdict() for finding in findings]})
     else:
         for finding in findings:
             level = paint(finding.level.ljust(5), _COLOURS[finding.level])
