@@ -19,12 +19,13 @@ from ways.authoring.labels import NONE, LabelledPrompt
 from ways.catalog.way import Way
 from ways.matching import request
 from ways.matching.index import Index
-from ways.matching.meaning import gist, model, signals, table, weights
+from ways.matching.meaning import gist, model, signals, weights
 from ways.matching.meaning.arrays import Floats, np
-from ways.matching.meaning.case import case_for
+from ways.matching.meaning.case import Case
 from ways.matching.meaning.encoder import Encoder
 from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.profile import profile_of
+from ways.matching.meaning.table import Postings, WayKeys
 from ways.matching.meaning.vectors import Embedder, embedder_for
 from ways.matching.meaning.weights import Method, Weights
 from ways.matching.prompts import pattern_hits
@@ -41,11 +42,11 @@ class Remembering(Encoder):
         return self._states(tuple(pieces))
 
 
-def keys_of(ways: Sequence[Way], embedder: Embedder) -> table.WayKeys:
+def keys_of(ways: Sequence[Way], embedder: Embedder) -> WayKeys:
     profiles = [profile_of(way) for way in ways]
     for profile in profiles:
         embedder.embed_body(profile)
-    return table.keys([embedder.known[profile] for profile in profiles])
+    return WayKeys(profiles, embedder)
 
 
 def real_suite(turns: Sequence[RealTurn]) -> Suite:
@@ -65,7 +66,7 @@ def first_stage(suites: list[Suite], talk: list[str], turns: list[RealTurn], emb
     lessons = []
     outlines: dict[LabelledPrompt, Floats] = {}
     for suite in [*suites, real_suite(clear)]:
-        postings = table.postings(suite.ways)
+        postings = Postings(suite.ways)
         read = [gist.read(request.read(row.prompt).prose, counted, postings.subjects) for row in suite.rows]
         embedded = [gist.embed(found, embedder.encoder) for found in read]
         word_scores = [postings.scores(found.terms, counted) for found in read]
@@ -119,12 +120,12 @@ def _orphan(row: LabelledPrompt) -> LabelledPrompt:
 def trials(
     name: str, fold: int, suite: Suite, learned: Weights, embedder: Embedder
 ) -> Iterator[dict[Method, Trial]]:
-    postings = table.postings(suite.ways)
+    postings = Postings(suite.ways)
     keys = keys_of(suite.ways, embedder)
     index = Index({way.id: way for way in suite.ways})
     for row in suite.rows:
         hits = frozenset(match.way.id for match in pattern_hits(index, row.prompt))
-        case = case_for(request.read(row.prompt), hits, postings, learned.lexicon)
+        case = Case(request.read(row.prompt).prose, hits, postings, learned.lexicon)
         by_model = by_words = signals.NO_SIGNALS
         if case.gist.sentences:
             by_model = signals.by_model(case, gist.embed(case.gist, embedder.encoder), keys, learned)
@@ -175,7 +176,7 @@ def load_embedder() -> Embedder:
 
 def failure_samples(turns: list[RealTurn], learned: Weights, embedder: Embedder) -> list[Sample]:
     """One for each turn, in order, then those of our own."""
-    subjects = table.postings(real_suite([]).ways).subjects
+    subjects = Postings(real_suite([]).ways).subjects
 
     def outline(prompt: str) -> Floats | None:
         read = gist.read(request.read(prompt).prose, learned.lexicon, subjects)

@@ -34,7 +34,7 @@ class Lesson:
 def lesson(
     suite: Suite, embedded: Sequence[Embedded], word_scores: Sequence[Floats], keys: WayKeys
 ) -> Lesson:
-    pieces = [found.rows[-found.counts[PIECE] :] for found in keys.vectors if found]
+    pieces = [found.rows[-found.counts[PIECE] :] for found in keys.vectors.values()]
     starts = np.cumsum([0, *map(len, pieces[:-1])])
     every = np.concatenate(pieces).astype(np.float32) / SCALE
     aligned = np.array([np.maximum.reduceat(every @ e.pieces.T, starts) @ e.shares for e in embedded])

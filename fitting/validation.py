@@ -70,7 +70,7 @@ def left_out(
     for turn, trial, sample in zip(turns, real_trials, samples, strict=False):
         if turn.fold == fold:
             outline = sample.outline if method == "model" else None
-            broken = verdict.failure_probability(failures, sample.cues, outline)
+            broken = failures["lexical" if outline is None else "model"].probability(sample.cues, outline)
             scores = verdict.score(trial.case, trial.signals, topics, "normal")
             scored.append(Scored(turn, trial.case, scores, broken))
     return scored

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from ways.scripts.prechecks import MAX_RUNS
+from ways.scripts.checking import MAX_RUNS
 
 SAYS = 'cat "$HOME/says" 2>/dev/null'
 

@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from ways.scripts.prechecks import MAX_RUNS
+from ways.scripts.checking import MAX_RUNS
 from ways.session.findings import MOST_HOLDS_IN_A_ROW
 
 _ids = itertools.count()

@@ -14,7 +14,7 @@ OUTPUT_BYTES = 64 << 20
 
 _USUAL_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin")  # the daemon has no PATH of its own
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin")
-_NAMING_A_PROJECT = ("CLAUDE_PROJECT_DIR", "WAYS_SANDBOX_WRITES")
+_NAMING_A_PROJECT = ("CLAUDE_PROJECT_DIR", places.SANDBOX_WRITES)
 _PASSED_ON = ("HOME", "XDG_CONFIG_HOME")
 _CHOOSING_A_VIEW = re.compile("GIT_(DIR|WORK_TREE|CEILING_DIRECTORIES|CONFIG_.*)")
 _INCLUDE = re.compile(r"include(if\..*)?\.path")

@@ -6,6 +6,8 @@ from pathlib import Path
 from ways.link import private_folder
 
 PACKAGE = Path(__file__).parent.parent
+# The project that the agent can write to. We set it for a script, and so for any `ways` that it starts.
+SANDBOX_WRITES = "WAYS_SANDBOX_WRITES"
 
 
 def home() -> Path:

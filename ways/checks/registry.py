@@ -27,7 +27,7 @@ from ways.checks.call import Call, CutShort
 from ways.hosts.event import Event
 from ways.journal.whose import Work
 from ways.matching.match import Match
-from ways.scripts.prechecks import Checked
+from ways.scripts.checking import Checked
 from ways.session import findings
 from ways.shell import SimpleCommand
 

@@ -12,10 +12,10 @@ from ways.engine.plan import Inputs, Plan
 from ways.engine.request import Request
 from ways.hosts.event import Event, Reply
 from ways.journal.whose import Work
-from ways.scripts import outputs, postchecks, prechecks
+from ways.scripts import checking, outputs
+from ways.scripts.checking import Checked
 from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
-from ways.scripts.prechecks import Checked
 from ways.session import holds, log, receipts
 from ways.session.claims import Claim
 from ways.session.entries import Entry, Showing, State
@@ -74,7 +74,7 @@ def checked(plan: Plan, run: Runner | None, work: Work | None = None) -> Plan:
     """The plan with what its prechecks or postchecks say. A call that waits is checked when it is retried."""
     inputs = plan.inputs
     if plan.postchecks and run:
-        found = postchecks.find(plan.postchecks, inputs.caller, inputs.catalog.config, run)
+        found = checking.after(plan.postchecks, inputs.caller, inputs.catalog.config, run)
         notices = plan.notices + found.notices
         return replace(plan, matches=found.matches + plan.matches, notices=notices, runs=found.runs)
     if not plan.prechecks or plan.waits_for:
@@ -87,7 +87,7 @@ def checked(plan: Plan, run: Runner | None, work: Work | None = None) -> Plan:
     plan = _with(plan, registry.run_all(bundled, event, work))
     if not run:
         return plan
-    return _with(plan, prechecks.run_all(scripted, inputs.caller, inputs.catalog.config, run))
+    return _with(plan, checking.before(scripted, inputs.caller, inputs.catalog.config, run))
 
 
 def _with(plan: Plan, said: Checked) -> Plan:

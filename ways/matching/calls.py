@@ -8,7 +8,7 @@ from ways.base.file_use import FileUse
 from ways.catalog.trigger import Trigger
 from ways.hosts import mcp
 from ways.hosts.event import Event
-from ways.matching import paths
+from ways.matching import commands, paths
 from ways.matching.index import Index
 from ways.matching.match import Match
 
@@ -22,22 +22,14 @@ def on_action(index: Index, event: Event, folders: Folders = None) -> list[Match
     if not event.call.command:
         return found
     if index.uses("commands"):
-        found += _on_commands(index, event, folders)
+        for match in commands.find(index, event.action):
+            here = tuple(one for one in match.commands if folders is None or one.folder in folders)
+            if here or not match.commands:
+                found.append(replace(match, commands=here))
     if any(map(index.uses, _FILE_KEYS)):
         for command in event.action.commands:
             for match in paths.find(index, event.project, _within(command.files, folders)):
                 found.append(replace(match, commands=(command,)))
-    return found
-
-
-def _on_commands(index: Index, event: Event, folders: Folders) -> list[Match]:
-    from ways.matching import commands  # the shell parser is slow to import
-
-    found = []
-    for match in commands.find(index, event.action):
-        here = tuple(command for command in match.commands if folders is None or command.folder in folders)
-        if here or not match.commands:
-            found.append(replace(match, commands=here))
     return found
 
 

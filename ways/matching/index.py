@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -48,20 +47,17 @@ class Index:
         self.ways = [way for way in live.values() if way.id != CORE_ID]
         self.by_id = live
         self.folders = sorted({way.layer.under for way in self.ways})  # that their paths start from
-        self.on_state = [
-            way for way in self.ways if way.triggers.named and way.triggers.named != Trigger.FAILURE
-        ]
-        self.on_failure = [way for way in self.ways if way.triggers.named == Trigger.FAILURE]
+        named = [way for way in self.ways if way.triggers.named]
+        self.on_state = [way for way in named if way.triggers.named != Trigger.FAILURE]
+        self.on_failure = [way for way in named if way.triggers.named == Trigger.FAILURE]
         self.at_stop = [way for way in self.ways if way.delivery.at]
         self.postchecked = [way for way in self.ways if way.scripts.postcheck]
         self.prechecked = [way for way in self.ways if way.scripts.check]
         self.has_checks = any(isinstance(way, Check) for way in self.ways)
         self.has_strict_patterns = any(way.triggers.pattern_strict for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
-        self.conditional = [way for way in self.by_meaning if way.gates.when]
         self._model = config.model
         self._sets: dict[tuple[str, bool], list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
-        self.in_scope: dict[tuple[str, ...], frozenset[str]] = {}  # ids, filled in by gates
 
     @cached_property
     def meaning(self) -> "MeaningIndex":
@@ -85,8 +81,7 @@ class Index:
     def warm_up(self) -> None:
         """Do now, while the person is still typing, what the first prompt and command would wait for."""
         self._sets_for("pattern")
-        if self.uses("commands"):
-            import_module("ways.matching.commands")
+        self._sets_for("commands")
         if self.by_meaning or self.on_failure:
             _ = self.meaning
 

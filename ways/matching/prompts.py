@@ -1,6 +1,7 @@
 """`pattern:`, meaning and `trigger: failure`, on a person's prompt or a subagent's task."""
 
 import re
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ways.base.errors import log_unexpected
@@ -29,14 +30,15 @@ def asked(event: Event) -> str:
     return request.accepted(event.prompt, reply or "") or event.prompt
 
 
-def find(index: Index, text: str, sensitivity: str, eligible: frozenset[str]) -> Found:
+def find(index: Index, text: str, sensitivity: str, may_fire: Callable[[Way], bool]) -> Found:
+    """`may_fire` says which ways may take one of the three places that meaning has to give."""
     hits = pattern_hits(index, text)
     if not (index.by_meaning or index.on_failure) or not text.strip():
         return Found(hits)
 
     hit_ids = frozenset(match.way.id for match in hits)
     try:
-        judged = index.meaning.judge(text, hit_ids, sensitivity, eligible)
+        judged = index.meaning.judge(text, hit_ids, sensitivity, may_fire)
     except Exception as error:  # a native library that will not load must not cost the regex hits too
         return Found(hits, notices=[f"matching by meaning failed: {log_unexpected(error)}"])
     found = Found(notices=[judged.problem] if judged.problem else [])

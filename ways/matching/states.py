@@ -28,18 +28,17 @@ def find(
     between_turns = any_time or starting or event.kind == "prompt"
     found = []
     for way in ways:
-        if way.triggers.named == Trigger.SESSION_START and starting:
-            found.append(Match(way, way.triggers.named))
-        elif way.triggers.named == Trigger.FILE_EXISTS and between_turns:
+        named, threshold = way.triggers.named, way.triggers.threshold
+        if named == Trigger.SESSION_START and starting:
+            found.append(Match(way, named))
+        elif named == Trigger.FILE_EXISTS and between_turns:
             root = event.project.checked_out(way.layer.under)
             if path := first_existing(way, way.triggers.paths, root, notices):
-                found.append(Match(way, way.triggers.named, path, rule=path))
-        elif (
-            way.triggers.named == Trigger.CONTEXT_THRESHOLD
-            and way.triggers.threshold
-            and (used := percent_used() or 0) >= way.triggers.threshold
-        ):
-            found.append(Match(way, way.triggers.named, f"{used}% used", rule=f"{way.triggers.threshold:g}%"))
+                found.append(Match(way, named, path, rule=path))
+        elif named == Trigger.CONTEXT_THRESHOLD and threshold:
+            used = percent_used() or 0
+            if used >= threshold:
+                found.append(Match(way, named, f"{used}% used", rule=f"{threshold:g}%"))
     return found
 
 

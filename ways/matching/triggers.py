@@ -4,21 +4,18 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
-from typing import TYPE_CHECKING
+from functools import cache, partial
 
 from ways.catalog import nested
 from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
-from ways.catalog.way import CORE_ID, Check
+from ways.catalog.way import CORE_ID, Check, Way
 from ways.hosts.event import Event
 from ways.matching import areas, calls, gates, prompts, states, unless
 from ways.matching import index as indexes
 from ways.matching.areas import Area
 from ways.matching.match import Found, Match, Miss
-
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
+from ways.shell import SimpleCommand
 
 _STEP = re.compile(r"^(?:#+|\d+\.|[-*]) +(.{8,300})", re.MULTILINE)  # a heading or an outermost item
 _MOST_STEPS, _MOST_FOR_A_PLAN = 12, 3
@@ -49,22 +46,20 @@ def for_checks(
     catalog: Catalog,
     scopes: tuple[str, ...],
     percent_used: Callable[[], int | None],
-    parts_of: Callable[[str], list["SimpleCommand | None"]],
+    parts_of: Callable[[str], list[SimpleCommand | None]],
 ) -> list[Match]:
     """A bundled precheck picks its own parts of a call, whatever its way's triggers are. The gates apply."""
     matches = []
     for area in areas.of(event, catalog):
         search = _Search(event, area.catalog, scopes, percent_used)
         for way in indexes.of(area.catalog).prechecked:
-            here = [
-                one
-                for one in parts_of(way.scripts.check)
-                if (one.folder in area.folders if one else area.is_central)
-            ]
-            if not here:
+            check = way.scripts.check
+            parts = parts_of(check)
+            here = tuple(command for command in parts if command and command.folder in area.folders)
+            if not here and not (area.is_central and None in parts):
                 continue
-            match = Match(way, Trigger.PRECHECK, way.scripts.check, rule=way.scripts.check, files=event.files)
-            result = search.gated(replace(match, commands=tuple(filter(None, here))))
+            match = Match(way, Trigger.PRECHECK, check, rule=check, commands=here, files=event.files)
+            result = search.gated(match)
             if isinstance(result, Match):
                 matches.append(replace(result, way=nested.as_known(way, area.catalog, catalog)))
     return matches
@@ -85,8 +80,9 @@ def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str
     """The score of one way for a prompt, however far down it is."""
     index = indexes.of(catalog)
     hit_ids = frozenset(match.way.id for match in prompts.pattern_hits(index, event.prompt))
-    eligible = _Search(event, catalog, scopes, lambda: 0).eligible
-    return index.meaning.score_of(event.prompt, hit_ids, way_id, eligible)
+    may_fire = _Search(event, catalog, scopes, lambda: 0).may_fire
+    index.meaning.wait()
+    return index.meaning.judge(event.prompt, hit_ids, "normal", may_fire, way_id).scores.get(way_id, 0.0)
 
 
 def _as_known(found: Found, there: Catalog, own: Catalog) -> Found:
@@ -134,7 +130,7 @@ class _Search:
             return Found(calls.on_reply(index, event))
         found = Found()
         if area.is_central and event.prompt:
-            found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.eligible)
+            found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.may_fire)
         if area.is_central and event.call.plan:
             found = Found(self._in_plan(event.call.plan))
         if event.kind in ("pre", "prompt", "edited"):
@@ -149,23 +145,17 @@ class _Search:
 
     def _in_plan(self, plan: str) -> list[Match]:
         """A plan is matched as one prompt, and each of its steps as another, where the bar is higher."""
-        index = indexes.of(self.catalog)
-        found = prompts.find(index, plan, self.catalog.config.sensitivity, self.eligible).matches
+        index, may_fire = indexes.of(self.catalog), cache(self.may_fire)
+        found = prompts.find(index, plan, self.catalog.config.sensitivity, may_fire).matches
         for step in _STEP.findall(plan)[:_MOST_STEPS]:
-            found += prompts.find(index, step, "low", self.eligible).matches
+            found += prompts.find(index, step, "low", may_fire).matches
         by_pattern = [match for match in found if match.trigger == Trigger.PATTERN]
         by_meaning = [match for match in found if match.trigger == Trigger.MEANING]
         return by_pattern + _strongest(by_meaning, self.event)[:_MOST_FOR_A_PLAN]
 
-    @cached_property
-    def eligible(self) -> frozenset[str]:
-        """The ways that may take one of the three places that meaning has to give."""
-        index, scopes, project = indexes.of(self.catalog), self.scopes, self.event.project
-        if scopes not in index.in_scope:
-            fitting = (way.id for way in index.by_meaning if gates.in_scope(way, self.catalog.config, scopes))
-            index.in_scope[scopes] = frozenset(fitting)
-        barred = {way.id for way in index.conditional if gates.failed_condition(way, project, self.notices)}
-        return index.in_scope[scopes] - barred if barred else index.in_scope[scopes]
+    def may_fire(self, way: Way) -> bool:
+        in_scope = gates.in_scope(way, self.catalog.config, self.scopes)
+        return in_scope and not gates.failed_condition(way, self.event.project, self.notices)
 
     def gated(self, match: Match) -> Match | Miss:
         """A check can bring its way with it, so it has to pass that way's gates as well as its own."""

@@ -11,6 +11,7 @@ from ways.hosts.event import Event
 from ways.matching import calls, paths, prompts, states
 from ways.matching.index import Index
 from ways.matching.match import Match, Miss
+from ways.shell import success
 
 _indexes: WeakKeyDictionary[Way, Index] = WeakKeyDictionary()
 
@@ -22,13 +23,11 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
     index = _index_of(way.gates.unless)
     found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
     if index.on_failure:
-        found += prompts.find(index, event.prompt, "normal", frozenset()).matches
-    found += (
-        calls.by_name(index, event)
-        + index.hits(Trigger.URLS, event.call.url)
-        + index.hits(Trigger.OUTPUT, event.call.output)
-        + calls.on_reply(index, event)
-    )
+        found += prompts.find(index, event.prompt, "normal", lambda _: False).matches
+    found += calls.by_name(index, event)
+    found += index.hits(Trigger.URLS, event.call.url)
+    found += index.hits(Trigger.OUTPUT, event.call.output)
+    found += calls.on_reply(index, event)
     if way.delivery.at:  # to read a file is not to have changed it
         found = [hit for hit in found if not hit.is_glance]
     return found + states.find(index.on_state, event, percent_used, [], any_time=True)
@@ -47,8 +46,6 @@ def is_done(way: Way, hit: Match, event: Event, edits: tuple[FileUse, ...]) -> b
     """
     if not event.call.has_succeeded or hit.trigger == Trigger.OUTPUT:
         return event.call.has_succeeded
-    from ways.shell import success  # the shell parser is slow to import
-
     commands, own = event.action.commands, _index_of(way)
     changing = [one for match in calls.on_action(own, event) if not match.is_glance for one in match.commands]
     if paths.find(own, event.project, edits):

@@ -3,15 +3,13 @@
 import json
 import shlex
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ways.base.file_use import FileUse
 from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.scripts.environment import VARIABLE_PREFIX
-
-if TYPE_CHECKING:
-    from ways.shell import SimpleCommand
+from ways.shell import SimpleCommand
 
 MAX_VALUE = 30_000  # characters; Linux refuses to start a program with a variable over 128 KB
 UNKNOWN = "<unknown>"
@@ -26,7 +24,7 @@ def of_match(event: Event, match: Match) -> dict[str, str]:
 
 
 def of_part(
-    event: Event, command: "SimpleCommand | None" = None, file: FileUse | None = None
+    event: Event, command: SimpleCommand | None = None, file: FileUse | None = None
 ) -> dict[str, str]:
     file = file or next(iter(event.files), None)
     texts = {
@@ -42,7 +40,7 @@ def of_part(
     return values
 
 
-def as_json(event: Event, command: "SimpleCommand | None", file: FileUse | None) -> str:
+def as_json(event: Event, command: SimpleCommand | None, file: FileUse | None) -> str:
     """For a `precheck.py`. What the call's text does not settle is null."""
     commands = event.action.commands if command else ()
     earlier = commands[: commands.index(command)] if command else ()
@@ -58,7 +56,7 @@ def as_json(event: Event, command: "SimpleCommand | None", file: FileUse | None)
     return json.dumps(call)
 
 
-def _described(command: "SimpleCommand", event: Event) -> dict[str, Any]:
+def _described(command: SimpleCommand, event: Event) -> dict[str, Any]:
     return {
         "words": command.words,
         "folder": command.folder,
@@ -69,7 +67,7 @@ def _described(command: "SimpleCommand", event: Event) -> dict[str, Any]:
     }
 
 
-def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -> dict[str, str]:
+def _of_command(command: SimpleCommand, commands: Sequence[SimpleCommand]) -> dict[str, str]:
     earlier = commands[: commands.index(command)]
     values = {
         "WAYS_COMMAND_DIR": _known(command.folder),
@@ -85,7 +83,7 @@ def _of_command(command: "SimpleCommand", commands: Sequence["SimpleCommand"]) -
     return values
 
 
-def _shared_folder(commands: Iterable["SimpleCommand"]) -> str | None:
+def _shared_folder(commands: Iterable[SimpleCommand]) -> str | None:
     folders = {command.folder for command in commands if command.words[:1] not in (("cd",), ("pushd",))}
     return folders.pop() if len(folders) == 1 else None
 
@@ -108,7 +106,7 @@ def _quoted(words: Iterable[str | None], room: int = MAX_VALUE) -> str:
     return " ".join(quoted)
 
 
-def _listed(commands: Sequence["SimpleCommand"]) -> str:
+def _listed(commands: Sequence[SimpleCommand]) -> str:
     """The latest commands that fit. One unknown command stands for the rest."""
     listed, room = [], MAX_VALUE
     for command in reversed(commands):

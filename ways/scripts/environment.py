@@ -1,4 +1,7 @@
-"""Which variables a script gets. Only names are decided here; values are looked up where it runs."""
+"""Which variables a script gets. Only names are decided here; values are looked up where it runs.
+
+That is in the hook's own process, which waits for whatever this module imports.
+"""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,7 +9,8 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from pathlib import Path
 
-from ways.trust.gate import SANDBOX_WRITES
+from ways.base import launcher
+from ways.base.places import SANDBOX_WRITES
 
 SESSION = ("CLAUDE_SESSION_ID", "CLAUDE_PROJECT_DIR", "WAYS_SESSIONS_ROOT", "WAYS_SCOPE", "CLAUDE_AGENT_ID")
 CONTEXT = ("WAYS_CONTEXT_USED", "WAYS_CONTEXT_REMAINING", "WAYS_CONTEXT_PCT_REMAINING")
@@ -99,8 +103,6 @@ def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str,
 
 def build(given: Mapping[str, str], rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str, str]:
     """A script's whole environment: what we computed, what it may inherit, and `ways` on its PATH."""
-    from ways.base import launcher
-
     env = {name: environ[name] for name in inherited(rules, environ)} | dict(given)
     # An empty or relative entry would find programs in the project, which may not be trusted.
     folders = [folder for folder in env.get("PATH", "").split(":") if folder.startswith("/")]

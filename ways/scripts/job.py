@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Callable
+from threading import Semaphore, Thread
 from typing import NamedTuple
 
 from ways.base.process import Result, run
+from ways.scripts import environment
 
 SIDE_BY_SIDE = 32
 
@@ -24,20 +26,14 @@ Runner = Callable[[list[Job]], list[Result]]
 
 def run_here(jobs: list[Job]) -> list[Result]:
     """Run jobs side by side as children of this process, with what they may have of its environment."""
-    from threading import Semaphore, Thread
-
-    from ways.scripts import environment
-
     results = [Result(None, ended="unstarted")] * len(jobs)
     room = Semaphore(SIDE_BY_SIDE)
 
     def work(at: int, job: Job) -> None:
         with room:
             env = environment.build(job.given, job.rules, os.environ)
-            stdin = job.stdin.encode(errors="replace")
-            results[at] = run(
-                job.argv, cwd=job.cwd, env=env, timeout=job.timeout, stdin=stdin, limit=job.limit
-            )
+            fed = job.stdin.encode(errors="replace")
+            results[at] = run(job.argv, cwd=job.cwd, env=env, timeout=job.timeout, stdin=fed, limit=job.limit)
 
     threads = [Thread(target=work, args=pair, daemon=True) for pair in enumerate(jobs)]
     for thread in threads:

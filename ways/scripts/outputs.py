@@ -1,6 +1,6 @@
 """Running the macros of the ways that are about to be shown."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ways.base import places
 from ways.base.process import Result
@@ -36,22 +36,20 @@ def produce(claims: list[Claim], caller: ScriptCaller, config: Config, run: Runn
             continue
         if not way.scripts.macro_file:
             where = f"{places.pretty(way.path)}:{way.fields['macro'].line}"
-            outputs[way.id] = Output(
-                "", "missing", f"{where}: macro: has no script beside it; add one or remove the key"
-            )
+            notice = f"{where}: macro: has no script beside it; add one or remove the key"
+            outputs[way.id] = Output("", "missing", notice)
             continue
         kept = for_later(claim, caller)
         prepared = preparing.prepare(way, way.scripts.macro_file, caller, config, kept.call)
         if isinstance(prepared, Refusal):
             outputs[way.id] = Output(prepared.note, prepared.state, prepared.notice)
-            continue
-        if kept.output is not None and kept.digest == way.digest:
+        elif kept.output is not None and kept.digest == way.digest:
             outputs[way.id] = Output(kept.output, "reused")
         else:
             to_run.append((way, prepared))
     results = run([job for _, job in to_run]) if to_run else []
     for (way, job), result in zip(to_run, results, strict=True):
-        outputs[way.id] = Output(*_read(way, job, result), job, result)
+        outputs[way.id] = replace(_read(way, job, result), job=job, result=result)
     return outputs
 
 
@@ -63,18 +61,15 @@ def for_later(claim: Claim, caller: ScriptCaller, output: Output | None = None) 
     return Kept(kept.call, output.text, claim.way.digest) if output and output.result else kept
 
 
-def _read(way: Way, job: Job, result: Result) -> tuple[str, str, str | None]:
-    assert way.scripts.macro_file
+def _read(way: Way, job: Job, result: Result) -> Output:
+    script = way.scripts.macro_file
+    assert script
     if problem := preparing.failure(result, job):
         status = "timeout" if result.ended == "timeout" else "failed"
-        return (
-            f"Note: this way's macro {problem}.",
-            status,
-            preparing.notice(way.scripts.macro_file, way, problem, result),
-        )
+        notice = preparing.notice(script, way, problem, result)
+        return Output(f"Note: this way's macro {problem}.", status, notice)
     text = preparing.printed(result)
     if result.ended or len(text) > MAX_OUTPUT:
-        script = places.pretty(way.scripts.macro_file)
-        notice = f"{script} printed over {MAX_OUTPUT:,} characters; make it say less"
-        return preparing.qualified(f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", job), "cut", notice
-    return preparing.qualified(text, job), "ok", None
+        notice = f"{places.pretty(script)} printed over {MAX_OUTPUT:,} characters; make it say less"
+        return Output(preparing.qualified(f"{text[:MAX_OUTPUT]}\n{CUT_NOTE}", job), "cut", notice)
+    return Output(preparing.qualified(text, job), "ok")

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from ways import shell
 from ways.base import files, launcher, places
 from ways.base.errors import WaysError
 from ways.base.process import Result
@@ -33,8 +34,6 @@ _WHOLE_ENVIRONMENT = {"*": "ways applies these rules to each step of a step macr
 def _programs_in(source: str) -> frozenset[str]:
     if not any(tool in source for tool in environment.TOOLS):
         return frozenset()
-    from ways import shell
-
     return shell.words_in(source)
 
 
@@ -46,10 +45,8 @@ def prepare(
     caller = replace(caller, under=way.layer.under)
     timeout = way.scripts.timeout or config.macro_timeout
     if script.suffix == ".yaml":
-        argv = launcher.argv(
-            "macro", "from-way", "--", str(caller.project_dir), str(script), *way.scripts.env
-        )
-        return step_job(argv, caller, trigger, timeout)
+        operands = (str(caller.project_dir), str(script), *way.scripts.env)
+        return step_job(launcher.argv("macro", "from-way", "--", *operands), caller, trigger, timeout)
     try:
         source = files.read_text(script)
         argv = _command(script, source, by_shebang=script in (way.scripts.precheck, way.scripts.postcheck))
@@ -136,9 +133,7 @@ def failure(result: Result, job: Job) -> str | None:
 
 def notice(script: Path, way: Way, problem: str, result: Result) -> str:
     said = result.stderr.strip().rpartition("\n")[2][:200]
-    fix = (
-        "speed it up or raise macro_timeout"
-        if result.ended == "timeout"
-        else f"see `ways show way {way.id} --env`"
-    )
+    fix = f"see `ways show way {way.id} --env`"
+    if result.ended == "timeout":
+        fix = "speed it up or raise macro_timeout"
     return f"{places.pretty(script)} {problem}{f' ({said})' if said else ''}; {fix}"

@@ -11,7 +11,6 @@ from ways.hosts.event import Event
 from ways.scripts.call_data import ANY_VARIABLE, UNKNOWN
 from ways.scripts.environment import COMPUTED, CONTEXT, UNSURE, VARIABLE_PREFIX
 from ways.session.window import Window
-from ways.trust import gate
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ def always(caller: ScriptCaller) -> dict[str, str]:
     if event.agent.id and not event.prompt:  # an agent that is being given its task has no id yet
         values["CLAUDE_AGENT_ID"] = event.agent.id
     if event.host.sandbox_writes_ways:
-        values[gate.SANDBOX_WRITES] = os.path.realpath(event.project.root)
+        values[places.SANDBOX_WRITES] = os.path.realpath(event.project.root)
     if not event.host.has_own_environment:
         values[UNSURE] = "1"
     return values
@@ -71,8 +70,7 @@ def _value(name: str, caller: ScriptCaller) -> str | None:
     if name == "WAYS_ENABLED_PLUGINS":
         return "\n".join(caller.event.host.launch.enabled_plugins(caller.event.project))
     if tool := {"WAYS_ADR_TOOL": "adr", "WAYS_DOC_TOOL": "doc"}.get(name):
-        paths = (f"{folder}/{tool}" for folder in ("docs/scripts", "scripts", "tools"))
-        return next(
-            (p for p in paths if os.path.isfile(project / p) and os.access(project / p, os.X_OK)), None
-        )
+        for path in (f"docs/scripts/{tool}", f"scripts/{tool}", f"tools/{tool}"):
+            if os.path.isfile(project / path) and os.access(project / path, os.X_OK):
+                return path
     return None

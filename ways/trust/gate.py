@@ -18,8 +18,6 @@ from ways.base.project import NEVER_NESTED, has_our_files, project_around
 from ways.trust import pins, trust_list
 from ways.trust.pins import Pins
 
-# The project that the agent can write to. We set it for a script, and so for any `ways` that it starts.
-SANDBOX_WRITES = "WAYS_SANDBOX_WRITES"
 _MAX_SEARCHED = 5_000_000  # entries
 
 
@@ -56,7 +54,7 @@ class Standing:
     def __init__(self, layer: Layer, needs_pins: bool = False) -> None:
         """`needs_pins` where the agent's sandbox can write the project, and a script would run outside it."""
         self._layer = layer
-        self._needs_pins = needs_pins or SANDBOX_WRITES in os.environ
+        self._needs_pins = needs_pins or places.SANDBOX_WRITES in os.environ
         self._entry = _entry_for(layer.top, layer.under) if layer.top else None
         self.pins = self._found_pins()
 

@@ -50,7 +50,10 @@ def ready(ways, folder):
 
 
 def judge(ways, folder, text, hits=(), sensitivity="normal", eligible=None):
-    return ready(ways, folder).judge(text, frozenset(hits), sensitivity, eligible)
+    def may_fire(way):
+        return eligible is None or way.id in eligible
+
+    return ready(ways, folder).judge(text, frozenset(hits), sensitivity, may_fire)
 
 
 def test_a_way_on_a_subject_that_was_never_fitted_fires(folder):
@@ -160,9 +163,13 @@ def test_sensitivity_moves_the_bar(folder):
 def test_any_way_can_be_explained(folder):
     index, text = ready(WAYS, folder), "optimize this slow loop"
     judged = index.judge(text, NO_HITS, "normal")
-    assert index.score_of(text, NO_HITS, "speed") == pytest.approx(judged.fired["speed"], abs=1e-4)
-    assert 0 < index.score_of(text, NO_HITS, "looms") < judged.bar
-    assert index.score_of(text, NO_HITS, "absent") == 0
+
+    def score_of(way_id):
+        return index.judge(text, NO_HITS, "normal", asked=way_id).scores.get(way_id, 0)
+
+    assert score_of("speed") == pytest.approx(judged.fired["speed"], abs=1e-4)
+    assert 0 < score_of("looms") < judged.bar
+    assert score_of("absent") == 0
 
 
 def test_threads_get_the_same_answer(folder):

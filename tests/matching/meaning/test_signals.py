@@ -12,8 +12,9 @@ import pytest
 from fitting import saving
 from tests.matching.meaning.test_index import COMMITS, LOOMS, SPEED, way
 from ways.matching import request
-from ways.matching.meaning import gist, model, signals, table, verdict, weights
-from ways.matching.meaning.case import case_for
+from ways.matching.meaning import gist, model, signals, verdict, weights
+from ways.matching.meaning.case import Case
+from ways.matching.meaning.table import Postings, WayKeys
 from ways.matching.meaning.vectors import embedder_for
 
 RECORDED = Path(__file__).with_name("signals.json")
@@ -32,13 +33,13 @@ PROMPTS = (
 
 def signals_for(prompt, model_folder):
     learned = weights.load()
-    postings = table.postings(WAYS)
+    postings = Postings(WAYS)
     hits = frozenset({"commits"} if "commit" in prompt else ())
-    case = case_for(request.read(prompt), hits, postings, learned.lexicon)
+    case = Case(request.read(prompt).prose, hits, postings, learned.lexicon)
     embedder = embedder_for(model.locate(model_folder))
     for profile in postings.profiles:
         embedder.embed_body(profile)
-    keys = table.keys([embedder.known[profile] for profile in postings.profiles])
+    keys = WayKeys(postings.profiles, embedder)
     by_model = signals.by_model(case, gist.embed(case.gist, embedder.encoder), keys, learned)
     return case, {"model": by_model, "lexical": signals.by_words(case, keys.ready)}
 
@@ -47,7 +48,7 @@ def values_by_column(model_folder):
     values = {}
     for prompt in PROMPTS:
         for method, found in signals_for(prompt, model_folder)[1].items():
-            for name, column in found.columns.items():
+            for name, column in zip(found.columns, found.rows().T, strict=True):
                 by_way = sorted(zip(found.positions, column.tolist(), strict=True))
                 values.setdefault(f"{method} {name}", []).extend(round(value, 3) for _, value in by_way)
     return values

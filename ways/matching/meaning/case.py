@@ -1,90 +1,114 @@
-"""One prompt against one catalog, and the few ways that are worth scoring for it."""
+"""One prompt against one catalog: its gist, what its `pattern` hits are worth, and whom to score."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
+from ways.catalog.regex import Regex, Text
 from ways.catalog.way import Way
+from ways.matching.meaning import gist, words
 from ways.matching.meaning.arrays import Floats, Integers, np
-from ways.matching.meaning.gist import Gist, read
-from ways.matching.meaning.hit import Hit, examine, searched
-from ways.matching.meaning.profile import Profile
 from ways.matching.meaning.table import Postings
 from ways.matching.meaning.words import Lexicon
-from ways.matching.request import PromptParts
+from ways.matching.request import ends
 
 SHORTLIST = 10
 MAX_HITS = 16
+SEARCHED = 16_000  # characters at each end of a prompt
+EXAMINED = 3  # matches of each pattern
+_LETTERS = re.compile(r"[^\W_]+")
+_ESCAPE = re.compile(r"\\[a-zA-Z]")
+_WORD_END = re.compile(rb"[a-zA-Z]+")
 
 
-@dataclass(frozen=True)
+class Hit(NamedTuple):
+    """What a `pattern` matched. All but the last field say how convincing that is, the weightiest first."""
+
+    beyond_doubt: bool = False  # a code word or another language, which cannot be judged: never vetoed
+    whole: bool = False  # "commit" in "commits", but not in "committee" or "recommit"
+    rarity: float = 0.0
+    share: float = 0.0  # of the prompt's terms
+
+
 class Case:
-    """A prompt against a catalog. Ways are known by their position in it."""
+    """Ways are known by their position. `MeaningIndex.judge` explains the arguments."""
 
-    ways: Sequence[Way]
-    profiles: Sequence[Profile]
-    gist: Gist
-    lexicon: Lexicon
-    word_scores: Floats  # from Postings.scores
-    hits: Mapping[int, Hit]
-    eligible: frozenset[str] | None = None
-    asked: int | None = None  # scored even if it is far down
+    def __init__(
+        self,
+        prose: str,
+        regex_hits: frozenset[str],
+        postings: Postings,
+        lexicon: Lexicon,
+        may_fire: Callable[[Way], bool] = lambda _: True,
+        asked: str = "",
+    ) -> None:
+        self.ways = postings.ways
+        self.profiles = postings.profiles
+        self.lexicon = lexicon
+        self.gist = gist.read(prose, lexicon, postings.subjects)
+        self.word_scores = postings.scores(self.gist.terms, lexicon)
+        hit = sorted(postings.positions[way_id] for way_id in regex_hits if way_id in postings.positions)
+        text = Text.of(ends(prose, SEARCHED))
+        self.hits = {at: self._examined(at, text) for at in hit}
+        self.may_fire = may_fire
+        self.asked = [postings.positions[asked]] if asked in postings.positions else []
 
+    def shortlist(self, strength: Floats, likely: Integers, among: Integers) -> tuple[list[int], int]:
+        """The strongest of the `likely` ways, then those `among` the scorable that were hit or asked for.
 
-@dataclass(frozen=True)
-class Shortlist:
-    positions: list[int]
-    on_merit: int  # how many at the front are there for their strength; only these are anyone's rivals
+        Also how many are there for their strength, since only those are anyone's rivals.
+        """
+        ranked = likely[np.argsort(-strength[likely], kind="stable")].tolist()
+        strongest = list(islice((at for at in ranked if self.may_fire(self.ways[at])), SHORTLIST))
+        hit = sorted(self.hits, key=lambda at: -strength[at])[:MAX_HITS]
+        extras = [at for at in dict.fromkeys(hit + self.asked) if at not in strongest and at in among]
+        return strongest + extras, len(strongest)
 
-
-def case_for(
-    request: PromptParts,
-    regex_hits: frozenset[str],
-    postings: Postings,
-    lexicon: Lexicon,
-    eligible: frozenset[str] | None = None,
-) -> Case:
-    gist = read(request.prose, lexicon, postings.subjects)
-    hits = _examined_hits(request.prose, gist, regex_hits, postings, lexicon)
-    word_scores = postings.scores(gist.terms, lexicon)
-    return Case(postings.ways, postings.profiles, gist, lexicon, word_scores, hits, eligible)
-
-
-def _examined_hits(
-    prose: str, gist: Gist, regex_hits: frozenset[str], postings: Postings, lexicon: Lexicon
-) -> dict[int, Hit]:
-    positions = sorted(postings.positions[way_id] for way_id in regex_hits & postings.positions.keys())
-    if not positions:
-        return {}
-    text = searched(prose)
-    is_english = lexicon.looks_english(gist.terms)
-    hits = {}
-    for at in positions:
-        hit = examine(postings.ways[at], postings.profiles[at], text, len(gist.terms), lexicon)
-        if not is_english:
-            hit = replace(hit, beyond_doubt=hit.whole)
-        hits[at] = hit
-    return hits
-
-
-def shortlist(case: Case, strength: Floats, likely: Integers, among: Integers) -> Shortlist:
-    """The strongest of the `likely` ways, then those `among` the scorable that were hit or asked for."""
-    positions = _strongest_eligible(case, strength, likely)
-    on_merit = len(positions)
-    extras = sorted(case.hits, key=lambda at: (-strength[at], at))[:MAX_HITS]
-    if case.asked is not None:
-        extras.append(case.asked)
-    for at in extras:
-        if at not in positions and at in among:
-            positions.append(at)
-    return Shortlist(positions, on_merit)
+    def _examined(self, at: int, text: Text) -> Hit:
+        """The most convincing of the first few matches."""
+        best = Hit()
+        for regex in self.ways[at].triggers.regexes.get("pattern", ()):
+            source = _ESCAPE.sub(" ", regex.source).lower()
+            for start, end in _first_spans(regex, text):
+                matched = text.data[start : min(end, start + 200)].decode(errors="replace").lower()
+                # Words that a wildcard passed over say nothing about the pattern.
+                spelt = [word for word in _LETTERS.findall(matched) if word in source]
+                terms = words.terms(" ".join(spelt))
+                rarity = max(map(self.lexicon.rarity, terms), default=0.0)
+                share = min(1.0, len(terms) / max(len(self.gist.terms), 1))
+                whole = _starts_word(text.data, start) and _ends_word(text.data, end, matched)
+                code_word = whole and (rarity >= 1 or _is_foreign(source, self.profiles[at].subject))
+                best = max(best, Hit(code_word, whole, rarity, share), key=lambda hit: hit[:-1])
+        if self.lexicon.looks_english(self.gist.terms):
+            return best
+        return best._replace(beyond_doubt=best.whole)
 
 
-def _strongest_eligible(case: Case, strength: Floats, likely: Integers) -> list[int]:
-    ranked = likely[np.argsort(-strength[likely], kind="stable")]
-    strongest = []
-    for at in ranked.tolist():
-        if case.eligible is None or case.ways[at].id in case.eligible:
-            strongest.append(at)
-        if len(strongest) == SHORTLIST:
-            break
-    return strongest
+def _first_spans(regex: Regex, text: Text) -> Iterator[tuple[int, int]]:
+    position = 0
+    for _ in range(EXAMINED):
+        span = regex.span(text, position)
+        if not span or span[0] == span[1]:
+            return
+        yield span
+        position = span[1]
+
+
+def _is_foreign(source: str, subject: tuple[str, ...]) -> bool:
+    """Whether a pattern shares no word with the description and vocabulary."""
+    return {term[:4] for term in words.terms(source)}.isdisjoint(term[:4] for term in subject)
+
+
+def _starts_word(text: bytes, start: int) -> bool:
+    return not (start and text[start - 1 : start + 1].isalpha())
+
+
+def _ends_word(text: bytes, end: int, matched: str) -> bool:
+    """Whether the match stops at a word's end, or short of it by no more than an inflection."""
+    following = _WORD_END.match(text, end, end + 20)
+    if not following or not matched[-1:].isalpha():
+        return True
+    rest = following[0].decode().lower()
+    last = _LETTERS.findall(matched)[-1]
+    return all(len(stem) <= len(last) + 1 for stem in words.terms(last + rest))

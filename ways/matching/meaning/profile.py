@@ -22,14 +22,6 @@ _HEADING = re.compile(r"\n#+ ")
 _MARKUP = re.compile(r"[|*`#]|-{2,}")
 
 
-@dataclass(frozen=True)
-class Terms:
-    """A way's terms as hashes, with BM25's saturated count of each in the frontmatter and in the body."""
-
-    hashes: Integers
-    weights: Floats
-
-
 @dataclass(frozen=True, eq=False)
 class Profile:
     description: str
@@ -57,7 +49,8 @@ class Profile:
         return tuple(frozenset(words.terms(text)) for text in self.not_examples)
 
     @cached_property
-    def terms(self) -> Terms:
+    def terms(self) -> tuple[Integers, Floats]:
+        """Each term's hash, and BM25's saturated count of it in the frontmatter and in the body."""
         head: dict[str, float] = dict(Counter(self.subject))
         for example in self.example_terms:
             for term in example:
@@ -67,7 +60,7 @@ class Profile:
         counts = np.array([(head.get(term, 0), body[term]) for term in every], np.float32).reshape(-1, 2)
         lengths = np.array([len(self.subject) / 25, body.total() / 250])
         weights = counts / (counts + 1.2 * (0.5 + 0.5 * lengths))
-        return Terms(hashes(every), weights.astype(np.float16))
+        return hashes(every), weights.astype(np.float16)
 
 
 def hashes(terms: list[str]) -> Integers:

@@ -13,6 +13,8 @@ class EmbeddingStore:
         self._path = path
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
+        trim = "DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?"
+        self._execute(trim, MAX_ROWS)
 
     def get(self, key: bytes) -> bytes | None:
         row = self._execute("SELECT value FROM embeddings WHERE key = ?", key)
@@ -21,11 +23,6 @@ class EmbeddingStore:
     def put(self, key: bytes, value: bytes) -> None:
         """Committed at once, since the process may end at any moment."""
         self._execute("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", key, value)
-
-    def trim(self) -> None:
-        self._execute(
-            "DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?", MAX_ROWS
-        )
 
     def _execute(self, statement: str, *values: object) -> tuple[bytes] | None:
         with self._lock:

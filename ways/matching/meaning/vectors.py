@@ -17,8 +17,8 @@ from ways.matching.meaning.store import EmbeddingStore
 
 SCALE = 400.0  # components of a unit vector stay under 0.32, so this fits them in a byte
 MAX_PIECES = 64
-KINDS = 6  # of text in a way; its rows are grouped in this order:
-DESCRIPTION, VOCABULARY, SECTION, EXAMPLE, NOT_EXAMPLE, PIECE = range(KINDS)
+# The kinds of text in a way. Its rows are grouped in this order.
+DESCRIPTION, VOCABULARY, SECTION, EXAMPLE, NOT_EXAMPLE, PIECE = range(6)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,15 +53,13 @@ class Embedder:
             self.embed_frontmatter(profile)
 
     def embed_body(self, profile: Profile) -> None:
-        if not self.is_complete(profile):
-            with self._body_lock:
-                if not self.is_complete(profile):
-                    sections = [self.rows(text) for text in profile.sections()]
-                    self.known[profile] = self._assemble(profile, sections, True)
-
-    def is_complete(self, profile: Profile) -> bool:
-        vectors = self.known.get(profile)
-        return vectors is not None and vectors.complete
+        self.embed_frontmatter(profile)
+        if self.known[profile].complete:
+            return
+        with self._body_lock:
+            if not self.known[profile].complete:
+                sections = [self.rows(text) for text in profile.sections()]
+                self.known[profile] = self._assemble(profile, sections, True)
 
     def _assemble(self, profile: Profile, sections: list[Integers], complete: bool) -> Vectors:
         description = self.rows(profile.description, with_pieces=True)
@@ -132,6 +130,4 @@ def embedder_for(files: ModelFiles) -> Embedder:
 
 @lru_cache(1)
 def _load(files: ModelFiles, database: Path) -> Embedder:
-    embedder = Embedder(Encoder(files), EmbeddingStore(database))
-    embedder.store.trim()
-    return embedder
+    return Embedder(Encoder(files), EmbeddingStore(database))

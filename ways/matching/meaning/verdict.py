@@ -5,10 +5,9 @@ from dataclasses import dataclass, field
 
 from ways.matching.meaning import cues, weights
 from ways.matching.meaning.arrays import Floats, np
-from ways.matching.meaning.case import Case
-from ways.matching.meaning.hit import Hit
+from ways.matching.meaning.case import Case, Hit
 from ways.matching.meaning.signals import USUAL_SIZE, Signals
-from ways.matching.meaning.weights import Detector, Method, Network
+from ways.matching.meaning.weights import Method, Network
 from ways.matching.request import PromptParts
 
 MAX_FIRED = 3
@@ -17,7 +16,6 @@ ODDS = {"low": 2.5, "normal": 1.0, "high": 0.4}  # the bar's odds, against the n
 VETO_ODDS = 0.25  # a pattern that hit whole words gets the benefit of the doubt
 PART_WORD_VETO_ODDS = 0.7
 SAME_PROMPT = 0.85  # nearness at which a prompt is taken to be one of the author's own
-TRACE_PROBABILITY = 0.75  # of a failure: the least for a pasted stack trace, whatever is written around it
 
 
 @dataclass(frozen=True)
@@ -91,7 +89,8 @@ def decide(case: Case, scores: Mapping[int, Score]) -> Judgement:
         found = scores.get(at, weakest_hit)
         if _is_vetoed(hit, found):
             vetoed[case.ways[at].id] = found.probability
-    best = {case.ways[at].id: scores[at].probability for at in ranked[:MAX_SCORES]}
+    shown = ranked[:MAX_SCORES] + [at for at in case.asked if at in scores]
+    best = {case.ways[at].id: scores[at].probability for at in shown}
     disowned = frozenset(case.ways[at].id for at in ranked if scores[at].disowned)
     return Judgement(fired, vetoed, best, disowned)
 
@@ -107,19 +106,5 @@ def _is_vetoed(hit: Hit, found: Score) -> bool:
 
 def failure(request: PromptParts, outline: Floats | None, sensitivity: str) -> Score:
     """Whether a prompt reports that something is broken. `outline` is what the model made of it, if run."""
-    detectors = weights.load().detectors
-    bar = bar_for(detectors[_method(outline)].bar, ODDS[sensitivity])
-    return Score(failure_probability(detectors, cues.of(request), outline), bar)
-
-
-def failure_probability(
-    detectors: Mapping[Method, Detector], found: dict[str, float], outline: Floats | None
-) -> float:
-    learned = detectors[_method(outline)].probability(found, outline)
-    if "pasted_trace" in found:
-        return max(learned, TRACE_PROBABILITY)
-    return learned
-
-
-def _method(outline: Floats | None) -> Method:
-    return "lexical" if outline is None else "model"
+    detector = weights.load().detectors["lexical" if outline is None else "model"]
+    return Score(detector.probability(cues.of(request), outline), bar_for(detector.bar, ODDS[sensitivity]))

@@ -11,6 +11,7 @@ from ways.matching.meaning.words import Lexicon
 FILE = Path(__file__).with_name("weights.npz")
 Method: TypeAlias = Literal["model", "lexical"]
 METHODS: tuple[Method, ...] = get_args(Method)
+TRACE_PROBABILITY = 0.75  # of a failure: the least for a pasted stack trace, whatever is written around it
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,11 @@ class Detector:
     bar: float
 
     def probability(self, cues: dict[str, float], outline: Floats | None) -> float:
-        log_odds = self.direction[-1] + sum(self.cues.get(name, 0) * value for name, value in cues.items())
+        log_odds = sum(self.cues.get(name, 0) * value for name, value in cues.items()) + self.direction[-1]
         if outline is not None:
             log_odds += outline @ self.direction[:-1]
-        return float(1 / (1 + np.exp(-log_odds)))
+        least = TRACE_PROBABILITY if "pasted_trace" in cues else 0.0
+        return max(float(1 / (1 + np.exp(-log_odds))), least)
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,20 @@
-"""`precheck.sh` or `precheck.py`: it looks at a call before that runs, and prints a finding or nothing."""
+"""Users' checks of a call.
+
+A precheck looks at it before it runs, and prints a finding or nothing. A postcheck looks at it afterwards,
+and asks for its way by exiting 0.
+"""
 
 import errno
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from ways.base.file_use import FileUse
 from ways.base.process import Result
 from ways.catalog.config import Config
+from ways.catalog.trigger import Trigger
+from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching.match import Match
 from ways.scripts import call_data, preparing
@@ -14,11 +23,15 @@ from ways.scripts.variables import ScriptCaller
 from ways.session import findings
 from ways.session.evidence import ScriptRun
 from ways.session.findings import Finding, Report
+from ways.shell import SimpleCommand
 from ways.trust.gate import Refusal
 
 MAX_FINDING = 2_000  # characters
-MAX_RUNS = 16  # of one way's script for one call
+MAX_RUNS = 16  # of one way's precheck for one call
+MAX_FILES = 100  # likewise, of its postcheck
 _MAX_BYTES = 4 << 20  # of each stream; stderr may name every file at stake
+_MAX_POSTCHECK_BYTES = 1 << 20
+_NOT_RUNNABLE = (126, 127)  # bash's codes; any other is a postcheck's way of saying no
 _OUT_OF_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)))
 
 
@@ -36,40 +49,77 @@ class Checked:
             self.matches.append(match)
 
 
-def run_all(matches: list[Match], caller: ScriptCaller, config: Config, run: Runner) -> Checked:
-    """Each script runs once for each command or file that its way matched, and all run side by side."""
+def before(matches: list[Match], caller: ScriptCaller, config: Config, run: Runner) -> Checked:
+    """Each precheck runs once for each command or file that its way matched, and all run side by side."""
     checked = Checked()
     jobs: list[tuple[Match, Job]] = []
     for match in matches:
-        jobs += _jobs(match, caller, config, checked)
-    results = run([job for _, job in jobs]) if jobs else []
+        parts = match.parts()
+        allowed = _jobs("precheck", match, parts[:MAX_RUNS], caller, config, checked)
+        if allowed and len(parts) > MAX_RUNS:
+            why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
+            checked.reports.append(findings.of_cut_short(match, caller.event, why))
+        jobs += allowed
+    results = run([job._replace(limit=_MAX_BYTES) for _, job in jobs]) if jobs else []
     for (match, job), result in zip(jobs, results, strict=True):
-        _read(match, job, result, caller.event, checked)
+        _read_precheck(match, job, result, caller.event, checked)
     return checked
 
 
-def _jobs(match: Match, caller: ScriptCaller, config: Config, checked: Checked) -> list[tuple[Match, Job]]:
-    way, parts = match.way, match.parts()
-    assert way.scripts.precheck
+def after(ways: list[Way], caller: ScriptCaller, config: Config, run: Runner) -> Checked:
+    """Each postcheck runs once for each file of the call."""
+    checked = Checked()
+    files = caller.event.files
+    if ways and len(files) > MAX_FILES:
+        checked.notices.append(f"postchecks looked at only the first {MAX_FILES} files of a patch")
+    parts = [(None, file) for file in files[:MAX_FILES] or (None,)]
+    jobs: list[tuple[Match, Job]] = []
+    for way in ways:
+        jobs += _jobs("postcheck", Match(way, Trigger.POSTCHECK), parts, caller, config, checked)
+    results = run([job._replace(limit=_MAX_POSTCHECK_BYTES) for _, job in jobs]) if jobs else []
+    for (match, job), result in zip(jobs, results, strict=True):
+        _read_postcheck(match, job, result, checked)
+    return checked
+
+
+def _jobs(
+    kind: Literal["precheck", "postcheck"],
+    match: Match,
+    parts: Sequence[tuple[SimpleCommand | None, FileUse | None]],
+    caller: ScriptCaller,
+    config: Config,
+    checked: Checked,
+) -> list[tuple[Match, Job]]:
+    """One for each part of the call, or none if the script may not run."""
+    way, event = match.way, caller.event
+    script = way.scripts.precheck if kind == "precheck" else way.scripts.postcheck
+    assert script
     jobs = []
-    for command, file in parts[:MAX_RUNS]:
-        trigger = call_data.of_part(caller.event, command, file)
-        prepared = preparing.prepare(way, way.scripts.precheck, caller, config, trigger)
+    for command, file in parts:
+        prepared = preparing.prepare(way, script, caller, config, call_data.of_part(event, command, file))
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
-            checked.runs.append(ScriptRun(way.way_id, "precheck", prepared.state))
+            checked.runs.append(ScriptRun(way.way_id, kind, prepared.state))
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
-        is_python = way.scripts.precheck.suffix == ".py"
-        stdin = call_data.as_json(caller.event, command, file) if is_python else caller.event.as_sent(file)
-        jobs.append((part, prepared._replace(stdin=stdin, limit=_MAX_BYTES)))
-    if len(parts) > MAX_RUNS:
-        why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
-        checked.reports.append(findings.of_cut_short(match, caller.event, why))
+        stdin = call_data.as_json(event, command, file) if script.suffix == ".py" else event.as_sent(file)
+        jobs.append((part, prepared._replace(stdin=stdin)))
     return jobs
 
 
-def _read(match: Match, job: Job, result: Result, event: Event, checked: Checked) -> None:
+def _read_postcheck(match: Match, job: Job, result: Result, checked: Checked) -> None:
+    way = match.way
+    assert way.scripts.postcheck
+    has_failed = result.code is None or result.code in _NOT_RUNNABLE
+    checked.runs.append(ScriptRun(way.way_id, "postcheck", "failed" if has_failed else "ok"))
+    if has_failed:
+        problem = preparing.failure(result, job) or "printed too much"
+        checked.notices.append(preparing.notice(way.scripts.postcheck, way, problem, result))
+    elif result.code == 0 and not any(asked.way is way for asked in checked.matches):
+        checked.matches.append(match)
+
+
+def _read_precheck(match: Match, job: Job, result: Result, event: Event, checked: Checked) -> None:
     way, text = match.way, preparing.printed(result)
     assert way.scripts.precheck
     gaps = _marked("partial:", result.stderr)
