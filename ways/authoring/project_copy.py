@@ -3,15 +3,36 @@
 import os
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ways.base import files, git_ignore, worktree
 
 _FORMATS = re.compile(r"(?im)^\s*(?:objectformat|refstorage)\s*=.*")
+_NAMING_THE_ORIGINAL = re.compile("GIT_(?!CONFIG_)|CLAUDE_PROJECT_DIR")
 _OURS = (".claude", ".claude/ways", ".claude/macros", ".claude/ways.yaml")
+_IDENTITY = {
+    f"GIT_{role}_{part}": value
+    for role in ("AUTHOR", "COMMITTER")
+    for part, value in (("NAME", "ways"), ("EMAIL", "ways@example.com"))
+}
 
 
-def make(top: Path, copy: Path) -> None:
+@contextmanager
+def throwaway(top: Path) -> Iterator[tuple[Path, dict[str, str]]]:
+    """The copy, and an environment for it with a trust list and a state of its own."""
+    # A git hook's variables would point git, or us, back at the original.
+    env = {name: value for name, value in os.environ.items() if not _NAMING_THE_ORIGINAL.match(name)}
+    with TemporaryDirectory(prefix="ways-test-", ignore_cleanup_errors=True) as made:
+        scratch = Path(made).resolve()
+        _make(top, scratch / top.name)
+        apart = {name: str(scratch / f".{name}") for name in ("CLAUDE_CONFIG_DIR", "XDG_STATE_HOME")}
+        yield scratch / top.name, env | apart | _IDENTITY | {"WAYS_NO_DAEMON": "1"}
+
+
+def _make(top: Path, copy: Path) -> None:
     """It has the history, the index and the files that git does not ignore, and no remote."""
     left_out = {copy.parent}
     if own := worktree.git_folder(str(top)):
@@ -27,15 +48,6 @@ def make(top: Path, copy: Path) -> None:
 
 def _is_special(path: Path) -> bool:
     return not (path.is_symlink() or path.is_file() or path.is_dir())
-
-
-def environment() -> dict[str, str]:
-    """Without what would point git, or us, back at the original, as in a git hook."""
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith(("GIT_", "CLAUDE_PROJECT_DIR")) or name.startswith("GIT_CONFIG_")
-    }
 
 
 def _copy_repository(own: Path, copy: Path) -> None:

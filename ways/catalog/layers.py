@@ -70,7 +70,7 @@ def load(project: Project) -> Catalog:
         if not slot.settings or slot.settings.watch.changed():
             slot.settings = _settings(project)
             slot.catalog = None
-        own = [_current(root) for root in slot.settings.roots]
+        own = [scan_of(root) for root in slot.settings.roots]
         scans = (*own, *slot.settings.packs.values())
         if not slot.catalog or slot.catalog.scans != scans:
             slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
@@ -103,7 +103,7 @@ def _settings(project: Project) -> _Settings:
     unsynced = [pack.unsynced() for pack in config.packs if not pack.is_synced]
     served = tuple(pack.served() or pack for pack in config.packs)
     config = replace(config, packs=served, problems=(*config.problems, *unsynced))
-    packs = {pack.layer: _current(pack.layer) for pack in served if pack.is_synced}
+    packs = {pack.layer: scan_of(pack.layer) for pack in served if pack.is_synced}
     return _Settings(watch, config, own_config, tuple(roots), packs)
 
 
@@ -144,7 +144,7 @@ def _guard(way: Way, rival: Way | None) -> Guard:
     return replace(guard, triggers=triggers, scripts=replace(guard.scripts, postcheck=None))
 
 
-def _current(root: Layer) -> Scan:
+def scan_of(root: Layer) -> Scan:
     slot = _root_slot(root)
     with slot.lock:
         if not slot.scan or slot.scan.watch.changed():

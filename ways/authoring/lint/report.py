@@ -64,7 +64,7 @@ def _inspect(targets: list[Target], project: Path, everything: bool) -> LintRepo
 
 
 def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
-    scan = target.scan(catalog.scans)
+    scan = target.scan()
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
     project_files = cache(lambda: reach.listing(target.root.folder) if target.root.folder else None)

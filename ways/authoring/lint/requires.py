@@ -1,5 +1,6 @@
 """`requires:` against the programs that a way's scripts call."""
 
+import os
 import re
 import shutil
 from collections.abc import Iterator
@@ -60,39 +61,33 @@ def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Problem]:
 
 
 def called_by(script: Path, source: str) -> set[str]:
+    """The outside programs that a shell script calls by name."""
     called = set()
     for command in _commands(source):
         stage = next((words for words in command.stages if shell.program(words) not in _TRANSPARENT), None)
         if stage and re.fullmatch(r"(/[\w/]+/)?[A-Za-z_][\w.+-]*", stage[0].value):
             called.add(shell.program(stage))
-    libraries = list(_libraries(script, source, MAX_SOURCING))
-    for text in filter(None, (source, *libraries)):
+    texts = [source, *_libraries(script, source, MAX_SOURCING)]
+    for text in texts:
         called -= {keyworded or plain for keyworded, plain in _FUNCTION.findall(text)}
     # With a library unread, a name that is no program here is more likely one of its functions.
-    return set(filter(shutil.which, called)) if None in libraries else called
+    return called if all(texts) else set(filter(shutil.which, called))
 
 
 def _commands(source: str) -> list[shell.Command]:
     return [command for line in shell.parse(source) for command in line.commands]
 
 
-def _libraries(script: Path, source: str, depth: int) -> Iterator[str | None]:
-    """The text of each file that is sourced, directly or through another; None for one that is not found."""
-    for command in _commands(source):
-        stages = command.stages
-        if not stages or stages[0][0].value not in (".", "source") or len(stages[0]) < 2:
+def _libraries(script: Path, source: str, depth: int) -> Iterator[str]:
+    """The text of each file that is sourced, directly or through another; empty for one that is not found."""
+    for words in (command.stages[0] for command in _commands(source) if command.stages):
+        if words[0].value not in (".", "source") or len(words) < 2:
             continue
-        path, text = _library(script, stages[0][1].value)
+        # It is looked for from the script's folder upwards, by the literal end of its path.
+        tail = re.sub(r"^\$\w+", "", re.split(r"[})`]", words[1].value)[-1]).lstrip("/")
+        path = next(filter(os.path.isfile, (folder / tail for folder in script.parents)), None)
+        text = files.text_or_empty(path) if path else ""
         yield text
-        if text and depth > 1:
+        if path and depth > 1:
             with suppress(WaysError):
                 yield from _libraries(path, text, depth - 1)
-
-
-def _library(script: Path, written: str) -> tuple[Path, str | None]:
-    """A sourced file, looked for from the script's folder upwards by its path's literal end."""
-    tail = re.sub(r"^\$\w+", "", re.split(r"[})`]", written)[-1]).lstrip("/")
-    for folder in script.parents:
-        with suppress(OSError, ValueError, WaysError):
-            return folder / tail, files.read_text(folder / tail)
-    return script, None

@@ -10,7 +10,7 @@ from ways.base import files, layer, places, tree
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.watch import UNSETTLED, Watch
-from ways.catalog import discovery, parse
+from ways.catalog import discovery, layers, parse
 from ways.catalog.discovery import Scan
 from ways.trust import gate
 
@@ -25,11 +25,9 @@ class Target:
         """Whether any of them is to be reported on."""
         return any(path.is_relative_to(chosen) for path in paths for chosen in self.chosen)
 
-    def scan(self, earlier: Sequence[Scan]) -> Scan:
-        """A file that one of the `earlier` scans has parsed is not parsed again."""
+    def scan(self) -> Scan:
         if not self.loose:
-            same = (found for found in earlier for source in found.loaded if source.layer == self.root)
-            return discovery.scan(self.root, next(same, None))
+            return layers.scan_of(self.root)
         # The folder stands where a way's own folder would; its parent could be anything, so it is not read.
         folder = self.root.path
         found = discovery.scan(self.root) if folder in self.chosen else Scan({}, (), Watch(), {})
