@@ -22,7 +22,7 @@ from ways.catalog import layers
 from ways.catalog.way import Way
 from ways.engine.plan import Inputs
 from ways.hosts import registry
-from ways.scripts import postchecks, preparing
+from ways.scripts import checking, preparing
 from ways.scripts.job import Job, run_here
 from ways.session.record import Record
 from ways.transport.asking import query
@@ -142,7 +142,7 @@ def _postchecked(way: Way, row: LabelledPrompt, copy: Path) -> str:
         results.extend(run_here(jobs))
         return results
 
-    found = postchecks.find([way], Inputs(event, catalog, Record()).caller, catalog.config, run_and_keep)
+    found = checking.after([way], Inputs(event, catalog, Record()).caller, catalog.config, run_and_keep)
     for result in results:
         if result.code and _last_words(result):
             return f"the postcheck failed with exit code {result.code} ({_last_words(result)})"
