@@ -2,10 +2,12 @@
 # shellcheck disable=SC2034 # the scripts that source this read what it sets
 # What the bundled macros share. They run in repositories that nobody has vetted, so a project's git
 # config, links and text are all treated as hostile. Written for bash 3.2 and BSD tools.
+# Each `$(...)` costs a process. So the functions that the start of a session waits for set a variable in place of printing.
 
 export LC_ALL=C
 unset CDPATH
 shopt -s nullglob
+NL=$'\n'
 
 SECRET_TEXT='-----BEGIN [A-Z ]*PRIVATE KEY|(AKIA|ASIA)[0-9A-Z]{16}|AIza[0-9A-Za-z_-]{35}'
 SECRET_TEXT+='|(gh[pousr]|github_pat|npm|[sr]k_live)_[0-9A-Za-z_]{22}|(glpat|xox[abps]|sk-ant|sk-proj)-[0-9A-Za-z_-]{20}'
@@ -106,9 +108,14 @@ branch_of() {
   printf %s "${name#refs/remotes/*/}"
 }
 
-# `XY path` for each uncommitted file.
+# `XY path` and a NUL for each uncommitted file.
+status_records() {
+  git -c status.renames=false status --porcelain -z --untracked-files=all --ignore-submodules=all
+}
+
+# The same, one a line.
 changes() {
-  git -c status.renames=false status --porcelain -z --untracked-files=all --ignore-submodules=all | tr '\0\n' '\n?'
+  status_records | tr '\0\n' '\n?'
 }
 
 changed_paths() {
@@ -162,9 +169,9 @@ readable() {
   [[ -f $1 && -r $1 ]] && unlinked "$1"
 }
 
-# contains FILE REGEX
+# contains FILE REGEX: the file is searched as one text, in which a leading ^ is the start of any line.
 contains() {
-  readable "$1" && grep -Eq -e "$2" -- "$1"
+  readable "$1" && [[ $NL$(<"$1")$NL =~ ${2/#^/$NL} ]] 2>/dev/null
 }
 
 # first_value FILE REGEX: the first group of the first line that matches.
@@ -188,8 +195,8 @@ installed() {
   done
 }
 
-# A stranger's text as one short code span.
-code() {
+# Set `span` to a stranger's text as one short code span.
+set_span() {
   local text=${1:0:400}
   text=${text//<unknown>/(unknown)}
   if ((${#text} > 19)) && [[ $text =~ $SECRET_TEXT ]]; then text='hidden: looks like a secret'; fi
@@ -200,20 +207,32 @@ code() {
     while [[ $text == *[![:print:]] && ${#text} -gt 96 ]]; do text=${text%?}; done
     text+=...
   fi
-  printf %s "\`$text\`"
+  span=\`$text\`
 }
 
-# listed LABEL [MOST]: stdin's lines as `LABEL: a, b and 3 more`. Fails, silently, if there are none.
-listed() {
-  local line count=0 most=${2:-6}
-  while IFS= read -r line; do
-    [[ $line ]] || continue
-    count=$((count + 1))
-    if ((count == 1)); then printf '%s: ' "$1"; elif ((count <= most)); then printf ', '; fi
-    if ((count <= most)); then code "$line"; fi
+code() {
+  local span
+  set_span "$1"
+  printf %s "$span"
+}
+
+# set_list LABEL MOST ITEM...: set `list` to `LABEL: a, b and 3 more`.
+set_list() {
+  local item span separator=': ' more=$(($# - 2 - $2))
+  list=$1
+  for item in "${@:3:$2}"; do
+    set_span "$item"
+    list+=$separator$span
+    separator=', '
   done
-  if ((count > most)); then printf ' and %d more' $((count - most)); fi
-  ((count)) && echo
+  if ((more > 0)); then list+=" and $more more"; fi
+}
+
+# listed LABEL [MOST]: print such a list of stdin's lines. Fails, silently, if there are none.
+listed() {
+  local line list items=()
+  while IFS= read -r line; do [[ $line ]] && items+=("$line"); done
+  ((${#items[@]})) && set_list "$1" "${2:-6}" "${items[@]}" && lines "$list"
 }
 
 # lines TEXT: in place of a here-string, for which bash writes a temporary file.
@@ -290,25 +309,27 @@ enter_workspace() {
   return 1
 }
 
-# The program that manages package.json: the one it declares, else the only one with a lock file, else none.
+# Set `manager` to the one that package.json declares, else the only one with a lock file. Fails if there is none.
 node_manager() {
   local found=()
-  first_value package.json '"packageManager" *: *"(npm|pnpm|yarn|bun)@' && return
+  manager=''
+  contains package.json '"packageManager" *: *"(npm|pnpm|yarn|bun)@' && manager=${BASH_REMATCH[1]} && return
   [[ -e package-lock.json ]] && found+=(npm)
   [[ -e pnpm-lock.yaml || -e pnpm-workspace.yaml ]] && found+=(pnpm)
   [[ -e yarn.lock ]] && found+=(yarn)
   [[ -e bun.lock || -e bun.lockb ]] && found+=(bun)
-  ((${#found[@]} == 1)) && echo "${found[0]}"
+  ((${#found[@]} == 1)) && manager=${found[0]}
 }
 
-# The same for Python; empty for plain pip.
+# The same for Python, where plain pip counts as none.
 python_manager() {
   local found=()
+  manager=''
   [[ -e uv.lock ]] || contains pyproject.toml '^\[tool\.uv\.workspace' && found+=(uv)
   [[ -e poetry.lock ]] || { [[ ! -e uv.lock ]] && contains pyproject.toml '^\[tool\.poetry'; } && found+=(poetry)
   [[ -e pdm.lock ]] && found+=(pdm)
   [[ -e Pipfile ]] && found+=(pipenv)
-  ((${#found[@]} == 1)) && echo "${found[0]}"
+  ((${#found[@]} == 1)) && manager=${found[0]}
 }
 
 # The names of the scripts in package.json, less npm's placeholder.
@@ -324,42 +345,44 @@ package_scripts() {
   }' package.json
 }
 
-# entry_points NAME...: the commands that run the project's own scripts and targets of these names.
+# entry_points NAME...: set `commands` to those that run the project's own scripts and targets of these names.
 entry_points() {
-  local name file scripts manager
-  scripts=$'\n'$(package_scripts)$'\n'
+  local name file manager target recipe
+  commands=()
+  if [[ -e package.json && ! ${script_names-} ]]; then script_names=$NL$(package_scripts)$NL; fi
   for name; do
-    for file in script{,s}/"$name"{,.sh} "bin/$name"; do [[ -f $file ]] && echo "$file"; done
-    { contains Makefile "^$name *:([^=]|\$)" || contains GNUmakefile "^$name *:([^=]|\$)"; } && echo "make $name"
-    { contains justfile "^@?$name( [^:]*)?:([^=]|\$)" || contains Justfile "^@?$name( [^:]*)?:([^=]|\$)"; } && echo "just $name"
-    contains Taskfile.yml "^  $name:" && echo "task $name"
-    [[ $scripts == *$'\n'$name$'\n'* ]] || continue
-    manager=$(node_manager) || manager=npm
+    for file in script{,s}/"$name"{,.sh} "bin/$name"; do [[ -f $file ]] && commands+=("$file"); done
+    target="^$name *:[^=]" recipe="^@?$name( [^:$NL]*)?:[^=]"
+    { contains Makefile "$target" || contains GNUmakefile "$target"; } && commands+=("make $name")
+    { contains justfile "$recipe" || contains Justfile "$recipe"; } && commands+=("just $name")
+    contains Taskfile.yml "^  $name:" && commands+=("task $name")
+    [[ ${script_names-} == *$NL$name$NL* ]] || continue
+    node_manager || manager=npm
     # `bun test` ignores the script
-    if [[ $name == test && $manager != bun ]]; then echo "$manager test"; else echo "$manager run $name"; fi
+    if [[ $name == test && $manager != bun ]]; then commands+=("$manager test"); else commands+=("$manager run $name"); fi
   done
 }
 
-# python_command PROGRAM WORD...: the command that runs it in the project's environment.
+# python_command PROGRAM WORD...: add to `commands` the one that runs it in the project's environment.
 python_command() {
   local manager
-  if manager=$(python_manager); then
-    echo "$manager run $*"
+  if python_manager; then
+    commands+=("$manager run $*")
   elif [[ -e .venv/bin/$1 ]]; then
-    echo ".venv/bin/$*"
+    commands+=(".venv/bin/$*")
   else
-    echo "$*"
+    commands+=("$*")
   fi
 }
 
 mentions_pytest() {
   local file
   for file in pyproject.toml setup.cfg tox.ini requirements*.txt; do
-    contains "$file" '^[^#]*pytest' && return
+    contains "$file" "^[^#$NL]*pytest" && return
   done
 }
 
-# The project's own entry points first, then what its language implies.
+# Set `commands`: the project's own entry points first, then what its language implies.
 test_commands() {
   local file
   entry_points test
@@ -368,18 +391,18 @@ test_commands() {
   elif [[ -e manage.py ]]; then
     python_command python manage.py test
   fi
-  [[ -e tox.ini ]] && echo tox
-  [[ -e noxfile.py ]] && echo nox
-  [[ -e Cargo.toml ]] && echo "cargo test"
-  [[ -e go.mod ]] && echo "go test ./..."
-  [[ -e mix.exs ]] && echo "mix test"
-  [[ -e Package.swift ]] && echo "swift test"
-  [[ -e deno.json ]] && echo "deno test"
-  [[ -e phpunit.xml || -e phpunit.xml.dist ]] && echo "vendor/bin/phpunit"
-  if [[ -e .rspec ]]; then echo "bundle exec rspec"; elif [[ -e bin/rails ]]; then echo "bin/rails test"; fi
-  if [[ -e mvnw ]]; then echo "./mvnw test"; elif [[ -e pom.xml ]]; then echo "mvn test"; fi
-  if [[ -e gradlew ]]; then echo "./gradlew test"; elif [[ -e build.gradle || -e build.gradle.kts ]]; then echo "gradle test"; fi
-  for file in *.sln *.csproj; do echo "dotnet test" && break; done
+  [[ -e tox.ini ]] && commands+=(tox)
+  [[ -e noxfile.py ]] && commands+=(nox)
+  [[ -e Cargo.toml ]] && commands+=("cargo test")
+  [[ -e go.mod ]] && commands+=("go test ./...")
+  [[ -e mix.exs ]] && commands+=("mix test")
+  [[ -e Package.swift ]] && commands+=("swift test")
+  [[ -e deno.json ]] && commands+=("deno test")
+  [[ -e phpunit.xml || -e phpunit.xml.dist ]] && commands+=("vendor/bin/phpunit")
+  if [[ -e .rspec ]]; then commands+=("bundle exec rspec"); elif [[ -e bin/rails ]]; then commands+=("bin/rails test"); fi
+  if [[ -e mvnw ]]; then commands+=("./mvnw test"); elif [[ -e pom.xml ]]; then commands+=("mvn test"); fi
+  if [[ -e gradlew ]]; then commands+=("./gradlew test"); elif [[ -e build.gradle || -e build.gradle.kts ]]; then commands+=("gradle test"); fi
+  for file in *.sln *.csproj; do commands+=("dotnet test") && break; done
 }
 
 # `FILE VERSION` for each manifest that states one.

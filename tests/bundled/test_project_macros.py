@@ -154,6 +154,11 @@ def test_the_facts_leave_out_what_is_unsure(bench, files, facts):
     assert bench.macro("project") == facts
 
 
+def test_a_declared_package_manager_is_named_apart_from_the_others(bench):
+    bench.commit(files={"package.json": '{"packageManager": "bun@1"}', "uv.lock": ""})
+    assert bench.macro("project") == "Package manager: `bun`, `uv`\n"
+
+
 @pytest.mark.parametrize(
     ("command", "warns"),
     [

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The project's records, and whether ADR tooling is declined, installed or available.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 CONFIG=docs/architecture/adr.yaml

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The files that state the API's contract.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 project_files ':(icase)*openapi*.y*ml' ':(icase)*openapi*.json' ':(icase)*swagger*.y*ml' ':(icase)*swagger*.json' \

@@ -2,7 +2,6 @@
 # The account that AWS itself reports for the command's profile, with a warning for production.
 # Read by aws: AWS_PROFILE AWS_DEFAULT_PROFILE AWS_ACCESS_KEY_ID AWS_CONFIG_FILE AWS_SHARED_CREDENTIALS_FILE
 # AWS_REGION AWS_DEFAULT_REGION
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 [[ $(installed aws) ]] || { echo "The \`aws\` CLI is not installed, so the account is unknown."; exit 0; }

@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # The session's context and namespace, and the context that the command names. Never contacts the cluster.
 # Read by kubectl: KUBECONFIG
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 # Its paths may be relative to the folder that we are about to leave.

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The saved workspace and backend, read from files: running terraform would load the project's providers.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 # The current folder if it is a module; otherwise those below it.

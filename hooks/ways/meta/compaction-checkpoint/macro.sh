@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # How much context is left, and the work that is not committed.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 if [[ $WAYS_CONTEXT_PCT_REMAINING ]]; then

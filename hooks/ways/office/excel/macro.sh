@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # What the workbook holds that an edit could lose, and the tools at hand.
-# shellcheck source-path=SCRIPTDIR source=../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../_lib.sh" || exit
 
 workbook=${FILE:-}

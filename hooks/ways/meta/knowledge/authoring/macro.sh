@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Where ways go, and the project's own.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 echo "**Project ways** go in \`.claude/ways/\`, **personal ways** in $(code "${XDG_CONFIG_HOME:-$HOME/.config}/agent-ways/ways/")."

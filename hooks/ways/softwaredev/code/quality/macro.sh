@@ -3,7 +3,6 @@
 # Changing scan_exclude means copying this way, and the copy may have no _lib.sh above it.
 library=${BASH_SOURCE[0]%macro.sh}../../../_lib.sh
 [[ -f $library ]] || library=$(ways macro shell-library)
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "$library" || exit
 
 scan_exclude() {

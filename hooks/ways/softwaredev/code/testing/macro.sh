@@ -1,16 +1,14 @@
 #!/usr/bin/env bash
 # The project's test command, read from its files and never run.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
-test_commands | {
-  if read -r first; then
-    echo "**Test command**: $(code "$first")"
-    listed "**Also**" 4
-  else
-    echo "No test command was found at the project's root; see its README or CI."
-  fi
-}
+test_commands
+if ((${#commands[@]})); then
+  echo "**Test command**: $(code "${commands[0]}")"
+  printf '%s\n' "${commands[@]:1}" | listed "**Also**" 4
+else
+  echo "No test command was found at the project's root; see its README or CI."
+fi
 package_scripts | grep '^test:' | listed "**Other test scripts in package.json**"
 
 project_files . | awk '

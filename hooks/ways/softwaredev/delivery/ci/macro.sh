@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The pipelines that exist and how they pin actions.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 existing .github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml Jenkinsfile azure-pipelines.yml .buildkite |

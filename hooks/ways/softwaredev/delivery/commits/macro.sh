@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The branch, the convention that the log follows, and files that should not be committed.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 # shellcheck disable=SC2016 # awk text

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Solo or team, likely reviewers and the pull request template.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 # People other than the user in `git log ARGS`, most commits first.

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The migration tool, its folders, and which migrations are still safe to edit.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 enter_folder "$WAYS_COMMAND_DIR" || exit 0

@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Which package manager and lock file the project uses.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 # uses MANAGER ADD_COMMAND LOCK_FILE...
@@ -13,7 +12,7 @@ uses() {
 }
 
 for_node() (
-  manager=$(node_manager) || { enter_workspace pnpm-workspace.yaml package.json && manager=$(node_manager); }
+  node_manager || { enter_workspace pnpm-workspace.yaml package.json && node_manager; }
   if [[ $manager ]]; then
     verb=add
     [[ $manager == npm ]] && verb=install
@@ -29,8 +28,7 @@ for_node() (
 )
 
 for_python() (
-  [[ -e pyproject.toml && ! $(python_manager) ]] && enter_workspace pyproject.toml
-  manager=$(python_manager)
+  python_manager || { [[ -e pyproject.toml ]] && enter_workspace pyproject.toml && python_manager; }
   if [[ $manager == pipenv ]]; then
     uses pipenv "pipenv install NAME" Pipfile.lock
   elif [[ $manager ]]; then

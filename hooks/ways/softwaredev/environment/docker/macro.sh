@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # The project's container files, and what a build would copy in. Never contacts the daemon.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 # The one operand of a build command, or this folder if the way came for another reason.

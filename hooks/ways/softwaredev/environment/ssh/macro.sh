@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Which SSH tools, agent and keys are here. No key is opened.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 # shellcheck disable=SC2317,SC2329 # called through `bounded`

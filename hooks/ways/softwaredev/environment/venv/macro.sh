@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Where the virtual environments are.
-# shellcheck source-path=SCRIPTDIR source=../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
 existing {,[!-]*/}.venv venv | listed "**Virtual environments in this project**"

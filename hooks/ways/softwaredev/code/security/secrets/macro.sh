@@ -1,6 +1,5 @@
 #!/usr/bin/env bash
 # Whether git would pick up files of credentials. Reads names only.
-# shellcheck source-path=SCRIPTDIR source=../../../../_lib.sh
 . "${BASH_SOURCE[0]%macro.sh}../../../../_lib.sh" || exit
 
 if [[ $(git rev-parse --is-inside-work-tree) == true ]]; then
