@@ -5,7 +5,6 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import accumulate, chain
-from typing import NamedTuple
 
 from ways import shell
 from ways.catalog.regex import Regex, Text, utf8
@@ -19,29 +18,23 @@ _SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&&|;")
 _MAX_TRIES = 200  # false starts in one command, which keeps the search linear
 
 Spelling = tuple[bytes, tuple[int, ...]]  # the text, and the offsets at which a match may begin
+_Found = tuple[Way, Regex, str, list[int]]  # with the matched text, and places in the action's commands
 _Owned = tuple[Word, Command | None]  # a word of a line, and its command unless it is an operator
-
-
-class _Hit(NamedTuple):
-    fragment: str
-    places: set[int]  # in the action's commands
 
 
 def find(index: Index, action: shell.Action) -> list[Match]:
     places: dict[int, list[int]] = {}  # by the identity of the written command
     for place, command in enumerate(action.commands):
         places.setdefault(id(command.written), []).append(place)
-    hits: dict[tuple[Way, Regex], _Hit] = {}
+    hits: dict[tuple[Way, Regex], tuple[str, set[int]]] = {}
     for way, regex, fragment, found in chain(_within(index, action, places), _across(index, action, places)):
-        hits.setdefault((way, regex), _Hit(fragment, set())).places.update(found)
+        _, where = hits.setdefault((way, regex), (fragment, set()))
+        where.update(found)
     matches = []
     for (way, regex), (fragment, where) in hits.items():
         commands = tuple(action.commands[place] for place in sorted(where))
         matches.append(replace(hit(way, Trigger.COMMANDS, regex.source, fragment), commands=commands))
     return matches
-
-
-_Found = tuple[Way, Regex, str, list[int]]
 
 
 def _within(index: Index, action: shell.Action, places: dict[int, list[int]]) -> Iterator[_Found]:
@@ -136,9 +129,8 @@ def _spell(words: Iterable[Word]) -> Spelling:
     listed = list(words)
     encoded = [utf8(word.written) for word in listed]
     offsets = accumulate((len(part) + 1 for part in encoded), initial=0)
-    return b" ".join(encoded), tuple(
-        at for at, word in zip(offsets, listed, strict=False) if not word.is_text
-    )
+    starts = tuple(at for at, word in zip(offsets, listed, strict=False) if not word.is_text)
+    return b" ".join(encoded), starts
 
 
 def _from_a_word(regex: Regex, text: Text, starts: tuple[int, ...]) -> tuple[int, int] | None:

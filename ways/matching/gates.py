@@ -1,7 +1,6 @@
 """`scope:` and `when:`, which stand behind every kind of trigger."""
 
 import os
-from pathlib import Path
 
 from ways.base import branch
 from ways.base.paths import real_path
@@ -11,7 +10,7 @@ from ways.catalog.config import Config
 from ways.catalog.way import Way
 from ways.hosts.event import Event
 from ways.matching import states
-from ways.matching.match import Match, Miss
+from ways.matching.match import Miss
 
 
 def in_scope(way: Way, config: Config, scopes: tuple[str, ...]) -> bool:
@@ -23,23 +22,6 @@ def miss(way: Way, event: Event, config: Config, scopes: tuple[str, ...], notice
         return Miss(way, "out of scope", f"its scope is {', '.join(way.gates.scope or config.default_scope)}")
     failed = failed_condition(way, event.project, notices)
     return Miss(way, "when failed", failed) if failed else None
-
-
-def passed(
-    match: Match, event: Event, config: Config, scopes: tuple[str, ...], notices: list[str]
-) -> Match | Miss:
-    """The match with those of its commands for which `when` holds, each judged where it runs."""
-    way = match.way
-    if not way.gates.when or not match.commands or not in_scope(way, config, scopes):
-        return miss(way, event, config, scopes, notices) or match
-    failures: dict[str | None, str | None] = {None: "the command's folder is unknown"}
-    for folder in {command.folder for command in match.commands}:
-        if folder is not None:
-            failures[folder] = failed_condition(way, event.project.at(Path(folder)), notices)
-    commands = tuple(command for command in match.commands if not failures[command.folder])
-    if commands:
-        return match.narrowed_to(commands)
-    return Miss(way, "when failed", failures[match.commands[0].folder] or "")
 
 
 def failed_condition(way: Way, project: Project, notices: list[str]) -> str | None:

@@ -46,7 +46,8 @@ def of(matches: list[Match], event: Event, config: Config) -> dict[Way, float]:
     subject = _subject(matches, event)
     scores = _by_words([match.way for match in matches], subject)
     if config.semantic:
-        for way, cosine in _cosines(subject, sorted(scores, key=lambda way: -scores[way]), config).items():
+        likeliest_first = sorted(scores, key=scores.__getitem__, reverse=True)
+        for way, cosine in _cosines(subject, likeliest_first, config).items():
             scores[way] += cosine
     for match in matches:
         if match.score != 1:

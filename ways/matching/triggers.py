@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from pathlib import Path
 
 from ways.catalog import nested
 from ways.catalog.layers import Catalog
@@ -33,7 +34,11 @@ def find(
     for area in areas.of(event, catalog):
         there = _Search(event, area.catalog, scopes, percent_used).in_area(area, catalog)
         if area.catalog is not catalog:
-            there = _as_known(there, area.catalog, catalog)
+            known, told = partial(nested.as_known, there=area.catalog, own=catalog), set(catalog.problems)
+            there.matches = [replace(match, way=known(match.way)) for match in there.matches]
+            there.misses = [replace(miss, way=known(miss.way)) for miss in there.misses]
+            problems = [str(problem) for problem in area.catalog.problems if problem not in told]
+            there.notices += problems[:_LISTED_PROBLEMS]
         found.matches += there.matches
         found.misses += there.misses
         found.notices += there.notices
@@ -83,20 +88,6 @@ def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str
     may_fire = _Search(event, catalog, scopes, lambda: 0).may_fire
     index.meaning.wait()
     return index.meaning.judge(event.prompt, hit_ids, "normal", may_fire, way_id).scores.get(way_id, 0.0)
-
-
-def _as_known(found: Found, there: Catalog, own: Catalog) -> Found:
-    known = partial(nested.as_known, there=there, own=own)
-    return Found(
-        matches=[replace(match, way=known(match.way)) for match in found.matches],
-        misses=[replace(miss, way=known(miss.way)) for miss in found.misses],
-        notices=found.notices + _new_problems(there, own),
-    )
-
-
-def _new_problems(there: Catalog, own: Catalog) -> list[str]:
-    known = set(own.problems)
-    return [str(problem) for problem in there.problems if problem not in known][:_LISTED_PROBLEMS]
 
 
 @dataclass(frozen=True)
@@ -159,14 +150,25 @@ class _Search:
 
     def gated(self, match: Match) -> Match | Miss:
         """A check can bring its way with it, so it has to pass that way's gates as well as its own."""
-        way, event, catalog = match.way, self.event, self.catalog
-        passed = partial(
-            gates.passed, event=event, config=catalog.config, scopes=self.scopes, notices=self.notices
-        )
-        result = passed(match)
-        if isinstance(result, Match) and isinstance(way, Check) and way.way_id in catalog.live:
-            result = replace(passed(replace(result, way=catalog.live[way.way_id])), way=way)
-        return unless.applied(result, event, self.percent_used) if isinstance(result, Match) else result
+        way, live = match.way, self.catalog.live
+        result = self._passed(match)
+        if isinstance(result, Match) and isinstance(way, Check) and way.way_id in live:
+            result = replace(self._passed(replace(result, way=live[way.way_id])), way=way)
+        return unless.applied(result, self.event, self.percent_used) if isinstance(result, Match) else result
+
+    def _passed(self, match: Match) -> Match | Miss:
+        """The match with those of its commands for which `when` holds, each judged where it runs."""
+        way, event, config = match.way, self.event, self.catalog.config
+        if not way.gates.when or not match.commands or not gates.in_scope(way, config, self.scopes):
+            return gates.miss(way, event, config, self.scopes, self.notices) or match
+        failures: dict[str | None, str | None] = {None: "the command's folder is unknown"}
+        for folder in {command.folder for command in match.commands}:
+            if folder is not None:
+                failures[folder] = gates.failed_condition(way, event.project.at(Path(folder)), self.notices)
+        commands = tuple(command for command in match.commands if not failures[command.folder])
+        if commands:
+            return match.narrowed_to(commands)
+        return Miss(way, "when failed", failures[match.commands[0].folder] or "")
 
 
 def _strongest(matches: list[Match], event: Event) -> list[Match]:

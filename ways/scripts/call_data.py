@@ -7,7 +7,6 @@ from typing import Any
 
 from ways.base.file_use import FileUse
 from ways.hosts.event import Event
-from ways.matching.match import Match
 from ways.scripts.environment import VARIABLE_PREFIX
 from ways.shell import SimpleCommand
 
@@ -16,11 +15,6 @@ UNKNOWN = "<unknown>"
 ANY_VARIABLE = f"{VARIABLE_PREFIX}*"  # stands for each variable that the call does not name
 _END = "<end>"
 _MAX_EARLIER = MAX_VALUE // 10  # characters of one earlier command
-
-
-def of_match(event: Event, match: Match) -> dict[str, str]:
-    """For a script that runs once, however many commands or files hit."""
-    return of_part(event, *match.parts()[0])
 
 
 def of_part(

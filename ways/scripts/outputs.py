@@ -57,7 +57,7 @@ def for_later(claim: Claim, caller: ScriptCaller, output: Output | None = None) 
     """What a way's macro needs if the way has to wait: the call that triggered it, and any output."""
     if not claim.way.scripts.macro:
         return Kept({})
-    kept = claim.kept or Kept(call_data.of_match(caller.event, claim.match))
+    kept = claim.kept or Kept(call_data.of_part(caller.event, *claim.match.parts()[0]))
     return Kept(kept.call, output.text, claim.way.digest) if output and output.result else kept
 
 

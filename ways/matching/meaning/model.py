@@ -27,7 +27,7 @@ _NETWORK_NAMES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/mod
 class ModelFiles:
     network: Path
     tokenizer: Path
-    stamp: tuple[int, ...]  # changes when either file does
+    stamp: object  # changes when either file does
     fix: str  # what to do if they turn out to be unusable
 
 
@@ -61,35 +61,18 @@ def _failure_mark() -> Path:
 def locate(model_folder: Path | None) -> ModelFiles | None:
     """None if no model was fetched. A configured folder that holds none is an error."""
     folder = model_folder or default_folder()
-    fix = _fix_for(model_folder)
+    fix = "run `ways install` to fetch it again"
+    if model_folder:
+        config = places.pretty(places.personal_config())
+        fix = f"put {' and '.join(SHA256)} of {REPOSITORY} there, or remove `model` from {config}"
     tokenizer = folder / "tokenizer.json"
-    network = _network_in(folder)
-    if network and os.path.isfile(tokenizer):
-        return ModelFiles(network, tokenizer, _stamp(network) + _stamp(tokenizer), fix)
+    for network in (folder / name for name in _NETWORK_NAMES):
+        if os.path.isfile(network) and os.path.isfile(tokenizer):
+            stamp = tuple((found.st_size, found.st_mtime_ns) for found in map(os.stat, (network, tokenizer)))
+            return ModelFiles(network, tokenizer, stamp, fix)
     if model_folder:
         raise WaysError(f"{places.pretty(folder)} holds no model, so prompts are matched by words; {fix}")
     return None
-
-
-def _fix_for(model_folder: Path | None) -> str:
-    if not model_folder:
-        return "run `ways install` to fetch it again"
-    return (
-        f"put tokenizer.json and onnx/model_quantized.onnx of {REPOSITORY} there, or remove `model` from "
-        f"{places.pretty(places.personal_config())}"
-    )
-
-
-def _network_in(folder: Path) -> Path | None:
-    for name in _NETWORK_NAMES:
-        if os.path.isfile(folder / name):
-            return folder / name
-    return None
-
-
-def _stamp(path: Path) -> tuple[int, int]:
-    found = path.stat()
-    return found.st_size, found.st_mtime_ns
 
 
 def status(model_folder: Path | None) -> tuple[bool, str]:
