@@ -52,9 +52,9 @@ class Repository:
     def steps(self) -> list[GitCommand]:
         """The earlier git commands in this checkout."""
         return [
-            git._replace(is_sure=place in self.call.command.after_success_of)
-            for place, git in enumerate(map(git_command.read, self.call.earlier))
-            if git.verb and git.folder and top_of(git.folder) in (self.top, None)
+            step._replace(is_sure=place in self.call.command.after_success_of)
+            for place, step in enumerate(map(git_command.read, self.call.earlier))
+            if step.verb and step.folder and top_of(step.folder) in (self.top, None)
         ]
 
     def branch(self) -> str | None:
