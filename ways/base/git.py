@@ -12,7 +12,15 @@ from ways.base.watch import Watch
 
 OUTPUT_BYTES = 64 << 20
 
-_USUAL_FOLDERS = ("/opt/homebrew/bin", "/usr/local/bin")  # the daemon has no PATH of its own
+# The daemon has no PATH of its own, so it looks where Homebrew, MacPorts and Nix put programs.
+_USUAL_FOLDERS = (
+    "/opt/homebrew/bin",
+    "/usr/local/bin",
+    "/opt/local/bin",
+    "/home/linuxbrew/.linuxbrew/bin",
+    "~/.nix-profile/bin",
+    "/run/current-system/sw/bin",
+)
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin")
 _NAMING_A_PROJECT = ("CLAUDE_PROJECT_DIR", places.SANDBOX_WRITES)
 _PASSED_ON = ("HOME", "XDG_CONFIG_HOME")
@@ -164,7 +172,7 @@ def _search_path(folder: Path) -> list[str]:
         reached = [Path(os.path.realpath(step)) for step in steps]
         return not any(path.is_relative_to(project) for path in reached for project in projects)
 
-    entries = (*os.environ.get("PATH", "").split(":"), *_USUAL_FOLDERS)
+    entries = (*os.environ.get("PATH", "").split(":"), *map(os.path.expanduser, _USUAL_FOLDERS))
     return [*(entry for entry in entries if os.path.isabs(entry) and is_outside(entry)), *_SYSTEM_FOLDERS]
 
 
