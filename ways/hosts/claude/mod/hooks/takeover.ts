@@ -39,7 +39,7 @@ async function canServe($: Engine, via: Route): Promise<boolean> {
     readFacts($).then(forgetSession),
     tried('state', () => tryState($, via)),
   ])
-  return isConnected && !firstFault()
+  return isConnected
 }
 
 async function willHearStops($: Engine): Promise<boolean> {
@@ -53,16 +53,19 @@ export function takeOver(on: On) {
     route = null
     const root = checked('plugin.register', 'string', e.root)
     const id = checked('plugin.register', 'string', e.provenance)
-    const hasStops = (await tried('the record of stops', () => willHearStops($))) ?? false
-    const via = { hook: ['sh', `${root}/plugin/run`, `${id}`], command: `${root}/bin/ways`, hasStops }
+    const via = { hook: ['sh', `${root}/plugin/run`, `${id}`], command: `${root}/bin/ways`, hasStops: false }
     const rarer = e.provides.hooks.filter(
       hook => hook.event !== 'UserPromptSubmit' && hook.matcher !== MATCHER,
     )
     if (e.provides.hooks.length - rarer.length !== ENTRIES) noteFault('plugin.register')
+    const [hasStops = false, isReady] = await Promise.all([
+      tried('the record of stops', () => willHearStops($)),
+      canServe($, via),
+    ])
+    const isAble = isReady && !firstFault()
     const hooks = rarer.filter(hook => !(hasStops && STOPS.includes(hook.event)))
-    const isAble = await canServe($, via)
     const verdict = await next(isAble ? { ...e, provides: { ...e.provides, hooks } } : e)
-    route = isAble && !verdict.refuse ? via : null
+    route = isAble && !verdict.refuse ? { ...via, hasStops } : null
     await keepRoute($)
     return verdict
   }).catch((_, e, next) => {
