@@ -1,6 +1,7 @@
 """Every command, on a project of an ordinary size."""
 
 import itertools
+import shutil
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -47,7 +48,7 @@ def measure_commands(rig: Rig) -> None:
     rig.start()
     rig.ways("match", "warm up")
     watch = Stopwatch(rig)
-    for group in (_everyday, _occasional, _authoring, _packs, _installing):
+    for group in (_everyday, _occasional, _authoring, time_undo, _packs, _installing):
         group(rig, watch)
     for command in COMMANDS:
         if not any(f"{line} ".startswith(f"{command} ") for line in watch.typed):
@@ -86,11 +87,31 @@ def _authoring(rig: Rig, watch: Stopwatch) -> None:
     watch.time("author", "lint")
     watch.time("author", "lint", rig.roots["shipped"], note=", every way")
     watch.time("author", "test")
+    rig.way("counted", "pattern: counted\nmacro: append", layer="project", macro="git ls-files | wc -l")
+    watch.time("author", "test", "--scripts", note=", one macro")
+    watch.time("author", "adopt")
     prompts = [catalog.phrase(catalog.PROMPTS, rig.rng) for _ in range(20)]
     labelled = rig.write("prompts.tsv", "".join(f"{prompt}\tnone\n" for prompt in prompts))
     watch.time("author", "test", labelled, note=", 20 prompts")
     workloads.write_rules(rig, 10)
     watch.time("author", "import", "--dry-run", note=", 10 rules")
+
+
+def time_undo(rig: Rig, watch: Stopwatch, files: int = 5) -> None:
+    """The person writes some files, and a script of the agent's removes them."""
+    folder = rig.project / "sketches"
+    for number in range(files):
+        rig.write(folder / f"{number}.txt", f"sketch {number}\n" * 40)
+    rig.prompt("tidy up")
+    call = {"command": "make tidy"}
+    rig.tool("Bash", call, tool_use_id="toolu_tidy")
+    shutil.rmtree(folder)
+    rig.tool("Bash", call, "PostToolUse", tool_use_id="toolu_tidy", tool_response={})
+    watch.time("undo")
+    watch.time(
+        "undo", 1, note=f" 1, {files:,} files", before=lambda: shutil.rmtree(folder, ignore_errors=True)
+    )
+    assert len(list(folder.iterdir())) == files
 
 
 def _packs(rig: Rig, watch: Stopwatch) -> None:

@@ -1,7 +1,7 @@
 """The commands whose time depends on something other than the number of ways, on a lot of it."""
 
 from benchmarks import workloads
-from benchmarks.commands import Stopwatch, time_packs
+from benchmarks.commands import Stopwatch, time_packs, time_undo
 from benchmarks.rig import Rig
 from ways.session.log import KEPT_ROWS
 
@@ -9,7 +9,7 @@ from ways.session.log import KEPT_ROWS
 def measure_large(rig: Rig) -> None:
     rig.start()
     watch = Stopwatch(rig)
-    for group in (_log, _transcript, _include, _pack, _repository, _rules):
+    for group in (_log, _transcript, _include, _undo, _pack, _repository, _rules):
         group(rig, watch)
 
 
@@ -32,6 +32,10 @@ def _include(rig: Rig, watch: Stopwatch) -> None:
 
     watch.time("show", "way", "manual", note=", 500 KB of `[`", before=edit)
     way.unlink()
+
+
+def _undo(rig: Rig, watch: Stopwatch) -> None:
+    time_undo(rig, watch, files=3000)
 
 
 def _pack(rig: Rig, watch: Stopwatch) -> None:
