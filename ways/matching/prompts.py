@@ -15,9 +15,7 @@ from ways.matching.match import Found, Match, Miss
 if TYPE_CHECKING:
     from ways.matching.meaning.verdict import Score
 
-_URL = re.compile(r"://\S+")
-_SCHEME = re.compile(r"[A-Za-z]+$")
-_LONGEST_SCHEME = 12
+_URL = re.compile(r"[A-Za-z]{0,12}+://\S+")  # the bound keeps a long word from costing its length squared
 
 
 def asked(event: Event) -> str:
@@ -90,10 +88,5 @@ def pattern_hits(index: Index, text: str) -> list[Match]:
 
 def without_code_and_urls(text: str) -> str:
     """What is pasted is not what is asked."""
-    *before_urls, rest = _URL.split(request.read(text).prose)
-    return " ".join([*map(_without_scheme, before_urls), rest])
-
-
-def _without_scheme(before_url: str) -> str:
-    """Only the end is searched, so that a long text costs no more than a short one."""
-    return before_url[:-_LONGEST_SCHEME] + _SCHEME.sub("", before_url[-_LONGEST_SCHEME:])
+    prose = request.read(text).prose
+    return _URL.sub(" ", prose) if "://" in prose else prose
