@@ -65,7 +65,8 @@ def _in_inner_shell(script: bytes, marker: bytes, outer: Place, depth: int) -> P
 def _check_syntax(marked: bytes) -> None:
     """The grammar gives up on some scripts that bash accepts, so bash has the last word."""
     argv = ["bash", "-O", "extglob", "-n", "-c", os.fsdecode(marked)]
-    result = process.run(argv, cwd="/", env={"PATH": os.defpath}, timeout=5)
+    search = f"{os.defpath}:{os.environ.get('PATH', '')}"  # NixOS has no /bin/bash
+    result = process.run(argv, cwd="/", env={"PATH": search}, timeout=5)
     if result.code:
         complaint = result.stderr.partition("\n")[0].rpartition(": ")[2]
         raise WaysError(f"the command is not valid bash: {complaint}")
