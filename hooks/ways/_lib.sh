@@ -97,8 +97,8 @@ current_branch() {
 # The full ref that work is merged into, the remote's copy for choice.
 default_ref() {
   local ref
-  git symbolic-ref -q refs/remotes/origin/HEAD && return
-  for ref in refs/{remotes/origin,heads}/{main,master,trunk}; do
+  # origin/HEAD outlives a branch that was renamed.
+  for ref in "$(git symbolic-ref -q refs/remotes/origin/HEAD)" refs/{remotes/origin,heads}/{main,master,trunk}; do
     git show-ref -q --verify "$ref" && echo "$ref" && return
   done
 }
@@ -172,6 +172,11 @@ readable() {
 # contains FILE REGEX: the file is searched as one text, in which a leading ^ is the start of any line.
 contains() {
   readable "$1" && [[ $NL$(<"$1")$NL =~ ${2/#^/$NL} ]] 2>/dev/null
+}
+
+# in_table FILE TABLES REGEX: the same, within a TOML table whose name matches TABLES.
+in_table() {
+  contains "$1" "^\[($2)]([^$NL]|$NL+[^[$NL])*$NL*$3"
 }
 
 # first_value FILE REGEX: the first group of the first line that matches.
@@ -309,27 +314,26 @@ enter_workspace() {
   return 1
 }
 
-# Set `manager` to the one that package.json declares, else the only one with a lock file. Fails if there is none.
+# Set `manager` to the one that package.json declares, else the only one of the `candidates`, which have files here.
 node_manager() {
-  local found=()
-  manager=''
-  contains package.json '"packageManager" *: *"(npm|pnpm|yarn|bun)@' && manager=${BASH_REMATCH[1]} && return
-  [[ -e package-lock.json ]] && found+=(npm)
-  [[ -e pnpm-lock.yaml || -e pnpm-workspace.yaml ]] && found+=(pnpm)
-  [[ -e yarn.lock ]] && found+=(yarn)
-  [[ -e bun.lock || -e bun.lockb ]] && found+=(bun)
-  ((${#found[@]} == 1)) && manager=${found[0]}
+  manager='' candidates=()
+  [[ -e package-lock.json || -e npm-shrinkwrap.json ]] && candidates+=(npm)
+  [[ -e pnpm-lock.yaml || -e pnpm-workspace.yaml ]] && candidates+=(pnpm)
+  [[ -e yarn.lock ]] && candidates+=(yarn)
+  [[ -e bun.lock || -e bun.lockb ]] && candidates+=(bun)
+  contains package.json '"packageManager" *: *("|[{][^}]*"name" *: *")(npm|pnpm|yarn|bun)[@"]' && manager=${BASH_REMATCH[2]} && return
+  ((${#candidates[@]} == 1)) && manager=${candidates[0]}
 }
 
 # The same for Python, where plain pip counts as none.
 python_manager() {
-  local found=()
-  manager=''
-  [[ -e uv.lock ]] || contains pyproject.toml '^\[tool\.uv\.workspace' && found+=(uv)
-  [[ -e poetry.lock ]] || { [[ ! -e uv.lock ]] && contains pyproject.toml '^\[tool\.poetry'; } && found+=(poetry)
-  [[ -e pdm.lock ]] && found+=(pdm)
-  [[ -e Pipfile ]] && found+=(pipenv)
-  ((${#found[@]} == 1)) && manager=${found[0]}
+  manager='' candidates=()
+  [[ -e uv.lock ]] || contains pyproject.toml '^\[tool\.uv\.workspace' && candidates+=(uv)
+  [[ -e poetry.lock ]] || { [[ ! -e uv.lock ]] && contains pyproject.toml '^\[tool\.poetry'; } && candidates+=(poetry)
+  [[ -e pdm.lock ]] && candidates+=(pdm)
+  [[ -e Pipfile ]] && candidates+=(pipenv)
+  [[ -e pixi.lock ]] && candidates+=(pixi)
+  ((${#candidates[@]} == 1)) && manager=${candidates[0]}
 }
 
 # The names of the scripts in package.json, less npm's placeholder.
@@ -347,70 +351,76 @@ package_scripts() {
 
 # entry_points NAME...: set `commands` to those that run the project's own scripts and targets of these names.
 entry_points() {
-  local name file manager target recipe
+  local name file manager candidates target recipe
   commands=()
   if [[ -e package.json && ! ${script_names-} ]]; then script_names=$NL$(package_scripts)$NL; fi
   for name; do
     for file in script{,s}/"$name"{,.sh} "bin/$name"; do [[ -f $file ]] && commands+=("$file"); done
-    target="^$name *:[^=]" recipe="^@?$name( [^:$NL]*)?:[^=]"
+    target="^$name *::?[^:=]" recipe="^@?$name( +[^ :$NL]*[*=][^ :$NL]+)* *:[^=]" # one that needs no argument
     { contains Makefile "$target" || contains GNUmakefile "$target"; } && commands+=("make $name")
     { contains justfile "$recipe" || contains Justfile "$recipe"; } && commands+=("just $name")
     contains Taskfile.yml "^  $name:" && commands+=("task $name")
+    contains deno.json "\"$name\" *: *\"deno " && commands+=("deno task $name")
     [[ ${script_names-} == *$NL$name$NL* ]] || continue
-    node_manager || manager=npm
+    node_manager || { ((${#candidates[@]} == 0)) && manager=npm; } || continue
     # `bun test` ignores the script
     if [[ $name == test && $manager != bun ]]; then commands+=("$manager test"); else commands+=("$manager run $name"); fi
   done
 }
 
 # python_command PROGRAM WORD...: add to `commands` the one that runs it in the project's environment.
+# A manager does not install a tool that only pre-commit runs, or that is in an optional extra.
 python_command() {
-  local manager
-  if python_manager; then
+  local manager candidates folder installed_by_default='project|dependency-groups|tool\.(uv|poetry|pdm|pixi)[a-z.-]*'
+  for folder in .venv/bin/ venv/bin/ ''; do [[ -e $folder$1 ]] && break; done
+  if ! python_manager; then
+    [[ $folder || ${#candidates[@]} == 0 ]] && commands+=("$folder$*")
+  elif [[ $folder || $1 == python ]] || ! contains pyproject.toml dependenc ||
+    in_table pyproject.toml "$installed_by_default" "[\"'$NL]${1}[^-]"; then
     commands+=("$manager run $*")
-  elif [[ -e .venv/bin/$1 ]]; then
-    commands+=(".venv/bin/$*")
-  else
-    commands+=("$*")
   fi
 }
 
 mentions_pytest() {
   local file
   for file in pyproject.toml setup.cfg tox.ini requirements*.txt; do
-    contains "$file" "^[^#$NL]*pytest" && return
+    contains "$file" "^[^#$NL]*pytest[^_]" && return
   done
 }
 
 # Set `commands`: the project's own entry points first, then what its language implies.
 test_commands() {
-  local file
+  local solutions=(*.sln *.slnx *.csproj)
   entry_points test
   if [[ -e pytest.ini || -e conftest.py || -e tests/conftest.py ]] || mentions_pytest; then
     python_command pytest
   elif [[ -e manage.py ]]; then
     python_command python manage.py test
   fi
-  [[ -e tox.ini ]] && commands+=(tox)
+  contains tox.ini '^\[(tox|testenv)' && commands+=(tox)
   [[ -e noxfile.py ]] && commands+=(nox)
   [[ -e Cargo.toml ]] && commands+=("cargo test")
   [[ -e go.mod ]] && commands+=("go test ./...")
   [[ -e mix.exs ]] && commands+=("mix test")
   [[ -e Package.swift ]] && commands+=("swift test")
   [[ -e deno.json ]] && commands+=("deno test")
-  [[ -e phpunit.xml || -e phpunit.xml.dist ]] && commands+=("vendor/bin/phpunit")
+  [[ -e tests/Pest.php ]] && commands+=("vendor/bin/pest")
+  [[ (-e phpunit.xml || -e phpunit.xml.dist) && ! -e tests/Pest.php ]] && commands+=("vendor/bin/phpunit")
   if [[ -e .rspec ]]; then commands+=("bundle exec rspec"); elif [[ -e bin/rails ]]; then commands+=("bin/rails test"); fi
   if [[ -e mvnw ]]; then commands+=("./mvnw test"); elif [[ -e pom.xml ]]; then commands+=("mvn test"); fi
   if [[ -e gradlew ]]; then commands+=("./gradlew test"); elif [[ -e build.gradle || -e build.gradle.kts ]]; then commands+=("gradle test"); fi
-  for file in *.sln *.csproj; do commands+=("dotnet test") && break; done
+  ((${#solutions[@]} != 1)) || commands+=("dotnet test") # it does not choose among several
 }
 
 # `FILE VERSION` for each manifest that states one.
 declared_versions() {
-  local file version
+  local file version stated="version *[:=] *[\"']?([0-9][0-9A-Za-z.+-]*)"
   version=$(first_value package.json '"version" *: *"([0-9][0-9A-Za-z.+-]*)') && echo "package.json $version"
-  for file in pyproject.toml setup.cfg Cargo.toml gradle.properties Chart.yaml pubspec.yaml; do
-    version=$(first_value "$file" "^version *[:=] *[\"']?([0-9][0-9A-Za-z.+-]*)") && echo "$file $version"
+  for file in pyproject.toml setup.cfg Cargo.toml; do
+    in_table "$file" 'project|tool\.poetry|metadata|package|workspace\.package' "$NL$stated" && echo "$file ${BASH_REMATCH[3]}"
+  done
+  for file in gradle.properties Chart.yaml pubspec.yaml; do
+    version=$(first_value "$file" "^$stated") && echo "$file $version"
   done
   version=$(first_value VERSION '^(v?[0-9]+\.[0-9A-Za-z.+-]*)') && echo "VERSION $version"
 }

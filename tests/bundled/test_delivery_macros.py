@@ -233,6 +233,57 @@ def test_only_unmerged_migrations_are_called_editable(bench, marker, tool, merge
     assert line_with(output, "editable").endswith(f": `{name}`")
 
 
+@pytest.mark.parametrize(
+    ("names", "latest"),
+    [
+        (["V1_9__a.sql", "V1_10__b.sql"], ["V1_10__b.sql"]),
+        (["123456789012_a.py", "ab12cd34ef56_b.py"], []),
+    ],
+)
+def test_the_latest_migration_is_told_by_every_part_of_its_number(bench, names, latest):
+    bench.commit(files={f"migrations/{name}": "" for name in names})
+    output = bench.macro("migrations")
+    assert [name for name in names if name in output] == latest
+
+
+def test_merged_migrations_stay_merged_after_the_default_branch_is_renamed(bench):
+    bench.commit(files={"migrations/1_a.sql": ""})
+    bench.push()
+    bench.git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/master")
+    assert "none may be edited" in bench.macro("migrations")
+
+
+def test_a_branch_pushed_without_an_upstream_counts_as_pushed(bench):
+    bench.commit()
+    bench.push()
+    bench.git("switch", "-qc", "topic")
+    bench.commit("More")
+    bench.git("push", "origin", "topic")
+    assert "pushed" not in bench.macro("pull-request")
+
+
+def test_a_shallow_clone_is_not_called_a_solo_project(bench):
+    bench.commit(by="other")
+    bench.commit()
+    bench.write({".git/shallow": bench.git("rev-parse", "HEAD") + "\n"})
+    assert "solo or team is unknown" in bench.macro("github")
+
+
+def test_a_dependencys_version_is_not_the_projects(bench):
+    manifest = '[package]\nversion.workspace = true\n\n[dependencies.serde]\nversion = "1.0.5"\n'
+    bench.write({"Cargo.toml": manifest})
+    assert "1.0.5" not in bench.macro("release")
+
+
+def test_a_stash_that_conflicts_has_nothing_to_continue(bench):
+    bench.commit(files={"a.txt": "base"})
+    bench.write({"a.txt": "stashed"})
+    bench.git("stash")
+    bench.commit(files={"a.txt": "committed"})
+    bench.git("stash", "pop", check=False)
+    assert "nothing to `--continue`" in bench.macro("conflicts")
+
+
 def test_ci_reports_pinning_and_privileged_triggers(bench):
     assert "No CI configuration" in bench.macro("ci")
     pinned = f"      - uses: actions/checkout@{'a' * 40} # v4\n"

@@ -145,13 +145,51 @@ def test_a_session_opens_with_facts(box):
         ({"package.json": "{}", "yarn.lock": "", "package-lock.json": ""}, ""),
         (
             {"pyproject.toml": "[tool.ruff]\n[tool.pytest]", "uv.lock": ""},
-            "Package manager: `uv`\nTests: `uv run pytest`\nLint: `uv run ruff check`\n",
+            "Package manager: `uv`\nTests: `uv run pytest`\nLint: `uv run ruff check`\n"
+            "These are for the project's root folder.\n",
         ),
+        ({"package.json": '{"scripts": {"test": "x"}}', "yarn.lock": "", "npm-shrinkwrap.json": ""}, ""),
+        ({"pyproject.toml": "[tool.pytest]", "uv.lock": "", "poetry.lock": ""}, ""),
+        (
+            {"pyproject.toml": "[project.optional-dependencies]\nt = ['pytest']\n[tool.ruff]", "uv.lock": ""},
+            "Package manager: `uv`\n",
+        ),
+        ({"pyproject.toml": "[tool.black]\nexclude = '.pytest_cache'", "tox.ini": "[flake8]"}, ""),
+        ({"justfile": "test name:\n", "Makefile": "lint ::= 1\n", "A.sln": "", "B.sln": ""}, ""),
     ],
 )
 def test_the_facts_leave_out_what_is_unsure(bench, files, facts):
     bench.commit(files=files)
     assert bench.macro("project") == facts
+
+
+@pytest.mark.parametrize(
+    ("files", "commands"),
+    [
+        (
+            {"package.json": '{"scripts": {"test": "x"}}', "manage.py": ""},
+            "`npm test`, `python manage.py test`",
+        ),
+        ({"Makefile": "test:\n", "go.mod": ""}, "`make test`"),
+        ({"justfile": "test filter='' *rest: build\n"}, "`just test`"),
+        ({"pytest.ini": "", "venv/bin/pytest": ""}, "`venv/bin/pytest`"),
+        (
+            {"pyproject.toml": "[tool.poetry.dev-dependencies]\r\n\r\npytest = '8'\r\n"},
+            "`poetry run pytest`",
+        ),
+        ({"phpunit.xml": "", "tests/Pest.php": ""}, "`vendor/bin/pest`"),
+        ({"deno.json": '{"tasks": {"test": "deno test -A"}}'}, "`deno task test`"),
+    ],
+)
+def test_the_facts_give_the_projects_own_test_command_or_one_for_each_language(bench, files, commands):
+    bench.commit(files=files)
+    assert line_with(bench.macro("project"), "Tests") == f"Tests: {commands}"
+
+
+def test_a_stale_lock_file_is_not_called_the_managers(bench):
+    declared = '{"devEngines": {"packageManager": {"name": "pnpm"}}}'
+    bench.write({"package.json": declared, "pnpm-lock.yaml": "", "package-lock.json": ""})
+    assert line_with(bench.macro("deps"), "**pnpm**").endswith("lock file: `pnpm-lock.yaml`")
 
 
 def test_a_declared_package_manager_is_named_apart_from_the_others(bench):
@@ -246,6 +284,12 @@ def test_ssh_names_tools_keys_and_hosts(bench):
         "**Keys in ~/.ssh**: `id_ed25519`",
         "**Host aliases**: `web`, `db`",
     ]
+
+
+def test_an_ssh_config_may_have_windows_line_ends(bench):
+    (bench.home / ".ssh").mkdir()
+    (bench.home / ".ssh/config").write_text("Host web\r\n")
+    assert "**Host aliases**: `web`\n" in bench.macro("ssh")
 
 
 def test_work_that_exists_nowhere_else_is_listed(bench):

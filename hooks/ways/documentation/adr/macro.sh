@@ -28,10 +28,6 @@ v0_format() {
   echo "**Record format (v0)**: a numbered title, a status and a date, then Context, Decision, Consequences and Alternatives. Existing records win where they differ."
 }
 
-v0_commands() {
-  echo "**Commands**: \`$tool new\` starts a record and numbers it, \`$tool list\` shows them, \`$tool lint\` checks them; \`--help\` has the arguments."
-}
-
 installed_guidance() {
   local version contract major
   version=$(first_value "$tool" "^[[:space:]]*TOOL_VERSION *= *[\"']?v?([0-9][0-9.]*)")
@@ -40,7 +36,7 @@ installed_guidance() {
   major=${version%%.*}
   echo "**ADR tooling is installed**: \`$tool\`, version $(code "${version:-unknown}")"
   if [[ ! $contract ]]; then
-    v0_commands
+    echo "**Commands**: \`$tool new\` starts a record and numbers it, \`$tool list\` shows them, \`$tool lint\` checks them; \`--help\` has the arguments."
     v0_format
     if ((10#0$major >= FIRST_V1_MAJOR)); then
       echo "This tool also supports the adr/v1 contract. Adopting it is a decision for the project: do not add \`contract:\` in passing."
@@ -77,4 +73,3 @@ else
   echo "**ADR tooling is available but not installed.** Offer it once: put an executable \`adr\` tool in \`docs/scripts/\` with its settings in \`$CONFIG\`, or decline with \`touch .claude/no-adr-tooling\`."
   v0_format
 fi
-exit 0

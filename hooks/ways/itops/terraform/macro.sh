@@ -18,7 +18,7 @@ while IFS= read -r module && ((shown < 4)); do
   workspace=$(first_value "$module/.terraform/environment" '^([0-9A-Za-z_.-]+)')
   backend=$(first_value "$module/.terraform/terraform.tfstate" '"type": *"([a-z0-9]+)"')
   [[ $module == . ]] && module=${PWD##*/}
-  echo "**Workspace saved before this call** in $(code "$module"): $(code "${workspace:-default}"), backend $(code "${backend:-local}")"
+  echo "**Workspace saved before this call** in $(code "$module"): $(code "${workspace:-default}")${backend:+, backend $(code "$backend")}"
   names+=("$module" "$workspace")
   shown=$((shown + 1))
 done < <(modules)

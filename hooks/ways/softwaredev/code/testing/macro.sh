@@ -7,7 +7,7 @@ if ((${#commands[@]})); then
   echo "**Test command**: $(code "${commands[0]}")"
   printf '%s\n' "${commands[@]:1}" | listed "**Also**" 4
 else
-  echo "No test command was found at the project's root; see its README or CI."
+  echo "No test command is certain from the files at the project's root; see its README or CI."
 fi
 package_scripts | grep '^test:' | listed "**Other test scripts in package.json**"
 

@@ -2,8 +2,8 @@
 # The pipelines that exist and how they pin actions.
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
-existing .github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml Jenkinsfile azure-pipelines.yml .buildkite |
-  listed "**Pipelines**" 8 || echo "No CI configuration was found."
+existing .github/workflows/*.y*ml .gitlab-ci.yml .circleci/config.yml Jenkinsfile azure-pipelines.yml .buildkite \
+  bitbucket-pipelines.yml .travis.yml .drone.yml .woodpecker* .{forgejo,gitea}/workflows | listed "**Pipelines**" 8 || echo "No CI configuration was found in the usual places."
 
 # shellcheck disable=SC2016 # an awk program
 with_workflows awk '

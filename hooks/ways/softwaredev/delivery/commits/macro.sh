@@ -2,29 +2,26 @@
 # The branch, the convention that the log follows, and files that should not be committed.
 . "${BASH_SOURCE[0]%macro.sh}../../../_lib.sh" || exit
 
-# shellcheck disable=SC2016 # awk text
-STYLES='
-  BEGIN {
-    name["typed"] = "Conventional Commits, `type(scope): summary`"
-    name["ticket"] = "a ticket key first, taken from the branch or the task and never invented"
-    name["emoji"] = "an emoji first"
-    name["tag"] = "`[area] summary`"
-    name["area"] = "`area: summary`"
-    name["lower"] = "a plain lower-case subject, no prefix"
-    name["plain"] = "a plain capitalised subject, no prefix"
-  }
-  function style_of(subject) {
-    if (subject ~ /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /) return "typed"
-    if (subject ~ /^[[(]?[A-Z][A-Z0-9]+-[0-9]+/) return "ticket"
-    if (subject ~ /^(:[a-z_]+:|\360\237|\342)/) return "emoji"
-    if (subject ~ /^\[[^]]+\]/) return "tag"
-    if (subject ~ /^[^ :]+(, [^ :]+)*: /) return "area"
-    return subject ~ /^[a-z]/ ? "lower" : "plain"
-  }'
-
 # Prints a verdict, then up to three subjects that show it.
 convention() {
-  git log -n 60 --no-merges --format='%x01%an%x02%s%n%b' HEAD -- | awk "$STYLES"'
+  git log -n 60 --no-merges --format='%x01%an%x02%s%n%b' HEAD -- | awk '
+    BEGIN {
+      name["typed"] = "Conventional Commits, `type(scope): summary`"
+      name["ticket"] = "a ticket key first, taken from the branch or the task and never invented"
+      name["emoji"] = "an emoji first"
+      name["tag"] = "`[area] summary`"
+      name["area"] = "`area: summary`"
+      name["lower"] = "a plain lower-case subject, no prefix"
+      name["plain"] = "a plain capitalised subject, no prefix"
+    }
+    function style_of(subject) {
+      if (subject ~ /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /) return "typed"
+      if (subject ~ /^[[(]?[A-Z][A-Z0-9]+-[0-9]+/) return "ticket"
+      if (subject ~ /^(:[a-z_]+:|\360\237|\342)/) return "emoji"
+      if (subject ~ /^\[[^]]+\]/) return "tag"
+      if (subject ~ /^[^ :]+(, [^ :]+)*: /) return "area"
+      return subject ~ /^[a-z]/ ? "lower" : "plain"
+    }
     /^\001/ {
       if (bot = /^[^\002]*\[bot\]\002/) next
       subject[++total] = substr($0, index($0, "\002") + 1)

@@ -16,6 +16,8 @@ elif [[ -f $state/CHERRY_PICK_HEAD ]]; then
   echo "**Cherry-pick in progress**: \"ours\" is the current branch; \"theirs\" is the picked commit."
 elif [[ -f $state/REVERT_HEAD ]]; then
   echo "**Revert in progress**: \"ours\" is the current branch; \"theirs\" is the code without the reverted commit."
+elif [[ $(git ls-files --unmerged) ]]; then
+  echo "**No merge or rebase is in progress**, as after \`stash pop\` or \`merge --squash\`: \"theirs\" is the change being applied, and there is nothing to \`--continue\`."
 else
   echo "No merge or rebase has stopped here yet. In a rebase the sides are swapped: \"theirs\" is the user's own commit."
 fi

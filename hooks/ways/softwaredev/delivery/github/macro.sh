@@ -8,14 +8,8 @@ other_authors() {
     ME="$(git config user.email)" MY_NAME="$(git config user.name)" awk -F '\t' '
       tolower($1) == tolower(ENVIRON["ME"]) || $2 == ENVIRON["MY_NAME"] || /\[bot\]/ { next }
       !commits[$2]++ { names[++total] = $2 }
-      END {
-        for (rank = 1; rank <= 3 && rank <= total; rank++) {
-          best = ""
-          for (at = 1; at <= total; at++) if (commits[names[at]] > commits[best]) best = names[at]
-          print best
-          commits[best] = 0
-        }
-      }'
+      END { for (at = 1; at <= total; at++) print commits[names[at]] "\t" at "\t" names[at] }' |
+    sort -k 1,1rn -k 2,2n | awk -F '\t' 'NR <= 3 { print $3 }'
 }
 
 authors_of_changed_files() {
@@ -30,13 +24,12 @@ authors_of_changed_files() {
 enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }
 enter_repo || { echo "This folder is not in a git repository."; exit 0; }
 
+source="by the git log; \`gh\` is not installed"
 if [[ $(installed gh) ]]; then
   source="by the git log; \`gh\` got no answer from GitHub"
   exec 3< <(bounded 2 in_view gh api user --jq .login)
   logins=$(bounded 2 in_view gh api 'repos/{owner}/{repo}/contributors?per_page=100' --jq '.[] | select(.type != "Bot") | .login')
   read -r me <&3
-else
-  source="by the git log; \`gh\` is not installed"
 fi
 
 if [[ $logins ]]; then
@@ -51,6 +44,8 @@ fi
 
 if ((count == 0)); then
   echo "**Context**: no commits yet"
+elif [[ ! $logins && $count -le 2 && $(git rev-parse --is-shallow-repository) == true ]]; then
+  echo "**Context**: solo or team is unknown, since this clone has only part of the history."
 elif ((count <= 2)); then
   echo "**Context**: Solo/pair project (contributors: $count, $source). A PR is optional."
 else

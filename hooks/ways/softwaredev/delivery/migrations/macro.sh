@@ -28,13 +28,13 @@ if [[ ! $all ]]; then
   echo "No numbered migration files were found under this folder."
   exit 0
 fi
-# Names that start with a hash have no order.
-awk '{ folder = number = $0; sub(/\/[^\/]*$/, "", folder); sub(/.*\/[Vv]?/, "", number) }
-  number !~ /^[0-9]+[-_.]/ { next }
-  { sub(/[^0-9].*/, "", number) }
+# Names that start with a hash have no order, though a hash can be all digits. V1_10 comes after V1_9.
+awk '{ folder = name = $0; sub(/\/[^\/]*$/, "", folder); sub(/.*\/[Vv]?/, "", name); key = "" }
+  name !~ /^[0-9]+([-_.]|$)/ { unordered[folder] }
+  { for (; match(name, /^[0-9]+[-_.]?/); name = substr(name, RLENGTH + 1)) key = key sprintf("#%020.0f", int(substr(name, 1, RLENGTH))) }
   !(folder in last) { folders[++total] = folder }
-  number + 0 >= highest[folder] { highest[folder] = number + 0; last[folder] = $0 }
-  END { for (at = 1; at <= total; at++) print last[folders[at]] }' < <(lines "$all") | listed "**Latest in each folder**" 4
+  key >= highest[folder] { highest[folder] = key; last[folder] = $0 }
+  END { for (at = 1; at <= total; at++) if (!(folders[at] in unordered)) print last[folders[at]] }' < <(lines "$all") | listed "**Latest in each folder**" 4
 
 base=$(default_ref) || exit 0
 { git ls-tree -r --name-only "$base" | numbered; echo; echo "$all"; } |

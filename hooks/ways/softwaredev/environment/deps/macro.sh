@@ -13,15 +13,12 @@ uses() {
 
 for_node() (
   node_manager || { enter_workspace pnpm-workspace.yaml package.json && node_manager; }
-  if [[ $manager ]]; then
-    verb=add
-    [[ $manager == npm ]] && verb=install
-    uses "$manager" "$manager $verb NAME" package-lock.json pnpm-lock.yaml yarn.lock bun.lock{,b}
-  fi
-  case $(existing package-lock.json pnpm-lock.yaml yarn.lock bun.lock) in
-    *$'\n'*) echo "**Warning**: lock files of several managers. See which one CI uses." ;;
-    '') [[ $manager ]] || echo "Nothing here says which manager \`package.json\` is for." ;;
+  case $manager in
+    npm) uses npm "npm install NAME" package-lock.json npm-shrinkwrap.json ;;
+    ?*) uses "$manager" "$manager add NAME" "$manager"{-lock.yaml,.lock,.lockb} ;;
+    *) ((${#candidates[@]})) || echo "Nothing here says which manager \`package.json\` is for." ;;
   esac
+  ((${#candidates[@]} > 1)) && echo "**Warning**: lock files of several managers. See which one CI uses."
   if [[ $start -ef . && $(member_patterns pnpm-workspace.yaml; member_patterns package.json) ]]; then
     echo "This is a workspace: add to the package that needs it, not to the root."
   fi
@@ -33,7 +30,7 @@ for_python() (
     uses pipenv "pipenv install NAME" Pipfile.lock
   elif [[ $manager ]]; then
     uses "$manager" "$manager add NAME" "$manager.lock"
-  elif [[ -e uv.lock || -e poetry.lock || -e pdm.lock ]]; then
+  elif ((${#candidates[@]})); then
     echo "**Warning**: files of several Python managers. See which one CI uses."
   elif [[ -e requirements.in ]]; then
     echo "**pip-tools**: edit \`requirements.in\`, then compile \`requirements.txt\` from it"
@@ -52,7 +49,8 @@ managers() {
   [[ -e go.mod ]] && uses go "go get NAME && go mod tidy" go.sum
   [[ -e Gemfile ]] && uses bundler "bundle add NAME" Gemfile.lock
   [[ -e composer.json ]] && uses composer "composer require NAME" composer.lock
-  existing pom.xml build.gradle{,.kts} gradle/libs.versions.toml mix.exs Package.swift ./*.csproj | listed "**Declared in**"
+  existing pom.xml build.gradle{,.kts} gradle/libs.versions.toml mix.exs Package.swift ./*.csproj environment.y*ml deno.json{,c} |
+    listed "**Declared in**"
 }
 
 enter_folder "$WAYS_COMMAND_DIR" || { echo "The folder in which the command runs is unknown, or does not exist yet."; exit 0; }

@@ -14,4 +14,3 @@ awk '/^\?/ { print substr($0, 4) }' < <(lines "$uncommitted") | listed "**Untrac
 if head=$(git rev-parse -q --verify --short HEAD); then
   echo "**HEAD$when**: \`$head\`; commits on no remote: $(git rev-list --count HEAD --not --remotes --)"
 fi
-exit 0

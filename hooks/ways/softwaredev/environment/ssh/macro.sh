@@ -25,7 +25,7 @@ for key in "$HOME"/.ssh/{*.pub,id_*,*.pem}; do
 done | awk '!seen[$0]++' | listed "**Keys in ~/.ssh**" || echo "**Keys in ~/.ssh**: none"
 
 if [[ -f $HOME/.ssh/config ]]; then
-  awk 'tolower($1) == "host" { for (at = 2; at <= NF && $at !~ /^#/; at++) if ($at !~ /[*?!]/) print $at }' "$HOME/.ssh/config" |
+  awk '{ gsub(/[\r"]/, "") } tolower($1) == "host" { for (at = 2; at <= NF && $at !~ /^#/; at++) if ($at !~ /[*?!]/) print $at }' "$HOME/.ssh/config" |
     listed "**Host aliases**" 8
 fi
 exit 0

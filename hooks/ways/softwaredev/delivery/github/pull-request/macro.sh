@@ -18,11 +18,9 @@ elif [[ $base ]]; then
   git log --no-merges --format=%s "$base..HEAD" -- | listed "**Commits since $(code "$(branch_of "$base")")**" 8
 fi
 
-if [[ /${WAYS_COMMAND_WORDS%% *} == */git ]]; then
-  : # the push has run by the time that this is read
-elif ! unpushed=$(git rev-list --count '@{upstream}..HEAD' --); then
-  echo "**Not pushed yet**: the branch has no upstream"
-elif ((unpushed)); then
+# A push has run by the time that this is read. One without -u sets no upstream.
+if [[ /${WAYS_COMMAND_WORDS%% *} != */git ]] && unpushed=$(git rev-list --count HEAD --not --remotes --) && ((unpushed)); then
+  git rev-parse '@{upstream}' >/dev/null || unpushed+="; the branch has no upstream"
   echo "**Commits not pushed yet**: $unpushed"
 fi
 changed_paths | listed "**Uncommitted, so not in the PR**"
