@@ -18,7 +18,9 @@ _USUAL_FOLDERS = (
     "/usr/local/bin",
     "/opt/local/bin",
     "/home/linuxbrew/.linuxbrew/bin",
-    "~/.nix-profile/bin",
+    "{home}/.nix-profile/bin",
+    "/etc/profiles/per-user/{user}/bin",
+    "/nix/var/nix/profiles/default/bin",
     "/run/current-system/sw/bin",
 )
 _SYSTEM_FOLDERS = ("/usr/bin", "/bin")
@@ -172,7 +174,8 @@ def _search_path(folder: Path) -> list[str]:
         reached = [Path(os.path.realpath(step)) for step in steps]
         return not any(path.is_relative_to(project) for path in reached for project in projects)
 
-    entries = (*os.environ.get("PATH", "").split(":"), *map(os.path.expanduser, _USUAL_FOLDERS))
+    usual = (entry.format(home=places.home(), user=places.home().name) for entry in _USUAL_FOLDERS)
+    entries = (*os.environ.get("PATH", "").split(":"), *usual)
     return [*(entry for entry in entries if os.path.isabs(entry) and is_outside(entry)), *_SYSTEM_FOLDERS]
 
 
