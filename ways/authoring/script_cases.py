@@ -15,14 +15,14 @@ from typing import Any
 from ways.authoring import project_copy
 from ways.authoring.calls import Case
 from ways.authoring.labels import LabelledPrompt
-from ways.base import files, places, process, tree
+from ways.base import files, launcher, places, process, tree
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.catalog import layers
 from ways.catalog.way import Way
 from ways.engine.plan import Inputs
 from ways.hosts import registry
-from ways.scripts import checking, preparing
+from ways.scripts import checking
 from ways.scripts.job import Job, run_here
 from ways.session.record import Record
 from ways.transport.asking import query
@@ -75,7 +75,7 @@ def _in_copy(way: Way, row: LabelledPrompt, top: Path) -> Any:
         if row.setup:
             _must_run("setup", ["bash", "-ec", row.setup], folder, env)
         case = pickle.dumps((way.id, row, copy))
-        return json.loads(_must_run("ways", preparing.entering(__name__), folder, env, case))
+        return json.loads(_must_run("ways", launcher.entering(__name__), folder, env, case))
 
 
 def _must_run(name: str, argv: list[str], folder: Path, env: dict[str, str], stdin: bytes = b"") -> str:

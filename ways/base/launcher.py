@@ -7,12 +7,19 @@ from shlex import join
 from ways.base import files, places
 from ways.link import installation_key
 
-_FIND_US = f"sys.path.append({str(places.PACKAGE.parent)!r})"
+
+def _finding_us() -> str:
+    return f"sys.path.append({str(places.PACKAGE.parent)!r})"
+
+
+def entering(module: str) -> list[str]:
+    """A command line for the `main` of one of our modules, with the project off its path."""
+    return [sys.executable, "-I", "-c", f"import sys;{_finding_us()};from {module} import main;main()"]
 
 
 def argv(*arguments: str) -> list[str]:
-    """A command line for `ways ARGUMENTS`. Isolated mode keeps a project's modules out of it."""
-    return [sys.executable, "-I", "-c", f"import sys;{_FIND_US};from ways.cli import main;main()", *arguments]
+    """A command line for `ways ARGUMENTS`."""
+    return [*entering("ways.cli"), *arguments]
 
 
 def script() -> str:
@@ -22,7 +29,7 @@ def script() -> str:
 def hook_argv(if_gone: str = "pass") -> list[str]:
     """Code rather than a script's path: Python exits 2 on a missing script, which blocks the session."""
     start = f"try: from ways.client import main\nexcept Exception: {if_gone}\nelse: main()"
-    return [sys.executable, "-IS", "-c", f"import sys\n{_FIND_US}\n{start}"]
+    return [sys.executable, "-IS", "-c", f"import sys\n{_finding_us()}\n{start}"]
 
 
 def hook_command() -> str:
@@ -31,7 +38,7 @@ def hook_command() -> str:
     Some clients drop `args`, and some deny a tool call whose hook fails. So this is one shell string that
     reads its input and succeeds in silence where the interpreter or the package is missing.
     """
-    code = f"import sys;{_FIND_US};from ways.client import main;main()"
+    code = f"import sys;{_finding_us()};from ways.client import main;main()"
     return f"{join([sys.executable, '-IS', '-c', code])} 2>/dev/null || cat >/dev/null || true"
 
 

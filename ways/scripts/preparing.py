@@ -57,19 +57,13 @@ def prepare(
         cause = f"{places.pretty(script)}: {files.cause(error)}"
         return Refusal("failed", "Note: this way's macro could not be read.", cause, "mend or remove it")
     if environment.COMMIT_FILES in named and "commit" in trigger.get("WAYS_COMMAND", ""):
-        argv = [*entering("ways.checks.committed_for_script"), str(caller.event.cwd), *argv]
+        argv = [*launcher.entering("ways.checks.committed_for_script"), str(caller.event.cwd), *argv]
         named |= {"WAYS_COMMAND"}
     job = _job(argv, named, rules, caller, trigger, timeout)
     if _uses_safe_git(source, way):
         folders = (job.given.get("WAYS_COMMAND_DIR", job.cwd), job.cwd)
         job.given[environment.GIT_VIEWS] = git_views.prepared(folders)
     return job
-
-
-def entering(module: str) -> list[str]:
-    """A command line for the `main` of one of our modules, with the project off its path."""
-    code = f"import sys;sys.path.append({str(places.PACKAGE.parent)!r});from {module} import main;main()"
-    return [sys.executable, "-I", "-c", code]
 
 
 def _uses_safe_git(source: str, way: Way) -> bool:
