@@ -36,6 +36,10 @@ FREE = [
     "alembic upgrade head",
     "wrangler d1 execute shop --command 'drop table a'",
     "heroku pg:psql -c 'select 1'",
+    "ssh far uptime; docker exec db psql -c 'delete from a where id = 1'",
+    "cat wipe.sql; make-report | psql",
+    "mongosh mongodb://far/shop --eval 'print(db.a.findOne().name.replace(1, 2))'",
+    "dotenv -e .env -- prisma migrate dev",
 ]
 HELD = [
     ("psql -c 'with d as (delete from a returning *) select 1'", "change", "`delete from a returning *`"),
@@ -71,6 +75,19 @@ HELD = [
     ("python3.12 manage.py flush", "change", "can erase data"),
     ("wrangler d1 execute shop --remote --command 'drop table a'", "final", "database: `shop`"),
     ("heroku pg:psql -a shop -c 'truncate a'", "final", "app: `shop`"),
+    ("ssh far 'cd /srv && psql -c \"truncate a\"'", "final", "run through: `ssh far`"),
+    ("cat wipe.sql | docker exec -i db psql", "change", "`truncate orders`"),
+    ("psql -h far -c '\\i wipe.sql'", "final", "`truncate orders`"),
+    ("mysql -h far -e 'source wipe.sql'", "final", "`truncate orders`"),
+    ("mysql -h far -e 'delete from a order by b limit 9'", "final", "`delete from a"),
+    ("redis-cli -h far SET a 1", "change", "host: `far`"),
+    ("source .env.eu && prisma migrate deploy", "change", "`DATABASE_URL` in `.env.eu`"),
+    ("export $(cat .env.eu | xargs) && prisma db push", "final", "pg.example.com"),
+    ("npx dotenv-cli -e .env.eu -- prisma migrate reset", "final", "pg.example.com"),
+    ("doppler run -c prd -- prisma migrate deploy", "change", "PRODUCTION"),
+    ("pnpm --filter db prisma migrate reset", "change", "`prisma migrate reset`"),
+    ("yarn workspace db prisma migrate reset", "change", "`prisma migrate reset`"),
+    ("python -u manage.py flush", "change", "can erase data"),
 ]
 
 
@@ -78,6 +95,7 @@ HELD = [
 def shop(box):
     box.write(".env", "DATABASE_URL=postgres://localhost/dev\nDB_HOST=mysql\nDB_DATABASE=shop\n")
     box.write("wipe.sql", "\ufeff-- tidy\r\ntruncate orders;\n")
+    box.write(".env.eu", f"DATABASE_URL={FAR}\n")
     box.write("report.sql", "select 1;\n")
     box.write("app.db", "x")
     return box

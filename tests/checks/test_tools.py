@@ -132,9 +132,28 @@ def test_a_file_that_cannot_be_read_is_said_to_be_so(cluster):
         assert f"`{name}` could not be read" in text and "`dev`" not in text
 
 
-def test_this_machines_files_say_nothing_of_another_machine(cluster):
-    text = said(cluster, "kubernetes", "ssh host kubectl delete pod a")
-    assert "kubectl delete pod a" in text and "`dev`" not in text
+@pytest.mark.parametrize(
+    "command", ["ssh host kubectl delete pod a", "ssh host 'cd /srv && kubectl delete pod a'"]
+)
+def test_this_machines_settings_say_nothing_of_another_machine(cluster, command):
+    text = said(cluster, "kubernetes", command) + said(cluster, "kubernetes", command, KUBECONFIG="mine")
+    assert "kubectl delete pod a" in text and "`dev`" not in text and "mine" not in text
+
+
+@pytest.mark.parametrize("route", ["ssh {}", "aws-vault exec {} --", "docker exec {}"])
+def test_what_a_command_is_run_through_is_part_of_its_target(cluster, route):
+    test, live = (
+        findings(cluster, "kubernetes", f"{route.format(name)} kubectl apply -f a")[0]
+        for name in ("test", "live")
+    )
+    assert f"run through: `{route.format('live')}`" in live.text and "PRODUCTION" in live.text
+    assert test.stakes != live.stakes
+
+
+@pytest.mark.parametrize("address", ["https://hunter2@example.com", "me:hunter2@tcp(db:3306)/shop"])
+def test_a_login_in_an_address_is_not_repeated(cluster, address):
+    text = said(cluster, "kubernetes", f"kubectl apply --server '{address}'")
+    assert "***@" in text and "hunter2" not in text
 
 
 def test_each_name_that_a_way_can_give_has_a_check():

@@ -29,6 +29,7 @@ _NEAR = (
     r"|db|database|postgres(ql)?|pgsql|mysql|mariadb|mongo(db)?|redis"
 )
 _SWITCH = r"""(?im)(?:^|;) ?(?:use|\\c|\\connect) +["`]?([\w-]+)["`]? ?(?:;|$)"""
+_INCLUDE = r"""(?im)(?:^|;)[ \t]*(?:\\ir?|\\include|\\\.|source|\.read) +['"]?([^\s;'"]+\.sql)\b"""
 _SQL_ARGUMENT = r"(?i)sql|statement|quer(y|ies)|ddl|^(command|script)$"
 _RUNS_NOTHING = r"(?i)(^|[_-])(search|docs?|explain|format|lint|validate|translate)([_-]|$)"
 _TARGET_ARGUMENT = r"(?i)(project|branch|database|db|schema|host|instance|connection)_?(id|name|ref)?$"
@@ -93,16 +94,13 @@ def _changes(call: Call, script: str, language: str) -> Iterator[Change]:
 
 def _scripts(call: Call, found: Evidence) -> Iterator[str | None]:
     """None for one that cannot be read."""
-    yield from (None if text == UNKNOWN else text for text in found.values("_text"))
-    names = [name for name in found.values("_file") if name != "-"]
-    paths = [os.path.join(call.command.folder or UNKNOWN, name) for name in names]
+    texts = [*found.values("_text"), call.command.stdin or ""]
+    yield from (None if text == UNKNOWN else text for text in texts)
+    names = [*found.values("_file"), *re.findall(_INCLUDE, "\n".join(texts))]
+    folder = call.command.folder or UNKNOWN
+    paths = [UNKNOWN if call.command.is_remote else os.path.join(folder, one) for one in names if one != "-"]
     if call.command.stdin is None:
-        # The command before it may be the `cat` of a pipe, or the `docker exec` that has the redirect.
-        feeders = (call.command, *call.earlier[-1:])
-        inputs = ([file.path for file in command.files if not file.writes] for command in feeders)
-        paths += next(filter(None, inputs), [UNKNOWN])
-    else:
-        yield call.command.stdin
+        paths += _inputs(call.command)
     written = {file.path: file.content for command in call.earlier for file in command.files if file.writes}
     for path in map(os.path.normpath, paths):
         try:
@@ -113,6 +111,15 @@ def _scripts(call: Call, found: Evidence) -> Iterator[str | None]:
             raise CutShort(f"could not read {code(path)}") from error
 
 
+def _inputs(command: SimpleCommand) -> list[str]:
+    """The files behind its input: by a redirect, from the `cat` of a pipe, or through a `docker exec`."""
+    if paths := [file.path for file in command.files if not file.writes]:
+        return paths
+    if command.piped_from:
+        return _inputs(command.piped_from) if command.piped_from.program in ("cat", "sed") else [UNKNOWN]
+    return _inputs(command.started_by) if command.started_by else [UNKNOWN]
+
+
 def _without(texts: list[str], use: Use) -> Use:
     """A statement can hold a password, so it is quoted only as `changes` gives it."""
     return replace(use, words=tuple("..." if word.endswith(tuple(texts)) else word for word in use.words))
@@ -120,11 +127,11 @@ def _without(texts: list[str], use: Use) -> Use:
 
 def _is_remote(call: Call, use: Use, rules: Rules, found: Evidence) -> bool:
     """Whether any of the evidence points away from this machine."""
-    launchers = {command.words[:1] for command in call.earlier} if call.command.folder is None else set()
+    route = [word for words in evidence.route(call.command) for word in words]
     # A file of variables never overrides one that the call sets.
     overridden = tuple(f"{code(name)} in `" for name in call.command.variables)
     return (
-        bool(launchers & {("ssh",), ("kubectl",), ("oc",)})
+        bool({"ssh", "kubectl", "oc", "railway"} & set(route) or tools.like_production(route, call))
         or any(verbs.fits(pattern, use) for pattern in rules.remote)
         or any(_points_away(clue) for clue in found.listed if not clue.source.startswith(overridden))
     )
@@ -138,7 +145,7 @@ def _points_away(clue: Clue) -> bool:
     if clue.label not in ("host", "address", "database", "argument"):
         return False
     text = clue.value[:1000]
-    hosts = re.findall(r"://(?:[^/]*@)?(\[.*?\]|[^/:?,]*)", text)
+    hosts = re.findall(r"(?:://(?:[^/]*@)?|@tcp\()(\[.*?\]|[^/:?,)]*)", text)
     hosts += re.findall(r"\b(?:host|hostaddr|service) *= *'?([^\s&']+)", text)
     if not hosts and (clue.label == "host" or text == UNKNOWN):
         hosts = [text.rpartition(":")[0] if text.count(":") == 1 else text]
@@ -154,7 +161,7 @@ def _is_disposable(call: Call, found: Evidence) -> bool:
     if found.values("environment") in (["test"], ["testing"]):
         overrides = found.values("_override") or call.command.hides_variables
         return bool(found.values("_own")) and not overrides
-    if not call.command.folder or UNKNOWN in "".join(found.values("file")):
+    if call.command.is_remote or not call.command.folder or UNKNOWN in "".join(found.values("file")):
         return False
     paths = [real_path(os.path.join(call.command.folder, name)) for name in found.values("file")]
     theirs = (Whose.PERSON, Whose.OTHER_AGENT)

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice, pairwise, product, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +17,7 @@ from ways.checks.call import Call
 from ways.checks.table import Rules, Source
 from ways.checks.verbs import Use
 from ways.checks.wording import code
+from ways.shell import SimpleCommand, wrappers
 from ways.shell.word import UNKNOWN
 
 _PLACEHOLDER = r"\{([\w ]+)(?:\|([^}]*))?\}"
@@ -25,15 +26,20 @@ _MOST = 40  # files for one source, and values for one placeholder
 
 class Clue(NamedTuple):
     label: str
-    value: str  # may hold UNKNOWN, or a password: show it with `quoting.value`
+    value: str  # may hold UNKNOWN, or a password
     source: str
     is_secret: bool = False
+
+    @property
+    def line(self) -> str:
+        shown = "not known until it runs" if self.value == UNKNOWN else code(quoting.masked(self.value))
+        return f"- {self.label}: {'set' if self.is_secret else shown} ({self.source})"
 
 
 @dataclass
 class Evidence:
     clues: list[Clue] = field(default_factory=list)
-    switches: list[str] = field(default_factory=list)  # earlier commands of the call, quoted
+    commands: list[tuple[str, Use]] = field(default_factory=list)  # others of the call, each with its label
     gaps: list[str] = field(default_factory=list)  # sentences on what could not be seen
 
     def values(self, label: str) -> list[str]:
@@ -45,18 +51,16 @@ class Evidence:
         return [clue for clue in dict.fromkeys(self.clues) if not clue.label.startswith("_")]
 
     def lines(self) -> list[str]:
-        lines = [
-            f"- {clue.label}: {'set' if clue.is_secret else quoting.value(clue.value)} ({clue.source})"
-            for clue in self.listed[:_MOST]
-        ]
+        lines = [clue.line for clue in self.listed[:_MOST]]
         lines += [f"- and {len(self.listed) - _MOST} more"] if self.listed[_MOST:] else []
-        lines += [f"- earlier in this call: {switch}" for switch in self.switches]
+        lines += [f"- {label}: {quoting.command(use)}" for label, use in self.commands]
         heading = "These can bear on where it acts:" if lines else "Nothing here says where it acts."
         return [heading, *lines, *dict.fromkeys(self.gaps)]
 
 
 def gather(call: Call, use: Use, rules: Rules) -> Evidence:
-    found = Evidence(switches=list(_switches(call, use, rules)))
+    found = Evidence(commands=[("earlier in this call", one) for one in _switches(call, use, rules)])
+    found.commands += [("run through", verbs.read(use.table, words)) for words in route(call.command)]
     for label, sources in rules.target.items():
         for source in sources:
             found.clues += [Clue(label, *clue) for clue in _read(source, call, use, found) if clue[0]]
@@ -67,15 +71,26 @@ def gather(call: Call, use: Use, rules: Rules) -> Evidence:
     return found
 
 
-def _switches(call: Call, use: Use, rules: Rules) -> Iterator[str]:
+def _switches(call: Call, use: Use, rules: Rules) -> Iterator[Use]:
     for command in call.earlier:
-        name = verbs.program_name(command.program)
         patterns = (switch.partition(" ") for switch in rules.switches)
-        own = [rest for program, _, rest in patterns if verbs.is_like(name, program)]
+        own = [rest for program, _, rest in patterns if verbs.is_like(command.program, program)]
         if own:
             earlier = verbs.use_of(command) or verbs.read(use.table, command.partial_words)
             if any(verbs.fits(pattern, earlier) for pattern in own):
-                yield quoting.command(earlier)
+                yield earlier
+
+
+def route(command: SimpleCommand) -> Iterator[list[str]]:
+    """The words that give it its variables or take it off this machine, such as `ssh db1`."""
+    if launcher := command.started_by:
+        yield from route(launcher)
+        if command.is_remote and not launcher.is_remote:
+            words, first = launcher.partial_words, command.expanded.words[0].value
+            yield [words[0], *takewhile(lambda word: word != first and " " not in word, words[1:])]
+    for outer, inner in pairwise(command.expanded.stages):
+        if wrappers.hides_variables(own := outer[: -len(inner)]):
+            yield [word.value for word in own]
 
 
 def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tuple[Any, ...]]:
@@ -83,6 +98,8 @@ def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tup
         yield _short(call.command.folder or UNKNOWN, call), "where it runs"
     elif isinstance(source, str) and source.startswith("$"):
         yield from _variables(source[1:], call)
+        for name in _files_of_variables(call):
+            yield from _in_files({"file": name, "as": "env", "key": [source[1:]]}, call, found)
     elif isinstance(source, str):
         for value in use.parsed.values(source):
             yield value, f"option {source}", source in use.table.secret
@@ -94,39 +111,43 @@ def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tup
 
 
 def _variables(pattern: str, call: Call) -> Iterator[tuple[str, str, bool]]:
-    for name, value in {**(call.environment or {}), **call.command.variables}.items():
+    session = {} if call.command.is_remote else call.environment or {}
+    for name, value in {**session, **call.command.variables}.items():
         if verbs.is_like(name, pattern):
             setter = "this call" if name in call.command.variables else "the session"
             yield UNKNOWN if value is None else value, f"{code(name)} in {setter}", quoting.is_secret(name)
 
 
-def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
+def _files_of_variables(call: Call) -> list[str]:
+    """Those that the call may have loaded, as `source .env.live` and `dotenv -e .env.live` do."""
+    names = [word.rpartition("=")[2] for words in route(call.command) for word in words]
+    loaders = (one for one in call.earlier if one.is_captured or one.program in ("source", "."))
+    names += [file.path for loader in loaders for file in loader.files]
+    return [name for name in names if ".env" in os.path.basename(name) and call.command.hides_variables]
+
+
+def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[tuple[str, str, bool]]:
     keys = list(product(*(_filled(part, found) for part in source.get("key", ()))))
-    for name, text in _texts(source["file"], call, found):
+    for path in _paths(source["file"], call, found):
         call.check_time()
+        name = "its input" if path == "-" else _short(path, call)
         try:
+            text = call.command.stdin or "" if path == "-" else text_of(path, call)
             for key, value in keyed_files.values(text, source.get("as") or name.rpartition(".")[2], keys):
-                yield value, f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
-        except ValueError:
+                place = f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
+                yield value, place, quoting.is_secret(" ".join(key))
+        except (OSError, ValueError, WaysError, RecursionError):
             found.gaps.append(f"{code(name)} could not be read.")
 
 
-def _texts(template: str, call: Call, found: Evidence) -> Iterator[tuple[str, str]]:
-    if call.command.folder is None and call.command.hides_variables:
-        return  # it may run on another machine
+def _paths(template: str, call: Call, found: Evidence) -> Iterator[str]:
+    if call.command.is_remote:
+        return
     for name in (name for names in _filled(template, found) for name in names.split(os.pathsep)):
-        if name == "-":
-            yield "its input", call.command.stdin or ""
-            continue
         path = os.path.join(call.command.folder or UNKNOWN, re.sub("^~(?=/)", lambda _: _home(call), name))
         pattern = glob.escape(os.path.normpath(path)).replace("[*]", "*")
-        for one in sorted(islice(glob.iglob(pattern), _MOST)):
-            if os.path.isdir(one):
-                continue
-            try:
-                yield _short(one, call), text_of(one, call)
-            except (OSError, WaysError):
-                found.gaps.append(f"{code(_short(one, call))} could not be read.")
+        matches = [name] if name == "-" else sorted(islice(glob.iglob(pattern), _MOST))
+        yield from (one for one in matches if not os.path.isdir(one))
 
 
 def text_of(path: str, call: Call) -> str:

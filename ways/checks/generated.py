@@ -17,7 +17,7 @@ _COMMENTS = r'(?s)(?:\s*(?:(?:#|//|--|;|<\?)[^\n]*|/\*.*?\*/|<!--.*?-->|""".*?""
 _MARKDOWN_COMMENTS = r"(?s)(?:\s*<!--.*?-->)*"
 _CLAIM = (
     r"(?im)^[^\w\n]*((warning|note|do not (edit|modify)( this file)?)[^\w\n]+)*"
-    r"((this )?(file|code) (is |was |has been )?|this is an? )?"
+    r"((this |package \w+ )?(file|code|class) (is |was |has been )?|this is (an?|code) )?"
     r"(auto(matically)?[- ]?)?@?generated\b(?! files).*"
 )
 _WARNING = (
@@ -55,6 +55,7 @@ def _mark(top: str, name: str) -> str:
     opening = re.match(_MARKDOWN_COMMENTS if name.endswith(".md") else _COMMENTS, head)
     comments = opening[0] if opening else ""
     claim = re.search(_CLAIM, comments)
-    if not claim or not re.search(_WARNING, comments) or re.search(_TEMPLATE, f"/{name}"):
+    prose = re.sub(r"\s*\n[^\w@]*", " ", comments)  # a warning may be wrapped
+    if not claim or not re.search(_WARNING, prose) or re.search(_TEMPLATE, f"/{name}"):
         return ""
     return claim[0].strip()

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ways.base.errors import WaysError
 from ways.checks.verbs import is_like
 
 Key = tuple[str, ...]
@@ -14,14 +13,11 @@ _SETTING = r"""(?:export\s+)?([^\s=#;]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))"""
 
 
 def values(text: str, form: str, keys: Sequence[Key]) -> list[tuple[Key, str]]:
-    """Each with the key that it has. The empty key is the first line. Raises ValueError for a broken file."""
+    """Each with the key that it has. The empty key is the first line."""
     if keys == [()]:
         return [((), text.strip().partition("\n")[0])]
-    try:
-        tree = _tree(text, form)
-        return [found for key in keys for found in _under(tree, key)]
-    except (WaysError, RecursionError) as error:
-        raise ValueError(form) from error
+    tree = _tree(text, form)
+    return [found for key in keys for found in _under(tree, key)]
 
 
 def _tree(text: str, form: str) -> Any:

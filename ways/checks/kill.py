@@ -24,7 +24,8 @@ def looks_at_command(command: SimpleCommand) -> bool:
 
 def run(call: Call) -> Finding | None:
     patterns = _searched_for(call) if call.command.program == "kill" else _patterns(call.command)
-    names = [name for name in patterns if name and re.fullmatch(_BROAD, name)]
+    choices = (name.strip("()") for pattern in patterns for name in (pattern or "").split("|"))
+    names = [name for name in choices if re.fullmatch(_BROAD, name)]
     if not names:
         return None
     return Finding(
@@ -42,19 +43,19 @@ def _patterns(command: SimpleCommand) -> Sequence[str | None]:
 
 def _searched_for(call: Call) -> Sequence[str | None]:
     """As in `kill $(pgrep node)`, or `ps aux | grep node | awk '{print $2}' | xargs kill`."""
-    if None not in call.command.words or "-0" in call.command.words or not call.earlier:
-        return ()
-    *before, last = call.earlier
-    if last.program in ("pgrep", "pidof"):
-        return _patterns(last)
-    if last.program not in ("awk", "cut") or "/" in str(last.words[-1]):  # awk may pick among the lines
+    captured = (command for command in reversed(call.earlier) if command.is_captured)
+    stage = call.command.piped_from or next(captured, None)
+    if None not in call.command.words or "-0" in call.command.words:
         return ()
     patterns: list[str] = []
-    for stage in reversed(before):
+    while stage and stage.program in ("awk", "cut", "grep", "tr"):
         arguments = stage.arguments()
+        if stage.program == "awk" and "/" in str(stage.words[-1]):  # it may pick among the lines
+            return ()
         if stage.program == "grep" and not arguments.has("-v"):
             patterns += (re.sub(r"[\[\]]", "", word or "") for word in arguments.operands)  # `[n]ode`
-        elif stage.program not in ("grep", "tr"):
-            lists_all = stage.program == "ps" and not arguments.has("-p", "--ppid")
-            return patterns if lists_all and len(patterns) == 1 else ()
-    return ()
+        stage = stage.piped_from
+    if stage and stage.program in ("pgrep", "pidof") and not patterns:
+        return _patterns(stage)
+    lists_all = stage and stage.program == "ps" and not stage.arguments().has("-p", "--ppid")
+    return patterns if lists_all and len(patterns) == 1 else ()

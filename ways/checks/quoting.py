@@ -11,15 +11,13 @@ _SECRET_NAME = (
     r"(?i)(pass(word|wd|phrase)?|pwd|token|secrets?|creds|credentials?|auth|otp|connection.string"
     r"|secret.(string|binary)|(api|access|account|private|secret|_).?key(.id)?)$"
 )
+# Over HTTP the user's name is often a token. Go's addresses have no scheme.
+_LOGIN = r"(https?://(?=[^/\s]*@)|://[^/:@\s]*:|^[\w.-]+:(?=\S*@tcp\())\S*@"
 _HIDDEN = "***"
 
 
 def is_secret(name: str) -> bool:
     return bool(re.search(_SECRET_NAME, name[-40:]))
-
-
-def value(text: str) -> str:
-    return "not known until it runs" if text == UNKNOWN else code(masked(text))
 
 
 def command(use: Use) -> str:
@@ -52,6 +50,6 @@ def masked(text: str) -> str:
     def setting(found: re.Match[str]) -> str:
         return f"{found[1]}{found[2]}{_HIDDEN}" if is_secret(found[1]) else found[0]
 
-    text = re.sub(r"(://[^/:@\s]*:)\S*@", rf"\1{_HIDDEN}@", text[:1000].replace(UNKNOWN, "..."))
+    text = re.sub(_LOGIN, rf"\1{_HIDDEN}@", text[:1000].replace(UNKNOWN, "..."))
     text = re.sub(r"^([A-Z][A-Z0-9_]*=).+", rf"\1{_HIDDEN}", text, flags=re.DOTALL)
     return re.sub(r"""\b(\w+)(=|": *)(?!\w+=)("[^"]*"|'[^']*'|[^\s&;,?]+)""", setting, text)

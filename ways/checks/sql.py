@@ -28,7 +28,7 @@ _SHAPES = {
     r"ALTER TABLE .* DROP ": Harm.ERASES,
     rf"CREATE OR REPLACE (TABLE|DATABASE|SCHEMA) {_NAME}": Harm.ERASES,
     rf"({_DELETE}|{_UPDATE}.*) WHERE (TRUE|1|1 ?= ?1)($| RETURNING)": Harm.ERASES,
-    rf"({_DELETE}( USING .*|( \w+)? JOIN .*)?|{_UPDATE}.*) (WHERE|LIMIT)\b": Harm.DELETES,
+    rf"({_DELETE}( USING .*|( \w+)? JOIN .*)?|{_UPDATE}.*) (WHERE|ORDER BY|LIMIT)\b": Harm.DELETES,
     rf"{_DELETE}($| (RETURNING|USING|JOIN))|{_UPDATE}": Harm.ERASES,
     rf"DROP (MATERIALIZED )?{_OBJECT} (CONCURRENTLY )?(IF EXISTS )?{_NAMES}"
     r"($| ?\(| ON | CASCADE)": Harm.DELETES,

@@ -20,7 +20,7 @@ class Change(NamedTuple):
 _SHAPES = {
     "mongo": {
         r"\.(dropDatabase\(\)|drop\(\)|(deleteMany|remove)\( *(\{ *\})? *\))": Harm.ERASES,
-        r"\.(delete|remove|update|replace|findOneAnd|findAndModify|bulkWrite|drop)\w*\(": Harm.DELETES,
+        r"\.(delete|remove|update|replaceOne|findOneAnd|findAndModify|bulkWrite|drop)\w*\(": Harm.DELETES,
         r"\.(insert|create|rename)\w*\(": Harm.WRITES,
     },
     "redis": {

@@ -42,10 +42,11 @@ def finding(call: Call, use: Use, rules: Rules, kind: Kind, found: Evidence, cla
     effects = [effect for pattern, effect in rules.effects.items() if verbs.fits(pattern, use)]
     lines = [f"{quoting.command(use)} {claim}", *effects, *found.lines()]
     named = [quoting.masked(clue.value) for clue in found.listed if not clue.is_secret]
-    production = _production([*named, *quoting.words(use)[1:]], call)
+    others = [word for _, other in found.commands for word in quoting.words(other)]
+    production = like_production([*named, *others, *quoting.words(use)[1:]], call)
     if production:
         lines.append(_WARNING.format(listed(production)))
-    stake = [*map(repr, found.listed), *found.switches, *production]
+    stake = [*map(repr, found.listed), *others, *production]
     is_unsettled = any(UNKNOWN in clue.value for clue in found.listed)
     if kind >= Kind.FINAL or is_unsettled:
         written = [word.written for word in call.command.written.words]
@@ -56,7 +57,7 @@ def finding(call: Call, use: Use, rules: Rules, kind: Kind, found: Evidence, cla
     return Finding("\n".join(lines), (f"target {stake}",), loss=loss)
 
 
-def _production(names: list[str], call: Call) -> list[str]:
+def like_production(names: list[str], call: Call) -> list[str]:
     marked = set(call.event.environment.get("WAYS_PRODUCTION", "").replace(",", " ").split())
     return [
         name

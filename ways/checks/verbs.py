@@ -13,6 +13,8 @@ from ways.shell import SimpleCommand, options
 from ways.shell.word import UNKNOWN
 
 _RUNNERS = "pnpm|yarn|bun|microk8s|minikube|k3s|k0s|php*|sail|python*"  # as in `pnpm cdk`
+_RUNNER_OPTIONS = ("-C", "--dir", "-F", "--filter", "--cwd", "-d", "-W", "-X")
+_BEFORE_PROGRAM = {"run": 1, "workspace": 2}  # how many words, as in `yarn workspace api prisma`
 _OFF = ("false", "none", "0")
 _MOST_OPERANDS = 24  # no verb stands further in
 
@@ -40,14 +42,13 @@ class Use:
 def use_of(command: SimpleCommand) -> Use | None:
     """None if the command's program has no table."""
     words = command.partial_words
-    names = [program_name(word or "") for word in command.words[:2]]
-    if names[1:] and names[1] in table.programs() and is_like(names[0], _RUNNERS):
-        return read(table.load(names[1]), [word for word in words[1:] if word != "--"])
-    return read(table.load(names[0]), words) if names and names[0] in table.programs() else None
-
-
-def program_name(word: str) -> str:
-    return word.rpartition("/")[2].partition("@")[0]  # npx takes `name@version`
+    if is_like(command.program, _RUNNERS):
+        rest = options.parse(words[1:], _RUNNER_OPTIONS, leading=True).operands
+        inner = [word or "" for word in rest if word != "--"]
+        inner = inner[_BEFORE_PROGRAM.get(inner[0], 0) :] if inner else []
+        if inner and (name := inner[0].rpartition("/")[2]) in table.programs():
+            return read(table.load(name), inner)
+    return read(table.load(command.program), words) if command.program in table.programs() else None
 
 
 def read(known: Table, words: Sequence[str]) -> Use:

@@ -2,7 +2,7 @@
 
 from ways.shell.action import Action, action_of, parse, words_in
 from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand
-from ways.shell.handover import is_shell, script_position, script_span
+from ways.shell.launchers import is_shell, script_position, script_span
 from ways.shell.programs import without_global_options
 from ways.shell.syntax import syntax_tree
 from ways.shell.word import Word, plainly, program

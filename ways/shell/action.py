@@ -87,22 +87,17 @@ def _login_shell() -> str:
         return ""
 
 
-def parse(source: str) -> list[Line]:
-    """The script as one line, and one more for each function, substitution and text handed to a shell."""
+def parse(source: str) -> list[Command]:
+    """Each command as written, with those of functions, substitutions and text handed to a shell."""
     walk = Walk(repeats=False)
     walk.run(source, State(UNKNOWN, {}, {}, is_remote=True))
-    return walk.lines
+    return [command for line in walk.lines for command in line.commands]
 
 
 def words_in(source: str) -> frozenset[str]:
     """Every name in a script that could be a program it calls: not comments, not quoted text."""
-    found = {
-        word.value.rpartition("/")[2].rpartition("=")[2]
-        for line in parse(source)
-        for command in line.commands
-        for word in command.words
-        if not word.is_text
-    }
+    words = (word for command in parse(source) for word in command.words if not word.is_text)
+    found = {word.value.rpartition("/")[2].rpartition("=")[2] for word in words}
     return frozenset(found.union(*(names.split() for names in re.findall(r"\bfor \w+ in ([\w -]+)", source))))
 
 

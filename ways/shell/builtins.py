@@ -90,7 +90,7 @@ def _declared(name: str, arguments: list[str], state: State) -> State:
         if not _NAME.fullmatch(variable):
             continue
         if assignment and not re.search("[aAilun]", options):
-            state = _assigned(argument, state)
+            state = with_assignment(argument, state)
         elif assignment or name == "local":
             state = state.assign(variable, UNKNOWN)
         if unexports:
@@ -100,19 +100,14 @@ def _declared(name: str, arguments: list[str], state: State) -> State:
     return state
 
 
-def _assigned(text: str, state: State) -> State:
+def with_assignment(text: str, state: State, is_prefix: bool = False) -> State:
     """After `NAME=value` or `NAME+=value`. An array, or an element of one, is unknown."""
     assignment = ASSIGNMENT.match(text)
     if not assignment:
         return with_unknown_names(text.partition("[")[0], state)
     name, appends, value = assignment.groups()
-    return state.assign(name, state.value_of(name) + value if appends else value)
-
-
-def with_assignment(text: str, state: State, is_prefix: bool) -> State:
-    state = _assigned(text, state)
-    assignment = ASSIGNMENT.match(text)
-    return state.export(assignment[1]) if is_prefix and assignment else state
+    state = state.assign(name, state.value_of(name) + value if appends else value)
+    return state.export(name) if is_prefix else state
 
 
 def without_prefix(outcome: Outcome, assignments: list[Word], before: State) -> Outcome:

@@ -43,9 +43,7 @@ class Command:
             return self
         last = self.stages[-1]
         marked = programs.with_text_marked(last)
-        if marked is last:
-            return self
-        return Command(self.words[: -len(last)] + marked, self.redirects)
+        return self if marked == last else Command(self.words[: -len(last)] + marked, self.redirects)
 
 
 @dataclass(frozen=True)
@@ -53,7 +51,6 @@ class Line:
     """Commands and the operators between them."""
 
     parts: tuple[Command | str, ...]
-    started_by: "SimpleCommand | None" = None  # for a script, the command that hands it to another shell
 
     @property
     def commands(self) -> list[Command]:
@@ -75,6 +72,9 @@ class SimpleCommand:
     globs: frozenset[str] = frozenset()  # those of its words that the shell would match with files
     emptied: tuple[str, ...] = ()  # the files that its redirects start afresh
     is_remote: bool = False  # it runs on another machine or in a container
+    started_by: "SimpleCommand | None" = None  # a shell, `ssh`, `docker exec` or their like
+    piped_from: "SimpleCommand | None" = None
+    is_captured: bool = False  # it stands in a substitution
     after_success_of: frozenset[int] = frozenset()  # it runs only if the commands at these places succeed
 
     @cached_property
@@ -113,5 +113,8 @@ def described(
         globs=frozenset(word.value for word in words if word.is_glob),
         emptied=emptied,
         is_remote=state.is_remote,
+        started_by=state.started_by,
+        piped_from=state.piped_from,
+        is_captured=state.is_captured,
         after_success_of=state.succeeded,
     )

@@ -1,14 +1,14 @@
-"""The files that a command plainly reads or writes."""
+"""The files that a command plainly reads or writes, by its words and by its redirects."""
 
 import glob
 import os
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from ways.base.file_use import FileUse
 from ways.shell import globbing, options
-from ways.shell.redirection import Redirection
 from ways.shell.word import UNKNOWN, Word, Words, program, resolve
 
 _MAX_MATCHES = 200  # of one glob
@@ -38,13 +38,47 @@ _WRITERS = {"tee": "", "rm": "", "unlink": "", "touch": "-d -r -t", "truncate": 
 _SCRIPT_FIRST = ("grep", "egrep", "fgrep", "rg", "sed", "perl", "awk", "jq", "yq")
 _GIVES_SCRIPT = re.compile(r"-[a-zA-Z0-9]*[ef]|--(regexp|expression|file)(=.*)?", re.DOTALL)
 _IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-?place.*")
+INPUTS = ("<", "0<", "<&")
+
+
+class File(NamedTuple):
+    target: Word
+    writes: bool
+    is_output: bool  # it receives the command's standard output
+    empties: bool
+
+
+class Redirection:
+    def __init__(self) -> None:
+        self.written: list[Word] = []
+        self.files: list[File] = []
+        self.stdin: str | None = None  # None if it is left alone
+        self.diverts_output = False
+
+    def add(self, operator: str, word: Word, is_spaced: bool, paths: list[Word]) -> None:
+        """`paths` are what the word expands to."""
+        if is_spaced:
+            self.written += (Word(operator, operator), word)
+        else:
+            self.written.append(Word(operator + word.written, operator + word.value))
+        is_output = operator.removeprefix("1").startswith((">", "&>"))
+        self.diverts_output |= is_output
+        if operator in INPUTS:
+            self.stdin = "" if word.value == "/dev/null" else UNKNOWN
+        is_descriptor = operator.endswith("&") and not word.value.strip("0123456789-")
+        if len(paths) == 1 and not is_descriptor:
+            empties = operator.lstrip("0123456789&") in (">", ">|", ">&")
+            self.files.append(File(paths[0], ">" in operator, is_output, empties))
+
+    def emptied(self, folder: str) -> tuple[str, ...]:
+        paths = (resolve(folder, file.target.value) for file in self.files if file.empties)
+        return tuple(path for path in paths if path != UNKNOWN and not path.startswith("/dev/"))
 
 
 class Finder:
     """Finds the files of the commands of one call, which share a limit on looking at the disk."""
 
-    def __init__(self) -> None:
-        self.globs_left = _MAX_GLOBS
+    globs_left = _MAX_GLOBS
 
     def of_redirects(self, redirection: Redirection, folder: str, output: str) -> Iterator[FileUse]:
         for file in redirection.files:

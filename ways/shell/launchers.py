@@ -1,13 +1,19 @@
 """What a program starts in other processes: a shell, find, ssh, docker exec and their like."""
 
-from collections.abc import Iterator
+import os
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ways.shell import handover, programs, wrappers
+from ways.shell import programs, wrappers
 from ways.shell.options import past_options
 from ways.shell.state import State
 from ways.shell.word import UNKNOWN, UNKNOWN_WORD, Word, Words, program
 
+_SHELLS = ("sh", "bash", "zsh", "dash", "ash", "ksh", "su", "$SHELL", "${SHELL}", "$BASH", "${BASH}")
+_ASKS_FOR_SCRIPT = re.compile(r"-[a-z]*c[a-z]*")
+_OPTION = re.compile(r"--|-[a-zO]+")
+_TAKES_VALUE = re.compile(r"-[a-z]*[oO]")
 _SSH = "-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w"
 _CONTAINER = (
     "-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name --network --net --mount"
@@ -72,15 +78,14 @@ def _by_program(words: Words, inside: State) -> Iterator[Launch]:
 
 def _by_shell(words: Words, stdin: str, inside: State) -> Iterator[Launch]:
     name = program(words)
-    is_shell = handover.is_shell(name)
     # A quoted `sh` among the arguments only mentions a shell.
-    values = ["" if word.is_text and handover.is_shell(word.value) else word.value for word in words]
-    position = handover.script_position(values)
-    reads_input = (is_shell and handover.reads_script_from_input(values)) or name == "ssh"
+    values = ["" if word.is_text and is_shell(word.value) else word.value for word in words]
+    position = script_position(values)
+    reads_input = (is_shell(name) and _reads_script_from_input(values)) or name == "ssh"
     if position is None and not (reads_input and stdin.strip(UNKNOWN)):
         return
     inside = _REMOTE if name == "ssh" else inside._replace(is_zsh=name == "zsh")
-    if not is_shell or name == "su":
+    if not is_shell(name) or name == "su":
         inside = inside.forgotten()
     if position is None:
         yield Launch(stdin, inside, stdin=UNKNOWN)
@@ -117,3 +122,41 @@ def _in_container(words: Words) -> Words:
         return ()
     inner = past_options(rest[1:], _CONTAINER)[1:]
     return () if inner and inner[0].value.startswith("-") else inner
+
+
+def is_shell(word: str) -> bool:
+    return os.path.basename(word) in _SHELLS
+
+
+def script_span(words: Sequence[str]) -> range:
+    """The positions of the words that run as one script; empty if the command hands over none."""
+    program = words[0] if words else ""
+    if program == "eval":
+        return range(1, len(words))
+    position = 1 if program == "trap" else script_position(words)
+    return range(0) if position is None else range(position, position + 1)
+
+
+def script_position(words: Sequence[str]) -> int | None:
+    """The word that a shell's -c runs. The shell may be an argument: `docker exec x bash -ec WORD`."""
+    seen_shell = seen_flag = False
+    for at, word in enumerate(words):
+        if not seen_shell:
+            seen_shell = is_shell(word)
+        elif not seen_flag:
+            seen_flag = bool(_ASKS_FOR_SCRIPT.fullmatch(word))
+        elif not _OPTION.fullmatch(word) and not _TAKES_VALUE.fullmatch(words[at - 1]):
+            return at
+    return None
+
+
+def _reads_script_from_input(words: Sequence[str]) -> bool:
+    """Whether a shell with these words runs its standard input: `bash`, `sh -e`, `bash -s one two`."""
+    for at, word in enumerate(words[1:], 1):
+        if re.fullmatch(r"-[a-z]*n[a-z]*", word):
+            return False
+        if re.fullmatch(r"-[a-z]*s[a-z]*|/dev/stdin", word):
+            return True
+        if not word.startswith("-") and not _TAKES_VALUE.fullmatch(words[at - 1]):
+            return False
+    return True

@@ -105,20 +105,16 @@ def with_text_marked(words: Words) -> Words:
     """The program is never mere text. What it only prints, searches for or looks up is."""
     if words[0].is_text and BARE.fullmatch(program(words)):
         words = (words[0]._replace(is_text=False), *words[1:])
-    count = _looked_at(words)
-    if not count:
-        return words
-    return words[:-count] + tuple(word._replace(is_text=True) for word in words[-count:])
+    start = _start_of_text(words)
+    return words[:start] + tuple(word._replace(is_text=True) for word in words[start:])
 
 
-def _looked_at(words: Words) -> int:
-    """How many words, counted from the end."""
+def _start_of_text(words: Words) -> int:
     name = program(words)
     if name.lower() in _LOOKING:
-        return len(words) - 1
+        return 1
     rest = without_global_options(words)[1:]
     if name == "uv" and rest and rest[0].value == "pip":
         name, rest = "pip", rest[1:]
-    if rest and rest[0].value in _LOOKING_SUBCOMMANDS.get(name, "").split():
-        return len(rest) - 1
-    return 0
+    only_looks = rest and rest[0].value in _LOOKING_SUBCOMMANDS.get(name, "").split()
+    return len(words) - len(rest) + 1 if only_looks else len(words)

@@ -139,7 +139,9 @@ class _Scanner:
         if token == "\n":
             if not self.source[max(found.start() - 80, 0) : found.start()].rstrip().endswith("|"):
                 self.pipes = 0
-            self._take_bodies()
+            for number in self.waiting:
+                self.heredocs[number] = self._with_body(self.heredocs[number])
+            self.waiting = []
         else:
             self._follow_nesting(token)
         return token
@@ -172,13 +174,7 @@ class _Scanner:
         self.heredocs.append(heredoc)
         return f"<{HEREDOC}{len(self.heredocs) - 1}{HEREDOC}"
 
-    def _take_bodies(self) -> None:
-        for number in self.waiting:
-            heredoc = self.heredocs[number]
-            self.heredocs[number] = heredoc._replace(body="".join(self._body_lines(heredoc)))
-        self.waiting = []
-
-    def _body_lines(self, heredoc: Heredoc) -> list[str]:
+    def _with_body(self, heredoc: Heredoc) -> Heredoc:
         lines = []
         while self.at < len(self.source):
             end = self.source.find("\n", self.at) + 1 or len(self.source)
@@ -192,4 +188,4 @@ class _Scanner:
             if line.rstrip("\r\n") == heredoc.delimiter:
                 break
             lines.append(line)
-        return lines
+        return heredoc._replace(body="".join(lines))

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from functools import reduce
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from ways.shell.word import UNKNOWN, Words
+
+if TYPE_CHECKING:
+    from ways.shell.command import SimpleCommand
 
 _MAX_VARIABLES = 200  # with more, all are forgotten, which keeps each step cheap
 MAX_VALUE = 1 << 16
@@ -24,6 +27,9 @@ class State(NamedTuple):
     hides_variables: bool = False
     exports_all: bool | None = False
     is_remote: bool = False
+    started_by: "SimpleCommand | None" = None  # this and the next two are as in SimpleCommand
+    piped_from: "SimpleCommand | None" = None
+    is_captured: bool = False
     is_zsh: bool = False
     has_ended: bool = False  # no run gets here, or none that went as planned
     succeeded: frozenset[int] = frozenset()  # the places of the commands that did, on every path to here
@@ -112,7 +118,7 @@ def either(one: State, other: State) -> State:
         return one
     if one.has_ended:
         return other
-    return State(
+    return one._replace(
         folder=_agreed(one.folder, other.folder),
         values=_agreed_by_name(one.values, other.values, UNKNOWN),
         exported=_agreed_by_name(one.exported, other.exported, None),
@@ -123,8 +129,6 @@ def either(one: State, other: State) -> State:
         home=_agreed(one.home, other.home),
         hides_variables=one.hides_variables or other.hides_variables,
         exports_all=one.exports_all if one.exports_all == other.exports_all else None,
-        is_remote=one.is_remote,
-        is_zsh=one.is_zsh,
         succeeded=one.succeeded & other.succeeded,
     )._with_room()
 

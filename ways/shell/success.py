@@ -5,7 +5,7 @@ import re
 from tree_sitter import Node
 
 from ways.base.errors import WaysError
-from ways.shell import handover, shapes
+from ways.shell import launchers, shapes
 from ways.shell.command import Command, SimpleCommand
 from ways.shell.shapes import Pipeline, Stage
 from ways.shell.state import Outcome, State, regardless
@@ -47,14 +47,15 @@ class _Statuses(Walk):
     def outcome_of(self, source: str) -> Outcome:
         return self._script(source, State(UNKNOWN, {}, {}))
 
-    def _script(self, source: str, state: State, started_by: SimpleCommand | None = None) -> Outcome:
-        if not started_by:
+    def _script(self, source: str, state: State) -> Outcome:
+        shell = state.started_by
+        if not shell or shell is not self.commands[-1]:  # the text of `eval` or `trap` stays in its shell
             return super()._script(source, state)
         outer, self.settings = self.settings, ""
-        outcome = super()._script(source, state, started_by)
+        outcome = super()._script(source, state)
         self.settings = outer
-        if handover.is_shell(started_by.program):
-            self.in_script_of[started_by] = outcome.succeeded.succeeded
+        if launchers.is_shell(shell.program):
+            self.in_script_of[shell] = outcome.succeeded.succeeded
         return outcome
 
     def _statement(self, node: Node, state: State) -> Outcome:

@@ -12,8 +12,8 @@ from ways.base.file_use import FileUse
 from ways.shell import builtins, file_uses, launchers, rewriting, shapes, syntax
 from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
 from ways.shell.expansion import Expander, written_word
+from ways.shell.file_uses import INPUTS, Redirection
 from ways.shell.limits import Limits
-from ways.shell.redirection import INPUTS, Redirection
 from ways.shell.rewriting import Heredoc
 from ways.shell.shapes import Pipeline, RedirectNodes, Stage
 from ways.shell.state import Outcome, State, any_of, either, regardless
@@ -41,6 +41,7 @@ class Walk:
         self.parts: list[Command | str] = []  # of the line being read
         self.jumps: list[State] = []  # at each break, continue and return
         self.stdin = ""
+        self.finished: SimpleCommand | None = None  # the latest, not counting those that it started
         self.limits = Limits(repeats)
         self.finder = file_uses.Finder()
         self.heredocs: list[Heredoc] = []  # of the text being read
@@ -72,7 +73,7 @@ class Walk:
         return script
 
     @contextmanager
-    def _new_line(self, heredocs: list[Heredoc], started_by: SimpleCommand | None = None) -> Iterator[None]:
+    def _new_line(self, heredocs: list[Heredoc]) -> Iterator[None]:
         if self.nesting >= MAX_NESTING:
             raise WaysError(f"shell text nested over {MAX_NESTING} deep is not matched")
         outer, place = (self.parts, self.heredocs), len(self.lines)
@@ -83,7 +84,7 @@ class Walk:
         self.nesting -= 1
         if self.parts and isinstance(self.parts[-1], str):
             self.parts.pop()
-        self.lines[place] = Line(tuple(self.parts), started_by)
+        self.lines[place] = Line(tuple(self.parts))
         self.parts, self.heredocs = outer
 
     @contextmanager
@@ -95,10 +96,10 @@ class Walk:
         if stdin is not None:
             self.stdin = outer
 
-    def _script(self, source: str, state: State, started_by: SimpleCommand | None = None) -> Outcome:
+    def _script(self, source: str, state: State) -> Outcome:
         script = self._read(source)
         outer, self.started = self.started, set()
-        with self._new_line(script.heredocs, started_by):
+        with self._new_line(script.heredocs):
             outcome = self._sequence(script.root.children, state)
             # What the grammar cannot read may have swallowed the commands after it.
             for piece in [piece for at, piece in script.pieces.items() if at not in self.started]:
@@ -192,7 +193,7 @@ class Walk:
             if at:
                 self._join("|")
                 self.stdin = outcome.output
-            outcome = self._stage(stage, state)
+            outcome = self._stage(stage, state._replace(piped_from=self.finished) if at else state)
         if len(pipeline.stages) > 1:
             self.stdin = UNKNOWN if outer_stdin else ""
             outcome = regardless(state, outcome.output)
@@ -295,7 +296,7 @@ class Walk:
 
     def _substitute(self, node: Node, state: State) -> str:
         with self._new_line(self.heredocs):
-            return self._sequence(node.children, state).output
+            return self._sequence(node.children, state._replace(is_captured=True)).output
 
     def _written(self, nodes: list[Node]) -> Word:
         return written_word(rewriting.as_written("".join(map(text_of, nodes)), self.heredocs))
@@ -383,6 +384,7 @@ class Walk:
                 outcome = Outcome(outcome.succeeded.after_success_of(place), outcome.failed, output)
         if redirection.stdin is None and self.stdin and program(words) not in ("cd", "echo", "export"):
             self.stdin = UNKNOWN  # it may have read some
+        self.finished = self.commands[place]
         return outcome
 
     def _in_this_shell(self, words: Words, state: State) -> Outcome | None:
@@ -437,10 +439,11 @@ class Walk:
         return regardless(after._replace(arguments=state.arguments))
 
     def _start_others(self, launches: list[launchers.Launch], launcher: SimpleCommand) -> None:
-        for what, inside, stdin in launches:
+        for what, state, stdin in launches:
+            inside = state._replace(started_by=launcher, is_captured=launcher.is_captured)
             if isinstance(what, str):
                 with self._input(stdin):
-                    self._script(what, inside, launcher)
+                    self._script(what, inside)
             elif (command := Command(what).with_text_marked()).stages:
                 with self._new_line(self.heredocs):
                     self.parts.append(command)

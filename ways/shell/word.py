@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import dropwhile
 from typing import NamedTuple, TypeAlias
 
 from ways.base.paths import MAX_PATH, true_name
@@ -34,8 +35,8 @@ def plainly(word: Word) -> str:
 
 
 def program(words: Words) -> str:
-    """By its usual name: `/bin/rm`, `rm.exe` and Homebrew's `grm` are all `rm`."""
-    name = words[0].value.rpartition("/")[2].removesuffix(".exe")
+    """By its usual name: `/bin/rm`, `rm.exe` and Homebrew's `grm` are all `rm`. npx adds `@version`."""
+    name = words[0].value.rpartition("/")[2].partition("@")[0].removesuffix(".exe")
     return name[1:] if _GNU.fullmatch(name) else name
 
 
@@ -48,7 +49,4 @@ def resolve(folder: str, path: str) -> str:
 
 
 def past_assignments(words: Words) -> Words:
-    first = 0
-    while first < len(words) and ASSIGNMENT.match(words[first].value):
-        first += 1
-    return words[first:]
+    return tuple(dropwhile(lambda word: ASSIGNMENT.match(word.value), words))

@@ -46,7 +46,7 @@ _WRAPPERS = {
     "conda run": Wrapper("-n --name -p --prefix", hides=True),
     "micromamba run": Wrapper("-n --name -p --prefix", hides=True),
     "direnv exec": Wrapper(operands=1, hides=True),
-    "dotenv": Wrapper("-e -f -v -c", after="-- run", hides=True),
+    **dict.fromkeys(("dotenv", "dotenv-cli", "env-cmd"), Wrapper("-e -f -v -c", after="-- run", hides=True)),
     "aws-vault exec": Wrapper("-d --duration --region -t --mfa-token", operands=1, after="--", hides=True),
     "nix develop": Wrapper(operands=1, after="-c --command", hides=True),
     "nix shell": Wrapper(operands=99, after="-c --command"),
@@ -91,9 +91,7 @@ def wrapped(words: Words) -> Words:
 
 
 def _look_up(words: Words) -> tuple[Wrapper | None, Words]:
-    name = program(words)
-    if _PYTHON.fullmatch(name):
-        name = "python"
+    name = _PYTHON.sub("python", program(words))
     if name not in _NAMES:
         return None, ()
     rest = programs.without_global_options(words)[1:]
@@ -105,14 +103,18 @@ def _look_up(words: Words) -> tuple[Wrapper | None, Words]:
     return _WRAPPERS.get(name), rest
 
 
+def hides_variables(own: Words) -> bool:
+    wrapper, _ = _look_up(own)
+    return bool(wrapper and wrapper.hides) or any(word.value.startswith("--env-file") for word in own)
+
+
 def setting_inside(own: Words, outside: Setting) -> Setting:
     """`own` are a wrapper's words, up to the command that it runs."""
     name = program(own)
     values = {word.value for word in own}
-    wrapper, _ = _look_up(own)
     folder = programs.own_folder(own, outside.folder, outside.variables)
     variables, hides = dict(outside.variables), outside.hides_variables
-    if (wrapper and wrapper.hides) or any(value.startswith("--env-file") for value in values):
+    if hides_variables(own):
         variables, hides = dict.fromkeys(variables, UNKNOWN), True
     if name == "sudo" and values & {"-i", "--login", "-iu"}:
         folder = UNKNOWN

@@ -199,9 +199,8 @@ def _macro_runs(source: str) -> Iterator[list[str]]:
     """The words after each `ways macro run`, without the options."""
     from ways import shell
 
-    for line in shell.parse(source):
-        for command in line.commands:
-            for stage in command.stages:
-                words = [word.value for word in stage[1:] if not word.value.startswith("-")]
-                if shell.program(stage) == "ways" and words[:2] == ["macro", "run"]:
-                    yield words[2:]
+    for command in shell.parse(source):
+        for stage in command.stages:
+            words = [word.value for word in stage[1:] if not word.value.startswith("-")]
+            if shell.program(stage) == "ways" and words[:2] == ["macro", "run"]:
+                yield words[2:]

@@ -63,7 +63,7 @@ def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Problem]:
 def called_by(script: Path, source: str) -> set[str]:
     """The outside programs that a shell script calls by name."""
     called = set()
-    for command in _commands(source):
+    for command in shell.parse(source):
         stage = next((words for words in command.stages if shell.program(words) not in _TRANSPARENT), None)
         if stage and re.fullmatch(r"(/[\w/]+/)?[A-Za-z_][\w.+-]*", stage[0].value):
             called.add(shell.program(stage))
@@ -74,13 +74,9 @@ def called_by(script: Path, source: str) -> set[str]:
     return called if all(texts) else set(filter(shutil.which, called))
 
 
-def _commands(source: str) -> list[shell.Command]:
-    return [command for line in shell.parse(source) for command in line.commands]
-
-
 def _libraries(script: Path, source: str, depth: int) -> Iterator[str]:
     """The text of each file that is sourced, directly or through another; empty for one that is not found."""
-    for words in (command.stages[0] for command in _commands(source) if command.stages):
+    for words in (command.stages[0] for command in shell.parse(source) if command.stages):
         if words[0].value not in (".", "source") or len(words) < 2:
             continue
         # It is looked for from the script's folder upwards, by the literal end of its path.

@@ -96,7 +96,7 @@ def _pasted_spaces(script: Path, source: str) -> Iterator[Problem]:
     """Code copied from a web page parses, and then calls programs that do not exist."""
     if "\xa0" not in source:
         return
-    words = (word for line in shell.parse(source) for command in line.commands for word in command.words)
+    words = (word for command in shell.parse(source) for word in command.words)
     if word := next((word for word in words if "\xa0" in word.written and not word.is_text), None):
         line = source.count("\n", 0, max(source.find(word.written), 0)) + 1
         yield warning(script, line, "bash reads a no-break space as part of a word; type a plain space")
