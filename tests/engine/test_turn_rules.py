@@ -66,6 +66,21 @@ def test_a_command_that_failed_or_still_runs_does_not_excuse(box, result):
     assert box.send("Stop").ids == ["x"]
 
 
+@pytest.mark.parametrize(("failing", "owed"), [("cd api && pytest", ["x"]), ("pytest && git push", [])])
+def test_a_later_run_that_fails_takes_the_excuse_back(box, failing, owed):
+    box.way("x", TESTS)
+    box.edit("src/a.py")
+    run(box, "pytest tests/test_one.py")
+    run(box, failing, event="PostToolUseFailure")
+    assert box.send("Stop").ids == owed
+
+
+def test_match_says_whether_a_command_would_meet_the_rule(box):
+    box.way("x", TESTS)
+    assert "meets the rule" in box.ways("match", "--command", "pytest -q", "--way", "x").stdout
+    assert "meets the rule" not in box.ways("match", "--command", "pytest | tail", "--way", "x").stdout
+
+
 def test_a_command_must_follow_the_last_change_and_a_read_is_none(box):
     box.way("x", TESTS)
     box.edit("src/a.py")
@@ -75,6 +90,25 @@ def test_a_command_must_follow_the_last_change_and_a_read_is_none(box):
     run(box, "pytest")
     box.edit("src/a.py")
     assert box.send("Stop").ids == ["x"]
+
+
+def test_a_tool_excuses_as_a_command_does(box):
+    box.way("x", "globs: src/**\nat: stop\nunless:\n  tool_name: run_tests")
+    box.tool("mcp__ci__run_tests", {}, event="PostToolUse")
+    for event, is_owed in (("PreToolUse", True), ("PostToolUseFailure", True), ("PostToolUse", False)):
+        box.edit("src/a.py")
+        box.tool("mcp__ci__run_tests", {}, event=event)
+        assert bool(box.send("Stop").context) == is_owed, event
+
+
+def test_another_packages_tests_do_not_meet_a_nested_rule(box):
+    box.git("init")
+    box.write("api/.claude/ways/x.md", f"---\n{TESTS}\n---\nBody.\n")
+    box.write("web/a.py", "")
+    for command, is_owed in (("cd web && pytest", True), ("cd api && pytest", False), ("pytest api", False)):
+        box.edit("api/src/a.py")
+        run(box, command)
+        assert bool(box.send("Stop").context) == is_owed, command
 
 
 def test_another_files_change_excuses_in_either_order_within_its_turn(box):

@@ -128,10 +128,6 @@ class Including:
         return tuple(part for part in parts if self._has_loaded(part.path, part.text, before_call))
 
 
-def loaded(match: Match, event: Event) -> tuple[Included, ...]:
-    return Including(event, Ledger()).loaded(match)
-
-
 def is_empty(way: Way) -> bool:
     return way.included is not None and not way.body and not way.scripts.macro
 

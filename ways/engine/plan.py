@@ -68,7 +68,7 @@ class Plan:
     waits_for: frozenset[str] = frozenset()  # holding ways that an earlier call of this response brought
     over_budget: list[Match] = field(default_factory=list)  # most relevant first
     deferred: list[Match] = field(default_factory=list)  # to the end of the turn
-    excused: dict[str, bool] = field(default_factory=dict)  # such ways, and whether that lasts the turn
+    excused: dict[str, bool | None] = field(default_factory=dict)  # such ways; see turn_rules.excused
     recalled: list[Match] = field(default_factory=list)  # such ways that are owed, and in the context already
     prechecks: list[Match] = field(default_factory=list)  # whose scripts may yet have a finding
     notes: list[str] = field(default_factory=list)  # for the model: what those scripts could not check

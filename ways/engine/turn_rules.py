@@ -13,6 +13,7 @@ from ways.session.claims import Claim
 from ways.session.ledger import Ledger
 
 _LONGEST_RECALL = 200
+_TO_BE_DONE = (Trigger.COMMANDS, Trigger.OUTPUT, Trigger.TOOL_NAME, Trigger.URLS)  # after the last change
 
 
 def triggered(matches: list[Match], inputs: Inputs) -> list[Match]:
@@ -26,20 +27,22 @@ def triggered(matches: list[Match], inputs: Inputs) -> list[Match]:
     ]
 
 
-def excused(inputs: Inputs) -> dict[str, bool]:
-    """The ways whose `unless:` this event meets, and whether that lasts the turn."""
+def excused(inputs: Inputs) -> dict[str, bool | None]:
+    """The ways whose `unless:` this event meets, and whether that lasts the turn; None if it has failed."""
     event, catalog = inputs.event, inputs.catalog
     ways = {claim.way.id: claim.way for claim in claims.deferred(inputs.ledger, catalog)}
     for area in areas.of(event, catalog):
         known = (nested.as_known(way, area.catalog, catalog) for way in index.of(area.catalog).at_stop)
         ways |= {way.id: way for way in known}
-    found = {}
+    found: dict[str, bool | None] = {}
     for way in ways.values():
         hits = unless.hits(way, event, inputs.window.percent_used)
-        if any(hit.trigger not in (Trigger.COMMANDS, Trigger.OUTPUT) for hit in hits):
+        if any(hit.trigger not in _TO_BE_DONE for hit in hits):
             found[way.id] = True
         elif any(unless.is_done(way, hit, event, inputs.edits) for hit in hits):
             found[way.id] = False
+        elif any(unless.has_failed(hit, event) for hit in hits):
+            found[way.id] = None
     return found
 
 

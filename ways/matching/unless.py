@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from ways.base.file_use import FileUse
@@ -44,20 +45,33 @@ def is_done(way: Way, hit: Match, event: Event, edits: tuple[FileUse, ...]) -> b
 
     Any of the call's commands may have made its `edits`, so after those only the last one counts.
     """
-    if not event.call.has_succeeded or hit.trigger == Trigger.OUTPUT:
+    if not event.call.command:
+        return event.kind == "post"
+    if not event.call.has_succeeded or hit.trigger != Trigger.COMMANDS:
         return event.call.has_succeeded
     commands, own = event.action.commands, _index_of(way)
     changing = [one for match in calls.on_action(own, event) if not match.is_glance for one in match.commands]
     if paths.find(own, event.project, edits):
         changing += commands[-1:]
     later = commands[max(map(commands.index, changing), default=0) :]
+    own_folder = event.project.checked_out(way.layer.under)
     certain = success.certain(event.call.command)
     return any(
         command in later
         and command.written in certain
+        and not (way.layer.under and command.folder and _lie_apart(Path(command.folder), own_folder))
         and all(option in hit.rule for option in success.idle_options(command))
         for command in hit.commands
     )
+
+
+def _lie_apart(one: Path, other: Path) -> bool:
+    return not (one.is_relative_to(other) or other.is_relative_to(one))
+
+
+def has_failed(hit: Match, event: Event) -> bool:
+    """A command only as the call's last: in `pytest && git push`, it may be the push that failed."""
+    return event.kind == "failure" and (not hit.commands or event.action.commands[-1] in hit.commands)
 
 
 def applied(match: Match, event: Event, percent_used: Callable[[], int | None]) -> Match | Miss:

@@ -10,7 +10,7 @@ from ways.base.scope import Scope
 from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Check, Way, speaks_unasked
-from ways.engine import including
+from ways.engine import turn_rules
 from ways.engine.packing import Piece
 from ways.engine.plan import Inputs, Plan
 from ways.hosts import registry
@@ -129,16 +129,17 @@ def _explain(inputs: Inputs, asked_about: Way | None, found: Explanation) -> Non
     for claim in draft.waiting:
         found.misses.append(Miss(claim.way, "no room", "it would come with the next answer"))
     found.misses += _would_fire_if_present(plan.inputs, {piece.claim.way.id for piece in draft.pieces})
-    found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.inputs.event)
+    found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.inputs)
     if asked_about and not found.mentions(asked_about):
         found.misses.append(_unmatched(asked_about, plan.inputs))
 
 
-def _loaded_anyway(pieces: list[Piece], event: Event) -> list[str]:
+def _loaded_anyway(pieces: list[Piece], inputs: Inputs) -> list[str]:
+    event = inputs.event
     in_session = replace(event, agent=replace(event.agent, started_in=event.project.nearest))
     notices = []
     for piece in pieces:
-        for part in including.loaded(piece.claim.match, in_session):
+        for part in replace(inputs, event=in_session).including.loaded(piece.claim.match):
             name, way = places.pretty(part.path), piece.claim.way
             notices.append(f"a session that has loaded {name} itself is not sent that part of {way.shown_id}")
     return list(dict.fromkeys(notices))
@@ -211,6 +212,9 @@ def _unmatched(way: Way, inputs: Inputs) -> Miss:
     if event.prompt and way in index.of(catalog).by_meaning:
         score = triggers.meaning_score(way.id, event, catalog, inputs.scopes)
         return Miss(way, "below the bar", "it is not among the nearest ways", score)
+    succeeded = replace(event, kind="post", call=replace(event.call, has_succeeded=True))
+    if way.id in turn_rules.excused(replace(inputs, event=succeeded)):
+        return Miss(way, "unless", "this meets the rule, if it succeeds")
     why = "none of its triggers matches" if way.written_triggers() else "it has no trigger"
     return Miss(way, "no match", why)
 

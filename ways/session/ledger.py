@@ -92,12 +92,12 @@ class Ledger:
     def defer(self, way_id: str, entry: Entry) -> None:
         """A command that excused the way has to be run again."""
         self.enter(way_id + DEFERRED_MARK, entry)
-        self.excuses = {key: lasts for key, lasts in self.excuses.items() if lasts or key != way_id}
+        self.excuse({way_id: None})
 
-    def excuse(self, ways: Mapping[str, bool]) -> None:
-        self.excuses = self.excuses | {
-            key: lasts or self.excuses.get(key, False) for key, lasts in ways.items()
-        }
+    def excuse(self, ways: Mapping[str, bool | None]) -> None:
+        """None takes an excuse back. One that lasts the turn stays, whatever follows."""
+        merged = {key: self.excuses.get(key) or lasts for key, lasts in {**self.excuses, **ways}.items()}
+        self.excuses = {key: lasts for key, lasts in merged.items() if lasts is not None}
 
     def end_turn(self, keep: Trigger | None = None) -> None:
         self.drop([key for key, entry in self.in_state(State.DEFERRED).items() if entry.trigger != keep])
