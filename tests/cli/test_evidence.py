@@ -65,3 +65,22 @@ def test_untrusted_scripts_are_counted_and_a_quiet_guard_is_not_called_idle(box)
         "postcheck": 1,
     }
     assert stats["never"] == ["idle"]
+
+
+def test_a_postcheck_that_crashes_leaves_a_trace_and_one_that_says_no_does_not(box):
+    box.way("crash", "description: One", postcheck='set -u; echo "$UNSET"')
+    box.way("no", "description: Two", postcheck="exit 2")
+    answer = box.bash("make", event="PostToolUse")
+    assert not answer.ids and "crash/postcheck.sh failed with exit code 1" in answer.notice
+    scripts = box.json("stats")["scripts"]
+    assert {way: kinds["postcheck"]["failed"] for way, kinds in scripts.items()} == {"crash": 1, "no": 0}
+
+
+def test_a_precheck_that_lacks_a_program_has_not_found_nothing(box):
+    script = box.way("x", "commands: make").with_name("precheck.sh")
+    box.write(script, 'found=$(no-such-program)\nif [ -n "$found" ]; then echo "$found"; fi\n')
+    answer = box.bash("make")
+    assert "could not finish" in answer.context and "no-such-program: command not found" in answer.notice
+    assert "found nothing" not in box.ways("show", "way", "x", "--command", "make").stderr
+    box.write(script, "true")
+    assert "ran, and found nothing" in box.ways("show", "way", "x", "--command", "make").stderr

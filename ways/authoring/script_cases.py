@@ -22,8 +22,8 @@ from ways.catalog import layers
 from ways.catalog.way import Way
 from ways.engine.plan import Inputs
 from ways.hosts import registry
-from ways.scripts import checking
-from ways.scripts.job import Job, run_here
+from ways.scripts import checking, preparing
+from ways.scripts.job import run_here
 from ways.session.record import Record
 from ways.transport.asking import query
 from ways.trust import gate
@@ -81,12 +81,9 @@ def _in_copy(way: Way, row: LabelledPrompt, top: Path) -> Any:
 def _must_run(name: str, argv: list[str], folder: Path, env: dict[str, str], stdin: bytes = b"") -> str:
     done = process.run(argv, cwd=folder, env=env, timeout=_SECONDS, stdin=stdin)
     if done.code != 0:
-        raise WaysError(f"{name} failed: {_last_words(done) or done.ended or f'exit code {done.code}'}")
+        cause = done.ended or f"exit code {done.code}"
+        raise WaysError(preparing.with_last_words(f"{name} failed: {cause}", done))
     return done.stdout
-
-
-def _last_words(result: process.Result) -> str:
-    return result.stderr.strip().rpartition("\n")[2][:200]
 
 
 def main() -> None:
@@ -125,7 +122,7 @@ def _unexpected(row: LabelledPrompt, said: dict[str, str]) -> str:
 
 
 def _postchecked(way: Way, row: LabelledPrompt, copy: Path) -> str:
-    """What went wrong. A failure with no message is the script's way of saying no."""
+    """What went wrong."""
     call, catalog = row.call or Case(), layers.load(current_project())
     payload = registry.DEFAULT.shell_call(call.command, Path.cwd(), "")
     payload |= {"hook_event_name": "PostToolUse", "tool_response": {"stdout": call.output}}
@@ -136,16 +133,9 @@ def _postchecked(way: Way, row: LabelledPrompt, copy: Path) -> str:
             files.write(file, call.content)
     event = registry.DEFAULT.parse(payload, dict(os.environ))
     assert event
-    results: list[process.Result] = []
-
-    def run_and_keep(jobs: list[Job]) -> list[process.Result]:
-        results.extend(run_here(jobs))
-        return results
-
-    found = checking.after([way], Inputs(event, catalog, Record()).caller, catalog.config, run_and_keep)
-    for result in results:
-        if result.code and _last_words(result):
-            return f"the postcheck failed with exit code {result.code} ({_last_words(result)})"
+    found = checking.after([way], Inputs(event, catalog, Record()).caller, catalog.config, run_here)
+    if crashes := [run.problem for run in found.runs if run.problem]:
+        return f"the postcheck {crashes[0]}"
     if not found.notices and is_only_for_scripts(row, way) and bool(found.matches) == bool(row.refused):
         return f"expected the postcheck {'not to' if row.refused else 'to'} exit 0"
     return "; ".join(found.notices)

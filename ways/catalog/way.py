@@ -74,6 +74,13 @@ class Scripts:
     env: tuple[str, ...] = ()
     requires: tuple[str, ...] = ()
 
+    @property
+    def in_use(self) -> dict[str, Path]:
+        """The files that can run, by kind."""
+        macro = self.macro_file if self.macro else None
+        paths = {"macro": macro, "precheck": self.precheck, "postcheck": self.postcheck}
+        return {kind: path for kind, path in paths.items() if path}
+
 
 @dataclass(frozen=True)
 class Included:

@@ -5,15 +5,12 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
-from ways.base.process import Result
 from ways.catalog.way import CORE_ID
 from ways.engine import delivery, packing, planning
 from ways.engine.plan import Inputs
 from ways.hosts import registry
 from ways.hosts.event import Agent, Call, Event
 from ways.reports.query import Query
-from ways.scripts import preparing
-from ways.scripts.job import Job
 from ways.scripts.outputs import Output
 from ways.session import lifecycle
 from ways.session.ledger import Ledger
@@ -40,23 +37,21 @@ def answer(
         event = _before_call(command, file, content, query, session)
     record = lifecycle.look_up(query.request.store, session, query.project)
     plan = planning.for_way(Inputs(event, query.catalog, record), way)
-    crashes: list[str] = []
-
-    def run_prechecks(jobs: list[Job]) -> list[Result]:
-        results = query.request.run(jobs)
-        crashes.extend(filter(None, map(_crash, jobs, results)))
-        return results
-
-    checked = delivery.checked(plan, run_prechecks)
+    checked = delivery.checked(plan, query.request.run)
+    crashes = [f"the precheck {run.problem}" for run in checked.runs if run.problem]
     if event.kind == "pre":
         plan = planning.decide(replace(checked, matches=plan.matches), Ledger())
     draft = delivery.write(plan, query.request.run)
     output = draft.outputs.get(way.id, Output())
     if output.status not in ("", "ok", "cut"):
         crashes.append(output.notice or output.text)
-    notices = [*map(str, way.problems), *plan.notices, *filter(None, [output.notice])]
+    problems = (*query.catalog.config.problems, *way.problems)
+    notices = [*map(str, problems), *plan.notices, *filter(None, [output.notice])]
+    all_ran = all(run.status == "ok" for run in checked.runs)
     if event.kind == "pre" and way.has_precheck and not checked.prechecks:
         notices.append(f"the precheck of {way.id} does not run on that call")
+    elif checked.prechecks and not (checked.findings or checked.notes) and all_ran:
+        notices.append(f"the precheck of {way.id} ran, and found nothing")
     texts = [*plan.notes, *packing.of_findings(plan.told), *(piece.text for piece in draft.pieces)]
     return {
         "id": "core" if way.id == CORE_ID else way.id,
@@ -71,16 +66,6 @@ def answer(
         "stderr": output.result.stderr if output.result else "",
         "seconds": output.result.seconds if output.result else 0,
     }
-
-
-def _crash(job: Job, result: Result) -> str | None:
-    """A silent exit code of 1 is how `grep -q ... && echo ...` finds nothing."""
-    lines = result.stderr.strip().splitlines()
-    said = [line for line in lines if not line.startswith(("stake:", "partial:"))]
-    problem = preparing.failure(result, job)
-    if not problem or (result.code == 1 and not said):
-        return None
-    return f"the precheck {problem}" + (f" ({said[-1][:200]})" if said else "")
 
 
 def _before_call(command: str, file: str, content: str, query: Query, session: str) -> Event:

@@ -8,7 +8,6 @@ import errno
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from ways.base.file_use import FileUse
 from ways.base.process import Result
@@ -31,7 +30,6 @@ MAX_RUNS = 16  # of one way's precheck for one call
 MAX_FILES = 100  # likewise, of its postcheck
 _MAX_BYTES = 4 << 20  # of each stream; stderr may name every file at stake
 _MAX_POSTCHECK_BYTES = 1 << 20
-_NOT_RUNNABLE = (126, 127)  # bash's codes; any other is a postcheck's way of saying no
 _OUT_OF_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)))
 
 
@@ -83,7 +81,7 @@ def after(ways: list[Way], caller: ScriptCaller, config: Config, run: Runner) ->
 
 
 def _jobs(
-    kind: Literal["precheck", "postcheck"],
+    kind: str,
     match: Match,
     parts: Sequence[tuple[SimpleCommand | None, FileUse | None]],
     caller: ScriptCaller,
@@ -92,8 +90,7 @@ def _jobs(
 ) -> list[tuple[Match, Job]]:
     """One for each part of the call, or none if the script may not run."""
     way, event = match.way, caller.event
-    script = way.scripts.precheck if kind == "precheck" else way.scripts.postcheck
-    assert script
+    script = way.scripts.in_use[kind]
     jobs = []
     for command, file in parts:
         prepared = preparing.prepare(way, script, caller, config, call_data.of_part(event, command, file))
@@ -109,21 +106,15 @@ def _jobs(
 
 def _read_postcheck(match: Match, job: Job, result: Result, checked: Checked) -> None:
     way = match.way
-    assert way.scripts.postcheck
-    has_failed = result.code is None or result.code in _NOT_RUNNABLE
-    checked.runs.append(ScriptRun(way.way_id, "postcheck", "failed" if has_failed else "ok"))
-    if has_failed:
-        problem = preparing.failure(result, job) or "printed too much"
-        checked.notices.append(preparing.notice(way.scripts.postcheck, way, problem, result))
-    elif result.code == 0 and not any(asked.way is way for asked in checked.matches):
+    problem = "printed too much" if result.ended == "flood" else _crash(result, job, may_say_no=True)
+    _record(way, "postcheck", problem, result, checked)
+    if not problem and result.code == 0 and not any(asked.way is way for asked in checked.matches):
         checked.matches.append(match)
 
 
 def _read_precheck(match: Match, job: Job, result: Result, event: Event, checked: Checked) -> None:
     way, text = match.way, preparing.printed(result)
-    assert way.scripts.precheck
     gaps = _marked("partial:", result.stderr)
-    problem = preparing.failure(result, job)
     cut_short = _why_cut_short(result, job)
     if text:
         said = preparing.qualified(text[:MAX_FINDING], job)
@@ -131,17 +122,32 @@ def _read_precheck(match: Match, job: Job, result: Result, event: Event, checked
         if not stakes and len(text) > MAX_FINDING:
             stakes = [f"{job.cwd} {text}"]
         checked.add(match, Finding(said, tuple(stakes), is_partial=bool(gaps)), event)
-    said_no = result.code == 1 and not result.stderr.strip()  # as `grep -q ... && echo ...` does
-    has_failed = bool(problem and not said_no and not text and not gaps)
-    checked.runs.append(ScriptRun(way.way_id, "precheck", "failed" if cut_short or has_failed else "ok"))
+    # An exit code of 1 is how `grep -q ... && echo ...` finds nothing.
+    problem = cut_short or _crash(result, job, may_say_no=bool(text or gaps) or result.code == 1)
+    _record(way, "precheck", problem, result, checked)
     if cut_short:
         checked.reports.append(findings.of_cut_short(match, event, cut_short))
-        checked.notices.append(preparing.notice(way.scripts.precheck, way, cut_short, result))
     elif gaps:
         checked.notes.append(f"Note: {way.way_id} checked this call only in part: {gaps[0][:200]}")
-    elif problem and has_failed:
+    elif problem and not text:
         checked.notes.append(f"Note: the precheck of {way.way_id} could not finish: it {problem}.")
-        checked.notices.append(preparing.notice(way.scripts.precheck, way, problem, result))
+
+
+def _crash(result: Result, job: Job, may_say_no: bool) -> str | None:
+    """With `may_say_no`, an exit code is an answer unless a complaint comes with it."""
+    lines = result.stderr.strip().splitlines()
+    complaints = [line for line in lines if not line.startswith(("stake:", "partial:"))]
+    if may_say_no and result.code and result.code > 0 and not complaints:
+        return None
+    lacks_program = any(line.endswith(": command not found") for line in complaints)  # bash goes on after it
+    return preparing.failure(result, job) or ("called a missing program" if lacks_program else None)
+
+
+def _record(way: Way, kind: str, problem: str | None, result: Result, checked: Checked) -> None:
+    said = preparing.with_last_words(problem, result) if problem else ""
+    checked.runs.append(ScriptRun(way.way_id, kind, "failed" if problem else "ok", said))
+    if problem:
+        checked.notices.append(preparing.notice(way.scripts.in_use[kind], way, problem, result))
 
 
 def _marked(mark: str, stderr: str) -> list[str]:

@@ -125,9 +125,13 @@ def failure(result: Result, job: Job) -> str | None:
     return f"failed with exit code {result.code}" if result.code else None
 
 
-def notice(script: Path, way: Way, problem: str, result: Result) -> str:
+def with_last_words(problem: str, result: Result) -> str:
     said = result.stderr.strip().rpartition("\n")[2][:200]
-    fix = f"see `ways show way {way.id} --env`"
+    return f"{problem} ({said})" if said else problem
+
+
+def notice(script: Path, way: Way, problem: str, result: Result) -> str:
+    fix = f"see `ways show way {way.id} --env`" if script == way.scripts.macro_file else "mend it"
     if result.ended == "timeout":
         fix = "speed it up or raise macro_timeout"
-    return f"{places.pretty(script)} {problem}{f' ({said})' if said else ''}; {fix}"
+    return f"{places.pretty(script)} {with_last_words(problem, result)}; {fix}"

@@ -14,6 +14,7 @@ class ScriptRun(NamedTuple):
     way: str
     script: str  # precheck or postcheck
     status: str  # ok, or one of the above
+    problem: str = ""  # how it failed; this may quote the script, so it is never stored
 
 
 def of(store: Store, project: str | None = None, session: str | None = None) -> dict[str, dict[str, Any]]:
