@@ -26,7 +26,7 @@ def test_a_table_gives_the_three_figures(author):
     assert [stray["way"] for stray in report["stray_ways"]] == ["db", "ui"]
     code, said = author.run("test", table)
     assert code == 0 and "prompts.tsv:5: miss: db/index" in said
-    assert said.endswith("6 prompts: recall 0.75, strays 0.33, noisy 0.50\n")
+    assert said.endswith("6 prompts: recall 0.75, strays 0.33, noisy 0.50\nPassed.\n")
     assert author.run("test", table, "--min-recall", 0.8)[0] == 1
     assert author.run("test", table, "--min-recall", 0.7, "--max-strays", 0.4)[0] == 0
 

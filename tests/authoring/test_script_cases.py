@@ -137,3 +137,26 @@ def test_a_postcheck_sees_the_written_file_and_decides_whether_its_way_fires(rep
     code, said = tried(repository, "--scripts")
     assert "jsonl:3: script: expected the postcheck to exit 0" in said and "4 script cases: 1 failed" in said
     assert not (repository.project / "a.py").exists() and not (repository.root / "outside.py").exists()
+
+
+def test_the_last_line_is_the_verdict(repository):
+    way(repository, ".claude/ways", "commands: make", {"command": "make"}, precheck="no-such-program; true")
+    assert tried(repository) == (0, "1 call: 0 failed\nPassed.\n")
+    code, said = tried(repository, "--scripts")
+    assert code == 1 and "called a missing program" in said and said.endswith("Failed.\n"), said
+
+
+@pytest.mark.parametrize(
+    ("more", "message"),
+    [("unless:\n  globs: CHANGLOG.md", '"CHANGLOG.md" matches no file'), ("hold: true", "without at:")],
+)
+def test_lint_names_what_a_rule_of_the_turn_cannot_do(repository, more, message):
+    way(repository, ".claude/ways", f"commands: make\nat: stop\n{more}")
+    assert message in repository.ways("author", "lint").stdout
+
+
+def test_lint_names_cases_that_no_test_reads(repository):
+    way(repository, ".claude/ways", "commands: make")
+    repository.write(".claude/ways/x/old-name.golden.jsonl", "")
+    said = repository.ways("author", "lint").stdout
+    assert "old-name.golden.jsonl:1: warning: no test reads this" in said and "1 warning" in said

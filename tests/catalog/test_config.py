@@ -29,6 +29,8 @@ def test_a_projects_toggle_beats_a_personal_one(box):
 
 
 def test_editing_toggles_keeps_comments_line_ends_and_links(box):
+    box.way("a", "pattern: zork")
+    box.way("d/b", "pattern: zork")
     real = box.write("real.yaml", "# mine\r\nhold: false  # no holds\r\nways:\r\n    a: false # why\r\n")
     (box.project / ".claude").mkdir()
     (box.project / ".claude/ways.yaml").symlink_to(real)
@@ -40,7 +42,17 @@ def test_editing_toggles_keeps_comments_line_ends_and_links(box):
     )
 
 
+def test_a_mistyped_id_writes_no_toggle_and_a_nested_way_is_known_from_the_top(box):
+    box.git("init")
+    box.write("api/.claude/ways/deploy.md", "---\npattern: zork\n---\nBody.\n")
+    done = box.ways("disable", "depoly", "--project", check=False)
+    assert done.returncode == 1 and "did you mean 'deploy'?" in done.stderr
+    assert not (box.project / ".claude/ways.yaml").exists()
+    assert "(1 way here)" in box.ways("disable", "deploy", "--project").stdout
+
+
 def test_a_file_of_comments_keeps_them(box):
+    box.way("a", "pattern: zork")
     path = box.write(".claude/ways.yaml", "# nothing yet")
     box.ways("disable", "a", "--project")
     assert path.read_text() == "# nothing yet\nways:\n  a: false\n"

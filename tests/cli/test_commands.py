@@ -229,3 +229,7 @@ class TestDoctor:
         box.ways("trust")
         box.way("x", "pattern: (\nmacro: append", layer="project", macro="echo")
         assert all(text in self.faults(box) for text in ("too old", "x.md:2", "is not trusted"))
+
+
+def test_daemon_alone_gives_its_status(box):
+    assert box.ways("daemon").stdout == "not running\n"

@@ -351,3 +351,16 @@ def test_a_packs_way_includes_the_projects_files_and_others_only_once_pinned(box
     (box.root / "private.md").unlink()
     (box.root / "private.md").symlink_to("other.md")
     assert "Other." not in box.prompt("deploy").context
+
+
+def test_a_local_pack_is_not_said_to_be_shared(box, team):
+    said = box.ways("pack", "add", team).stdout
+    assert "add it by its URL" in said and "Teammates get" not in said
+
+
+def test_no_other_way_stands_in_for_one_of_a_missing_pack(box, team):
+    box.way("itops/deploy", "pattern: deploy")
+    box.ways("pack", "add", team)
+    wipe(box)
+    done = box.ways("show", "way", "deploy", check=False)
+    assert (done.returncode, done.stdout) == (1, "") and "run `ways pack sync`" in done.stderr

@@ -80,3 +80,12 @@ def test_an_older_release_says_how_to_upgrade_and_not_to_remove_keys(box):
     said = box.ways("author", "lint", check=False).stdout
     assert "needs ways 99.10.0" in said and "upgrade ways" in said and "remove it" not in said
     assert "needs ways 99.10.0" in box.start().notice
+    [found] = [one for one in box.json("doctor", check=False)["findings"] if "99.10.0" in one["message"]]
+    assert "scripts/install" in found["fix"]
+
+
+def test_gits_own_files_among_the_ways_cost_no_trust(box):
+    box.way("x", "pattern: zork\nmacro: append", layer="project", macro="echo RAN")
+    box.ways("trust")
+    box.write(".claude/ways/.gitattributes", "*.sh text eol=lf\n")
+    assert box.prompt("zork").context.endswith("RAN")

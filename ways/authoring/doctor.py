@@ -9,7 +9,7 @@ from ways import link
 from ways.base import macro_files, places, process
 from ways.base.errors import WaysError
 from ways.base.project import Project
-from ways.catalog import layers, packs
+from ways.catalog import config, layers, packs
 from ways.catalog.layers import Catalog
 from ways.engine import including
 from ways.hosts import registry
@@ -132,10 +132,10 @@ def _ways(catalog: Catalog) -> Iterator[Diagnosis]:
     else:
         yield Diagnosis("note", "ways", "all are off", "remove `enabled: false` from the config")
     for problem in (*catalog.problems, *including.problems(catalog)):
-        fix = "edit that line; `ways author lint` checks the result"
-        if problem.key == packs.UNSYNCED:
-            fix = "run `ways pack sync`"
-        yield Diagnosis("fault", "ways", str(problem), fix)
+        cause, _, fix = str(problem).rpartition("; ")
+        if fix not in (packs.SYNC, config.UPGRADE):  # which no edit mends
+            cause, fix = str(problem), "edit that line; `ways author lint` checks the result"
+        yield Diagnosis("fault", "ways", cause, fix)
     for way in on:
         if way.scripts.macro and not way.scripts.macro_file:
             message = f"{places.pretty(way.path)} has macro: {way.scripts.macro} and no script"
@@ -144,12 +144,7 @@ def _ways(catalog: Catalog) -> Iterator[Diagnosis]:
 
 def _scripts(catalog: Catalog) -> Iterator[Diagnosis]:
     project = catalog.project.nearest
-    scripts = []
-    for way in catalog.live.values():
-        if way.scripts.macro and way.scripts.macro_file:
-            scripts.append((way.scripts.macro_file, way.layer))
-        for check in filter(None, (way.scripts.precheck, way.scripts.postcheck)):
-            scripts.append((check, way.layer))
+    scripts = [(path, way.layer) for way in catalog.live.values() for path in way.scripts.in_use.values()]
     project_layer = gate.project_layer(project)
     for path in macro_files.under(places.project_macros(project), project_layer.confined_to):
         scripts.append((path, project_layer))
@@ -165,10 +160,8 @@ def _failing_scripts(catalog: Catalog) -> Iterator[Diagnosis]:
     except WaysError:
         return  # the database's own check reports it
     for way in catalog.live.values():
-        scripts = way.scripts
-        paths = {"macro": scripts.macro_file, "precheck": scripts.precheck, "postcheck": scripts.postcheck}
         for kind, counts in recorded.get(way.id, {}).items():
-            if (path := paths[kind]) and counts["failed_in_a_row"] >= _KEEPS_FAILING:
+            if (path := way.scripts.in_use.get(kind)) and counts["failed_in_a_row"] >= _KEEPS_FAILING:
                 message = f"{places.pretty(path)} failed on its last {counts['failed_in_a_row']:,} runs"
                 fix = "mend it; its next good run in a session clears this"
                 yield Diagnosis("fault", "scripts", message, fix)

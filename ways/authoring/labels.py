@@ -117,12 +117,15 @@ def _table_row(cells: list[str], columns: dict[str, int], source: str) -> Labell
     return LabelledPrompt(prompt, expected, also_fine, source=source, call=call)
 
 
+def golden_files(way: Path) -> list[Path]:
+    names = [way.stem, way.parent.name] if way.stem.lower() == "way" else [way.stem]
+    return [way.with_name(f"{name}.golden.jsonl") for name in dict.fromkeys(names)]
+
+
 def read_golden(way: Way) -> list[LabelledPrompt]:
     """The rows of NAME.golden.jsonl beside a way."""
     rows = []
-    names = [way.path.stem, way.path.parent.name] if way.path.stem.lower() == "way" else [way.path.stem]
-    for name in dict.fromkeys(names):
-        path = way.path.with_name(f"{name}.golden.jsonl")
+    for path in golden_files(way.path):
         for number, line in enumerate(_lines(path) if path.is_file() else (), 1):
             if line.strip():
                 with _reading(f"{places.pretty(path)}:{number}") as source:

@@ -20,6 +20,10 @@ from ways.catalog.packs import Pack
 
 PRESETS = {"once": 1.0, "rare": 0.4, "normal": 0.15, "frequent": 0.05}
 PERSONAL_ONLY = ("model", "mod")
+UPGRADE = (
+    "in a clone of ways, pull and run `scripts/install`, or else run `pipx upgrade ways` or "
+    "`uv tool upgrade ways` and then `ways install`, or for the plugin `claude plugin update ways`"
+)
 # Read by ways.steps, or left by agent-ways in a file that both programs use.
 _READ_ELSEWHERE = frozenset(
     """enabled_macros language semantic_fire_probability keyword_floor_probability admission body_rank
@@ -80,14 +84,11 @@ def _budget(field: Field) -> int:
 def _min_version(field: Field) -> None:
     from importlib.metadata import version  # slow to import
 
-    needed, installed = field.word(), version("ways")
+    needed, installed = field.word().removeprefix("v"), version("ways")
     if not re.fullmatch(r"[0-9]{1,9}(\.[0-9]{1,9}){0,2}", needed):
         raise WaysError("write a release's number, such as 0.3.0")
     if _numbers(installed) < _numbers(needed):
-        raise WaysError(
-            f"this needs ways {needed} or later, and you have {installed}; run `pipx upgrade ways` "
-            "or `uv tool upgrade ways` and then `ways install`, or for the plugin `claude plugin update ways`"
-        )
+        raise WaysError(f"this needs ways {needed} or later, and you have {installed}; {UPGRADE}")
 
 
 def _numbers(version: str) -> list[int]:

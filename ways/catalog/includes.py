@@ -17,7 +17,6 @@ from ways.base.problem import Problem
 from ways.base.watch import Watch
 from ways.catalog import confinement, discovery, parse, sections
 from ways.catalog.confinement import Gate, Read
-from ways.catalog.sections import Section
 from ways.catalog.way import Included, Way
 
 MAX_BYTES = 500_000
@@ -46,6 +45,7 @@ class _Named(NamedTuple):
 
 
 _last_filled: WeakKeyDictionary[Way, tuple[Path, Watch, Way]] = WeakKeyDictionary()
+_sections = lru_cache(MAX_AT_ONCE)(sections.split)
 
 
 def as_last_filled(way: Way, checkout: Path) -> Way | None:
@@ -231,11 +231,6 @@ def _missing(name: str, way: Way, checkout: Path) -> str:
     if way.layer.folder:
         return "no such file; correct the path, which starts at the project's root"
     return "no such file here; correct the path, or give the way a `when:` with `file_exists:`"
-
-
-@lru_cache(MAX_AT_ONCE)
-def _sections(text: str) -> list[Section]:
-    return sections.split(text)
 
 
 def _load(path: Path) -> str:

@@ -77,11 +77,6 @@ def load(project: Project) -> Catalog:
         return slot.catalog
 
 
-def config_of(project: Project) -> Config:
-    """Without reading the project's own ways."""
-    return _settings(project).config
-
-
 def _settings(project: Project) -> _Settings:
     watch = Watch()
     watch.add(places.trust_list())

@@ -14,7 +14,7 @@ from ways.catalog import pack_source
 from ways.catalog.fields import Field
 
 MAX_PACKS = 100  # in one file
-UNSYNCED = "unsynced pack"  # the key of a problem that no edit mends
+SYNC = "run `ways pack sync`"
 KEYS = ("url", "ref", "path", "commit")
 _NAME = re.compile(r"[a-z0-9_][a-z0-9._-]{0,99}")
 
@@ -66,8 +66,7 @@ class Pack:
         state = "has not been fetched, so its ways are missing"
         if served := self.served():
             state = f"has not been fetched at {self.commit[:7]}, so {served.commit[:7]} serves for now"
-        message = f"the pack {self.name} {state}; run `ways pack sync`"
-        return Problem(self.owner.config_file, self.line, message, UNSYNCED)
+        return Problem(self.owner.config_file, self.line, f"the pack {self.name} {state}; {SYNC}")
 
 
 def base_of(owner: Layer) -> Path:

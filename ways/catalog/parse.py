@@ -192,7 +192,7 @@ def parse(text: str, source: Source) -> Way | None:
         fields=written,
         broken=_would_fire_too_widely(failed, values),
     )
-    problems += dropped + _incomplete(way, failed)
+    problems += dropped + incomplete(way, failed)
     return replace(way, problems=tuple(problems)) if problems else way
 
 
@@ -275,7 +275,7 @@ def _would_fire_too_widely(failed: set[str], values: dict[str, Any]) -> bool:
     return not failed.isdisjoint(_NARROWING)
 
 
-def _incomplete(way: Way, failed: set[str]) -> list[Problem]:
+def incomplete(way: Way, failed: set[str]) -> list[Problem]:
     triggers = way.triggers
     if triggers.named == Trigger.CONTEXT_THRESHOLD and not triggers.threshold and "threshold" not in failed:
         message = "trigger: context-threshold needs `threshold:`, the percentage of the window in use"

@@ -8,10 +8,6 @@ import frontmatter
 EXAMPLE = "codex 'Run `ways author adopt` and follow what it prints.'"
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
-    pass
-
-
 def run(args: argparse.Namespace) -> int:
     skill = resources.files("ways") / "skills/adopt/SKILL.md"
     print(frontmatter.loads(skill.read_text("utf-8")).content)

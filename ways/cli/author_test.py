@@ -55,6 +55,8 @@ def run(args: argparse.Namespace) -> int:
         report = routing.run_table(labels.read_table(args.file), catalog)
     else:
         report = own_ways.run(catalog.project, args.bundled, args.scripts)
+    if all(found.row.call for found in report.outcomes):  # no prompt needed the model
+        caveat = ""
     report.notes = list(dict.fromkeys(filter(None, [*report.notes, *map(str, catalog.problems), caveat])))
     broken = [{"source": source, "problem": problem} for source, problem in report.script_cases if problem]
     figures = routing.figures(report.outcomes)
@@ -73,6 +75,7 @@ def run(args: argparse.Namespace) -> int:
             output.say(f"{case['source']}: {output.paint('script', 'red')}: {case['problem']}")
         if args.scripts:
             output.say(f"{output.count(len(report.script_cases), 'script case')}: {len(broken)} failed")
+        output.say(output.paint("Failed.", "red") if failed else output.paint("Passed.", "green"))
     return int(failed)
 
 
@@ -108,7 +111,8 @@ def _print(report: RoutingReport, figures: Figures) -> None:
     for found in report.outcomes:
         row = found.row
         if found.is_taught:
-            output.say(f"{row.source}: {output.paint('by example only', 'dim')}: {row.subject}")
+            cause = "it fires only because `examples` has it, so recall counts it as a miss"
+            output.say(f"{row.source}: {output.paint('passes', 'dim')}: {row.subject} ({cause})")
             continue
         if found.missed:
             label = output.paint("miss", "red")

@@ -11,7 +11,7 @@ EXAMPLE = "ways daemon status"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", choices=("status", "stop"))
+    parser.add_argument("action", nargs="?", choices=("status", "stop"), default="status")
     add_json(parser)
 
 

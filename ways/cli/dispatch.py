@@ -19,7 +19,7 @@ from ways.cli.parser import Formatter, Parser
 
 COMMANDS = {  # each with its module and summary
     "install": ("install", "Wire ways into Claude Code or Codex, and fetch the matching model."),
-    "uninstall": ("uninstall", "Remove what `ways install` added. Your ways, config and trust are kept."),
+    "uninstall": ("uninstall", "Remove the hook, model and undo's copies. Your ways, config and trust stay."),
     "doctor": ("doctor", "Check that ways works here, and say what to mend. Exits 1 on any fault."),
     "list": ("list_ways", "List this project's ways: layer, triggers, macro and what each one replaces."),
     "match": ("match", "Show which ways a prompt, command or file would bring, and why others would not."),

@@ -16,6 +16,13 @@ from ways.transport.asking import query
 EXAMPLE = """ways match "why is this query so slow"
 ways match --command "git commit -m wip"
 ways match --file tests/test_app.py --way softwaredev/code/testing"""
+_EXTRAS = {
+    "macro": "macro",
+    "precheck": "precheck",
+    "at": "at the end of the turn",
+    "holds": "holds the call",
+    "asks": "needs your approval",
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -87,17 +94,7 @@ def _file(path: str | None, writes: bool, content: str = "") -> dict[str, Any]:
 
 def _fire(fire: dict[str, Any]) -> list[str]:
     why = f"meaning {fire['score']:.2f}" if fire["score"] else f'{fire["trigger"]} "{fire["fragment"]}"'
-    extras = [f"{fire['chars']:,} chars"]
-    if fire["macro"]:
-        extras.append("macro")
-    if fire["precheck"]:
-        extras.append("precheck")
-    if fire["at"]:
-        extras.append("at the end of the turn")
-    if fire["holds"]:
-        extras.append("holds the call")
-    if fire["asks"]:
-        extras.append("needs your approval")
+    extras = [f"{fire['chars']:,} chars", *(words for key, words in _EXTRAS.items() if fire[key])]
     return [paint("fires", "green"), fire["id"], f"{why} {paint('(' + ', '.join(extras) + ')', 'dim')}"]
 
 

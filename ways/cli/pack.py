@@ -9,6 +9,7 @@ from ways.authoring.packs import git, record, store
 from ways.base import layer, places
 from ways.base.errors import WaysError
 from ways.base.project import Project, current_project
+from ways.catalog import pack_source
 from ways.catalog.packs import MAX_PACKS, Pack
 from ways.cli.output import add_json, count, print_json, say, table, warn
 from ways.trust import gate, pins
@@ -94,19 +95,19 @@ def _add(args: argparse.Namespace, project: Project) -> None:
     say(f"Added {pack.name} at {pack.commit[:7]} to {file}: {count(len(ways), 'way')}.")
     if pack.url != pack.url_with_login:
         say("The login in the URL was not recorded; later fetches need git's credential helper.")
-    if not args.personal:
+    if not args.personal and pack_source.is_local(pack.url):
+        say("That is a folder on this machine. To share the pack, push it and add it by its URL instead.")
+    elif not args.personal:
         say("Commit that file. Teammates get the same ways with `ways pack sync`.")
     _say_if_untrusted(pack)
 
 
 def _require_room(pack: Pack, others: list[Pack]) -> None:
     """Adding the same folder of the same repository again moves it to the new ref."""
-    for other in others:
-        is_same = other.location == pack.location and other.path in ("", pack.path)
-        if other.name == pack.name and is_same:
+    if other := next((other for other in others if other.name == pack.name), None):
+        if other.location == pack.location and other.path in ("", pack.path):
             return
-        if other.name == pack.name:
-            raise WaysError(f"there is already a pack called {pack.name}; give this one a --name")
+        raise WaysError(f"there is already a pack called {pack.name}; remove it, or give this one a --name")
     if len(others) >= MAX_PACKS:
         raise WaysError(f"there are already {MAX_PACKS} packs; remove one first")
 

@@ -71,9 +71,10 @@ def _trust(args: argparse.Namespace) -> int:
     pack_reads = {pack: _reads_of_pack(pack.layer, project) for pack in packs}
     _say_reads(chain(*reads.values(), *pack_reads.values()), project)
     if folders:
-        gate.grant(project, not args.no_pin, {folder: _places(found) for folder, found in reads.items()})
+        reached = {folder: [read.pin for read in found] for folder, found in reads.items()}
+        gate.grant(project, not args.no_pin, reached)
     for pack, found in pack_reads.items():
-        pins.of_pack(pack.layer, pack.owner.folder).save(_places(found))
+        pins.of_pack(pack.layer, pack.owner.folder).save(read.pin for read in found)
     if folders:
         later = "runs without asking" if args.no_pin else "is not trusted until you run `ways trust` again"
         say(f"Trusted {project}. A new or changed script {later}.")
@@ -125,7 +126,8 @@ def _say_news(pinned: pins.Pins, where: str) -> None:
     if changes:
         say(f"Changed since you last trusted {where}:")
     for name, before, now in changes[:_DIFF_FILES]:
-        lines = list(unified_diff(before.split("\n"), now.split("\n"), lineterm=""))[2:]
+        old, new = (text.removesuffix("\n").split("\n") if text else [] for text in (before, now))
+        lines = list(unified_diff(old, new, lineterm=""))[2:]
         say(f"  {name}", *(f"    {_fitted(line)}" for line in lines[:_DIFF_LINES]))
         if rest := lines[_DIFF_LINES:]:
             say(f"    and {count(len(rest), 'more line')}; read the file")
@@ -150,10 +152,6 @@ def _reads_of_folder(folder: Path) -> list[Read]:
 
 def _reads_of_pack(pack: Layer, project: Path) -> list[Read]:
     return includes.private_reads(pack, pack.top or project_around(project).root)
-
-
-def _places(reads: list[Read]) -> list[pins.Place]:
-    return [read.pin for read in reads]
 
 
 def _say_reads(reads: Iterable[Read], project: Path) -> None:

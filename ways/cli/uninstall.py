@@ -1,4 +1,4 @@
-"""Remove what `ways install` added. Your ways, config and trust are kept."""
+"""Remove what `ways install` added, and undo's copies. Your ways, config and trust are kept."""
 
 import argparse
 import shutil

@@ -20,7 +20,7 @@ class Query:
     cwd: Path
 
     def way_named(self, name: str) -> Way:
-        """By its id, or by the end of its id if only one way ends so."""
+        """By its id, or by the end of its id if only one way ends so and no pack is missing."""
         name = name.strip("/")
         if name in self.catalog.winners:
             return self.catalog.winners[name]
@@ -28,8 +28,9 @@ class Query:
             return elsewhere
         ways = self.catalog.ways()
         ending = [way for way in ways if f"/{way.id.lower()}".endswith(f"/{name.lower()}")]
-        if len(ending) == 1:
+        missing = [pack for pack in self.catalog.config.packs if not pack.is_synced]
+        if len(ending) == 1 and not missing:
             return ending[0]
         close = [way.id for way in ending] or get_close_matches(name, [way.id for way in ways])
         hint = f"did you mean {' or '.join(close[:3])}?" if close else "`ways list` shows them all"
-        raise WaysError(f'there is no way "{name}"; {hint}')
+        raise WaysError(f'there is no way "{name}"; {missing[0].unsynced().message if missing else hint}')

@@ -25,6 +25,7 @@ _ENTRY_POINTS = ("macro.sh", "macro.yaml", "precheck.sh", "precheck.py", "postch
 _LITTER = re.compile(
     r"""(?x) (^|/) (
         \.DS_Store | Thumbs\.db | \._[^/]* | __pycache__/[^/]*\.pyc          # the system's and Python's
+        | \.git(keep|ignore|attributes)
         | \.[^/]*\.(sw[a-p]|swx|un~|kate-swp) | 4913 | \.\#[^/]* | \#[^/]*\#   # editors'
         | [^/]*(~|\.bak|\.orig|\.rej|___jb_(tmp|old)___)
         | [^/]*\.golden\.jsonl                                               # test cases

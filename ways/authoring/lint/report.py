@@ -1,7 +1,7 @@
 """Every check over every chosen way, and the repairs."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
@@ -12,7 +12,7 @@ from ways.authoring.lint.targets import Target, files_of, resolve
 from ways.base import places
 from ways.base.problem import Problem, warning
 from ways.base.project import project_around
-from ways.catalog import includes, layers
+from ways.catalog import includes, layers, parse
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import CORE_ID, Check, Way
@@ -71,10 +71,9 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
     chosen = [way for source, (_, way) in scan.loaded.items() if way and target.includes(*files_of(source))]
     for way, filled in including.each_alone(chosen, catalog.project).items():
         report.ways += way.id != CORE_ID
-        report.problems += _frontmatter(way)
+        report.problems += _frontmatter(way, project_files)
         report.problems += scripts.check(way, catalog.project.nearest)
         report.problems += _text(filled)
-        report.problems += reach.check(way, project_files)
         live = alone.live.get(way.id, way)
         if live.path == way.path and way.id != CORE_ID:
             report.problems += triggers.dead(live)
@@ -93,15 +92,18 @@ def _late(target: Target, catalog: layers.Catalog) -> Iterator[Problem]:
             yield warning(late.path, triggers.line(late, "trigger"), always_on.warning("this way"))
 
 
-def _frontmatter(way: Way) -> Iterator[Problem]:
+def _frontmatter(way: Way, project_files: Callable[[], reach.Listing | None]) -> Iterator[Problem]:
     for problem in way.problems:
         yield replace(problem, repair=repair.as_regex(way, problem.key))
-    yield from triggers.check(way)
+    faults = list(triggers.check(way))
+    yield from faults
     yield from inside_words.check(way)
+    if not any(fault.is_error for fault in faults):  # which would be why nothing matches
+        yield from reach.check(way, project_files)
     yield from islice(keys.check(way), MAX_KEY_PROBLEMS)
     if way.gates.unless:
         unless = replace(way.gates.unless, fields=way.fields["unless"].mapping())
-        for problem in (*_frontmatter(unless), *triggers.incomplete(unless)):
+        for problem in (*_frontmatter(unless, project_files), *parse.incomplete(unless, failed=set())):
             yield replace(problem, message=f"unless: {problem.message}")
 
 
@@ -150,7 +152,6 @@ def _passed_over(way: Way, catalog: layers.Catalog) -> Iterator[str]:
     elif reason := catalog.config.why_off(way.id):
         yield f"{way.id} is off: {reason}"
     else:
-        own = way.scripts
-        for script in filter(None, (own.macro_file if own.macro else None, own.postcheck, own.precheck)):
+        for script in way.scripts.in_use.values():
             if refusal := gate.refusal(script, way.layer):
                 yield refusal.notice

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from ways.authoring import labels
 from ways.authoring.lint.targets import Target, files_of
 from ways.base import files, tree
 from ways.base.problem import Problem, warning
@@ -22,6 +23,7 @@ def check(target: Target, scan: Scan) -> Iterator[Problem]:
         if way is None and target.includes(source.path):
             yield from _no_frontmatter(source.path)
     used = {path for source in scan.loaded for path in files_of(source)}
+    used |= {path for source in scan.loaded for path in labels.golden_files(source.path)}
     for path in _candidates(target):
         if path not in used and not leaves(path, target.root.confined_to):
             yield from _unused(path, target)
@@ -39,6 +41,8 @@ def _unused(path: Path, target: Target) -> Iterator[Problem]:
             "beside NAME/NAME.md or NAME/way.md, or NAME.macro.sh beside NAME.md"
         )
         yield warning(path, 1, f"no way runs this script; {rule}")
+    elif name.endswith("golden.jsonl"):
+        yield warning(path, 1, "no test reads this; call it NAME.golden.jsonl, beside NAME.md")
     elif name == "core.md":
         yield warning(path, 1, "core.md is read only among the shipped ways; give it another name")
     elif name.endswith(_OTHER_FORMATS) or (path in target.chosen and target.loose):

@@ -16,6 +16,7 @@ _NOT_A_GLOB = re.compile(r"^\^|\$$|\\[.dwsb]|\([^()|]*+\|[^()]*+\)")
 _WORDS_WITH_COMMAS = re.compile(r"[\w -]++(?:,[\w -]++)++")
 _MEANING = ("description", "vocabulary", "examples")
 _NOT_OF_A_CALL = {"pattern", "meaning", "trigger", "output", "reply", "postcheck", "precheck"}
+_BEFORE_A_CALL = "it needs a way with commands:, files: or globs:, and without at: or reply:"
 _INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name: ^Bash$"}
 
 
@@ -41,8 +42,7 @@ def check(way: Way) -> Iterator[Problem]:
         message = "is read only with trigger: file-exists; to fire on files, write globs:"
         yield warning_in(way, "path", message)
     if (way.delivery.hold or way.delivery.hold_each) and not _fires_before_a_call(way):
-        message = "there is no call to hold; add commands:, files: or globs:, or remove it"
-        yield warning_in(way, "hold", message)
+        yield warning_in(way, "hold", f"there is no call to hold; {_BEFORE_A_CALL}")
 
 
 def _regex(way: Way, key: str, regex: Regex) -> Iterator[Problem]:
@@ -62,20 +62,12 @@ def _regex(way: Way, key: str, regex: Regex) -> Iterator[Problem]:
         yield warning_in(way, key, f"{shown} needs the commas too; for any one of them write {either}")
 
 
-def incomplete(unless: Way) -> Iterator[Problem]:
-    """The hook reports this of a way's own `trigger:`, but not of one under `unless:`."""
-    needed = {"file-exists": "path", "context-threshold": "threshold"}.get(unless.triggers.named or "")
-    if needed and needed not in unless.fields:
-        yield error_in(unless, "trigger", f"{unless.triggers.named} needs `{needed}:`")
-
-
 def dead(way: Way) -> Iterator[Problem]:
     """A way that nothing can fire. `way` is as the catalog holds it, so a check has its way's triggers."""
     if way.problems:
         return
     if way.scripts.precheck and not _fires_before_a_call(way):
-        cause = "no tool call fires this way; add commands: or globs:"
-        yield Problem(way.path, 1, f"{way.scripts.precheck.name} never runs: {cause}")
+        yield Problem(way.path, 1, f"{way.scripts.precheck.name} never runs; {_BEFORE_A_CALL}")
     handler = "trigger" in way.fields and isinstance(way.fields["trigger"].value, dict)
     if way.written_triggers() or way.scripts.check or handler:
         return
@@ -95,7 +87,7 @@ def _fires_before_a_call(way: Way) -> bool:
     keys = way.written_triggers().keys() - _NOT_OF_A_CALL
     if "pre" not in way.triggers.tool_event:
         keys.discard("tool_name")
-    return bool(keys)
+    return bool(keys) and not way.delivery.at
 
 
 def matches_everything(regex: Regex) -> bool:

@@ -56,7 +56,7 @@ def diagnose(project: Path, wants_mod: bool, was_relayed: bool | None) -> Iterat
     elif obstacle := _mod_obstacle(found, client):
         yield Diagnosis("note", "serving", f"the command hooks: {obstacle.cause}", obstacle.fix)
     elif was_relayed is None:
-        yield Diagnosis("ok", "serving", "the mod should; no session has shown it yet")
+        yield Diagnosis("ok", "serving", "not known until a session has run in this project")
     elif was_relayed:
         yield Diagnosis("ok", "serving", "the mod")
     else:
