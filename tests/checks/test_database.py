@@ -135,6 +135,24 @@ def test_a_variable_of_the_call_overrides_the_same_one_in_a_file(shop):
     assert verdict(shop, "database", "DATABASE_URL=postgres://localhost/a prisma db push") == "free"
 
 
+@pytest.mark.parametrize(
+    ("before", "session", "expected"),
+    [
+        ("", "postgres://localhost/dev", "free"),
+        ("", FAR, "change"),
+        ("", "", "change"),
+        ("source .env && ", "", "free"),
+        ("source .env.eu && ", "postgres://localhost/dev", "change"),
+        ("source live.sh && ", "postgres://localhost/dev", "change"),
+        ("DATABASE_URL=$(vault read url); ", "postgres://localhost/dev", "change"),
+    ],
+)
+def test_an_address_that_is_only_a_variable_is_looked_up(shop, before, session, expected):
+    command = before + 'psql "$DATABASE_URL" -c "insert into a values (1)"'
+    assert verdict(shop, "database", command, DATABASE_URL=session) == expected
+    assert "hunter2" not in said(shop, "database", command, DATABASE_URL=session)
+
+
 def test_a_write_is_known_by_its_target_and_an_erasure_by_its_statements(shop):
     def stakes(sql):
         shop.write("next.sql", sql)

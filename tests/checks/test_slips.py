@@ -151,6 +151,8 @@ def test_a_generator_may_write_its_file(bench, command, is_held):
     cases(
         [
             "pkill node",
+            "kill -9 -1",
+            "pkill -u $USER",
             "sudo killall -9 python3",
             "pkill -f node",
             "pkill -f 'vite|node'",
@@ -165,6 +167,8 @@ def test_a_generator_may_write_its_file(bench, command, is_held):
             "pkill -P 12 node",
             "pkill my-app",
             "kill 12",
+            "kill -1 12",
+            "pkill -u $USER my-app",
             "pgrep node",
             "pkill -0 node",
             "ps aux | grep node | grep server.js | awk '{print $2}' | xargs kill",

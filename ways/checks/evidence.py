@@ -21,6 +21,7 @@ from ways.shell import SimpleCommand, wrappers
 from ways.shell.word import UNKNOWN
 
 _PLACEHOLDER = r"\{([\w ]+)(?:\|([^}]*))?\}"
+_VARIABLE = re.compile(r'"?\$\{?([A-Za-z_]\w*)\}?"?')
 _MOST = 40  # files for one source, and values for one placeholder
 
 
@@ -63,7 +64,8 @@ def gather(call: Call, use: Use, rules: Rules) -> Evidence:
     found.commands += [("run through", verbs.read(use.table, words)) for words in route(call.command)]
     for label, sources in rules.target.items():
         for source in sources:
-            found.clues += [Clue(label, *clue) for clue in _read(source, call, use, found) if clue[0]]
+            clues = [Clue(label, *clue) for clue in _read(source, call, use, found) if clue[0]]
+            found.clues += [one for clue in clues for one in _behind(clue, call, use, found) or [clue]]
     if call.command.hides_variables:
         found.gaps.append("The command may get other variables than those that can be seen here.")
     elif call.environment is None:
@@ -108,6 +110,19 @@ def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tup
         yield from ((match[match.lastindex or 0], "in the command") for match in matches if match)
     else:
         yield from _in_files(source, call, found)
+
+
+def _behind(clue: Clue, call: Call, use: Use, found: Evidence) -> list[Clue]:
+    """The values of the variable, where the command's one unknown word is the likes of `"$DATABASE_URL"`."""
+    is_a_word = clue.source.startswith(("option", "in the command"))
+    if clue.value != UNKNOWN or not is_a_word or clue.is_secret or call.command.words.count(None) != 1:
+        return []
+    names = [alone[1] for word in call.command.written.words if (alone := _VARIABLE.fullmatch(word.written))]
+    if len(names) != 1 or re.search(rf"(?<![\w${{]){names[0]}\b", call.event.call.command):  # it may set it
+        return []
+    values = [Clue(clue.label, *value) for value in _read(f"${names[0]}", call, use, found) if value[0]]
+    is_loaded = any(not value.source.endswith("in the session") for value in values)
+    return values if is_loaded or not call.command.hides_variables else []
 
 
 def _variables(pattern: str, call: Call) -> Iterator[tuple[str, str, bool]]:

@@ -13,6 +13,7 @@ _BROAD = (
     r"(?i)\^?(node|nodejs|npm|npx|pnpm|yarn|bun|deno|python[\d.]*|java|ruby|php|dotnet|(ba|z)?sh|ssh|tmux"
     r"|(google )?chrome|chromium|firefox|electron|code|claude|codex)(\.exe)?\$?"
 )
+_VALUED = "-u -U --user --signal"
 # With one of these a command picks by more than the name, or ends nothing.
 _NARROWING = ("-P", "--parent", "-g", "--pgroup", "-t", "--terminal", "-F", "--pidfile", "-n", "--newest")
 _HARMLESS = ("-0", "-l", "-a", "-h", "--help", "-WhatIf")
@@ -23,6 +24,8 @@ def looks_at_command(command: SimpleCommand) -> bool:
 
 
 def run(call: Call) -> Finding | None:
+    if _is_for_all(call.command):
+        return Finding("This signals every process of a user, and not only those that you started.")
     patterns = _searched_for(call) if call.command.program == "kill" else _patterns(call.command)
     choices = (name.strip("()") for pattern in patterns for name in (pattern or "").split("|"))
     names = [name for name in choices if re.fullmatch(_BROAD, name)]
@@ -35,8 +38,18 @@ def run(call: Call) -> Finding | None:
     )
 
 
+def _is_for_all(command: SimpleCommand) -> bool:
+    """As `kill -9 -1` and `pkill -u NAME` are."""
+    arguments = command.arguments(_VALUED, clusters=False)
+    if arguments.has(*_NARROWING, *_HARMLESS):
+        return False
+    if command.program == "kill":
+        return len(command.words) > 2 and command.words[-1] == "-1"
+    return arguments.has("-u", "-U", "--user") and not arguments.operands
+
+
 def _patterns(command: SimpleCommand) -> Sequence[str | None]:
-    arguments = command.arguments("-u -U --user --signal", clusters=False)
+    arguments = command.arguments(_VALUED, clusters=False)
     is_by_session = command.program != "killall" and arguments.has("-s", "--session")
     return () if is_by_session or arguments.has(*_NARROWING, *_HARMLESS) else arguments.operands
 
