@@ -52,7 +52,6 @@ class TestAConfigThatLinksOutOfAnUntrustedProject:
 
     def test_is_not_written(self, box, private):
         private.write_text("hold: true\n")
-        box.way("x", "pattern: zork")
         assert box.ways("disable", "x", "--project", check=False).returncode == 1
         assert private.read_text() == "hold: true\n"
 

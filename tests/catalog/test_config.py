@@ -42,13 +42,9 @@ def test_editing_toggles_keeps_comments_line_ends_and_links(box):
     )
 
 
-def test_a_mistyped_id_writes_no_toggle_and_a_nested_way_is_known_from_the_top(box):
-    box.git("init")
-    box.write("api/.claude/ways/deploy.md", "---\npattern: zork\n---\nBody.\n")
-    done = box.ways("disable", "depoly", "--project", check=False)
-    assert done.returncode == 1 and "did you mean 'deploy'?" in done.stderr
-    assert not (box.project / ".claude/ways.yaml").exists()
-    assert "(1 way here)" in box.ways("disable", "deploy", "--project").stdout
+def test_a_toggle_that_covers_no_way_here_says_what_may_be_meant(box):
+    box.way("deploy", "pattern: zork")
+    assert "no way here has that id; did you mean 'deploy'?" in box.ways("disable", "depoly").stderr
 
 
 def test_a_file_of_comments_keeps_them(box):

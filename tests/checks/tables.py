@@ -20,7 +20,7 @@ def said(box, check, command, **variables):
     return "\n".join(finding.text for finding in findings(box, check, command, **variables))
 
 
-def verdict(box, check, command):
+def verdict(box, check, command, **variables):
     """`free`, `change` or `final`."""
-    losses = {finding.loss for finding in findings(box, check, command)}
+    losses = {finding.loss for finding in findings(box, check, command, **variables)}
     return "final" if "final" in losses else "change" if losses else "free"

@@ -21,7 +21,7 @@ _NEAR_COPY = 0.55  # the share of their terms that two prompts have in common
 
 def run(project: Project, bundled: bool, scripts: bool) -> RoutingReport:
     report = RoutingReport()
-    for catalog in catalogs(project):
+    for catalog in _catalogs(project):
         under = catalog.project.under(catalog.project.nearest)
         for way in catalog.live.values():
             if way.layer.under != under or way.id == CORE_ID or isinstance(way, Check):
@@ -42,7 +42,7 @@ def run(project: Project, bundled: bool, scripts: bool) -> RoutingReport:
     return report
 
 
-def catalogs(project: Project) -> list[Catalog]:
+def _catalogs(project: Project) -> list[Catalog]:
     """The root's, with the ways that it publishes as a pack, and then each nested folder's."""
     root = layers.load(replace(project, nested=()))
     if published := targets.published(project.root):
