@@ -48,6 +48,13 @@ def test_a_forced_push_is_held_for_what_it_overwrites(pushed, command, said):
     assert_finds(pushed, "push", command, said)
 
 
+def test_a_branch_that_goes_from_both_places_is_lost(pushed):
+    here, there = "git branch -D topic", "git push origin --delete topic"
+    pushed.git("switch", "-q", "main")
+    assert "me: Draft" in finding(pushed, "push", f"{here} && {there}")
+    assert "me: Draft" in finding(pushed, "discard", f"{there} && {here}")
+
+
 def test_an_amended_commit_is_replaced_and_a_removed_one_is_lost(pushed):
     pushed.write({"a": "2"})
     pushed.git("commit", "-a", "--amend", "-m", "Final")

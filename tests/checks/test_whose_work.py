@@ -52,6 +52,30 @@ def test_a_write_is_held_if_it_drops_the_users_work(desk):
     assert "Write would overwrite the user's work" in desk.before.refusal
 
 
+@pytest.mark.parametrize(
+    "calls",
+    [
+        ["sed -i.bak s/line/row/ a.txt", "rm a.txt.bak"],
+        ["cp a.txt a.orig", "echo 'print(here)' >> a.txt", "mv a.orig a.txt"],
+        ["cp a.txt a.orig && sed -i s/line/row/ a.txt", "mv a.orig a.txt"],
+    ],
+)
+def test_the_agent_may_use_its_own_backup_of_the_users_file(desk, calls):
+    desk.box.write("a.txt", text("unsaved"))
+    desk.prompt()
+    for call in calls:
+        assert "undo" not in desk.run(call).context
+    assert "the user's work" in refusal(desk, "git checkout a.txt")
+
+
+def test_but_not_over_what_the_user_has_saved_since(desk):
+    desk.box.write("a.txt", text("unsaved"))
+    desk.prompt()
+    desk.run("cp a.txt a.orig && echo 'print(here)' >> a.txt")
+    desk.sh("date >> a.txt")
+    assert "the user's work" in refusal(desk, "mv a.orig a.txt")
+
+
 def test_the_agents_own_file_outside_git_may_be_rewritten(desk):
     desk.write("../home/plan.md", "one way")
     desk.write("../home/plan.md", "something else")

@@ -1,6 +1,7 @@
 """A loss is told with the call's result, and `ways undo` brings it back."""
 
 import os
+import time
 
 import pytest
 
@@ -58,11 +59,48 @@ def test_the_persons_work_is_told_of_and_restored(dirty, command, name):
         "git switch -c topic && git add -A && git commit -m x && git switch main",
         "git commit -am x && git commit --amend -m y && git reset HEAD~",
         "rm b.txt",
+        "python3 -m zipfile -c a.zip drafts && rm -r drafts",
     ],
 )
 def test_these_lose_nothing(dirty, command):
     assert dirty.run(command).raw == {}
     assert dirty.box.json("undo") == []
+
+
+@pytest.mark.parametrize(
+    ("setup", "command"),
+    [
+        ("seq 99 > n && gzip n", "gunzip n.gz"),
+        ("mkdir dist && date | tee run.log > dist/a.log", "find . -name '*.log' -delete"),
+        ("mkdir old && for n in $(seq 12); do seq $n 99 > old/$n; done", "mv old new && sed -i 1d new/*"),
+        ("date > n && git add n && git commit -m n", "git mv n m && git commit --amend --no-edit"),
+    ],
+)
+def test_nor_do_these(desk, setup, command):
+    desk.sh(setup)
+    desk.prompt()
+    assert desk.run(command).raw == {}
+
+
+@pytest.mark.parametrize(
+    ("setup", "calls"),
+    [
+        ("date > n && git stash -u", ["git stash pop"]),
+        ("date > n && git stash -u", ["git stash apply", "git stash drop"]),
+        (
+            "git switch -c t && date > n && git add n && git commit -m n && git switch -",
+            ["git switch t", "git reset @~"],
+        ),
+        ("date > n", ["cp n m", "git stash push -u n", "rm m", "git stash pop"]),
+        ("seq 9 > m && date > n", ["mv m n"]),
+    ],
+)
+def test_work_stays_the_persons_when_the_agent_puts_it_in_a_file(desk, setup, calls):
+    desk.sh(setup)
+    desk.prompt()
+    for call in calls:
+        desk.run(call)
+    assert "the user's work that is nowhere else: n;" in desk.run("git clean -f").context
 
 
 def test_the_agents_own_work_is_kept_without_a_word(desk):
@@ -172,8 +210,27 @@ class TestCommits:
         )
         assert desk.run("git branch -D try").raw == {}
 
+    def test_a_commit_stays_its_authors_when_it_is_rewritten(self, desk, topic):
+        desk.run("git switch -c try && date > t && git add t && git commit -m t")
+        time.sleep(1)  # git's dates are in seconds
+        desk.run("git commit --amend -m better")
+        assert desk.run("git reset --hard main").raw == {}
+        desk.run("git switch topic && git commit --amend -m better")
+        assert "the user's" in desk.run("git reset --hard main").context
+
+    def test_even_if_one_call_made_and_pushed_it(self, desk):
+        desk.sh("git init --bare ../r && git remote add origin ../r")
+        desk.prompt()
+        desk.run("git switch -c try && date > t && git add t && git commit -m t && git push origin try")
+        assert desk.run("git switch main && git branch -D try && git push origin :try").raw == {}
+
 
 class TestElsewhere:
+    def test_a_hook_of_git(self, desk):
+        desk.box.write(".git/hooks/pre-commit", NOTES)
+        desk.prompt()
+        assert "hooks/pre-commit" in desk.run("echo true > .git/hooks/pre-commit").context
+
     def test_outside_the_project(self, desk):
         path = desk.box.write(desk.box.home / ".config/nvim/init.lua", NOTES)
         desk.prompt()

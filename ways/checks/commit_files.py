@@ -2,8 +2,6 @@
 
 import os
 import re
-import stat
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -47,8 +45,9 @@ def look(tally: Tally) -> None:
     try:
         for path in files.keys() - huge:
             tally.call.check_time()
-            if lines := _suspect_lines(_content(commit, path, files[path])):
-                lines -= _old_lines(commit, "HEAD^" if amends else "HEAD", [path, *deleted])
+            lines = _suspect_lines(_content(commit, path, files[path]))
+            for old in [path, *deleted] if lines else ():  # what the history has is not raised again
+                lines -= _suspect_lines(_blob(commit, "HEAD^" if amends else "HEAD", old))
             if any(line.startswith(_MARKERS) for line in lines):
                 markers.append(path)
             if any(not line.startswith(_MARKERS) for line in lines):
@@ -80,22 +79,12 @@ def _content(commit: Committed, path: str, change: Change) -> bytes:
         return _blob(commit, "", path)
     uses = (file for command in commit.checkout.call.earlier for file in command.files)
     coming = "".join(f"\n{file.content}" for file in uses if file.path == path).encode(errors="replace")
-    version = versions.of(path)
-    with suppress(OSError):
-        if version and stat.S_ISREG(version.mode):
-            with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-                return file.read(version.size) + coming
-    return coming
+    return (versions.content_of(path, _MOST_MEGABYTES << 20) or b"") + coming
 
 
 def _blob(commit: Committed, revision: str, path: str) -> bytes:
     name = path.removeprefix(f"{commit.checkout.top}/")
     return os.fsencode(commit.checkout.ask("cat-file", "blob", f"{revision}:{name}") or "")
-
-
-def _old_lines(commit: Committed, base: str, paths: list[str]) -> set[bytes]:
-    """What the history has already is not raised at every commit."""
-    return set().union(*(_suspect_lines(_blob(commit, base, path)) for path in paths))
 
 
 def _suspect_lines(content: bytes) -> set[bytes]:

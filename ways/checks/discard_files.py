@@ -23,6 +23,7 @@ _SYSTEM = re.compile(
 )
 _TEMPORARY = re.compile(r"(/private)?(/tmp|/var/tmp|/var/folders/[^/]+/[^/]+/[^/]+|/dev/shm)/[^/]+")
 _MAKES_SCRATCH = re.compile(r"mktemp|TMPDIR|env:TE?MP|/tmp/|/var/folders/")
+_IF_MISSING = re.compile(r"(?:(?<!!) -[ef] (\S+)[] ]*\|\||! -[ef] (\S+)[] ]*(?:&&|[;\n]\s*then))\s*(\w+)")
 _HISTORY = re.compile(r"(.*)/\.git(/objects|/refs)?")
 
 
@@ -66,7 +67,7 @@ def report(tally: Tally, subject: str, aimed: Targets) -> None:
     would = f"{subject} {'would' if aimed.is_sure else 'may'}"
     present = [target for target in aimed.found if os.path.lexists(target.path)]
     deleted = [target for target in present if target.deletes]
-    replaced = [target for target in present if not target.deletes and not _is_edit(call, target)]
+    replaced = [target for target in present if not target.deletes and not _is_spared(call, target)]
     if _report_vital(tally, would, [target for target in deleted if not target.takes]):
         return
     for effect, chosen in ((f"{would} delete", deleted), (f"{would} overwrite", replaced)):
@@ -108,8 +109,12 @@ def _may_hold_work(call: Call, path: str) -> bool:
     return not is_own and not versions.holds_dependencies(path) and not path.startswith(("/dev/", "/proc/"))
 
 
-def _is_edit(call: Call, target: Target) -> bool:
-    """As in `sort a > b && mv b a`, where what takes the file's place was made from it."""
+def _is_spared(call: Call, target: Target) -> bool:
+    """As by `[ -f a ] || cp b a`, or by `sort a > b && mv b a`, which only edits it."""
+    for found in _IF_MISSING.finditer(call.event.call.command):
+        tested = os.path.join(call.command.folder or "/", (found[1] or found[2]).strip("'\""))
+        if found[3] == call.command.program and real_path(tested) == target.path:
+            return True
     made_from = (file for one in call.earlier for file in one.files if not file.writes)
     is_made_here = target.source and any(target.source in map(real_path, one.emptied) for one in call.earlier)
     return bool(is_made_here) and any(real_path(file.path) == target.path for file in made_from)
@@ -211,10 +216,8 @@ class _Sweep:
             self._tally.add_lost_commits(self._effect, what, self._tally.owed(commits, True), Loss.FINAL)
 
     def _is_lost(self, path: str) -> bool:
-        version = versions.of(path)
-        if not version or not version.size or os.path.islink(path):
-            return False
-        return any(self._takes(target, path) for target in self._around(path))
+        has_text = os.path.isfile(path) and not os.path.islink(path) and os.path.getsize(path) > 0
+        return has_text and any(self._takes(target, path) for target in self._around(path))
 
     def _takes(self, target: Target, path: str) -> bool:
         self._call.check_time()
@@ -234,6 +237,8 @@ class _Sweep:
         work = versions.content_of(path)
         if not work or not new:
             return False
+        if self._call.work.is_as_found(path, new):
+            return True
         folder, name = os.path.split(path)
         committed = repository.top_of(folder) and self._call.git(folder, "cat-file", "blob", f":./{name}")
         share = survival.ALL if self._call.part else survival.MOST

@@ -47,7 +47,7 @@ def _kind_of(git: GitCommand) -> Callable[["_Discard"], None] | None:
         "switch": (is_forced or resets_branch, _Discard.switch),
         "restore": (git.has("-W", "--worktree") or not git.has("-S", "--staged"), _Discard.restore),
         "checkout-index": (is_forced, _Discard.checkout_index),
-        "read-tree": (git.has("--reset") and git.has("-u"), _Discard.read_tree),
+        "read-tree": (git.has("--reset") and git.has("-u"), _Discard.reset),
         "rm": (is_forced and not git.has("--cached"), _Discard.remove),
         "mv": (is_forced, _Discard.move),
         "clean": (is_forced and not git.has("-i", "--interactive"), _Discard.clean),
@@ -82,11 +82,11 @@ class _Discard:
 
     def reset(self) -> None:
         target = self._first or "HEAD"
-        if self._git.has("--hard"):
+        if self._git.has("--hard") or self._git.verb == "read-tree":
             self._whole_tree(target)
         elif self._git.has("--merge"):
             self._changes([], lambda change: change.has_staged_work)
-        if target != "HEAD":
+        if target != "HEAD" and self._git.verb == "reset":
             branch = self._checkout.branch()
             self._move([branch] if branch else [], target, are_named=False)
 
@@ -118,9 +118,6 @@ class _Discard:
     def checkout_index(self) -> None:
         if not self._git.has("--prefix", "--temp") and (self._git.operands or self._git.has("-a", "--all")):
             self._changes(self._git.operands or ["."], _is_unstaged)
-
-    def read_tree(self) -> None:
-        self._whole_tree(self._first or "HEAD")
 
     def remove(self) -> None:
         if self._git.operands:
@@ -182,13 +179,10 @@ class _Discard:
 
     def _whole_tree(self, target: str) -> None:
         self._from_commit(target, [], _is_uncommitted)
-        has_submodules = os.path.isfile(f"{self._checkout.top}/.gitmodules")
-        if not has_submodules or self._git.has("--no-recurse-submodules"):
-            return
-        is_set = self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
-        if is_set or self._git.has("--recurse-submodules"):
-            for inner in self._checkout.submodules():
-                self._in_submodule(inner, "tracked")
+        inside = [] if self._git.has("--no-recurse-submodules") else self._checkout.submodules()
+        is_set = inside and self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
+        for inner in inside if is_set or self._git.has("--recurse-submodules") else ():
+            self._in_submodule(inner, "tracked")
 
     def _from_commit(self, source: str, pathspecs: Sequence[str], is_lost: _Test) -> None:
         """Its files also take the place of untracked ones."""
@@ -226,14 +220,14 @@ class _Discard:
 
     def _move(self, branches: Sequence[str], target: str | None, are_named: bool) -> None:
         """With no branch it is a detached HEAD that moves, and with no target the branches go."""
-        others = [*(f"--exclude={name}" for name in branches), "--branches", "--remotes", "--tags"]
+        others = history.refs_but(self._checkout, *branches)
         for name in branches or ["HEAD"]:
             tip = f"refs/heads/{name}" if branches else name
             only_here = (tip, "--not", *others, *filter(None, [target]))
             owed = self._tally.owed(history.commits(self._checkout, *only_here), are_named)
             if owed and (stashes := self._lasting_stashes()):
                 owed = self._tally.owed(history.commits(self._checkout, *only_here, *stashes), are_named)
-            if owed and not self._is_kept_earlier(name) and not self._lives_on(tip, target):
+            if owed and not self._is_kept_earlier(name) and not history.lives_on(self._checkout, tip, target):
                 effect = f"{self._name} would drop from {wording.code(name)}"
                 self._tally.add_lost_commits(effect, _ONLY_HERE, owed)
 
@@ -241,10 +235,6 @@ class _Discard:
         """A stash keeps the commits that it was made on. The agent's own is about to be popped."""
         stashes = history.commits(self._checkout, "--walk-reflogs", "refs/stash")
         return [stash.id for stash in self._tally.owed(stashes, are_named=True)]
-
-    def _lives_on(self, tip: str, target: str | None) -> bool:
-        bases = [target] if target else ["HEAD", history.default_branch(self._checkout)]
-        return history.lives_on(self._checkout, tip, list(filter(None, bases)))
 
     def _is_kept_earlier(self, name: str) -> bool:
         """Whether an earlier command has surely put another ref at this branch's tip."""

@@ -22,13 +22,9 @@ _REWRITING = ("rebase", "filter-branch", "filter-repo")
 
 
 class Ref(NamedTuple):
-    commit: str
-    leads_to: str  # if it is symbolic
-    remote: str  # to which it is pushed
-    pushed_as: str  # the remote branch that stands for it here
-
-
-_NO_REF = Ref("", "", "", "")
+    commit: str = ""
+    remote: str = ""  # to which it is pushed
+    pushed_as: str = ""  # the remote branch that stands for it here
 
 
 def look(tally: Tally) -> None:
@@ -45,16 +41,15 @@ def look(tally: Tally) -> None:
 class _Push:
     def __init__(self, tally: Tally, checkout: Repository, git: GitCommand) -> None:
         self._tally, self._checkout, self._git = tally, checkout, git
-        fields = "--format=%(refname) %(objectname) %(symref) %(push:remotename) %(push)"
+        fields = "--format=%(refname) %(objectname) %(push:remotename) %(push)"
         rows = (row.split(" ") for row in checkout.read("for-each-ref", fields).splitlines())
-        self._refs = {row[0]: Ref(*row[1:5]) for row in rows}
+        self._refs = {row[0]: Ref(*row[1:4]) for row in rows}
         self._unleased: list[str] = []  # the remote branches that it forces whatever they hold
         self._branch = checkout.branch()
-        self._own = self._refs.get(f"refs/heads/{self._branch}", _NO_REF)
+        self._own = self._refs.get(f"refs/heads/{self._branch}", Ref())
         self._remote = next(iter(git.operands), "") or git.value("--repo") or self._own.remote or "origin"
         self._shown = re.sub(r"(?<=://)[^/]*@", "", self._remote)
-        links = {name: ref.leads_to for name, ref in self._refs.items()}
-        self._default = history.default_among(links, self._remote)
+        self._default = history.default_branch(checkout, self._remote)
 
     @cached_property
     def _settings(self) -> dict[str, str]:
@@ -126,22 +121,22 @@ class _Push:
     def _report_commits(self, source: str, theirs: str, name: str, is_default: bool) -> None:
         checkout, tip = self._checkout, self._refs[theirs].commit
         kept = source or self._default or "HEAD"
-        is_same = self._refs.get(f"refs/heads/{kept}", _NO_REF).commit == tip
+        is_same = self._refs.get(f"refs/heads/{kept}", Ref()).commit == tip
         replaced = [] if is_same else history.commits(checkout, "--no-merges", theirs, f"^{kept}")
         if is_default and (replaced or self._is_rewritten(source, tip)):
             would = "would" if replaced else "may"
             line = f"This push {would} rewrite the default branch, {name}, now at `{tip[:8]}`."
             self._say(line, Loss.RECOVERABLE)
         dropped = self._without_successors(replaced, theirs, kept)
-        if not dropped or history.lives_on(checkout, theirs, [kept]):
+        if not dropped or history.lives_on(checkout, theirs, kept):
             return
         email = self._settings.get("user.email", "").lower()
         others = [commit for commit in dropped if commit.email.lower() != email]
         dropping = "This push would drop"
         self._tally.add_commits(f"{dropping} other people's commits from {name}", others, Loss.FINAL)
-        moved = [f"--exclude={self._branch}"] if source and kept not in (self._branch, "HEAD") else []
-        remotes = [f"--exclude={theirs.removeprefix('refs/remotes/')}", "--exclude=*/HEAD", "--remotes"]
-        only_there = history.commits(checkout, theirs, "--not", *moved, "--branches", "--tags", *remotes)
+        moved = [self._branch or ""] if source and kept not in (self._branch, "HEAD") else []
+        elsewhere = history.refs_but(checkout, theirs.removeprefix("refs/remotes/"), *moved)
+        only_there = history.commits(checkout, theirs, "--not", *elsewhere)
         own = self._tally.owed([one for one in dropped if one not in others and one in only_there], True)
         self._tally.add_commits(f"{dropping} commits from {name} that are on no other branch", own)
 

@@ -1,7 +1,6 @@
 """Which commits hold work that is nowhere else."""
 
 import re
-from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ways.checks.repository import Repository
@@ -24,29 +23,35 @@ def commits(repository: Repository, *revisions: str) -> list[Commit]:
     return [Commit(*row.split("\0", 3)) for row in (said or "").split("\n") if row]
 
 
-def default_branch(repository: Repository) -> str | None:
-    rows = repository.read("for-each-ref", "--format=%(refname) %(symref)", *_candidates("origin"))
-    return default_among(dict(row.split(" ") for row in rows.splitlines()), "origin")
-
-
-def default_among(refs: Mapping[str, str], remote: str) -> str | None:
-    """The ref that work is merged into, the remote's copy for choice. `refs` says where each leads."""
-    return next((refs[name] or name for name in _candidates(remote) if name in refs), None)
-
-
-def _candidates(remote: str) -> list[str]:
+def default_branch(repository: Repository, remote: str = "origin") -> str | None:
+    """The ref that work is merged into, the remote's copy for choice."""
     usual = ("main", "master", "trunk")
-    theirs = [f"refs/remotes/{remote}/{name}" for name in ("HEAD", *usual)]
-    return theirs + [f"refs/heads/{name}" for name in usual]
+    names = [f"refs/remotes/{remote}/{name}" for name in ("HEAD", *usual)]
+    names += [f"refs/heads/{name}" for name in usual]
+    rows = repository.read("for-each-ref", "--format=%(refname) %(symref)", *names)
+    leads_to = dict(row.split(" ") for row in rows.splitlines())
+    return next((leads_to[name] or name for name in names if name in leads_to), None)
+
+
+def refs_but(repository: Repository, *names: str) -> list[str]:
+    """For `commits`: every branch and tag, except these and those that the call has deleted by now."""
+    gone = [*names, "*/HEAD"]
+    for git in repository.steps():
+        if git.verb == "branch" and git.has("-d", "-D", "--delete"):
+            gone += git.operands
+        elif git.verb == "push" and git.has("-d", "--delete"):
+            gone += [f"{git.operands[0]}/{name}" for name in git.operands[1:]]
+    left_out = [f"--exclude={name}" for name in gone]
+    return [*left_out, "--branches", *left_out, "--remotes", "--tags"]
 
 
 def short_name(ref: str) -> str:
     return re.sub("^refs/(heads|remotes/[^/]+)/", "", ref)
 
 
-def lives_on(repository: Repository, tip: str, bases: Sequence[str]) -> bool:
-    """Whether one of `bases` has made the same changes, as after a squash merge or a rebase."""
-    for base in bases:
+def lives_on(repository: Repository, tip: str, target: str | None) -> bool:
+    """Whether `target`, or else HEAD or the default branch, has the same changes, as after a squash merge."""
+    for base in [target] if target else ["HEAD", default_branch(repository) or "HEAD"]:
         theirs = changed_lines(repository, "log", "-p", "--format=", f"-n{_MOST_COMMITS}", base, f"^{tip}")
         if theirs and (own := changed_lines(repository, "diff", f"{base}...{tip}")) and own <= theirs:
             return True

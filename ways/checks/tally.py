@@ -48,12 +48,10 @@ class Tally:
         return [one for one in commits if not _is_free(self.call.work.of_commit(one.id), are_named)]
 
     def add_lost_commits(
-        self, effect: str, what: str, commits: Iterable[Commit], loss: Loss = Loss.RECOVERABLE
+        self, effect: str, what: str, commits: list[Commit], loss: Loss = Loss.RECOVERABLE
     ) -> None:
-        by_owner: dict[Whose, list[Commit]] = {}
-        for commit in commits:
-            by_owner.setdefault(self.call.work.of_commit(commit.id), []).append(commit)
-        for whose, lost in by_owner.items():
+        for whose in Whose:
+            lost = [commit for commit in commits if self.call.work.of_commit(commit.id) is whose]
             self.add_commits(f"{effect} {whose} {what}", lost, loss)
 
     def add_unknown(self, line: str) -> None:

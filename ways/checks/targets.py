@@ -29,7 +29,7 @@ _VALUED = {
 }
 _KEEPING = ("-n", "--no-clobber", "-b", "--backup", "-i", "--interactive", "--ignore-existing", "--dry-run")
 _FILTERING = ("-f", "--filter", "--include", "--exclude-from", "--files-from", "-u", "--update")
-_CREATES_ARCHIVE = "-?[zjJavp]*c[zjJavp]*f"
+_ARCHIVING = {"tar": "-?[zjJavp]*c[zjJavp]*f", "zip": "-[qy9]*r[qy9]*"}
 _REMOVE_ITEM = ("remove-item", "ri", "rm", "del", "erase", "rd", "rmdir")
 PROGRAMS = {*_VALUED, *_REMOVE_ITEM, "unlink", "find", "tee", "dd"}
 _NARROWING = ("-filter", "-include", "-exclude")
@@ -57,7 +57,7 @@ class Targets:
 
 
 def of(command: SimpleCommand, is_powershell: bool) -> Targets:
-    name, arguments = command.program, _arguments(command)
+    name, arguments = command.program, command.arguments(_VALUED.get(command.program, ""))
     if is_powershell:
         return _remove_item(command) if name.lower() in _REMOVE_ITEM else Targets()
     if arguments.has("--help", "--version"):
@@ -76,10 +76,6 @@ def of(command: SimpleCommand, is_powershell: bool) -> Targets:
 def written(command: SimpleCommand, paths: Sequence[str]) -> Targets:
     texts = {real_path(file.path): file.content for file in command.files if file.content}
     return Targets([Target(path, text=texts.get(path, "")) for path in map(real_path, paths)])
-
-
-def _arguments(command: SimpleCommand) -> Parsed:
-    return command.arguments(_VALUED.get(command.program, ""))
 
 
 def _paths(command: SimpleCommand, word: str | None, is_glob: bool = False) -> list[str]:
@@ -141,7 +137,7 @@ def found_by(find: SimpleCommand, with_contents: bool) -> Targets:
 
 def copies(command: SimpleCommand) -> Iterator[tuple[str, str]]:
     """Each file or folder that `cp`, `mv` and their like would put somewhere, and that place."""
-    name, arguments = command.program, _arguments(command)
+    name, arguments = command.program, command.arguments(_VALUED.get(command.program, ""))
     keeps = arguments.has(*_KEEPING) or (name == "ln" and not arguments.has("-f", "--force"))
     *words, last = [*arguments.operands, *arguments.values("-t", "--target-directory")] or [None]
     sources = [path for word in words for path in _paths(command, word)]
@@ -155,14 +151,14 @@ def copies(command: SimpleCommand) -> Iterator[tuple[str, str]]:
 
 
 def backups(command: SimpleCommand) -> Iterator[tuple[str, str]]:
-    """Each file or folder that it saves, and where. An option of `tar` could leave files out."""
+    """Each file or folder that it saves, and where. Any other option could leave files out."""
     words = [word or "-" for word in command.words[1:]]
     if command.program in ("cp", "mv"):
         yield from copies(command)
-    elif command.program == "tar" and command.folder and words[2:]:
+    elif command.program in _ARCHIVING and command.folder and words[2:]:
         archive, *members = (os.path.join(command.folder, word) for word in words[1:])
-        is_plain = re.fullmatch(_CREATES_ARCHIVE, words[0]) and not any(word[0] == "-" for word in words[1:])
-        if is_plain and not archive.startswith("/dev/"):
+        is_plain = not any(word[0] == "-" for word in words[1:]) and not archive.startswith("/dev/")
+        if is_plain and re.fullmatch(_ARCHIVING[command.program], words[0]):
             yield from ((own_place(member.rstrip("/")), real_path(archive)) for member in members)
 
 

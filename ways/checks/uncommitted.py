@@ -54,7 +54,8 @@ def unsaved(
 ) -> Changes:
     """A command that saves work counts only if it has surely succeeded. Any other always does."""
     rehearsal = Rehearsal(repository, status(repository, pathspecs, reach))
-    rehearsal.run(step for step in repository.steps() if _counts(step, commits_last))
+    steps = [step for step in repository.steps() if step.is_sure or not _saves(step)]
+    rehearsal.run(step for step in steps if commits_last or step.verb != "commit")
     patched = set(_patched(repository))
     return {
         path: change
@@ -64,25 +65,22 @@ def unsaved(
 
 
 def _patched(checkout: Repository) -> Iterator[str]:
-    """The files whose changes `git diff HEAD` has written to a file. It leaves out binary ones."""
+    """The files whose changes `git diff` has written to a file. It leaves out binary ones."""
     for command in checkout.call.succeeded:
         git = git_command.read(command)
-        if git.verb != "diff" or git.operands[:1] != ["HEAD"] or git.arguments.options:
+        if git.verb != "diff" or git.operands[:1] not in ([], ["HEAD"]) or git.arguments.options:
             continue
         is_redirected = any(re.match("1?>", word.value) for word in command.written.redirects)
         is_written = is_redirected and command.emptied
         if is_written and git.folder and git.is_settled and top_of(git.folder) == checkout.top:
-            listing = ("diff", "--numstat", "-z", "--no-renames", "HEAD", "--", *git.operands[1:])
+            listing = ("diff", "--numstat", "-z", "--no-renames", *git.operands[:1], "--", *git.operands[1:])
             rows = (checkout.call.git(git.folder, *listing) or "").split("\0")
             names = [row.split("\t", 2)[2] for row in rows if row[:1].isdigit()]
             yield from checkout.paths("".join(f"{name}\0" for name in names))
 
 
-def _counts(git: GitCommand, commits_last: bool) -> bool:
-    if git.verb == "commit" and not commits_last:
-        return False
-    saves = git.verb in ("add", "stage", "commit") or stash_action(git) in ("push", "save")
-    return git.is_sure or not saves
+def _saves(git: GitCommand) -> bool:
+    return git.verb in ("add", "stage", "commit") or stash_action(git) in ("push", "save")
 
 
 def stash_action(git: GitCommand) -> str:

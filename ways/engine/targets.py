@@ -1,8 +1,13 @@
 """What a call plainly says about where it writes. The journal finds the rest by looking."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
 
+from ways.base import worktree
+from ways.checks import targets
+from ways.checks.call import CutShort
+from ways.checks.repository import own_place
 from ways.hosts.event import Event
 from ways.journal import survival
 
@@ -28,7 +33,7 @@ class Targets:
         """What the call plainly writes or deletes, by a link's own name and by where that leads."""
         paths = [file.path for file in self._uses if file.writes]
         linked = filter(os.path.isfile, map(os.path.realpath, filter(os.path.islink, paths)))
-        return list(dict.fromkeys([*map(_real, paths), *linked]))
+        return list(dict.fromkeys([*map(own_place, paths), *linked]))
 
     def is_undo(self) -> bool:
         """It keeps what it overwrites itself."""
@@ -45,14 +50,13 @@ class Targets:
         return set(map(os.path.realpath, filter(os.path.isdir, found)))
 
     def swept(self) -> list[str]:
-        """The folders in which `find` or `rsync` is told to delete."""
-        paths = []
-        for command in self._commands:
-            words = [word for word in command.words if word]
-            deletes = words[:1] in (["find"], ["rsync"]) and any("-delete" in word for word in words)
-            if command.folder and deletes:
-                paths += [os.path.realpath(os.path.join(command.folder, word)) for word in words[1:]]
-        return list(filter(os.path.isdir, paths))
+        """The folders in which `find` or `rsync` deletes. A checkout counts only if its history goes too."""
+        found: list[targets.Target] = []
+        with suppress(CutShort):
+            for command in self._commands:
+                found += targets.of(command, False).found if command.program in ("find", "rsync") else ()
+        sweeps = {one.path: one.takes for one in found if one.deletes and one.takes}
+        return [top for top in sweeps if not worktree.git_folder(top) or sweeps[top](f"{top}/.git/HEAD")]
 
     def shares(self) -> dict[str, float]:
         """How much of a file's work must be left: none after an edit, and all if it is written unread."""
@@ -61,15 +65,9 @@ class Targets:
         read = {file.path for file in self._uses if not file.writes}
         found: dict[str, float] = {}
         for command in self._commands:
-            program = os.path.basename(command.words[0] or "") if command.words else ""
             for file in command.files:
-                if file.writes and program in _EDITING and not command.written.redirects:
-                    found[_real(file.path)] = 0.0
+                if file.writes and command.program in _EDITING and not command.written.redirects:
+                    found[own_place(file.path)] = 0.0
                 elif file.writes and file.path not in read:
-                    found[_real(file.path)] = survival.ALL
+                    found[own_place(file.path)] = survival.ALL
         return found
-
-
-def _real(path: str) -> str:
-    """Of a link, its own place."""
-    return os.path.join(os.path.realpath(os.path.dirname(path)), os.path.basename(path))

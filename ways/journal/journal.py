@@ -6,7 +6,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 
 from ways.base import worktree
@@ -90,7 +90,7 @@ class Journal:
         span.end, span.staged = time.time(), self.notes.staged | span.staged
         self.notes.spans.put(call, span)
         if span.is_long and not span.is_plain:  # some changes were noted before that was known
-            self.notes.share_with_person(path for path in self.notes.changed_in(span) if not span.names(path))
+            self.notes.share(filterfalse(span.names, self.notes.changed_in(span)), [versions.PERSON])
         return span
 
     # Where to look.
@@ -105,9 +105,9 @@ class Journal:
                 self.is_stale = self.is_unsafe = True
 
     def is_beyond_surveys(self, path: str) -> bool:
-        """Outside every checkout, or holding a repository, and so git's own copies."""
+        """Outside every checkout, among git's hooks, or holding a repository and so git's own copies."""
         has_repository = any(f"{top}/.git/".startswith(f"{path}/") for top in self.notes.tips)
-        return has_repository or not self.notes.covers(path)
+        return has_repository or "/.git/hooks" in path or not self.notes.covers(path)
 
     def add_unsurveyed(self, paths: Iterable[str]) -> None:
         found = list(islice(chain.from_iterable(map(versions.files_at, paths)), _MOST_NAMED))

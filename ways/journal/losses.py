@@ -1,16 +1,21 @@
 """Which of a call's changes destroyed work that is now nowhere else."""
 
+import glob
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from io import BytesIO
 
 from ways.journal import copies, repository, survival, versions
 from ways.journal.notes import Notes, Span
-from ways.journal.repository import STASH, Tips
+from ways.journal.repository import STASH
 from ways.journal.versions import PERSON, Version, Versions
+from ways.journal.whose import Work
 
 _MOST_COMPARED = 100  # files, or pairs of them
+_MOST_NEW = 500  # files of one call, in which lost work is looked for
 _MOVED_SHARE = 0.9  # of its words, which make another file the same work
 _MAIN_LINES = ("main", "master", "trunk", "HEAD")
 
@@ -36,20 +41,17 @@ class Lost:
 
 def in_span(notes: Notes, span: Span, shares: Mapping[str, float]) -> Lost:
     """`shares` says, for the files that the call names, how much of their work an edit would leave."""
-    inquiry = _Inquiry(notes, span)
     others = [] if span.is_plain else notes.company_of(span)
-
-    def is_ours(path: str) -> bool:
-        if span.names(path):
-            return True
-        return not span.is_plain and not any(other.names(path) for other in others)
-
-    files = {path: version for path, version in span.files.items() if is_ours(path)}
+    claimed = {path for path in span.files if span.is_plain or any(other.names(path) for other in others)}
+    files = {path: version for path, version in span.files.items() if span.names(path) or path not in claimed}
+    for path in () if span.is_plain else [path for path in files if shares.get(path) == 0]:
+        notes.note(glob.glob(f"{glob.escape(path)}?*"))  # with no watcher, nothing else finds a backup yet
+    inquiry = _Inquiry(notes, span)
     lost = Lost(inquiry.lost(files, shares))
     if not span.is_plain:
         unstaged = {path: old for path, old in span.staged.items() if path not in notes.staged}
         lost.staged = inquiry.lost(unstaged, {})
-        lost.tips = [tip for top, before in span.tips.items() for tip in _lost_tips(notes, top, before)]
+        lost.tips = [tip for top in span.tips for tip in _lost_tips(notes, span, top)]
     return lost
 
 
@@ -57,13 +59,18 @@ class _Inquiry:
     def __init__(self, notes: Notes, span: Span) -> None:
         self._notes = notes
         self._span = span
+        self._work = Work(notes, span.agent)
+        self._text_of = cache(lambda path: _unpacked(versions.content_of(path) or b""))
 
     def lost(self, before: Versions, shares: Mapping[str, float]) -> Versions:
         """The cheap tests come first, and git is asked once about the files that fail them."""
-        suspects = {}
+        suspects, is_shell = {}, not self._span.is_plain
         for path, version in before.items():
             share, now = shares.get(path, survival.MOST), self._notes.files.get(path)
             if now and now.size and not share:
+                backup = self._places.get(version.copy, path) if version.is_kept and is_shell else path
+                if backup != path and backup in self._new:  # as of `sed -i.bak`
+                    self._notes.set_owners(backup, [self._span.agent])
                 continue
             work = copies.get(version.copy) if version.is_kept else None
             if not self._is_still_there(path, version, work, share):
@@ -90,7 +97,7 @@ class _Inquiry:
         if work is None:  # only its size can tell
             return now.size >= version.size * share
         text = versions.content_of(path)
-        return text is None or text.startswith(work)
+        return text is None or text.startswith(work) or self._work.is_as_found(path, text)
 
     def _commits(self, top: str) -> list[str]:
         """What HEAD was, then the index, and then each commit that is new, with a stash's other parents."""
@@ -116,82 +123,93 @@ class _Inquiry:
         if is_saved:
             return False
         if other := self._found_elsewhere(path, version, work, base or b""):
-            self._notes.set_owners(other, {*version.owners, *self._notes.files[other].owners})
+            self._notes.share([other], version.owners)
             return False
         self._notes.set_owners(path, [self._span.agent])  # of whatever has taken its place
+        self._notes.uncopied.add(path)  # which finds its former owners, if it was moved here
         return True
 
     def _found_elsewhere(self, path: str, version: Version, work: bytes | None, base: bytes) -> str | None:
         """Copied, moved, moved and then edited, or put in a patch or an archive."""
-        if work is not None and self._by_copy.get(version.copy, path) != path:
-            return self._by_copy[version.copy]
-        if moved := self._by_inode.get((version.inode, version.size)):
-            is_same = work is None or versions.content_of(moved) == work
-            if moved != path and is_same:
-                return moved
-        for other, text in self._new_texts.items():
-            if other != path and work and (work in text or survival.survives(work, base, text, _MOVED_SHARE)):
+        if work is not None and self._places.get(version.copy, path) != path:
+            return self._places[version.copy]
+        moved = self._places.get((version.inode, version.size), path)
+        if moved != path and (work is None or versions.content_of(moved) == work):
+            return moved
+        few = len(self._new) * len(self._span.files) <= _MOST_COMPARED
+        namesakes = (other for other in self._new if other.endswith(path[path.rindex("/") :]))
+        own = _unpacked(work) if work and self._new else b""
+        for other in self._new if few else namesakes:
+            text = self._text_of(other) if own and other != path else b""
+            if text and (own in text or survival.survives(own, base, text, _MOVED_SHARE)):
                 return other
         return None
 
     @cached_property
-    def _by_copy(self) -> dict[str, str]:
+    def _places(self) -> dict[str | tuple[int, int], str]:
+        """The noted files, by their copy and by their inode and size."""
         self._notes.keep()
-        return {version.copy: path for path, version in self._notes.files.items()}
+        files = self._notes.files.items()
+        return {key: path for path, now in files for key in (now.copy, (now.inode, now.size))}
 
     @cached_property
-    def _by_inode(self) -> dict[tuple[int, int], str]:
-        return {(now.inode, now.size): path for path, now in self._notes.files.items()}
-
-    @cached_property
-    def _new_texts(self) -> dict[str, bytes]:
-        """Of the files that the call wrote, if those are few."""
-        new = [path for path, now in self._notes.files.items() if now.time >= self._span.start]
-        if len(new) * len(self._span.files) > _MOST_COMPARED:
-            return {}
-        return {path: _unzipped(versions.content_of(path) or b"") for path in new}
+    def _new(self) -> list[str]:
+        return [path for path, now in self._notes.files.items() if now.time >= self._span.start][:_MOST_NEW]
 
 
-def _unzipped(content: bytes) -> bytes:
-    try:
-        return zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(content, copies.MAX_FILE)
-    except zlib.error:
-        return content
+def _unpacked(content: bytes) -> bytes:
+    from zipfile import ZipFile
+
+    with suppress(zlib.error):
+        return zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(content, copies.MAX_FILE) or content
+    with suppress(Exception), ZipFile(BytesIO(content)) as archive:  # a damaged one raises many kinds
+        if sum(member.file_size for member in archive.infolist()) <= copies.MAX_FILE:
+            return b"".join(map(archive.read, archive.infolist())) or content
+    return content
 
 
 def _in(commit: str, top: str, path: str) -> str:
     return f"{commit}:./{path.removeprefix(f'{top}/')}"
 
 
-def _lost_tips(notes: Notes, top: str, before: Tips) -> list[LostTip]:
-    now = notes.tips.get(top, {})
+def _lost_tips(notes: Notes, span: Span, top: str) -> Iterator[LostTip]:
+    before, now = span.tips[top], notes.tips.get(top, {})
     if not now:  # the repository itself has gone
-        return []
-    lost: dict[str, LostTip] = {}
-    for name, tip in sorted(before.items(), key=lambda item: item[0] == "HEAD"):
-        if now.get(name) == tip or tip in lost:
-            continue
+        return
+    best_name_last = sorted(before, key=lambda name: (name == "HEAD", name), reverse=True)
+    moved = {before[name]: name for name in best_name_last if now.get(name) != before[name]}
+    for tip, name in moved.items():
         rows = repository.commits(top, [tip], now.values(), "--boundary", "--not", "--tags")
         gone = [row for row in rows if not row.startswith("-")]
         base = next((row[1:] for row in rows if row.startswith("-")), "none")
         kept_in = [now[ref] for ref in now if before.get(ref) != now[ref] or ref.endswith(_MAIN_LINES)]
         trees = [tip, f"{tip}^3"] if name.startswith(STASH) else [tip]
-        if gone and not _lives_on(top, trees, gone, base, kept_in):
-            owners = {owner for commit in gone for owner in notes.commits.get(commit[:16], ([PERSON], 0))[0]}
-            lost[tip] = LostTip(top, name, tip, 1 if name.startswith(STASH) else len(gone), sorted(owners))
-    return list(lost.values())
+        owners = {owner for commit in gone for owner in notes.commits.get(commit[:16], ([PERSON], 0))[0]}
+        holders = _holders(top, trees, gone, base, kept_in) if gone else []
+        if holders is None:
+            yield LostTip(top, name, tip, 1 if name.startswith(STASH) else len(gone), sorted(owners))
+        elif holders and not (name.startswith(STASH) and span.agent in owners):  # `former` knows those
+            notes.note(holders)
+            notes.keep()
+            notes.share(holders, owners - {span.agent})
 
 
-def _lives_on(top: str, trees: list[str], gone: list[str], base: str, kept_in: list[str]) -> bool:
-    """Whether these commits' work is in the files or in other commits, as after an amend or a squash."""
+def _holders(top: str, trees: list[str], gone: list[str], base: str, kept_in: list[str]) -> list[str] | None:
+    """The files that alone have these commits' work now, or None if some is not even in a renamed file."""
     paths = [f"{top}/{name}" for name in repository.changed_by(top, gone)[:_MOST_COMPARED]]
     others = list(dict.fromkeys(kept_in))[:10]
     names = [_in(commit, top, path) for path in paths for commit in (*trees, base, *others)]
     texts = repository.contents(top, names)
+    holders, missing = [], set()
     for path in paths:
         old = texts.get(_in(base, top, path), b"")
-        present = [versions.content_of(path), *(texts.get(_in(one, top, path)) for one in others)]
+        committed = [texts.get(_in(one, top, path), b"") for one in others]
         for work in filter(None, (texts.get(_in(tree, top, path)) for tree in trees)):
-            if work != old and not any(text and survival.survives(work, old, text) for text in present):
-                return False
-    return True
+            if work == old or any(survival.survives(work, old, text) for text in committed):
+                continue
+            if survival.survives(work, old, versions.content_of(path) or b""):
+                holders.append(path)
+            else:
+                missing.add(work)
+    new = repository.commits(top, others, trees, "--objects", "--no-object-names", "-n5") if missing else []
+    return holders if missing.issubset(repository.contents(top, new[:100]).values()) else None

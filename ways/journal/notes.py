@@ -77,6 +77,7 @@ class Notes:
         self.tips = Table[Tips]()  # by checkout
         self.commits = Table[tuple[list[str], float]](_MOST_REMEMBERED)  # agents' own: owners and time
         self.former = Table[list[str]](_MOST_REMEMBERED)  # the owners of copies whose files have gone
+        self.found = Table[tuple[str, str]](_MOST_REMEMBERED)  # by path: its latest editor, and what it found
         self.spans = Table[Span](_MOST_REMEMBERED)  # by call
         self.turns = Table[float](_MOST_REMEMBERED)  # when each agent's turn began
         self.uncopied: set[str] = set()
@@ -109,7 +110,7 @@ class Notes:
         """No event follows a call that was refused, and the person's later edits must not count as its."""
         for call, span in self.running().items():
             if span.agent == agent or time.time() - span.start > _LONGEST_CALL:
-                self.share_with_person(self.changed_in(span))
+                self.share(self.changed_in(span), [PERSON])
                 span.end = span.start
                 self.spans.put(call, span)
                 self.edits.pop(span.agent, None)
@@ -118,9 +119,10 @@ class Notes:
         files = self.files.items()
         return [path for path, one in files if one.time >= span.start and span.agent in one.owners]
 
-    def share_with_person(self, paths: Iterable[str]) -> None:
-        for path in paths:
-            self.set_owners(path, {*self.files[path].owners, PERSON})
+    def share(self, paths: Iterable[str], owners: Collection[str]) -> None:
+        for path in filter(self.files.__contains__, paths):
+            self.set_owners(path, {*self.files[path].owners, *owners})
+            self.found.put(path, None)
 
     def running(self) -> dict[str, Span]:
         return {call: span for call, span in self.spans.items() if not span.end}
@@ -160,13 +162,16 @@ class Notes:
             for span in running:
                 span.files.setdefault(path, version)
             if version.is_kept:  # it may come back under another name, or from a stash
-                self.former.put(version.copy[:16], list(version.owners))
+                key = version.copy[:16]
+                self.former.put(key, sorted({*version.owners, *self.former.get(key, ())}))
 
     def _add(self, path: str, now: Version, changers: set[str]) -> None:
         before = self.files.get(path) or now._replace(owners=(), since=now.time)
         owners = tuple(sorted({*changers, *before.owners}))
         self.files.put(path, now._replace(owners=owners, since=before.since))
         self.uncopied.add(path)
+        if before.is_kept and (PERSON in changers or not changers.issubset(before.owners)):
+            self.found.put(path, None if PERSON in changers else (min(changers), before.copy[:16]))
         for agent in changers - {PERSON}:
             self.edits.setdefault(agent, set()).add(path)
 
@@ -203,15 +208,21 @@ class Notes:
                 span.tips.setdefault(top, before)
 
     def credit_commits(self, span: Span) -> None:
-        """A commit that a call has made is its agent's, and also whose ever work went into it."""
+        """A commit that a call has made is its agent's, and also whose ever work or commit went into it."""
         for top, before in span.tips.items():
-            made = repository.made_since(top, span.start, before, self.tips.get(top, {}))
+            now = self.tips.get(top, {})
+            new = repository.dated(top, now.values(), before.values())
+            moved = {tip: now.get(name, tip) for name, tip in before.items() if new and now.get(name) != tip}
+            replaced = {at: old for old, at in repository.dated(top, moved, moved.values()).items()}
+            made = [commit for commit, at in new.items() if at >= int(span.start) or at in replaced]
             owners = {span.agent}
             for name in repository.changed_by(top, made) if made else ():
                 if version := span.files.get(f"{top}/{name}") or self.files.get(f"{top}/{name}"):
                     owners.update(version.owners)
             for commit in made:
-                self.commits.put(commit[:16], (sorted(owners), span.start))
+                old = replaced.get(new[commit])
+                authors, since = self.commits.get(old[:16], ([PERSON], 0)) if old else ([], span.start)
+                self.commits.put(commit[:16], (sorted({*owners, *authors}), since))
 
 
 def _changers(path: str, at: float, spans: list[Span]) -> set[str]:

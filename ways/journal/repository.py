@@ -115,12 +115,10 @@ def commits(top: str, reached_from: Iterable[str], but_not: Iterable[str], *opti
     return said.stdout.splitlines()
 
 
-def made_since(top: str, moment: float, before: Tips, now: Tips) -> list[str]:
-    """The new commits that were written here, and not fetched or rebased."""
-    remote = [commit for name, commit in now.items() if name.startswith("refs/remotes/")]
-    rows = commits(top, now.values(), [*before.values(), *remote], "--format=%at %H", "-n50")
-    dated = [row.split() for row in rows if not row.startswith("commit ")]
-    return [commit for at, commit in dated if int(at) >= int(moment)]
+def dated(top: str, reached_from: Iterable[str], but_not: Iterable[str]) -> dict[str, int]:
+    """When each of the newest commits was written, which amending and rebasing do not change."""
+    rows = commits(top, reached_from, but_not, "--format=%H %at", "-n50")
+    return {commit: int(at) for commit, at in map(str.split, rows) if commit != "commit"}
 
 
 def changed_by(top: str, commit_ids: Iterable[str]) -> list[str]:

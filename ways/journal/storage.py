@@ -4,7 +4,7 @@ import fcntl
 import json
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from ways.base.watch import Stamp, stamp
@@ -28,6 +28,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {  # by the name of a table
     "tips": dict,
     "commits": tuple,
     "former": list,
+    "found": tuple,
     "spans": _span,
     "turns": float,
 }
@@ -43,18 +44,14 @@ class Storage:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Against other processes. If the lock cannot be made, neither can the notes."""
-        try:
-            if not self._lock.exists():
-                copies.make_folder(self._lock.parent)
-            lock = os.open(self._lock, os.O_RDONLY | os.O_CREAT, 0o600)
-        except OSError:
+        with ExitStack() as stack:
+            with suppress(OSError):
+                if not self._lock.exists():
+                    copies.make_folder(self._lock.parent)
+                lock = os.open(self._lock, os.O_RDONLY | os.O_CREAT, 0o600)
+                stack.callback(os.close, lock)
+                fcntl.flock(lock, fcntl.LOCK_EX)
             yield
-            return
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(lock)
 
     def has_news(self) -> bool:
         return stamp(self._file) != self._seen
@@ -80,7 +77,7 @@ class Storage:
         notes.spans.unsaved.update(notes.running())  # these change in place
         with suppress(OSError):
             if self._room > 0:
-                self._add({name: _unsaved(table) for name, table in tables.items() if table.unsaved})
+                self._add({name: table for name, table in tables.items() if table.unsaved})
             else:
                 self._rewrite(notes)
             for table in tables.values():
@@ -92,7 +89,8 @@ class Storage:
         with suppress(OSError):
             self._rewrite(notes)
 
-    def _add(self, changes: dict[str, Any]) -> None:
+    def _add(self, tables: dict[str, Any]) -> None:
+        changes = {name: {key: table.get(key) for key in table.unsaved} for name, table in tables.items()}
         with open(os.open(self._file, os.O_WRONLY | os.O_APPEND), "wb") as file:
             self._room -= file.write(b"\n" + _line(changes))
 
@@ -100,10 +98,6 @@ class Storage:
         line = _line({name: getattr(notes, name) for name in _READERS})
         copies.write(self._file, line)
         self._seen, self._room = stamp(self._file), _SLACK + len(line)
-
-
-def _unsaved(table: Any) -> dict[str, Any]:
-    return {key: table.get(key) for key in table.unsaved}
 
 
 def _line(tables: dict[str, Any]) -> bytes:

@@ -40,6 +40,6 @@ def _way_back(entry: undo.Entry) -> str:
     if not unkept:
         return "`ways undo 1` brings it back"
     if len(unkept) == len(entry.files) and not entry.tips:
-        return "no copy was kept, for lack of room"
+        return "no copy was kept: it was too large, or there was no room"
     names = undo.Entry(entry.project, "", unkept).names()
     return f"`ways undo 1` brings back all but {names}, for which there was no room"

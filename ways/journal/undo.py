@@ -28,10 +28,10 @@ class Entry:
     tips: list[LostTip] = field(default_factory=list)
     at: float = field(default_factory=time.time)
 
-    def names(self, most: int = _NAMED) -> str:
+    def names(self) -> str:
         named = [self.shown(path) for path in sorted(self.files)] + list(map(_described, self.tips))
-        more = f" and {len(named) - most:,} more" if named[most:] else ""
-        return ", ".join(named[:most]) + more
+        more = f" and {len(named) - _NAMED:,} more" if named[_NAMED:] else ""
+        return ", ".join(named[:_NAMED]) + more
 
     def shown(self, path: str) -> str:
         inside = path.removeprefix(f"{self.project}/")

@@ -21,7 +21,7 @@ _BUILD_OUTPUT = re.compile(
     | Pods | DerivedData | test-results | playwright-report | cmake-build-.* | \.?venv | .*\.egg-info
     | (.*[._-])?cache | \.(next | nuxt | turbo | svelte-kit | gradle | tox | nox | terraform | yarn)
     | \.(pnpm-store | dart_tool | DS_Store | coverage | hypothesis)
-    | .*\.(py[co] | o | d | so | a | dylib | class | log | swp | tsbuildinfo)"""
+    | .*\.(py[co] | o | d | so | a | dylib | class | log | pid | swp | tsbuildinfo)"""
 )
 
 
@@ -71,16 +71,16 @@ def of(path: str) -> Version | None:
     return Version(found.st_ctime_ns, found.st_size, found.st_ino, found.st_mode)
 
 
-def content_of(path: str) -> bytes | None:
+def content_of(path: str, most: int = copies.MAX_FILE) -> bytes | None:
     """Of a link, where it leads. None if there is no such file, or it is too large to keep."""
     version = of(path)
-    if not version or version.size > copies.MAX_FILE:
+    if not version or version.size > most:
         return None
     with suppress(OSError):
         if stat.S_ISLNK(version.mode):
             return os.fsencode(os.readlink(path))
         with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
-            return file.read(copies.MAX_FILE)
+            return file.read(most)
     return None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from enum import StrEnum
 
+from ways.journal import copies
 from ways.journal.notes import Notes
 from ways.journal.versions import PERSON
 
@@ -35,6 +36,10 @@ class Work:
     def has_touched(self, real_path: str) -> bool:
         version = self._notes.files.get(real_path)
         return version is not None and self._agent in version.owners
+
+    def is_as_found(self, real_path: str, content: bytes) -> bool:
+        """Whether this content takes back the agent's edits and nobody else's, as its own backup does."""
+        return self._notes.found.get(real_path) == (self._agent, copies.name_of(content)[:16])
 
     def is_kept(self, real_path: str) -> bool:
         version = self._notes.files.get(real_path)
