@@ -59,6 +59,7 @@ def test_the_persons_work_is_told_of_and_restored(dirty, command, name):
         "git switch -c topic && git add -A && git commit -m x && git switch main",
         "git commit -am x && git commit --amend -m y && git reset HEAD~",
         "rm b.txt",
+        "git diff > ~/a.patch && git checkout .",
         "python3 -m zipfile -c a.zip drafts && rm -r drafts",
     ],
 )

@@ -111,9 +111,9 @@ class Journaling:
             book.survey()
         self._afterwards.append(self._close_call)
         with book.opened():
-            if has_removed:  # it may have moved them, or renamed their folder
-                folders = filter(span.names, map(os.path.dirname, targets.named))
-                book.add_unsurveyed([*targets.named, *folders])
+            folders = filter(span.names, map(os.path.dirname, targets.named))  # it may have renamed these
+            outside = filter(book.is_beyond_surveys, targets.named if span.files else ())  # as for a patch
+            book.add_unsurveyed([*targets.named, *folders] if has_removed else outside)
             book.notes.credit_commits(span)
             if span.tips and "commit" not in call.command:  # a change of branch edits nothing
                 book.notes.edits.pop(span.agent, None)
