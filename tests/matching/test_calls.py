@@ -92,3 +92,24 @@ def test_when_sees_the_other_repository_that_a_command_is_aimed_at(box):
     box.way("there", "commands: ^make\nwhen:\n  file_exists: Makefile")
     box.way("here", f"commands: ^make\nwhen:\n  project: {box.project}")
     assert (box.bash("cd ../other && make").ids, box.bash("make").ids) == (["there"], ["here"])
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git rm -f db/a.sql", ["x"]),
+        ("git mv a.txt db/b.sql", ["x"]),
+        ("git rm --cached db/a.sql", []),
+        ("git mv -n db/a.sql b.txt", []),
+    ],
+)
+def test_git_removes_and_moves_files_as_the_plain_programs_do(box, command, expected):
+    box.way("x", r"files: \.sql$")
+    assert box.bash(command).ids == expected
+
+
+@pytest.mark.parametrize(("before", "expected"), [("", ["x"]), ("git switch other && ", [])])
+def test_the_branch_is_filled_in_unless_the_call_may_have_left_it(box, before, expected):
+    box.git("init", "-q", "-b", "topic")
+    box.way("x", "commands: git push origin topic")
+    assert box.bash(before + 'git push origin "$(git branch --show-current)"').ids == expected

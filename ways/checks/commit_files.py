@@ -46,7 +46,9 @@ def look(tally: Tally) -> None:
         for path in files.keys() - huge:
             tally.call.check_time()
             lines = _suspect_lines(_content(commit, path, files[path]))
-            for old in [path, *deleted] if lines else ():  # what the history has is not raised again
+            if not lines:
+                continue
+            for old in [path, *deleted]:  # what the history has is not raised again
                 lines -= _suspect_lines(_blob(commit, "HEAD^" if amends else "HEAD", old))
             if any(line.startswith(_MARKERS) for line in lines):
                 markers.append(path)

@@ -23,7 +23,6 @@ _SYSTEM = re.compile(
 )
 _TEMPORARY = re.compile(r"(/private)?(/tmp|/var/tmp|/var/folders/[^/]+/[^/]+/[^/]+|/dev/shm)/[^/]+")
 _MAKES_SCRATCH = re.compile(r"mktemp|TMPDIR|env:TE?MP|/tmp/|/var/folders/")
-_IF_MISSING = re.compile(r"(?:(?<!!) -[ef] (\S+)[] ]*\|\||! -[ef] (\S+)[] ]*(?:&&|[;\n]\s*then))\s*(\w+)")
 _HISTORY = re.compile(r"(.*)/\.git(/objects|/refs)?")
 
 
@@ -111,10 +110,8 @@ def _may_hold_work(call: Call, path: str) -> bool:
 
 def _is_spared(call: Call, target: Target) -> bool:
     """As by `[ -f a ] || cp b a`, or by `sort a > b && mv b a`, which only edits it."""
-    for found in _IF_MISSING.finditer(call.event.call.command):
-        tested = os.path.join(call.command.folder or "/", (found[1] or found[2]).strip("'\""))
-        if found[3] == call.command.program and real_path(tested) == target.path:
-            return True
+    if target.path in map(real_path, call.command.missing):
+        return True
     made_from = (file for one in call.earlier for file in one.files if not file.writes)
     is_made_here = target.source and any(target.source in map(real_path, one.emptied) for one in call.earlier)
     return bool(is_made_here) and any(real_path(file.path) == target.path for file in made_from)

@@ -181,8 +181,9 @@ class _Discard:
         self._from_commit(target, [], _is_uncommitted)
         inside = [] if self._git.has("--no-recurse-submodules") else self._checkout.submodules()
         is_set = inside and self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
-        for inner in inside if is_set or self._git.has("--recurse-submodules") else ():
-            self._in_submodule(inner, "tracked")
+        if is_set or self._git.has("--recurse-submodules"):
+            for inner in inside:
+                self._in_submodule(inner, "tracked")
 
     def _from_commit(self, source: str, pathspecs: Sequence[str], is_lost: _Test) -> None:
         """Its files also take the place of untracked ones."""

@@ -54,7 +54,8 @@ class Targets:
         found: list[targets.Target] = []
         with suppress(CutShort):
             for command in self._commands:
-                found += targets.of(command, False).found if command.program in ("find", "rsync") else ()
+                if command.program in ("find", "rsync"):
+                    found += targets.of(command, is_powershell=False).found
         sweeps = {one.path: one.takes for one in found if one.deletes and one.takes}
         return [top for top in sweeps if not worktree.git_folder(top) or sweeps[top](f"{top}/.git/HEAD")]
 

@@ -44,8 +44,9 @@ def in_span(notes: Notes, span: Span, shares: Mapping[str, float]) -> Lost:
     others = [] if span.is_plain else notes.company_of(span)
     claimed = {path for path in span.files if span.is_plain or any(other.names(path) for other in others)}
     files = {path: version for path, version in span.files.items() if span.names(path) or path not in claimed}
-    for path in () if span.is_plain else [path for path in files if shares.get(path) == 0]:
-        notes.note(glob.glob(f"{glob.escape(path)}?*"))  # with no watcher, nothing else finds a backup yet
+    for path in files:
+        if shares.get(path) == 0 and not span.is_plain:  # with no watcher, nothing else finds its backup yet
+            notes.note(glob.glob(f"{glob.escape(path)}?*"))
     inquiry = _Inquiry(notes, span)
     lost = Lost(inquiry.lost(files, shares))
     if not span.is_plain:

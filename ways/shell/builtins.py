@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from ways.base import worktree
+from ways.base import branch, worktree
 from ways.shell.options import past_options
 from ways.shell.state import MAX_VALUE, Outcome, State, regardless
 from ways.shell.word import ASSIGNMENT, UNKNOWN, Word, Words, program, resolve
@@ -12,6 +12,7 @@ from ways.shell.word import ASSIGNMENT, UNKNOWN, Word, Words, program, resolve
 _DECLARING = ("export", "declare", "typeset", "local", "readonly")
 _NAME = re.compile(r"[A-Za-z_]\w*")
 _ACTIVATES_PYTHON = re.compile(r"(^|/)(bin|Scripts)/activate$")
+_NAMING_THE_BRANCH = ("branch --show-current", "rev-parse --abbrev-ref HEAD", "symbolic-ref --short HEAD")
 _MAX_PUSHED = 32
 
 
@@ -24,6 +25,8 @@ def run(words: Words, state: State) -> Outcome:
         return _as_planned(_declared(name, arguments, state), state)
     if name in ("mkdir", "true", ":", "echo"):
         return _as_planned(state, state)
+    if name == "test":
+        return tested(arguments, state)
     if name == "exit":
         return regardless(state._replace(has_ended=True))
     if name == "unset":
@@ -38,6 +41,16 @@ def run(words: Words, state: State) -> Outcome:
         state = with_unknown_names(" ".join(arguments), state)
     elif name == "printf" and arguments[:1] == ["-v"]:
         state = with_unknown_names(" ".join(arguments[1:2]), state)
+    return regardless(state)
+
+
+def tested(words: list[str], state: State) -> Outcome:
+    """Of all tests, only that for one file tells us something."""
+    without = state._replace(missing=state.missing | {resolve(state.folder, path) for path in words[-1:]})
+    if words[:-1] in (["-f"], ["-e"]):
+        return Outcome(state, without)
+    if words[:-1] in (["!", "-f"], ["!", "-e"]):
+        return Outcome(without, state)
     return regardless(state)
 
 
@@ -165,7 +178,8 @@ def _with_options(arguments: list[str], state: State) -> State:
     return state
 
 
-def output_of(words: Words, stdin: str, folder: str) -> str:
+def output_of(words: Words, stdin: str, folder: str, has_switched: bool) -> str:
+    """`has_switched` if an earlier command may have changed the branch."""
     name, arguments = program(words), [word.value for word in words[1:]]
     if any(word.is_glob for word in words):
         return UNKNOWN
@@ -173,14 +187,23 @@ def output_of(words: Words, stdin: str, folder: str) -> str:
         return stdin
     if name == "pwd" and not arguments:
         return folder + "\n"
-    if name == "git" and arguments == ["rev-parse", "--show-toplevel"] and UNKNOWN not in folder:
-        checkout = worktree.checkout_around(Path(folder)) if os.path.isdir(folder) else None
-        return f"{os.path.realpath(checkout.top)}\n" if checkout else UNKNOWN
+    if name == "git" and UNKNOWN not in folder:
+        return _of_git(" ".join(arguments), Path(folder), has_switched)
     if name == "echo":
         return _echoed(arguments)
     if name == "printf" and arguments and not arguments[0].startswith("-"):
         return _formatted(arguments[0], arguments[1:])
     return UNKNOWN
+
+
+def _of_git(arguments: str, folder: Path, has_switched: bool) -> str:
+    said = None
+    if arguments == "rev-parse --show-toplevel" and os.path.isdir(folder):
+        checkout = worktree.checkout_around(folder)
+        said = checkout and os.path.realpath(checkout.top)
+    elif arguments in _NAMING_THE_BRANCH and os.path.isdir(folder) and not has_switched:
+        said = branch.current(folder)
+    return f"{said}\n" if said else UNKNOWN
 
 
 def _echoed(arguments: list[str]) -> str:

@@ -75,6 +75,7 @@ class SimpleCommand:
     started_by: "SimpleCommand | None" = None  # a shell, `ssh`, `docker exec` or their like
     piped_from: "SimpleCommand | None" = None
     is_captured: bool = False  # it stands in a substitution
+    missing: frozenset[str] = frozenset()  # it runs only if there is no such file, as after `[ -f a ] ||`
     after_success_of: frozenset[int] = frozenset()  # it runs only if the commands at these places succeed
 
     @cached_property
@@ -116,5 +117,6 @@ def described(
         started_by=state.started_by,
         piped_from=state.piped_from,
         is_captured=state.is_captured,
+        missing=state.missing,
         after_success_of=state.succeeded,
     )

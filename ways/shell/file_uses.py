@@ -88,6 +88,8 @@ class Finder:
         name = program(words)
         if name in ("cp", "mv"):
             yield from self._copied(words, folder)
+        elif name == "git" and _is_as_plain(words[1:]):
+            yield from self.of_program(words[1:], folder, stdin)
         elif name in _WRITERS:
             for operand in _operands(words, _WRITERS[name]):
                 yield from self._uses(operand, folder, True, stdin if name == "tee" else "")
@@ -145,6 +147,12 @@ class Finder:
         self.globs_left -= 1
         found = filter(None, islice(globbing.search(pattern, folder), _MAX_MATCHES))
         return sorted(resolve(folder, path) for path in found)
+
+
+def _is_as_plain(words: Words) -> bool:
+    """Whether these words of git's do to the files what `rm` or `mv` would."""
+    spares_files = any(word.value in ("--cached", "-n", "--dry-run") for word in words)
+    return bool(words) and words[0].value in ("rm", "mv") and not spares_files
 
 
 def _has_script_option(words: Words) -> bool:

@@ -51,6 +51,15 @@ def pipelines(top: Node) -> list[Pipeline]:
     return found
 
 
+def unary_test(test: Node) -> list[Node]:
+    """The operators and the operand of `[ ! -f a ]` and its like; empty for any other test."""
+    nodes = test.children[1:-1]
+    while nodes and nodes[-1].type == "unary_expression":
+        nodes += nodes.pop().children
+    is_unary = nodes[1:] and all(node.type in ("!", "test_operator") for node in nodes[:-1])
+    return nodes if is_unary and not nodes[-1].type.endswith("_expression") else []
+
+
 def parts_of(stage: Stage) -> tuple[list[list[Node]], list[RedirectNodes]]:
     """The nodes of each word of a simple command, and its redirects."""
     node = stage.node

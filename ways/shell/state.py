@@ -27,9 +27,10 @@ class State(NamedTuple):
     hides_variables: bool = False
     exports_all: bool | None = False
     is_remote: bool = False
-    started_by: "SimpleCommand | None" = None  # this and the next two are as in SimpleCommand
+    started_by: "SimpleCommand | None" = None  # this and the next three are as in SimpleCommand
     piped_from: "SimpleCommand | None" = None
     is_captured: bool = False
+    missing: frozenset[str] = frozenset()
     is_zsh: bool = False
     has_ended: bool = False  # no run gets here, or none that went as planned
     succeeded: frozenset[int] = frozenset()  # the places of the commands that did, on every path to here
@@ -129,6 +130,7 @@ def either(one: State, other: State) -> State:
         home=_agreed(one.home, other.home),
         hides_variables=one.hides_variables or other.hides_variables,
         exports_all=one.exports_all if one.exports_all == other.exports_all else None,
+        missing=one.missing & other.missing,
         succeeded=one.succeeded & other.succeeded,
     )._with_room()
 

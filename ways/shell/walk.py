@@ -23,6 +23,7 @@ from ways.shell.wrappers import Setting
 
 _MAX_DEPTH = 48  # of compound commands; deeper ones are listed, but not followed
 _MAX_ROUNDS = 16  # of a `for` that is followed value by value
+_SWITCHING = ("checkout", "switch", "co", "-M", "--move")
 _SAME_SHELL = ("command", "builtin", "time", "noglob", "nocorrect")
 
 
@@ -50,6 +51,7 @@ class Walk:
         self.read_blind: set[Node] = set()  # those listed with nothing known, which covers any call
         self.started: set[int] = set()  # the offsets of its commands that were read
         self.is_plain = True
+        self.has_switched = False  # to another branch, perhaps
         self.depth = 0
         self.nesting = 0
         self.calls = 0  # of functions, inside one another
@@ -161,6 +163,10 @@ class Walk:
         if kind in ("compound_statement", "do_group") and node.children[0].type != "((":
             return self._sequence(node.children, state)
         expander = self._expander(state)
+        if kind == "test_command" and (test := shapes.unary_test(node)):
+            *operators, operand = test
+            values = [word.value for word in self._values([[operand]], expander)]
+            return builtins.tested([*map(text_of, operators), *values], expander.state)
         expander.unknown(node)
         return regardless(expander.state)
 
@@ -368,7 +374,8 @@ class Walk:
         stdin = self.stdin if redirection.stdin is None else redirection.stdin
         outside = Setting(state.folder, state.environment(), state.hides_variables, stdin)
         words, setting = expanded.past_wrappers(outside)
-        output = builtins.output_of(words, setting.stdin, setting.folder)
+        self.has_switched |= any(word.value in _SWITCHING for word in words)
+        output = builtins.output_of(words, setting.stdin, setting.folder, self.has_switched)
         files: list[FileUse] = []
         if not state.is_remote:
             files += self.finder.of_program(words, setting.folder, setting.stdin)
