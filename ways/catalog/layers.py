@@ -77,6 +77,11 @@ def load(project: Project) -> Catalog:
         return slot.catalog
 
 
+def config_of(project: Project) -> Config:
+    """Without reading the ways, which takes longer than the rest of `/ways`."""
+    return _settings(project).config
+
+
 def _settings(project: Project) -> _Settings:
     watch = Watch()
     watch.add(places.trust_list())

@@ -68,7 +68,7 @@ def _budget(store: Store, session: str) -> dict[str, int]:
     project = current_project()
     if record.project not in ("", str(project.root)):
         project = project_around(Path(record.project))
-    return {"spent": record.ledger.spent, "limit": layers.load(project).config.budget}
+    return {"spent": record.ledger.spent, "limit": layers.config_of(project).budget}
 
 
 def _print(session: str, rows: list[dict[str, Any]]) -> None:
