@@ -13,7 +13,7 @@ import _socket
 import posix
 import sys
 
-# What makes one daemon differ from another, and all of the environment that it is started with.
+# What makes one daemon differ from another, and all that it gets of a session's variables.
 ROOTS = (
     "HOME",
     "CLAUDE_CONFIG_DIR",

@@ -32,7 +32,7 @@ AGENTS = ["", "a", "b"]
 def test_each_matched_way_arrives_exactly_once_for_each_context(box, seed, monkeypatch):
     rng, tokens = random.Random(seed), count()
     box.config("budget: 10000000")
-    monkeypatch.setattr(claims, "MOST_RETRIES", 1_000)
+    monkeypatch.setattr(claims, "MOST_TRIES", 1_000)
     sizes = {name: rng.choice([10, 3000, 6000, 12_000]) for name in NAMES}
 
     def write(name):

@@ -110,7 +110,7 @@ class Session:
 @pytest.mark.parametrize("seed", range(12))
 def test_each_way_comes_once_and_no_danger_passes_unheld(box, seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(claims, "MOST_RETRIES", 1_000)
+    monkeypatch.setattr(claims, "MOST_TRIES", 1_000)
     box.config("budget: 10000000")
     for name in NAMES:
         frontmatter = f"pattern: {name}\ncommands: {name}\nhold: {name in HOLDING}"

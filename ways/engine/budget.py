@@ -10,7 +10,7 @@ from ways.matching.match import Match
 from ways.session import claims, holds
 
 _TIE = 0.01  # ways that are this near in relevance cannot be told apart
-_MARGIN = 0.1  # below the best, past which a way does not fit
+_MARGIN = 0.1  # below the best, past which a way is beside the point
 _CROWD = 10  # ways
 _KEPT_BACK = 4  # a crowd leaves one part in this many of the budget for ways with narrower triggers
 _NAMED = 6

@@ -7,7 +7,7 @@ from ways.session.questions import Route
 
 
 def of_holds(plan: Plan, ledger: Ledger) -> list[tuple[str, str]]:
-    """Each way and its outcome. The ledger follows a hold until it has one, or the turn is over."""
+    """Each way and its outcome. The ledger follows a hold until it has one, or the next prompt."""
     if plan.inputs.event.kind != "pre":
         return []
     asked = _asked(plan)

@@ -23,7 +23,7 @@ _NEED_NO_TASK = (Trigger.SESSION_START, Trigger.FILE_EXISTS)
 
 def make(inputs: Inputs) -> Plan:
     event, catalog, ledger = inputs.event, inputs.catalog, inputs.ledger
-    if event.kind == "turn-end":
+    if event.kind == "batch-end":
         return Plan(inputs)
     if event.kind == "stop":
         found = _find(inputs)

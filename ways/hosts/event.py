@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from ways.shell.action import Action, Dialect
 
 # pre, post and failure are a tool call's: before it, after it, and after it has failed.
-# turn-end follows the calls of one response, and stop the agent's last word.
+# batch-end follows the calls of one response, and stop the agent's last word.
 # edited is no host's: the journal has seen files change that no call named.
 Kind: TypeAlias = Literal[
-    "start", "agent-start", "prompt", "pre", "post", "failure", "edited", "turn-end", "stop"
+    "start", "agent-start", "prompt", "pre", "post", "failure", "edited", "batch-end", "stop"
 ]
 
 

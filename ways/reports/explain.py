@@ -127,7 +127,7 @@ def _explain(inputs: Inputs, asked_about: Way | None, found: Explanation) -> Non
     found.findings += plan.findings
     found.misses += plan.left_out()
     for claim in draft.waiting:
-        found.misses.append(Miss(claim.way, "no room", "it would come with the next answer"))
+        found.misses.append(Miss(claim.way, "no room", "it would wait for an answer with room"))
     found.misses += _would_fire_if_present(plan.inputs, {piece.claim.way.id for piece in draft.pieces})
     found.notices += plan.notices + _loaded_anyway(draft.pieces, plan.inputs)
     if asked_about and not found.mentions(asked_about):

@@ -19,7 +19,7 @@ ANCHOR_DISTANCE = 5
 CHECK_WEIGHT = 3.0
 CHECK_BAR = 2.0
 _MOST_DOUBLINGS = 60
-MOST_RETRIES = 4  # answers after which a way that found no room is no longer to the point
+MOST_TRIES = 4  # answers after which a way that found no room is no longer to the point
 
 
 @dataclass(frozen=True)
@@ -134,7 +134,7 @@ def _add_pending(wanted: dict[str, Claim], ledger: Ledger, catalog: Catalog) -> 
     for key, entry in ledger.pending().items():
         if entry.is_being_sent:
             wanted.pop(key, None)
-        elif entry.tries <= MOST_RETRIES or entry.trigger.is_always_on:
+        elif entry.tries <= MOST_TRIES or entry.trigger.is_always_on:
             waiting[key] = entry
     for claim in _from_entries(waiting, catalog):
         triggered_again = wanted.get(claim.way.id)

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 from ways.catalog.trigger import Trigger
 
-CLAIM_SECONDS = 130  # no hook lives longer, whatever process has its pid by then
+CLAIM_SECONDS = 130  # after which a claim lapses, whatever process has its pid by then
 DEFERRED_MARK = "#turn"  # ends the key of a deferred way, which may be in the context as well
 
 
 class State(StrEnum):
     DEFERRED = "deferred"  # `at: stop`; it waits for the end of the turn
-    WAITING = "waiting"  # it is due, and goes with the next answer that has room
+    WAITING = "waiting"  # it is due, and goes with one of the next few answers if that has room
     CLAIMED = "claimed"  # one hook is preparing it, so others leave it alone
     SENT = "sent"  # it is in an answer, and the transcript has not shown the model reading it
     SHOWN = "shown"  # it is in the context

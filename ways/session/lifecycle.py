@@ -32,7 +32,7 @@ def begin(store: Store, event: Event, counts_epochs: bool, token: str = "") -> R
             record.last_counted = token
         if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
-        if event.kind == "turn-end" or (event.kind == "prompt" and not event.prompt_id):
+        if event.kind == "batch-end" or (event.kind == "prompt" and not event.prompt_id):
             record.ledger.end_holds()  # a prompt with an id may be queued in the middle of a response
         if event.kind == "prompt":
             record.is_relayed = event.is_relayed

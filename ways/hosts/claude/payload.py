@@ -21,7 +21,7 @@ EVENTS: dict[str, Kind] = {
     "PreToolUse": "pre",
     "PostToolUse": "post",
     "PostToolUseFailure": "failure",
-    "PostToolBatch": "turn-end",
+    "PostToolBatch": "batch-end",
     "Stop": "stop",
     "SubagentStop": "stop",
 }
