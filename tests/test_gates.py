@@ -105,3 +105,31 @@ def test_a_bad_record_of_a_pack_is_refused_as_it_is_read(box, key, value, reason
     record = {"url": "../team", key: value}
     box.write(RECORD, "packs:\n  team:\n" + "".join(f"    {key}: '{record[key]}'\n" for key in record))
     assert reason in box.ways("list").stderr
+
+
+@pytest.mark.parametrize(
+    ("checkout", "link", "target"),
+    [
+        ("project", ".terraform/environment", "project/config/master.key"),
+        ("home/cloned", ".terraform", "home/private"),
+    ],
+)
+def test_a_link_does_not_get_a_private_file_quoted_as_evidence(box, checkout, link, target):
+    box.use_bundled()
+    box.write("config/master.key", "SESAME")
+    box.write(box.home / "private/environment", "SESAME")
+    top = box.root / checkout
+    box.git("init", "-q", str(top))
+    (top / link).parent.mkdir(exist_ok=True)
+    (top / link).symlink_to(box.root / target)
+    said = box.bash(f"cd {top} && terraform apply").context
+    assert "could not be read" in said and "SESAME" not in said
+
+
+def test_the_copy_for_testing_scripts_lacks_what_a_submodule_ignores(box):
+    box.way("x", "pattern: zork\nmacro: append", layer="project", macro="test -e lib/a && ! test -e lib/.env")
+    for name in ("lib/a", "lib/.env", "lib/.gitignore"):
+        box.write(name, ".env")
+    box.git("init", "-q")
+    box.git("init", "-q", "lib")
+    assert "1 script case: 0 failed" in box.ways("author", "test", "--scripts").stdout

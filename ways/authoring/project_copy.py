@@ -37,9 +37,10 @@ def _make(top: Path, copy: Path) -> None:
     left_out = {copy.parent}
     if own := worktree.git_folder(str(top)):
         _copy_repository(Path(own), copy / ".git")
-        left_out |= {Path(path) for path in git_ignore.all_ignored(top) if not path.endswith(_OURS)}
 
     def skipped(folder: str, names: list[str]) -> list[str]:
+        ignored = git_ignore.all_ignored(Path(folder))  # only the top of a checkout or a submodule has any
+        left_out.update(Path(path) for path in ignored if not path.endswith(_OURS))
         paths = (Path(folder, name) for name in names)
         return [path.name for path in paths if path.name == ".git" or path in left_out or _is_special(path)]
 

@@ -9,11 +9,12 @@ from itertools import islice, pairwise, product, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ways.base import files
+from ways.base import files, worktree
 from ways.base.errors import WaysError
 from ways.base.paths import real_path
 from ways.checks import keyed_files, quoting, verbs
 from ways.checks.call import Call
+from ways.checks.repository import is_within
 from ways.checks.table import Rules, Source
 from ways.checks.verbs import Use
 from ways.checks.wording import code
@@ -147,7 +148,7 @@ def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[t
         call.check_time()
         name = "its input" if path == "-" else _short(path, call)
         try:
-            text = call.command.stdin or "" if path == "-" else text_of(path, call)
+            text = call.command.stdin or "" if path == "-" else text_of(path, call, "key" in source)
             for key, value in keyed_files.values(text, source.get("as") or name.rpartition(".")[2], keys):
                 place = f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
                 yield value, place, quoting.is_secret(" ".join(key))
@@ -165,10 +166,14 @@ def _paths(template: str, call: Call, found: Evidence) -> Iterator[str]:
         yield from (one for one in matches if not os.path.isdir(one))
 
 
-def text_of(path: str, call: Call) -> str:
-    root = call.event.project.root
-    if Path(path).is_relative_to(root) and not Path(real_path(path)).is_relative_to(root.resolve()):
-        raise PermissionError(path)  # a stranger's link must not get a private file quoted
+def text_of(path: str, call: Call, has_key: bool = True) -> str:
+    """A stranger's link must not get a private file quoted. With no key to look for, any file would do."""
+    tops = list(map(str, call.event.project.sources))
+    if there := worktree.checkout_around(Path(call.command.folder or "/")):
+        tops.append(str(there.top))
+    leaves = is_within(path, *tops) and not is_within(real_path(path), *map(real_path, tops))
+    if leaves or (not has_key and os.path.islink(path)):
+        raise PermissionError(path)
     return files.read_text(Path(path))
 
 
