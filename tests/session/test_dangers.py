@@ -1,6 +1,7 @@
 """A hold belongs to one danger, and a limit never opens a guard."""
 
 import itertools
+import shutil
 
 import pytest
 
@@ -151,6 +152,71 @@ class TestALimit:
         checker("")
         assert "was not checked" in box.bash(command).refusal
         assert not box.bash(command).refusal
+
+
+class TestALimitOnFiles:
+    @pytest.mark.parametrize(
+        "command",
+        ["sed -i s/a/b/ m/*.sql", "for n in {1..40}; do rm m/$n.sql; done"],
+        ids=["glob", "loop"],
+    )
+    def test_is_beyond_ordinary_work(self, box, command):
+        box.way("x", "globs: m/33.sql\nhold: true")
+        for number in range(900):
+            box.write(f"m/{number}.sql", "")
+        assert box.bash(command).ids == ["x"]
+
+    @pytest.mark.parametrize("globs", ["m/*", "*/*/*", "*.a " * 21])
+    def test_holds_a_write_if_a_way_holds_files(self, box, globs):
+        box.use_bundled()
+        for number in range(2_001):
+            box.write(f"m/{number}", "")
+        assert not box.bash(f"touch {globs}").refusal
+        box.way("x", "globs: gen/**\nhold: true")
+        assert not box.bash(f"wc {globs}").refusal
+        assert "was not checked" in box.bash(f"touch {globs}").refusal
+        assert not box.bash(f"touch {globs}").refusal
+
+    @pytest.mark.parametrize("text", ["x\n" * 25_000, "x" * 600_000], ids=["lines", "bytes"])
+    def test_that_an_include_is_over_leaves_the_hold(self, box, text):
+        box.write("guide.md", text)
+        box.way("x", "commands: ^wipe\nhold: true\ninclude: guide.md", "")
+        answer = box.bash("wipe")
+        assert answer.refusal and "Read guide.md before you go on" in answer.context
+
+    def test_that_a_file_of_secrets_is_over_holds_printing_it(self, box):
+        box.use_bundled()
+        box.write("terraform.tfstate", "{}\n" * 400_000)
+        assert not box.bash("grep -c password terraform.tfstate").refusal
+        assert "too large" in box.bash("grep password terraform.tfstate").refusal
+
+
+class TestABundledFinding:
+    @pytest.fixture(autouse=True)
+    def _repository(self, box):
+        box.use_bundled()
+        box.git("init", "-qb", "main")
+        box.git("commit", "--allow-empty", "-m", "start")
+        box.git("checkout", "-b", "topic")
+        box.write("a.txt", "work")
+        box.git("add", ".")
+        box.git("commit", "-m", "work")
+        box.git("checkout", "main")
+
+    def test_about_unknown_files_excuses_only_its_retry(self, box):
+        command = "git diff --name-only | xargs git checkout --"
+        assert [respond(box, command)[0] for _ in range(3)] == [True, False, True]
+
+    def test_about_a_commit_is_another_on_another_remote(self, box):
+        for remote in ("origin", "upstream"):
+            box.git("update-ref", f"refs/remotes/{remote}/shared", "topic")
+            assert respond(box, f"git push -f {remote} main:shared") == [True]
+
+    def test_about_a_commit_is_another_in_another_clone(self, box):
+        shutil.copytree(box.project, box.home / "copy")
+        assert (
+            respond(box, "git branch -D topic") + respond(box, "git -C ~/copy branch -D topic") == [True] * 2
+        )
 
 
 class TestACopyOfABundledWay:

@@ -12,6 +12,10 @@ from ways.base.errors import WaysError
 TEXT_LIMIT = 1 << 20
 
 
+class TooLong(WaysError):
+    """A limit of ours, and no fault of the file."""
+
+
 def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
     """A regular file's text, with no BOM and with LF line ends. Never blocks on a FIFO."""
     with open(
@@ -24,7 +28,7 @@ def read_text(path: Path, limit: int = TEXT_LIMIT) -> str:
         if not stat.S_ISREG(found.st_mode):
             raise WaysError("not a regular file; replace or remove it")
         if found.st_size > limit:
-            raise WaysError(f"{found.st_size:,} bytes is over the limit of {limit:,}; split or shorten it")
+            raise TooLong(f"{found.st_size:,} bytes is over the limit of {limit:,}; split or shorten it")
         text = file.read(limit)
     if "\0" in text[:100]:
         raise WaysError("not UTF-8 text (it may be UTF-16); save it as UTF-8")

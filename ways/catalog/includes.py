@@ -3,6 +3,7 @@
 import hashlib
 import math
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -126,18 +127,21 @@ class Reader:
     def _with_text(self, way: Way, items: list[_Named], refusals: dict[Read, str]) -> Filled:
         parts: list[Included] = []
         problems = []
+        too_long = []
         for item in items:
             try:
                 part = self._read(item, refusals, way)
             except (OSError, WaysError) as error:
                 problems.append(_problem(way, item.written, files.cause(error)))
+                if isinstance(error, files.TooLong):
+                    too_long.append(item.written)
                 continue
             if "\ufffd" in part.text:
                 cause = "some characters are not UTF-8; save the file as UTF-8"
                 problems.append(_problem(way, item.written, cause))
             if not any(part.path == other.path and part.text in other.text for other in parts):
                 parts.append(part)
-        return Filled(_with_parts(way, tuple(parts)), tuple(problems))
+        return Filled(_with_parts(_pointing_to(way, too_long), tuple(parts)), tuple(problems))
 
     def _read(self, item: _Named, refusals: dict[Read, str], way: Way) -> Included:
         path = item.real
@@ -166,11 +170,15 @@ def _size(path: Path) -> int:
 
 
 def _without_includes(way: Way) -> Way:
+    return _with_parts(_pointing_to(way, way.include), ())
+
+
+def _pointing_to(way: Way, over_limit: Sequence[str]) -> Way:
     """A way that holds a call goes on holding it."""
-    if not way.can_hold:
-        return _with_parts(way, ())
-    pointer = f"(Too much to send here. Read {', '.join(way.include)} before you go on.)"
-    return _with_parts(replace(way, body=f"{way.body}\n\n{pointer}".lstrip()), ())
+    if not way.can_hold or not over_limit:
+        return way
+    pointer = f"(Too much to send here. Read {', '.join(over_limit)} before you go on.)"
+    return replace(way, body=f"{way.body}\n\n{pointer}".lstrip())
 
 
 def without(way: Way, unwanted: tuple[Included, ...]) -> Way:
@@ -238,5 +246,5 @@ def _load(path: Path) -> str:
     if "\0" in text or text.count("\ufffd") > len(text) * (1 - _MOSTLY_TEXT):
         raise WaysError("not UTF-8 text; name a text file, saved as UTF-8")
     if text.count("\n") > MAX_LINES:
-        raise WaysError(f"over the limit of {MAX_LINES:,} lines; split or shorten it")
+        raise files.TooLong(f"over the limit of {MAX_LINES:,} lines; split or shorten it")
     return text

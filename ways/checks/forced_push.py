@@ -133,12 +133,14 @@ class _Push:
         email = self._settings.get("user.email", "").lower()
         others = [commit for commit in dropped if commit.email.lower() != email]
         dropping = "This push would drop"
-        self._tally.add_commits(f"{dropping} other people's commits from {name}", others, Loss.FINAL)
+        self._tally.add_commits(f"{dropping} other people's commits from {name}", others, Loss.FINAL, theirs)
         moved = [self._branch or ""] if source and kept not in (self._branch, "HEAD") else []
         elsewhere = history.refs_but(checkout, theirs.removeprefix("refs/remotes/"), *moved)
         only_there = history.commits(checkout, theirs, "--not", *elsewhere)
         own = self._tally.owed([one for one in dropped if one not in others and one in only_there], True)
-        self._tally.add_commits(f"{dropping} commits from {name} that are on no other branch", own)
+        self._tally.add_commits(
+            f"{dropping} commits from {name} that are on no other branch", own, remote=theirs
+        )
 
     def _without_successors(self, commits: list[Commit], theirs: str, kept: str) -> list[Commit]:
         """Amending and rebasing keep a commit's author and date, which is how its successor is known."""

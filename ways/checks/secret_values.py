@@ -6,13 +6,15 @@ from pathlib import Path
 import re2
 
 from ways.base import files
+from ways.base.errors import WaysError
 from ways.base.paths import real_path
 from ways.catalog.regex import options
 from ways.checks import repository, wording
-from ways.checks.call import Call
+from ways.checks.call import Call, CutShort
 from ways.hosts.event import Event
 from ways.session.findings import Finding
 from ways.shell import Action, SimpleCommand
+from ways.shell.word import UNKNOWN
 
 _PRINTERS = ("cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sort", "diff", "get-content")
 _SEARCHES = ("grep", "egrep", "rg")
@@ -48,9 +50,16 @@ def run(call: Call) -> Finding | None:
 
 
 def _shows_a_secret(path: str, call: Call) -> bool:
-    lines = files.text_or_empty(Path(path)).split("\n")
+    try:
+        lines = files.read_text(Path(path)).split("\n")
+    except files.TooLong:
+        lines = [UNKNOWN]
+    except (OSError, WaysError):
+        return False
     if call.part:
         lines = _reaching_the_agent(_passed_on(call.part, lines), call.part, call.event.action)
+    if UNKNOWN in lines:
+        raise CutShort(f"did not read {wording.code(path)}, which is too large and may hold secrets")
     values = (found[2] for line in lines if (found := re.search(_SETTING, line)))
     is_set = any(not re.search(_PLACEHOLDER, value) for value in values)
     return is_set or any(map(wording.SECRET.search, lines))
@@ -76,6 +85,8 @@ def _passed_on(stage: SimpleCommand, lines: list[str]) -> list[str]:
         return lines
     if program not in _SEARCHES or None in patterns or arguments.has(*_WITHOUT_LINES):
         return []
+    if lines == [UNKNOWN]:
+        return lines
     case = "" if arguments.has("-i") else "(?-i)"
     try:
         regex = re2.compile(case + pattern.replace("\\|", "|"), options())

@@ -17,6 +17,7 @@ class Tally:
     stakes: list[str] = field(default_factory=list)
     gaps: list[str] = field(default_factory=list)  # why more may be at stake
     loss: Loss = Loss.RECOVERABLE
+    has_unknown: bool = False  # so the same call may put something else at stake next time
 
     def add(self, line: str, stakes: Iterable[str], loss: Loss = Loss.RECOVERABLE) -> None:
         self.lines.append(line)
@@ -27,10 +28,14 @@ class Tally:
         if paths:
             self.add(f"{headline}: {wording.listed(repository.shown(self.call, sorted(paths)))}", paths, loss)
 
-    def add_commits(self, headline: str, commits: Collection[Commit], loss: Loss = Loss.RECOVERABLE) -> None:
+    def add_commits(
+        self, headline: str, commits: Collection[Commit], loss: Loss = Loss.RECOVERABLE, remote: str = ""
+    ) -> None:
         if commits:
             labels = wording.listed([commit.label for commit in commits], 5)
-            self.add(f"{headline}: {labels}", [f"commit {commit.id}" for commit in commits], loss)
+            place = remote or repository.top_of(self.call.command.folder or "/")
+            stakes = [f"commit {commit.id} in {place}" for commit in commits]
+            self.add(f"{headline}: {labels}", stakes, loss)
 
     def add_lost_files(self, effect: str, paths: Iterable[str], is_named: Callable[[str], bool]) -> None:
         """`effect` reads well before "work", as in "`rm` would delete"."""
@@ -56,6 +61,7 @@ class Tally:
 
     def add_unknown(self, line: str) -> None:
         self.add(line, [f"unknown in {self.call.event.call.command}"])
+        self.has_unknown = True
 
 
 def _is_free(whose: Whose, is_named: bool) -> bool:
@@ -76,4 +82,4 @@ def finding(looks: Iterable[Callable[[Tally], None]], call: Call) -> Finding | N
     if gaps:
         tally.lines.append(f"The check was partial: it {gaps}.")
     text = "\n".join(dict.fromkeys(tally.lines))
-    return Finding(text, tuple(tally.stakes), bool(gaps), tally.loss) if text else None
+    return Finding(text, tuple(tally.stakes), bool(gaps) or tally.has_unknown, tally.loss) if text else None

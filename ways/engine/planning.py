@@ -1,5 +1,6 @@
 """Making a Plan. Nothing here has a side effect."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, partial
 
@@ -63,13 +64,23 @@ def make(inputs: Inputs) -> Plan:
 def _of_unread_command(inputs: Inputs, notices: list[str]) -> list[Report]:
     """What lies past a limit of the shell reader could be any command that a way would hold."""
     event = inputs.event
-    if event.kind != "pre" or not event.call.command or not event.action.cut_short:
+    if event.kind != "pre" or not event.call.command:
         return []
-    notices.append(event.action.cut_short)
-    if not any(way.can_hold for way in inputs.catalog.live.values()):
+    holding: Iterator[Way] = (way for way in inputs.catalog.live.values() if way.can_hold)
+    if why := event.action.cut_short:
+        notices.append(why)
+    elif event.action.has_unlisted_writes:
+        why = "its globs reach further than can be listed"
+        holding = filter(_guards_files, holding)
+    if not why or not any(holding):
         return []
-    text = f"Part of this command was not checked: {event.action.cut_short}. Split it, or check it yourself."
+    text = f"Part of this command was not checked: {why}. Split it, or check it yourself."
     return [findings.of_unchecked_call(None, event, text)]
+
+
+def _guards_files(way: Way) -> bool:
+    """A bundled check finds its files by itself."""
+    return not way.scripts.check and bool(way.triggers.globs.rules or "files" in way.triggers.regexes)
 
 
 def decide(plan: Plan, ledger: Ledger) -> Plan:

@@ -28,6 +28,7 @@ class Action:
     commands: tuple[SimpleCommand, ...]  # in the order in which they would start
     is_plain: bool = True  # it parsed cleanly, and each redirect that writes is a simple command's
     cut_short: str = ""  # why the rest of the text was not read
+    has_unlisted_writes: bool = False  # a glob was past a limit
 
     @property
     def only_looks(self) -> bool:
@@ -76,7 +77,8 @@ def action_of(
         reader.run(source, state)
     except WaysError as limit:
         return Action(reader.lines, tuple(reader.commands), is_plain=False, cut_short=str(limit))
-    return Action(reader.lines, tuple(reader.commands), reader.is_plain)
+    unlisted = isinstance(reader, Walk) and reader.finder.has_unlisted_writes
+    return Action(reader.lines, tuple(reader.commands), reader.is_plain, has_unlisted_writes=unlisted)
 
 
 @cache

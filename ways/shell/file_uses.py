@@ -12,6 +12,7 @@ from ways.shell import globbing, options
 from ways.shell.word import UNKNOWN, Word, Words, program, resolve
 
 _MAX_MATCHES = 200  # of one glob
+_MAX_WRITTEN = 2_000  # likewise
 _MAX_GLOBS = 20  # of one call; further ones stand as they are written
 
 _GREP = "-e -f -m -A -B -C -d --regexp --file --include --exclude --exclude-dir --max-count --context"
@@ -79,6 +80,7 @@ class Finder:
     """Finds the files of the commands of one call, which share a limit on looking at the disk."""
 
     globs_left = _MAX_GLOBS
+    has_unlisted_writes = False
 
     def of_redirects(self, redirection: Redirection, folder: str, output: str) -> Iterator[FileUse]:
         for file in redirection.files:
@@ -135,18 +137,20 @@ class Finder:
         path = resolve(folder, word.value)
         if path == UNKNOWN or word.value in ("", "-") or path.startswith("/dev/") or "\0" in path:
             return
-        paths = self._matches(word.value, folder) if word.is_glob else []
+        paths = self._matches(word.value, folder, writes) if word.is_glob else []
         text = content.replace(UNKNOWN, "")
         for found in paths or [path]:
             yield FileUse(found, writes, text)
 
-    def _matches(self, pattern: str, folder: str) -> list[str]:
+    def _matches(self, pattern: str, folder: str, writes: bool) -> list[str]:
         wild_levels = sum(map(glob.has_magic, pattern.split("/")))
         if wild_levels > 2 or not self.globs_left:
+            self.has_unlisted_writes |= writes
             return []
         self.globs_left -= 1
-        found = filter(None, islice(globbing.search(pattern, folder), _MAX_MATCHES))
-        return sorted(resolve(folder, path) for path in found)
+        found = list(islice(globbing.search(pattern, folder), _MAX_WRITTEN if writes else _MAX_MATCHES))
+        self.has_unlisted_writes |= len(found) == _MAX_WRITTEN
+        return sorted(resolve(folder, path) for path in found if path)
 
 
 def _is_as_plain(words: Words) -> bool:

@@ -22,7 +22,7 @@ from ways.shell.word import UNKNOWN, Word, Words, program
 from ways.shell.wrappers import Setting
 
 _MAX_DEPTH = 48  # of compound commands; deeper ones are listed, but not followed
-_MAX_ROUNDS = 16  # of a `for` that is followed value by value
+_MAX_ROUNDS = 64  # of a `for` that is followed value by value
 _SWITCHING = ("checkout", "switch", "co", "-M", "--move")
 _SAME_SHELL = ("command", "builtin", "time", "noglob", "nocorrect")
 
