@@ -32,11 +32,6 @@ class TestHoldAsk:
         assert guarded.bash("ship more", env=env).refusal
         assert guarded.bash("ls", env=env).raw == {}
 
-    def test_the_model_and_the_person_each_get_the_body_once(self, box):
-        box.way("ship", "description: releases\ncommands: ^ship\nhold: ask", "Customers get it\nat once.")
-        assert box.bash("ship", env=TERMINAL).text.count("Customers") == 1
-        assert "Customers get it at once." in box.bash("ship", env=TERMINAL).question
-
     @pytest.mark.parametrize("env", [PROGRAM, {}])
     def test_with_nobody_to_ask_it_stays_refused(self, guarded, env):
         answers = [guarded.bash("ship", env=env) for _ in range(5)]

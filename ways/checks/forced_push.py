@@ -138,9 +138,8 @@ class _Push:
         elsewhere = history.refs_but(checkout, theirs.removeprefix("refs/remotes/"), *moved)
         only_there = history.commits(checkout, theirs, "--not", *elsewhere)
         own = self._tally.owed([one for one in dropped if one not in others and one in only_there], True)
-        self._tally.add_commits(
-            f"{dropping} commits from {name} that are on no other branch", own, remote=theirs
-        )
+        headline = f"{dropping} commits from {name} that are on no other branch"
+        self._tally.add_commits(headline, own, remote=theirs)
 
     def _without_successors(self, commits: list[Commit], theirs: str, kept: str) -> list[Commit]:
         """Amending and rebasing keep a commit's author and date, which is how its successor is known."""

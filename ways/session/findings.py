@@ -28,6 +28,7 @@ class Loss(StrEnum):
     FORBIDDEN = "forbidden"  # only the person can allow it, so with nobody to ask it stays refused
 
 
+_IF_HOLDS_EACH = Loss.RECOVERABLE, "This way holds each such call once."
 _IF_ASKS = Loss.FORBIDDEN, "Each such call needs the user's approval."
 
 
@@ -66,14 +67,6 @@ class Report:
         return self.stakes_on_retry | (self.stakes or frozenset())
 
     @property
-    def for_person(self) -> str:
-        """The model has the body of a way that asks, and the person does not."""
-        if not self.way or self.trigger == Trigger.PRECHECK:
-            return self.text.strip()
-        body = self.way.body or self.way.summary
-        return f"{self.text}\n{' '.join(body.lstrip('# ').split())}".strip()
-
-    @property
     def title(self) -> str:
         return f"[finding: {self.name.removeprefix(self.way.qualifier if self.way else '')}]"
 
@@ -110,8 +103,8 @@ def of_each_call(matches: list[Match], event: Event) -> list[Report]:
     for match in matches:
         way = match.way
         if way.delivery.hold_each and holds.could_hold(event, match):
-            each = Loss.RECOVERABLE, f"{way.summary}\nThis way holds each such call once."
-            loss, text = _IF_ASKS if way.delivery.asks else each
+            loss, rule = _IF_ASKS if way.delivery.asks else _IF_HOLDS_EACH
+            text = f"{way.summary}\n{rule}"
             call = _stakes(way.id, [holds.call_digest(event)])
             found.append(Report(way, match.trigger, match.rule, text, call, call, holds=True, loss=loss))
     return found

@@ -54,7 +54,7 @@ class Question:
     @property
     def text(self) -> str:
         """For the dialog."""
-        texts = dict.fromkeys(f"{finding.name}: {finding.for_person}" for finding in self.about)
+        texts = dict.fromkeys(f"{finding.name}: {finding.text.strip()}" for finding in self.about)
         share = _LONGEST // len(texts)
         return "\n".join(text if len(text) <= share else f"{text[:share]}..." for text in texts)
 
