@@ -14,6 +14,10 @@ from ways.hosts.claude.setup import plugin
 from ways.transport import starting
 
 WAYS = str(Path(sys.executable).with_name("ways"))
+# Git's own folder comes first, so that a stand-in for another system is what the tests meet.
+_PATH = f"{os.path.dirname(shutil.which('git'))}:/usr/local/bin:/usr/bin:/bin"
+# After a commit, a newer git goes on writing to the repository in the background.
+GITCONFIG = "[user]\nname = me\nemail = me@example.com\n[maintenance]\nauto = false\n"
 _calls = itertools.count(1)
 
 
@@ -78,7 +82,7 @@ class Box:
         self.env = {
             "HOME": str(self.home),
             "XDG_RUNTIME_DIR": str(self.runtime),
-            "PATH": f"{self.root / 'offline'}:/usr/local/bin:/usr/bin:/bin",
+            "PATH": f"{self.root / 'offline'}:{_PATH}",
             "LANG": "C.UTF-8",
             "GIT_CONFIG_NOSYSTEM": "1",
         }
@@ -118,9 +122,16 @@ class Box:
         return self.write(folder / f"{folder.name}.md", f"---\n{frontmatter}\n---\n{body}\n")
 
     def git(self, *args, cwd=None):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        options = [
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.com",
+            "-c",
+            "maintenance.auto=false",
+        ]
         return subprocess.run(
-            ["git", *identity, *args],
+            ["git", *options, *args],
             cwd=cwd or self.project,
             env=self.env,
             check=True,

@@ -7,6 +7,7 @@ import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
+from tests.box import GITCONFIG
 from ways import shell
 from ways.base import launcher, process
 from ways.base.layer import Layer
@@ -36,7 +37,7 @@ class Workbench:
         for path in (self.home, self.project, self.stand_ins):
             path.mkdir()
         self.stand_in("ways").write_text(launcher.script())
-        (self.home / ".gitconfig").write_text("[user]\nname = me\nemail = me@example.com\n")
+        (self.home / ".gitconfig").write_text(GITCONFIG)
 
     def write(self, files: Mapping[str, str]) -> None:
         for name, text in files.items():

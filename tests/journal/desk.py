@@ -4,7 +4,7 @@ import itertools
 import subprocess
 import time
 
-from tests.box import WAYS
+from tests.box import GITCONFIG, WAYS
 from ways.journal.notes import CLOCK_LAG
 
 _calls = itertools.count()
@@ -17,7 +17,7 @@ def text(name, lines=6):
 class Desk:
     def __init__(self, box, env=None):
         self.box, self.env, self.project = box, env or {}, box.project
-        box.write(box.home / ".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
+        box.write(box.home / ".gitconfig", GITCONFIG)
         (box.root / "offline/ways").symlink_to(WAYS)
         self.sh("git init -qb main")
         for name in ("a.txt", "b.txt", "src/c.py"):

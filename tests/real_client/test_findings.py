@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from tests.box import GITCONFIG
 from tests.bundled.workbench import TOKEN
 from tests.real_client.fixture import both_transports
 from tests.real_client.harness import bash, tool
@@ -18,7 +19,7 @@ def git(client, *args):
 
 @pytest.fixture
 def repository(client):
-    client.write("home/.gitconfig", "[user]\nname = me\nemail = me@example.com\n")
+    client.write("home/.gitconfig", GITCONFIG)
     client.write("bin/gh", '#!/bin/sh\n[ "$1" = pr ] && echo "$*" >> "$HOME/gh-calls"\n').chmod(0o755)
     client.env["PATH"] = f"{client.root / 'bin'}:{client.env['PATH']}"
     client.settings(permissions={"allow": ["Bash"]})

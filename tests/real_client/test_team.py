@@ -3,7 +3,7 @@
 import json
 import subprocess
 
-from tests.box import WAYS
+from tests.box import GITCONFIG, WAYS
 from tests.real_client.harness import bash
 
 COMMIT = "git add -A && git commit -m Change"
@@ -34,7 +34,7 @@ def test_a_check_is_tested_shared_and_still_holds_on_both_branches(client):
 
     client.config("bundled: false\n")
     client.settings(permissions={"allow": ["Bash"]})
-    client.write("home/.gitconfig", "[user]\nname = me\nemail = me@example.com\n")
+    client.write("home/.gitconfig", GITCONFIG)
     client.write("pack/ways/schema/schema.md", WAY)
     client.write("pack/ways/schema/schema.golden.jsonl", "\n".join(map(json.dumps, CASES)))
     for folder in (pack, client.project):
