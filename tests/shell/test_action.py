@@ -105,6 +105,24 @@ def test_a_loop_over_known_values_gives_a_command_for_each():
     assert [command.words for command in commands] == [("rm", "a"), ("rm", "b")]
 
 
+@pytest.mark.parametrize(
+    ("source", "removed"),
+    [
+        ('for f in *.bak; do rm "$f"; done', ["a b.bak", "c.bak"]),
+        ('for f in */; do rm "$f"; done', ["many/"]),
+        ('for f in *.new x; do rm "$f"; done', [None, "x"]),
+        ('for f in many/*; do rm "$f"; done', [None]),
+        ("""ssh host 'cd HERE; for f in *.bak; do rm "$f"; done'""", [None]),
+    ],
+)
+def test_a_loop_over_a_glob_gives_a_command_for_each_file(tmp_path, source, removed):
+    (tmp_path / "many").mkdir()
+    for name in ("a b.bak", "c.bak", *(f"many/{number}" for number in range(65))):
+        (tmp_path / name).touch()
+    commands = action_of(source.replace("HERE", str(tmp_path)), str(tmp_path)).commands
+    assert [command.words[1] for command in commands if command.program == "rm"] == removed
+
+
 def test_a_function_that_calls_itself_is_also_listed_with_nothing_known():
     commands = action_of("f() { rm $1; f x$1; }; f a", "/p").commands
     assert {("rm", "a"), ("rm", None)} <= {command.words for command in commands}

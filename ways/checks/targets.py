@@ -173,7 +173,7 @@ def _synchronised(command: SimpleCommand, arguments: Parsed) -> Targets:
         for word in words:
             is_local = word and ":" not in word.partition("/")[0]
             sources = _paths(command, word) if is_local else []
-            targets.is_sure &= bool(sources)
+            targets.is_sure &= any(map(os.path.lexists, sources))
             for source in sources or ([word or ""] if deletes else []):
                 is_into = os.path.isdir(destination)
                 name = os.path.basename(source.rpartition(":")[2]) if is_into else ""
@@ -193,7 +193,7 @@ def _mirrored(source: str | None, to: str, deletes: bool, spared: list[str]) -> 
 
     if source:
         yield Target(to, is_named=False, takes=is_reached, source=source)
-    if deletes and (not source or os.path.isdir(source)):
+    if deletes and not (source and os.path.isfile(source)):  # an earlier command may yet make the folder
         yield Target(to, is_named=False, takes=is_deleted)
 
 

@@ -137,20 +137,31 @@ class Finder:
         path = resolve(folder, word.value)
         if path == UNKNOWN or word.value in ("", "-") or path.startswith("/dev/") or "\0" in path:
             return
-        paths = self._matches(word.value, folder, writes) if word.is_glob else []
+        names: list[str] = []
+        if word.is_glob:
+            names, are_all = self._matches(word.value, folder, _MAX_WRITTEN if writes else _MAX_MATCHES)
+            self.has_unlisted_writes |= writes and not are_all
         text = content.replace(UNKNOWN, "")
-        for found in paths or [path]:
+        for found in [resolve(folder, name) for name in names] or [path]:
             yield FileUse(found, writes, text)
 
-    def _matches(self, pattern: str, folder: str, writes: bool) -> list[str]:
+    def values(self, word: Word, folder: str) -> list[str]:
+        """What a loop's variable is set to. A glob that matches nothing now may match by then."""
+        if not word.is_glob:
+            return [word.value]
+        if UNKNOWN in folder + word.value or "\0" in word.value:
+            return [UNKNOWN]
+        names, are_all = self._matches(word.value, folder, _MAX_MATCHES)
+        return names if names and are_all else [UNKNOWN]
+
+    def _matches(self, pattern: str, folder: str, most: int) -> tuple[list[str], bool]:
+        """As the shell would spell them, and whether those are all."""
         wild_levels = sum(map(glob.has_magic, pattern.split("/")))
         if wild_levels > 2 or not self.globs_left:
-            self.has_unlisted_writes |= writes
-            return []
+            return [], False
         self.globs_left -= 1
-        found = list(islice(globbing.search(pattern, folder), _MAX_WRITTEN if writes else _MAX_MATCHES))
-        self.has_unlisted_writes |= len(found) == _MAX_WRITTEN
-        return sorted(resolve(folder, path) for path in found if path)
+        found = list(islice(globbing.search(pattern, folder), most))
+        return sorted(filter(None, found)), len(found) < most
 
 
 def _is_as_plain(words: Words) -> bool:

@@ -244,12 +244,14 @@ class Walk:
         name = text_of(variable)
         words = self._values(shapes.words_of(node.children_by_field_name("value")), self._expander(state))
         is_settled = node.children[0].type == "for" and not any(UNKNOWN in word.value for word in words)
-        is_few = 0 < len(words) <= _MAX_ROUNDS
-        if not is_settled or not is_few or not self.limits.may_repeat(body, len(words)):
+        folder = UNKNOWN if state.is_remote else state.folder
+        values = [value for word in words for value in self.finder.values(word, folder)]
+        is_few = 0 < len(values) <= _MAX_ROUNDS
+        if not is_settled or not is_few or not self.limits.may_repeat(body, len(values)):
             return self._loop(body, state.assign(name, UNKNOWN), name)
         first_jump = len(self.jumps)
-        for word in words:
-            state = self._statement(body, state.assign(name, UNKNOWN if word.is_glob else word.value)).state
+        for value in values:
+            state = self._statement(body, state.assign(name, value)).state
             state = any_of(state, self.jumps[first_jump:])
         return regardless(state)
 
