@@ -61,6 +61,9 @@ def test_the_persons_work_is_told_of_and_restored(dirty, command, name):
         "rm b.txt",
         "git diff > ~/a.patch && git checkout .",
         "python3 -m zipfile -c a.zip drafts && rm -r drafts",
+        "python3 -m tarfile -c a.tar.bz2 drafts && rm -r drafts",
+        "python3 -m tarfile -c a.tar.xz drafts && rm -r drafts",
+        "tar czf ~/a.tgz drafts && rm -r drafts",
     ],
 )
 def test_these_lose_nothing(dirty, command):
@@ -363,6 +366,25 @@ class TestFileTriggers:
         desk.prompt()
         said = desk.run(self.SCRIPT).context + desk.box.bash("ls", env=desk.env).context
         assert "Body of py.\n\nc.py" in said and "[way: new]" in said and "[way: old]" not in said
+
+    @pytest.mark.parametrize("setup", ["", "echo more >> src/c.py"])
+    @pytest.mark.parametrize("code", ["os.remove('src/c.py')", "shutil.rmtree('src')"])
+    def test_see_a_deletion_by_a_script_once(self, desk, setup, code):
+        desk.box.way("tests", "globs: '*.py'\nat: stop")
+        desk.sh(setup)
+        desk.prompt()
+        desk.run(f'python3 -c "import os, shutil; {code}"')
+        assert desk.box.send("Stop", env=desk.env).ids == ["tests"]
+        desk.prompt()
+        desk.run("mkdir -p src && touch src/other && git add -A")
+        assert desk.box.send("Stop", env=desk.env).raw == {}
+
+    def test_not_the_persons_deletion_or_a_passing_file(self, desk):
+        desk.box.way("tests", "globs: '*.py'\nat: stop")
+        desk.prompt()
+        desk.sh("rm src/c.py")
+        desk.run("""python3 -c "import os; open('t.py', 'w'); os.remove('t.py')" """)
+        assert desk.box.send("Stop", env=desk.env).raw == {}
 
     def test_at_the_end_of_the_turn_too(self, desk):
         desk.box.way("tests", "globs: '*.py'\nat: stop")

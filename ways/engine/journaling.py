@@ -113,7 +113,7 @@ class Journaling:
         with book.opened():
             folders = filter(span.names, map(os.path.dirname, targets.named))  # it may have renamed these
             outside = filter(book.is_beyond_surveys, targets.named if span.files else ())  # as for a patch
-            book.add_unsurveyed([*targets.named, *folders] if has_removed else outside)
+            book.add_unsurveyed([*targets.named, *folders, *targets.backups()] if has_removed else outside)
             book.notes.credit_commits(span)
             if span.tips and "commit" not in call.command:  # a change of branch edits nothing
                 book.notes.edits.pop(span.agent, None)

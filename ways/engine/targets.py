@@ -35,6 +35,11 @@ class Targets:
         linked = filter(os.path.isfile, map(os.path.realpath, filter(os.path.islink, paths)))
         return list(dict.fromkeys([*map(own_place, paths), *linked]))
 
+    def backups(self) -> set[str]:
+        with suppress(CutShort):
+            return {copy for command in self._commands for _, copy in targets.backups(command)}
+        return set()
+
     def is_undo(self) -> bool:
         """It keeps what it overwrites itself."""
         run = [command.words[:2] for command in self._commands if command.words[:1] != ("cd",)]

@@ -148,6 +148,7 @@ class Journal:
         if len(sure) > _MOST_UNASKED or not changes.is_whole:
             self.is_stale = self.is_unsafe = self._has_missed = True
             return known
+        self.notes.note_deleted([path for path in sure if path not in changes.new and not versions.of(path)])
         self.is_stale |= changes.needs_survey or len(sure) < len(others)
         return known + sure
 
@@ -194,6 +195,9 @@ class Journal:
     def _take(self, found: Survey, started: float) -> None:
         notes = self.notes
         notes.note([*notes.files, *found.files])
+        notes.note_deleted(found.deleted - notes.deleted.keys())
+        if found.is_whole:
+            notes.deleted.become(dict.fromkeys(found.deleted, True))
         unlisted = notes.files.keys() - {*found.files, *notes.unsurveyed} if found.is_whole else ()
         in_git = [path for path in unlisted if notes.files[path].time < started - CLOCK_LAG]
         notes.set_aside(in_git)  # unless a call is under way

@@ -1,11 +1,11 @@
 """Which of a call's changes destroyed work that is now nowhere else."""
 
 import glob
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache, cached_property
+from importlib import import_module
 from io import BytesIO
 
 from ways.journal import copies, repository, survival, versions
@@ -159,11 +159,13 @@ class _Inquiry:
 
 
 def _unpacked(content: bytes) -> bytes:
+    """A damaged archive raises many kinds of error, and Python may be built without a format."""
     from zipfile import ZipFile
 
-    with suppress(zlib.error):
-        return zlib.decompressobj(wbits=zlib.MAX_WBITS | 16).decompress(content, copies.MAX_FILE) or content
-    with suppress(Exception), ZipFile(BytesIO(content)) as archive:  # a damaged one raises many kinds
+    for name in ("gzip", "bz2", "lzma"):
+        with suppress(Exception), import_module(name).open(BytesIO(content)) as packed:
+            return bytes(packed.read(copies.MAX_FILE)) or content
+    with suppress(Exception), ZipFile(BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) <= copies.MAX_FILE:
             return b"".join(map(archive.read, archive.infolist())) or content
     return content

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from os import fsencode
+from os.path import dirname
 from typing import TypeVar
 
 from ways.journal import copies, repository, versions
@@ -73,6 +74,7 @@ class Notes:
         self.files = Table[Version]()  # that git may be unable to restore
         self.staged = Table[Version]()  # what the index has, where the file has changed since
         self.unsurveyed = Table[bool]()  # those of the files that are noted only while a call names them
+        self.deleted = Table[bool]()  # so that no survey takes these for newly deleted
         self.crowded = Table[bool](_MOST_REMEMBERED)  # the folders that had too many files to note them all
         self.tips = Table[Tips]()  # by checkout
         self.commits = Table[tuple[list[str], float]](_MOST_REMEMBERED)  # agents' own: owners and time
@@ -153,6 +155,16 @@ class Notes:
                 self._add(path, now, _changers(path, now.time, spans))
             else:
                 self.files.put(path, None)
+        self.note_deleted([path for path, now in changed.items() if not now])
+
+    def note_deleted(self, paths: Collection[str]) -> None:
+        """A deletion is an edit too, unless the call named the file and so has been matched with it."""
+        times = {folder: versions.time_of_folder(folder) for folder in set(map(dirname, paths))}
+        spans = self._spans_since(min(times.values())) if paths else []
+        for path in paths:
+            self.deleted.put(path, True)
+            if not any(span.names(path) for span in spans):
+                self._add_edit(path, _changers(path, times[dirname(path)], spans))
 
     def set_aside(self, paths: Iterable[str]) -> None:
         """Their versions are about to go from the notes, and a running call may be what has lost them."""
@@ -172,6 +184,9 @@ class Notes:
         self.uncopied.add(path)
         if before.is_kept and (PERSON in changers or not changers.issubset(before.owners)):
             self.found.put(path, None if PERSON in changers else (min(changers), before.copy[:16]))
+        self._add_edit(path, changers)
+
+    def _add_edit(self, path: str, changers: set[str]) -> None:
         for agent in changers - {PERSON}:
             self.edits.setdefault(agent, set()).add(path)
 

@@ -21,6 +21,7 @@ class Survey:
     checkouts: list[str] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
     staged: dict[str, tuple[str, str]] = field(default_factory=dict)  # where the file differs: checkout, blob
+    deleted: set[str] = field(default_factory=set)  # of those that git tracks
     skipped: set[str] = field(default_factory=set)  # ignored build output
     crowded: list[str] = field(default_factory=list)  # the folders of which only the first files are listed
     is_whole: bool = True  # git has answered
@@ -52,6 +53,8 @@ def _add_checkout(found: Survey, top: str) -> list[str]:
             untracked[path] = row[0] == "!"
         else:
             found.files.append(path)
+            if "D" in words[1] and not os.path.lexists(path):
+                found.deleted.add(path)
             if row[0] == "1" and "." not in words[1] and words[1][0] != "D":
                 found.staged[path] = top, words[7]
     inner = []

@@ -24,6 +24,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {  # by the name of a table
     "files": versions.from_row,
     "staged": versions.from_row,
     "unsurveyed": bool,
+    "deleted": bool,
     "crowded": bool,
     "tips": dict,
     "commits": tuple,

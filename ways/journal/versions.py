@@ -5,6 +5,7 @@ import re
 import stat
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base import places
@@ -69,6 +70,14 @@ def of(path: str) -> Version | None:
     if not stat.S_ISREG(found.st_mode) and not stat.S_ISLNK(found.st_mode):
         return None
     return Version(found.st_ctime_ns, found.st_size, found.st_ino, found.st_mode)
+
+
+def time_of_folder(folder: str) -> float:
+    """When a file last came or went there. Of a folder that has gone, that is the time of one above it."""
+    for above in (Path(folder), *Path(folder).parents):
+        with suppress(OSError):
+            return os.stat(above).st_ctime
+    return 0.0
 
 
 def content_of(path: str, most: int = copies.MAX_FILE) -> bytes | None:

@@ -9,11 +9,13 @@ from ways.journal import versions
 
 _MAX_FOLDERS = 30_000
 _IS_FOLDER, _WATCH_ENDED = 0x40000000, 0x8000  # IN_ISDIR and IN_IGNORED
+_CAME = 0x100 | 0x80  # IN_CREATE and IN_MOVED_TO
 
 
 @dataclass
 class Changes:
     files: set[str] = field(default_factory=set)
+    new: set[str] = field(default_factory=set)  # those that were made since, whether or not they are left
     folders: set[str] = field(default_factory=set)  # that have come or gone, with all that is in them
     needs_survey: bool = False
     is_whole: bool = True
@@ -72,6 +74,8 @@ class Watcher:
                     found.needs_survey = True
                 elif path not in self.skipped:
                     (found.folders if event.mask & _IS_FOLDER else found.files).add(path)
+                    if event.mask & _CAME:
+                        found.new.add(path)
         self._enter_new_folders(found)
         return found
 
