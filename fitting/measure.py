@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from fitting import samples
+from fitting import real, samples
 from fitting.samples import CORPUS, DATA, UNSEEN_CORPUS
 from ways.authoring import routing
 from ways.authoring.labels import NONE, LabelledPrompt, read_table
+from ways.authoring.routing import RoutedPrompt
 from ways.base.layer import Layer
 from ways.base.project import project_around
 from ways.catalog.config import Config
@@ -71,23 +72,38 @@ def _larger(ways: Sequence[Way]) -> list[Way]:
     return [*ways, *padding]
 
 
+def routed(ways: Sequence[Way], rows: Sequence[LabelledPrompt], config: Config) -> list[RoutedPrompt]:
+    live = {way.id: way for way in ways}
+    catalog = Catalog(project_around(DATA, DATA), config, live, live, {}, (), (), own_config=config)
+    return routing.run_table(rows, catalog).outcomes
+
+
+def print_real_turns(clones: Path, config: Config) -> None:
+    """The weights were fitted on these turns, so this flatters them."""
+    turns = real.load(clones)
+    outcomes = routed(samples.bundled_ways(), [turn.row for turn in turns], config)
+    for fold in range(real.FOLDS):
+        own = [outcome for outcome, turn in zip(outcomes, turns, strict=True) if turn.fold == fold]
+        print(f"fold {fold}, {len(own)} turns: {real.quality(own)}")
+    print(f"all {len(outcomes)} turns: {real.quality(outcomes)}")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", type=Path, help=f"the folder that holds {CORPUS} and {UNSEEN_CORPUS}")
     parser.add_argument("--method", choices=("model", "lexical", "pattern"), default="model")
     parser.add_argument("--sensitivity", choices=("low", "normal", "high"), default="normal")
+    parser.add_argument("--clones", type=Path, help="measure the real turns in these repositories too")
     args = parser.parse_args()
     folder = model.fetch() if args.method == "model" else DATA  # which holds no model
     config = replace(Config(), model=folder, sensitivity=args.sensitivity, semantic=args.method != "pattern")
     print(f"{'':24}prompts  recall  strays  noisy")
     for name, runs in sets(args.corpora):
-        outcomes = []
-        for ways, rows in runs:
-            live = {way.id: way for way in ways}
-            catalog = Catalog(project_around(DATA, DATA), config, live, live, {}, (), (), own_config=config)
-            outcomes += routing.run_table(rows, catalog).outcomes
+        outcomes = [outcome for ways, rows in runs for outcome in routed(ways, rows, config)]
         shown = ("     -" if n is None else f"{n:6.3f}" for n in vars(routing.figures(outcomes)).values())
         print(f"{name:24}{len(outcomes):7}", *shown, sep="  ")
+    if args.clones:
+        print_real_turns(args.clones, config)
 
 
 if __name__ == "__main__":
