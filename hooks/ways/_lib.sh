@@ -35,25 +35,27 @@ make_view() {
   load_view "$record"
 }
 
-# Whether the current folder is in work_tree, and not in a repository nested there.
-in_work_tree() {
-  local folder=$PWD
-  while [[ $folder && ! $folder -ef $work_tree && ! -e $folder/.git && ! -L $folder ]]; do folder=${folder%/*}; done
-  [[ $folder -ef $work_tree ]]
+# Set `top` to the nearest folder, from this one up, that is work_tree or has a .git. Failing that, to /.
+find_top() {
+  top=.
+  while [[ ! $top -ef $work_tree && ! -e $top/.git && -d $top/.. && ! $top -ef $top/.. ]]; do top+=/..; done
 }
 
 # Load the view of the current folder. Fails outside a repository.
 find_view() {
-  local record
+  local record top
+  work_tree=''
   if [[ ${GIT_DIR-}${GIT_WORK_TREE-} ]]; then
     make_view
     return
   fi
   for record in ${VIEWS[@]+"${VIEWS[@]}"}; do
     load_view "$record"
-    [[ $view_for -ef . ]] || in_work_tree && return
+    find_top
+    [[ $view_for -ef . || $top -ef $work_tree ]] && return
   done
-  under_dot_git || [[ -e HEAD ]] || { echo "fatal: not a git repository" >&2 && return 128; }
+  find_top
+  [[ -e $top/.git || -e HEAD ]] || { echo "fatal: not a git repository" >&2 && return 128; }
   make_view
 }
 
@@ -74,13 +76,6 @@ safe_git() {
 
 git() {
   safe_git "$@" 2>/dev/null
-}
-
-# Whether this folder or one above it has a .git, whatever git makes of it.
-under_dot_git() {
-  local folder=.
-  while [[ ! -e $folder/.git && -d $folder/.. && ! $folder -ef $folder/.. ]]; do folder+=/..; done
-  [[ -e $folder/.git ]]
 }
 
 # Move to the top of the work tree; fails outside one.
