@@ -103,7 +103,7 @@ def test_the_agents_stash_does_not_keep_the_users_commit(desk):
     desk.prompt()
     desk.write("b.txt", "changed")
     desk.run("git stash push b.txt")
-    assert "Test: Mine" in refusal(desk, "git reset --keep HEAD~")
+    assert "me: Mine" in refusal(desk, "git reset --keep HEAD~")
 
 
 def test_what_the_user_saves_while_declining_a_call_is_theirs(desk):
