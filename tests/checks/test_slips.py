@@ -99,6 +99,38 @@ def test_printing_secrets(bench, command, is_held):
 
 
 @pytest.mark.parametrize(
+    ("command", "is_held"),
+    cases(
+        ["grep -A2 PORT .env", "grep -B 1 LAST .env", "rg --context=2 PORT .env"],
+        ["grep -A1 PORT .env", "grep -B9 PORT .env", "grep -A9 LAST .env", "grep -C9 NONE .env"],
+    ),
+)
+def test_the_lines_around_a_match_are_printed_too(bench, command, is_held):
+    bench.write({".env": "PORT=80\nHOST=a\nAPI_KEY=a1b2c3\nLAST=1\n"})
+    assert_finds(bench, "secret-values", command, "whose values" if is_held else "")
+
+
+@pytest.mark.parametrize(
+    ("given", "is_held"),
+    [
+        ({"pattern": "KEY"}, True),
+        ({"pattern": "'|key", "-i": True}, True),
+        ({"pattern": "PORT", "context": 1}, True),
+        ({"pattern": "PORT"}, False),
+        ({"pattern": "^[A-Z_]+=", "-o": True}, False),
+        ({"pattern": "KEY", "output_mode": "count"}, False),
+        ({"pattern": "KEY", "path": "a.py"}, False),
+    ],
+)
+def test_the_search_tool_is_judged_like_the_command(box, given, is_held):
+    box.use_bundled()
+    for name in (".env", "a.py"):
+        box.write(name, "PORT=80\nAPI_KEY=a1b2c3\n")
+    answer = box.tool("Grep", {"path": ".env", "output_mode": "content", **given})
+    assert ("look like secrets" in answer.refusal) == is_held
+
+
+@pytest.mark.parametrize(
     ("name", "text", "is_held"),
     [
         (".npmrc", "//example.com/:_authToken=a1b2c3d4", True),

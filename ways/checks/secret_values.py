@@ -1,6 +1,9 @@
 """The check `secret-values`: printing the values in a file of secrets into the transcript."""
 
 import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import re2
@@ -19,6 +22,7 @@ from ways.shell.word import UNKNOWN
 _PRINTERS = ("cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sort", "diff", "get-content")
 _SEARCHES = ("grep", "egrep", "rg")
 _WITHOUT_LINES = ("-c", "-q", "-l", "-L", "--count", "--quiet", "--files-with-matches")
+_BEFORE, _AFTER = "-B --before-context -C --context", "-A --after-context -C --context"
 _OFTEN_HARMLESS = r"/\.(npmrc|envrc|dev\.vars|git-credentials)$|\.(tfvars|pem)$"  # so not named like a secret
 _SETTING = r"""(?i)(key|secret|token|password|passwd|pass|pwd)["']? *[=:] *["']?([^\s"'#]+)"""
 _PLACEHOLDER = (
@@ -33,7 +37,8 @@ def looks_at_command(command: SimpleCommand) -> bool:
 
 
 def looks_at_tool(event: Event) -> bool:
-    return event.only_reads_files and any(_may_be_one(file.path) for file in event.files)
+    reads_one = event.only_reads_files and any(_may_be_one(file.path) for file in event.files)
+    return reads_one or bool(event.call.search)
 
 
 def _may_be_one(path: str) -> bool:
@@ -41,6 +46,9 @@ def _may_be_one(path: str) -> bool:
 
 
 def run(call: Call) -> Finding | None:
+    if search := call.event.call.search:
+        event = replace(call.event, call=replace(call.event.call, command=search))
+        call = replace(call, event=event, part=event.action.commands[0])
     paths = (file.path for file in call.command.files)
     shown = [path for path in paths if _may_be_one(path) and _shows_a_secret(path, call)]
     if not shown:
@@ -78,7 +86,7 @@ def _reaching_the_agent(lines: list[str], command: SimpleCommand, action: Action
 def _passed_on(stage: SimpleCommand, lines: list[str]) -> list[str]:
     """None of the lines, if it is a program that may hide the values."""
     program = stage.program.lower()
-    arguments = stage.arguments("-e -A -B -C -m")
+    arguments = stage.arguments(f"-e -m {_BEFORE} {_AFTER}")
     patterns = arguments.values("-e") or arguments.operands[:1]
     pattern = "|".join(map(str, patterns))
     if program in _PRINTERS or (program == "sed" and re.fullmatch(r"[\d,$]+p", pattern)):
@@ -94,4 +102,10 @@ def _passed_on(stage: SimpleCommand, lines: list[str]) -> list[str]:
         return []
     if arguments.has("-o", "--only-matching"):
         return [found[0] for line in lines for found in regex.finditer(line)]
-    return [line for line in lines if bool(regex.search(line)) != arguments.has("-v")]
+    hits = [at for at, line in enumerate(lines) if bool(regex.search(line)) != arguments.has("-v")]
+    before, after = (_how_many(arguments.values(*names.split())) for names in (_BEFORE, _AFTER))
+    return [line for at, line in enumerate(lines) if bisect(hits, at + before) > bisect(hits, at - after - 1)]
+
+
+def _how_many(values: Sequence[str | None]) -> int:
+    return max((int(value[:9]) for value in values if value and value.isdecimal()), default=0)
