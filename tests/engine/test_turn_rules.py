@@ -75,6 +75,16 @@ def test_a_later_run_that_fails_takes_the_excuse_back(box, failing, owed):
     assert box.send("Stop").ids == owed
 
 
+@pytest.mark.parametrize(
+    ("command", "owed"), [("make -n test", ["x"]), ("make test", []), ("pytest -n 4", [])]
+)
+def test_an_option_is_a_dry_run_only_for_the_programs_that_mean_it_so(box, command, owed):
+    box.way("x", "globs: src/**\nat: stop\nunless:\n  commands: ^(make|pytest)")
+    box.edit("src/a.py")
+    run(box, command)
+    assert box.send("Stop").ids == owed
+
+
 def test_match_says_whether_a_command_would_meet_the_rule(box):
     box.way("x", TESTS)
     assert "meets the rule" in box.ways("match", "--command", "pytest -q", "--way", "x").stdout

@@ -13,6 +13,13 @@ from ways.shell.walk import Walk
 from ways.shell.word import UNKNOWN, Words
 
 _IDLE = ("--help", "--version", "--dry-run", "--collect-only", "--co", "--no-run", "--list", "--listTests")
+_IDLE_FOR = {
+    "make": "-n -q --just-print --recon",
+    "just": "-n",
+    "ninja": "-n",
+    "gradlew": "-m",
+    "gradle": "-m",
+}
 _IDLE_IF_LAST = ("-h", "-V")  # with a value they mean something else, as in `psql -h db`
 
 
@@ -32,7 +39,8 @@ def certain(source: str) -> set[Command]:
 def idle_options(command: SimpleCommand) -> set[str]:
     """Those with which it only describes itself or its work."""
     words = [word or "" for word in command.words]
-    return {word for word in words if word in _IDLE} | {word for word in words[-1:] if word in _IDLE_IF_LAST}
+    idle = (*_IDLE, *_IDLE_FOR.get(command.program, "").split())
+    return {word for word in words if word in idle} | {word for word in words[-1:] if word in _IDLE_IF_LAST}
 
 
 class _Statuses(Walk):
