@@ -19,6 +19,14 @@ def test_file_triggers_see_a_path(box):
     assert answer.refusal and answer.ids == ["written", "text"]
 
 
+def test_a_guarded_path_cannot_hide_behind_many_others(box):
+    paths = [f"src/{number}.py" for number in range(300)]
+    assert box.tool("mcp__fs__delete_files", {"paths": paths}).raw == {}
+    box.way("x", "files: ^gen/\nhold: true")
+    assert box.tool("mcp__fs__delete_files", {"paths": paths[:200]}).raw == {}
+    assert "over 200 files" in box.tool("mcp__fs__delete_files", {"paths": [*paths, "gen/a.py"]}).refusal
+
+
 def test_a_path_does_not_keep_a_tool_from_being_held(box):
     box.way("x", "tool_name: publish\nhold: true")
     assert box.tool("mcp__site__publish", {"path": "dist"}).refusal

@@ -11,6 +11,7 @@ from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
 from ways.engine import budget, including, step_calls, turn_rules
 from ways.engine.plan import Inputs, Plan
+from ways.hosts import mcp
 from ways.hosts.event import Agent, Event, Task
 from ways.matching import areas, gates, index, triggers
 from ways.matching.match import Found, Match, Miss
@@ -47,7 +48,7 @@ def make(inputs: Inputs) -> Plan:
         found.misses,
         found.notices,
         rewound=receipts.rewound(ledger, found.matches, event),
-        findings=findings.of_each_call(now, event) + _of_unread_command(inputs, found.notices),
+        findings=findings.of_each_call(now, event) + _of_unread_part(inputs, found.notices),
         times_held=holds.times_held(event, ledger) if event.kind == "pre" else 0,
         waits_for=holds.unread(event, ledger, found.matches),
         deferred=later,
@@ -61,20 +62,24 @@ def make(inputs: Inputs) -> Plan:
     return plan
 
 
-def _of_unread_command(inputs: Inputs, notices: list[str]) -> list[Report]:
-    """What lies past a limit of the shell reader could be any command that a way would hold."""
+def _of_unread_part(inputs: Inputs, notices: list[str]) -> list[Report]:
+    """What lies past a limit could be any command or file that a way would hold."""
     event = inputs.event
-    if event.kind != "pre" or not event.call.command:
+    is_crowded = len(event.named_files) > mcp.MOST_FILES and not event.files
+    if event.kind != "pre" or not (event.call.command or is_crowded):
         return []
     holding: Iterator[Way] = (way for way in inputs.catalog.live.values() if way.can_hold)
-    if why := event.action.cut_short:
+    if is_crowded:
+        why = f"it names over {mcp.MOST_FILES} files"
+        holding = filter(_guards_files, holding)
+    elif why := event.action.cut_short:
         notices.append(why)
     elif event.action.has_unlisted_writes:
         why = "its globs reach further than can be listed"
         holding = filter(_guards_files, holding)
     if not why or not any(holding):
         return []
-    text = f"Part of this command was not checked: {why}. Split it, or check it yourself."
+    text = f"Part of this call was not checked: {why}. Split it, or check it yourself."
     return [findings.of_unchecked_call(None, event, text)]
 
 
