@@ -177,6 +177,14 @@ class TestALimitOnFiles:
         assert "was not checked" in box.bash(f"touch {globs}").refusal
         assert not box.bash(f"touch {globs}").refusal
 
+    @pytest.mark.parametrize("count", [65, 300])
+    def test_holds_a_loop_that_is_too_long_to_follow(self, box, count):
+        box.way("x", "globs: gen/**\nhold: true")
+        for number in range(count):
+            box.write(f"gen/{number}", "")
+        assert not box.bash('for f in gen/*; do wc "$f" >> log; done').refusal
+        assert "was not checked" in box.bash('for f in gen/*; do sed -i s/a/b/ "$f"; done').refusal
+
     @pytest.mark.parametrize("text", ["x\n" * 25_000, "x" * 600_000], ids=["lines", "bytes"])
     def test_that_an_include_is_over_leaves_the_hold(self, box, text):
         box.write("guide.md", text)

@@ -75,7 +75,7 @@ def _of_unread_part(inputs: Inputs, notices: list[str]) -> list[Report]:
     elif why := event.action.cut_short:
         notices.append(why)
     elif event.action.has_unlisted_writes:
-        why = "its globs reach further than can be listed"
+        why = "it writes more files than can be listed"
         holding = filter(_guards_files, holding)
     if not why or not any(holding):
         return []

@@ -28,7 +28,7 @@ class Action:
     commands: tuple[SimpleCommand, ...]  # in the order in which they would start
     is_plain: bool = True  # it parsed cleanly, and each redirect that writes is a simple command's
     cut_short: str = ""  # why the rest of the text was not read
-    has_unlisted_writes: bool = False  # a glob was past a limit
+    has_unlisted_writes: bool = False  # a glob or a loop was past a limit
 
     @property
     def only_looks(self) -> bool:

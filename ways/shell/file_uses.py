@@ -81,6 +81,7 @@ class Finder:
 
     globs_left = _MAX_GLOBS
     has_unlisted_writes = False
+    unknown_writes = 0
 
     def of_redirects(self, redirection: Redirection, folder: str, output: str) -> Iterator[FileUse]:
         for file in redirection.files:
@@ -135,6 +136,7 @@ class Finder:
 
     def _uses(self, word: Word, folder: str, writes: bool, content: str = "") -> Iterator[FileUse]:
         path = resolve(folder, word.value)
+        self.unknown_writes += writes and path == UNKNOWN
         if path == UNKNOWN or word.value in ("", "-") or path.startswith("/dev/") or "\0" in path:
             return
         names: list[str] = []
@@ -152,7 +154,7 @@ class Finder:
         if UNKNOWN in folder + word.value or "\0" in word.value:
             return [UNKNOWN]
         names, are_all = self._matches(word.value, folder, _MAX_MATCHES)
-        return names if names and are_all else [UNKNOWN]
+        return names if names and are_all else [*names, UNKNOWN]
 
     def _matches(self, pattern: str, folder: str, most: int) -> tuple[list[str], bool]:
         """As the shell would spell them, and whether those are all."""

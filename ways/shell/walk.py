@@ -248,7 +248,11 @@ class Walk:
         values = [value for word in words for value in self.finder.values(word, folder)]
         is_few = 0 < len(values) <= _MAX_ROUNDS
         if not is_settled or not is_few or not self.limits.may_repeat(body, len(values)):
-            return self._loop(body, state.assign(name, UNKNOWN), name)
+            before = self.finder.unknown_writes
+            outcome = self._loop(body, state.assign(name, UNKNOWN), name)
+            if is_settled and values[1:] and self.finder.unknown_writes > before:  # only a limit hid them
+                self.finder.has_unlisted_writes = True
+            return outcome
         first_jump = len(self.jumps)
         for value in values:
             state = self._statement(body, state.assign(name, value)).state
