@@ -55,6 +55,14 @@ def test_a_clean_commit_push_and_pull_request_are_not_held(repository):
     assert run.first_seen("[way: softwaredev/delivery/github/pull-request]") == 3
 
 
+def test_a_search_that_would_print_a_secret_is_held(repository):
+    repository.write("project/.env", f"PORT=8471\nAPI_KEY={TOKEN}\n")
+    searches = [tool("Grep", pattern=name, path=".env", output_mode="content") for name in ("PORT", "KEY")]
+    run = repository.run("go", [*searches, "done"], args=["--tools", "Grep"])
+    assert (run.first_seen("PORT=8471"), run.first_seen("look like secrets")) == (1, 2)
+    assert run.first_seen(TOKEN) is None
+
+
 def test_a_secret_in_the_third_commit_is_held(repository):
     for name, text in {"a.py": "1\n", "b.py": "2\n", "c.py": f"key = '{TOKEN}'\n"}.items():
         repository.write(f"project/{name}", text)
