@@ -24,6 +24,7 @@ def test_a_guarded_path_cannot_hide_behind_many_others(box):
     assert box.tool("mcp__fs__delete_files", {"paths": paths}).raw == {}
     box.way("x", "files: ^gen/\nhold: true")
     assert box.tool("mcp__fs__delete_files", {"paths": paths[:200]}).raw == {}
+    assert box.tool("mcp__fs__read_files", {"paths": paths}).raw == {}
     assert "over 200 files" in box.tool("mcp__fs__delete_files", {"paths": [*paths, "gen/a.py"]}).refusal
 
 

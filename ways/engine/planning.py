@@ -65,7 +65,7 @@ def make(inputs: Inputs) -> Plan:
 def _of_unread_part(inputs: Inputs, notices: list[str]) -> list[Report]:
     """What lies past a limit could be any command or file that a way would hold."""
     event = inputs.event
-    is_crowded = len(event.named_files) > mcp.MOST_FILES and not event.files
+    is_crowded = event.call.tool.startswith("mcp__") and mcp.has_unlisted_writes(event.named_files)
     if event.kind != "pre" or not (event.call.command or is_crowded):
         return []
     holding: Iterator[Way] = (way for way in inputs.catalog.live.values() if way.can_hold)

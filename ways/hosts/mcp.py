@@ -30,10 +30,14 @@ def texts(arguments: dict[str, Any]) -> list[tuple[str, str]]:
 
 
 def files(tool: str, arguments: dict[str, Any], cwd: Path) -> tuple[FileUse, ...]:
-    """More than MOST_FILES means that some may be left out."""
     found = texts(arguments)
     paths = [text for key, text in found if _PATH.fullmatch(key) and re.fullmatch(r"[^\0\n]{1,1024}", text)]
     writes = any(_WRITING.fullmatch(word.lower()) for word in _WORD.findall(tool.rpartition("__")[2]))
     new = [text for key, text in found if writes and not _PATH.fullmatch(key) and not key.startswith("old")]
     content = "\n".join(new)
     return tuple(FileUse(os.path.normpath(cwd / path), writes, content) for path in paths[: MOST_FILES + 1])
+
+
+def has_unlisted_writes(listed: tuple[FileUse, ...]) -> bool:
+    """`files` lists one more than the limit, to show that it may have left some out."""
+    return sum(file.writes for file in listed) > MOST_FILES
