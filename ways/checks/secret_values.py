@@ -1,6 +1,7 @@
 """The check `secret-values`: printing the values in a file of secrets into the transcript."""
 
 import re
+import shlex
 from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,7 +23,8 @@ from ways.shell.word import UNKNOWN
 _PRINTERS = ("cat", "bat", "head", "tail", "less", "more", "nl", "tac", "sort", "diff", "get-content")
 _SEARCHES = ("grep", "egrep", "rg")
 _WITHOUT_LINES = ("-c", "-q", "-l", "-L", "--count", "--quiet", "--files-with-matches")
-_BEFORE, _AFTER = "-B --before-context -C --context", "-A --after-context -C --context"
+_BEFORE = "-B --before-context -C --context"
+_AFTER = "-A --after-context -C --context"
 _OFTEN_HARMLESS = r"/\.(npmrc|envrc|dev\.vars|git-credentials)$|\.(tfvars|pem)$"  # so not named like a secret
 _SETTING = r"""(?i)(key|secret|token|password|passwd|pass|pwd)["']? *[=:] *["']?([^\s"'#]+)"""
 _PLACEHOLDER = (
@@ -37,8 +39,9 @@ def looks_at_command(command: SimpleCommand) -> bool:
 
 
 def looks_at_tool(event: Event) -> bool:
-    reads_one = event.only_reads_files and any(_may_be_one(file.path) for file in event.files)
-    return reads_one or bool(event.call.search)
+    if search := event.call.search:
+        return _may_be_one(str(event.cwd / search[-1]))
+    return event.only_reads_files and any(_may_be_one(file.path) for file in event.files)
 
 
 def _may_be_one(path: str) -> bool:
@@ -47,7 +50,7 @@ def _may_be_one(path: str) -> bool:
 
 def run(call: Call) -> Finding | None:
     if search := call.event.call.search:
-        event = replace(call.event, call=replace(call.event.call, command=search))
+        event = replace(call.event, call=replace(call.event.call, command=shlex.join(search)))
         call = replace(call, event=event, part=event.action.commands[0])
     paths = (file.path for file in call.command.files)
     shown = [path for path in paths if _may_be_one(path) and _shows_a_secret(path, call)]
@@ -103,7 +106,8 @@ def _passed_on(stage: SimpleCommand, lines: list[str]) -> list[str]:
     if arguments.has("-o", "--only-matching"):
         return [found[0] for line in lines for found in regex.finditer(line)]
     hits = [at for at, line in enumerate(lines) if bool(regex.search(line)) != arguments.has("-v")]
-    before, after = (_how_many(arguments.values(*names.split())) for names in (_BEFORE, _AFTER))
+    before = _how_many(arguments.values(*_BEFORE.split()))
+    after = _how_many(arguments.values(*_AFTER.split()))
     return [line for at, line in enumerate(lines) if bisect(hits, at + before) > bisect(hits, at - after - 1)]
 
 

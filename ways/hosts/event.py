@@ -68,7 +68,7 @@ class Call:
     only_looks: bool = False  # the tool cannot change anything
     command: str = ""
     dialect: "Dialect" = "bash"
-    search: str = ""  # for a tool that prints the matching lines of a file, the command that does the same
+    search: tuple[str, ...] = ()  # if it prints matching lines: the same as a command, with the path last
     url: str = ""
     plan: str = ""  # one that the agent is writing
     task: Task | None = None

@@ -112,7 +112,7 @@ def _call(payload: dict[str, Any], tool: str, plan: str, environment: dict[str, 
         only_looks=tool in _LOOKING,
         command=text(given, "command") if tool in _SHELLS else "",
         dialect="powershell" if tool == "PowerShell" else "bash",
-        search=_search(given) if tool == "Grep" else "",
+        search=_search(given) if tool == "Grep" else (),
         url=text(given, "url") if tool == "WebFetch" else "",
         plan=plan,
         task=_task(given, environment) if tool in ("Agent", "Task") else None,
@@ -122,15 +122,13 @@ def _call(payload: dict[str, Any], tool: str, plan: str, environment: dict[str, 
     )
 
 
-def _search(given: dict[str, Any]) -> str:
+def _search(given: dict[str, Any]) -> tuple[str, ...]:
     if text(given, "output_mode") != "content" or not text(given, "path"):
-        return ""
-    import shlex
-
+        return ()
     options = [flag for flag in ("-i", "-o") if given.get(flag)]
     options += [f"{flag}{count(given, flag)}" for flag in ("-A", "-B", "-C") if count(given, flag)]
     options += [f"-C{count(given, 'context')}"] if count(given, "context") else []
-    return shlex.join(["rg", *options, "-e", text(given, "pattern"), "--", text(given, "path")])
+    return "rg", *options, "-e", text(given, "pattern"), "--", text(given, "path")
 
 
 def _has_succeeded(payload: dict[str, Any]) -> bool:
