@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.journal.desk import Desk, text
+from tests.journal.desk import KINDS, desk_of_kind, text
 
 
-@pytest.fixture(params=[{}, {"WAYS_NO_DAEMON": "1"}], ids=["daemon", "alone"])
+@pytest.fixture(params=KINDS)
 def desk(box, request):
     box.use_bundled()
-    desk = Desk(box, request.param)
+    desk = desk_of_kind(box, request.param)
     desk.prompt()
     return desk
 

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.journal.desk import Desk
+from tests.journal.desk import KINDS, desk_of_kind
 
 
-@pytest.fixture(params=[{}, {"WAYS_NO_DAEMON": "1"}], ids=["daemon", "alone"])
+@pytest.fixture(params=KINDS)
 def desk(box, request):
-    return Desk(box, request.param)
+    return desk_of_kind(box, request.param)

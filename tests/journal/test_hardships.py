@@ -1,7 +1,6 @@
 """The journal among other agents, other processes, large trees and failing machines."""
 
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import pytest
 
 from tests import canaries
 from tests.box import WAYS, Box
-from tests.journal.desk import Desk, text
+from tests.journal.desk import Desk, text, unshare
 from ways.journal import copies, repository
 
 NOTES = text("notes")
@@ -25,10 +24,8 @@ def stored(box):
 
 def in_namespace(function):
     """With mounts and limits of its own, which end with it."""
-    if not shutil.which("unshare") or subprocess.run(["unshare", "-rm", "true"]).returncode:
-        pytest.skip("no private namespace can be made here")
     source = f"import sys; sys.path[:0] = {sys.path!r}; import {__name__} as it; it.{function.__name__}()"
-    done = subprocess.run(["unshare", "-rm", sys.executable, "-c", source], capture_output=True, text=True)
+    done = subprocess.run([*unshare("-rm"), sys.executable, "-c", source], capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
 
 
@@ -200,21 +197,34 @@ def on_a_full_disk():
         assert desk.read("early.md") == text("early")
 
 
-def without_inotify():
-    with open("/proc/sys/user/max_inotify_instances", "w") as limit:  # of this namespace alone
-        limit.write("0")
-    with Box() as box:
-        desk = Desk(box)
-        desk.prompt()
-        desk.run("echo mine > own.md")
-        time.sleep(0.3)  # until the survey that follows that call is over
-        box.write("late.md", NOTES)
-        assert ": late.md; `ways undo 1`" in desk.run("git clean -f").context
+def test_a_daemon_carries_on_when_the_disk_is_full():
+    in_namespace(on_a_full_disk)
 
 
-@pytest.mark.parametrize("trial", [on_a_full_disk, without_inotify])
-def test_a_daemon_carries_on(trial):
-    in_namespace(trial)
+def test_what_the_person_saves_between_two_calls_is_kept(desk):
+    desk.prompt()
+    desk.run("echo mine > own.md")
+    time.sleep(0.3)  # until the survey that follows that call is over
+    desk.box.write("late.md", NOTES)
+    assert ": late.md; `ways undo 1`" in desk.run("git clean -f").context
+    desk.box.write("b.txt", NOTES)
+    assert ": b.txt; `ways undo 1`" in desk.write("b.txt", "other").context
+
+
+def test_a_target_stays_kept_when_another_call_ends_while_this_one_is_checked(desk):
+    home = desk.box.home
+    way = desk.box.way("slow", "commands: ^rm")
+    script = "touch ~/checking; until [ -e ~/done ]; do sleep 0.02; done"
+    desk.box.write(way.with_name("precheck.sh"), script).chmod(0o755)
+    desk.box.write(home / "notes.md", NOTES)
+    desk.prompt()
+    end_other_call = desk.begin("make", session_id="other")
+    with ThreadPoolExecutor() as pool:
+        removal = pool.submit(desk.run, "rm ~/notes.md")
+        desk.until((home / "checking").exists)
+        end_other_call()
+        desk.box.write(home / "done", "")
+    assert "~/notes.md; `ways undo 1`" in removal.result().context
 
 
 def test_a_loss_in_a_folder_of_too_many_files_says_that_more_may_be_gone(box):

@@ -1,6 +1,7 @@
 """What each event means for the journal."""
 
 import os
+from collections.abc import Callable
 from typing import NamedTuple
 
 from ways.base.file_use import FileUse
@@ -40,6 +41,7 @@ class Journaling:
     def __init__(self, event: Event, request: Request) -> None:
         self._event = event
         self._afterwards = request.if_sent
+        self._if_lost = request.if_lost
         self._is_resident = request.store.resident
         self._book = journal.of(event.project.root)
         self._agent = _agent_of(event)
@@ -48,7 +50,7 @@ class Journaling:
         self._writes = event.kind in ("pre", "post", "failure") and could_write(event)
         self._targets = Targets(event)
 
-    def arrive(self, wants_content: bool) -> News:
+    def arrive(self, wants_content: bool, needs_every_edit: Callable[[], bool]) -> News:
         """Before the event is matched."""
         book, kind, loss = self._book, self._event.kind, ""
         if kind in ("start", "prompt"):
@@ -58,16 +60,16 @@ class Journaling:
             self._make_safe()
         elif self._writes:
             loss = self._after_call()
-        elif not book.notes.edits.get(self._agent) and not (self._is_resident and book.is_stale):
+        elif not (self._is_resident and book.is_behind) and not book.notes.edits.get(self._agent):
             return News()
-        is_awaited = kind in ("pre", "stop") and not book.is_watched and book.survey_seconds < _QUICK_SURVEY
-        if is_awaited or not self._is_resident:
+        is_quick = kind in ("pre", "stop") and book.survey_seconds < _QUICK_SURVEY
+        if not self._is_resident or (not book.is_watched and (is_quick or needs_every_edit())):
             book.survey()
         if kind == "start":
             self._afterwards.append(book.tidy)
         self._afterwards.append(self._while_the_model_thinks)
-        edited = set(book.notes.edits.get(self._agent, ()))
-        self._afterwards.append(lambda: book.notes.edits.get(self._agent, set()).difference_update(edited))
+        edited = book.take_edits(self._agent)
+        self._if_lost.append(lambda: book.notes.edits.setdefault(self._agent, set()).update(edited))
         return News(self._as_edits(edited, wants_content) if edited else (), loss)
 
     def go_ahead(self) -> None:
@@ -75,14 +77,15 @@ class Journaling:
         book, targets = self._book, self._targets
         if self._writes and self._event.kind == "pre":
             with book.opened():
+                self._keep_targets()  # a call that ended while this one was checked has dropped them
                 book.notes.begin_call(self._call, self._agent, targets.named, targets.are_all_named)
 
     def _while_the_model_thinks(self) -> None:
         book = self._book
-        with book.opened():
-            book.notes.keep()
         if book.is_unsafe or book.is_rested:
             book.survey()
+        with book.opened():
+            book.notes.keep()
         if self._is_resident:
             book.watch()
 
@@ -96,8 +99,12 @@ class Journaling:
             book.survey()
         with book.opened():
             book.notes.give_up_on(self._agent)
-            book.add_unsurveyed(filter(book.is_beyond_surveys, [*targets.named, *targets.swept()]))
-            book.notes.keep()
+            self._keep_targets()
+
+    def _keep_targets(self) -> None:
+        book, targets = self._book, self._targets
+        book.add_unsurveyed(filter(book.is_beyond_surveys, [*targets.named, *targets.swept]))
+        book.notes.keep()
 
     def _after_call(self) -> str:
         book, targets, call = self._book, self._targets, self._event.call

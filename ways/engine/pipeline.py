@@ -8,7 +8,7 @@ from ways.base import errors
 from ways.base.errors import WaysError
 from ways.catalog import layers
 from ways.catalog.layers import Catalog
-from ways.engine import afterwards, delivery, journaling, planning, step_calls
+from ways.engine import afterwards, delivery, journaling, planning, step_calls, turn_rules
 from ways.engine.plan import Inputs
 from ways.engine.request import Request
 from ways.hosts import registry
@@ -51,7 +51,8 @@ def _reply(request: Request, event: Event) -> Reply:
         if request.store.resident:
             request.if_sent.append(ways.warm_up)
     journal = journaling.Journaling(event, request) if journaling.is_on(catalog) else None
-    news = journal.arrive(wants_content=ways.uses("content")) if journal else journaling.News()
+    needs_every_edit = partial(turn_rules.need_every_edit, Inputs(event, catalog, record))
+    news = journal.arrive(ways.uses("content"), needs_every_edit) if journal else journaling.News()
     if news.edits:  # their ways wait, and so go with this very answer if it can carry them
         edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)
         record = delivery.leave_waiting(planning.make(Inputs(edited, catalog, record)), request)

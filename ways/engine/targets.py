@@ -54,6 +54,7 @@ class Targets:
             found.add(command.folder or str(self._event.cwd))
         return set(map(os.path.realpath, filter(os.path.isdir, found)))
 
+    @cached_property
     def swept(self) -> list[str]:
         """The folders in which `find` or `rsync` deletes. A checkout counts only if its history goes too."""
         found: list[targets.Target] = []

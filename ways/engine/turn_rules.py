@@ -46,6 +46,13 @@ def excused(inputs: Inputs) -> dict[str, bool | None]:
     return found
 
 
+def need_every_edit(inputs: Inputs) -> bool:
+    """An edit that is found later would miss the turn's end, or undo the excuse that came after it."""
+    if inputs.event.kind == "stop":
+        return any(index.of(area.catalog).at_stop for area in areas.of(inputs.event, inputs.catalog))
+    return False in excused(inputs).values()
+
+
 def judged(plan: Plan, ledger: Ledger) -> tuple[list[Claim], list[str]]:
     """Of the ways that the turn triggered: those that are owed, and the ids of those that were met."""
     ways = {claim.way.id: claim for claim in claims.deferred(ledger, plan.inputs.catalog)}

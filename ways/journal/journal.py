@@ -30,7 +30,7 @@ def of(root: Path) -> "Journal":
 
 
 class Journal:
-    """Each method but `survey`, `watch` and `tidy` is for use inside `opened`."""
+    """Each method but `survey`, `watch`, `tidy` and `take_edits` is for use inside `opened`."""
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -38,6 +38,7 @@ class Journal:
         self.is_stale = True  # a survey may find something new
         self.is_unsafe = True  # and that may be the person's work
         self.survey_seconds = 0.0  # that the last one took
+        self._surveyed_at = 0.0  # git has every file that is older and is not in the notes
         self._storage = Storage(root)
         self._watcher = Watcher()
         self._git_stamps: dict[str, tuple[Stamp, list[Stamp]]] = {}
@@ -52,7 +53,7 @@ class Journal:
         """Other threads and processes wait."""
         with self._lock, self._storage.locked():
             if self._storage.has_news():
-                self.notes, self._git_stamps = self._storage.load(), {}
+                self.notes, self._git_stamps, self._surveyed_at = self._storage.load(), {}, 0.0
                 self.is_stale = True
                 self.is_unsafe |= not self.notes.tips
             try:
@@ -93,6 +94,10 @@ class Journal:
             self.notes.share(filterfalse(span.names, self.notes.changed_in(span)), [versions.PERSON])
         return span
 
+    def take_edits(self, agent: str) -> set[str]:
+        with self._lock:
+            return self.notes.edits.pop(agent, set())
+
     # Where to look.
 
     def add_checkout_around(self, folder: str) -> None:
@@ -128,7 +133,7 @@ class Journal:
         """Note what has changed, as far as that can be told without a survey."""
         paths = [*self._told_by_watcher(), *self.notes.unsurveyed]
         if not self.is_watched:
-            paths += filter(self.notes.covers, named)
+            paths += filter(self._may_hold_work, named)
             paths += () if only_named else self.notes.files
         self.notes.note(paths)
         for top in () if only_named else list(self.notes.tips):
@@ -137,6 +142,13 @@ class Journal:
             self.is_stale |= before != now
             if not before or before[1] != now[1]:
                 self.notes.note_tips(top)
+
+    def _may_hold_work(self, path: str) -> bool:
+        """A file that git has must stay out of the notes, or it would count as the person's work."""
+        if path in self.notes.files:
+            return True
+        version = None if self.is_beyond_surveys(path) else versions.of(path)
+        return version is not None and version.time >= self._surveyed_at
 
     def _told_by_watcher(self) -> list[str]:
         changes, files = self._watcher.changes(), self.notes.files
@@ -151,6 +163,11 @@ class Journal:
         self.notes.note_deleted([path for path in sure if path not in changes.new and not versions.of(path)])
         self.is_stale |= changes.needs_survey or len(sure) < len(others)
         return known + sure
+
+    @property
+    def is_behind(self) -> bool:
+        """A survey is due, or one is under way and its news is not in the notes yet."""
+        return self.is_stale or self._surveying.locked()
 
     @property
     def is_rested(self) -> bool:
@@ -197,6 +214,7 @@ class Journal:
         notes.note([*notes.files, *found.files])
         notes.note_deleted(found.deleted - notes.deleted.keys())
         if found.is_whole:
+            self._surveyed_at = started - CLOCK_LAG
             notes.deleted.become(dict.fromkeys(found.deleted, True))
         unlisted = notes.files.keys() - {*found.files, *notes.unsurveyed} if found.is_whole else ()
         in_git = [path for path in unlisted if notes.files[path].time < started - CLOCK_LAG]

@@ -55,9 +55,11 @@ class Table(dict[str, Value]):
 
     def put(self, key: str, value: Value | None) -> None:
         """None removes the key."""
+        if value is None and key not in self:
+            return
         self.unsaved.add(key)
         if value is None:
-            self.pop(key, None)
+            del self[key]
         else:
             self[key] = value
         if self._most and len(self) > self._most:
@@ -182,8 +184,10 @@ class Notes:
         owners = tuple(sorted({*changers, *before.owners}))
         self.files.put(path, now._replace(owners=owners, since=before.since))
         self.uncopied.add(path)
-        if before.is_kept and (PERSON in changers or not changers.issubset(before.owners)):
-            self.found.put(path, None if PERSON in changers else (min(changers), before.copy[:16]))
+        if PERSON in changers:
+            self.found.put(path, None)
+        elif before.is_kept and not changers.issubset(before.owners):
+            self.found.put(path, (min(changers), before.copy[:16]))
         self._add_edit(path, changers)
 
     def _add_edit(self, path: str, changers: set[str]) -> None:
