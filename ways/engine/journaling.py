@@ -72,11 +72,15 @@ class Journaling:
         self._if_lost.append(lambda: book.notes.edits.setdefault(self._agent, set()).update(edited))
         return News(self._as_edits(edited, wants_content) if edited else (), loss)
 
-    def go_ahead(self) -> None:
-        """For a call that we have not held."""
+    def depart(self, is_held: bool) -> None:
+        """A held call may destroy work, so its retry waits for a survey however slow that is."""
         book, targets = self._book, self._targets
-        if self._writes and self._event.kind == "pre":
-            with book.opened():
+        if not self._writes or self._event.kind != "pre":
+            return
+        with book.opened():
+            if is_held:
+                book.is_unsafe |= book.is_behind and not book.is_watched
+            else:
                 self._keep_targets()  # a call that ended while this one was checked has dropped them
                 book.notes.begin_call(self._call, self._agent, targets.named, targets.are_all_named)
 

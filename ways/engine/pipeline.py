@@ -63,8 +63,8 @@ def _reply(request: Request, event: Event) -> Reply:
     losses = [news.loss] if news.loss else []
     reply = delivery.carry_out(replace(plan, notes=losses), request)
     reply = replace(reply, always_told=(*reply.always_told, *losses))
-    if journal and not reply.refusal:
-        journal.go_ahead()
+    if journal:
+        journal.depart(is_held=bool(reply.refusal))
     if event.is_relayed and event.kind == "pre" and not reply.context:
         reply = replace(reply, asks_after=afterwards.is_needed(plan))
     return _with_notices(reply, request, event, catalog)
