@@ -136,6 +136,30 @@ def test_a_variable_of_the_call_overrides_the_same_one_in_a_file(shop):
 
 
 @pytest.mark.parametrize(
+    "runner",
+    [
+        "pnpm --filter {}",
+        "pnpm -F @shop/{} exec",
+        "pnpm --filter={}... exec",
+        "pnpm --filter ./packages/{}",
+        "npm exec -w packages/{} --",
+        "npx -w @shop/{}",
+        "yarn workspace @shop/{}",
+    ],
+)
+def test_a_workspaces_member_is_judged_by_its_own_files(shop, runner):
+    shop.git("init")
+    for name, address in (("live", FAR), ("local", "postgres://localhost/dev")):
+        shop.write(f"packages/{name}/package.json", f'\ufeff{{"name": "@shop/{name}"}}')
+        shop.write(f"packages/{name}/.env", f"DATABASE_URL={address}\n")
+    shop.write("packages/broken/package.json", "[")
+    text = said(shop, "database", f"{runner.format('live')} prisma db push")
+    assert "`packages/live/.env`" in text and "localhost" not in text
+    shop.write(".env", f"DATABASE_URL={FAR}\n")
+    assert verdict(shop, "database", f"{runner.format('local')} prisma db push") == "free"
+
+
+@pytest.mark.parametrize(
     ("before", "session", "expected"),
     [
         ("", "postgres://localhost/dev", "free"),

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ways.base import files, worktree
 from ways.base.errors import WaysError
 from ways.base.paths import real_path
-from ways.checks import keyed_files, quoting, verbs
+from ways.checks import keyed_files, quoting, verbs, workspace
 from ways.checks.call import Call
 from ways.checks.repository import is_within
 from ways.checks.table import Rules, Source
@@ -43,6 +43,7 @@ class Evidence:
     clues: list[Clue] = field(default_factory=list)
     commands: list[tuple[str, Use]] = field(default_factory=list)  # others of the call, each with its label
     gaps: list[str] = field(default_factory=list)  # sentences on what could not be seen
+    folders: list[str] = field(default_factory=list)  # in which the tool runs
 
     def values(self, label: str) -> list[str]:
         return list(dict.fromkeys(clue.value for clue in self.clues if clue.label == label))
@@ -63,6 +64,7 @@ class Evidence:
 def gather(call: Call, use: Use, rules: Rules) -> Evidence:
     found = Evidence(commands=[("earlier in this call", one) for one in _switches(call, use, rules)])
     found.commands += [("run through", verbs.read(use.table, words)) for words in route(call.command)]
+    found.folders = workspace.folders(call, use.words[0])
     for label, sources in rules.target.items():
         for source in sources:
             clues = [Clue(label, *clue) for clue in _read(source, call, use, found) if clue[0]]
@@ -98,7 +100,7 @@ def route(command: SimpleCommand) -> Iterator[list[str]]:
 
 def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tuple[Any, ...]]:
     if source == ".":
-        yield _short(call.command.folder or UNKNOWN, call), "where it runs"
+        yield from ((_short(folder, call), "where it runs") for folder in found.folders)
     elif isinstance(source, str) and source.startswith("$"):
         yield from _variables(source[1:], call)
         for name in _files_of_variables(call):
@@ -159,8 +161,9 @@ def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[t
 def _paths(template: str, call: Call, found: Evidence) -> Iterator[str]:
     if call.command.is_remote:
         return
-    for name in (name for names in _filled(template, found) for name in names.split(os.pathsep)):
-        path = os.path.join(call.command.folder or UNKNOWN, re.sub("^~(?=/)", lambda _: _home(call), name))
+    names = [name for names in _filled(template, found) for name in names.split(os.pathsep)]
+    for folder, name in product(found.folders, names):
+        path = os.path.join(folder, re.sub("^~(?=/)", lambda _: _home(call), name))
         pattern = glob.escape(os.path.normpath(path)).replace("[*]", "*")
         matches = [name] if name == "-" else sorted(islice(glob.iglob(pattern), _MOST))
         yield from (one for one in matches if not os.path.isdir(one))

@@ -37,9 +37,7 @@ _WRAPPERS = {
     "watch": Wrapper("-n --interval"),
     "flock": Wrapper("-w -E", operands=1),
     "taskset": Wrapper(operands=1),
-    "npx": Wrapper("-p --package"),
-    "npm exec": Wrapper("-p --package -w --workspace --prefix"),
-    "npm x": Wrapper("-p --package -w --workspace --prefix"),
+    **dict.fromkeys(("npx", "npm exec", "npm x"), Wrapper("-p --package -w --workspace --prefix")),
     "uvx": Wrapper(_UV),
     "uv run": Wrapper(_UV),
     "rustup run": Wrapper(operands=1),
@@ -118,7 +116,7 @@ def setting_inside(own: Words, outside: Setting) -> Setting:
         variables, hides = dict.fromkeys(variables, UNKNOWN), True
     if name == "sudo" and values & {"-i", "--login", "-iu"}:
         folder = UNKNOWN
-    if name in ("pnpm", "npm") and option_values(own, "-F --filter -w --workspace"):
+    if name in ("pnpm", "npm", "npx") and option_values(own, "-F --filter -w --workspace"):
         folder = UNKNOWN
     if name == "env":
         if values & {"-", "-i", "--ignore-environment"}:
