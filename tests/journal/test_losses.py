@@ -367,6 +367,14 @@ class TestFileTriggers:
         said = desk.run(self.SCRIPT).context + desk.box.bash("ls", env=desk.env).context
         assert "Body of py.\n\nc.py" in said and "[way: new]" in said and "[way: old]" not in said
 
+    def test_name_a_way_that_is_over_the_budget(self, desk):
+        desk.box.config("budget: 1000\n")
+        desk.box.way("py", "globs: '*.py'", "word " * 300)
+        desk.prompt()
+        answers = [desk.run(self.SCRIPT), desk.box.bash("ls", env=desk.env)]
+        assert "(`ways show way ID`): py." in "".join(answer.context for answer in answers)
+        assert "budget of 1,000" in "".join(answer.notice for answer in answers)
+
     @pytest.mark.parametrize("setup", ["", "echo more >> src/c.py"])
     @pytest.mark.parametrize("code", ["os.remove('src/c.py')", "shutil.rmtree('src')"])
     def test_see_a_deletion_by_a_script_once(self, desk, setup, code):

@@ -72,10 +72,12 @@ def _best(scores: dict[Way, float], room: int) -> set[Way]:
 def unnamed(plan: Plan) -> list[str]:
     """The ids that were left out and that the agent has not been told of."""
     lines = plan.inputs.ledger.left_out
-    if not plan.over_budget or len(lines) >= _MOST_LINES:
+    costs_a_turn = plan.inputs.event.kind == "stop"
+    if not plan.over_budget or costs_a_turn or len(lines) >= _MOST_LINES:
         return []
     named = {way_id for line in lines for way_id in line}
-    return [match.way.shown_id for match in plan.over_budget if match.way.shown_id not in named]
+    left_out = dict.fromkeys(match.way.shown_id for match in plan.over_budget)
+    return [way_id for way_id in left_out if way_id not in named]
 
 
 def naming_line(way_ids: list[str]) -> str:

@@ -53,15 +53,19 @@ def _reply(request: Request, event: Event) -> Reply:
     journal = journaling.Journaling(event, request) if journaling.is_on(catalog) else None
     needs_every_edit = partial(turn_rules.need_every_edit, Inputs(event, catalog, record))
     news = journal.arrive(ways.uses("content"), needs_every_edit) if journal else journaling.News()
+    over_budget = []
     if news.edits:  # their ways wait, and so go with this very answer if it can carry them
         edited = replace(event, kind="edited", prompt="", call=Call(), files=news.edits)
-        record = delivery.leave_waiting(planning.make(Inputs(edited, catalog, record)), request)
+        for_edits = planning.make(Inputs(edited, catalog, record))
+        record = delivery.leave_waiting(for_edits, request)
+        over_budget = for_edits.over_budget
     plan = planning.make(Inputs(event, catalog, record, news.edits))
     if not event.carries_text:
         delivery.leave_waiting(plan, request)
         return Reply()
     losses = [news.loss] if news.loss else []
-    reply = delivery.carry_out(replace(plan, notes=losses), request)
+    plan = replace(plan, notes=losses, over_budget=plan.over_budget + over_budget)
+    reply = delivery.carry_out(plan, request)
     reply = replace(reply, always_told=(*reply.always_told, *losses))
     if journal:
         journal.depart(is_held=bool(reply.refusal))
