@@ -59,8 +59,10 @@ def test_an_end_of_turn_rule_sees_a_scripts_edit_in_time(desk, then, owed):
 def test_a_way_over_the_budget_does_not_prolong_the_turn(desk):
     desk.box.config("budget: 1000\n")
     desk.box.way("py", "globs: '*.py'", "word " * 300)
+    desk.box.way("met", "pattern: go on\nat: stop\nunless:\n  commands: ^env")
     desk.box.way("prose", "globs: '*.md'\nat: stop")  # so the turn's end looks for edits
     desk.prompt()
+    desk.run("env")
     desk.run("python3 -c \"open('src/c.py', 'a').write('x')\"")
     answer = desk.box.send("Stop")
     assert "budget of 1,000" in answer.notice
