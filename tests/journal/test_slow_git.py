@@ -14,6 +14,8 @@ from ways.journal.journal import Journal
 from ways.scripts.job import run_here
 from ways.session.store import Store
 
+SCRIPT = "python3 -c \"open('src/c.py', 'a').write('x')\""
+
 
 @pytest.fixture
 def desk(box, monkeypatch):
@@ -52,7 +54,7 @@ def test_the_agents_edit_of_a_file_that_git_has_is_its_own(desk):
 def test_an_end_of_turn_rule_sees_a_scripts_edit_in_time(desk, then, owed):
     desk.box.way("tests", "globs: '*.py'\nat: stop\nunless:\n  commands: ^env")
     desk.prompt()
-    desk.run(f"python3 -c \"open('src/c.py', 'a').write('x')\" && {then}")
+    desk.run(f"{SCRIPT} && {then}")
     assert desk.box.send("Stop").ids == owed
 
 
@@ -63,7 +65,7 @@ def test_a_way_over_the_budget_does_not_prolong_the_turn(desk):
     desk.box.way("prose", "globs: '*.md'\nat: stop")  # so the turn's end looks for edits
     desk.prompt()
     desk.run("env")
-    desk.run("python3 -c \"open('src/c.py', 'a').write('x')\"")
+    desk.run(SCRIPT)
     answer = desk.box.send("Stop")
     assert "budget of 1,000" in answer.notice
     assert list(answer.raw) == ["systemMessage"]
