@@ -1,6 +1,7 @@
 """Changing a config file. Only the lines concerned change; the hook's own reader says which they are."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,11 +14,11 @@ from ways.catalog import fields
 from ways.catalog.fields import Field
 
 Keys: TypeAlias = tuple[str, ...]  # a key, after those that it is nested in
-Setting: TypeAlias = bool | str | list[str]
+Setting: TypeAlias = bool | str | list[str] | None  # None takes the key out
 
-_BOM = "\ufeff"
 _TYPED_WORDS = (*fields.YES, *fields.NO, "null", "y", "n")
-_KEY_VALUE_REST = re.compile(r"""(\s*(?:"[^"]*"|'[^']*'|[^:]*)[ \t]*:)(.*?)((?:[ \t]+#.*|[ \t]*)[\r\n]*)""")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_KEY_AND_REST = re.compile(r"""(\s*(?:"[^"]*"|'[^']*'|[^:]*)[ \t]*:).*?((?:[ \t]+#.*|[ \t]*)[\r\n]*)""")
 
 
 @contextmanager
@@ -27,21 +28,17 @@ def editing(path: Path, confined_to: Path | None = None) -> Iterator["Document"]
         raise WaysError(f"{path} is a link that leaves the project; edit its target by hand")
     path.parent.mkdir(parents=True, exist_ok=True)
     with files.locked(path):
-        saved = _saved(path)
+        try:
+            files.read_text(path)  # refuses what the hook refuses
+            saved = path.read_bytes()
+        except FileNotFoundError:
+            saved = b""
+        except (OSError, WaysError) as error:
+            raise WaysError(f"{places.pretty(path)}: {files.cause(error)}") from None
         document = Document(path, saved)
         yield document
         if document.encoded() != saved:
             files.write(path, document.encoded())
-
-
-def _saved(path: Path) -> bytes:
-    try:
-        files.read_text(path)  # refuses what the hook refuses
-        return path.read_bytes()
-    except FileNotFoundError:
-        return b""
-    except (OSError, WaysError) as error:
-        raise WaysError(f"{places.pretty(path)}: {files.cause(error)}") from None
 
 
 def set_toggle(document: "Document", pattern: str, on: bool) -> None:
@@ -56,226 +53,176 @@ def set_toggle(document: "Document", pattern: str, on: bool) -> None:
 
 
 class Document:
-    """A config file's lines, each with its own line end and with any bytes that are not UTF-8."""
+    """A config file's lines, each with its own line end and with any bytes that are not UTF-8.
+
+    A line that goes is only emptied, so that the fields' line numbers hold until the next reading.
+    """
 
     def __init__(self, path: Path, saved: bytes) -> None:
         self._path = path
-        self._bom = _BOM if saved.startswith(_BOM.encode()) else ""
-        self._lines = _split(saved.decode("utf-8-sig", "surrogateescape"))
-        self._ending = (self._lines and _ending(self._lines[0])) or "\n"
-        self._top = self._read()
+        self._bom = BOM_UTF8 if saved.startswith(BOM_UTF8) else b""
+        first_ending = re.search(rb"\r\n?|\n", saved)
+        self._ending = first_ending[0].decode() if first_ending else "\n"
+        self._read(saved.decode("utf-8-sig", "surrogateescape"))
 
     def encoded(self) -> bytes:
-        return (self._bom + "".join(self._lines)).encode(errors="surrogateescape")
+        return self._bom + "".join(self._lines).encode(errors="surrogateescape")
 
     def get(self, keys: Keys) -> Field | None:
-        trail = self._trail(keys)
-        return trail[-1] if len(trail) == len(keys) else None
+        field = self._top
+        for key in map(str.lower, keys):
+            if not isinstance(field.value, dict) or key not in field.value:
+                return None
+            field = field.value[key]
+        return field
 
     def put(self, keys: Keys, setting: Setting) -> None:
-        trail = self._trail(keys)
-        missing = keys[len(trail) :]
-        if trail and missing:
-            self._require_mapping(trail[-1], keys[len(trail) - 1])
-        braced = self._in_braces(trail)
-        if braced is not None:
-            self._edit_braces(trail[braced], keys[braced + 1 :], setting)
-        elif not trail:
-            self._append(_block(keys, setting, ""))
-        elif missing:
-            self._add_below(trail[-1], missing, setting)
-        else:
-            self._replace(trail[-1], setting)
-        self._confirm(keys, setting)
-
-    def remove(self, keys: Keys) -> None:
-        trail = self._trail(keys)
-        if len(trail) < len(keys):
-            return
-        if len(keys) > 1 and len(trail[-2].mapping()) == 1:
-            self.remove(keys[:-1])
-            return
-        braced = self._in_braces(trail[:-1])
-        if braced is not None:
-            self._edit_braces(trail[braced], keys[braced + 1 :], None)
-        else:
-            self._drop_content(trail[-1].line - 1, trail[-1].last_line)
-        self._confirm(keys, None)
-
-    def _read(self) -> dict[str, Field]:
-        text = "\n".join(line.rstrip("\r\n") for line in self._lines)
-        top, problems = fields.read_document(text, self._path)
-        if problems:
-            raise WaysError(f"{problems[0]}; nothing was changed")
-        return top
-
-    def _confirm(self, keys: Keys, setting: Setting | None) -> None:
-        """Refuse an edit after which the hook would read anything but the one change."""
+        """Refuses an edit after which the hook would read anything but the one change."""
         changed = tuple(map(str.lower, keys))
         expected = {} if setting is None else {changed: _as_read(setting)}
         for other, value in _values(self._top).items():
             if other[: len(changed)] != changed[: len(other)]:  # neither is nested in the other
                 expected[other] = value
-        self._top = self._read()
+        self._edit("", self._top, keys, setting)
+        self._read("".join(self._lines))
         if _values(self._top) != expected:
             raise WaysError(f"{places.pretty(self._path)}: cannot change {': '.join(keys)}; edit it by hand")
 
-    def _trail(self, keys: Keys) -> list[Field]:
-        """The field of each key, for as many of them as are written."""
-        trail = []
-        level: fields.Value = self._top
-        for key in keys:
-            if not isinstance(level, dict) or key.lower() not in level:
-                break
-            trail.append(level[key.lower()])
-            level = trail[-1].value
-        return trail
+    def remove(self, keys: Keys) -> None:
+        """With each key above it that holds nothing else."""
+        parent = self.get(keys[:-1])
+        if not parent or not self.get(keys):
+            return
+        if len(keys) > 1 and len(parent.mapping()) == 1:
+            self.remove(keys[:-1])
+        else:
+            self.put(keys, None)
 
-    def _require_mapping(self, field: Field, key: str) -> None:
+    def _read(self, text: str) -> None:
+        self._lines: list[str] = _LINE.findall(text)
+        bare = [line.rstrip("\r\n") for line in self._lines]
+        top, problems = fields.read_document("\n".join(bare), self._path)
+        if problems:
+            raise WaysError(f"{problems[0]}; nothing was changed")
+        last = max((at for at, line in enumerate(bare) if fields.is_content(line)), default=0)
+        is_closed = bare and bare[last].rstrip() == "..."
+        self._top = Field(top, 0, last if is_closed else len(bare))
+
+    def _edit(self, name: str, parent: Field, keys: Keys, setting: Setting) -> None:
+        """Change what the keys lead to below `parent`, whose own key is `name`."""
         try:
-            field.mapping()
+            siblings = parent.mapping()
         except WaysError as error:
-            raise WaysError(f"{places.pretty(self._path)}:{field.line}: {key}: {error}") from None
+            raise WaysError(f"{places.pretty(self._path)}:{parent.line}: {name}: {error}") from None
+        field = siblings.get(keys[0].lower())
+        if any(not sibling.last_line for sibling in siblings.values()):
+            self._edit_braces(parent, keys, setting)
+        elif not field:
+            self._add_below(parent, keys, setting)
+        elif len(keys) > 1:
+            self._edit(keys[0], field, keys[1:], setting)
+        elif setting is None:
+            self._drop_content(field.line - 1, field.last_line)
+        else:
+            self._replace(field, setting)
 
-    def _in_braces(self, trail: list[Field]) -> int | None:
-        """Which of the fields is the first to have its keys between { and }."""
-        for depth, field in enumerate(trail):
-            if isinstance(field.value, dict) and any(not inner.last_line for inner in field.value.values()):
-                return depth
-        return None
-
-    def _edit_braces(self, field: Field, keys: Keys, setting: Setting | None) -> None:
-        text = "".join(self._lines[field.line - 1 : field.last_line])
-        key = _parts(self._lines[field.line - 1])[0]
-        value = text.removeprefix(key)
-        mapping = fields.outline(value.replace("\r", "\n"))
-        if mapping is None:
-            where = f"{places.pretty(self._path)}:{field.line}"
-            raise WaysError(f"{where}: cannot edit between these braces; edit it by hand")
-        value = _edited_braces(value, mapping, keys, setting)
-        self._lines[field.line - 1 : field.last_line] = _split(key + value)
-
-    def _append(self, new: list[str]) -> None:
-        self._lines = [line for line in self._lines if line.rstrip() != "{}"]
-        content = [line for line in self._lines if fields.is_content(line)]
-        keyed = [line for line in content if line.rstrip() not in ("---", "...")]
-        indent = _indent(keyed[0]) if keyed else ""
-        end = len(self._lines)
-        if content and content[-1].rstrip() == "...":
-            end = self._lines.index(content[-1])
-        self._insert(end, [indent + line for line in new])
+    def _edit_braces(self, field: Field, keys: Keys, setting: Setting) -> None:
+        key, _ = self._around_value(field)
+        value = "".join(self._lines[field.line - 1 : field.last_line]).removeprefix(key)
+        if mapping := fields.outline(value.replace("\r", "\n")):  # or nothing changes, which `put` reports
+            self._lines[field.line - 1 : field.last_line] = [key + _spliced(value, mapping, keys, setting)]
 
     def _add_below(self, parent: Field, keys: Keys, setting: Setting) -> None:
-        siblings = list(parent.mapping().values())
-        if siblings:
+        if siblings := list(parent.mapping().values()):
             indent = _indent(self._lines[siblings[-1].line - 1])
-            self._insert(parent.last_line, _block(keys, setting, indent))
-            return
-        indent = _indent(self._lines[parent.line - 1]) + "  "
-        self._set_value(parent, "")
-        self._insert(parent.line, _block(keys, setting, indent))
+        elif parent is self._top:
+            indent = ""
+            self._lines = ["" if line.rstrip() == "{}" else line for line in self._lines]
+        else:
+            indent = _indent(self._lines[parent.line - 1]) + "  "
+            self._set_value(parent, "")
+        new = [f"{indent}{'  ' * depth}{_written(key)}:" for depth, key in enumerate(keys)]
+        new[-1] += " " + _written(setting)
+        self._insert(parent.last_line, new)
 
     def _replace(self, field: Field, setting: Setting) -> None:
+        """A list with a line for each item keeps that form, and the comments of the items that stay."""
         items = [at for at in range(field.line, field.last_line) if fields.is_item(self._lines[at])]
         if not (items and setting and isinstance(setting, list) and len(items) == len(field.value)):
             self._set_value(field, " " + _written(setting))
             return
         indent = _indent(self._lines[items[0]])
-        added = [f"{indent}- {_quoted(name)}" for name in setting if name not in field.value]
+        added = [f"{indent}- {_written(name)}" for name in setting if name not in field.value]
         self._insert(field.last_line, added)
-        for at, name in reversed(list(zip(items, field.value, strict=True))):
+        for at, name in zip(items, field.value, strict=True):
             if name not in setting:
-                del self._lines[at]
+                self._lines[at] = ""
+
+    def _around_value(self, field: Field) -> tuple[str, ...]:
+        """Its line's key with the colon, and its comment with the line end."""
+        found = _KEY_AND_REST.fullmatch(self._lines[field.line - 1])
+        assert found, "the reader found a key on this line"
+        return found.groups()
 
     def _set_value(self, field: Field, written: str) -> None:
-        key, _, rest = _parts(self._lines[field.line - 1])
+        key, rest = self._around_value(field)
         self._lines[field.line - 1] = key + written + rest
         self._drop_content(field.line, field.last_line)
 
     def _drop_content(self, start: int, end: int) -> None:
-        self._lines[start:end] = [line for line in self._lines[start:end] if not fields.is_content(line)]
+        self._lines[start:end] = ["" if fields.is_content(line) else line for line in self._lines[start:end]]
 
     def _insert(self, at: int, new: list[str]) -> None:
-        if at and new and not _ending(self._lines[at - 1]):
+        if at and new and self._lines[at - 1][-1:].strip("\r\n"):  # the file's last line may have no end
             self._lines[at - 1] += self._ending
         self._lines[at:at] = [line + self._ending for line in new]
-
-
-def _split(text: str) -> list[str]:
-    return re.findall(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text)
-
-
-def _ending(line: str) -> str:
-    return line[len(line.rstrip("\r\n")) :]
 
 
 def _indent(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def _parts(line: str) -> tuple[str, ...]:
-    """A line's key with its colon, its value, and its comment with the line end."""
-    found = _KEY_VALUE_REST.fullmatch(line)
-    assert found, "the reader found a key on this line"
-    return found.groups()
-
-
-def _quoted(text: str) -> str:
-    """Text that any YAML reader takes as that text."""
-    if re.fullmatch(r"[^\W\d][\w./*#-]*", text) and text.lower() not in _TYPED_WORDS:
-        return text
-    return f'"{text}"' if "'" in text else f"'{text}'"
-
-
 def _written(setting: Setting) -> str:
-    if isinstance(setting, bool):
+    """So that any YAML reader takes it for the same thing."""
+    if isinstance(setting, list):
+        return f"[{', '.join(map(_written, setting))}]"
+    if not isinstance(setting, str):
         return str(setting).lower()
-    if isinstance(setting, str):
-        return _quoted(setting)
-    return f"[{', '.join(map(_quoted, setting))}]"
-
-
-def _as_read(setting: Setting) -> str | list[str]:
-    if isinstance(setting, str):
+    if re.fullmatch(r"[^\W\d][\w./*#-]*", setting) and setting.lower() not in _TYPED_WORDS:
         return setting
-    return _written(setting) if isinstance(setting, bool) else sorted(set(setting))
+    return f'"{setting}"' if "'" in setting else f"'{setting}'"
 
 
-def _block(keys: Keys, setting: Setting, indent: str) -> list[str]:
-    lines = [f"{indent}{'  ' * depth}{_quoted(key)}:" for depth, key in enumerate(keys)]
-    lines[-1] += " " + _written(setting)
-    return lines
+def _as_read(setting: bool | str | list[str]) -> str | set[str]:
+    if isinstance(setting, bool):
+        return _written(setting)
+    return setting if isinstance(setting, str) else set(setting)
 
 
-def _values(level: dict[str, Field], above: Keys = ()) -> dict[Keys, str | list[str]]:
+def _values(field: Field, keys: Keys = ()) -> dict[Keys, str | set[str]]:
     """What the innermost fields say, without their lines or the order of a list."""
-    values: dict[Keys, str | list[str]] = {}
-    for key, field in level.items():
-        if isinstance(field.value, dict):
-            values |= _values(field.value, (*above, key))
-        else:
-            values[*above, key] = _as_read(field.value if isinstance(field.value, list) else field.word())
+    if not isinstance(field.value, dict):
+        return {keys: set(field.value) if isinstance(field.value, list) else field.word()}
+    values: dict[Keys, str | set[str]] = {}
+    for key, inner in field.value.items():
+        values |= _values(inner, (*keys, key))
     return values
 
 
-def _edited_braces(text: str, node: fields.Node, keys: Keys, setting: Setting | None) -> str:
-    """A `{key: value}` mapping with one value set, added, or removed if it is None."""
-    for depth, key in enumerate(keys):
-        named = [pair for pair in node.value if fields.text_of(pair[0], text).lower() == key.lower()]
-        if not named and setting is not None:
-            return _added_in_braces(text, node, keys[depth:], setting)
-        key_node, node = named[-1]
-    after = text[node.end_mark.index :]
-    if setting is None:
-        return text[: key_node.start_mark.index] + re.sub(r"^\s*,[ \t]*", "", after)
-    return text[: node.start_mark.index] + _written(setting) + after
-
-
-def _added_in_braces(text: str, mapping: fields.Node, keys: Keys, setting: Setting) -> str:
-    entry = f"{_quoted(keys[-1])}: {_written(setting)}"
-    for key in reversed(keys[:-1]):
-        entry = f"{_quoted(key)}: {{{entry}}}"
-    if not mapping.value:
-        return f"{text[: mapping.start_mark.index]}{{{entry}}}{text[mapping.end_mark.index :]}"
-    end = mapping.value[-1][1].end_mark.index
-    return f"{text[:end]}, {entry}{text[end:]}"
+def _spliced(text: str, node: fields.Node, keys: Keys, setting: Setting) -> str:
+    """`text` with a change below one of its nodes, which is between { and }."""
+    added = _written(setting)
+    for key in reversed(keys):
+        added = f"{{{_written(key)}: {added}}}"
+    if not keys or not node.value:
+        return text[: node.start_mark.index] + added + text[node.end_mark.index :]
+    if node.id != "mapping":
+        return text
+    for name, value in reversed(node.value):
+        if fields.text_of(name, text).lower() != keys[0].lower():
+            continue
+        if len(keys) == 1 and setting is None:
+            return text[: name.start_mark.index] + re.sub(r"^\s*,[ \t]*", "", text[value.end_mark.index :])
+        return _spliced(text, value, keys[1:], setting)
+    end = node.value[-1][1].end_mark.index
+    return f"{text[:end]}, {added[1:-1]}{text[end:]}"
