@@ -8,7 +8,7 @@ A new include of a file that the project does not share waits for that too.
 import argparse
 from collections.abc import Iterable
 from difflib import unified_diff
-from itertools import chain
+from itertools import chain, filterfalse
 from pathlib import Path
 
 from ways.authoring.packs import record
@@ -19,7 +19,6 @@ from ways.base.paths import real_path
 from ways.base.project import current_project, project_around
 from ways.catalog import includes
 from ways.catalog.confinement import Read
-from ways.catalog.packs import Pack
 from ways.cli.output import count, say, warn
 from ways.trust import gate, pins
 
@@ -62,19 +61,18 @@ def _trust(args: argparse.Namespace) -> int:
     project = _project_at(None if args.personal else args.path)
     if not project.is_dir():
         raise WaysError(f"{project} is not a folder")
-    folders = [] if args.personal else gate.covered_by(project)
+    folders = {} if args.personal else {each: gate.project_layer(each) for each in gate.covered_by(project)}
     # Not the packs that a worktree takes from its main checkout, which are trusted there.
-    owners = [*map(gate.project_layer, folders), layer.personal()]
-    packs = [pack for owner in owners for pack in _packs_of(owner)]
-    _say_scripts(project, folders, packs)
-    reads = {folder: _reads_of_folder(folder) for folder in folders}
-    pack_reads = {pack: _reads_of_pack(pack.layer, project) for pack in packs}
-    _say_reads(chain(*reads.values(), *pack_reads.values()), project)
+    packs = [pack for owner in (*folders.values(), layer.personal()) for pack in _packs_of(owner)]
+    roots = [*folders.values(), *packs]
+    _say_scripts(project, roots, args.personal)
+    reads = {root: _reads_of(root, project) for root in roots}
+    _say_reads(chain(*reads.values()), project)
     if folders:
-        reached = {folder: [read.pin for read in found] for folder, found in reads.items()}
+        reached = {folder: [read.pin for read in reads[root]] for folder, root in folders.items()}
         gate.grant(project, not args.no_pin, reached)
-    for pack, found in pack_reads.items():
-        pins.of_pack(pack.layer, pack.owner.folder).save(read.pin for read in found)
+    for pack in packs:
+        pins.of(pack, pack.folder).save(read.pin for read in reads[pack])
     if folders:
         later = "runs without asking" if args.no_pin else "is not trusted until you run `ways trust` again"
         say(f"Trusted {project}. A new or changed script {later}.")
@@ -83,40 +81,31 @@ def _trust(args: argparse.Namespace) -> int:
     return 0
 
 
-def _packs_of(owner: Layer) -> list[Pack]:
+def _packs_of(owner: Layer) -> list[Layer]:
     """What is not here cannot be read, and so cannot be trusted."""
     packs = record.of_owner(owner).packs
     warn(str(pack.unsynced()) for pack in packs if not pack.is_synced)
-    return [pack for pack in packs if pack.is_synced]
+    return [pack.layer for pack in packs if pack.is_synced]
 
 
-def _say_scripts(project: Path, folders: list[Path], packs: list[Pack]) -> None:
+def _say_scripts(project: Path, roots: list[Layer], personal: bool) -> None:
     """What has changed since the last time, and then all that will be able to run."""
     scripts, helpers = [], 0
-    for folder in folders:
-        pinned = gate.pins_of(folder)
-        _say_news(pinned, str(folder))
-        for name in pinned.names:
-            if name.lower().endswith(".md") or pins.is_litter(name):
-                continue
-            if not pins.is_entry_point(name):
+    for root in roots:
+        pinned = gate.Standing(root).pins
+        _say_news(pinned, f"the pack {root.pack}" if root.pack else str(root.folder))
+        for name in filterfalse(pins.is_litter, pinned.names):
+            if pins.is_entry_point(name):
+                script = pinned.project / name
+                changed = pinned.changed_for(script)
+                note = "  (changed)" if root.pack else f"  ({changed} changed)"
+                scripts.append(f"  {_shown(script, root, project)}{note if changed else ''}")
+            elif not root.pack and not name.lower().endswith(".md"):
                 helpers += 1
-                continue
-            changed = pinned.changed_for(folder / name)
-            note = f"  ({changed} changed)" if changed else ""
-            scripts.append(f"  {(folder / name).relative_to(project)}{note}")
-    for pack in packs:
-        root = pack.layer
-        trusted = gate.Standing(root).pins
-        if trusted:
-            _say_news(trusted, f"the pack {pack.name}")
-        for script in pins.scripts(pack.entry):
-            note = "  (changed)" if trusted and trusted.changed_for(script) else ""
-            scripts.append(f"  {root.label}: {script.relative_to(root.path)}{note}")
     if scripts:
         say("These can now run, with your permissions:", *scripts)
     else:
-        say("This project has no scripts yet." if folders else "Your own packs have no scripts.")
+        say("Your own packs have no scripts." if personal else "This project has no scripts yet.")
     if helpers:
         say(f"  and {count(helpers, 'other file')} beside them, which they may use")
 
@@ -140,28 +129,22 @@ def _fitted(line: str) -> str:
     return line if len(line) <= _DIFF_WIDTH else f"{line[:_DIFF_WIDTH]}… (the line goes on)"
 
 
-def _reads_of_folder(folder: Path) -> list[Read]:
-    """With those to which its links lead the user's own ways."""
-    own = gate.project_layer(folder)
-    top = own.top or folder
-    roots = [layer.of_project(top, own.under, trusted=True)]
-    if not own.under:
-        roots += [layer.personal(), layer.shipped()]
-    return [read for root in roots for read in includes.private_reads(root, top)]
-
-
-def _reads_of_pack(pack: Layer, project: Path) -> list[Read]:
-    return includes.private_reads(pack, pack.top or project_around(project).root)
+def _reads_of(root: Layer, project: Path) -> list[Read]:
+    """A project's come with those to which its links lead the user's own ways."""
+    top = root.top or project_around(project).root
+    askers = [root if root.pack else layer.of_project(top, root.under, trusted=True)]
+    if not root.pack and not root.under:
+        askers += [layer.personal(), layer.shipped()]
+    return [read for asker in askers for read in includes.private_reads(asker, top)]
 
 
 def _say_reads(reads: Iterable[Read], project: Path) -> None:
-    lines = dict.fromkeys(f"  {_asker(read, project)}: {read.target}" for read in reads)
+    lines = dict.fromkeys(f"  {_shown(read.asker, read.layer, project)}: {read.target}" for read in reads)
     if lines:
         say("These can now send a file that the project does not share, whatever it comes to hold:", *lines)
 
 
-def _asker(read: Read, project: Path) -> str:
-    if read.layer.pack:
-        return f"{read.layer.label}: {read.asker.relative_to(read.layer.path)}"
-    is_inside = read.asker.is_relative_to(project)
-    return str(read.asker.relative_to(project)) if is_inside else places.pretty(read.asker)
+def _shown(path: Path, root: Layer, project: Path) -> str:
+    if root.pack:
+        return f"{root.label}: {path.relative_to(root.path)}"
+    return str(path.relative_to(project)) if path.is_relative_to(project) else places.pretty(path)

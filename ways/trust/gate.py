@@ -6,6 +6,7 @@ Nothing inside a project can open it.
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 from shlex import quote
 from typing import Literal, NamedTuple
@@ -16,7 +17,7 @@ from ways.base.layer import Layer, of_project
 from ways.base.paths import real_path
 from ways.base.project import NEVER_NESTED, has_our_files, project_around
 from ways.trust import pins, trust_list
-from ways.trust.pins import Pins
+from ways.trust.pins import Pins, Place
 
 _MAX_SEARCHED = 5_000_000  # entries
 
@@ -56,20 +57,13 @@ class Standing:
         self._layer = layer
         self._needs_pins = needs_pins or places.SANDBOX_WRITES in os.environ
         self._entry = _entry_for(layer.top, layer.under) if layer.top else None
-        self.pins = self._found_pins()
+        # Pins count only while their project is on the list. The user's own packs need no project.
+        self._is_pinned = bool(self._entry if layer.top else layer.pack) and self.pins.exist
 
-    def _found_pins(self) -> Pins | None:
-        """Pins count only while their project is on the list."""
-        layer, entry = self._layer, self._entry
-        if layer.pack and not layer.top:
-            found = pins.of_pack(layer, None)
-        elif layer.pack and entry:
-            found = pins.of_pack(layer, entry.pinned_as)
-        elif layer.folder and entry:
-            found = Pins(layer.folder, entry.pinned_as)
-        else:
-            return None
-        return found if found.exist else None
+    @cached_property
+    def pins(self) -> Pins:
+        """What the files of a project's layer, or of a pack, are compared with."""
+        return pins.of(self._layer, self._entry.pinned_as if self._entry else self._layer.folder)
 
     @property
     def command(self) -> str:
@@ -81,19 +75,20 @@ class Standing:
         folder = layer.folder if by_name and not layer.pack else layer.top
         return f"ways trust {quote(str(folder))}"
 
-    def may_send(self, place: pins.Place, path: Path) -> bool:
+    def may_send(self, place: Place, path: Path) -> bool:
         """Whether a way may send this private file."""
-        return self.pins.has_place(place, path) if self.pins else not self._without_pins()
+        return self.pins.has_place(place, path) if self._is_pinned else not self._without_pins()
 
     def refusal(self, script: Path) -> Refusal | None:
         """Why a script of this layer may not run, or None if it may."""
         layer = self._layer
         if layer.trusted_by_default:
             return None
-        doubt = self._against_pins(script, self.pins) if self.pins else self._without_pins()
+        doubt = self._against_pins(script) if self._is_pinned else self._without_pins()
         if not doubt:
-            if self._entry and self.pins and not layer.pack:
-                _adopt(self._entry.listed)
+            entry = None if layer.pack else self._entry
+            if entry and self._is_pinned and not trust_list.is_marked(entry.listed):
+                adopt_older_pins()
             return None
         if layer.pack:
             name = f"{os.path.relpath(script, layer.path)} of the pack {layer.pack}"
@@ -111,14 +106,14 @@ class Standing:
             return Refusal(doubt.state, note, f"{name} was not run, because {doubt.cause}", fix)
         return Refusal(doubt.state, note, f"{name} is not trusted: {doubt.cause}", fix)
 
-    def _against_pins(self, script: Path, pinned: Pins) -> _Doubt | None:
-        changed = pinned.changed_for(script)
+    def _against_pins(self, script: Path) -> _Doubt | None:
+        changed = self.pins.changed_for(script)
         if not changed:
             return None
         if self._layer.pack:
             cause = f"{changed.removeprefix('.claude/ways/')} changed since you trusted that pack"
             return _Doubt("changed", "it changed after its pack was trusted", cause)
-        is_itself = changed == os.path.relpath(script, pinned.project)
+        is_itself = changed == os.path.relpath(script, self.pins.project)
         what = "it" if is_itself else os.path.join(self._layer.under, changed)
         cause = f"{what} changed since you trusted this project"
         return _Doubt("changed", "it changed after the project was trusted", cause)
@@ -130,8 +125,12 @@ class Standing:
             return _Doubt("untrusted", "its pack is not trusted", "that pack is not trusted")
         if not top:
             return _Doubt("untrusted", "", "nothing vouches for its folder")
+        if not self._entry and _entry_for(top, ""):
+            cause = "its folder is new since you trusted this project, or git ignores it"
+            return _Doubt("changed", "its folder was not trusted with the project", cause)
         if not self._entry:
-            return _unlisted(top)
+            note = f"add {screen.line(str(top))} to {places.pretty(places.trust_list())} to enable"
+            return _Doubt("untrusted", note, "this project is not trusted")
         if trust_list.is_marked(self._entry.listed):
             cause = f"its pins are not in {places.pretty(pins.folder())}"
             return _Doubt("changed", "the record of what was trusted is missing", cause)
@@ -143,14 +142,6 @@ class Standing:
 
 def refusal(script: Path, layer: Layer, needs_pins: bool = False) -> Refusal | None:
     return Standing(layer, needs_pins).refusal(script)
-
-
-def _unlisted(top: Path) -> _Doubt:
-    if _entry_for(top, ""):
-        cause = "its folder is new since you trusted this project, or git ignores it"
-        return _Doubt("changed", "its folder was not trusted with the project", cause)
-    note = f"add {screen.line(str(top))} to {places.pretty(places.trust_list())} to enable"
-    return _Doubt("untrusted", note, "this project is not trusted")
 
 
 def _entry_for(top: Path, under: str) -> TrustEntry | None:
@@ -201,28 +192,23 @@ def layer_under(top: Path, under: str) -> Layer:
     return of_project(top, under, trusted=_entry_for(top, under) is not None)
 
 
-def pins_of(folder: Path) -> Pins:
-    entry = entry_of(folder)
-    return Pins(folder, entry.pinned_as if entry else folder)
-
-
 def variables(folder: Path) -> dict[str, str]:
     """For a pinned project's scripts. Pins leave `__pycache__` out, so Python must not run what is in it."""
-    if pins_of(folder).exist:
+    entry = entry_of(folder)
+    if pins.is_pinned(entry.pinned_as if entry else folder):
         return {"PYTHONPYCACHEPREFIX": str(places.cache() / "bytecode")}
     return {}
 
 
-def covered_by(project: Path) -> list[Path]:
-    """The folders that trusting this one trusts: itself and, from the top of a checkout, the nested ones."""
-    is_nested = bool(_placed(project)[1])
-    return [project] if is_nested else [project, *_every_nested(project)]
+def covered_by(top: Path) -> list[Path]:
+    """The folders that trusting this one trusts: itself and, from the top of a checkout, the nested ones.
 
-
-def _every_nested(top: Path) -> list[Path]:
-    """Those that git does not ignore. This searches the whole repository, which the hook never does."""
+    None that git ignores. This searches the whole repository, which the hook never does.
+    """
     from ways.base import git_ignore  # running a process needs slow imports
 
+    if _placed(top)[1]:
+        return [top]
     found = set()
     for folder in tree.walk(top, _MAX_SEARCHED):
         folder.drop_linked_folders()
@@ -235,10 +221,10 @@ def _every_nested(top: Path) -> list[Path]:
             folder.folders = []
         elif has_our_files(folder.path):
             found.add(Path(folder.path))
-    return sorted(found - git_ignore.ignored(top, found))
+    return [top, *sorted(found - git_ignore.ignored(top, found))]
 
 
-def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[pins.Place]] | None = None) -> None:
+def grant(project: Path, pin: bool, covered: Mapping[Path, Iterable[Place]] | None = None) -> None:
     """`covered` has the folders that the person was shown, each with the private places that it reaches."""
     real = real_path(project)
     if "\n" in real or "\r" in real or real != real.strip():
@@ -262,13 +248,8 @@ def _forget_pins(project: Path, but: Iterable[Path] = ()) -> None:
 
 
 def adopt_older_pins() -> None:
-    for project in trust_list.unmarked():
-        _adopt(Path(project))
-
-
-def _adopt(project: Path) -> None:
     """Pins of format 1 have no mark in the list, and no digest of a way's frontmatter. Give them both."""
-    if pins.is_pinned(project) and not trust_list.is_marked(project) and trust_list.is_listed(project):
+    for project in filter(pins.is_pinned, trust_list.unmarked()):
         with suppress(OSError, WaysError):  # they go on working as they are
             Pins(project, project).upgrade()
             trust_list.edit(project, listed=True, pinned=True)

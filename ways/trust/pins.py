@@ -70,9 +70,10 @@ def _shelf(project: Path | None) -> Path:
     return Path(real_path(places.state() / "packs" / name))
 
 
-def of_pack(pack: Layer, project: Path | None) -> "Pins":
-    """They are kept for whoever records the pack, and outlast its commit."""
-    return Pins(pack.path.parents[1], _shelf(project) / pack.pack_source)
+def of(layer: Layer, project: Path | None) -> "Pins":
+    """A pack's are kept for whoever records it, and outlast its commit."""
+    root = layer.path.parents[1]
+    return Pins(root, _shelf(project) / layer.pack_source if layer.pack else project or root)
 
 
 def forget_packs(*owners: Path | None) -> None:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from ways.base import files, places
@@ -13,32 +14,29 @@ _PINNED = "# pinned: "
 
 
 def is_listed(project: Path) -> bool:
-    return _any_names(_lines(), project)
+    return _names(project, _text())
 
 
 def is_marked(project: Path) -> bool:
-    return _any_names(_marks(_lines()), project)
+    return _names(project, _text(), _PINNED)
 
 
-def unmarked() -> set[str]:
+def unmarked() -> set[Path]:
     """The real paths of the folders that are listed without a mark."""
-    lines = _lines()
-    listed = {real_path(path) for path in _paths(lines)}
-    return listed - {real_path(path) for path in _paths(_marks(lines))}
+    text = _text()
+    listed = {Path(real_path(path)) for path in _paths(text, "")}
+    return listed - {Path(real_path(path)) for path in _paths(text, _PINNED)}
 
 
-def _lines() -> list[str]:
-    return files.text_or_empty(places.trust_list()).split("\n")
+def _text() -> str:
+    return files.text_or_empty(places.trust_list())
 
 
-def _marks(lines: list[str]) -> list[str]:
-    return [line.removeprefix(_PINNED) for line in lines if line.startswith(_PINNED)]
-
-
-def _paths(lines: list[str]) -> Iterator[str]:
-    for written in lines:
-        line = written.strip()
-        if not line or line.startswith("#"):
+def _paths(text: str, mark: str) -> Iterator[str]:
+    """On the lines that start with `mark`."""
+    for written in text.split("\n"):
+        line = written.removeprefix(mark).strip()
+        if not written.startswith(mark) or line.startswith("#"):
             continue
         # A folder's name may itself hold " #", and then the part before it must not become trusted.
         if "#" in line and not os.path.isdir(os.path.expanduser(line)):
@@ -50,22 +48,14 @@ def _paths(lines: list[str]) -> Iterator[str]:
             yield path
 
 
-def _any_names(lines: list[str], project: Path) -> bool:
-    wanted = _inode(str(project))
-    for path in _paths(lines):
-        found = _inode(path)
-        if wanted and found and found != wanted:  # a tenth of the cost of resolving both
-            continue
+def _names(project: Path, text: str, mark: str = "") -> bool:
+    for path in _paths(text, mark):
+        with suppress(OSError):  # a folder that is gone can still be taken off the list
+            if not os.path.samefile(path, project):  # a tenth of the cost of resolving both
+                continue
         if real_path(path) == real_path(project):
             return True
     return False
-
-
-def _inode(path: str) -> int | None:
-    try:
-        return os.stat(path).st_ino
-    except OSError:
-        return None
 
 
 def edit(project: Path, listed: bool, pinned: bool) -> None:
@@ -73,26 +63,17 @@ def edit(project: Path, listed: bool, pinned: bool) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     real = os.fsencode(real_path(project))
     with files.locked(path):
-        lines = _lines_to_keep(path, project, listed)
+        saved = path.read_bytes() if path.exists() else b""
+        kept = []
+        for line in saved.splitlines(keepends=True):
+            text = line.decode("utf-8-sig", "replace")
+            if not _names(project, text, _PINNED) and (listed or not _names(project, text)):
+                kept.append(line)
         added = []
         if listed and not is_listed(project):
             added.append(real + b"\n")
         if pinned:
             added.append(_PINNED.encode() + real + b"\n")
-        if added and lines and not lines[-1].endswith(b"\n"):
-            lines.append(b"\n")
-        files.write(path, b"".join(lines + added), 0o600)
-
-
-def _lines_to_keep(path: Path, project: Path, listed: bool) -> list[bytes]:
-    """The list as saved, without the project's mark, and without the project unless it stays listed."""
-    if not path.exists():
-        return []
-    kept = []
-    for line in path.read_bytes().splitlines(keepends=True):
-        text = line.decode("utf-8-sig", "replace")
-        if _any_names(_marks([text]), project):
-            continue
-        if listed or not _any_names([text], project):
-            kept.append(line)
-    return kept
+        if added and kept and not kept[-1].endswith(b"\n"):
+            kept.append(b"\n")
+        files.write(path, b"".join(kept + added), 0o600)
