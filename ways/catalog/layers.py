@@ -32,19 +32,11 @@ class Catalog:
     own_config: Config  # without what untrusted projects set
     guarded: Set[str] = frozenset()  # the holding ways that an untrusted project cannot switch off
     overruled: Set[str] = frozenset()  # the guarded ways that it has tried to switch off
+    watches: tuple[Watch, ...] = ()  # of the files that it was made from
 
     def ways(self) -> list[Way]:
         """Every winning way in order of id, without the checks and the core."""
         return [way for key, way in self.winners.items() if key != CORE_ID and not isinstance(way, Check)]
-
-
-@dataclass(frozen=True)
-class _Settings:
-    watch: Watch
-    config: Config
-    own_config: Config
-    roots: tuple[Layer, ...]
-    packs: dict[Layer, Scan]  # the store's folders never change, so no event looks at them
 
 
 class _Slot:
@@ -53,7 +45,6 @@ class _Slot:
     def __init__(self, *_key: object) -> None:
         self.lock = threading.Lock()
         self.scan: Scan | None = None
-        self.settings: _Settings | None = None
         self.catalog: Catalog | None = None
 
 
@@ -67,23 +58,29 @@ def load(project: Project) -> Catalog:
     slot_for = _nested_slot if project.nested else _project_slot
     slot = slot_for(project, project.checkout)
     with slot.lock:
-        if not slot.settings or slot.settings.watch.changed():
-            slot.settings = _settings(project)
-            slot.catalog = None
-        own = [scan_of(root) for root in slot.settings.roots]
-        scans = (*own, *slot.settings.packs.values())
-        if not slot.catalog or slot.catalog.scans != scans:
-            slot.catalog = _guarded(merge(project, slot.settings.config, scans), slot.settings)
+        if not slot.catalog or any(watch.changed() for watch in slot.catalog.watches):
+            slot.catalog = _read(project)
         return slot.catalog
 
 
 def config_of(project: Project) -> Config:
     """Without reading the ways, which takes longer than the rest of `/ways`."""
-    return _settings(project).config
+    return _settings(project, Watch())[0]
 
 
-def _settings(project: Project) -> _Settings:
+def _read(project: Project) -> Catalog:
     watch = Watch()
+    config, own_config, roots = _settings(project, watch)
+    scans = {root: scan_of(root) for root in roots}
+    # The store's folders never change, so no event looks at a pack.
+    watches = (watch, *(found.watch for found in scans.values()))
+    scans |= {pack.layer: scan_of(pack.layer) for pack in config.packs if pack.is_synced}
+    catalog = replace(merge(project, config, tuple(scans.values())), own_config=own_config, watches=watches)
+    return _guarded(catalog, tuple(found for root, found in scans.items() if not root.is_strangers))
+
+
+def _settings(project: Project, watch: Watch) -> tuple[Config, Config, list[Layer]]:
+    """The config, the same without what untrusted projects set, and every layer but the packs."""
     watch.add(places.trust_list())
     watch.add(places.personal_config())
     config = own_config = configuration.personal()
@@ -102,16 +99,12 @@ def _settings(project: Project) -> _Settings:
         watch.add(places.pack_store())  # a sync or a wipe changes this one folder
     unsynced = [pack.unsynced() for pack in config.packs if not pack.is_synced]
     served = tuple(pack.served() or pack for pack in config.packs)
-    config = replace(config, packs=served, problems=(*config.problems, *unsynced))
-    packs = {pack.layer: scan_of(pack.layer) for pack in served if pack.is_synced}
-    return _Settings(watch, config, own_config, tuple(roots), packs)
+    return replace(config, packs=served, problems=(*config.problems, *unsynced)), own_config, roots
 
 
-def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
-    """The catalog with those holds put back that an untrusted project's ways or config took away."""
-    roots = (*settings.roots, *settings.packs)
-    scans = tuple(found for root, found in zip(roots, catalog.scans, strict=True) if not root.is_strangers)
-    own = settings.own_config
+def _guarded(catalog: Catalog, scans: tuple[Scan, ...]) -> Catalog:
+    """With those holds of the user's own `scans` put back that an untrusted project took away."""
+    own = catalog.own_config
     without_strangers = catalog if scans == catalog.scans else merge(catalog.project, own, scans)
     restored, overruled = {}, set()
     for way in without_strangers.live.values():
@@ -124,8 +117,7 @@ def _guarded(catalog: Catalog, settings: _Settings) -> Catalog:
         restored[kept.id] = kept
         if not rival or not rival.can_hold:
             overruled.add(kept.id)
-    live = catalog.live | restored
-    return replace(catalog, live=live, own_config=own, guarded=set(restored), overruled=overruled)
+    return replace(catalog, live=catalog.live | restored, guarded=set(restored), overruled=overruled)
 
 
 def _with_own_defaults(way: Way, own: Config) -> Way:
