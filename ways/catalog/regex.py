@@ -10,7 +10,7 @@ from typing import Any
 import re2
 
 from ways.base.errors import WaysError
-from ways.catalog import regex_rewrite, word_edges
+from ways.catalog import word_edges
 
 MAX_GLOBS = 1000
 _SURELY_FITS = 1000  # characters of a pattern, unless it has counts or Unicode classes
@@ -101,7 +101,7 @@ class Regex:
         begin, end = found.span()
         if not text.marked[begin:end].strip(b"\n"):
             # With no mark in it, a match may lie astride the threes. A slower search counts them out.
-            counted = f"(?s:...)*?({regex_rewrite.for_marked(self.pattern)})"
+            counted = f"(?s:...)*?({word_edges.for_marked(self.pattern)})"
             found = re2.compile(utf8(counted), _COUNTING_OPTIONS).match(text.marked, start)
             if not found:
                 return None
@@ -111,17 +111,17 @@ class Regex:
     @cached_property
     def loosened(self) -> str:
         """A pattern that matches, without marks, every text beyond ASCII that this regex does."""
-        if not regex_rewrite.is_about_words(self.pattern):
+        if not word_edges.is_about_words(self.pattern):
             return self.pattern
-        return regex_rewrite.loosened(self.pattern)
+        return word_edges.loosened(self.pattern)
 
     @cached_property
     def _for_marked(self) -> Any:
         """None if the marks would make no difference, or if RE2 has no room for them."""
-        if not regex_rewrite.is_about_words(self.pattern):
+        if not word_edges.is_about_words(self.pattern):
             return None
         try:
-            return re2.compile(utf8(regex_rewrite.for_marked(self.pattern)), _MARKED_OPTIONS)
+            return re2.compile(utf8(word_edges.for_marked(self.pattern)), _MARKED_OPTIONS)
         except re2.error:
             return None
 
@@ -151,7 +151,7 @@ def utf8(text: str) -> bytes:
 
 
 def compile_regex(source: str, on_paths: bool = False) -> Regex:
-    regex = Regex(source, regex_rewrite.without_rust_edges(source))
+    regex = Regex(source, word_edges.without_rust_edges(source))
     if not _is_sure_to_compile(regex.pattern):
         try:
             _ = regex.compiled
