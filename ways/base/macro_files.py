@@ -13,16 +13,10 @@ def is_macro(name: str) -> bool:
 
 def under(root: Path, confined_to: Path | None) -> list[Path]:
     """Shallow ones first. In an untrusted project, none that is outside it."""
-    if tree.leaves(root, confined_to):
-        return []
     found = []
     try:
-        for folder in tree.walk(root, MAX_FILES):
-            folder.drop_hidden()
-            folder.folders = [child for child in folder.folders if not tree.leaves(child.path, confined_to)]
-            for child in folder.files:
-                if is_macro(child.name) and not tree.leaves(child.path, confined_to):
-                    found.append((folder, child))
+        for folder in tree.visible(root, MAX_FILES, lambda link: not tree.leaves(link, confined_to)):
+            found += [(folder, child) for child in folder.files if is_macro(child.name)]
     except tree.TooLarge:
         if not confined_to:  # a stranger's folder must not be able to stop the person's own macros
             raise

@@ -6,7 +6,7 @@ A caller that must not follow one takes it out of `Folder.folders`, as with `os.
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
@@ -76,6 +76,17 @@ def walk(top: str | Path, limit: int, every_name: bool = False) -> Iterator[Fold
                 pending.append(below)
             else:
                 pending.appendleft(below)
+
+
+def visible(top: Path, limit: int, follows: Callable[[str], bool]) -> Iterator[Folder]:
+    """A walk without the hidden names, and without the links that `follows` refuses. The top may be one."""
+    if not follows(str(top)):
+        return
+    for folder in walk(top, limit):
+        folder.drop_hidden()
+        for children in (folder.files, folder.folders):
+            children[:] = [child for child in children if not child.is_symlink() or follows(child.path)]
+        yield folder
 
 
 def _list(folder: Folder) -> None:

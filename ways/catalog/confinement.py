@@ -1,19 +1,24 @@
 """The gate before a file that a way would send. Someone else's way must not reach the user's secrets.
 
-A way reaches a file by an include, or by being a link to it. The file passes if the project shares it,
-or if `ways trust` has pinned its place.
+A way reaches a file by an include, or by being a link to it. The file passes if `ways trust` has pinned
+its place, or if the project shares it: git tracks it, or it is markdown that is neither hidden nor ignored.
 """
 
 import os
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
 
-from ways.base import places, worktree
+from ways.base import paths, places, tree, worktree
 from ways.base.layer import Layer
+from ways.base.watch import UNSETTLED, settled_stamp
 from ways.catalog.way import Way
 from ways.trust import gate, pins
+
+_MARKDOWN = (".md", ".mdc", ".mdx", ".markdown")
+_KEPT_SECONDS = 10  # the user's own ignore rules can be anywhere, so they are not watched
 
 
 @dataclass(frozen=True)
@@ -79,16 +84,49 @@ def _in_checkout(real: Path, top: Path) -> Path:
 
 def private(reads: Iterable[Read]) -> dict[Read, str]:
     """Those that need trust, each with the reason."""
-    from ways.trust import sharing  # running a process needs slow imports
-
+    home = Path(paths.real_path(places.home()))
+    reasons = {}
     by_top: dict[Path, list[Read]] = {}
     for read in reads:
-        by_top.setdefault(read.top, []).append(read)
-    found: dict[Read, str] = {}
+        if read.top not in read.real.parents:
+            reasons[read] = "it is outside the project"
+        elif home.is_relative_to(read.top):
+            reasons[read] = "the project here holds your whole home folder"
+        elif ".git" in map(str.lower, read.real.relative_to(read.top).parts):
+            reasons[read] = "it is inside .git"
+        else:
+            by_top.setdefault(read.top, []).append(read)
     for top, inside in by_top.items():
-        reasons = sharing.private(top, (read.real for read in inside))
-        found |= {read: reasons[read.real] for read in inside if read.real in reasons}
+        reals = frozenset(read.real for read in inside)
+        stamps = tuple(map(settled_stamp, deciding_files(top, reals)))
+        version = object() if UNSETTLED in stamps else (stamps, time.monotonic() // _KEPT_SECONDS)
+        unshared = _unshared(top, reals, version)
+        reasons |= {read: unshared[read.real] for read in inside if read.real in unshared}
+    return reasons
+
+
+def deciding_files(top: Path, reals: Iterable[Path]) -> list[str]:
+    """Git's answer about these paths can change when one of these files does."""
+    found = []
+    for folder in sorted({folder for path in reals for folder in path.parents if folder.is_relative_to(top)}):
+        found.append(f"{folder}/.gitignore")
+        if own := worktree.git_folder(str(folder)):
+            found += [f"{own}/index", f"{own}/info/exclude"]
     return found
+
+
+@lru_cache(256)
+def _unshared(top: Path, reals: frozenset[Path], _version: object) -> dict[Path, str]:
+    from ways.base import git_ignore  # running a process needs slow imports
+
+    # The folders of ways are written for the model, so they do not count as hidden.
+    hidden = {path for path in reals if "/." in f"/{path.relative_to(top)}".replace("/.claude/ways/", "/")}
+    prose = {path for path in reals - hidden if tree.has_suffix(path.name, *_MARKDOWN)}
+    reasons = dict.fromkeys(git_ignore.ignored(top, prose), "git ignores it")
+    for path in git_ignore.untracked(top, reals - prose):
+        kind = "a hidden file" if path in hidden else "not markdown"
+        reasons[path] = f"it is {kind}, and git does not track it"
+    return reasons
 
 
 @dataclass(frozen=True)
@@ -106,7 +144,7 @@ class Gate:
                 refused[read] = f"{rule} denies it, so it is not sent; name another file, or change that rule"
             elif not standing(read.layer).may_send(read.pin, read.path):
                 unpinned.append(read)
-        for read, reason in (private(unpinned) if unpinned else {}).items():
+        for read, reason in private(unpinned).items():
             command = standing(read.layer).command
             fix = f"run `{command}`" if command else "move the way to your own ways"
             refused[read] = f"{reason}; to have {places.pretty(read.real)} sent to the model, {fix}"

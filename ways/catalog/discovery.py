@@ -94,9 +94,7 @@ class _LayerSearch:
         reads = list(filter(None, (confinement.of_link(self.layer, Path(path)) for path in linked)))
         if not reads:
             return set()
-        from ways.trust import sharing  # running a process needs slow imports
-
-        deciding = sharing.deciding_files(reads[0].top, (read.real for read in reads))
+        deciding = confinement.deciding_files(reads[0].top, (read.real for read in reads))
         for path in (str(places.trust_list()), str(pins.folder()), *deciding):
             self.watch.add(path)
         refusals = confinement.Gate(denying=lambda path: "").refusals(reads)
@@ -106,37 +104,25 @@ class _LayerSearch:
 
     def _folders(self) -> Iterator[tree.Folder]:
         root = self.layer.path
-        if self.watch.add(root) is None or not self._is_permitted(root):
+        if self.watch.add(root) is None:
             return
         try:
-            for folder in tree.walk(root, MAX_ENTRIES):
+            for folder in tree.visible(root, MAX_ENTRIES, self._follows):
                 if folder.error:
                     self.problems.append(Problem(Path(folder.path), 1, files.cause(folder.error)))
-                folder.drop_hidden()
-                folder.files = self._usable(folder.files)
-                folder.folders = self._usable(folder.folders)
                 for child in folder.folders:
                     self.watch.add(child.path)
                 yield folder
         except tree.TooLarge:
             self.problems.append(Problem(root, 1, f"over {MAX_ENTRIES:,} files; the rest were not read"))
 
-    def _usable(self, children: list[tree.Child]) -> list[tree.Child]:
-        usable = []
-        for child in children:
-            if child.is_symlink():
-                if not self._is_permitted(child.path):
-                    continue
-                self.watch.add(child.path)
-            usable.append(child)
-        return usable
-
-    def _is_permitted(self, path: str | Path) -> bool:
-        if not tree.leaves(path, self.layer.confined_to):
-            return True
-        message = "this link leaves an untrusted project, so it is ignored; `ways trust` allows it"
-        self.problems.append(Problem(Path(path), 1, message))
-        return False
+    def _follows(self, link: str) -> bool:
+        if tree.leaves(link, self.layer.confined_to):
+            message = "this link leaves an untrusted project, so it is ignored; `ways trust` allows it"
+            self.problems.append(Problem(Path(link), 1, message))
+            return False
+        self.watch.add(link)
+        return True
 
 
 def link_problem(link: Path, cause: str) -> Problem:
