@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
@@ -106,34 +106,19 @@ def is_item(line: str) -> bool:
     return line.lstrip()[:2] in ("-", "- ", "-\t")
 
 
-class _Section(NamedTuple):
-    """A line of the outermost level, with the lines that belong to it."""
-
-    number: int
-    head: str
-    below: _Lines
-
-    def content(self) -> list[str]:
-        return [line.strip() for _, line in self.below if is_content(line)]
-
-    def last_line(self) -> int:
-        for number, line in reversed(self.below):
-            if is_content(line):
-                return number
-        return self.number
-
-
-def _sections(lines: _Lines, starts_one: Callable[[str], bool]) -> list[_Section]:
-    sections: list[_Section] = []
+def _sections(lines: _Lines, starts_one: Callable[[str], bool]) -> list[tuple[int, str, _Lines]]:
+    """Each line of the outermost level: its number, its text, and the lines that belong to it."""
+    sections: list[tuple[int, str, _Lines]] = []
     level = 0
     for number, line in lines:
         head = line.lstrip()
         indent = len(line) - len(head)
         if is_content(head) and (not sections or (indent <= level and starts_one(head))):
-            sections.append(_Section(number, head, []))
+            below: _Lines = []
+            sections.append((number, head, below))
             level = indent
         elif sections:
-            sections[-1].below.append((number, line))
+            below.append((number, line))
     return sections
 
 
@@ -141,57 +126,55 @@ def _may_be_key(line: str) -> bool:
     return not is_item(line) and line.strip() not in ("]", "}")
 
 
+def _content(lines: _Lines) -> list[str]:
+    return [line.strip() for _, line in lines if is_content(line)]
+
+
 def _mapping(lines: _Lines, faults: _Lines, depth: int) -> dict[str, Field]:
     fields: dict[str, Field] = {}
-    for section in _sections(lines, _may_be_key):
-        number, line, below = section
+    for number, line, below in _sections(lines, _may_be_key):
         found = _KEY.fullmatch(line)
         if not found:
             faults.append((number, f'"{line[:40]}" is not `key: value`; indent it if it continues a value'))
             continue
         key = found[1].strip().strip("\"'").lower()
-        if key in fields and fields[key].value:
-            faults.append((number, f"{key}: already set on line {fields[key].line}; use one key with a list"))
-            continue
+        last_line = max((at for at, text in below if is_content(text)), default=number)
         try:
-            value = _value(_Section(number, found[2].strip(), below), faults, depth)
+            if key in fields and fields[key].value:
+                raise WaysError(f"already set on line {fields[key].line}; use one key with a list")
+            fields[key] = Field(_value(number, found[2].strip(), below, faults, depth), number, last_line)
         except WaysError as error:
             faults.append((number, f"{key}: {error}"))
-            continue
-        fields[key] = Field(value, number, section.last_line())
     return fields
 
 
-def _value(section: _Section, faults: _Lines, depth: int) -> Value:
+def _value(number: int, head: str, below: _Lines, faults: _Lines, depth: int) -> Value:
     if depth > MAX_DEPTH:
         raise WaysError(f"nested more than {MAX_DEPTH} deep; flatten it")
-    if _BLOCK_HEADER.fullmatch(section.head):
-        return _block_text(section)
-    if not section.below:
-        return _inline(section.head, section.number)
-    lines = section.content()
-    if is_content(section.head) or not lines:
-        lines.insert(0, section.head)
+    if _BLOCK_HEADER.fullmatch(head):
+        return _block_text(head, below)
+    lines = _content(below)
+    if is_content(head) or not lines:
+        lines.insert(0, head)
     elif is_item(lines[0]):
-        return [_item(item) for item in _sections(section.below, is_item)]
+        return [_item(line.removeprefix("-").strip(), rest) for _, line, rest in _sections(below, is_item)]
     elif _NESTED_KEY.match(lines[0]):
-        return _mapping(section.below, faults, depth + 1)
+        return _mapping(below, faults, depth + 1)
     if len(lines) > 1:
         lines = [_without_comment(line) for line in lines]
-    return _inline(" ".join(lines), section.number)
+    return _inline(" ".join(lines), number)
 
 
-def _block_text(section: _Section) -> str:
-    indented = [line for _, line in section.below if line[:1].isspace() or not line]
+def _block_text(header: str, below: _Lines) -> str:
+    indented = [line for _, line in below if line[:1].isspace() or not line]
     text = dedent("\n".join(indented)).strip()
-    return text if section.head.startswith("|") else text.replace("\n", " ")
+    return text if header.startswith("|") else text.replace("\n", " ")
 
 
-def _item(section: _Section) -> str:
-    section = section._replace(head=section.head.removeprefix("-").strip())
-    if _BLOCK_HEADER.fullmatch(section.head):
-        return _block_text(section)
-    return _scalar(" ".join([section.head, *section.content()]))
+def _item(head: str, below: _Lines) -> str:
+    if _BLOCK_HEADER.fullmatch(head):
+        return _block_text(head, below)
+    return _scalar(" ".join([head, *_content(below)]))
 
 
 def _inline(text: str, number: int) -> Value:
@@ -224,8 +207,10 @@ def outline(text: str) -> Node | None:
 
 
 def text_of(node: Node, text: str) -> str:
-    """The value of a scalar in the outline of `text`."""
+    """The value of a scalar in the outline of `text`. Any other node stands as it is written."""
     written: str = text[node.start_mark.index : node.end_mark.index]
+    if node.id != "scalar":
+        return written
     if not _ESCAPE_OR_NOT_ASCII.search(written):
         return str(node.value)
     if not node.style:
@@ -244,17 +229,11 @@ def _from_node(node: Node, text: str, number: int) -> Value:
     if node.id == "scalar":
         return text_of(node, text)
     if node.id == "sequence":
-        return [_as_text(item, text) for item in node.value]
+        return [text_of(item, text) for item in node.value]
     fields = {}
     for key, value in node.value:
-        fields[_as_text(key, text).lower()] = Field(_from_node(value, text, number), number)
+        fields[text_of(key, text).lower()] = Field(_from_node(value, text, number), number)
     return fields
-
-
-def _as_text(node: Node, text: str) -> str:
-    if node.id != "scalar":
-        return text[node.start_mark.index : node.end_mark.index]
-    return text_of(node, text)
 
 
 def _scalar(text: str) -> str:
