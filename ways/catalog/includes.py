@@ -40,6 +40,7 @@ class _Named(NamedTuple):
 
     written: str
     name: str
+    path: Path
     heading: str
     real: Path
     read: Read | None  # None if it is the user's own choice
@@ -69,7 +70,7 @@ def private_reads(root: Layer, checkout: Path) -> list[Read]:
     for source in discovery.sources_if_trusted(root):
         reads.append(confinement.of_link(root, source.path))
         if way := parse.load(source):
-            reads += [item.read for item in _items(way, checkout)]
+            reads += [_item(written, way, checkout).read for written in way.include]
     return list(confinement.private(filter(None, reads)))
 
 
@@ -92,8 +93,8 @@ class Reader:
             if way in self._done:
                 continue
             self._count_left -= len(way.include)
-            has_room = self._count_left >= 0 or not way.include
-            named[way] = _items(way, self._checkout) if has_room else []
+            with_room = way.include if self._count_left >= 0 else ()
+            named[way] = [_item(written, way, self._checkout) for written in with_room]
         asked = [item.read for items in named.values() for item in items]
         refusals = self._gate.refusals(filter(None, (*asked, *map(confinement.link_behind, named))))
         for way, items in named.items():
@@ -110,13 +111,13 @@ class Reader:
         sizes = {item.real: _size(item.real) for item in items if item.read not in refusals}
         if sum(sizes.values()) > MAX_BYTES_OF_A_WAY:
             cause = f"over the limit of {MAX_BYTES_OF_A_WAY:,} bytes for one way; name fewer or shorter files"
-            return Filled(_without_includes(way), (_problem(way, "its files together", cause),))
+            return Filled(_with_parts(way, (), way.include), (_problem(way, "its files together", cause),))
         cost = sum(size for path, size in sizes.items() if path not in self._opened)
         if not items or cost >= self._bytes_left:
-            return Filled(_without_includes(way), had_no_room=True)
+            return Filled(_with_parts(way, (), way.include), had_no_room=True)
         watch = Watch()
         for item in items:
-            watch.add(_located(item.name, self._checkout))
+            watch.add(item.path)
         filled = self._with_text(way, items, refusals)
         if not filled.problems:
             _last_filled[way] = self._checkout, watch, filled.way
@@ -141,7 +142,7 @@ class Reader:
                 problems.append(_problem(way, item.written, cause))
             if not any(part.path == other.path and part.text in other.text for other in parts):
                 parts.append(part)
-        return Filled(_with_parts(_pointing_to(way, too_long), tuple(parts)), tuple(problems))
+        return Filled(_with_parts(way, tuple(parts), too_long), tuple(problems))
 
     def _read(self, item: _Named, refusals: dict[Read, str], way: Way) -> Included:
         path = item.real
@@ -169,26 +170,17 @@ def _size(path: Path) -> int:
     return 0
 
 
-def _without_includes(way: Way) -> Way:
-    return _with_parts(_pointing_to(way, way.include), ())
-
-
-def _pointing_to(way: Way, over_limit: Sequence[str]) -> Way:
-    """A way that holds a call goes on holding it."""
-    if not way.can_hold or not over_limit:
-        return way
-    pointer = f"(Too much to send here. Read {', '.join(over_limit)} before you go on.)"
-    return replace(way, body=f"{way.body}\n\n{pointer}".lstrip())
-
-
 def without(way: Way, unwanted: tuple[Included, ...]) -> Way:
     """A filled way less some of its parts. It keeps its digest, since it is the same guidance."""
     parts = tuple(part for part in way.included or () if part not in unwanted)
     return replace(way, body=_joined(way.own_body, parts), included=parts)
 
 
-def _with_parts(way: Way, parts: tuple[Included, ...]) -> Way:
+def _with_parts(way: Way, parts: tuple[Included, ...], over_limit: Sequence[str]) -> Way:
     """The digest covers the included text, so an edit to that brings the way again."""
+    if over_limit and way.can_hold:  # it goes on holding the call
+        pointer = f"(Too much to send here. Read {', '.join(over_limit)} before you go on.)"
+        way = replace(way, body=f"{way.body}\n\n{pointer}".lstrip())
     body = _joined(way.body, parts)
     digest = hashlib.sha256(f"{way.digest}{body}".encode()).hexdigest()[:24]
     return replace(way, body=body, own_body=way.body, included=parts, digest=digest)
@@ -202,26 +194,16 @@ def _problem(way: Way, written: str, cause: str) -> Problem:
     return Problem(way.path, way.fields["include"].line, f"include: {written[:200]}: {cause}", "include")
 
 
-def _items(way: Way, checkout: Path) -> list[_Named]:
-    found = []
-    for written in way.include:
-        name, heading = _divide(written.replace("\0", "?"), checkout)
-        path = _located(name, checkout)
-        read = confinement.of_include(way, path, checkout)
-        found.append(_Named(written, name, heading, read.real if read else confinement.real_path(path), read))
-    return found
-
-
-def _divide(written: str, checkout: Path) -> tuple[str, str]:
-    """Into file and heading, either of which may hold a `#`."""
-    pieces = written.split("#")
-    readings = []
-    for at in range(1, min(len(pieces), _MOST_MARKS + 1) + 1):
-        readings.append(("#".join(pieces[:at]).strip(), "#".join(pieces[at:]).strip()))
-    for name, heading in readings:
-        if os.path.isfile(_located(name, checkout)):
-            return name, heading
-    return readings[0]
+def _item(written: str, way: Way, checkout: Path) -> _Named:
+    """Both the file's name and the heading may hold a `#`."""
+    pieces = written.replace("\0", "?").split("#")
+    names = ["#".join(pieces[: marks + 1]).strip() for marks in range(_MOST_MARKS + 1)]
+    marks = next((at for at, name in enumerate(names) if os.path.isfile(_located(name, checkout))), 0)
+    heading = "#".join(pieces[marks + 1 :]).strip()
+    path = _located(names[marks], checkout)
+    read = confinement.of_include(way, path, checkout)
+    real = read.real if read else confinement.real_path(path)
+    return _Named(written, names[marks], path, heading, real, read)
 
 
 def _located(name: str, checkout: Path) -> Path:
