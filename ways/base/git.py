@@ -40,7 +40,20 @@ class View(NamedTuple):
     def variables(self) -> dict[str, str]:
         """What shows git this repository and nothing more. Its index is `index` in the view's folder."""
         tree = {"GIT_WORK_TREE": str(self.work_tree)} if self.work_tree else {"GIT_IMPLICIT_WORK_TREE": "0"}
-        return git_view.variables(self.folder) | tree | {"GIT_DIR": str(self.git_dir)}
+        return {
+            "GIT_COMMON_DIR": str(self.folder),
+            "GIT_EXEC_PATH": str(self.folder),
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_CONFIG_GLOBAL": os.devnull,
+            "GIT_CONFIG_COUNT": "0",
+            # These outrank the config of a submodule whose index git reads without starting another git.
+            "GIT_CONFIG_PARAMETERS": f"'core.fsmonitor=' 'core.hooksPath={os.devnull}'",
+            "GIT_OPTIONAL_LOCKS": "0",
+            "GIT_ALLOW_PROTOCOL": "none",
+            "GIT_NO_LAZY_FETCH": "1",
+            **tree,
+            "GIT_DIR": str(self.git_dir),
+        }
 
 
 class NoView(Exception):
@@ -136,16 +149,14 @@ def _look(folder: Path, env: dict[str, str], timeout: float, watch: Watch) -> Vi
 def _settings(listing: str, top: Path, watch: Watch) -> list[tuple[str, str]]:
     """Each key with its value. The files that they are in are watched, and so are those that they include."""
     fields = listing.split("\0")[:-1]
-    settings, sources = [], set()
+    settings = []
     for origin, entry in zip(fields[::2], fields[1::2], strict=True):
         key, has_value, value = entry.partition("\n")
         settings.append((key, value if has_value else "true"))
         source = top / origin.removeprefix("file:")
-        sources.add(source)
-        if _INCLUDE.fullmatch(key):
-            sources.add(source.parent / os.path.expanduser(value))
-    for source in sources:
         watch.add(source)
+        if _INCLUDE.fullmatch(key):
+            watch.add(source.parent / os.path.expanduser(value))
     return settings
 
 

@@ -68,22 +68,6 @@ def _read_only_index(git_dir: Path) -> Contents:
     return chain | {f"index{last}": git_dir / "index", f"index{last}.lock": ""}
 
 
-def variables(view: Path) -> dict[str, str]:
-    """What confines git to a view."""
-    return {
-        "GIT_COMMON_DIR": str(view),
-        "GIT_EXEC_PATH": str(view),
-        "GIT_CONFIG_NOSYSTEM": "1",
-        "GIT_CONFIG_GLOBAL": os.devnull,
-        "GIT_CONFIG_COUNT": "0",
-        # These outrank the config of a submodule whose index git reads without starting another git.
-        "GIT_CONFIG_PARAMETERS": f"'core.fsmonitor=' 'core.hooksPath={os.devnull}'",
-        "GIT_OPTIONAL_LOCKS": "0",
-        "GIT_ALLOW_PROTOCOL": "none",
-        "GIT_NO_LAZY_FETCH": "1",
-    }
-
-
 def make(contents: Contents, program: str) -> Path:
     """The folder of the view with these contents, whose `bin/git` is `program`."""
     contents = contents | {"git": _INNER_GIT, "bin/git": Path(program)}

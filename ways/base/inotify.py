@@ -26,8 +26,11 @@ def opened() -> tuple[Any, int]:
 
 
 def is_local(path: str) -> bool:
-    mounts, real = _mounts(), os.path.realpath(path) + "/"
-    return mounts[max(filter(real.startswith, mounts), key=len, default="")] in _LOCAL
+    with open("/proc/self/mounts", errors="surrogateescape") as table:
+        rows = [line.split() for line in table]
+    types = {row[1].replace("\\040", " ").rstrip("/") + "/": row[2] for row in rows}  # by mount point
+    real = os.path.realpath(path) + "/"
+    return types.get(max(filter(real.startswith, types), key=len, default="")) in _LOCAL
 
 
 class Notifier:
@@ -59,10 +62,3 @@ def _is_covered(path: bytes, found: os.stat_result, watched: dict[bytes, int]) -
     if stat.S_ISDIR(found.st_mode):
         return path in watched
     return stat.S_ISREG(found.st_mode) and found.st_nlink == 1
-
-
-def _mounts() -> dict[str, str]:
-    """Each mount point's type of file system."""
-    with open("/proc/self/mounts", errors="surrogateescape") as table:
-        rows = [line.split() for line in table]
-    return {"": "", **{row[1].replace("\\040", " ").rstrip("/") + "/": row[2] for row in rows}}
