@@ -1,22 +1,26 @@
 """The client's side of anything beyond an immediate answer: starting the daemon, running the scripts
 that it asks for, and doing without it."""
 
+import gc
 import json
 import os
 import sys
 import time
 from _socket import socket
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from ways import link
 from ways.base.errors import WaysError, log_unexpected
+from ways.transport import starting
 
 if TYPE_CHECKING:
     from ways.base.process import Result
-    from ways.scripts.job import Job
+    from ways.scripts.job import Job, Runner
 
 LONGEST_WAIT = 20  # seconds, for a daemon that is alive but busy
+_TRIES = 3  # each may find a daemon whose code is out of date
 Message = tuple[bytes, bytes]
 
 
@@ -65,37 +69,34 @@ def converse(
     if path and (answered := _through_daemon(question, run, path, connection, reply)):
         connection, answer = answered
         emit(answer)
-        try:
+        with suppress(OSError):  # it had recorded the answer as sent before sending it
             link.send(connection, b"K")
-        except OSError:
-            return  # it had recorded the answer as sent before sending it
         return
-    _in_this_process(question, run, emit, retry=path is not None)
+    gc.disable()  # the process ends with this answer
+    if sys.flags.no_site:
+        import site
+
+        site.main()
+    from ways.transport import service
+
+    service.answer_here(question, run, emit, retry=path is not None)
 
 
 def _through_daemon(
-    question: bytes,
-    run: "Callable[[list[Job]], list[Result]]",
-    path: str,
-    connection: socket | None,
-    reply: Message | None,
+    question: bytes, run: "Runner", path: str, connection: socket | None, reply: Message | None
 ) -> tuple[socket, bytes] | None:
-    from ways.transport import starting
-
     try:
-        if not connection or (reply and reply[0] == b"X"):
-            connection, reply = starting.reach(path, question), None
-        reply = reply or _wait(connection, path)
-        if reply[0] == b"X":
-            connection = starting.reach(path, question)
-            reply = _wait(connection, path)
-        while reply[0] == b"J":
-            from ways.scripts.job import Job
+        for _ in range(_TRIES):
+            connection = connection or starting.reach(path, question)
+            kind, body = reply or _wait(connection, path)
+            while kind == b"J":
+                from ways.scripts.job import Job
 
-            link.send(connection, b"R", json.dumps(run([Job(*job) for job in json.loads(reply[1])])).encode())
-            reply = _wait(connection, path)
-        if reply[0] == b"A":
-            return connection, reply[1]
+                link.send(connection, b"R", json.dumps(run([Job(*job) for job in json.loads(body)])).encode())
+                kind, body = _wait(connection, path)
+            if kind == b"A":
+                return connection, body
+            connection = reply = None
     except TimeoutError:
         starting.abandon_if_frozen(path)
     except OSError:
@@ -106,8 +107,6 @@ def _through_daemon(
 
 
 def _wait(connection: socket, path: str) -> Message:
-    from ways.transport import starting
-
     deadline = time.monotonic() + LONGEST_WAIT
     connection.settimeout(link.PATIENCE / 2)
     while True:
@@ -116,30 +115,3 @@ def _wait(connection: socket, path: str) -> Message:
         except TimeoutError:
             if starting.abandon_if_frozen(path) or time.monotonic() > deadline:
                 raise ConnectionError("the daemon does not answer") from None
-
-
-def _in_this_process(
-    question: bytes, run: "Callable[[list[Job]], list[Result]]", emit: Callable[[bytes], None], retry: bool
-) -> None:
-    import gc
-
-    gc.disable()  # the process ends with this answer
-    if sys.flags.no_site:
-        import site
-
-        site.main()
-    from ways.engine import request
-    from ways.session.store import Store
-    from ways.transport import service
-
-    asked = request.read(question, Store(), run, retry)
-    answer = service.answer(asked)
-    try:
-        emit(answer)
-    except OSError:
-        asked.finish(sent=False)
-        raise
-    try:
-        asked.finish(sent=True)
-    except Exception as error:  # the answer is out, and a second one would spoil it
-        log_unexpected(error)

@@ -9,18 +9,11 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 from ways import link
 from ways.base.errors import log_unexpected
-
-if TYPE_CHECKING:
-    from ways.base.process import Result
-    from ways.scripts.job import Job
-    from ways.session.store import Store
 
 IDLE_SECONDS = 30 * 60
 _TIDY_SECONDS, _LOOK_AROUND_SECONDS = 3, 30
@@ -107,13 +100,12 @@ class Daemon:
         self.requests += 1
         self.last_asked = time.time()
         before = _peak_mb()
-        answer(connection, question, self.store())
+        from ways.transport import service  # not sooner, so that we are heard from while the engine loads
+
+        if not _has_left(connection):  # or it gave up on us, and has answered for itself
+            service.answer_client(connection, question)
         if len(question) > _LARGE_QUESTION and _peak_mb() - before > _BLOAT_MB:
             self.retire()  # the allocator would keep that memory for as long as we live
-
-    def store(self) -> "Store":
-        with _importing:
-            return _store()
 
     def sources_changed(self) -> bool:
         """For edits in a checkout; an upgrade shows in the client's stamp."""
@@ -149,47 +141,11 @@ def _peak_mb() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> (20 if sys.platform == "darwin" else 10)
 
 
-_importing = threading.Lock()
-
-
-@cache
-def _store() -> "Store":
-    from ways.session.store import Store
-    from ways.transport import service  # noqa: F401  (imported by one thread, before any needs it)
-
-    return Store(resident=True)
-
-
-def answer(connection: socket.socket, question: bytes, store: "Store") -> None:
-    from ways.engine import request
-    from ways.transport import service
-
-    if _has_left(connection):  # it gave up on us and has answered for itself
-        return
-    asked = request.read(question, store, _runner(connection))
-    sent = False
-    try:
-        link.send(connection, b"A", service.answer(asked))
-        sent = not (asked.if_sent or asked.if_lost) or link.receive(connection)[0] == b"K"
-    finally:
-        asked.finish(sent)
-
-
 def _has_left(connection: socket.socket) -> bool:
     """A client says nothing between its question and our reply, so anything readable is its leaving."""
     watcher = select.poll()
     watcher.register(connection, select.POLLIN)
     return bool(watcher.poll(0))
-
-
-def _runner(connection: socket.socket) -> "Callable[[list[Job]], list[Result]]":
-    def run(jobs: "list[Job]") -> "list[Result]":
-        from ways.base.process import Result
-
-        link.send(connection, b"J", json.dumps(jobs).encode())
-        return [Result(*result) for result in json.loads(link.receive(connection)[1])]
-
-    return run
 
 
 def main() -> None:

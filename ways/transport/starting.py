@@ -9,7 +9,7 @@ import json
 import os
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 from ways import link
@@ -76,15 +76,12 @@ def _control(path: str | None, kind: bytes) -> dict[str, Any] | None:
     if not path:
         return None
     try:
-        connection = link.ask(path, b"", kind)
-        try:
+        with closing(link.ask(path, b"", kind)) as connection:
             said = dict(json.loads(link.receive(connection)[1]))
             if kind == b"E":
                 with suppress(OSError):  # it may take longer, if it still has questions in hand
                     connection.recv(1)  # returns when the daemon has ended
             return said
-        finally:
-            connection.close()
     except (FileNotFoundError, ConnectionError):
         return None
     except PermissionError:
