@@ -33,7 +33,7 @@ _SANDBOXED = Diagnosis(
 
 def examine(project: Project) -> Iterator[Diagnosis]:
     catalog = layers.load(project)
-    wired = [host for host in registry.HOSTS.values() if host.setup.is_wired(project.root)]
+    wired = [host for host in registry.HOSTS.values() if host.setup.survey(project.root).is_wired]
     hosts = wired or [registry.DEFAULT]
     wants_mod = catalog.config.mod and not link.switched_on("WAYS_NO_DAEMON")
     for host in hosts:
@@ -41,7 +41,7 @@ def examine(project: Project) -> Iterator[Diagnosis]:
     if _in_sandbox():
         yield _SANDBOXED
     else:
-        yield _timed_call(hosts[0].setup.hook_argv(project.root), project)
+        yield _timed_call(hosts[0].setup.survey(project.root).hook_argv, project)
         yield _daemon()
         yield _database()
     yield _model(catalog, f"ways install{hosts[0].option}")

@@ -24,8 +24,9 @@ def run(args: argparse.Namespace) -> int:
     from ways.steps import stubs
 
     host, project = registry.HOSTS[args.host], current_project().root
-    pasted = " and ".join(map(places.pretty, host.setup.pasted_in(project)))
-    others = [one for one in registry.HOSTS.values() if one is not host and one.setup.is_installed(project)]
+    pasted = " and ".join(map(places.pretty, host.setup.survey(project).pasted_in))
+    installed = [one for one in registry.HOSTS.values() if one.setup.survey(project).is_installed]
+    others = [one for one in installed if one is not host]
     is_last = not pasted and not others
     # These go first, since our code may go with a marketplace's plugin.
     stopped = is_last and starting.stop(link.address()) is not None

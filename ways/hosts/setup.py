@@ -1,8 +1,8 @@
 """Installing ways in a host, removing it, and diagnosing it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 
 class Diagnosis(NamedTuple):
@@ -20,25 +20,21 @@ class Removal(NamedTuple):
     is_complete: bool = True
 
 
-class Setup(Protocol):
-    def shell_hooks(self) -> dict[str, Any]:
-        """The hooks to paste by hand."""
+class Survey(NamedTuple):
+    """How ways stands in a host, as seen from one project."""
 
-    def install(self, project: Path) -> Iterator[str]:
-        """Yields what the person should be told."""
+    is_wired: bool
+    is_installed: bool  # for this project, or for any other that we can know of
+    pasted_in: list[Path]  # the files in sight that run ways, and that we never edit
+    hook_argv: list[str]  # a hook call to try
 
-    def uninstall(self, project: Path) -> Removal: ...
 
-    def pasted_in(self, project: Path) -> list[Path]:
-        """The files in sight that run ways, and that we never edit."""
+class Setup(NamedTuple):
+    """Each part but the first is given the project."""
 
-    def is_installed(self, project: Path) -> bool:
-        """For this project, or for any other that we can know of."""
-
-    def is_wired(self, project: Path) -> bool: ...
-
-    def diagnose(self, project: Path, wants_mod: bool, was_relayed: bool | None) -> Iterator[Diagnosis]:
-        """`was_relayed` is of the newest prompt in this project, if there has been one."""
-
-    def hook_argv(self, project: Path) -> list[str]:
-        """A hook call to try."""
+    shell_hooks: Callable[[], dict[str, Any]]  # to paste by hand
+    install: Callable[[Path], Iterator[str]]  # yields what the person should be told
+    uninstall: Callable[[Path], Removal]
+    survey: Callable[[Path], Survey]
+    # Also given whether the mod is wanted, and whether it relayed the project's newest prompt, if any.
+    diagnose: Callable[[Path, bool, bool | None], Iterator[Diagnosis]]

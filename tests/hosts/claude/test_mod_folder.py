@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests import mod_breaks
-from ways.hosts.claude.setup import mod_folder
+from ways.hosts.claude.setup import plugin
 
-SOURCE = "".join(path.read_text() for path in Path(mod_folder.__file__).parents[1].glob("mod/hooks/*.ts*"))
+SOURCE = "".join(path.read_text() for path in Path(plugin.__file__).parents[1].glob("mod/hooks/*.ts*"))
 
 
 def test_every_call_that_the_mod_makes_is_broken_in_some_test():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ways.base import files, places
 
-_ROOT_FILE = Path(sys.prefix, "plugin-root")
+ROOT_FILE = Path(sys.prefix, "plugin-root")
 
 
 def plugin() -> Path:
@@ -19,9 +19,5 @@ def data_of(key: str) -> Path:
 
 def plugin_root() -> Path | None:
     """None unless the marketplace's plugin built this copy of ways."""
-    root = files.text_or_empty(_ROOT_FILE)
+    root = files.text_or_empty(ROOT_FILE)
     return Path(root) if root else None
-
-
-def mark_as_plugins(root: str) -> None:
-    files.write(_ROOT_FILE, root)

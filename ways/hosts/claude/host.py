@@ -74,7 +74,7 @@ class Claude(Host):
     def setup(self) -> "Setup":
         from ways.hosts.claude.setup import installer
 
-        return installer
+        return installer.SETUP
 
     # For commands, which have no event to go by.
     transcript_folder = staticmethod(filed_under)

@@ -75,4 +75,4 @@ class Codex(Host):
     def setup(self) -> "Setup":
         from ways.hosts.codex.setup import installer
 
-        return installer
+        return installer.SETUP

@@ -1,30 +1,27 @@
 """Claude Code's Setup."""
 
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from ways.base import places
 from ways.hosts.claude import folders, settings
-from ways.hosts.claude.setup import marketplace, mod_folder, plugin, wiring
-from ways.hosts.claude.setup.checkup import diagnose as diagnose
-from ways.hosts.claude.setup.checkup import hook_argv as hook_argv
-from ways.hosts.claude.setup.checkup import is_wired as is_wired
-from ways.hosts.claude.setup.plugin import shell_hooks as shell_hooks
+from ways.hosts.claude.setup import checkup, marketplace, plugin
 from ways.hosts.codex.setup import hook_script
-from ways.hosts.setup import Removal
+from ways.hosts.setup import Removal, Setup
 
 
 def install(project: Path) -> Iterator[str]:
     if folders.plugin_root():
-        mod_folder.install()
+        plugin.install_mod()
         if hook_script.runs_a_copy_in(Path(sys.prefix).parent):  # an earlier version, which will be deleted
             hook_script.install()
         yield "This copy belongs to the marketplace's plugin, which is wired already."
         return
     plugin.install()
-    mod_folder.install()
+    plugin.install_mod()
     yield f"Installed in {places.pretty(folders.plugin())}. It takes effect in new Claude Code sessions."
     if rival := marketplace.serving(project, settings.read_all(project)):
         yield f"Claude Code loads {rival.key} in its place, until you run `{shlex.join(rival.removal)}`."
@@ -32,10 +29,10 @@ def install(project: Path) -> Iterator[str]:
 
 def uninstall(project: Path) -> Removal:
     removed, notes, is_complete = [], [], True
-    for folder in (folders.plugin(), mod_folder.folder()):
+    for folder in (folders.plugin(), plugin.mod_folder()):
         if plugin.uninstall(folder):
             removed.append(f"the plugin folder {places.pretty(folder)}")
-    mod_folder.remove_data()
+    shutil.rmtree(folders.data_of(plugin.MOD_KEY), ignore_errors=True)
     for found in marketplace.installed(project):
         if not marketplace.uninstall(found):
             is_complete = False
@@ -51,11 +48,4 @@ def uninstall(project: Path) -> Removal:
     return Removal(removed, notes, is_complete)
 
 
-def pasted_in(project: Path) -> list[Path]:
-    every_file = settings.read_all(project) + settings.read_all(project, settings.start_folder(project))
-    ours = [handler for handler in wiring.handlers(every_file) if handler.is_ours]
-    return sorted({handler.file for handler in ours if handler.scope != "plugin"})
-
-
-def is_installed(project: Path) -> bool:
-    return plugin.is_ours() or marketplace.is_installed_anywhere() or bool(pasted_in(project))
+SETUP = Setup(plugin.shell_hooks, install, uninstall, checkup.survey, checkup.diagnose)

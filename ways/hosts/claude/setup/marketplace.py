@@ -24,27 +24,20 @@ class Installed:
         return folders.data_of(self.key)
 
     @property
-    def is_built(self) -> bool:
-        return os.path.isfile(self.data / "hook")
-
-    @property
     def removal(self) -> list[str]:
         return ["claude", "plugin", "uninstall", self.key, "--scope", self.scope]
 
 
-def _recorded() -> dict[str, Any]:
+def recorded() -> dict[str, Any]:
+    """Our installs for every project, by their keys."""
     record = settings.read("", places.claude() / "plugins" / "installed_plugins.json")
     plugins = part(record.values, "plugins") if record else {}
     return {key: entries for key, entries in plugins.items() if key.startswith("ways@")}
 
 
-def is_installed_anywhere() -> bool:
-    return any(_recorded().values())
-
-
 def installed(project: Path) -> list[Installed]:
     """The installs that Claude Code has recorded for this user, or for this project."""
-    plugins = _recorded()
+    plugins = recorded()
     found = []
     for key in plugins:
         for entry in parts(plugins, key):
@@ -68,5 +61,5 @@ def uninstall(found: Installed) -> bool:
 
 
 if __name__ == "__main__":
-    folders.mark_as_plugins(sys.argv[1])
+    files.write(folders.ROOT_FILE, sys.argv[1])
     files.write(Path(sys.prefix, "hook"), plugin.shell_line())

@@ -1,10 +1,13 @@
-"""Our plugin folder, from which Claude Code loads hooks with no change to its settings."""
+"""Our two plugin folders, which Claude Code loads with no change to its settings.
+
+One has the hooks. The mod is a plugin of its own, since only another plugin can take those over.
+"""
 
 import json
 import os
 import shlex
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +16,9 @@ from ways.base.errors import WaysError
 from ways.hosts.claude import folders
 
 OLDEST_CLIENT = (2, 1, 157)  # the first to load a plugin from the skills folder
+OLDEST_FOR_MOD = (2, 1, 340)  # the first that it is known to work on
+MOD_KEY = "ways-fast@skills-dir"
+_MOD_SOURCE = Path(__file__).parent.with_name("mod")
 # The mod knows the entries that it takes over by this matcher.
 RELAYED_TOOLS = "Bash|Read|Edit|Write|Grep|Glob|NotebookEdit|Skill|ToolSearch|TodoWrite|TaskCreate|TaskUpdate"
 MARK = ".installed-by-ways"
@@ -55,17 +61,16 @@ def shell_line() -> str:
 
 def shell_hooks() -> dict[str, Any]:
     """The hooks for a settings file."""
-    command = launcher.hook_command()
-    return {
-        "hooks": {
-            event: [{"hooks": [{"type": "command", "command": command, "timeout": seconds}]}]
-            for event, seconds in EVENTS.items()
-        }
-    }
+    shell = {"type": "command", "command": launcher.hook_command()}
+    return {"hooks": {event: [{"hooks": [{**shell, "timeout": EVENTS[event]}]}] for event in EVENTS}}
 
 
 def hooks_file() -> Path:
     return folders.plugin() / "hooks" / "hooks.json"
+
+
+def mod_folder() -> Path:
+    return folders.plugin().with_name("ways-fast")
 
 
 def is_ours(folder: Path | None = None) -> bool:
@@ -77,7 +82,7 @@ def _refuse_foreign(folder: Path, action: str) -> None:
         raise WaysError(f"{places.pretty(folder)} was not made by `ways install`; {action}")
 
 
-def claim(folder: Path) -> None:
+def _claim(folder: Path) -> None:
     _refuse_foreign(
         folder, "move it away and try again, or wire the hook yourself with `ways install --print`"
     )
@@ -86,11 +91,10 @@ def claim(folder: Path) -> None:
 
 
 def install() -> None:
-    from importlib import resources
     from importlib.metadata import metadata
 
     folder, about = folders.plugin(), metadata("ways")
-    claim(folder)
+    _claim(folder)
     manifest = {
         "name": "ways",
         "version": about["Version"],
@@ -100,9 +104,32 @@ def install() -> None:
     }
     files.write(folder / "plugin" / "run", f"shift\n{shell_line()}")  # for the mod, which gives our id first
     files.write(folder / ".claude-plugin" / "plugin.json", json.dumps(manifest, indent=2) + "\n")
-    files.write(folder / _SKILL, (resources.files("ways") / _SKILL).read_bytes())
+    files.write(folder / _SKILL, (places.PACKAGE / _SKILL).read_bytes())
     files.write(hooks_file(), json.dumps(hooks(), indent=2) + "\n")
     files.write(folder / "bin" / "ways", launcher.script(), 0o777)  # on the PATH of Claude's Bash tool
+
+
+def install_mod() -> None:
+    """Writing a file makes open sessions reload the mod, so one that is up to date is left alone."""
+    _claim(mod_folder())
+    for name in outdated_in_mod():
+        files.write(mod_folder() / name, (_MOD_SOURCE / name).read_bytes())
+    shutil.rmtree(mod_faults(), ignore_errors=True)
+
+
+def outdated_in_mod() -> Iterator[str]:
+    """A file comes after those that it names, since the client may load the mod between two writes."""
+    modules = [f"hooks/{path.name}" for path in _MOD_SOURCE.glob("hooks/*.ts*") if path.stem != "register"]
+    entry_points = ("hooks/register.tsx", "hooks/hooks.json", ".claude-plugin/plugin.json")
+    for name in ("types/index.d.ts", *modules, *entry_points):
+        copy = mod_folder() / name
+        if not os.path.isfile(copy) or copy.read_bytes() != (_MOD_SOURCE / name).read_bytes():
+            yield name
+
+
+def mod_faults() -> Path:
+    """There the mod writes what has failed it, for each version of the client that it now stays out of."""
+    return folders.data_of(MOD_KEY) / "faults"
 
 
 def uninstall(folder: Path) -> bool:

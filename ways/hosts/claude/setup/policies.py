@@ -1,12 +1,11 @@
 """Settings under which Claude Code does not run a hook that is wired correctly."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ways.base import places
 from ways.hosts.claude.settings import Settings, enabled_in
-from ways.hosts.claude.setup import mod_folder
+from ways.hosts.claude.setup import plugin
 from ways.hosts.claude.setup.wiring import Handler
 from ways.hosts.fields import part
 
@@ -14,8 +13,7 @@ _PASTE = "ask your administrator to allow skills, or put `ways install --print` 
 _ASK_TO_WIRE = "ask your administrator to put `ways install --print` in the managed settings"
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     cause: str
     fix: str
 
@@ -50,14 +48,15 @@ def mod_blocks(every_file: list[Settings]) -> Iterator[Block]:
             cause = f"allowManagedModsOnly is set in {places.pretty(file.path)}"
             yield Block(cause, "none is needed; they give the same ways")
     yield from _plugin_folder_barred(managed)
-    yield from _plugin_off(every_file, mod_folder.KEY)
+    yield from _plugin_off(every_file, plugin.MOD_KEY)
 
 
-def _deciding(files: list[Settings], key: str) -> tuple[Any, str]:
+def _deciding(files: list[Settings], key: str, under: str = "") -> tuple[Any, str]:
     """A key's value in the file of highest precedence that has it, and that file's name."""
     for file in reversed(files):
-        if key in file.values:
-            return file.values[key], places.pretty(file.path)
+        values = part(file.values, under) if under else file.values
+        if key in values:
+            return values[key], places.pretty(file.path)
     return None, ""
 
 
@@ -93,10 +92,6 @@ def _listing(managed: list[Settings], key: str, item: object) -> str | None:
 
 
 def _plugin_off(files: list[Settings], key: str) -> Iterator[Block]:
-    for file in reversed(files):
-        switches = part(file.values, "enabledPlugins")
-        if key in switches:
-            if switches[key] is not True:
-                where = places.pretty(file.path)
-                yield Block(f"{key} is turned off under enabledPlugins in {where}", "remove that setting")
-            return
+    is_on, where = _deciding(files, key, under="enabledPlugins")
+    if where and is_on is not True:
+        yield Block(f"{key} is turned off under enabledPlugins in {where}", "remove that setting")

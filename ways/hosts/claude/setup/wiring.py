@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ways.base import places
 from ways.hosts.claude import settings
-from ways.hosts.claude.setup import plugin
+from ways.hosts.claude.setup import marketplace, plugin
 from ways.hosts.fields import part, parts
 
 
@@ -22,9 +22,8 @@ class Handler:
     argv: tuple[str, ...]
 
     @property
-    def identity(self) -> tuple[bool, tuple[str, ...]]:
-        """Equal handlers in settings files run once; the same one in a plugin runs as well."""
-        return self.scope in ("plugin", "marketplace"), self.argv
+    def is_in_plugin(self) -> bool:
+        return self.scope in ("plugin", "marketplace")
 
     @property
     def is_ours(self) -> bool:
@@ -34,13 +33,9 @@ class Handler:
         return "ways.client" in text or bool(re.search(r"\bways\W? hook\W*$", text))
 
     @property
-    def has_args(self) -> bool:
-        return len(self.argv) > 1
-
-    @property
     def is_stale(self) -> bool:
         words = list(self.argv)
-        if not self.has_args:
+        if len(words) == 1:
             with suppress(ValueError):
                 words = shlex.split(words[0])
         code = next((word for word in words if "ways.client" in word), None)
@@ -54,10 +49,12 @@ class Handler:
         return not self.is_ours and bool(re.search(pattern, " ".join(self.argv)))
 
 
-def handlers(every_file: list[settings.Settings], from_marketplace: Path | None = None) -> list[Handler]:
+def handlers(
+    every_file: list[settings.Settings], from_marketplace: marketplace.Installed | None = None
+) -> list[Handler]:
     """Those in the given settings files, and in the marketplace's plugin or else our own."""
     if from_marketplace:
-        in_plugin = settings.read("marketplace", from_marketplace / "plugin" / "hooks.json")
+        in_plugin = settings.read("marketplace", from_marketplace.root / "plugin" / "hooks.json")
     else:
         in_plugin = settings.read("plugin", plugin.hooks_file())
     files = [*every_file, *filter(None, [in_plugin])]
