@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
@@ -34,6 +35,7 @@ class PermissionRule:
     text: str
     tool: str
     specifier: str  # empty: every use of the tool
+    base: Path | None = None  # what a path with one leading slash is relative to, if not the project
 
 
 @dataclass(frozen=True)
@@ -71,18 +73,15 @@ def as_heeded(rule: PermissionRule) -> PermissionRule:
 
 def deciding(needed: PermissionRule, rules: Iterable[SettingsRule], project: Path) -> SettingsRule | None:
     """The first rule that applies to all of `needed`."""
-    for entry in rules:
-        if _covers(_reach(entry, needed), _base(entry, project), needed, project, project):
-            return entry
-    return None
+    return next((entry for entry in rules if _covers(_reach(entry, needed), needed, project)), None)
 
 
 def read_denial(entry: SettingsRule, project: Path) -> PathTest | None:
     """Which absolute paths a rule forbids to read, in any letter case. None if it is no such rule."""
-    rule = _reach(entry, PermissionRule("Read", "Read", ""))
-    if entry.effect != "deny" or not _covers_tool(rule.tool, "Read"):
+    if entry.effect != "deny" or not _covers_tool(entry.rule.tool, "Read"):
         return None
-    folder, pattern = _anchored(rule.specifier or "//**", _base(entry, project), project)
+    rule = _reach(entry, PermissionRule("Read", "Read", ""))
+    folder, pattern = _anchored(replace(rule, specifier=rule.specifier or "//**"), project)
     if "/" in pattern.rstrip("/"):  # its plain beginning may lead through a link
         steps = pattern.strip("/").split("/")
         plain = list(takewhile(_PLAIN.fullmatch, steps))
@@ -109,21 +108,21 @@ def _cuts_into(entry: SettingsRule, needed: PermissionRule, project: Path) -> bo
         limit = replace(limit, tool=needed.tool)
         is_at_any_depth = limit.specifier.startswith("**/") or "/" not in limit.specifier.rstrip("/")
         if is_at_any_depth and needed.specifier.endswith("/**"):
-            return _anchored(needed.specifier, project, project)[0] == project
-    return _covers(needed, project, limit, _base(entry, project), project)
+            return _anchored(needed, project)[0] == project
+    return _covers(needed, limit, project)
 
 
 def _reach(entry: SettingsRule, needed: PermissionRule) -> PermissionRule:
     """A rule as the client applies it to a call of the needed tool."""
-    rule = entry.rule
+    rule = replace(entry.rule, base=None if entry.scope in ("project", "local") else entry.path.parent)
     if not _is_about_paths(rule):
         return rule
     pattern = rule.specifier.removeprefix("./")
     if entry.effect != "allow" and _ONE_FOLDER.fullmatch(pattern):
         pattern = f"**/{pattern}"
     if entry.effect == "deny" and rule.tool == "Read" and family(needed.tool) == "Edit":
-        return PermissionRule(rule.text, needed.tool, pattern)  # what may not be read may not be edited
-    return PermissionRule(rule.text, rule.tool, pattern)
+        rule = replace(rule, tool=needed.tool)  # what may not be read may not be edited
+    return replace(rule, specifier=pattern)
 
 
 def _is_about_paths(rule: PermissionRule) -> bool:
@@ -136,23 +135,14 @@ def names_program(rule: PermissionRule, program: str) -> bool:
     return _wildcard(rule.tool, "Bash") and _wildcard(first_word or "*", program)
 
 
-def _base(entry: SettingsRule, project: Path) -> Path:
-    """What a path with one leading slash is relative to."""
-    return project if entry.scope in ("project", "local") else entry.path.parent
-
-
-def _covers(
-    outer: PermissionRule, outer_base: Path, inner: PermissionRule, inner_base: Path, project: Path
-) -> bool:
+def _covers(outer: PermissionRule, inner: PermissionRule, project: Path) -> bool:
     by_family = bool(outer.specifier) and outer.tool == family(inner.tool)
     if not by_family and not _covers_tool(outer.tool, inner.tool):
         return False
     if not outer.specifier or not inner.specifier:
         return not outer.specifier
     if _is_about_paths(outer):
-        return _covers_paths(
-            _anchored(outer.specifier, outer_base, project), _anchored(inner.specifier, inner_base, project)
-        )
+        return _covers_paths(_anchored(outer, project), _anchored(inner, project))
     samples = [form.replace("*", _ANY) for form in _forms(inner)]
     return all(any(_wildcard(form, sample) for form in _forms(outer)) for sample in samples)
 
@@ -176,24 +166,16 @@ def _forms(rule: PermissionRule) -> tuple[str, ...]:
 
 def _wildcard(pattern: str, text: str) -> bool:
     """`*` is any text, and nothing else is special."""
-    if "*" not in pattern:
-        return pattern == text
-    first, *middle, last = pattern.split("*")
-    at = len(first)
-    for part in middle:
-        at = text.find(part, at)
-        if at < 0:
-            return False
-        at += len(part)
-    return text.startswith(first) and text.endswith(last) and at <= len(text) - len(last)
+    return fnmatchcase(text, re.sub(r"[?[]", r"[\g<0>]", pattern)) if "*" in pattern else pattern == text
 
 
-def _anchored(specifier: str, base: Path, project: Path) -> tuple[Path, str]:
+def _anchored(rule: PermissionRule, project: Path) -> tuple[Path, str]:
     """A path rule as a folder and a gitignore pattern under it."""
-    for prefix, folder in (("//", Path("/")), ("~/", places.home()), ("/", base), ("./", project)):
-        if specifier.startswith(prefix):
-            return folder, "/" + specifier.removeprefix(prefix)
-    return project, specifier
+    folders = {"//": Path("/"), "~/": places.home(), "/": rule.base or project, "./": project}
+    for prefix, folder in folders.items():
+        if rule.specifier.startswith(prefix):
+            return folder, "/" + rule.specifier.removeprefix(prefix)
+    return project, rule.specifier
 
 
 def _covers_paths(outer: tuple[Path, str], inner: tuple[Path, str]) -> bool:
