@@ -77,8 +77,17 @@ def test_later_groups_keep_their_position(box, file):
     values = json.loads(file.read_text())
     values["hooks"]["Stop"].append(THEIRS)
     file.write_text(json.dumps(values))
-    box.ways("uninstall", "--host", "codex")
+    assert "ask again" not in box.ways("uninstall", "--host", "codex").stdout
     assert json.loads(file.read_text()) == {"hooks": {"Stop": [{"hooks": []}, THEIRS]}}
+
+
+def test_a_hook_that_followed_ours_in_one_group_is_said_to_need_approval_again(box, file):
+    install(box)
+    values = json.loads(file.read_text())
+    values["hooks"]["Stop"][0]["hooks"] += THEIRS["hooks"]
+    file.write_text(json.dumps(values))
+    assert "in one group, under Stop." in box.ways("uninstall", "--host", "codex").stdout
+    assert json.loads(file.read_text()) == {"hooks": {"Stop": [THEIRS]}}
 
 
 @pytest.mark.parametrize("hosts", [("claude", "codex"), ("codex", "claude")])

@@ -1,7 +1,6 @@
 """The client's side of anything beyond an immediate answer: starting the daemon, running the scripts
 that it asks for, and doing without it."""
 
-import gc
 import json
 import os
 import sys
@@ -72,6 +71,8 @@ def converse(
         with suppress(OSError):  # it had recorded the answer as sent before sending it
             link.send(connection, b"K")
         return
+    import gc
+
     gc.disable()  # the process ends with this answer
     if sys.flags.no_site:
         import site

@@ -34,14 +34,13 @@ class Relay:
     def run(self) -> None:
         """Until the mod has gone, or ways is replaced."""
         while True:
-            links = {connection.fileno(): connection for connection in self._asked}
-            ready, _, _ = select.select([0, *links], [], [], _BEAT_SECONDS if links else None)
-            for descriptor in links.keys() & ready:
-                self._pass_back(links[descriptor])
+            watched: list[int | socket] = [0, *self._asked]
+            ready, _, _ = select.select(watched, [], [], _BEAT_SECONDS if self._asked else None)
+            for connection in self._asked.keys() & ready:
+                self._pass_back(connection)
             if 0 in ready and not self._listen():
                 return
-            if self._asked:
-                self._look_after_slow_ones()
+            self._look_after_slow_ones()
 
     def _listen(self) -> bool:
         data = posix.read(0, 1 << 20)
@@ -112,21 +111,16 @@ def _say(kind: bytes, number: bytes, body: bytes = b"") -> None:
     link.write_out(kind + number + b" " + body + b"\n")
 
 
-def _may_be_turned_off() -> bool:
+def _is_turned_off() -> bool:
     """Few configs have the key, and reading one properly takes several times as long as our start."""
     folder = link.setting("XDG_CONFIG_HOME") or f"{link.setting('HOME')}/.config"
-    if not folder.startswith("/"):
-        return True
-    try:
-        with open(f"{folder}/agent-ways/config.yaml", "rb") as file:
-            return b"mod" in file.read().lower().replace(b"model", b"")
-    except OSError:
-        return False
-
-
-def _is_turned_off() -> bool:
-    if not _may_be_turned_off():
-        return False
+    if folder.startswith("/"):
+        try:
+            with open(f"{folder}/agent-ways/config.yaml", "rb") as file:
+                if b"mod" not in file.read().lower().replace(b"model", b""):
+                    return False
+        except OSError:
+            return False
     import site
 
     site.main()
@@ -135,19 +129,14 @@ def _is_turned_off() -> bool:
     return not config.personal().mod
 
 
-def _start_daemon(path: str) -> None:
-    """While the client is still launching, so that the session's start need not wait for it."""
-    if not posix.access(path, posix.F_OK):
-        from ways.transport import starting
-
-        starting.start(path)
-
-
 def main() -> None:
     path = link.address()
     if not path or link.switched_on("WAYS_NO_DAEMON") or link.switched_on("WAYS_QUIET") or _is_turned_off():
         return
     token = link.new_token()
     _say(b"A", b"0", f"{PROTOCOL} {token}".encode())
-    _start_daemon(path)
+    if not posix.access(path, posix.F_OK):
+        from ways.transport import starting
+
+        starting.start(path)  # while the client is still launching, so that the session's start need not wait
     Relay(path, token).run()
