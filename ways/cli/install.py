@@ -27,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    setup = registry.HOSTS[args.host].setup
+    setup = registry.setup(registry.HOSTS[args.host])
     if args.print:
         print_json(setup.shell_hooks())
         return 0

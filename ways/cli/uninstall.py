@@ -24,15 +24,15 @@ def run(args: argparse.Namespace) -> int:
     from ways.steps import stubs
 
     host, project = registry.HOSTS[args.host], current_project().root
-    pasted = " and ".join(map(places.pretty, host.setup.survey(project).pasted_in))
-    installed = [one for one in registry.HOSTS.values() if one.setup.survey(project).is_installed]
+    pasted = " and ".join(map(places.pretty, registry.setup(host).survey(project).pasted_in))
+    installed = [one for one in registry.HOSTS.values() if registry.setup(one).survey(project).is_installed]
     others = [one for one in installed if one is not host]
     is_last = not pasted and not others
     # These go first, since our code may go with a marketplace's plugin.
     stopped = is_last and starting.stop(link.address()) is not None
     if host is registry.DEFAULT:
         stubs.remove()
-    removed, notes, is_complete = host.setup.uninstall(project)
+    removed, notes, is_complete = registry.setup(host).uninstall(project)
     if is_last and is_complete:
         removed += _remove_shared()
 

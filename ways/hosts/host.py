@@ -1,16 +1,12 @@
 """What we need from a coding agent, in parts. A default stands for something that a host may lack."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from ways.base.file_use import FileUse
 from ways.base.project import Project
 from ways.hosts.event import Event, Reply
-
-if TYPE_CHECKING:
-    from ways.hosts.setup import Setup
 
 
 class Usage(NamedTuple):
@@ -91,7 +87,7 @@ class Launch(NamedTuple):
     enabled_plugins: Callable[[Project], list[str]] = lambda project: []
 
 
-class Host(ABC):
+class Host:
     name: str  # as `--host` takes it
     title: str
     option: str  # what follows `ways install` to choose it
@@ -102,10 +98,6 @@ class Host(ABC):
     passes_tasks: bool  # we can read a new agent's task and add to it
     sandbox_writes_ways: bool  # a sandboxed command can change the scripts that we run outside it
     has_own_environment: bool  # a hook's variables are sure to be those of the session's commands
-
-    @property
-    @abstractmethod
-    def setup(self) -> "Setup": ...
 
     def parse(self, sent: dict[str, Any], environment: dict[str, str]) -> Event | None:
         """None for anything that we do not answer."""

@@ -1,5 +1,6 @@
 """A file of JSON lines, read from the end or from an offset, so that its size does not matter."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -21,10 +22,12 @@ def whole_lines(path: Path, start: int) -> Iterator[bytes]:
             yield line
 
 
-def from_end(path: Path, needles: tuple[bytes, ...], look_back: int = LOOK_BACK) -> Iterator[dict[str, Any]]:
-    """The rows that hold a needle, newest first. A half-written row is empty."""
-    for _, line in lines_from_end(path, needles, look_back):
-        yield mapping_from(line)
+def from_end(path: Path | None, *needles: str, look_back: int = LOOK_BACK) -> Iterator[dict[str, Any]]:
+    """The rows that have one of these keys or values, newest first. A half-written row is empty."""
+    if path:
+        quoted = tuple(json.dumps(needle).encode() for needle in needles)
+        for _, line in lines_from_end(path, quoted, look_back):
+            yield mapping_from(line)
 
 
 def lines_from_end(

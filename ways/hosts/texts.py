@@ -1,14 +1,17 @@
 """Recognising our own text, or a file's, in what a host has recorded."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+
+from ways.hosts.host import Change
 
 _TITLE = re.compile(r"\[(?:way|check|finding): .+\](?=\n)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)  # a host may take these out of a memory file
 
 
-def titles_in(text: str) -> list[str]:
-    return _TITLE.findall(text)
+def ways_in(texts: Iterable[str], place: int) -> list[Change]:
+    return [Change("way", title, place) for text in texts for title in _TITLE.findall(text)]
 
 
 def holds(loaded: str, wanted: str) -> bool:

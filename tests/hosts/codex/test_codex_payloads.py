@@ -1,13 +1,14 @@
 """Codex's payloads through the hook, with no client. tests/real_codex has the rest."""
 
 import json
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from ways.hosts import registry
-from ways.hosts.codex import patch, payload
+from ways.hosts.codex import payload
 
 MOVE = """*** Begin Patch
 *** Update File: a b/old.py
@@ -26,7 +27,7 @@ MOVE = """*** Begin Patch
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_every_file_of_a_patch_is_an_edit_with_its_own_new_lines(line_end):
-    files = patch.read(MOVE.replace("\n", line_end), "/p/src").files
+    files, _ = payload.read_patch(MOVE.replace("\n", line_end), Path("/p/src"))
     assert {file.path: file.content for file in files} == {
         "/p/src/a b/old.py": "",
         "/p/src/new.py": "kept\n+plus",

@@ -49,6 +49,12 @@ def launch_options(event: Event) -> dict[str, str]:
     return found
 
 
+def is_attended(event: Event) -> bool:
+    if said := event.environment.get("CLAUDE_CODE_SESSION_ATTENDED"):
+        return said == "1"
+    return event.environment.get("CLAUDE_CODE_ENTRYPOINT") == "cli"
+
+
 def origin(event: Event, options: dict[str, str]) -> Origin | None:
     if not event.agent.id:
         return _teammate_in_a_pane(options)

@@ -1,4 +1,4 @@
-"""Claude Code's hook input to an Event."""
+"""Claude Code's hook input to an Event, and a Reply to its output."""
 
 import json
 import os
@@ -8,9 +8,10 @@ from typing import Any
 from ways.base import places
 from ways.base.file_use import FileUse
 from ways.base.project import project_around
+from ways.hosts import answer
 from ways.hosts.claude import launch, settings, transcript, window
 from ways.hosts.claude.prompts import attached, is_from_a_machine, typed_part
-from ways.hosts.event import Agent, Call, Context, Event, Kind, Task
+from ways.hosts.event import Agent, Call, Context, Event, Kind, Reply, Task
 from ways.hosts.fields import count, is_on, part, parts, safe_name, text
 from ways.hosts.host import Host
 
@@ -38,7 +39,7 @@ NOT_RUN = (
     "Permission to use",
     "Claude requested permissions",
     "PreToolUse:",
-    "[Request interrupted",
+    transcript.INTERRUPTED,
 )
 
 
@@ -102,6 +103,17 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
         payload=payload,
         environment=environment,
     )
+
+
+def encode(event: Event | None, reply: Reply) -> bytes:
+    started_by = event.environment.get("CLAUDE_CODE_ENTRYPOINT", "") if event else ""
+    said = answer.of(event, reply, is_watched=bool(started_by) and not started_by.startswith("sdk"))
+    if not reply.asks_after:
+        said["askAfter"] = False
+    if event and event.call.task and reply.for_task:
+        prompt = f"{event.call.task.text}\n\n{reply.for_task}"
+        answer.specific(said, event)["updatedInput"] = {**event.payload["tool_input"], "prompt": prompt}
+    return answer.encoded(said)
 
 
 def _call(payload: dict[str, Any], tool: str, plan: str, environment: dict[str, str]) -> Call:

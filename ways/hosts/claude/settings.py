@@ -32,7 +32,8 @@ def read_all(project: Path, start: Path | None = None) -> list[Settings]:
     scopes.setdefault(start / ".claude" / "settings.json", "project")
     for folder in (start, project):
         scopes[folder / ".claude" / "settings.local.json"] = "local"
-    for path in _managed_files():
+    drop_ins = sorted(Path(MANAGED, "managed-settings.d").glob("[!.]*.json"))
+    for path in (Path(MANAGED, "managed-settings.json"), *drop_ins):
         scopes[path] = "managed"
     return [found for path, scope in scopes.items() if (found := read(scope, path))]
 
@@ -41,11 +42,6 @@ def start_folder(project: Path) -> Path:
     """Where the session began, or where one would begin if `claude` were typed in this shell."""
     folder = Path(os.environ.get("CLAUDE_PROJECT_DIR") or Path.cwd()).absolute()
     return folder if folder.is_relative_to(project) else project
-
-
-def _managed_files() -> list[Path]:
-    drop_ins = sorted(Path(MANAGED, "managed-settings.d").glob("[!.]*.json"))
-    return [Path(MANAGED, "managed-settings.json"), *drop_ins]
 
 
 def read(scope: str, path: Path) -> Settings | None:

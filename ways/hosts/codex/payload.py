@@ -1,15 +1,16 @@
-"""Codex's hook input to an Event."""
+"""Codex's hook input to an Event, and a Reply to its output."""
 
 import os
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ways.base import screen
 from ways.base.file_use import FileUse
 from ways.base.project import project_around
-from ways.hosts import versions
-from ways.hosts.codex import age, patch, rollout
-from ways.hosts.event import Agent, Call, Context, Event, Kind
+from ways.hosts import answer, versions
+from ways.hosts.codex import age, rollout
+from ways.hosts.event import Agent, Call, Context, Event, Kind, Reply
 from ways.hosts.fields import absolute, part, safe_name, text
 from ways.hosts.host import Host
 
@@ -24,6 +25,7 @@ EVENTS: dict[str, Kind] = {
     "SubagentStop": "stop",
 }
 _FROM_AN_EDITOR, _REQUEST = "# Context from my IDE setup:", "## My request for Codex:"
+_ADD, _UPDATE, _DELETE, _MOVE = "*** Add File:", "*** Update File:", "*** Delete File:", "*** Move to:"
 _LOOKING = ("view_image", "update_plan", "wait_agent", "list_agents", "read_mcp_resource")
 
 
@@ -60,6 +62,14 @@ def parse(payload: dict[str, Any], environment: dict[str, str], host: Host) -> E
     return _call(event)
 
 
+def encode(event: Event | None, reply: Reply) -> bytes:
+    """One key that Codex does not know voids the whole answer."""
+    if event and event.kind == "stop" and reply.context:  # it takes no context here, only a reason to go on
+        said = answer.of(event, replace(reply, context=""), is_watched=True)
+        return answer.encoded(said | {"decision": "block", "reason": screen.lines(reply.context)})
+    return answer.encoded(answer.of(event, reply, is_watched=True))
+
+
 def typed_part(prompt: str) -> str:
     if prompt.startswith(_FROM_AN_EDITOR) and _REQUEST in prompt:
         return prompt.rpartition(_REQUEST)[2].strip()
@@ -74,7 +84,7 @@ def _session_folder(payload: dict[str, Any], transcript: Path | None) -> Path | 
 
 def _start(event: Event) -> Event:
     if event.agent.id:
-        is_fork = bool(text(rollout.header(event.agent.transcript), "forked_from_id"))
+        is_fork = bool(rollout.forked_from(event))
         return replace(event, agent=replace(event.agent, is_fork=is_fork, copies_rows=True))
     source = text(event.payload, "source")
     goes_on = source in ("resume", "fork") and not rollout.is_emptied(event.agent.transcript)
@@ -96,12 +106,14 @@ def _call(event: Event) -> Event:
     tool, given = text(event.payload, "tool_name"), part(event.payload, "tool_input")
     call = Call(tool, id=_call_id(event), only_looks=tool.endswith(_LOOKING))
     if tool == "Bash":
+        kind, call_id = event.kind, text(event.payload, "tool_use_id")
+        if kind == "post" and call_id and rollout.has_failed(event.agent.transcript, call_id):
+            kind = "failure"
         call = replace(call, command=text(given, "command"), output=text(event.payload, "tool_response"))
-        kind = "failure" if _has_failed(event) else event.kind
         return replace(event, call=replace(call, has_succeeded=kind == "post"), kind=kind)
     if tool == "apply_patch":
-        found = patch.read(text(given, "command"), str(event.cwd))
-        return replace(event, call=replace(call, aliases=_aliases(found)), files=found.files)
+        files, aliases = read_patch(text(given, "command"), event.cwd)
+        return replace(event, call=replace(call, aliases=aliases), files=files)
     if tool == "view_image":
         path = os.path.normpath(event.cwd / text(given, "path").replace("\0", ""))
         return replace(event, call=replace(call, aliases=("Read",)), files=(FileUse(path, writes=False),))
@@ -109,15 +121,25 @@ def _call(event: Event) -> Event:
     return replace(event, call=replace(call, aliases=aliases, arguments=given))
 
 
-def _has_failed(event: Event) -> bool:
-    call, transcript = text(event.payload, "tool_use_id"), event.agent.transcript
-    return bool(event.kind == "post" and call and transcript and rollout.has_failed(transcript, call))
-
-
-def _aliases(found: patch.Patch) -> tuple[str, ...]:
-    """A way that names Claude Code's tools fires on the part of a patch that does the same."""
-    adds = ("Write",) if patch.ADD in found.headers else ()
-    return (*adds, "Edit") if found.headers - {patch.ADD} else adds
+def read_patch(patch: str, cwd: Path) -> tuple[tuple[FileUse, ...], tuple[str, ...]]:
+    """Its files, a moved one under both names, and the tools of Claude Code's that would do the same."""
+    written: dict[str, list[str]] = {}  # the new lines of each file
+    tools = set()
+    new_lines: list[str] = []
+    in_update = False
+    for line in patch.replace("\r\n", "\n").split("\n"):
+        if line.startswith("+"):
+            new_lines.append(line[1:])
+            continue
+        if not in_update:  # there, a leading space marks a line that stays as it is
+            line = line.lstrip()
+        if line.startswith((_ADD, _UPDATE, _DELETE, _MOVE)):
+            name = line.partition(":")[2].strip().replace("\0", "")
+            new_lines = written.setdefault(os.path.normpath(os.path.join(cwd, name)), [])
+            tools.add("Write" if line.startswith(_ADD) else "Edit")
+            in_update = line.startswith((_UPDATE, _MOVE))
+    files = tuple(FileUse(path, True, "\n".join(lines)) for path, lines in written.items())
+    return files, tuple(sorted(tools, reverse=True))
 
 
 def _call_id(event: Event) -> str:

@@ -8,20 +8,22 @@ from glob import escape
 from pathlib import Path
 from typing import Any
 
+from ways.base.project import Project
 from ways.hosts import rows, texts
-from ways.hosts.fields import count, mapping_from, part, parts, text
-from ways.hosts.host import Change, Usage
+from ways.hosts.event import Event
+from ways.hosts.fields import count, mapping_from, part, parts, safe_name, text
+from ways.hosts.host import Change, HasLoaded, Usage
 
 _LONGEST_HEADER = 1 << 20
 _MOST_ANCESTORS = 10
 _CHANGING = (b'"token_usage_record"', b'"task_complete"', b'"turn_aborted"', b'"developer"', b"<hook_prompt")
 
 
-def is_one(path: str) -> bool:
-    return path.rpartition("/")[2].startswith("rollout-")
+def find(session: str, agent: str, project: Project, main: str) -> Path | None:
+    return _of_thread(agent or session, Path(main))
 
 
-def of_thread(thread: str, beside: Path) -> Path | None:
+def _of_thread(thread: str, beside: Path) -> Path | None:
     """The newest rollout of a thread. All of a user's are filed under sessions/YEAR/MONTH/DAY."""
     if not thread or "/" in thread or len(beside.parents) < 4:
         return None
@@ -36,13 +38,25 @@ def header(path: Path | None) -> dict[str, Any]:
     return {}
 
 
+def forked_from(event: Event) -> str:
+    return safe_name(text(header(event.agent.transcript), "forked_from_id"))
+
+
+def is_attended(event: Event) -> bool:
+    """Only the main agent's thread says what started it: a terminal, an editor, or `codex exec`."""
+    main = event.agent.transcript
+    if main and event.agent.id:
+        main = _of_thread(event.agent.session, main)
+    return text(header(main), "source") in ("cli", "vscode")
+
+
 def _kind_of(row: dict[str, Any]) -> str:
     return text(part(row, "payload"), "type") or text(row, "type")
 
 
-def _newest(path: Path, *kinds: str) -> Iterator[tuple[str, dict[str, Any]]]:
+def _newest(path: Path | None, *kinds: str) -> Iterator[tuple[str, dict[str, Any]]]:
     """The kind and payload of each row of these kinds, newest first."""
-    for row in rows.from_end(path, tuple(f'"{kind}"'.encode() for kind in kinds)):
+    for row in rows.from_end(path, *kinds):
         if _kind_of(row) in kinds:
             yield _kind_of(row), part(row, "payload")
 
@@ -55,8 +69,6 @@ def last_reply(transcript: Path) -> str:
 
 def usage(transcript: Path | None) -> Usage | None:
     """After a compaction there is no response yet, but the count that follows it has the new size."""
-    if not transcript:
-        return None
     later_count = 0
     for kind, row in _newest(transcript, "token_usage_record", "token_count", "compacted"):
         if kind == "token_count":
@@ -70,8 +82,8 @@ def usage(transcript: Path | None) -> Usage | None:
     return Usage(later_count) if later_count else None
 
 
-def window(path: Path) -> int:
-    for _, row in _newest(path, "task_started", "token_count"):
+def window(event: Event, model: str, maximum: int, options: dict[str, str]) -> int:
+    for _, row in _newest(event.agent.transcript, "task_started", "token_count"):
         if tokens := count(part(row, "info") or row, "model_context_window"):
             return tokens
     return 0
@@ -85,9 +97,9 @@ def turn_folder(path: Path, _turn: str) -> str:
     return ""
 
 
-def has_failed(path: Path, call: str) -> bool:
+def has_failed(path: Path | None, call: str) -> bool:
     """A command's payload has no exit code."""
-    for row in rows.from_end(path, (f'"{call}"'.encode(),)):
+    for row in rows.from_end(path, call):
         item = part(part(row, "payload"), "item")
         if item.get("id") == call and "exit_code" in item:
             return bool(item["exit_code"])
@@ -103,18 +115,22 @@ def _rows_inherited(first_row: dict[str, Any]) -> int:
     return count(part(first_row, "history_base"), "end_ordinal_exclusive")
 
 
+def has_loaded(event: Event) -> HasLoaded:
+    loaded = ""
+    if event.agent.started_in:
+        loaded = _agents_md(event.agent.transcript, event.prompt_id or event.context.source)
+    return lambda path, text, before_call: bool(loaded) and texts.holds(loaded, text)
+
+
 @lru_cache(64)
-def agents_md(path: Path, _turn: str) -> str:
+def _agents_md(path: Path | None, _turn: str) -> str:
     """The text that Codex has loaded. A fork's rollout continues another, and may not repeat it."""
-    current: Path | None = path
     for _ in range(_MOST_ANCESTORS):
-        if not current:
-            break
-        for row in rows.from_end(current, (b'"agents_md"',)):
+        for row in rows.from_end(path, "agents_md"):
             state = part(part(row, "payload"), "state")
             if row.get("type") == "world_state" and "agents_md" in state:
                 return text(state["agents_md"], "text")
-        current = of_thread(text(header(current), "forked_from_id"), path)
+        path = path and _of_thread(text(header(path), "forked_from_id"), path)
     return ""
 
 
@@ -138,5 +154,4 @@ def _changes_in(row: dict[str, Any]) -> Iterator[Change]:
         yield Change("end")
     elif kind == "message" and payload.get("role") != "assistant":
         said = "\n".join(text(block, "text") for block in parts(payload, "content"))
-        for title in texts.titles_in(said):
-            yield Change("way", title, count(row, "ordinal"))
+        yield from texts.ways_in([said], count(row, "ordinal"))

@@ -11,8 +11,7 @@ from ways.hosts.host import Usage
 
 Payload: TypeAlias = dict[str, Any]
 
-_INTERRUPTED = "[Request interrupted"
-_NOT_SUBMITTED = (_INTERRUPTED, "<bash-")
+_NOT_SUBMITTED = (transcript.INTERRUPTED, "<bash-")
 _SKILL = re.compile(r"<command-message>[^<]*</command-message>\s*<command-name>/?([^<]*)</command-name>")
 _MODE_AFTER = {"EnterPlanMode": "plan", "ExitPlanMode": "default"}
 _MOST_OPEN_CALLS = 200
@@ -23,7 +22,7 @@ def starts_turn(row: dict[str, Any]) -> bool:
         return False
     if any(block.get("type") == "tool_result" for block in transcript.blocks(row)):
         return False
-    return not _said(part(row, "message"), "content").startswith(_INTERRUPTED)
+    return not _said(part(row, "message"), "content").startswith(transcript.INTERRUPTED)
 
 
 class AgentRows:
@@ -103,7 +102,7 @@ class AgentRows:
             yield {"hook_event_name": "PreToolUse", **call}
 
     def _results(self, row: dict[str, Any]) -> Iterator[Payload]:
-        if _said(part(row, "message"), "content").startswith(_INTERRUPTED):
+        if _said(part(row, "message"), "content").startswith(transcript.INTERRUPTED):
             self._is_answering = False
         for block in transcript.blocks(row):
             call = self._open_calls.pop(text(block, "tool_use_id"), None)
