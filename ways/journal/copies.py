@@ -58,7 +58,7 @@ def make_folder(path: Path) -> None:
         private.mkdir(mode=0o700, parents=True, exist_ok=True)
 
 
-def write(path: Path, content: str | bytes) -> None:
+def write(path: Path, content: bytes) -> None:
     if not path.parent.is_dir():
         make_folder(path.parent)
     files.write(path, content, 0o600)
@@ -70,7 +70,7 @@ def reserve_room() -> None:
             write(folder() / "spare", os.urandom(SMALL_FILE))
 
 
-def write_even_if_full(path: Path, content: str) -> None:
+def write_even_if_full(path: Path, content: bytes) -> None:
     """Copies are of no use without the record of their loss."""
     try:
         write(path, content)

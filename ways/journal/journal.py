@@ -63,22 +63,17 @@ class Journal:
 
     def tidy(self) -> None:
         with self.opened():
-            self._storage.shorten(self.notes)
+            self._storage.save(self.notes, anew=True)  # older lines name copies that are no longer needed
         copies.tidy()
         copies.reserve_room()
 
     # Calls.
 
     def begin_turn(self, agent: str) -> None:
-        self.notes.begin_turn(agent)
+        self.notes.turns.put(agent, time.time())
+        self.notes.give_up_on(agent)
         self.look()
-        self.is_stale |= not self.is_watched
         self.is_unsafe |= self.is_stale
-
-    def before_call(self, named: Collection[str], is_plain: bool) -> None:
-        """With no watcher, only a survey finds what the person has saved since the last call."""
-        self.look(named, is_plain)
-        self.is_stale |= not self.is_watched and not is_plain
 
     def end_call(self, call: str, agent: str, named: Collection[str], is_plain: bool) -> Span:
         """The span has all that changed in it. If its start was missed, that counts from the last look."""
@@ -87,7 +82,6 @@ class Journal:
         was_unsafe = self.is_unsafe
         self.look(named, is_plain)
         self.is_unsafe = was_unsafe
-        self.is_stale |= not self.is_watched and not is_plain
         span.end, span.staged = time.time(), self.notes.staged | span.staged
         self.notes.spans.put(call, span)
         if span.is_long and not span.is_plain:  # some changes were noted before that was known
@@ -135,6 +129,7 @@ class Journal:
         if not self.is_watched:
             paths += filter(self._may_hold_work, named)
             paths += () if only_named else self.notes.files
+            self.is_stale |= not only_named  # only a survey finds what the person has saved since
         self.notes.note(paths)
         for top in () if only_named else list(self.notes.tips):
             before, now = self._git_stamps.get(top), repository.stamps(top)
@@ -234,5 +229,5 @@ class Journal:
         for path, (top, blob) in islice(found.staged.items(), _MOST_UNASKED):
             version = self.notes.files.get(path) or Version(0, 0, 0, 0o100644)
             content = repository.contents(top, [blob]).get(blob)
-            staged[path] = versions.kept(path, version._replace(copy=""), content)
+            staged[path] = versions.with_copy(path, version._replace(copy=""), content)
         return staged

@@ -1,18 +1,21 @@
-"""Which of a call's changes destroyed work that is now nowhere else."""
+"""Which of a call's changes destroyed work that is now nowhere else, and the line that tells of it."""
 
 import glob
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import replace
 from functools import cache, cached_property
 from importlib import import_module
 from io import BytesIO
+from typing import NamedTuple
 
-from ways.journal import copies, repository, survival, versions
+from ways.base import screen
+from ways.journal import copies, repository, survival, undo, versions
 from ways.journal.notes import Notes, Span
 from ways.journal.repository import STASH
+from ways.journal.undo import Entry, LostTip
 from ways.journal.versions import PERSON, Version, Versions
-from ways.journal.whose import Work
+from ways.journal.whose import Whose, Work
 
 _MOST_COMPARED = 100  # files, or pairs of them
 _MOST_NEW = 500  # files of one call, in which lost work is looked for
@@ -20,26 +23,13 @@ _MOVED_SHARE = 0.9  # of its words, which make another file the same work
 _MAIN_LINES = ("main", "master", "trunk", "HEAD")
 
 
-@dataclass(frozen=True)
-class LostTip:
-    checkout: str
-    name: str  # of the ref
-    commit: str
-    count: int  # of the commits that no ref reaches any more
-    owners: list[str]
+class Lost(NamedTuple):
+    files: Versions
+    staged: Versions
+    tips: list[LostTip]
 
 
-@dataclass
-class Lost:
-    files: Versions = field(default_factory=dict)
-    staged: Versions = field(default_factory=dict)
-    tips: list[LostTip] = field(default_factory=list)
-
-    def __bool__(self) -> bool:
-        return bool(self.files or self.staged or self.tips)
-
-
-def in_span(notes: Notes, span: Span, shares: Mapping[str, float]) -> Lost:
+def in_span(notes: Notes, span: Span, shares: Mapping[str, float], is_push: bool) -> Lost:
     """`shares` says, for the files that the call names, how much of their work an edit would leave."""
     others = [] if span.is_plain else notes.company_of(span)
     claimed = {path for path in span.files if span.is_plain or any(other.names(path) for other in others)}
@@ -48,12 +38,49 @@ def in_span(notes: Notes, span: Span, shares: Mapping[str, float]) -> Lost:
         if shares.get(path) == 0 and not span.is_plain:  # with no watcher, nothing else finds its backup yet
             notes.note(glob.glob(f"{glob.escape(path)}?*"))
     inquiry = _Inquiry(notes, span)
-    lost = Lost(inquiry.lost(files, shares))
-    if not span.is_plain:
-        unstaged = {path: old for path, old in span.staged.items() if path not in notes.staged}
-        lost.staged = inquiry.lost(unstaged, {})
-        lost.tips = [tip for top in span.tips for tip in _lost_tips(notes, span, top)]
-    return lost
+    lost = inquiry.lost(files, shares)
+    if span.is_plain:
+        return Lost(lost, {}, [])
+    staged = inquiry.lost({path: old for path, old in span.staged.items() if path not in notes.staged}, {})
+    tips = [tip for top in span.tips for tip in _lost_tips(notes, span, top)]
+    if not is_push:  # then it is the remote that has dropped them
+        tips = [tip for tip in tips if not tip.name.startswith("refs/remotes/")]
+    return Lost(lost, staged, tips)
+
+
+def record(root: str, tool: str, span: Span, lost: Lost, notes: Notes) -> str:
+    """Everything goes on the list of `ways undo`. The line is about what was not this agent's own."""
+    entry = Entry(root, tool, lost.staged | lost.files, lost.tips)
+    way_back = "no copy could be kept"
+    with suppress(OSError):
+        if earlier := {path: version for path, version in lost.staged.items() if path in lost.files}:
+            undo.add(Entry(root, f"{tool}, as staged", earlier))
+        undo.add(entry)
+        way_back = _way_back(entry)
+    own = [span.agent]
+    files = {path: version for path, version in entry.files.items() if version.owners != own}
+    tips = [tip for tip in entry.tips if tip.owners != own]
+    if not files and not tips:
+        return ""
+    owners = [*(version.owners for version in files.values()), *(tip.owners for tip in tips)]
+    whose = Whose.PERSON if any(PERSON in each for each in owners) else Whose.OTHER_AGENT
+    names = replace(entry, files=files, tips=tips).names()
+    for folder in notes.crowded:
+        if any(path.startswith(f"{folder}/") for path in files):
+            way_back += f"; more may be gone, since {entry.shown(folder)} had too many files to keep"
+    had_company = any(not other.is_plain for other in notes.company_of(span))
+    caller = "This call, or one that ran beside it," if had_company else "This call"
+    return screen.line(f"{caller} removed {whose} work that is nowhere else: {names}; {way_back}.")
+
+
+def _way_back(entry: Entry) -> str:
+    unkept = {path: version for path, version in entry.files.items() if not version.is_kept}
+    if not unkept:
+        return "`ways undo 1` brings it back"
+    if len(unkept) == len(entry.files) and not entry.tips:
+        return undo.NO_COPY
+    names = replace(entry, files=unkept, tips=[]).names()
+    return f"`ways undo 1` brings back all but {names}, for which there was no room"
 
 
 class _Inquiry:
@@ -65,36 +92,33 @@ class _Inquiry:
 
     def lost(self, before: Versions, shares: Mapping[str, float]) -> Versions:
         """The cheap tests come first, and git is asked once about the files that fail them."""
-        suspects, is_shell = {}, not self._span.is_plain
+        suspects: dict[str, list[str]] = {}  # by checkout
         for path, version in before.items():
-            share, now = shares.get(path, survival.MOST), self._notes.files.get(path)
-            if now and now.size and not share:
-                backup = self._places.get(version.copy, path) if version.is_kept and is_shell else path
-                if backup != path and backup in self._new:  # as of `sed -i.bak`
-                    self._notes.set_owners(backup, [self._span.agent])
-                continue
-            work = copies.get(version.copy) if version.is_kept else None
-            if not self._is_still_there(path, version, work, share):
-                suspects[path] = work
-        by_checkout: dict[str, list[str]] = {}
-        for path in suspects:
-            inside = [top for top in self._notes.tips if path.startswith(f"{top}/")]
-            by_checkout.setdefault(max(inside, key=len, default=""), []).append(path)
+            if not self._is_still_there(path, version, shares.get(path, survival.MOST)):
+                inside = [top for top in self._notes.tips if path.startswith(f"{top}/")]
+                suspects.setdefault(max(inside, key=len, default=""), []).append(path)
         lost = {}
-        for top, paths in by_checkout.items():
+        for top, paths in suspects.items():
             commits = self._commits(top)
-            names = [_in(commit, top, path) for path in paths for commit in commits]
-            in_git = repository.contents(top, names)
+            in_git = repository.contents(top, [_in(one, top, path) for path in paths for one in commits])
             for path in paths:
                 texts = [in_git.get(_in(commit, top, path)) for commit in commits]
-                if self._is_lost(path, before[path], suspects[path], texts, shares.get(path, survival.MOST)):
+                if self._is_lost(path, before[path], texts, shares.get(path, survival.MOST)):
                     lost[path] = before[path]
         return lost
 
-    def _is_still_there(self, path: str, version: Version, work: bytes | None, share: float) -> bool:
+    def _is_still_there(self, path: str, version: Version, share: float) -> bool:
+        noted = self._notes.files.get(path)
+        if noted and noted.size and not share:
+            may_have_backup = version.is_kept and not self._span.is_plain
+            backup = self._places.get(version.copy, path) if may_have_backup else path
+            if backup != path and backup in self._new:  # as of `sed -i.bak`
+                self._notes.set_owners(backup, [self._span.agent])
+            return True
         now = versions.of(path)
         if not now:
             return False
+        work = version.content()
         if work is None:  # only its size can tell
             return now.size >= version.size * share
         text = versions.content_of(path)
@@ -109,12 +133,11 @@ class _Inquiry:
         new = repository.commits(top, now.values(), before.values(), "-n20") if before != now else []
         return [before.get("HEAD", "none"), "", *new]
 
-    def _is_lost(
-        self, path: str, version: Version, work: bytes | None, in_git: list[bytes | None], share: float
-    ) -> bool:
+    def _is_lost(self, path: str, version: Version, in_git: list[bytes | None], share: float) -> bool:
+        work = version.content()
         base, *saved = in_git or [None]
         if (staged := self._span.staged.get(path)) and staged.copy != version.copy:
-            base = copies.get(staged.copy) or base  # the staged part is judged by itself
+            base = staged.content() or base  # the staged part is judged by itself
         if work is None:
             is_saved = any(text is not None and len(text) == version.size for text in in_git)
         else:

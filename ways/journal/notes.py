@@ -49,7 +49,8 @@ class Span:
 class Table(dict[str, Value]):
     """It knows which keys `put` has changed, so that a save need not write the others."""
 
-    def __init__(self, most: int | None = None) -> None:
+    def __init__(self, kind: type[Value], most: int | None = None) -> None:
+        self.kind = kind
         self.unsaved: set[str] = set()
         self._most = most
 
@@ -70,20 +71,24 @@ class Table(dict[str, Value]):
             if self.get(key) != other.get(key):
                 self.put(key, other.get(key))
 
+    def changes(self) -> dict[str, Value | None]:
+        return {key: self.get(key) for key in self.unsaved}
+
 
 class Notes:
     def __init__(self) -> None:
-        self.files = Table[Version]()  # that git may be unable to restore
-        self.staged = Table[Version]()  # what the index has, where the file has changed since
-        self.unsurveyed = Table[bool]()  # those of the files that are noted only while a call names them
-        self.deleted = Table[bool]()  # so that no survey takes these for newly deleted
-        self.crowded = Table[bool](_MOST_REMEMBERED)  # the folders that had too many files to note them all
-        self.tips = Table[Tips]()  # by checkout
-        self.commits = Table[tuple[list[str], float]](_MOST_REMEMBERED)  # agents' own: owners and time
-        self.former = Table[list[str]](_MOST_REMEMBERED)  # the owners of copies whose files have gone
-        self.found = Table[tuple[str, str]](_MOST_REMEMBERED)  # by path: its latest editor, and what it found
-        self.spans = Table[Span](_MOST_REMEMBERED)  # by call
-        self.turns = Table[float](_MOST_REMEMBERED)  # when each agent's turn began
+        self.files = Table(Version)  # that git may be unable to restore
+        self.staged = Table(Version)  # what the index has, where the file has changed since
+        self.unsurveyed = Table(bool)  # those of the files that are noted only while a call names them
+        self.deleted = Table(bool)  # so that no survey takes these for newly deleted
+        self.crowded = Table(bool, _MOST_REMEMBERED)  # the folders that had too many files to note them all
+        self.tips = Table(Tips)  # by checkout
+        self.commits = Table(tuple[list[str], float], _MOST_REMEMBERED)  # agents' own: owners and time
+        self.former = Table(list[str], _MOST_REMEMBERED)  # the owners of copies whose files have gone
+        self.found = Table(tuple[str, str], _MOST_REMEMBERED)  # by path: its latest editor, and what it found
+        self.spans = Table(Span, _MOST_REMEMBERED)  # by call
+        self.turns = Table(float, _MOST_REMEMBERED)  # when each agent's turn began
+        self.tables = dict(vars(self))  # all of the above are stored
         self.uncopied: set[str] = set()
         self.edits: dict[str, set[str]] = {}  # by agent, the changed files that no way has been matched with
 
@@ -91,10 +96,6 @@ class Notes:
         return any(path.startswith(f"{top}/") for top in list(self.tips))
 
     # Calls.
-
-    def begin_turn(self, agent: str) -> None:
-        self.turns.put(agent, time.time())
-        self.give_up_on(agent)
 
     def begin_call(self, call: str, agent: str, named: Collection[str], is_plain: bool) -> Span:
         span = Span(agent, time.time() - CLOCK_LAG, named=list(map(checksum, named)), is_plain=is_plain)
@@ -180,9 +181,8 @@ class Notes:
                 self.former.put(key, sorted({*version.owners, *self.former.get(key, ())}))
 
     def _add(self, path: str, now: Version, changers: set[str]) -> None:
-        before = self.files.get(path) or now._replace(owners=(), since=now.time)
-        owners = tuple(sorted({*changers, *before.owners}))
-        self.files.put(path, now._replace(owners=owners, since=before.since))
+        before = self.files.get(path) or now._replace(owners=[], since=now.time)
+        self.files.put(path, now._replace(owners=sorted({*changers, *before.owners}), since=before.since))
         self.uncopied.add(path)
         if PERSON in changers:
             self.found.put(path, None)
@@ -196,7 +196,7 @@ class Notes:
 
     def set_owners(self, path: str, owners: Iterable[str]) -> None:
         if version := self.files.get(path):
-            self.files.put(path, version._replace(owners=tuple(sorted(owners))))
+            self.files.put(path, version._replace(owners=sorted(owners)))
 
     def keep(self) -> None:
         """Copy what has no copy yet, the smallest first."""
@@ -206,10 +206,9 @@ class Notes:
             if time.monotonic() > deadline:
                 break
             self.uncopied.remove(path)
-            version = versions.kept(path, self.files[path], versions.content_as_of(path, self.files[path]))
-            if owners := self.former.get(version.copy[:16]):
-                version = version._replace(owners=tuple(owners))
-            self.files.put(path, version)
+            self.files.put(path, versions.kept(path, self.files[path]))
+            if owners := self.former.get(self.files[path].copy[:16]):
+                self.set_owners(path, owners)
 
     def find_uncopied(self) -> None:
         """There may be room now for a small file that had none."""

@@ -10,14 +10,32 @@ from pathlib import Path
 
 from ways.base import files, git, places
 from ways.base.errors import WaysError
-from ways.journal import copies, versions
-from ways.journal.losses import LostTip
+from ways.base.stored import DAMAGED, restored
+from ways.journal import copies, storage, versions
 from ways.journal.repository import STASH
-from ways.journal.storage import FORMAT
 from ways.journal.versions import Version, Versions
 
 _NAMED = 4
+NO_COPY = "no copy was kept: it was too large, or there was no room"
 IN_A_SANDBOX = "if a sandbox is the cause, run this outside the sandbox, or ask the user to run it"
+
+
+@dataclass(frozen=True)
+class LostTip:
+    checkout: str
+    name: str  # of the ref
+    commit: str
+    count: int  # of the commits that no ref reaches any more
+    owners: list[str]
+
+    @property
+    def branch(self) -> str:
+        return self.name.removeprefix("refs/heads/").removeprefix("refs/remotes/").partition(" ")[0]
+
+    def __str__(self) -> str:
+        if self.name.startswith(STASH):
+            return f"the stash {self.commit[:8]}"
+        return f"{self.count} commit{'s' * (self.count != 1)} of {self.branch} ({self.commit[:8]})"
 
 
 @dataclass(frozen=True)
@@ -29,7 +47,7 @@ class Entry:
     at: float = field(default_factory=time.time)
 
     def names(self) -> str:
-        named = [self.shown(path) for path in sorted(self.files)] + list(map(_described, self.tips))
+        named = [self.shown(path) for path in sorted(self.files)] + list(map(str, self.tips))
         more = f" and {len(named) - _NAMED:,} more" if named[_NAMED:] else ""
         return ", ".join(named[:_NAMED]) + more
 
@@ -38,22 +56,12 @@ class Entry:
         return places.pretty(Path(path)) if inside == path else inside
 
 
-def _described(tip: LostTip) -> str:
-    if tip.name.startswith(STASH):
-        return f"the stash {tip.commit[:8]}"
-    return f"{tip.count} commit{'s' * (tip.count != 1)} of {_branch_name(tip)} ({tip.commit[:8]})"
-
-
-def _branch_name(tip: LostTip) -> str:
-    return tip.name.removeprefix("refs/heads/").removeprefix("refs/remotes/").partition(" ")[0]
-
-
 def add(entry: Entry) -> None:
     """An event that is answered twice, or two calls that ran side by side, make one entry. Raises OSError."""
-    content = json.dumps({"format": FORMAT, **vars(entry)}, default=vars)
-    what = copies.name_of(repr((entry.files, entry.tips)).encode(errors="replace"))[:16]
-    repeated = list((copies.folder() / "losses").glob(f"*-{what}"))
-    copies.write_even_if_full(copies.folder() / "losses" / f"{time.time_ns()}-{what}", content)
+    what = copies.name_of(storage.encoded({"files": entry.files, "tips": entry.tips}))[:16]
+    folder = copies.folder() / "losses"
+    repeated = list(folder.glob(f"*-{what}"))
+    copies.write_even_if_full(folder / f"{time.time_ns()}-{what}", storage.encoded(vars(entry)))
     for path in repeated:
         path.unlink(missing_ok=True)
 
@@ -63,12 +71,9 @@ def entries(*roots: Path) -> list[Entry]:
     folders = tuple(f"{os.path.realpath(root)}/" for root in roots)
     found = []
     for path in sorted((copies.folder() / "losses").glob("[0-9]*"), reverse=True):
-        with suppress(OSError, ValueError, TypeError, KeyError):
-            stored = json.loads(path.read_bytes())
-            tips = [LostTip(**tip) for tip in stored["tips"]]
-            copied = versions.from_rows(stored["files"])
-            entry = Entry(stored["project"], stored["cause"], copied, tips, stored["at"])
-            where = [f"{entry.project}/", *entry.files, *(f"{tip.checkout}/" for tip in tips)]
+        with suppress(OSError, *DAMAGED):
+            entry = restored(Entry, json.loads(path.read_bytes()))
+            where = [f"{entry.project}/", *entry.files, *(f"{tip.checkout}/" for tip in entry.tips)]
             is_here = folders[0].startswith(where[0]) or any(one.startswith(folders) for one in where)
             if is_here and time.time() - entry.at < copies.KEPT_SECONDS:
                 found.append(entry)
@@ -83,7 +88,7 @@ def keep_what_is_there(entry: Entry) -> Entry | None:
         content = versions.content_of(path) if now else None
         if now and (content is None or copies.name_of(content) != wanted.copy):
             check_writable()
-            there[path] = versions.kept(path, now, content)
+            there[path] = versions.with_copy(path, now, content)
             if not there[path].is_kept:
                 cause = f"no copy of {entry.shown(path)} can be kept"
                 raise WaysError(f"{cause}, so nothing was restored; move it away first")
@@ -96,9 +101,9 @@ def keep_what_is_there(entry: Entry) -> Entry | None:
 
 def restore_file(path: str, version: Version) -> None:
     """All at once, and only to the place that it came from. Raises WaysError or OSError."""
-    content = copies.get(version.copy) if version.is_kept else None
+    content = version.content()
     if content is None:
-        raise WaysError("no copy was kept: it was too large, or there was no room")
+        raise WaysError(NO_COPY)
     folder = os.path.dirname(path)
     if os.path.realpath(folder) != folder:
         raise WaysError("a link now leads its folder elsewhere; remove that link")
@@ -121,9 +126,8 @@ def restore_file(path: str, version: Version) -> None:
 
 def restore_tip(tip: LostTip) -> str:
     """Returns the name of a branch that has the commits. No branch that exists is moved."""
-    name = _branch_name(tip)
-    wanted = [name] if tip.name.startswith("refs/heads/") else []
-    for branch in (*wanted, f"undo/{name.replace('/', '-').lower()}-{tip.commit[:8]}"):
+    wanted = [tip.branch] if tip.name.startswith("refs/heads/") else []
+    for branch in (*wanted, f"undo/{tip.branch.replace('/', '-').lower()}-{tip.commit[:8]}"):
         ref = f"refs/heads/{branch}"
         said = git.run(tip.checkout, "update-ref", ref, tip.commit, "")
         if said.code == 0 or git.run(tip.checkout, "rev-parse", ref).stdout.strip() == tip.commit:

@@ -3,10 +3,10 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ways.base import places
 from ways.journal import copies
@@ -33,7 +33,7 @@ class Version(NamedTuple):
     mode: int
     folder_mode: int = 0o755
     copy: str = ""  # empty until one has been made
-    owners: tuple[str, ...] = (PERSON,)  # of the work in it that git does not have
+    owners: Sequence[str] = (PERSON,)  # of the work in it that git does not have
     since: float = 0.0  # when the oldest of that work was done
 
     @property
@@ -44,17 +44,11 @@ class Version(NamedTuple):
     def time(self) -> float:
         return self.changed / 1e9
 
+    def content(self) -> bytes | None:
+        return copies.get(self.copy) if self.is_kept else None
+
 
 Versions = dict[str, Version]  # by absolute path
-
-
-def from_row(row: list[Any]) -> Version:
-    version = Version(*row)
-    return version._replace(owners=tuple(version.owners))
-
-
-def from_rows(rows: dict[str, list[Any]]) -> Versions:
-    return {path: from_row(row) for path, row in rows.items()}
 
 
 def is_same(one: Version | None, other: Version | None) -> bool:
@@ -93,13 +87,13 @@ def content_of(path: str, most: int = copies.MAX_FILE) -> bytes | None:
     return None
 
 
-def content_as_of(path: str, version: Version) -> bytes | None:
-    """None if the file has changed since, as a copy of that would pass for the work that it replaced."""
+def kept(path: str, version: Version) -> Version:
+    """Not if the file has changed since, as a copy of that would pass for the work that it replaced."""
     content = content_of(path)
-    return content if is_same(of(path), version) else None
+    return with_copy(path, version, content if is_same(of(path), version) else None)
 
 
-def kept(path: str, version: Version, content: bytes | None) -> Version:
+def with_copy(path: str, version: Version, content: bytes | None) -> Version:
     with suppress(OSError):
         if content is not None:
             version = version._replace(copy=copies.put(content))

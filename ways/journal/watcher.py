@@ -80,11 +80,8 @@ class Watcher:
         return found
 
     def _enter_new_folders(self, found: Changes) -> None:
-        new = {
-            path
-            for path in filter(versions.is_folder, found.folders)
-            if not versions.holds_dependencies(path)
-        }
+        present = filter(versions.is_folder, found.folders)
+        new = {folder for folder in present if not versions.holds_dependencies(folder)}
         undecided = set(filter(versions.is_named_like_output, new))
         self._undecided |= undecided
         found.files.update(self.add(new - undecided))
