@@ -6,7 +6,6 @@ from ways.catalog.way import Way
 from ways.engine.plan import Plan
 from ways.hosts.answer import CAP
 from ways.matching import relevance
-from ways.matching.match import Match
 from ways.session import claims, holds
 
 _TIE = 0.01  # ways that are this near in relevance cannot be told apart
@@ -24,8 +23,9 @@ def left(plan: Plan) -> int:
 def within(plan: Plan) -> Plan:
     """The plan without the matches that the budget has no room for."""
     inputs, room = plan.inputs, left(plan)
-    rivals = [match for match in plan.matches if _competes(match, plan)]
-    due = [m for m in rivals if claims.is_due(m.way, inputs.ledger, inputs.catalog.config, inputs.window)]
+    holding = holds.holdable(inputs.event, plan.matches)
+    rivals = [match for match in plan.matches if match.way.id not in holding and not claims.must_go(match)]
+    due = [match for match in rivals if inputs.is_due(match.way, inputs.ledger)]
     if sum(_cost(match.way) for match in due) <= room:
         return plan
     budget = inputs.catalog.config.budget
@@ -33,7 +33,7 @@ def within(plan: Plan) -> Plan:
         room -= budget // _KEPT_BACK
     affordable = [match for match in due if _cost(match.way) <= room]
     scores = relevance.of(rivals, inputs.event, inputs.catalog.config) if affordable else {}
-    best = _best(scores, CAP)
+    best = _best(scores)
     chosen: dict[Way, int] = {}
     for match in sorted(affordable, key=lambda match: (-scores[match.way], match.way.layer.rank)):
         if match.way in best and _cost(match.way) <= room:
@@ -45,22 +45,17 @@ def within(plan: Plan) -> Plan:
     return replace(plan, matches=matches, over_budget=dropped)
 
 
-def _competes(match: Match, plan: Plan) -> bool:
-    holding = match.way.delivery.hold and holds.could_hold(plan.inputs.event, match)
-    return not (holding or claims.must_go(match))
-
-
 def _cost(way: Way) -> int:
     return min(len(way.heading) + 1 + len(way.body), 10_000)
 
 
-def _best(scores: dict[Way, float], room: int) -> set[Way]:
+def _best(scores: dict[Way, float]) -> set[Way]:
     """One answer's worth of the most relevant ways. Those already shown keep their places, or else each
     further edit of one file would send the next best, until the budget was gone."""
     ranked = sorted(scores, key=scores.__getitem__, reverse=True)
     if not ranked or scores[ranked[0]] - scores[ranked[-1]] < _TIE:
         return set(ranked)
-    best = set()
+    best, room = set(), CAP
     for way in ranked:
         if room <= 0 or scores[way] < scores[ranked[0]] - _MARGIN:
             break

@@ -18,8 +18,7 @@ from ways.scripts.job import Runner
 from ways.scripts.outputs import Output
 from ways.session import holds, log, receipts
 from ways.session.claims import Claim
-from ways.session.entries import Entry, Showing, State
-from ways.session.ledger import Ledger
+from ways.session.ledger import Entry, Ledger, Showing, State
 from ways.session.questions import Route
 from ways.session.record import Record
 
@@ -64,8 +63,7 @@ def leave_waiting(plan: Plan, request: Request) -> Record:
     agent = plan.inputs.event.agent
     with request.store.edit(agent.session, agent.id) as record:
         for due in plan.claims:
-            kept = outputs.for_later(due, plan.inputs.caller)
-            record.ledger.enter(due.way.id, replace(due, kept=kept).entry(State.WAITING))
+            record.ledger.enter(due.way.id, _entry(State.WAITING, due, plan))
         _defer(plan, record.ledger)
     return record
 
@@ -144,15 +142,14 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
     plan = replace(plan, outcomes=plan.outcomes + outcomes.of_holds(plan, ledger))
     if unnamed := budget.unnamed(plan):
         plan = replace(plan, notes=[*plan.notes, budget.naming_line(unnamed)])
-        ledger.name_left_out(unnamed)
+        ledger.left_out += (tuple(unnamed),)
 
     if event.kind == "stop":
         ledger.end_turn()
     else:  # what is not claimed again just below has waited too long
-        ledger.drop([key for key, entry in ledger.pending().items() if entry.is_waiting])
+        ledger.drop([key for key, entry in ledger.pending().items() if not entry.is_being_sent])
     for due in plan.claims:
-        kept = outputs.for_later(due, plan.inputs.caller)
-        ledger.enter(due.way.id, replace(due, kept=kept, tries=due.tries + 1).entry(State.CLAIMED, hook))
+        ledger.enter(due.way.id, replace(_entry(State.CLAIMED, due, plan), hook=hook, tries=due.tries + 1))
     for finding in plan.told:
         stakes = tuple(finding.all_stakes)
         ledger.enter(finding.key, Entry(State.CLAIMED, finding.trigger, hook=hook, stakes=stakes))
@@ -174,10 +171,14 @@ def claim(plan: Plan, ledger: Ledger, hook: str) -> Plan:
 
 def _defer(plan: Plan, ledger: Ledger) -> None:
     """For an event whose call goes ahead."""
-    for due in map(Claim, plan.deferred):
-        kept = outputs.for_later(due, plan.inputs.caller)
-        ledger.defer(due.way.id, replace(due, kept=kept).entry(State.DEFERRED))
+    for match in plan.deferred:
+        ledger.defer(match.way.id, _entry(State.DEFERRED, Claim(match), plan))
     ledger.excuse(plan.excused)
+
+
+def _entry(state: State, due: Claim, plan: Plan) -> Entry:
+    match, kept = due.match, outputs.for_later(due, plan.inputs.caller)
+    return Entry(state, match.trigger, match.rule, match.score, tries=due.tries, kept=kept)
 
 
 def write(plan: Plan, run: Runner | None) -> Draft:
@@ -219,7 +220,6 @@ def settle(plan: Plan, draft: Draft, ledger: Ledger, hook: str) -> Draft:
         for due in draft.waiting
     }
     ledger.release(hook, kept)
-    ledger.date_holds(hook)
     return replace(draft, pieces=sent)
 
 

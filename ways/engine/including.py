@@ -14,8 +14,8 @@ from ways.hosts.event import Event
 from ways.hosts.host import HasLoaded
 from ways.matching.match import Match, Miss
 from ways.session import claims, holds
-from ways.session.entries import State
-from ways.session.ledger import Ledger
+from ways.session.claims import Claim
+from ways.session.ledger import Ledger, State
 
 _NO_ROOM = (
     f"the ways that fire together have over {includes.MAX_AT_ONCE} includes or "
@@ -66,11 +66,14 @@ class Including:
     def _has_loaded(self) -> HasLoaded:
         return self._event.host.transcript.has_loaded(self._event)
 
-    def filled(self, ways: list[Way], notices: list[str]) -> list[Way]:
-        """Give all the ways at once: git is then asked once, and those that hold are read first."""
+    def filled(self, ways: list[Way], notices: list[str]) -> dict[Way, Way]:
+        """Of those that include something.
+
+        Give all the ways at once: git is then asked once, and those that hold are read first.
+        """
         wanted = list(filter(includes.reaches_out, ways))
         if not wanted:
-            return ways
+            return {}
         shown = self._ledger.in_state(State.SENT, State.SHOWN)
         wanted.sort(key=lambda way: (way.id in shown, not way.can_hold))
         done = {}
@@ -83,19 +86,24 @@ class Including:
             elif result.had_no_room:
                 said.append(_NO_ROOM)
         notices += [notice for notice in dict.fromkeys(said) if notice not in notices]
-        return [done.get(way, way) for way in ways]
-
-    def whole(self, matches: list[Match], notices: list[str]) -> list[Match]:
-        ways = self.filled([match.way for match in matches], notices)
-        pairs = zip(matches, ways, strict=True)
-        return [match if way is match.way else replace(match, way=way) for match, way in pairs]
+        return done
 
     def if_needed(self, matches: list[Match], notices: list[str]) -> list[Match]:
-        """Like `whole`, but a way that cannot be sent on this trigger is not read."""
+        """A way that cannot be sent on this trigger is not read."""
         matches = list(map(self._as_shown, matches))
-        needed = [match for match in matches if self._is_needed(match.way)]
-        filled = dict(zip(map(id, needed), self.whole(needed, notices), strict=True))
-        return [filled.get(id(match), match) for match in matches]
+        filled = self.filled([match.way for match in matches if self._is_needed(match.way)], notices)
+        return [replace(match, way=filled[match.way]) if match.way in filled else match for match in matches]
+
+    def completed(self, due: list[Claim], notices: list[str]) -> list[Claim]:
+        """For the ways that waited for room, or that a check or a postcheck asks for."""
+        filled = self.filled([claim.way for claim in due], notices)
+        complete = []
+        for claim in due:
+            if way := filled.get(claim.way):
+                claim = replace(claim, match=self.trimmed(replace(claim.match, way=way)))
+            if not _is_empty(claim.way):
+                complete.append(claim)
+        return complete
 
     def _as_shown(self, match: Match) -> Match:
         """A prompt may follow a rewind, and `hold: each` quotes the way, so those go through the gate.
@@ -117,9 +125,7 @@ class Including:
         if not way.included or isinstance(way, Check) or not claims.may_be_due(way, self._ledger):
             return match
         known = self.loaded(match)
-        if not known:
-            return match
-        return replace(match, way=includes.without(way, known))
+        return replace(match, way=includes.without(way, known)) if known else match
 
     def loaded(self, match: Match) -> tuple[Included, ...]:
         """A way that holds must be read before the call, so text that comes with the result is too late."""
@@ -128,7 +134,7 @@ class Including:
         return tuple(part for part in parts if self._has_loaded(part.path, part.text, before_call))
 
 
-def is_empty(way: Way) -> bool:
+def _is_empty(way: Way) -> bool:
     return way.included is not None and not way.body and not way.scripts.macro
 
 
@@ -136,7 +142,7 @@ def with_text(matches: list[Match], misses: list[Miss]) -> list[Match]:
     """An empty way does not count as shown, so it is looked at again when it next fires."""
     kept = []
     for match in matches:
-        if is_empty(match.way):
+        if _is_empty(match.way):
             misses.append(Miss(match.way, "no text", "what it includes is loaded already, or was not read"))
         else:
             kept.append(match)

@@ -12,7 +12,7 @@ from ways.engine.step_calls import StepCall
 from ways.hosts.event import Event
 from ways.matching.match import Match, Miss
 from ways.scripts.variables import ScriptCaller
-from ways.session import agents
+from ways.session import claims
 from ways.session.claims import Claim
 from ways.session.evidence import ScriptRun
 from ways.session.findings import Report
@@ -37,7 +37,14 @@ class Inputs:
 
     @cached_property
     def scopes(self) -> tuple[Scope, ...]:
-        return agents.scopes(self.event, self.record)
+        """Which ways the event can bring. The first is what a macro sees as WAYS_SCOPE."""
+        if self.record.scope == "teammate":
+            return ("teammate",)
+        if not self.event.agent.id:
+            return ("agent",)
+        if self.event.kind in ("start", "agent-start"):
+            return ("subagent",)
+        return ("agent", "subagent")
 
     @cached_property
     def window(self) -> Window:
@@ -50,6 +57,9 @@ class Inputs:
     @property
     def caller(self) -> ScriptCaller:
         return ScriptCaller(self.event, self.scopes[0], self.window)
+
+    def is_due(self, way: Way, ledger: Ledger) -> bool:
+        return claims.is_due(way, ledger, self.catalog.config, self.window)
 
 
 @dataclass(frozen=True)

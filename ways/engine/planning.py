@@ -7,6 +7,7 @@ from functools import cache, partial
 from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
+from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
 from ways.engine import budget, including, step_calls, turn_rules
@@ -21,6 +22,7 @@ from ways.session.ledger import Ledger
 from ways.session.record import Record
 
 _NEED_NO_TASK = (Trigger.SESSION_START, Trigger.FILE_EXISTS)
+_NEAR_THRESHOLD = 15  # percent of the window, by which the figure before a call can lag
 
 
 def make(inputs: Inputs) -> Plan:
@@ -57,7 +59,8 @@ def make(inputs: Inputs) -> Plan:
         postchecks=_postchecks(inputs, found.notices),
     )
     plan = decide(budget.within(plan), ledger)
-    if event.kind == "pre" and event.call.task and _guides_tasks(inputs):
+    guides_tasks = event.host.passes_tasks and catalog.config.enabled and catalog.config.subagents
+    if event.kind == "pre" and event.call.task and guides_tasks:
         plan = replace(plan, task=for_task(inputs, event.call.task))
     return plan
 
@@ -91,35 +94,17 @@ def _guards_files(way: Way) -> bool:
 def decide(plan: Plan, ledger: Ledger) -> Plan:
     """What is due to an agent with this ledger. The hook asks again once it has the ledger to itself."""
     inputs, event, catalog = plan.inputs, plan.inputs.event, plan.inputs.catalog
-    if plan.rewound:
-        ledger = ledger.copy()
-        for way_id in plan.rewound & ledger.receipts().keys():
-            ledger.lose(way_id)
-    notices = list(plan.notices)
     if event.kind == "stop":  # any text costs a model turn, which only `at: stop` has asked for
-        owed, met = turn_rules.judged(plan, ledger)
-        owed = _with_includes(owed, inputs, notices)
-        return turn_rules.with_owed(replace(plan, notices=notices), owed, met, ledger)
+        return turn_rules.decide(plan, ledger)
+    notices = list(plan.notices)
     holdable = holds.holdable(event, plan.matches)
     due = claims.choose(ledger, plan.matches, holdable, catalog, inputs.window)
     is_risky = bool(holdable or plan.prechecks or plan.findings)
     waits_for = plan.waits_for | holds.waits_for(event, ledger, is_risky)
     told = findings.new(plan.findings, ledger, plan.times_held)
     question = questions.of(plan.findings, event, ledger, catalog.own_config.ask)
-    due = _with_includes(due, inputs, notices)
+    due = inputs.including.completed(due, notices)
     return replace(plan, claims=due, told=told, question=question, waits_for=waits_for, notices=notices)
-
-
-def _with_includes(due: list[claims.Claim], inputs: Inputs, notices: list[str]) -> list[claims.Claim]:
-    """For the ways that waited for room, or that a check or a postcheck asks for."""
-    complete = []
-    whole = inputs.including.whole([claim.match for claim in due], notices)
-    for claim, match in zip(due, whole, strict=True):
-        if match is not claim.match:
-            claim = replace(claim, match=inputs.including.trimmed(match))
-        if not including.is_empty(claim.way):
-            complete.append(claim)
-    return complete
 
 
 def for_way(inputs: Inputs, way: Way) -> Plan:
@@ -132,7 +117,7 @@ def for_way(inputs: Inputs, way: Way) -> Plan:
     if event.kind == "pre" and event.call.command and not hits:
         raise WaysError(f"{way.id} does not fire on that command; `ways match --way` says why")
     notices: list[str] = []
-    [way] = inputs.including.filled([way], notices)
+    way = inputs.including.filled([way], notices).get(way, way)
     match = hits[0] if hits else Match(way, Trigger.SHOW)
     claim = claims.Claim(match, anchored=True)
     return Plan(inputs, [match], notices=notices, claims=[claim], prechecks=prechecks)
@@ -162,11 +147,6 @@ def for_task(launcher: Inputs, task: Task) -> Plan:
 def _comes_at_start(way: Way, config: Config) -> bool:
     """Ways that need no task come when the agent starts, but that event may not say who is a teammate."""
     return way.triggers.named in _NEED_NO_TASK and gates.in_scope(way, config, ("subagent",))
-
-
-def _guides_tasks(inputs: Inputs) -> bool:
-    config = inputs.catalog.config
-    return inputs.event.host.passes_tasks and config.enabled and config.subagents
 
 
 def _why_unserved(config: Config, event: Event) -> str:
@@ -228,8 +208,31 @@ def _postchecks(inputs: Inputs, notices: list[str]) -> list[Way]:
         for way in index.of(area.catalog).postchecked:
             known = nested.as_known(way, area.catalog, catalog)
             if inputs.ledger.given(known.id):  # only its whole text can say whether it has changed
-                [known] = inputs.including.filled([known], notices)
+                known = inputs.including.filled([known], notices).get(known, known)
             is_due = claims.may_be_due(known, inputs.ledger)
             if is_due and not gates.miss(way, event, area.catalog.config, inputs.scopes, notices):
                 ways[known.id] = known
     return list(ways.values())
+
+
+def needs_event_after(plan: Plan) -> bool:
+    """Whether the mod need send it. Always, unless the call only reads a file and nothing waits on that."""
+    inputs, event = plan.inputs, plan.inputs.event
+    if not event.only_reads_files or plan.claims or plan.deferred:
+        return True
+    if any(not entry.is_given or entry.is_wanted_again for entry in inputs.ledger.entries.values()):
+        return True
+    return any(_fires_on_any_result(area.catalog, inputs) for area in areas.of(event, inputs.catalog))
+
+
+def _fires_on_any_result(catalog: Catalog, inputs: Inputs) -> bool:
+    ways = index.of(catalog)
+    by_tool = ways.hits(Trigger.TOOL_NAME, inputs.event.call.tool)
+    if any(match.way.triggers.tool_event != ("pre",) for match in by_tool):
+        return True
+    for way in ways.on_state:
+        if way.triggers.named == Trigger.CONTEXT_THRESHOLD and claims.may_be_due(way, inputs.ledger):
+            used = inputs.window.percent_used()
+            if used is not None and used + _NEAR_THRESHOLD >= (way.triggers.threshold or 0):
+                return True
+    return False

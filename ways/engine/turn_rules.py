@@ -23,7 +23,7 @@ def triggered(matches: list[Match], inputs: Inputs) -> list[Match]:
         for match in matches
         if match.way.delivery.at
         and not match.is_glance
-        and (match.trigger != Trigger.CONTEXT_THRESHOLD or _is_due(match.way, inputs, inputs.ledger))
+        and (match.trigger != Trigger.CONTEXT_THRESHOLD or inputs.is_due(match.way, inputs.ledger))
     ]
 
 
@@ -53,25 +53,21 @@ def need_every_edit(inputs: Inputs) -> bool:
     return False in excused(inputs).values()
 
 
-def judged(plan: Plan, ledger: Ledger) -> tuple[list[Claim], list[str]]:
-    """Of the ways that the turn triggered: those that are owed, and the ids of those that were met."""
-    ways = {claim.way.id: claim for claim in claims.deferred(ledger, plan.inputs.catalog)}
-    ways = {match.way.id: Claim(match) for match in plan.deferred} | ways
+def decide(plan: Plan, ledger: Ledger) -> Plan:
+    """Which of the ways that the turn triggered are owed.
+
+    One that is in the context is only recalled, unless its macro is all that it says.
+    """
+    inputs, notices = plan.inputs, list(plan.notices)
+    ways = {match.way.id: Claim(match) for match in plan.deferred}
+    ways |= {claim.way.id: claim for claim in claims.deferred(ledger, inputs.catalog)}
     met = [way_id for way_id in ways if way_id in ledger.excuses or way_id in plan.excused]
-    return [claim for way_id, claim in ways.items() if way_id not in met], met
-
-
-def with_owed(plan: Plan, owed: list[Claim], met: list[str], ledger: Ledger) -> Plan:
-    """A way that is in the context is only recalled, unless its macro is all that it says."""
-    whole = [claim for claim in owed if _is_due(claim.way, plan.inputs, ledger) or not claim.way.body]
+    owed = inputs.including.completed([ways[way_id] for way_id in ways if way_id not in met], notices)
+    whole = [claim for claim in owed if inputs.is_due(claim.way, ledger) or not claim.way.body]
     outcomes = [(way_id, "met") for way_id in met] + [(claim.way.id, "reminded") for claim in owed]
     recalled = [claim.match for claim in owed if claim not in whole]
-    return replace(plan, claims=whole, recalled=recalled, outcomes=outcomes)
+    return replace(plan, claims=whole, recalled=recalled, outcomes=outcomes, notices=notices)
 
 
 def recall(way: Way) -> str:
     return f"Before you finish, the way {way.way_id} applies again: {way.summary[:_LONGEST_RECALL]}"
-
-
-def _is_due(way: Way, inputs: Inputs, ledger: Ledger) -> bool:
-    return claims.is_due(way, ledger, inputs.catalog.config, inputs.window)

@@ -10,7 +10,7 @@ from ways.scripts import call_data, preparing
 from ways.scripts.job import Job, Runner
 from ways.scripts.variables import ScriptCaller
 from ways.session.claims import Claim
-from ways.session.entries import Kept
+from ways.session.ledger import Kept
 from ways.trust.gate import Refusal
 
 MAX_OUTPUT = 6_000  # characters

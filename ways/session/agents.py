@@ -1,6 +1,5 @@
-"""Who an agent is: its scope, and what it was given before its first event."""
+"""What an agent was given before its first event."""
 
-from ways.base.scope import Scope
 from ways.hosts.event import Event
 from ways.session.record import Record
 from ways.session.store import Store
@@ -9,17 +8,6 @@ from ways.session.store import Store
 def task_key(call: str, teammate: str = "") -> str:
     """Names the record of an agent that has been asked for and has no id yet."""
     return f"task:@{teammate}" if teammate else f"task:{call}"
-
-
-def scopes(event: Event, record: Record) -> tuple[Scope, ...]:
-    """Which ways an event can bring. The first is what a macro sees as WAYS_SCOPE."""
-    if record.scope == "teammate":
-        return ("teammate",)
-    if not event.agent.id:
-        return ("agent",)
-    if event.kind in ("start", "agent-start"):
-        return ("subagent",)
-    return ("agent", "subagent")
 
 
 def inherit(store: Store, event: Event, record: Record) -> None:
@@ -48,7 +36,7 @@ def link_to_task(store: Store, event: Event, record: Record) -> None:
     task = store.read(origin.session, task_key(origin.call, origin.teammate))
     record.scope = "teammate" if origin.teammate else task.scope or "subagent"
     if event.context.compacted:
-        record.ledger.inherit_counts(task.ledger)
+        record.ledger.counts |= task.ledger.counts
         return
     for way_id, entry in task.ledger.pending().items():
         if not record.ledger.given(way_id):

@@ -10,8 +10,7 @@ from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Check, Guard, Way
 from ways.matching.match import Match
-from ways.session.entries import DEFERRED_MARK, Entry, Kept, State
-from ways.session.ledger import Ledger
+from ways.session.ledger import DEFERRED_MARK, Entry, Kept, Ledger, State
 from ways.session.window import Window
 
 FAR = 30  # the greatest distance, in epochs, between a check and its way
@@ -39,12 +38,6 @@ class Claim:
     @property
     def is_budgeted(self) -> bool:
         return not (self.holds or must_go(self.match))
-
-    def entry(self, state: State, hook: str = "") -> Entry:
-        match = self.match
-        return Entry(
-            state, match.trigger, match.rule, match.score, hook=hook, tries=self.tries, kept=self.kept
-        )
 
 
 def must_go(match: Match) -> bool:

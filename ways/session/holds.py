@@ -10,8 +10,7 @@ from collections.abc import Collection
 
 from ways.hosts.event import Event
 from ways.matching.match import Match
-from ways.session.entries import HoldState, State
-from ways.session.ledger import Ledger
+from ways.session.ledger import HoldState, Ledger, State
 
 PREAMBLE = (
     "Your call was held once so that you read this first. It is not an error, and nothing was run. "

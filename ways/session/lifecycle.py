@@ -11,25 +11,23 @@ from ways.catalog.trigger import Trigger
 from ways.hosts import registry
 from ways.hosts.event import Event
 from ways.session import agents, holds, receipts
-from ways.session.entries import State
+from ways.session.ledger import State
 from ways.session.record import Record
 from ways.session.store import Store
 
 KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
 
 
-def begin(store: Store, event: Event, counts_epochs: bool, token: str = "") -> Record:
-    """Bring the agent's record up to this event. `token` names this attempt to answer it."""
+def begin(store: Store, event: Event, counts_epochs: bool) -> Record:
+    """Bring the agent's record up to this event."""
     with store.edit(event.agent.session, event.agent.id) as record:
         if event.retry_of:
             record.ledger.take_back(event.retry_of)
         resets = event.context.fresh and not _twin_is_answering(record)
         if resets:
             _start_afresh(event, record)
-        is_counted = bool(event.retry_of) and event.retry_of == record.last_counted
-        if counts_epochs and not is_counted:
+        if counts_epochs:
             count_epoch(event, record)
-            record.last_counted = token
         if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
         if event.kind == "batch-end" or (event.kind == "prompt" and not event.prompt_id):
@@ -86,7 +84,7 @@ def _identify(store: Store, event: Event, record: Record) -> None:
     record.project = project
     if event.agent.transcript:
         if event.agent.transcript.name != os.path.basename(record.transcript):  # it goes on in a new file
-            record.ledger.read_to(0)
+            record.ledger.cursor = 0
         record.transcript = str(event.agent.transcript)
     if event.kind == "start" and not event.agent.id:
         record.options = event.host.launch.options(event)

@@ -60,10 +60,9 @@ def of_session(store: Store, session: str, after: int = 0) -> list[dict[str, Any
 
 def latest_session(store: Store, project: str) -> str | None:
     """The project's most recent session, or failing that any project's."""
-    for condition, values in (("WHERE project = ?", [project]), ("", [])):
-        if rows := store.rows(f"SELECT session FROM log {condition} ORDER BY id DESC LIMIT 1", values):
-            return str(rows[0][0])
-    return None
+    sql = "SELECT session FROM log WHERE ?1 IS NULL OR project = ?1 ORDER BY id DESC LIMIT 1"
+    rows = store.rows(sql, [project]) or store.rows(sql, [None])
+    return str(rows[0][0]) if rows else None
 
 
 def find_session(store: Store, prefix: str) -> str:

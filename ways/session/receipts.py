@@ -4,14 +4,13 @@ Each event reads just the rows that were added since the one before. A text coun
 so with no transcript whatever was sent counts as shown.
 """
 
-import os
 from typing import Literal, TypeAlias
 
+from ways.base.watch import stamp
 from ways.hosts.event import Event
 from ways.hosts.host import Change
 from ways.matching.match import Match
-from ways.session.entries import Receipt, State
-from ways.session.ledger import Ledger
+from ways.session.ledger import Ledger, Receipt, State
 
 Fate: TypeAlias = Literal["unknown", "read", "missing", "rewound"]
 
@@ -23,7 +22,7 @@ def expected(title: str, event: Event) -> Receipt:
 def start_watching(ledger: Ledger, event: Event) -> None:
     """The rows that are there before the first text is sent cannot bear on it."""
     if not ledger.receipts():
-        ledger.read_to(_size(event))
+        ledger.cursor = _size(event)
 
 
 def update(ledger: Ledger, event: Event, turn: str) -> None:
@@ -33,14 +32,11 @@ def update(ledger: Ledger, event: Event, turn: str) -> None:
         return
     changes: list[Change] = []
     if size != ledger.cursor:
-        all_read = not ledger.in_state(State.SENT)
+        start, all_read = min(ledger.cursor, size), not ledger.in_state(State.SENT)
         try:
-            changes, cursor = event.host.transcript.changes(
-                event.agent.transcript, min(ledger.cursor, size), all_read
-            )
+            changes, ledger.cursor = event.host.transcript.changes(event.agent.transcript, start, all_read)
         except OSError:
             return
-        ledger.read_to(cursor)
     for key, before in receipts.items():
         was: Fate = "read" if ledger.entries[key].state == State.SHOWN else "unknown"
         receipt, fate = before, was
@@ -75,10 +71,8 @@ def rewound(ledger: Ledger, matches: list[Match], event: Event) -> frozenset[str
 
 
 def _size(event: Event) -> int:
-    try:
-        return os.stat(event.agent.transcript).st_size if event.agent.transcript else 0
-    except OSError:
-        return 0
+    found = stamp(event.agent.transcript) if event.agent.transcript else None
+    return found[1] if found else 0
 
 
 def _after(change: Change, receipt: Receipt, fate: Fate) -> tuple[Receipt, Fate]:

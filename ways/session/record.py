@@ -4,9 +4,9 @@ import json
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from ways.base.stored import DAMAGED, restored
 from ways.catalog.trigger import Trigger
-from ways.session.entries import Entry, Hold, HoldState, Receipt, Showing, State
-from ways.session.ledger import Ledger
+from ways.session.ledger import Entry, Ledger, Receipt, Showing, State
 
 
 @dataclass
@@ -14,7 +14,6 @@ class Record:
     ledger: Ledger = field(default_factory=Ledger)
     told: tuple[str, ...] = ()  # digests of notices
     turn: str = ""  # the id of the newest prompt
-    last_counted: str = ""  # the token of the last event that counted as an epoch
     is_relayed: bool | None = None  # whether the mod carried the last prompt; None before the first
     window: int = 0  # in force, in tokens; 0 if unknown
     model: str = ""
@@ -41,44 +40,13 @@ def encoded(record: Record) -> str:
 
 
 def decoded(text: str) -> Record:
-    """A key that another release has added is passed over, and a damaged record is a new one."""
+    """A damaged record is a new one."""
     try:
         stored = json.loads(text)
-        ledger = _ledger(stored["ledger"]) if "ledger" in stored else _ledger_before_0_3(stored)
-        return replace(Record(**_known(Record, stored)), ledger=ledger, told=tuple(stored.get("told", ())))
-    except (ValueError, TypeError, KeyError, AttributeError):
+        record: Record = restored(Record, stored)
+        return record if "ledger" in stored else replace(record, ledger=_ledger_before_0_3(stored))
+    except DAMAGED:
         return Record()
-
-
-def _known(kind: type, stored: dict[str, Any]) -> dict[str, Any]:
-    return {key: stored[key] for key in stored.keys() & kind.__annotations__}
-
-
-def _ledger(stored: dict[str, Any]) -> Ledger:
-    return replace(
-        Ledger(**_known(Ledger, stored)),
-        entries={key: _entry(entry) for key, entry in stored["entries"].items()},
-        holds=tuple(map(_hold, stored["holds"])),
-        followed=tuple(map(tuple, stored.get("followed", ()))),
-        asked=tuple(stored.get("asked", ())),
-        answered=tuple(stored.get("answered", ())),
-        left_out=tuple(map(tuple, stored["left_out"])),
-    )
-
-
-def _entry(stored: dict[str, Any]) -> Entry:
-    return replace(
-        Entry(**_known(Entry, stored)),
-        state=State(stored["state"]),
-        trigger=Trigger(stored["trigger"]),
-        showing=Showing(*stored["showing"]),
-        receipt=stored["receipt"] and Receipt(*stored["receipt"]),
-        stakes=tuple(stored["stakes"]),
-    )
-
-
-def _hold(stored: dict[str, Any]) -> Hold:
-    return replace(Hold(**_known(Hold, stored)), state=HoldState(stored["state"]), ways=tuple(stored["ways"]))
 
 
 def _ledger_before_0_3(stored: dict[str, Any]) -> Ledger:

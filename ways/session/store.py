@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ PRAGMA user_version = {FORMAT};
 COMMIT;
 """
 _NETWORK_FILE_SYSTEM = re.compile(r"nfs|cifs|smb|afs|afp|9p|ceph|lustre|gpfs|webdav|fuse\.")
+_FRAGMENT = re.compile(r'"fragment": "(?:[^"\\]|\\.)*"')
 _REMEMBERED = 512
 _FAULTS = (sqlite3.Error, OSError)
 
@@ -180,14 +182,10 @@ def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
         return
     # A write-ahead log needs shared memory, which machines that share a folder do not have.
     connection.execute(f"PRAGMA journal_mode = {'DELETE' if _is_on_network(path) else 'WAL'}")
-    connection.create_function("without_matched_text", 1, _without_matched_text)
+    connection.create_function("without_matched_text", 1, partial(_FRAGMENT.sub, '"fragment": ""'))
     connection.executescript(_SCHEMA)
     if found:
         connection.executescript("VACUUM; PRAGMA wal_checkpoint(TRUNCATE);")  # leave no copy in a free page
-
-
-def _without_matched_text(text: str) -> str:
-    return re.sub(r'"fragment": "(?:[^"\\]|\\.)*"', '"fragment": ""', text)
 
 
 def _is_on_network(path: Path) -> bool:

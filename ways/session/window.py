@@ -13,15 +13,14 @@ _path = lru_cache(256)(Path)
 
 class Window:
     def __init__(self, record: Record, stated_window: int = 0) -> None:
-        self._host = registry.of_transcript(record.transcript)
-        self._transcript = record.transcript
-        self._stale_turn = record.stale_turn
+        self._record = record
         self.size = record.window or stated_window  # 0 while neither the host nor the user has said
 
     @cached_property
     def usage(self) -> Usage | None:
-        found = self._host.transcript.usage(_path(self._transcript)) if self._transcript else None
-        return None if found and found.turn and found.turn == self._stale_turn else found
+        transcript, stale_turn = self._record.transcript, self._record.stale_turn
+        found = registry.of_transcript(transcript).transcript.usage(_path(transcript)) if transcript else None
+        return None if found and found.turn and found.turn == stale_turn else found
 
     def set_to(self, usage: Usage | None) -> None:
         """For a moment of a past session. A transcript does not record the window, so it is assumed."""
