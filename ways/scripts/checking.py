@@ -6,10 +6,8 @@ and asks for its way by exiting 0.
 
 import errno
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ways.base.file_use import FileUse
 from ways.base.process import Result
 from ways.catalog.config import Config
 from ways.catalog.trigger import Trigger
@@ -22,14 +20,13 @@ from ways.scripts.variables import ScriptCaller
 from ways.session import findings
 from ways.session.evidence import ScriptRun
 from ways.session.findings import Finding, Report
-from ways.shell import SimpleCommand
 from ways.trust.gate import Refusal
 
 MAX_FINDING = 2_000  # characters
 MAX_RUNS = 16  # of one way's precheck for one call
 MAX_FILES = 100  # likewise, of its postcheck
 _MAX_BYTES = 4 << 20  # of each stream; stderr may name every file at stake
-_MAX_POSTCHECK_BYTES = 1 << 20
+_LIMITS = {"precheck": (MAX_RUNS, _MAX_BYTES), "postcheck": (MAX_FILES, 1 << 20)}
 _OUT_OF_ROOM = tuple(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.ENOMEM)))
 
 
@@ -52,13 +49,12 @@ def before(matches: list[Match], caller: ScriptCaller, config: Config, run: Runn
     checked = Checked()
     jobs: list[tuple[Match, Job]] = []
     for match in matches:
-        parts = match.parts()
-        allowed = _jobs("precheck", match, parts[:MAX_RUNS], caller, config, checked)
-        if allowed and len(parts) > MAX_RUNS:
-            why = f"looked at only the first {MAX_RUNS} of {len(parts):,} matches"
+        allowed = _jobs("precheck", match, caller, config, checked)
+        if allowed and (count := len(match.parts())) > MAX_RUNS:
+            why = f"looked at only the first {MAX_RUNS} of {count:,} matches"
             checked.reports.append(findings.of_cut_short(match, caller.event, why))
         jobs += allowed
-    results = run([job._replace(limit=_MAX_BYTES) for _, job in jobs]) if jobs else []
+    results = run([job for _, job in jobs]) if jobs else []
     for (match, job), result in zip(jobs, results, strict=True):
         _read_precheck(match, job, result, caller.event, checked)
     return checked
@@ -70,29 +66,27 @@ def after(ways: list[Way], caller: ScriptCaller, config: Config, run: Runner) ->
     files = caller.event.files
     if ways and len(files) > MAX_FILES:
         checked.notices.append(f"postchecks looked at only the first {MAX_FILES} files of a patch")
-    parts = [(None, file) for file in files[:MAX_FILES] or (None,)]
     jobs: list[tuple[Match, Job]] = []
     for way in ways:
-        jobs += _jobs("postcheck", Match(way, Trigger.POSTCHECK), parts, caller, config, checked)
-    results = run([job._replace(limit=_MAX_POSTCHECK_BYTES) for _, job in jobs]) if jobs else []
+        jobs += _jobs("postcheck", Match(way, Trigger.POSTCHECK, files=files), caller, config, checked)
+    results = run([job for _, job in jobs]) if jobs else []
     for (match, job), result in zip(jobs, results, strict=True):
-        _read_postcheck(match, job, result, checked)
+        problem = "printed too much" if result.ended == "flood" else _crash(result, job, may_say_no=True)
+        _record(match.way, "postcheck", problem, result, checked)
+        if not problem and result.code == 0 and not any(asked.way is match.way for asked in checked.matches):
+            checked.matches.append(match)
     return checked
 
 
 def _jobs(
-    kind: str,
-    match: Match,
-    parts: Sequence[tuple[SimpleCommand | None, FileUse | None]],
-    caller: ScriptCaller,
-    config: Config,
-    checked: Checked,
+    kind: str, match: Match, caller: ScriptCaller, config: Config, checked: Checked
 ) -> list[tuple[Match, Job]]:
     """One for each part of the call, or none if the script may not run."""
     way, event = match.way, caller.event
     script = way.scripts.in_use[kind]
+    most_runs, most_bytes = _LIMITS[kind]
     jobs = []
-    for command, file in parts:
+    for command, file in match.parts()[:most_runs]:
         prepared = preparing.prepare(way, script, caller, config, call_data.of_part(event, command, file))
         if isinstance(prepared, Refusal):
             checked.notices.append(prepared.notice)
@@ -100,16 +94,8 @@ def _jobs(
             return []
         part = replace(match, commands=(command,) if command else (), files=(file,) if file else ())
         stdin = call_data.as_json(event, command, file) if script.suffix == ".py" else event.as_sent(file)
-        jobs.append((part, prepared._replace(stdin=stdin)))
+        jobs.append((part, prepared._replace(stdin=stdin, limit=most_bytes)))
     return jobs
-
-
-def _read_postcheck(match: Match, job: Job, result: Result, checked: Checked) -> None:
-    way = match.way
-    problem = "printed too much" if result.ended == "flood" else _crash(result, job, may_say_no=True)
-    _record(way, "postcheck", problem, result, checked)
-    if not problem and result.code == 0 and not any(asked.way is way for asked in checked.matches):
-        checked.matches.append(match)
 
 
 def _read_precheck(match: Match, job: Job, result: Result, event: Event, checked: Checked) -> None:

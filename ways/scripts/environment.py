@@ -89,15 +89,10 @@ def inherited(rules: Mapping[str, str], environ: Mapping[str, str]) -> dict[str,
     globs = [(rule, re.split(r"[*?\[]", rule)[0]) for rule in rules if not rule.isidentifier()]
     reasons = {}
     for name in environ.keys() - {*SESSION, *COMPUTED, GIT_VIEWS}:
-        if name.startswith(VARIABLE_PREFIX):
-            continue
-        if name in rules:
-            reasons[name] = rules[name]
-            continue
-        for glob, start in globs:
-            if name.startswith(start) and fnmatchcase(name, glob):
-                reasons[name] = rules[glob]
-                break
+        fitting = (glob for glob, start in globs if name.startswith(start) and fnmatchcase(name, glob))
+        rule = name if name in rules else next(fitting, None)
+        if rule and not name.startswith(VARIABLE_PREFIX):
+            reasons[name] = rules[rule]
     return reasons
 
 

@@ -17,7 +17,7 @@ class Job(NamedTuple):
     given: dict[str, str]  # variables that we computed
     rules: dict[str, str]  # what it may inherit: see environment.inheritable
     timeout: float
-    limit: int  # bytes of output
+    limit: int = 32_000  # bytes of output; a script that prints more is ended
     stdin: str = ""
 
 

@@ -3,8 +3,6 @@
 import os
 import re
 import sys
-from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -21,7 +19,6 @@ from ways.scripts.variables import ScriptCaller
 from ways.trust import gate
 from ways.trust.gate import Refusal
 
-OUTPUT_BYTES = 32_000  # a script that prints more is ended
 _UNCONFIRMED = (
     "Unconfirmed: this may have been read with another terminal's environment. "
     "Check the account or context in your own shell before you rely on it."
@@ -59,11 +56,11 @@ def prepare(
     if environment.COMMIT_FILES in named and "commit" in trigger.get("WAYS_COMMAND", ""):
         argv = [*launcher.entering("ways.checks.committed_for_script"), str(caller.event.cwd), *argv]
         named |= {"WAYS_COMMAND"}
-    job = _job(argv, named, rules, caller, trigger, timeout)
+    given = variables.given(named, caller, trigger)
     if _uses_safe_git(source, way):
-        folders = (job.given.get("WAYS_COMMAND_DIR", job.cwd), job.cwd)
-        job.given[environment.GIT_VIEWS] = git_views.prepared(folders)
-    return job
+        folders = (given.get("WAYS_COMMAND_DIR", caller.cwd), caller.cwd)
+        given[environment.GIT_VIEWS] = git_views.prepared(folders)
+    return Job(argv, caller.cwd, given, rules, timeout)
 
 
 def _uses_safe_git(source: str, way: Way) -> bool:
@@ -73,23 +70,8 @@ def _uses_safe_git(source: str, way: Way) -> bool:
 
 def step_job(argv: list[str], caller: ScriptCaller, trigger: dict[str, str], timeout: float) -> Job:
     """Our own program gets every variable, and gives each step only those that it has a reason to see."""
-    return _job(argv, environment.COMPUTED, _WHOLE_ENVIRONMENT, caller, trigger, timeout)
-
-
-def _job(
-    argv: list[str],
-    named: Collection[str],
-    rules: dict[str, str],
-    caller: ScriptCaller,
-    trigger: dict[str, str],
-    timeout: float,
-) -> Job:
-    event = caller.event
-    given = variables.always(caller) | variables.computed(named, caller, trigger)
-    given |= gate.variables(caller.project_dir)
-    with suppress(OSError):
-        Path(given["WAYS_SESSIONS_ROOT"], event.agent.session).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Job(argv, str(event.project.checked_out(caller.under)), given, rules, timeout, OUTPUT_BYTES)
+    given = variables.given(environment.COMPUTED, caller, trigger)
+    return Job(argv, caller.cwd, given, _WHOLE_ENVIRONMENT, timeout)
 
 
 def _command(script: Path, source: str, by_shebang: bool) -> list[str]:
