@@ -63,7 +63,8 @@ def test_a_search_that_gives_up_tells_the_person(box):
     box.way("state", "trigger: file-exists\npath: '**/*.tf'")
     box.way("gated", "pattern: zork\nwhen:\n  file_exists: '**/*.tf'")
     box.way("narrow", "trigger: file-exists\npath: deep/**/*.tf")
+    box.way("shallow", "trigger: file-exists\npath: '*.tf'")
     answer = box.prompt("zork")
-    assert answer.ids == ["narrow"]
+    assert answer.ids == ["narrow"] and "shallow" not in answer.notice
     for name in ("state", "gated"):
         assert f'{name}.md: gave up looking for "**/*.tf"' in answer.notice

@@ -2,9 +2,11 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate, chain
+from functools import cache
+from typing import NamedTuple
 
 from ways import shell
 from ways.catalog.regex import Regex, Text, utf8
@@ -17,74 +19,65 @@ from ways.shell import Command, Line, Word
 _SPANS_COMMANDS = re.compile(r"\\\||\[[^\]]*\|[^\]]*\]|&&|;")
 _MAX_TRIES = 200  # false starts in one command, which keeps the search linear
 
-Spelling = tuple[bytes, tuple[int, ...]]  # the text, and the offsets at which a match may begin
-_Found = tuple[Way, Regex, str, list[int]]  # with the matched text, and places in the action's commands
-_Owned = tuple[Word, Command | None]  # a word of a line, and its command unless it is an operator
+_Part = tuple[tuple[Word, ...], Command | None]  # the words of a command, or an operator
+_Extent = tuple[int, int, int]  # the identity of a command, and the offsets that it lies between
+
+
+class _Spelling(NamedTuple):
+    is_joined: bool  # it has several commands, so it is only for the regexes that spell out an operator
+    data: bytes
+    starts: tuple[int, ...]  # the offsets at which a match may begin
 
 
 def find(index: Index, action: shell.Action) -> list[Match]:
-    places: dict[int, list[int]] = {}  # by the identity of the written command
-    for place, command in enumerate(action.commands):
-        places.setdefault(id(command.written), []).append(place)
+    """Each command that a match touches has hit."""
     hits: dict[tuple[Way, Regex], tuple[str, set[int]]] = {}
-    for way, regex, fragment, found in chain(_within(index, action, places), _across(index, action, places)):
-        _, where = hits.setdefault((way, regex), (fragment, set()))
-        where.update(found)
+    for spelling, extents in sorted(_spellings(action).items()):
+        text = Text(spelling.data)
+        for way, regex in index.candidates("commands", text):
+            may_hit = not spelling.is_joined or _SPANS_COMMANDS.search(regex.source)
+            if may_hit and (span := _from_a_word(regex, text, spelling.starts)):
+                start, end = span
+                fragment = text.data[start:end].decode(errors="replace")
+                _, owners = hits.setdefault((way, regex), (fragment, set()))
+                end = max(end, 1)  # so that an empty match touches a command too
+                owners.update(owner for owner, at, after in extents if at < end and after > start)
     matches = []
-    for (way, regex), (fragment, where) in hits.items():
-        commands = tuple(action.commands[place] for place in sorted(where))
-        matches.append(replace(hit(way, Trigger.COMMANDS, regex.source, fragment), commands=commands))
+    for (way, regex), (fragment, owners) in hits.items():
+        commands = (one for one in action.commands if id(one.written) in owners or id(one.expanded) in owners)
+        matches.append(replace(hit(way, Trigger.COMMANDS, regex.source, fragment), commands=tuple(commands)))
     return matches
 
 
-def _within(index: Index, action: shell.Action, places: dict[int, list[int]]) -> Iterator[_Found]:
-    """The hits in single commands, as written and as expanded."""
-    alike: dict[Command, list[int]] = {}
+def _spellings(action: shell.Action) -> dict[_Spelling, list[_Extent]]:
+    """Each text to search, with the commands in it wherever it occurs."""
+    extents: dict[_Spelling, list[_Extent]] = defaultdict(list)
+    for parts in _readings(action):
+        encoded, starts, own, at = [], [], [], 0
+        for words, command in parts:
+            first = at
+            for word in words:
+                if not word.is_text:
+                    starts.append(at)
+                encoded.append(utf8(word.written))
+                at += len(encoded[-1]) + 1
+            own.append((id(command), first, at - 1))
+        extents[_Spelling(len(parts) > 1, b" ".join(encoded), tuple(starts))] += own
+    return extents
+
+
+def _readings(action: shell.Action) -> Iterator[list[_Part]]:
+    """Each command alone, as written and as expanded, and then with its neighbours."""
+    commands = [command for line in action.lines for command in line.commands]
+    commands += [one.expanded for one in action.commands if one.expanded is not one.written]
+    forms_of = cache(_forms)
+    for command in commands:
+        for words in forms_of(command):
+            yield [(words, command)]
     for line in action.lines:
-        for command in line.commands:
-            alike.setdefault(command, []).extend(places.get(id(command), ()))
-    for place, simple in enumerate(action.commands):
-        if simple.expanded and simple.expanded is not simple.written:
-            alike.setdefault(simple.expanded, []).append(place)
-    spellings: dict[Spelling, list[int]] = {}
-    for command, where in alike.items():
-        for words in _forms(command):
-            spellings.setdefault(_spell(words), []).extend(where)
-    for (data, starts), where in sorted(spellings.items()):
-        text = Text(data)
-        for way, regex in index.candidates("commands", text):
-            if span := _from_a_word(regex, text, starts):
-                yield way, regex, data[span[0] : span[1]].decode(errors="replace"), where
-
-
-def _across(index: Index, action: shell.Action, places: dict[int, list[int]]) -> Iterator[_Found]:
-    """The hits of regexes that spell out an operator. Each command that the match touches has hit."""
-    tried: dict[Spelling, list[tuple[Way, Regex, tuple[int, int]]]] = {}
-    for line in action.lines:
-        for owned in _joined_forms(line):
-            spelling = _spell(word for word, _ in owned)
-            if spelling not in tried:
-                tried[spelling] = list(_spanning(index, spelling))
-            for way, regex, (start, end) in tried[spelling]:
-                where = [place for owner in _owners(owned, start, end) for place in places.get(owner, ())]
-                yield way, regex, spelling[0][start:end].decode(errors="replace"), where
-
-
-def _spanning(index: Index, spelling: Spelling) -> Iterator[tuple[Way, Regex, tuple[int, int]]]:
-    text = Text(spelling[0])
-    for way, regex in index.candidates("commands", text):
-        if _SPANS_COMMANDS.search(regex.source) and (span := _from_a_word(regex, text, spelling[1])):
-            yield way, regex, span
-
-
-def _owners(owned: list[_Owned], start: int, end: int) -> set[int]:
-    owners, at = set(), 0
-    for word, command in owned:
-        after = at + len(utf8(word.written))
-        if command and at < end and after > start:
-            owners.add(id(command))
-        at = after + 1
-    return owners
+        if len(line.commands) > 1:
+            yield from _joined_forms(line, normal=False)
+            yield from _joined_forms(line, normal=True)
 
 
 def _normal(words: tuple[Word, ...]) -> tuple[Word, ...]:
@@ -94,43 +87,29 @@ def _normal(words: tuple[Word, ...]) -> tuple[Word, ...]:
     return Word(name, name, words[0].is_text), *plain
 
 
-def _forms(command: Command) -> Iterator[tuple[Word, ...]]:
-    forms = [command.words]
+def _forms(command: Command) -> set[tuple[Word, ...]]:
+    forms = {command.words}
     for words in command.stages:
         local = Word(words[0].written.removeprefix("./"), words[0].value, words[0].is_text)
-        forms += [words, (local, *words[1:]), _normal(words)]
-    for words in set(forms):
-        yield words
-        if command.redirects:
-            yield words + command.redirects
+        forms |= {words, (local, *words[1:]), _normal(words)}
+    return forms | {words + command.redirects for words in forms}
 
 
-def _joined_forms(line: Line) -> Iterator[list[_Owned]]:
-    """The whole line as written and with each command in normal form, and each pipeline of it."""
-    if len(line.commands) < 2:
-        return
-    for normal in (False, True):
-        whole: list[_Owned] = []
-        start = 0
-        for part in (*line.parts, ";"):
-            if isinstance(part, Command):
-                words = _normal(part.stages[-1]) if normal and part.stages else part.words
-                whole += ((word, part) for word in (*words, *part.redirects))
-                continue
-            if part != "|":
-                if whole[start:] and whole[start][1] is not whole[-1][1]:
-                    yield whole[start:]
-                start = len(whole) + 1
-            whole.append((Word(part, part), None))
-        yield whole[:-1]
-
-
-def _spell(words: Iterable[Word]) -> Spelling:
-    listed = list(words)
-    encoded = [utf8(word.written) for word in listed]
-    offsets = accumulate((len(part) + 1 for part in encoded), initial=0)
-    starts = tuple(at for at, word in zip(offsets, listed, strict=False) if not word.is_text)
-    return b" ".join(encoded), starts
+def _joined_forms(line: Line, normal: bool) -> Iterator[list[_Part]]:
+    """Each pipeline of a line, and the whole of it."""
+    whole: list[_Part] = []
+    start = 0
+    for part in (*line.parts, ";"):
+        if isinstance(part, Command):
+            words = _normal(part.stages[-1]) if normal and part.stages else part.words
+            whole.append((words + part.redirects, part))
+            continue
+        if part != "|":
+            if len(whole) > start + 1:
+                yield whole[start:]
+            start = len(whole) + 1
+        whole.append(((Word(part, part),), None))
+    yield whole[:-1]
 
 
 def _from_a_word(regex: Regex, text: Text, starts: tuple[int, ...]) -> tuple[int, int] | None:

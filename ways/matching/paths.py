@@ -1,9 +1,9 @@
 """`files:`, `globs:`, `reads:` and `content:` on a file that is read or written."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from unicodedata import normalize
 
@@ -24,45 +24,60 @@ def find(index: Index, project: Project, files: Iterable[FileUse]) -> list[Match
     found = []
     for file in files:
         for under in index.folders:
-            for match in _find(index, file, FileNames(file.path, project, under)):
+            root = project.checked_out(under)
+            in_project = _under((root, project.root / under), file.path)
+            for match in _find(index, file, root, in_project):
                 if match.way.layer.under == under:
                     found.append(replace(match, files=(file,), only_reads=not file.writes))
     return found
 
 
-def _find(index: Index, file: FileUse, names: "FileNames") -> list[Match]:
+def _find(index: Index, file: FileUse, root: Path, in_project: str | None) -> list[Match]:
     key = Trigger.FILES if file.writes else Trigger.READS
-    paths = _forms(names.in_project or file.path) | _forms(file.path)
-    found = [match for path in paths for match in index.hits(key, path)]
+    by_path = [match for path in _forms(in_project, file.path) for match in index.hits(key, path)]
     if index.uses("globs"):
-        found += _glob_hits(index, names)
+        by_path += _glob_hits(index, file.path, root, in_project)
 
-    placed = {match.way for match in found}
+    placed = {match.way for match in by_path}
     matches = []
     for match in index.hits(Trigger.CONTENT, file.content):
         triggers = match.way.triggers
         if match.way in placed or not (triggers.globs.rules or "files" in triggers.regexes):
             matches.append(match)
-    for match in found:
+    for match in by_path:
         if match.trigger == Trigger.READS or "content" not in match.way.triggers.regexes:
             matches.append(match)
     return matches
 
 
-def _forms(path: str) -> set[str]:
+def _forms(*paths: str | None) -> set[str]:
     """An accent is one character or two, and a way may spell it otherwise than the disk does."""
-    return {path, normalize("NFC", path), normalize("NFD", path)}
+    return {form for path in paths if path for form in (path, normalize("NFC", path), normalize("NFD", path))}
 
 
-def _glob_hits(index: Index, names: "FileNames") -> list[Match]:
-    texts = {form: Text.of(form) for path in names.all() for form in _forms(path)}
+def _texts(*paths: str | None) -> list[Text]:
+    return list(map(Text.of, _forms(*paths)))
+
+
+def _glob_hits(index: Index, file: str, root: Path, in_project: str | None) -> list[Match]:
+    """A glob may call a file by its path in the project, from /, under ~ or in an added folder."""
+    local = _texts(in_project)
+    absolute = _texts(file.lstrip("/"))
+    from_home = _texts(_from_home(file, follows_links=not in_project))
+    added = [] if in_project else _texts(*_in_added_folder(file, root))
 
     def known_as(way: Way, glob: str) -> list[Text]:
-        paths = names.for_glob(glob, of_project=way.layer.name == "project")
-        return [texts[form] for path in paths for form in _forms(path)]
+        glob = glob.removeprefix("!")
+        if glob.startswith("~/"):
+            return from_home
+        if in_project:
+            return local + absolute if _is_absolute(glob, root) else local
+        is_for_the_project = way.layer.name == "project" or glob.startswith(("/", "./"))
+        return absolute if is_for_the_project else absolute + added
 
     found = []
-    for way in {way for text in texts.values() for way, _ in index.candidates("globs", text)}:
+    names = local + absolute + from_home + added
+    for way in {way for name in names for way, _ in index.candidates("globs", name)}:
         if glob := way.triggers.globs.match_any(partial(known_as, way)):
             # Only a glob's literal text makes it specific, so `*.rs` ranks above `**/*`.
             literal = glob.replace("*", "").replace("/", "")
@@ -70,55 +85,22 @@ def _glob_hits(index: Index, names: "FileNames") -> list[Match]:
     return found
 
 
-class FileNames:
-    """What a glob may call a file: its path in the project, under ~, from / or in an added folder."""
+def _from_home(file: str, follows_links: bool) -> str | None:
+    home = os.path.expanduser("~").rstrip("/") + "/"
+    relative = _under((Path(home),), file) if follows_links or file.startswith(home) else None
+    return relative and f"~/{relative}"
 
-    def __init__(self, file: str, project: Project, under: str) -> None:
-        """`under` is the nested folder that a way's paths start from, or empty for the root."""
-        self._file = file
-        self._root = project.checked_out(under)
-        self.in_project = _under((self._root, project.root / under), file)
-        self._from_root = file.lstrip("/")
 
-    def all(self) -> set[str]:
-        if self.in_project:
-            return {self.in_project, self._from_root, *self._from_home}
-        return {self._from_root, *self._from_home, *self._in_added_folder}
+def _in_added_folder(file: str, root: Path) -> Iterator[str]:
+    """The file's path from each folder that could have been added to the session.
 
-    def for_glob(self, glob: str, of_project: bool) -> list[str]:
-        """`of_project` is whether the glob is the project's own, and so speaks of the project's folders."""
-        glob = glob.removeprefix("!")
-        if glob.startswith("~/"):
-            return self._from_home
-        if self.in_project and _is_absolute(glob, self._root):
-            return [self.in_project, self._from_root]
-        if self.in_project:
-            return [self.in_project]
-        if of_project or glob.startswith(("/", "./")):
-            return [self._from_root]
-        return [self._from_root, *self._in_added_folder]
-
-    @cached_property
-    def _from_home(self) -> list[str]:
-        home = os.path.expanduser("~").rstrip("/") + "/"
-        if self._file.startswith(home):
-            return ["~/" + self._file.removeprefix(home)]
-        relative = _under((Path(home),), self._file) if not self.in_project else None
-        return [f"~/{relative}"] if relative else []
-
-    @cached_property
-    def _in_added_folder(self) -> list[str]:
-        """The file's path from each folder that could have been added to the session.
-
-        No event says which were, so this climbs to the file's checkout or to a folder around the project.
-        """
-        file = Path(self._file)
-        names = []
-        for folder in file.parents[:_MAX_CLIMB]:
-            names.append(str(file.relative_to(folder)))
-            if self._root.is_relative_to(folder) or os.path.exists(folder / ".git"):
-                break
-        return names
+    No event says which were, so this climbs to the file's checkout or to a folder around the project.
+    """
+    path = Path(file)
+    for folder in path.parents[:_MAX_CLIMB]:
+        yield str(path.relative_to(folder))
+        if root.is_relative_to(folder) or os.path.exists(folder / ".git"):
+            break
 
 
 def _is_absolute(glob: str, project: Path) -> bool:

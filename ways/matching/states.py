@@ -1,6 +1,7 @@
 """`trigger:` on the state of the session or project, whatever was said or done."""
 
 import os
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -71,23 +72,17 @@ def first_existing(way: Way, patterns: tuple[str, ...], root: Path, notices: lis
 
 def _search(start: Path, globs: Globs, depth: int | None) -> bool | None:
     """Whether anything under `start` matches; None if there was too much to look at."""
-    try:
-        for folder in tree.walk(start, MAX_SEARCHED):
-            if _has_match(folder, globs):
-                return True
-            folder.drop_linked_folders()
-            folder.drop_generated()
-            if depth is not None and folder.prefix.count("/") + 1 >= depth:
-                folder.folders = []
-    except tree.TooLarge as stop:
-        if _has_match(stop.folder, globs):
-            return True
-        if not stop.was_last:
+    searched = 0
+    for folder in tree.walk(start, sys.maxsize):
+        if searched > MAX_SEARCHED:
             return None
+        names = [child.name for child in folder.files]
+        names += [f"{child.name}/" for child in folder.folders]
+        if any(globs.match(folder.prefix + name) for name in names):
+            return True
+        searched += len(names)
+        folder.drop_linked_folders()
+        folder.drop_generated()
+        if depth is not None and folder.prefix.count("/") + 1 >= depth:
+            folder.folders = []
     return False
-
-
-def _has_match(folder: tree.Folder, globs: Globs) -> bool:
-    names = [child.name for child in folder.files]
-    names += [f"{child.name}/" for child in folder.folders]
-    return any(globs.match(folder.prefix + name) for name in names)
