@@ -202,6 +202,21 @@ def test_sessions_are_found_by_project_folder_or_id(box, session):
     assert "is not a transcript" in box.ways("replay", "nothing", check=False).stderr
 
 
+def test_several_sessions_get_a_row_each_and_totals_for_each_way(box, session):
+    box.way("sql", "pattern: sql")
+    box.way("push", "commands: git push\nhold: true")
+    session.prompt("sql").bash("git push").bash("ls").save()
+    Session(box, name="other").prompt("hello").prompt("more sql").save()
+    chars = {total["way"]: total["chars"] for total in box.json("replay")["ways"]}
+    spent = {Path(one["transcript"]).stem: one["chars"] for one in box.json("replay")["sessions"]}
+    rows = [" ".join(line.split()) for line in box.ways("replay").stdout.splitlines()]
+    assert f"abc123 2026-03-01 1 2 2 {spent['abc123']} 1 0" in rows
+    assert f"other 2026-03-01 2 0 1 {spent['other']} 0 0" in rows
+    assert f"sql 2 2 {chars['sql']} 0 0" in rows and f"push 1 1 {chars['push']} 1 0" in rows
+    assert "2 sessions, 3 prompts, 2 calls." in rows
+    assert box.ways("replay", "--timeline").stdout.count("arrives before") == 2
+
+
 def test_damaged_lines_are_skipped_and_counted(box, session):
     box.way("sql", "pattern: sql")
     session.add("assistant", message=7).add("user", message={"content": [1, {"text": None}]}, uuid=[])

@@ -18,9 +18,8 @@ from ways.catalog import layers
 from ways.cli import output
 from ways.hosts import history
 from ways.matching.meaning import model
-from ways.reports import replay, replay_totals
-from ways.reports.replay import Replayed, TimelineEntry
-from ways.reports.replay_totals import Spread, Totals, WayTotal
+from ways.reports import replay
+from ways.reports.replay import Replayed, Spread, Totals, WayTotal
 
 EXAMPLE = """\
 ways replay
@@ -49,13 +48,16 @@ def run(args: argparse.Namespace) -> int:
     if not chosen:
         where = places.pretty(project.root)
         raise WaysError(f"no past session was started in {where}; name a transcript, or a folder of them")
-    earlier = _totals_at(args.against, chosen, project) if args.against else None
-    sessions, notes = _play(chosen, project)
-    totals = replay_totals.add_up(list(sessions.values()), catalog)
+    earlier = None
+    if args.against:
+        with replay.copy_of(args.against, project) as copy:
+            _, earlier, _ = _play(chosen, copy)
+    sessions, totals, notes = _play(chosen, project)
     if args.way:
         if args.way not in (*(total.way for total in totals.ways), *totals.never, *totals.undecided):
             raise WaysError(f"no way that is on has the id {args.way}; `ways list` shows them")
-        sessions = {path: replay.only(args.way, session) for path, session in sessions.items()}
+        for session in sessions.values():
+            session.keep_only(args.way)
     notes += map(str, catalog.problems)
     works, message = model.status(catalog.config.model)
     if catalog.config.semantic and not works:
@@ -81,13 +83,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _totals_at(commit: str, chosen: dict[Path, int], project: Project) -> Totals:
-    with replay.copy_of(commit, project) as copy:
-        sessions, _ = _play(chosen, copy)
-        return replay_totals.add_up(list(sessions.values()), layers.load(copy))
-
-
-def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed], list[str]]:
+def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed], Totals, list[str]]:
     sessions = {}
     notes = []
     size = sum(sizes.values())
@@ -110,7 +106,7 @@ def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed
     if not sessions:
         output.warn(notes)
         raise WaysError("there is no session to replay")
-    return sessions, notes
+    return sessions, replay.add_up(sessions.values(), layers.load(project)), notes
 
 
 def _print_moments(way: str, sessions: dict[Path, Replayed]) -> None:
@@ -155,20 +151,15 @@ def _print_timeline(path: Path, session: Replayed) -> None:
     rows = []
     for step in session.timeline:
         event = f"{step.event} (subagent)" if step.agent else step.event
-        for outcome in _outcomes(step):
-            rows.append([str(step.turn), step.time[11:19], event, *outcome, step.subject[:_SUBJECT_WIDTH]])
+        when, subject = [str(step.turn), step.time[11:19], event], step.subject[:_SUBJECT_WIDTH]
+        for arrival in step.ways:
+            does = output.paint("holds", "yellow") if arrival.holds else f"arrives {step.timing}"
+            cost = f"{arrival.chars:,} + macro" if arrival.macro else f"{arrival.chars:,}"
+            rows.append([*when, arrival.way.removeprefix("_"), does, cost, subject])
+        rows += [[*when, way_id, "prechecks", "", subject] for way_id in step.prechecks]
     if rows:
         output.table(rows, ["turn", "UTC", "event", "way", "does", "chars", "on"], elastic=6)
     output.say()
-
-
-def _outcomes(step: TimelineEntry) -> list[list[str]]:
-    outcomes = []
-    for arrival in step.ways:
-        does = output.paint("holds", "yellow") if arrival.holds else f"arrives {step.timing}"
-        cost = f"{arrival.chars:,} + macro" if arrival.macro else f"{arrival.chars:,}"
-        outcomes.append([arrival.way.removeprefix("_"), does, cost])
-    return outcomes + [[way_id, "prechecks", ""] for way_id in step.prechecks]
 
 
 def _print_sessions(sessions: dict[Path, Replayed]) -> None:

@@ -1,23 +1,25 @@
-"""Playing a past session through the pipeline. No script runs, and its records live only in memory."""
+"""Playing past sessions through the pipeline, and adding them up. No script runs, and nothing is stored."""
 
+import math
+import statistics
 import tempfile
-from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from ways.base import git
+from ways.base import files, git
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers
+from ways.catalog.way import CORE_ID
 from ways.engine import budget, delivery
 from ways.engine.delivery import Draft
 from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Event, Kind
-from ways.hosts.history import Moment, Playback, Turn
+from ways.hosts.history import Moment, Playback, Turn, always_loaded
 from ways.matching import index, triggers
 from ways.reports import dry_run
 from ways.session import agents, lifecycle
@@ -39,7 +41,7 @@ class Arrival:
     macro: bool  # whose output would add to `chars`
 
 
-@dataclass(frozen=True)
+@dataclass
 class TimelineEntry:
     """An event at which something would have arrived or been prechecked."""
 
@@ -72,16 +74,43 @@ class Replayed:
     timeline: list[TimelineEntry] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
+    def keep_only(self, way: str) -> None:
+        for step in self.timeline:
+            step.ways = [arrival for arrival in step.ways if arrival.way == way]
+            step.prechecks = [way_id for way_id in step.prechecks if way_id == way]
+        self.timeline = [step for step in self.timeline if step.ways or step.prechecks]
 
-def only(way: str, session: Replayed) -> Replayed:
-    """With nothing in its timeline but that way."""
-    steps = []
-    for step in session.timeline:
-        ways = [arrival for arrival in step.ways if arrival.way == way]
-        prechecks = [way_id for way_id in step.prechecks if way_id == way]
-        if ways or prechecks:
-            steps.append(replace(step, ways=ways, prechecks=prechecks))
-    return replace(session, timeline=steps)
+
+@dataclass
+class WayTotal:
+    way: str
+    sessions: int = 0
+    showings: int = 0
+    chars: int = 0
+    holds: int = 0
+    prechecks: int = 0
+
+
+@dataclass(frozen=True)
+class Spread:
+    median: int
+    p90: int  # by nearest rank
+    most: int
+
+
+@dataclass(frozen=True)
+class Totals:
+    chars: Spread  # in a session, to all its agents
+    main_chars: Spread
+    always_loaded: int  # characters of the project's own rule files
+    per_context: int  # the mean of what ways add to one of the main agent's contexts
+    ways: list[WayTotal]  # the costliest first
+    never: list[str]
+    undecided: list[str]  # no trigger brought them, but their postcheck might have
+
+    @property
+    def in_context(self) -> int:
+        return self.always_loaded + self.per_context
 
 
 class _Memory(Store):
@@ -114,12 +143,11 @@ class _Player:
         self.result = Replayed()
         self._memory = _Memory()
         self._turn = 0
-        self._after_turn: OrderedDict[int, Record] = OrderedDict()
+        self._after_turn: dict[int, Record] = {}
 
     def begin(self, turn: Turn) -> None:
         self._after_turn[self._turn] = deepcopy(self._memory.read("", ""))
-        if len(self._after_turn) > _REWINDABLE_TURNS:
-            self._after_turn.popitem(last=False)
+        self._after_turn.pop(self._turn - _REWINDABLE_TURNS, None)
         if turn.follows != self._turn and turn.follows in self._after_turn:
             self._memory.records[""] = deepcopy(self._after_turn[turn.follows])
             self.result.rewinds += 1
@@ -202,6 +230,45 @@ def _subject(event: Event) -> str:
     if event.files and event.call.tool:
         return f"{event.call.tool} {event.files[0].path.removeprefix(f'{event.project.root}/')}"
     return event.prompt or event.call.command or event.call.url or event.call.tool or event.context.source
+
+
+def add_up(sessions: Collection[Replayed], catalog: layers.Catalog) -> Totals:
+    ways = _by_way(sessions)
+    came = {total.way for total in ways}
+    absent = [way for way in catalog.live.values() if way.shown_id not in came and way.id != CORE_ID]
+    return Totals(
+        _spread([session.chars for session in sessions]),
+        _spread([session.main_chars for session in sessions]),
+        sum(len(files.text_or_empty(path)) for path in always_loaded(catalog.project.checkout)),
+        sum(session.main_chars for session in sessions) // sum(session.main_contexts for session in sessions),
+        ways,
+        never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),
+        undecided=sorted({way.shown_id for way in absent if way.scripts.postcheck}),
+    )
+
+
+def _spread(values: list[int]) -> Spread:
+    values = sorted(values)
+    return Spread(round(statistics.median(values)), values[math.ceil(len(values) * 9 / 10) - 1], values[-1])
+
+
+def _by_way(sessions: Collection[Replayed]) -> list[WayTotal]:
+    totals: dict[str, WayTotal] = {}
+    for session in sessions:
+        seen = set()
+        for step in session.timeline:
+            for arrival in step.ways:
+                total = totals.setdefault(arrival.way, WayTotal(arrival.way))
+                total.showings += 1
+                total.chars += arrival.chars
+                total.holds += arrival.holds
+                seen.add(arrival.way)
+            for way_id in step.prechecks:
+                totals.setdefault(way_id, WayTotal(way_id)).prechecks += 1
+                seen.add(way_id)
+        for way_id in seen:
+            totals[way_id].sessions += 1
+    return sorted(totals.values(), key=lambda total: (-total.chars, total.way))
 
 
 @contextmanager
