@@ -54,7 +54,8 @@ def of_turn(turn: RealTurn, outline: Floats | None) -> Sample:
 
 
 def fit(samples: Sequence[Sample], method: Method) -> Detector:
-    kept = _widespread(samples) | set(cues.NAMES)
+    named = {name for sample in samples for name in sample.cues if not name.startswith("+")}
+    kept = _widespread(samples) | named
     vectorizer = DictVectorizer()
     given = vectorizer.fit_transform(
         {name: value for name, value in sample.cues.items() if name in kept} for sample in samples

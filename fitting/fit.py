@@ -24,9 +24,8 @@ from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import Case
 from ways.matching.meaning.encoder import Encoder
 from ways.matching.meaning.model import ModelFiles
-from ways.matching.meaning.profile import profile_of
-from ways.matching.meaning.table import Postings, WayKeys
-from ways.matching.meaning.vectors import Embedder, embedder_for
+from ways.matching.meaning.profile import Postings, profile_of
+from ways.matching.meaning.vectors import Embedder, WayKeys, embedder_for
 from ways.matching.meaning.weights import Method, Weights
 from ways.matching.prompts import pattern_hits
 
@@ -67,14 +66,14 @@ def first_stage(suites: list[Suite], talk: list[str], turns: list[RealTurn], emb
     outlines: dict[LabelledPrompt, Floats] = {}
     for suite in [*suites, real_suite(clear)]:
         postings = Postings(suite.ways)
-        read = [gist.read(request.read(row.prompt).prose, counted, postings.subjects) for row in suite.rows]
-        embedded = [gist.embed(found, embedder.encoder) for found in read]
-        word_scores = [postings.scores(found.terms, counted) for found in read]
+        cases = [Case(request.read(row.prompt).prose, [], postings, counted) for row in suite.rows]
+        embedded = [gist.embed(case.sentences, embedder.encoder) for case in cases]
+        word_scores = [case.word_scores for case in cases]
         lessons.append(projection.lesson(suite, embedded, word_scores, keys_of(suite.ways, embedder)))
         if suite.name != samples.EVERYDAY:
             outlines |= {row: found.outline for row, found in zip(suite.rows, embedded, strict=True)}
     gated = gate.fit(np.array(list(outlines.values())), [row.expected == NONE for row in outlines])
-    return Weights(counted, projection.fit(lessons), gated, {}, {})
+    return Weights(counted, *projection.fit(lessons), *gated, {}, {})
 
 
 def catalogs(
@@ -124,11 +123,11 @@ def trials(
     keys = keys_of(suite.ways, embedder)
     index = Index({way.id: way for way in suite.ways})
     for row in suite.rows:
-        hits = frozenset(match.way.id for match in pattern_hits(index, row.prompt))
+        hits = pattern_hits(index, row.prompt)
         case = Case(request.read(row.prompt).prose, hits, postings, learned.lexicon)
         by_model = by_words = signals.NO_SIGNALS
-        if case.gist.sentences:
-            by_model = signals.by_model(case, gist.embed(case.gist, embedder.encoder), keys, learned)
+        if case.sentences:
+            by_model = signals.by_model(case, gist.embed(case.sentences, embedder.encoder), keys, learned)
             by_words = signals.by_words(case, keys.ready)
         yield {
             "model": Trial(name, suite.name, fold, row, case, by_model),
@@ -180,7 +179,7 @@ def failure_samples(turns: list[RealTurn], learned: Weights, embedder: Embedder)
 
     def outline(prompt: str) -> Floats | None:
         read = gist.read(request.read(prompt).prose, learned.lexicon, subjects)
-        return gist.embed(read, embedder.encoder).outline if read.sentences else None
+        return gist.embed(read, embedder.encoder).outline if read else None
 
     found = [detector.of_turn(turn, outline(turn.row.prompt)) for turn in turns]
     return found + [detector.of_written(text, broken, outline(text)) for text, broken in detector.written()]

@@ -4,12 +4,12 @@ from sklearn.linear_model import LogisticRegression
 
 from ways.matching.meaning.arrays import Floats, np, unit
 from ways.matching.meaning.encoder import WIDTH
-from ways.matching.meaning.weights import Ordinariness
 
 
-def fit(outlines: Floats, ordinary: list[bool]) -> Ordinariness:
+def fit(outlines: Floats, ordinary: list[bool]) -> tuple[Floats, Floats]:
+    """The `gate` and the `topic` of the Weights."""
     regression = LogisticRegression(C=3, max_iter=300).fit(outlines, ordinary)
     labels = np.array(ordinary)
     topic = unit(outlines[labels, :WIDTH].mean(axis=0) - outlines[~labels, :WIDTH].mean(axis=0))
     direction = np.append(regression.coef_[0], regression.intercept_)
-    return Ordinariness(direction.astype(np.float32), topic.astype(np.float32))
+    return direction.astype(np.float32), topic.astype(np.float32)

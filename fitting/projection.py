@@ -9,9 +9,7 @@ from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.encoder import WIDTH
 from ways.matching.meaning.gist import Embedded
 from ways.matching.meaning.signals import ALIGNED_WEIGHT, WORD_WEIGHTS
-from ways.matching.meaning.table import WayKeys
-from ways.matching.meaning.vectors import PIECE, SCALE
-from ways.matching.meaning.weights import Projection
+from ways.matching.meaning.vectors import PIECE, SCALE, WayKeys
 
 SHARPNESS = 16.0
 DECAY = 0.02  # towards no change. Less suits the ways that were fitted, at the cost of all others.
@@ -51,7 +49,8 @@ def lesson(
     return Lesson(*(part.astype(np.float32) for part in parts))
 
 
-def fit(lessons: Sequence[Lesson]) -> Projection:
+def fit(lessons: Sequence[Lesson]) -> tuple[Floats, Floats, Floats]:
+    """The `projection`, the `offset` and the `ordinary` of the Weights."""
     identity = np.eye(WIDTH + 1, dtype=np.float32)
     change, speed = np.zeros_like(identity), np.zeros_like(identity)
     for _ in range(STEPS):
@@ -63,4 +62,4 @@ def fit(lessons: Sequence[Lesson]) -> Projection:
             gradient += SHARPNESS / USUAL_PROMPTS * (found.prompts.T @ error) @ found.keys
         speed = 0.8 * speed - 0.5 * gradient
         change += speed
-    return Projection((identity + change)[:-1, :-1], change[-1, :-1] * _CONSTANT, change[:-1, -1].copy())
+    return (identity + change)[:-1, :-1], change[-1, :-1] * _CONSTANT, change[:-1, -1].copy()

@@ -33,12 +33,7 @@ class Scored:
 
     def by_topic(self, bar: float) -> tuple[str, ...]:
         scores = {at: Score(found.probability, bar, found.disowned) for at, found in self.scores.items()}
-        judged = verdict.decide(self.case, scores)
-        hit = [self.case.ways[at] for at in self.case.hits]
-        return (
-            *judged.fired,
-            *(way.id for way in hit if way.triggers.pattern_strict or way.id not in judged.vetoed),
-        )
+        return tuple({match.way.id for match in verdict.decide(self.case, scores).matches})
 
     def by_failure(self, bar: float) -> tuple[str, ...]:
         return real.failure_ways() if self.failure >= bar else ()

@@ -1,6 +1,5 @@
 """A catalog arranged so that an event costs about the same with ten ways as with a thousand."""
 
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
     from ways.matching.meaning.index import MeaningIndex
 
 _SET_SIZE = 256
+_Sets = list[tuple[Any, list[tuple[Way, Regex]]]]  # each automaton, with what is in it
 
 
 @lru_cache(128)
@@ -33,19 +33,10 @@ def _compiled_set(sources: tuple[str, ...]) -> Any:
     return combined
 
 
-def _groups(pairs: list[tuple[Way, Regex]]) -> Iterator[list[tuple[Way, Regex]]]:
-    """Nested ways are kept apart, so that the catalogs of all folders share the automata of the rest."""
-    for is_nested in (False, True):
-        alike = [(way, regex) for way, regex in pairs if bool(way.layer.under) == is_nested]
-        for at in range(0, len(alike), _SET_SIZE):
-            yield alike[at : at + _SET_SIZE]
-
-
 class Index:
     def __init__(self, live: dict[str, Way], config: Config | None = None) -> None:
         config = config or Config()
         self.ways = [way for way in live.values() if way.id != CORE_ID]
-        self.by_id = live
         self.folders = sorted({way.layer.under for way in self.ways})  # that their paths start from
         named = [way for way in self.ways if way.triggers.named]
         self.on_state = [way for way in named if way.triggers.named != Trigger.FAILURE]
@@ -57,24 +48,28 @@ class Index:
         self.has_strict_patterns = any(way.triggers.pattern_strict for way in self.ways)
         self.by_meaning = tuple(way for way in self.ways if way.by_meaning and config.semantic)
         self._model = config.model
-        self._sets: dict[tuple[str, bool], list[tuple[Any, list[tuple[Way, Regex]]]]] = {}
+        self._sets: dict[tuple[str, bool], _Sets] = {}
 
     @cached_property
     def meaning(self) -> "MeaningIndex":
         from ways.matching.meaning.index import MeaningIndex
 
-        return MeaningIndex(self.by_meaning, self._model)
+        return MeaningIndex(self.by_meaning, self.on_failure, self._model)
 
-    def _sets_for(self, key: str, beyond_ascii: bool = False) -> list[tuple[Any, list[tuple[Way, Regex]]]]:
+    def _sets_for(self, key: str, beyond_ascii: bool = False) -> _Sets:
+        """Nested ways are kept apart, so that the catalogs of all folders share the automata of the rest."""
         if (key, beyond_ascii) not in self._sets:
-            if key == "globs":
-                pairs = [(way, regex) for way in self.ways for regex, _ in way.triggers.globs.rules]
-            else:
-                pairs = [(way, regex) for way in self.ways for regex in way.triggers.regexes.get(key, ())]
             sets = []
-            for group in _groups(pairs):
-                patterns = tuple(regex.loosened if beyond_ascii else regex.pattern for _, regex in group)
-                sets.append((_compiled_set(patterns), group))
+            for is_nested in (False, True):
+                ways = [way for way in self.ways if bool(way.layer.under) == is_nested]
+                if key == "globs":
+                    pairs = [(way, regex) for way in ways for regex, _ in way.triggers.globs.rules]
+                else:
+                    pairs = [(way, regex) for way in ways for regex in way.triggers.regexes.get(key, ())]
+                for at in range(0, len(pairs), _SET_SIZE):
+                    group = pairs[at : at + _SET_SIZE]
+                    patterns = tuple(regex.loosened if beyond_ascii else regex.pattern for _, regex in group)
+                    sets.append((_compiled_set(patterns), group))
             self._sets[key, beyond_ascii] = sets
         return self._sets[key, beyond_ascii]
 

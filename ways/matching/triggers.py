@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from ways.catalog import nested
@@ -32,16 +32,19 @@ def find(
     """The strongest match of each way that fires for an agent with these scopes, strongest first."""
     found = Found()
     for area in areas.of(event, catalog):
-        there = _Search(event, area.catalog, scopes, percent_used).in_area(area, catalog)
+        search = _Search(event, area.catalog, scopes, percent_used)
+        for result in search.in_area(area, catalog):
+            if area.catalog is not catalog:
+                result = replace(result, way=nested.as_known(result.way, area.catalog, catalog))
+            if isinstance(result, Miss):
+                found.misses.append(result)
+            elif not isinstance(result.way, Check) or (event.kind == "pre" and not result.only_reads):
+                found.matches.append(result)
+        found.notices += dict.fromkeys(search.notices)
         if area.catalog is not catalog:
-            known, told = partial(nested.as_known, there=area.catalog, own=catalog), set(catalog.problems)
-            there.matches = [replace(match, way=known(match.way)) for match in there.matches]
-            there.misses = [replace(miss, way=known(miss.way)) for miss in there.misses]
+            told = set(catalog.problems)
             problems = [str(problem) for problem in area.catalog.problems if problem not in told]
-            there.notices += problems[:_LISTED_PROBLEMS]
-        found.matches += there.matches
-        found.misses += there.misses
-        found.notices += there.notices
+            found.notices += problems[:_LISTED_PROBLEMS]
     found.matches = _strongest(found.matches, event)
     return found
 
@@ -81,13 +84,13 @@ def wait_for_embeddings(event: Event, catalog: Catalog) -> None:
                 index.meaning.wait()
 
 
-def meaning_score(way_id: str, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:
+def meaning_score(way: Way, event: Event, catalog: Catalog, scopes: tuple[str, ...]) -> float:
     """The score of one way for a prompt, however far down it is."""
-    index = indexes.of(catalog)
-    hit_ids = frozenset(match.way.id for match in prompts.pattern_hits(index, event.prompt))
-    may_fire = _Search(event, catalog, scopes, lambda: 0).may_fire
+    index, may_fire = indexes.of(catalog), _Search(event, catalog, scopes, lambda: 0).may_fire
+    hits = prompts.pattern_hits(index, event.prompt)
     index.meaning.wait()
-    return index.meaning.judge(event.prompt, hit_ids, "normal", may_fire, way_id).scores.get(way_id, 0.0)
+    found = index.meaning.judge(event.prompt, hits, "normal", may_fire, way)
+    return {result.way: result.score for result in found.matches + found.misses}.get(way) or 0.0
 
 
 @dataclass(frozen=True)
@@ -100,43 +103,36 @@ class _Search:
     percent_used: Callable[[], int | None]
     notices: list[str] = field(default_factory=list)
 
-    def in_area(self, area: Area, own: Catalog) -> Found:
-        event, live = self.event, self.catalog.live
-        found = self._triggered(area, own)
-        fired = _strongest(found.matches, event)
-        found.matches = []
-        if event.kind == "start" and not event.agent.id and CORE_ID in live:
-            found.matches.append(Match(live[CORE_ID], Trigger.CORE, "", 2.0))
-        for result in map(self.gated, fired):
-            if isinstance(result, Miss):
-                found.misses.append(result)
-            elif not isinstance(result.way, Check) or (event.kind == "pre" and not result.only_reads):
-                found.matches.append(result)
-        found.notices += dict.fromkeys(self.notices)
-        return found
-
-    def _triggered(self, area: Area, own: Catalog) -> Found:
-        event, index = self.event, indexes.of(self.catalog)
-        if event.kind == "stop":
-            return Found(calls.on_reply(index, event))
-        found = Found()
-        if area.is_central and event.prompt:
-            found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.may_fire)
-        if area.is_central and event.call.plan:
-            found = Found(self._in_plan(event.call.plan))
+    def in_area(self, area: Area, own: Catalog) -> list[Match | Miss]:
+        event, live, index = self.event, self.catalog.live, indexes.of(self.catalog)
+        found = self._by_subject(index) if area.is_central else Found()
         if event.kind in ("pre", "prompt", "edited"):
             found.matches += calls.on_action(index, event, area.folders)
-        if area.is_central and event.call.tool:
+            if self.catalog is not own:
+                found.matches += states.on_entering(index.on_state, own.project, event, self.notices)
+        results = [*found.misses, *map(self.gated, _strongest(found.matches, event))]
+        if event.kind == "start" and not event.agent.id and CORE_ID in live:
+            results.append(Match(live[CORE_ID], Trigger.CORE, "", 2.0))
+        return results
+
+    def _by_subject(self, index: indexes.Index) -> Found:
+        """The triggers on the event as a whole, and not on one of its commands or files."""
+        event, found = self.event, Found()
+        if event.kind == "stop":
+            return Found(calls.on_reply(index, event))
+        if event.prompt:
+            found = prompts.find(index, prompts.asked(event), self.catalog.config.sensitivity, self.may_fire)
+            self.notices.extend(found.notices)
+        if event.call.plan:
+            found.matches += self._in_plan(index, event.call.plan)
+        if event.call.tool:
             found.matches += calls.on_tool(index, event)
-        if area.is_central:
-            found.matches += states.find(index.on_state, event, self.percent_used, self.notices)
-        if self.catalog is not own and event.kind in ("pre", "prompt", "edited"):
-            found.matches += states.on_entering(index.on_state, own.project, event, self.notices)
+        found.matches += states.find(index.on_state, event, self.percent_used, self.notices)
         return found
 
-    def _in_plan(self, plan: str) -> list[Match]:
+    def _in_plan(self, index: indexes.Index, plan: str) -> list[Match]:
         """A plan is matched as one prompt, and each of its steps as another, where the bar is higher."""
-        index, may_fire = indexes.of(self.catalog), cache(self.may_fire)
+        may_fire = cache(self.may_fire)
         found = prompts.find(index, plan, self.catalog.config.sensitivity, may_fire).matches
         for step in _STEP.findall(plan)[:_MOST_STEPS]:
             found += prompts.find(index, step, "low", may_fire).matches
@@ -145,8 +141,7 @@ class _Search:
         return by_pattern + _strongest(by_meaning, self.event)[:_MOST_FOR_A_PLAN]
 
     def may_fire(self, way: Way) -> bool:
-        in_scope = gates.in_scope(way, self.catalog.config, self.scopes)
-        return in_scope and not gates.failed_condition(way, self.event.project, self.notices)
+        return not gates.miss(way, self.event, self.catalog.config, self.scopes, self.notices)
 
     def gated(self, match: Match) -> Match | Miss:
         """A check can bring its way with it, so it has to pass that way's gates as well as its own."""

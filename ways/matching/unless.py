@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from ways.base.file_use import FileUse
 from ways.catalog.trigger import Trigger
@@ -14,17 +14,14 @@ from ways.matching.index import Index
 from ways.matching.match import Match, Miss
 from ways.shell import success
 
-_indexes: WeakKeyDictionary[Way, Index] = WeakKeyDictionary()
-
 
 def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list[Match]:
     """Before or after a call alike, since the way itself may fire at either."""
     if not way.gates.unless:
         return []
     index = _index_of(way.gates.unless)
-    found = prompts.pattern_hits(index, event.prompt) + calls.on_action(index, event)
-    if index.on_failure:
-        found += prompts.find(index, event.prompt, "normal", lambda _: False).matches
+    found = prompts.find(index, event.prompt, "normal", lambda _: False).matches
+    found += calls.on_action(index, event)
     found += calls.by_name(index, event)
     found += index.hits(Trigger.URLS, event.call.url)
     found += index.hits(Trigger.OUTPUT, event.call.output)
@@ -34,10 +31,9 @@ def hits(way: Way, event: Event, percent_used: Callable[[], int | None]) -> list
     return found + states.find(index.on_state, event, percent_used, [], any_time=True)
 
 
+@lru_cache(4096)
 def _index_of(way: Way) -> Index:
-    if way not in _indexes:
-        _indexes[way] = Index({way.id: replace(way)})  # a copy, or the key would keep itself alive
-    return _indexes[way]
+    return Index({way.id: way})
 
 
 def is_done(way: Way, hit: Match, event: Event, edits: tuple[FileUse, ...]) -> bool:

@@ -10,12 +10,13 @@ import pytest
 from ways.base import places
 from ways.base.layer import Layer
 from ways.catalog.parse import Source, parse
+from ways.catalog.trigger import Trigger
+from ways.matching.match import Match
 from ways.matching.meaning import index as indexes
-from ways.matching.meaning import model, vectors
+from ways.matching.meaning import model, vectors, weights
 from ways.matching.meaning.encoder import Encoder
 from ways.matching.meaning.index import MeaningIndex
 
-NO_HITS = frozenset()
 LOG = "".join(f"2026-03-01 09:{n % 60:02}:07 WARN pool-{n} lease {n * 13} expired\n" for n in range(20_000))
 
 
@@ -44,22 +45,43 @@ def embedded(monkeypatch):
 
 
 def ready(ways, folder):
-    index = MeaningIndex(ways, folder)
+    index = MeaningIndex(ways, (), folder)
     index.wait()
     return index
+
+
+class Judged:
+    def __init__(self, found):
+        by_meaning = [match for match in found.matches if match.trigger == Trigger.MEANING]
+        self.fired = {match.way.id: match.score for match in by_meaning}
+        self.vetoed = [miss.way.id for miss in found.misses if miss.reason == "vetoed"]
+        self.scores = {miss.way.id: miss.score for miss in found.misses} | self.fired
+        self.problem = "".join(found.notices) or None
+
+
+def bar_of(index, sensitivity="normal"):
+    [miss] = [miss for miss in index.judge("slow", [], sensitivity, asked=LOOMS).misses if miss.way is LOOMS]
+    return miss.bar
+
+
+def method_of(index):
+    """Each has a bar of its own."""
+    by_bar = {round(network.bar, 3): method for method, network in weights.load().networks.items()}
+    return by_bar[round(bar_of(index), 3)]
 
 
 def judge(ways, folder, text, hits=(), sensitivity="normal", eligible=None):
     def may_fire(way):
         return eligible is None or way.id in eligible
 
-    return ready(ways, folder).judge(text, frozenset(hits), sensitivity, may_fire)
+    matches = [Match(way, Trigger.PATTERN) for way in ways if way.id in hits]
+    return Judged(ready(ways, folder).judge(text, matches, sensitivity, may_fire))
 
 
 def test_a_way_on_a_subject_that_was_never_fitted_fires(folder):
     judged = judge(WAYS, folder, "how tight should the warp be on my loom")
     assert list(judged.fired) == ["looms"]
-    assert (judged.method, judged.problem) == ("model" if folder else "lexical", None)
+    assert (method_of(ready(WAYS, folder)), judged.problem) == ("model" if folder else "lexical", None)
 
 
 def test_a_catalog_of_one_fires_for_its_subject_and_no_other(folder):
@@ -85,10 +107,10 @@ def test_a_request_is_found_at_either_end_of_a_log(folder, form):
 
 
 def test_a_log_gives_the_model_no_more_work_than_a_sentence(model_folder, embedded):
-    index = MeaningIndex(WAYS, model_folder)
+    index = MeaningIndex(WAYS, (), model_folder)
     index.wait()
     embedded.clear()
-    index.judge(f"why is this so slow?\n{LOG}", NO_HITS, "normal")
+    index.judge(f"why is this so slow?\n{LOG}", [], "normal")
     assert len(embedded) == 1 and embedded[0] < 25
 
 
@@ -156,38 +178,36 @@ def test_examples_pull_and_not_examples_push(folder):
 
 
 def test_sensitivity_moves_the_bar(folder):
-    low, normal, high = (judge(WAYS, folder, "slow", sensitivity=s).bar for s in ("low", "normal", "high"))
+    low, normal, high = (bar_of(ready(WAYS, folder), name) for name in ("low", "normal", "high"))
     assert 1 > low > normal > high > 0
 
 
 def test_any_way_can_be_explained(folder):
     index, text = ready(WAYS, folder), "optimize this slow loop"
-    judged = index.judge(text, NO_HITS, "normal")
+    judged = Judged(index.judge(text, [], "normal"))
 
-    def score_of(way_id):
-        return index.judge(text, NO_HITS, "normal", asked=way_id).scores.get(way_id, 0)
+    def explained(asked):
+        return Judged(index.judge(text, [], "normal", asked=asked))
 
-    assert score_of("speed") == pytest.approx(judged.fired["speed"], abs=1e-4)
-    assert 0 < score_of("looms") < judged.bar
-    assert score_of("absent") == 0
+    assert explained(SPEED).scores["speed"] == pytest.approx(judged.fired["speed"], abs=1e-4)
+    assert 0 < explained(LOOMS).scores["looms"] < bar_of(index)
+    assert "absent" not in explained(way("absent", "slow loops", "slow loop")).scores
 
 
 def test_threads_get_the_same_answer(folder):
     index = ready(WAYS, folder)
     with ThreadPoolExecutor(4) as pool:
-        answers = list(
-            pool.map(lambda _: index.judge("optimize this slow loop", NO_HITS, "normal"), range(16))
-        )
-    assert answers[0].fired and all(answer == answers[0] for answer in answers)
+        answers = list(pool.map(lambda _: index.judge("optimize this slow loop", [], "normal"), range(16)))
+    assert answers[0].matches and all(answer == answers[0] for answer in answers)
 
 
 def test_only_new_text_is_embedded_even_by_a_new_process(model_folder, embedded):
-    MeaningIndex(WAYS, model_folder).wait()
+    MeaningIndex(WAYS, (), model_folder).wait()
     vectors._load.cache_clear()
     vectors.embedder_for(model.locate(model_folder))
     embedded.clear()
     MeaningIndex(
-        (COMMITS, SPEED, way("looms", "dressing a floor loom", LOOMS.triggers.vocabulary)), model_folder
+        (COMMITS, SPEED, way("looms", "dressing a floor loom", LOOMS.triggers.vocabulary)), (), model_folder
     ).wait()
     assert len(embedded) == 1
 
@@ -207,18 +227,19 @@ def test_ways_that_are_not_yet_embedded_are_matched_by_words(model_folder, monke
     monkeypatch.setattr(vectors.Embedder, "embed_frontmatter", lambda *_: None)
     monkeypatch.setattr(vectors.Embedder, "embed_body", lambda *_: release.wait())
     monkeypatch.setattr(indexes, "LOAD_PATIENCE", 60)
-    index = MeaningIndex(WAYS, model_folder)
+    index = MeaningIndex(WAYS, (), model_folder)
     try:
-        judged = index.judge("optimize this slow loop", NO_HITS, "normal")
-        assert (list(judged.fired), judged.method) == (["speed"], "model")
+        judged = Judged(index.judge("optimize this slow loop", [], "normal"))
+        assert (list(judged.fired), method_of(index)) == (["speed"], "lexical")
+        assert index._current_job().embedder
     finally:
         release.set()
         index.wait()
 
 
 def test_a_model_that_arrives_later_is_used(model_folder):
-    index = MeaningIndex(WAYS, None)
-    assert index.judge("slow", NO_HITS, "normal").method == "lexical"
+    index = MeaningIndex(WAYS, (), None)
+    assert method_of(index) == "lexical"
     shutil.copytree(model_folder, model.default_folder())
     index.wait()
-    assert index.judge("slow", NO_HITS, "normal").method == "model"
+    assert method_of(index) == "model"

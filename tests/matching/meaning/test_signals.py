@@ -11,11 +11,13 @@ import pytest
 
 from fitting import saving
 from tests.matching.meaning.test_index import COMMITS, LOOMS, SPEED, way
+from ways.catalog.trigger import Trigger
 from ways.matching import request
+from ways.matching.match import Match
 from ways.matching.meaning import gist, model, signals, verdict, weights
 from ways.matching.meaning.case import Case
-from ways.matching.meaning.table import Postings, WayKeys
-from ways.matching.meaning.vectors import embedder_for
+from ways.matching.meaning.profile import Postings
+from ways.matching.meaning.vectors import WayKeys, embedder_for
 
 RECORDED = Path(__file__).with_name("signals.json")
 BODY = "Read the query plan before adding an index, and measure the latency again afterwards."
@@ -34,13 +36,13 @@ PROMPTS = (
 def signals_for(prompt, model_folder):
     learned = weights.load()
     postings = Postings(WAYS)
-    hits = frozenset({"commits"} if "commit" in prompt else ())
+    hits = [Match(COMMITS, Trigger.PATTERN)] if "commit" in prompt else []
     case = Case(request.read(prompt).prose, hits, postings, learned.lexicon)
     embedder = embedder_for(model.locate(model_folder))
     for profile in postings.profiles:
         embedder.embed_body(profile)
     keys = WayKeys(postings.profiles, embedder)
-    by_model = signals.by_model(case, gist.embed(case.gist, embedder.encoder), keys, learned)
+    by_model = signals.by_model(case, gist.embed(case.sentences, embedder.encoder), keys, learned)
     return case, {"model": by_model, "lexical": signals.by_words(case, keys.ready)}
 
 

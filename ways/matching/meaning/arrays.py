@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-__all__ = ["Floats", "Integers", "environment", "np", "unit"]
+__all__ = ["Flags", "Floats", "Integers", "environment", "np", "unit"]
 
 
 @contextmanager
@@ -25,6 +25,7 @@ with environment("OPENBLAS_NUM_THREADS", "1"):
     import numpy as np
     from numpy.typing import NDArray
 
+Flags = NDArray[np.bool_]
 Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 

@@ -1,15 +1,16 @@
 """One prompt against one catalog: its gist, what its `pattern` hits are worth, and whom to score."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from ways.catalog.regex import Regex, Text
 from ways.catalog.way import Way
+from ways.matching.match import Match
 from ways.matching.meaning import gist, words
 from ways.matching.meaning.arrays import Floats, Integers, np
-from ways.matching.meaning.table import Postings
+from ways.matching.meaning.profile import Postings
 from ways.matching.meaning.words import Lexicon
 from ways.matching.request import ends
 
@@ -37,22 +38,26 @@ class Case:
     def __init__(
         self,
         prose: str,
-        regex_hits: frozenset[str],
+        matches: Sequence[Match],
         postings: Postings,
         lexicon: Lexicon,
         may_fire: Callable[[Way], bool] = lambda _: True,
-        asked: str = "",
+        asked: Way | None = None,
     ) -> None:
         self.ways = postings.ways
         self.profiles = postings.profiles
         self.lexicon = lexicon
-        self.gist = gist.read(prose, lexicon, postings.subjects)
-        self.word_scores = postings.scores(self.gist.terms, lexicon)
-        hit = sorted(postings.positions[way_id] for way_id in regex_hits if way_id in postings.positions)
+        self.sentences = gist.read(prose, lexicon, postings.subjects)
+        telling = self.sentences[: gist.TELLING_SENTENCES]
+        self.terms = frozenset(term for sentence in telling for term in sentence.terms)
+        self.word_scores = postings.scores(self.terms, lexicon)
+        self.positions = postings.positions
+        self.matches = matches
         text = Text.of(ends(prose, SEARCHED))
-        self.hits = {at: self._examined(at, text) for at in hit}
+        hit = {self.positions[match.way] for match in matches if match.way in self.positions}
+        self.hits = {at: self._examined(at, text) for at in sorted(hit)}
         self.may_fire = may_fire
-        self.asked = [postings.positions[asked]] if asked in postings.positions else []
+        self.asked = [self.positions[asked]] if asked in self.positions else []
 
     def shortlist(self, strength: Floats, likely: Integers, among: Integers) -> tuple[list[int], int]:
         """The strongest of the `likely` ways, then those `among` the scorable that were hit or asked for.
@@ -76,11 +81,11 @@ class Case:
                 spelt = [word for word in _LETTERS.findall(matched) if word in source]
                 terms = words.terms(" ".join(spelt))
                 rarity = max(map(self.lexicon.rarity, terms), default=0.0)
-                share = min(1.0, len(terms) / max(len(self.gist.terms), 1))
-                whole = _starts_word(text.data, start) and _ends_word(text.data, end, matched)
+                share = min(1.0, len(terms) / max(len(self.terms), 1))
+                whole = _is_whole(text.data, start, end, matched)
                 code_word = whole and (rarity >= 1 or _is_foreign(source, self.profiles[at].subject))
                 best = max(best, Hit(code_word, whole, rarity, share), key=lambda hit: hit[:-1])
-        if self.lexicon.looks_english(self.gist.terms):
+        if self.lexicon.looks_english(self.terms):
             return best
         return best._replace(beyond_doubt=best.whole)
 
@@ -100,12 +105,10 @@ def _is_foreign(source: str, subject: tuple[str, ...]) -> bool:
     return {term[:4] for term in words.terms(source)}.isdisjoint(term[:4] for term in subject)
 
 
-def _starts_word(text: bytes, start: int) -> bool:
-    return not (start and text[start - 1 : start + 1].isalpha())
-
-
-def _ends_word(text: bytes, end: int, matched: str) -> bool:
-    """Whether the match stops at a word's end, or short of it by no more than an inflection."""
+def _is_whole(text: bytes, start: int, end: int, matched: str) -> bool:
+    """Whether a match starts a word, and stops at a word's end or short of it by only an inflection."""
+    if start and text[start - 1 : start + 1].isalpha():
+        return False
     following = _WORD_END.match(text, end, end + 20)
     if not following or not matched[-1:].isalpha():
         return True

@@ -78,13 +78,13 @@ _ELSEWHERE = {
     "fails_in_another_language": (re.compile(_FAILS_ELSEWHERE, re.VERBOSE), "it is not working"),
     "error_in_another_language": (re.compile(_ERROR_ELSEWHERE, re.VERBOSE), "error"),
 }
-NAMES = (*_PROSE, *_PASTE, *_ELSEWHERE, "has_paste", "only_paste", "length")
 _WORD = re.compile(r"[a-z']+|\?")
 
 
 def of(request: PromptParts) -> dict[str, float]:
     """The named cues that are present, and the prose's words and pairs of words, each after a `+`."""
-    prose = _without_paths(words.plain(ends(request.prose, EDGE)))
+    written = words.plain(ends(request.prose, EDGE)).split()
+    prose = " ".join(word for word in written if "/" not in word or not word.isascii())  # without paths
     paste = ends(request.paste, EDGE).lower()
     # A long text holds some cues by chance.
     in_prose = (1 + len(prose) / 200) ** -0.5
@@ -102,12 +102,8 @@ def of(request: PromptParts) -> dict[str, float]:
     return found | _phrases(prose)
 
 
-def _without_paths(text: str) -> str:
-    return " ".join(word for word in text.split() if "/" not in word or not word.isascii())
-
-
 def _phrases(prose: str) -> dict[str, float]:
-    stems = words.stems(_WORD.findall(prose.replace("n't", " not")))
+    stems = [words.stem(word) for word in _WORD.findall(prose.replace("n't", " not"))]
     phrases = {*stems, *map("+".join, pairwise(stems))}
     worth = 1.2 / math.sqrt(len(phrases) + 4)
     return {f"+{phrase}": worth for phrase in sorted(phrases)}

@@ -1,5 +1,6 @@
 """A prompt cut down to the few sentences that are worth the model's time."""
 
+import math
 import re
 from collections.abc import Container
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from ways.matching.meaning.words import Lexicon
 from ways.matching.request import ends
 
 EDGE = 700  # characters read at each end of a long prompt
-MAX_SENTENCES = 16
+END_SENTENCES = 8  # the distinct sentences, lines and requests that are read at each end
 TELLING_SENTENCES = 4  # only the most salient few are matched
 MAX_PIECES = 20  # the model takes about 0.15 ms for each
 FLUENT_PIECES = 15  # a longer request loses its small words
@@ -30,12 +31,6 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Gist:
-    sentences: tuple[Sentence, ...]  # the most salient first
-    terms: frozenset[str]
-
-
-@dataclass(frozen=True)
 class Embedded:
     views: Floats  # unit vectors: all that was embedded, then each sentence if there are several
     pieces: Floats  # a unit vector for each word piece
@@ -43,18 +38,16 @@ class Embedded:
     outline: Floats  # the whole, then the start and end marks, which keep more of its manner
 
 
-def read(prose: str, lexicon: Lexicon, subjects: Container[str]) -> Gist:
-    """`subjects` are the terms that the catalog's ways are described in."""
+def read(prose: str, lexicon: Lexicon, subjects: Container[str]) -> list[Sentence]:
+    """The most salient first. `subjects` are the terms that the catalog's ways are described in."""
+    text = _URL.sub(" ", _without_names(ends(prose, EDGE), subjects))
+    parts = [part for part in dict.fromkeys(_BREAK.split(text)) if part]
+    del parts[END_SENTENCES:-END_SENTENCES]
     sentences = []
-    for position, part in enumerate(_parts(_without_names(ends(prose, EDGE), subjects))):
-        terms = frozenset(words.terms(part))
-        if terms:
+    for position, part in enumerate(parts):
+        if terms := frozenset(words.terms(part)):
             sentences.append(Sentence(position, part, terms, _salience(terms, lexicon, subjects)))
-    sentences.sort(key=lambda sentence: -sentence.salience)
-    telling_terms: set[str] = set()
-    for sentence in sentences[:TELLING_SENTENCES]:
-        telling_terms |= sentence.terms
-    return Gist(tuple(sentences), frozenset(telling_terms))
+    return sorted(sentences, key=lambda sentence: -sentence.salience)
 
 
 def _without_names(text: str, subjects: Container[str]) -> str:
@@ -66,28 +59,15 @@ def _without_names(text: str, subjects: Container[str]) -> str:
     return _NAME_IN_CODE.sub(kept, text)
 
 
-def _parts(text: str) -> list[str]:
-    """The distinct sentences, lines and requests."""
-    parts = [part for part in dict.fromkeys(_BREAK.split(_URL.sub(" ", text))) if part]
-    if len(parts) > MAX_SENTENCES:
-        half = MAX_SENTENCES // 2
-        return parts[:half] + parts[-half:]
-    return parts
-
-
 def _salience(terms: frozenset[str], lexicon: Lexicon, subjects: Container[str]) -> float:
-    worths = []
-    for term in sorted(terms):
-        worth = lexicon.salience(term)
-        if term in subjects:
-            worth += lexicon.rarity(term)
-        worths.append(worth)
-    return float(sum(worths) / len(terms) ** 0.5)
+    worth = math.fsum(lexicon.salience(term) for term in terms)
+    worth += math.fsum(lexicon.rarity(term) for term in terms if term in subjects)
+    return worth / math.sqrt(len(terms))
 
 
-def embed(gist: Gist, encoder: Encoder) -> Embedded:
+def embed(sentences: list[Sentence], encoder: Encoder) -> Embedded:
     """One pass of the model over the most salient sentences that fit."""
-    chosen = _fitting(gist, encoder, words.FILLER, whole=True) or _fitting(gist, encoder, words.GRAMMAR)
+    chosen = _fitting(sentences, encoder, whole=True) or _fitting(sentences, encoder, whole=False)
     states = encoder.states([piece for pieces in chosen for piece in pieces])
     inner = states[1:-1] if len(states) > 2 else states
     views = [states.sum(axis=0)]
@@ -105,12 +85,12 @@ def embed(gist: Gist, encoder: Encoder) -> Embedded:
     )
 
 
-def _fitting(gist: Gist, encoder: Encoder, dropped: frozenset[str], whole: bool = False) -> list[list[int]]:
+def _fitting(sentences: list[Sentence], encoder: Encoder, whole: bool) -> list[list[int]]:
     """Each chosen sentence's pieces, in the order written. With `whole`, nothing unless all of them fit."""
     chosen: dict[int, list[int]] = {}
-    room = FLUENT_PIECES if whole else MAX_PIECES
-    for sentence in gist.sentences[:TELLING_SENTENCES]:
-        if chosen and sentence.salience < min(0.0, gist.sentences[0].salience - 1.5):
+    room, dropped = (FLUENT_PIECES, words.FILLER) if whole else (MAX_PIECES, words.GRAMMAR)
+    for sentence in sentences[:TELLING_SENTENCES]:
+        if chosen and sentence.salience < min(0.0, sentences[0].salience - 1.5):
             break
         pieces = encoder.pieces(words.without(sentence.text, dropped))
         if len(pieces) > room:

@@ -5,19 +5,18 @@ import threading
 import time
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from ways.base.errors import WaysError, log_unexpected
 from ways.catalog.way import Way
+from ways.matching.match import Found, Match
 from ways.matching.meaning import gist, model, signals, verdict, weights
 from ways.matching.meaning.arrays import Floats, np
 from ways.matching.meaning.case import Case
-from ways.matching.meaning.profile import Profile, profile_of
-from ways.matching.meaning.table import Postings, WayKeys
-from ways.matching.meaning.vectors import Embedder, embedder_for
-from ways.matching.meaning.verdict import Judgement, Score
+from ways.matching.meaning.profile import Postings, Profile, profile_of
+from ways.matching.meaning.vectors import Embedder, WayKeys, embedder_for
+from ways.matching.meaning.verdict import Score
 from ways.matching.request import read
 
 PATIENCE = 0.65  # seconds that a new catalog's first prompt waits for embeddings
@@ -30,25 +29,23 @@ _final_keys = lru_cache(KEPT_TABLES)(lambda job: WayKeys(job.profiles, job.embed
 
 
 class MeaningIndex:
-    """`ways` are those with `by_meaning`. They are embedded in the background. Threads may share it."""
+    """`ways` are those with `by_meaning`, which are embedded in the background. Threads may share it."""
 
-    def __init__(self, ways: tuple[Way, ...], model_folder: Path | None) -> None:
+    def __init__(self, ways: Sequence[Way], on_failure: Sequence[Way], folder: Path | None) -> None:
         self.ways = ways
-        self._folder = model_folder
-        self._start(model.look(model_folder) if ways else None)
-
-    def _start(self, found: model.Located) -> None:
-        job = EmbeddingJob([profile_of(way) for way in self.ways], found)
-        job.start()
-        weakref.finalize(self, job.unwanted.set)
-        self._job = job
+        self._on_failure = on_failure
+        self._folder = folder
+        self._job: EmbeddingJob | None = None
+        self._current_job()
 
     def _current_job(self) -> "EmbeddingJob":
         """`ways install` may have fetched or mended the model since the last one."""
-        if self.ways and not self._job.embedder:
-            found = model.look(self._folder)
-            if found != self._job.found:
-                self._start(found)
+        if self._job and self._job.embedder:
+            return self._job
+        found = model.look(self._folder) if self.ways else None
+        if not self._job or found != self._job.found:
+            self._job = EmbeddingJob([profile_of(way) for way in self.ways], found)
+            weakref.finalize(self, self._job.unwanted.set)
         return self._job
 
     def wait(self) -> None:
@@ -58,32 +55,30 @@ class MeaningIndex:
     def judge(
         self,
         text: str,
-        regex_hits: frozenset[str],
+        hits: list[Match],
         sensitivity: str,
         may_fire: Callable[[Way], bool] = lambda _: True,
-        asked: str = "",
-    ) -> Judgement:
-        """`regex_hits` are the ids whose `pattern` hit. The way that is `asked` for is scored in any case."""
-        request, learned = read(text), weights.load()
-        if not self.ways:
-            return Judgement(failure=verdict.failure(request, None, sensitivity))
-        job = self._current_job()
-        job.first_needed = job.first_needed or time.monotonic()
-        case = Case(request.prose, regex_hits, _postings(self), learned.lexicon, may_fire, asked)
-        scores, outline = _scores(case, job, sensitivity)
-        method: weights.Method = "model" if job.embedder else "lexical"
-        return replace(
-            verdict.decide(case, scores),
-            failure=verdict.failure(request, outline, sensitivity),
-            bar=verdict.bar_for(learned.networks[method].bar, verdict.ODDS[sensitivity]),
-            method=method,
-            problem=job.problem,
-        )
+        asked: Way | None = None,
+    ) -> Found:
+        """`hits` are those of `pattern`. The way that is `asked` for is scored in any case."""
+        request = read(text)
+        found, outline, disowned = Found(hits), None, set()
+        if self.ways:
+            job = self._current_job()
+            job.first_needed = job.first_needed or time.monotonic()
+            case = Case(request.prose, hits, _postings(self), weights.load().lexicon, may_fire, asked)
+            scores, outline = _scores(case, job, sensitivity)
+            found = verdict.decide(case, scores)
+            found.notices += [job.problem] if job.problem else []
+            disowned = {self.ways[at] for at, score in scores.items() if score.disowned}
+        if on_failure := [way for way in self._on_failure if way not in disowned]:
+            verdict.add_failure(found, on_failure, request, outline, sensitivity)
+        return found
 
 
 def _scores(case: Case, job: "EmbeddingJob", sensitivity: str) -> tuple[dict[int, Score], Floats | None]:
     """By the model for the ways that are embedded, and by words for the rest. Also the outline."""
-    if not case.gist.sentences:
+    if not case.sentences:
         return {}, None
     learned = weights.load()
     scores: dict[int, Score] = {}
@@ -93,7 +88,7 @@ def _scores(case: Case, job: "EmbeddingJob", sensitivity: str) -> tuple[dict[int
         job.wait_briefly(case)
     if embedder := job.embedder:
         keys = WayKeys(job.profiles, embedder) if job.is_alive() else _final_keys(job)
-        embedded = gist.embed(case.gist, embedder.encoder)
+        embedded = gist.embed(case.sentences, embedder.encoder)
         by_model = signals.by_model(case, embedded, keys, learned)
         scores = verdict.score(case, by_model, learned.networks["model"], sensitivity)
         outline, ready = embedded.outline, keys.ready
@@ -115,6 +110,7 @@ class EmbeddingJob(threading.Thread):
         self.loaded = threading.Event()  # the model, and the embeddings that were on disk
         self.unwanted = threading.Event()
         self.first_needed = 0.0  # when a prompt came
+        self.start()
 
     def run(self) -> None:
         try:

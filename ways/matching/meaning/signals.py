@@ -8,11 +8,10 @@ import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from ways.matching.meaning.arrays import Floats, Integers, np
+from ways.matching.meaning.arrays import Flags, Floats, Integers, np
 from ways.matching.meaning.case import Case, Hit
 from ways.matching.meaning.gist import Embedded
-from ways.matching.meaning.table import WayKeys
-from ways.matching.meaning.vectors import PIECE, SCALE
+from ways.matching.meaning.vectors import PIECE, SCALE, WayKeys
 from ways.matching.meaning.weights import Weights
 
 USUAL_SIZE = 120  # ways; the networks have seen no larger catalog
@@ -27,10 +26,8 @@ WORD_WEIGHTS = np.array([0.03, 0.09, 0.0], np.float32)
 ALIGNED_WEIGHT = 0.5
 EXAMPLE_WEIGHT = 0.15
 FLOOR = 0.25  # what the best of a large catalog scores by chance, for catalogs too small to have one
-_NO_HIT = Hit()
 
 Columns: TypeAlias = dict[str, Floats | list[float] | float]  # one number stands for every way
-Pairs: TypeAlias = list[list[bool]]  # for each shortlisted way, something about each of the others
 
 
 @dataclass(frozen=True)
@@ -61,22 +58,25 @@ def by_words(case: Case, among: Integers) -> Signals:
     if not positions:
         return NO_SIGNALS
 
-    terms, overlap = case.gist.terms, case.lexicon.overlap
+    terms, overlap = case.terms, case.lexicon.overlap
     profiles = [case.profiles[at] for at in positions]
     to_example = np.array([overlap(terms, profile.example_terms) for profile in profiles])
     to_not_example = np.array([overlap(terms, profile.not_example_terms) for profile in profiles])
     strength = rough[positions]
+    subjects = [frozenset(profile.subject) for profile in profiles]
+    alike = [[len(own & other) > SAME_TERMS * len(own | other) for other in subjects] for own in subjects]
     columns: Columns = {
         "nearest_example": to_example,
         **_word_columns(case, positions),
-        **_standing_columns(case, positions, on_merit, strength, _alike_in_words(case, positions)),
+        **_rival_columns(case, positions, on_merit, strength, np.array(alike)),
     }
     return Signals(positions, columns, to_example, to_not_example, strength, FEWEST_WAYS_BY_WORDS)
 
 
 def by_model(case: Case, embedded: Embedded, keys: WayKeys, learned: Weights) -> Signals:
     # One view at a time: BLAS is several times faster with a vector than with a thin matrix.
-    projected = np.array([keys.matrix @ learned.projection.apply(view) for view in embedded.views])
+    moved = [view @ learned.projection + learned.offset for view in embedded.views]
+    projected = np.array([keys.matrix @ view for view in moved])
     whole_prompt, best_view = projected[0], projected.max(axis=0)
     rough = 0.6 * whole_prompt + 0.4 * best_view + WORD_WEIGHTS @ case.word_scores
     positions, on_merit = case.shortlist(rough, keys.ready, keys.ready)
@@ -92,6 +92,9 @@ def by_model(case: Case, embedded: Embedded, keys: WayKeys, learned: Weights) ->
     strength = rough[positions] + ALIGNED_WEIGHT * aligned + EXAMPLE_WEIGHT * example_lead
 
     likeness = way_keys @ way_keys.T
+    # Copies are no rivals. Nor may a lower layer's way silence your own on the same subject.
+    ranks = np.array([case.ways[at].layer.rank for at in positions])
+    alike = likeness > np.where(ranks > ranks[:, None], NEAR_SUBJECT, SAME_SUBJECT)
     leader = strength.argmax()
     # A way that answers other words than the leader does is a second request, and no runner-up.
     beyond_leader = np.maximum(pieces - pieces[leader], 0)
@@ -113,26 +116,22 @@ def by_model(case: Case, embedded: Embedded, keys: WayKeys, learned: Weights) ->
         "best_piece_beyond_leader": beyond_leader.max(axis=1),
         "lead_in_best_view": _lead_in_best_view(projected[:, positions]),
         **_word_columns(case, positions),
-        **_standing_columns(case, positions, on_merit, strength, _alike(case, positions, likeness)),
+        **_rival_columns(case, positions, on_merit, strength, alike),
     }
     return Signals(positions, columns, example, not_example, to_way)
 
 
-def _alike(case: Case, positions: list[int], likeness: Floats) -> Pairs:
-    """Copies are no rivals. Nor may a lower layer's way silence your own on the same subject."""
-    ranks = np.array([case.ways[at].layer.rank for at in positions])
-    other_is_lower = ranks > ranks[:, None]
-    alike: Pairs = (likeness > np.where(other_is_lower, NEAR_SUBJECT, SAME_SUBJECT)).tolist()
-    return alike
-
-
 def _lead_in_best_view(by_view: Floats) -> Floats:
     """How far each way is ahead of the runner-up, or behind the first, in the sentence that suits it best."""
-    floor = np.full((len(by_view), 1), FLOOR, by_view.dtype)
-    ranked = np.sort(np.concatenate([by_view, floor], axis=1))
-    first, second = ranked[:, -1:], ranked[:, -2:-1]
+    first, second = _highest(by_view, 2)[:, :, None]
     lead: Floats = (by_view - np.where(by_view == first, second, first)).max(axis=0)
     return lead
+
+
+def _highest(table: Floats, count: int) -> Floats:
+    """The highest value of each row, then the next highest, and so on. FLOOR fills up a short row."""
+    floor = np.full((len(table), count - 1), FLOOR, table.dtype)
+    return np.sort(np.concatenate([table, floor], axis=1)).T[::-1][:count]
 
 
 def _cosines(embedded: Embedded, keys: WayKeys, positions: list[int]) -> tuple[Floats, Floats]:
@@ -158,24 +157,22 @@ def _cosines(embedded: Embedded, keys: WayKeys, positions: list[int]) -> tuple[F
 
 def _ordinariness_columns(way_keys: Floats, embedded: Embedded, learned: Weights) -> Columns:
     """How much each way, and the prompt, resemble the chat and small edits that need no guidance."""
-    projection, gate = learned.projection, learned.gate
-    views_ordinary = embedded.views @ projection.ordinary
+    views_ordinary = embedded.views @ learned.ordinary
     return {
-        "way_ordinary": way_keys @ projection.ordinary,
-        "way_offset": way_keys @ projection.offset,
-        "way_everyday_topic": way_keys @ gate.topic,
-        "prompt_gate": gate.ordinary(embedded.outline),
-        "prompt_everyday_topic": embedded.views[0] @ gate.topic,
+        "way_ordinary": way_keys @ learned.ordinary,
+        "way_offset": way_keys @ learned.offset,
+        "way_everyday_topic": way_keys @ learned.topic,
+        "prompt_gate": embedded.outline @ learned.gate[:-1] + learned.gate[-1],
+        "prompt_everyday_topic": embedded.views[0] @ learned.topic,
         "prompt_ordinary": views_ordinary[0],
         "least_ordinary_view": views_ordinary.min(),
     }
 
 
 def _word_columns(case: Case, positions: list[int]) -> Columns:
-    sentences = case.gist.sentences
     head, body, shared = case.word_scores[:, positions]
-    mass = sum(map(case.lexicon.rarity, sorted(case.gist.terms))) + 0.5
-    hits = [case.hits.get(at, _NO_HIT) for at in positions]
+    mass = sum(map(case.lexicon.rarity, sorted(case.terms))) + 0.5
+    hits = [case.hits.get(at, Hit()) for at in positions]
     return {
         "frontmatter_bm25": np.log1p(head),
         "body_bm25": np.log1p(body),
@@ -183,9 +180,9 @@ def _word_columns(case: Case, positions: list[int]) -> Columns:
         "shared_rarity_of_prompt": shared / mass,
         "body_bm25_of_prompt": body / mass,
         "prompt_rarity": math.log(mass),
-        "prompt_salience": math.tanh(sentences[0].salience / 3),
-        "prompt_length": math.log(sum(len(sentence.terms) for sentence in sentences)),
-        "several_sentences": len(sentences) > 1,
+        "prompt_salience": math.tanh(case.sentences[0].salience / 3),
+        "prompt_length": math.log(sum(len(sentence.terms) for sentence in case.sentences)),
+        "several_sentences": len(case.sentences) > 1,
         "pattern_hit": [at in case.hits for at in positions],
         "hit_whole_words": [hit.whole for hit in hits],
         "hit_share_of_prompt": [hit.share for hit in hits],
@@ -194,44 +191,21 @@ def _word_columns(case: Case, positions: list[int]) -> Columns:
     }
 
 
-def _standing_columns(
-    case: Case, positions: list[int], rivals: int, strength: Floats, alike: Pairs
-) -> Columns:
+def _rival_columns(case: Case, positions: list[int], rivals: int, strength: Floats, alike: Flags) -> Columns:
     """How each way compares with the first `rivals`. Its own family and copies of it are no competition."""
     folders = [case.ways[at].id + "/" for at in positions]
-    strengths = np.maximum(strength, FLOOR).tolist()
-    strongest_first = sorted(range(rivals), key=strengths.__getitem__, reverse=True)
-    rows = []
-    for own, folder in enumerate(folders):
-        ancestor = descendant = FLOOR
-        strangers = []
-        for other in strongest_first:
-            if other == own or alike[own][other]:
-                continue
-            if folder.startswith(folders[other]):
-                ancestor = max(ancestor, strengths[other])
-            elif folders[other].startswith(folder):
-                descendant = max(descendant, strengths[other])
-            else:
-                strangers.append(strengths[other])
-        strangers += [FLOOR] * 3
-        rows.append([*strangers[:3], ancestor, descendant])
-    others = np.array(rows, np.float32)
-    first, second, third, ancestors, descendants = others.T
+    # These tables have a row for each way, and a column for each that it is compared with.
+    is_under = np.array([[own.startswith(other) for other in folders] for own in folders])
+    others = np.where(alike, FLOOR, np.maximum(strength, FLOOR))
+    others[:, rivals:] = FLOOR
+    np.fill_diagonal(others, FLOOR)
+    first, second, third = _highest(np.where(is_under | is_under.T, FLOOR, others), 3)
     return {
         "strength": strength,
         "behind_the_best": np.maximum(others.max(axis=1) - strength, 0),
         "lead_over_first_rival": strength - first,
         "lead_over_second_rival": strength - second,
         "lead_over_third_rival": strength - third,
-        "best_ancestor": ancestors - FLOOR,
-        "best_descendant": descendants - FLOOR,
+        "best_ancestor": np.where(is_under, others, FLOOR).max(axis=1) - FLOOR,
+        "best_descendant": np.where(is_under.T, others, FLOOR).max(axis=1) - FLOOR,
     }
-
-
-def _alike_in_words(case: Case, positions: list[int]) -> Pairs:
-    subjects = [frozenset(case.profiles[at].subject) for at in positions]
-    alike = []
-    for own in subjects:
-        alike.append([len(own & other) > SAME_TERMS * len(own | other) for other in subjects])
-    return alike

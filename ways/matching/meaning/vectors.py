@@ -1,7 +1,10 @@
 """A way's embeddings, made once for each model and kept on disk."""
 
 import hashlib
+import sqlite3
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -13,10 +16,10 @@ from ways.matching.meaning.arrays import Floats, Integers, np, unit
 from ways.matching.meaning.encoder import WIDTH, Encoder
 from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.profile import Profile
-from ways.matching.meaning.store import EmbeddingStore
 
 SCALE = 400.0  # components of a unit vector stay under 0.32, so this fits them in a byte
 MAX_PIECES = 64
+MAX_STORED = 80_000  # texts: enough for the largest catalog allowed
 # The kinds of text in a way. Its rows are grouped in this order.
 DESCRIPTION, VOCABULARY, SECTION, EXAMPLE, NOT_EXAMPLE, PIECE = range(6)
 
@@ -29,10 +32,50 @@ class Vectors:
     complete: bool  # the body is embedded too
 
 
+class Store:
+    """Embeddings on disk, by content. It is only a cache: any failure is a miss."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = threading.Lock()
+        self._database: sqlite3.Connection | None = None
+        self.run("DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?", MAX_STORED)
+
+    def run(self, statement: str, *values: object) -> list[tuple[bytes]]:
+        """Committed at once, since the process may end at any moment."""
+        with self._lock:
+            try:
+                self._database = self._database or self._open()
+                return self._database.execute(statement, values).fetchall()
+            except (OSError, sqlite3.OperationalError):  # busy, full or read-only
+                pass
+            except sqlite3.DatabaseError:
+                self._discard()
+            return []
+
+    def _open(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._path.touch(mode=0o600)
+        database = sqlite3.connect(self._path, timeout=0.2, isolation_level=None, check_same_thread=False)
+        database.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA cache_size = 64;"
+            "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
+        )
+        return database
+
+    def _discard(self) -> None:
+        if self._database:
+            self._database.close()
+        self._database = None
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                Path(f"{self._path}{suffix}").unlink()
+
+
 class Embedder:
     """Safe to share between threads."""
 
-    def __init__(self, encoder: Encoder, store: EmbeddingStore) -> None:
+    def __init__(self, encoder: Encoder, store: Store) -> None:
         self.encoder = encoder
         self.store = store
         self.known: WeakKeyDictionary[Profile, Vectors] = WeakKeyDictionary()
@@ -92,14 +135,16 @@ class Embedder:
         if with_pieces:
             exact.extend(states[1:-1])
         rows: Integers = np.rint(unit(np.vstack(exact)) * SCALE).clip(-127, 127).astype(np.int8)
-        self.store.put(self._key(text, with_pieces), rows.tobytes())
+        key = self._key(text, with_pieces)
+        self.store.run("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", key, rows.tobytes())
         return rows
 
     def _stored(self, text: str, with_pieces: bool) -> Integers | None:
-        value = self.store.get(self._key(text, with_pieces))
-        if not value or len(value) % WIDTH:
-            return None
-        return np.frombuffer(value, np.int8).reshape(-1, WIDTH)
+        key = self._key(text, with_pieces)
+        for (value,) in self.store.run("SELECT value FROM embeddings WHERE key = ?", key):
+            if value and len(value) % WIDTH == 0:
+                return np.frombuffer(value, np.int8).reshape(-1, WIDTH)
+        return None
 
     def _key(self, text: str, with_pieces: bool) -> bytes:
         recipe = f"{SCALE} {MAX_PIECES} {with_pieces} {text}".encode(errors="replace")
@@ -119,6 +164,18 @@ def _stack(parts: list[Integers]) -> Integers:
     return np.concatenate(parts) if any(map(len, parts)) else np.zeros((1, WIDTH), np.int8)
 
 
+class WayKeys:
+    """The ways' embeddings, as far as they are made, laid out so that all can be scored in one step."""
+
+    def __init__(self, profiles: Sequence[Profile], embedder: Embedder) -> None:
+        known = enumerate(map(embedder.known.get, profiles))
+        self.vectors = {at: vectors for at, vectors in known if vectors}
+        self.ready = np.array(list(self.vectors), int)
+        self.matrix = np.zeros((len(profiles), WIDTH), np.float32)
+        for at, vectors in self.vectors.items():
+            self.matrix[at] = vectors.key
+
+
 _loading = threading.Lock()
 
 
@@ -130,4 +187,4 @@ def embedder_for(files: ModelFiles) -> Embedder:
 
 @lru_cache(1)
 def _load(files: ModelFiles, database: Path) -> Embedder:
-    return Embedder(Encoder(files), EmbeddingStore(database))
+    return Embedder(Encoder(files), Store(database))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Literal, TypeAlias, get_args
 
 from ways.matching.meaning.arrays import Floats, Integers, np
 from ways.matching.meaning.words import Lexicon
@@ -11,31 +11,8 @@ from ways.matching.meaning.words import Lexicon
 FILE = Path(__file__).with_name("weights.npz")
 Method: TypeAlias = Literal["model", "lexical"]
 METHODS: tuple[Method, ...] = get_args(Method)
+ARRAYS = ("projection.matrix", "projection.offset", "projection.ordinary", "gate.direction", "gate.topic")
 TRACE_PROBABILITY = 0.75  # of a failure: the least for a pasted stack trace, whatever is written around it
-
-
-@dataclass(frozen=True)
-class Projection:
-    """Moves a prompt's vector towards where the way that it needs would be described."""
-
-    matrix: Floats
-    offset: Floats  # counters the ways that are near to every prompt
-    ordinary: Floats  # points towards prompts that need no guidance
-
-    def apply(self, vectors: Floats) -> Floats:
-        return vectors @ self.matrix + self.offset
-
-
-@dataclass(frozen=True)
-class Ordinariness:
-    """How much a prompt resembles those that need no guidance: chat, trivia and small edits."""
-
-    direction: Floats  # the last item is the bias
-    topic: Floats  # a way that points this way is itself about everyday things
-
-    def ordinary(self, outline: Floats) -> float:
-        """The log odds that a prompt is ordinary."""
-        return float(outline @ self.direction[:-1] + self.direction[-1])
 
 
 @dataclass(frozen=True)
@@ -63,17 +40,17 @@ class Network:
     bar: float  # the probability at which a way fires, at normal sensitivity
     columns: tuple[str, ...]  # the signals that it was fitted to, in the order of `hidden`'s rows
 
-    def log_odds(self, signals: Floats) -> Floats:
-        layer = np.maximum(signals @ self.hidden[:-1] + self.hidden[-1], 0)
-        result: Floats = layer @ self.output[:-1] + self.output[-1]
-        return result
-
 
 @dataclass(frozen=True)
 class Weights:
+    """An ordinary prompt needs no guidance: it is chat, trivia or a small edit."""
+
     lexicon: Lexicon
-    projection: Projection
-    gate: Ordinariness
+    projection: Floats  # moves a prompt's vector towards where the way that it needs would be described
+    offset: Floats  # is added to that, to counter the ways that are near to every prompt
+    ordinary: Floats  # points towards ordinary prompts
+    gate: Floats  # log odds along the outline that a prompt is ordinary; the last item is the bias
+    topic: Floats  # a way that points this way is itself about everyday things
     networks: dict[Method, Network]
     detectors: dict[Method, Detector]
 
@@ -87,23 +64,13 @@ def load(path: Path = FILE) -> Weights:
     lexicon = Lexicon(dict(zip(terms, rarities, strict=True)), dict(zip(terms, saliences, strict=True)))
     networks, detectors = {}, {}
     for method in METHODS:
-        bar = float(stored[f"{method}-bar"])
-        columns = _words(stored[f"{method}-columns"])
-        networks[method] = Network(**_arrays_of(method, stored), bar=bar, columns=columns)
+        bar, columns = float(stored[f"{method}-bar"]), _words(stored[f"{method}-columns"])
+        networks[method] = Network(stored[f"{method}.hidden"], stored[f"{method}.output"], bar, columns)
         name = f"{method}-failure"
         cues = dict(zip(_words(stored[f"{name}-cues"]), stored[f"{name}-odds"].tolist(), strict=True))
-        detectors[method] = Detector(cues, **_arrays_of(name, stored), bar=float(stored[f"{name}-bar"]))
-    projection = Projection(**_arrays_of("projection", stored))
-    gate = Ordinariness(**_arrays_of("gate", stored))
-    return Weights(lexicon, projection, gate, networks, detectors)
-
-
-def _arrays_of(part: str, stored: dict[str, Any]) -> dict[str, Any]:
-    arrays = {}
-    for name, array in stored.items():
-        if name.startswith(f"{part}."):
-            arrays[name.removeprefix(f"{part}.")] = array.astype(np.float32)
-    return arrays
+        detectors[method] = Detector(cues, stored[f"{name}.direction"], float(stored[f"{name}-bar"]))
+    projection, offset, ordinary, gate, topic = (stored[name].astype(np.float32) for name in ARRAYS)
+    return Weights(lexicon, projection, offset, ordinary, gate, topic, networks, detectors)
 
 
 def _words(packed: Integers) -> tuple[str, ...]:

@@ -2,19 +2,14 @@
 
 import re
 import sys
-import threading
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 
 if sys.version_info < (3, 15):
     from Stemmer import Stemmer
-
-    _new_stemmer = partial(Stemmer, "english", 0)  # its own cache is slower than none
 else:  # the same algorithm in Python, since PyStemmer has no wheel
-    from snowballstemmer import stemmer
-
-    _new_stemmer = partial(stemmer, "english")
+    from snowballstemmer import stemmer as Stemmer
 
 FILLER = frozenset("a an the please just really very so ok okay um well also".split())  # noqa: SIM905
 GRAMMAR = FILLER | frozenset(
@@ -24,7 +19,6 @@ GRAMMAR = FILLER | frozenset(
 )
 _WRITTEN = re.compile(r"[\w'./+#-]*[\w+#]|\?")
 _WORD = re.compile(r"[^\W_]+(?:'[a-z]+)?")
-_local = threading.local()  # a stemmer may not be shared between threads
 
 
 def without(text: str, dropped: frozenset[str]) -> str:
@@ -34,19 +28,13 @@ def without(text: str, dropped: frozenset[str]) -> str:
 
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
-    return stems([word for word in _WORD.findall(plain(text)) if word not in GRAMMAR])
-
-
-def stems(words: list[str]) -> list[str]:
-    return list(map(_stem, words))
+    return [stem(word) for word in _WORD.findall(plain(text)) if word not in GRAMMAR]
 
 
 @lru_cache(16_384)
-def _stem(word: str) -> str:
-    if not hasattr(_local, "stemmer"):
-        _local.stemmer = _new_stemmer()
-    stem: str = _local.stemmer.stemWord(word)
-    return stem
+def stem(word: str) -> str:
+    """Each word gets a new stemmer, which is cheap, since threads may not share one."""
+    return str(Stemmer("english").stemWord(word))
 
 
 def plain(text: str) -> str:
