@@ -26,6 +26,7 @@ WORD_WEIGHTS = np.array([0.03, 0.09, 0.0], np.float32)
 ALIGNED_WEIGHT = 0.5
 EXAMPLE_WEIGHT = 0.15
 FLOOR = 0.25  # what the best of a large catalog scores by chance, for catalogs too small to have one
+_NO_HIT = Hit()
 
 Columns: TypeAlias = dict[str, Floats | list[float] | float]  # one number stands for every way
 
@@ -172,7 +173,7 @@ def _ordinariness_columns(way_keys: Floats, embedded: Embedded, learned: Weights
 def _word_columns(case: Case, positions: list[int]) -> Columns:
     head, body, shared = case.word_scores[:, positions]
     mass = sum(map(case.lexicon.rarity, sorted(case.terms))) + 0.5
-    hits = [case.hits.get(at, Hit()) for at in positions]
+    hits = [case.hits.get(at, _NO_HIT) for at in positions]
     return {
         "frontmatter_bm25": np.log1p(head),
         "body_bm25": np.log1p(body),
