@@ -18,7 +18,7 @@ from ways.checks.repository import is_within
 from ways.checks.table import Rules, Source
 from ways.checks.verbs import Use
 from ways.checks.wording import code
-from ways.shell import SimpleCommand, wrappers
+from ways.shell import SimpleCommand, launchers
 from ways.shell.word import UNKNOWN
 
 _PLACEHOLDER = r"\{([\w ]+)(?:\|([^}]*))?\}"
@@ -94,7 +94,7 @@ def route(command: SimpleCommand) -> Iterator[list[str]]:
             words, first = launcher.partial_words, command.expanded.words[0].value
             yield [words[0], *takewhile(lambda word: word != first and " " not in word, words[1:])]
     for outer, inner in pairwise(command.expanded.stages):
-        if wrappers.hides_variables(own := outer[: -len(inner)]):
+        if launchers.hides_variables(own := outer[: -len(inner)]):
             yield [word.value for word in own]
 
 

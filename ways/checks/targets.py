@@ -12,7 +12,7 @@ from ways.base.paths import real_path
 from ways.checks import find_expression
 from ways.checks.call import CutShort
 from ways.checks.repository import own_place
-from ways.shell import SimpleCommand, globbing, options
+from ways.shell import SimpleCommand, file_uses, options
 from ways.shell.options import Parsed
 
 _MOST_MATCHES = 20_000  # of one glob
@@ -85,7 +85,7 @@ def _paths(command: SimpleCommand, word: str | None, is_glob: bool = False) -> l
     folder = command.folder or "/"
     if not is_glob and word not in command.globs:
         return [os.path.join(folder, word)]
-    matches = list(islice(globbing.search(word, folder), _MOST_MATCHES))
+    matches = list(islice(file_uses.search(word, folder), _MOST_MATCHES))
     if len(matches) == _MOST_MATCHES:
         raise CutShort(f"met a pattern that matches {_MOST_MATCHES:,} files or more, or as many folders")
     return [os.path.join(folder, match) for match in list(filter(None, matches)) or [word]]

@@ -77,8 +77,10 @@ def action_of(
         reader.run(source, state)
     except WaysError as limit:
         return Action(reader.lines, tuple(reader.commands), is_plain=False, cut_short=str(limit))
-    unlisted = isinstance(reader, Walk) and reader.finder.has_unlisted_writes
-    return Action(reader.lines, tuple(reader.commands), reader.is_plain, has_unlisted_writes=unlisted)
+    if not isinstance(reader, Walk):
+        return Action(reader.lines, tuple(reader.commands), is_plain=False)
+    is_plain = reader.is_plain and not reader.texts.has_error
+    return Action(reader.lines, tuple(reader.commands), is_plain, "", reader.finder.has_unlisted_writes)
 
 
 @cache

@@ -6,10 +6,9 @@ from functools import cached_property
 from itertools import pairwise
 
 from ways.base.file_use import FileUse
-from ways.shell import options, programs, wrappers
+from ways.shell import launchers, options, programs
 from ways.shell.state import State
 from ways.shell.word import Words, known, past_assignments, program
-from ways.shell.wrappers import Setting
 
 MAX_NESTING = 16  # of substitutions, `bash -c` strings and wrappers inside one another
 
@@ -26,17 +25,17 @@ class Command:
         words = past_assignments(self.words)
         while words and len(stages) < MAX_NESTING:
             stages.append(words)
-            words = past_assignments(wrappers.wrapped(words))
+            words = past_assignments(launchers.wrapped(words))
         return stages
 
-    def past_wrappers(self, setting: Setting) -> tuple[Words, Setting]:
+    def past_wrappers(self, state: State) -> tuple[Words, State]:
         """The words of the last program, and what it starts with."""
         words = self.stages[-1]
         for outer, inner in pairwise(self.stages):
             own = outer[: -len(inner)]
-            setting = wrappers.setting_inside(own, setting)
-            words = wrappers.with_added_words(own, words)
-        return words, setting
+            state = launchers.state_inside(own, state)
+            words = launchers.with_added_words(own, words)
+        return words, state
 
     def with_text_marked(self) -> "Command":
         if not self.stages:
@@ -96,7 +95,6 @@ def described(
     written: Command,
     expanded: Command,
     words: Words,
-    setting: Setting,
     state: State,
     files: Iterable[FileUse] = (),
     emptied: tuple[str, ...] = (),
@@ -106,10 +104,10 @@ def described(
         written=written,
         expanded=expanded,
         partial_words=(path, *(word.value for word in words[1:])),
-        folder=known(programs.own_folder(words, setting.folder, setting.variables)),
-        variables={name: known(value) for name, value in setting.variables.items()},
-        hides_variables=setting.hides_variables,
-        stdin=known(setting.stdin),
+        folder=known(programs.own_folder(words, state)),
+        variables={name: known(value) for name, value in state.environment().items()},
+        hides_variables=state.hides_variables,
+        stdin=known(state.stdin),
         files=tuple(dict.fromkeys(files)),
         globs=frozenset(word.value for word in words if word.is_glob),
         emptied=emptied,

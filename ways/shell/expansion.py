@@ -10,10 +10,9 @@ from collections.abc import Callable, Iterator, Sequence
 from tree_sitter import Node
 
 from ways.shell import builtins
-from ways.shell.rewriting import QUALIFIERS
 from ways.shell.state import State
 from ways.shell.syntax import text_of
-from ways.shell.word import ASSIGNMENT, BARE, UNKNOWN, Word
+from ways.shell.word import ASSIGNMENT, BARE, QUALIFIERS, UNKNOWN, Word
 
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _MAX_FIELDS = 64  # from the braces of one word

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
-from ways.shell.limits import Limits
 from ways.shell.state import State
+from ways.shell.syntax import Texts
 from ways.shell.word import UNKNOWN, Word, program, resolve
-from ways.shell.wrappers import Setting
 
 _QUOTED = r"""@'\r?\n.*?(?:\n'@|\Z)|@"\r?\n.*?(?:\n"@|\Z)|'(?:''|[^'])*+'?|"(?:`.|""|[^"`])*+"?"""
 _TOKEN = re.compile(
@@ -28,7 +27,6 @@ _KEYWORDS = ("if", "elseif", "else", "foreach", "for", "while", "do", "try", "ca
 
 
 class Reading:
-    is_plain = False
     state: State
 
     def __init__(self) -> None:
@@ -41,7 +39,7 @@ class Reading:
 
     def run(self, source: str, state: State, nesting: int = 0) -> None:
         self.state = state
-        Limits().count_text(source)
+        Texts().count(source)
         depth, previous = nesting, ";"
         for tokens, operator in _statements(source):
             for token in tokens:
@@ -81,11 +79,9 @@ class Reading:
         command = Command(tuple(words)).with_text_marked()
         if not command.stages or name == UNKNOWN:
             return
-        state = self.state
-        stdin = UNKNOWN if is_piped else ""
-        outside = Setting(state.folder, state.environment(), state.hides_variables, stdin)
+        state = self.state._replace(stdin=UNKNOWN if is_piped else "")
         self.parts.append(command)
-        self.commands.append(described(command, command, *command.past_wrappers(outside), state))
+        self.commands.append(described(command, command, *command.past_wrappers(state)))
         self._follow(program(command.words).lower(), [word.value for word in words[1:]], is_certain)
 
     def _follow(self, name: str, arguments: list[str], is_certain: bool) -> None:

@@ -1,8 +1,7 @@
 """What is known of particular programs: their global options, their folder, and whether they only look."""
 
-from collections.abc import Mapping
-
 from ways.shell.options import option_values, past_options
+from ways.shell.state import State
 from ways.shell.word import BARE, UNKNOWN, Words, program, resolve
 
 # Programs whose options may stand before the subcommand, with those that take a value.
@@ -80,15 +79,15 @@ def without_global_options(words: Words) -> Words:
     return words[0], *past_options(words[1:], valued)
 
 
-def own_folder(words: Words, folder: str, variables: Mapping[str, str]) -> str:
-    """Where a program that is started in `folder` does its work."""
-    name = program(words)
+def own_folder(words: Words, state: State) -> str:
+    """Where a program does its work."""
+    name, folder = program(words), state.folder
     if name in _LEADING_FOLDER:
         rest = without_global_options(words)[1:]
         options = words[1 : len(words) - len(rest)]
         if rest and rest[0].value.startswith(UNKNOWN):
             return UNKNOWN  # that word may be more options
-        is_elsewhere = variables.get("GIT_DIR") or variables.get("GIT_WORK_TREE")
+        is_elsewhere = any(map(state.environment().get, ("GIT_DIR", "GIT_WORK_TREE")))
         if name == "git" and (is_elsewhere or option_values(options, "--git-dir --work-tree")):
             return UNKNOWN
         moves = option_values(options, _LEADING_FOLDER[name])

@@ -31,6 +31,7 @@ class State(NamedTuple):
     piped_from: "SimpleCommand | None" = None
     is_captured: bool = False
     missing: frozenset[str] = frozenset()
+    stdin: str = ""  # of a program that is being started
     is_zsh: bool = False
     has_ended: bool = False  # no run gets here, or none that went as planned
     succeeded: frozenset[int] = frozenset()  # the places of the commands that did, on every path to here
@@ -48,10 +49,10 @@ class State(NamedTuple):
         """The variables that the text has given to the commands that start here."""
         variables = {}
         for name, is_exported in self.exported.items():
-            if is_exported is None or name in self.arrays:
-                variables[name] = UNKNOWN
-            elif not is_exported:
+            if is_exported is False:
                 variables[name] = ""
+            elif is_exported is None or name in self.arrays:
+                variables[name] = UNKNOWN
             elif name in self.values:
                 variables[name] = self.values[name]
         return variables

@@ -9,27 +9,24 @@ from tree_sitter import Node
 
 from ways.base.errors import WaysError
 from ways.base.file_use import FileUse
-from ways.shell import builtins, file_uses, launchers, rewriting, shapes, syntax
+from ways.shell import builtins, file_uses, launchers, shapes, syntax
 from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
 from ways.shell.expansion import Expander, written_word
 from ways.shell.file_uses import INPUTS, Redirection
-from ways.shell.limits import Limits
-from ways.shell.rewriting import Heredoc
 from ways.shell.shapes import Pipeline, RedirectNodes, Stage
 from ways.shell.state import Outcome, State, any_of, either, regardless
 from ways.shell.syntax import text_of
 from ways.shell.word import UNKNOWN, Word, Words, program
-from ways.shell.wrappers import Setting
 
 _MAX_DEPTH = 48  # of compound commands; deeper ones are listed, but not followed
 _MAX_ROUNDS = 64  # of a `for` that is followed value by value
+_MAX_REPEATED_NODES = 20_000  # over all loops and function calls
 _SWITCHING = ("checkout", "switch", "co", "-M", "--move")
 _SAME_SHELL = ("command", "builtin", "time", "noglob", "nocorrect")
 
 
 class Function(NamedTuple):
     body: Node
-    heredocs: list[Heredoc]
     defined_in: State
     is_certain: bool  # it is defined on every path, and not in a subshell
 
@@ -43,14 +40,15 @@ class Walk:
         self.jumps: list[State] = []  # at each break, continue and return
         self.stdin = ""
         self.finished: SimpleCommand | None = None  # the latest, not counting those that it started
-        self.limits = Limits(repeats)
+        self.texts = syntax.Texts()
+        self.room = syntax.MAX_CHARACTERS  # for what expansions add
+        self.repeats_left = _MAX_REPEATED_NODES if repeats else 0
         self.finder = file_uses.Finder()
-        self.heredocs: list[Heredoc] = []  # of the text being read
         self.functions: dict[str, Function] = {}
         self.unread: dict[Node, Function] = {}  # functions whose commands are not listed yet
         self.read_blind: set[Node] = set()  # those listed with nothing known, which covers any call
         self.started: set[int] = set()  # the offsets of its commands that were read
-        self.is_plain = True
+        self.is_plain = True  # each redirect that writes is a simple command's
         self.has_switched = False  # to another branch, perhaps
         self.depth = 0
         self.nesting = 0
@@ -61,33 +59,26 @@ class Walk:
         while self.unread:
             function = self.unread.pop(next(iter(self.unread)))
             self.read_blind.add(function.body)
-            with self._new_line(function.heredocs):
+            with self._new_line():
                 self._statement(function.body, function.defined_in.forgotten())
         return after
 
     # Texts and their lines.
 
-    def _read(self, source: str, is_heredoc: bool = False) -> syntax.Script:
-        self.limits.count_text("" if is_heredoc else source)
-        script = syntax.read(source, is_heredoc)
-        self.limits.count_nodes(script.root)
-        self.is_plain &= not script.root.has_error
-        return script
-
     @contextmanager
-    def _new_line(self, heredocs: list[Heredoc]) -> Iterator[None]:
+    def _new_line(self) -> Iterator[None]:
         if self.nesting >= MAX_NESTING:
             raise WaysError(f"shell text nested over {MAX_NESTING} deep is not matched")
-        outer, place = (self.parts, self.heredocs), len(self.lines)
+        outer, place = self.parts, len(self.lines)
         self.lines.append(Line(()))
-        self.parts, self.heredocs = [], heredocs
+        self.parts = []
         self.nesting += 1
         yield
         self.nesting -= 1
         if self.parts and isinstance(self.parts[-1], str):
             self.parts.pop()
         self.lines[place] = Line(tuple(self.parts))
-        self.parts, self.heredocs = outer
+        self.parts = outer
 
     @contextmanager
     def _input(self, stdin: str | None) -> Iterator[None]:
@@ -99,13 +90,14 @@ class Walk:
             self.stdin = outer
 
     def _script(self, source: str, state: State) -> Outcome:
-        script = self._read(source)
+        root = self.texts.read(source)
         outer, self.started = self.started, set()
-        with self._new_line(script.heredocs):
-            outcome = self._sequence(script.root.children, state)
+        with self._new_line():
+            outcome = self._sequence(root.children, state)
             # What the grammar cannot read may have swallowed the commands after it.
-            for piece in [piece for at, piece in script.pieces.items() if at not in self.started]:
-                outcome = regardless(self._sequence(self._read(piece).root.children, outcome.state).state)
+            pieces = syntax.pieces(root) if root.has_error else {}
+            for piece in [piece for at, piece in pieces.items() if at not in self.started]:
+                outcome = regardless(self._sequence(self.texts.read(piece).children, outcome.state).state)
         self.started = outer
         return outcome
 
@@ -247,7 +239,7 @@ class Walk:
         folder = UNKNOWN if state.is_remote else state.folder
         values = [value for word in words for value in self.finder.values(word, folder)]
         is_few = 0 < len(values) <= _MAX_ROUNDS
-        if not is_settled or not is_few or not self.limits.may_repeat(body, len(values)):
+        if not is_settled or not is_few or not self._may_repeat(body, len(values)):
             before = self.finder.unknown_writes
             outcome = self._loop(body, state.assign(name, UNKNOWN), name)
             if is_settled and values[1:] and self.finder.unknown_writes > before:  # only a limit hid them
@@ -267,7 +259,7 @@ class Walk:
         first_jump = len(self.jumps)
         if self.stdin:
             self.stdin = UNKNOWN
-        while self.limits.may_repeat(node):
+        while self._may_repeat(node):
             after = any_of(state, (*self._round(node, state), *self.jumps[first_jump:]))
             if variable:
                 after = after.assign(variable, UNKNOWN)  # the body may have turned on `set -a`
@@ -277,6 +269,13 @@ class Walk:
             del self.commands[counts[0] :], self.lines[counts[1] :], self.parts[counts[2] :]
         state = state.forgotten()
         return regardless(any_of(state, self._round(node, state)))
+
+    def _may_repeat(self, node: Node, times: int = 1) -> bool:
+        cost = node.descendant_count * times + (node.end_byte - node.start_byte) * times // 20
+        if cost > self.repeats_left:
+            return False
+        self.repeats_left -= cost
+        return True
 
     def _round(self, node: Node, state: State) -> tuple[State, State]:
         """The states after a loop's condition and after its body."""
@@ -304,14 +303,21 @@ class Walk:
     # Words and redirects.
 
     def _expander(self, state: State) -> Expander:
-        return Expander(state, self._substitute, self.limits.expanded)
+        return Expander(state, self._substitute, self._counted)
+
+    def _counted(self, value: str) -> str:
+        """The value, or unknown if there is no room left for it."""
+        if len(value) > self.room:
+            return UNKNOWN
+        self.room -= len(value)
+        return value
 
     def _substitute(self, node: Node, state: State) -> str:
-        with self._new_line(self.heredocs):
+        with self._new_line():
             return self._sequence(node.children, state._replace(is_captured=True)).output
 
     def _written(self, nodes: list[Node]) -> Word:
-        return written_word(rewriting.as_written("".join(map(text_of, nodes)), self.heredocs))
+        return written_word(self.texts.as_written(nodes))
 
     def _values(self, words: list[list[Node]], expander: Expander) -> list[Word]:
         return [value for nodes in words for value in expander.words(nodes, self._written(nodes))]
@@ -328,20 +334,20 @@ class Walk:
 
     def _here_text(self, nodes: list[Node], expander: Expander) -> str | None:
         target = "".join(map(text_of, nodes))
-        if target.startswith(rewriting.HERE_STRING):
+        if target.startswith(syntax.HERE_STRING):
             text = expander.text(nodes)[1:]
             return UNKNOWN if target[1:2] == "~" else text + "\n"
-        heredoc = rewriting.heredoc_named(target, self.heredocs)
+        heredoc = self.texts.heredocs.get(target)
         if heredoc is None:
             return None
         if not heredoc.expands or not any(mark in heredoc.body for mark in "$`\\"):
             return heredoc.body
-        script = self._read(heredoc.body, is_heredoc=True)
-        with self._new_line(script.heredocs):
-            statements = script.root.children
-            if len(statements) == 1 and statements[0].type == "command" and not script.root.has_error:
+        root = self.texts.read_body(heredoc)
+        with self._new_line():
+            statements = root.children
+            if len(statements) == 1 and statements[0].type == "command" and not root.has_error:
                 return expander.text(statements[0].children)
-            expander.unknown(script.root)
+            expander.unknown(root)
         return heredoc.body + UNKNOWN
 
     # Simple commands.
@@ -378,21 +384,20 @@ class Walk:
 
     def _start(self, written: Command, expanded: Command, redirection: Redirection, state: State) -> Outcome:
         stdin = self.stdin if redirection.stdin is None else redirection.stdin
-        outside = Setting(state.folder, state.environment(), state.hides_variables, stdin)
-        words, setting = expanded.past_wrappers(outside)
+        words, inside = expanded.past_wrappers(state._replace(stdin=stdin))
         self.has_switched |= any(word.value in _SWITCHING for word in words)
-        output = builtins.output_of(words, setting.stdin, setting.folder, self.has_switched)
+        output = builtins.output_of(words, inside.stdin, inside.folder, self.has_switched)
         files: list[FileUse] = []
         if not state.is_remote:
-            files += self.finder.of_program(words, setting.folder, setting.stdin)
+            files += self.finder.of_program(words, inside.folder, inside.stdin)
             files += self.finder.of_redirects(redirection, state.folder, output)
         emptied, place = redirection.emptied(state.folder), len(self.commands)
-        self.commands.append(described(written, expanded, words, setting, state, files, emptied))
+        self.commands.append(described(written, expanded, words, inside, files, emptied))
         is_builtin = all(stage[0].value in _SAME_SHELL for stage in expanded.stages[:-1])
         with self._input(redirection.stdin):
             outcome = self._in_this_shell(words, state) if is_builtin else None
             if outcome is None:
-                self._start_others(launchers.launched_by(words, setting, state), self.commands[place])
+                self._start_others(launchers.launched_by(words, inside), self.commands[place])
                 outcome = builtins.run(words, state) if is_builtin else regardless(state)
                 outcome = Outcome(outcome.succeeded.after_success_of(place), outcome.failed, output)
         if redirection.stdin is None and self.stdin and program(words) not in ("cd", "echo", "export"):
@@ -424,21 +429,21 @@ class Walk:
         if name is None or body is None:
             return
         is_at_top = self.depth == 1 and self.nesting == 1
-        function = Function(body, self.heredocs, state, is_at_top)
+        function = Function(body, state, is_at_top)
         rival = self.functions.get(text_of(name))
         if rival and not is_at_top and rival.body not in self.read_blind:
             self.unread[rival.body] = rival  # a later call may still mean this one
         self.functions[text_of(name)] = self.unread[body] = function
 
     def _call(self, function: Function, words: Words, state: State) -> Outcome:
-        if self.calls > 3 or self.nesting > MAX_NESTING // 2 or not self.limits.may_repeat(function.body):
+        if self.calls > 3 or self.nesting > MAX_NESTING // 2 or not self._may_repeat(function.body):
             if function.body not in self.read_blind:
                 self.unread[function.body] = function
             return regardless(state.forgotten())
         self.unread.pop(function.body, None)
         first_jump, first_command = len(self.jumps), len(self.commands)
         self.calls += 1
-        with self._new_line(function.heredocs):
+        with self._new_line():
             outcome = self._statement(function.body, state.with_arguments(words[1:]))
         self.calls -= 1
         after = any_of(outcome.state, self.jumps[first_jump:])
@@ -458,7 +463,7 @@ class Walk:
                 with self._input(stdin):
                     self._script(what, inside)
             elif (command := Command(what).with_text_marked()).stages:
-                with self._new_line(self.heredocs):
+                with self._new_line():
                     self.parts.append(command)
                     self._start(command, command, Redirection(), inside)
 

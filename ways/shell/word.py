@@ -9,6 +9,7 @@ from ways.base.paths import MAX_PATH, true_name
 
 # Stands inside a value for a part that the text does not settle. Unicode never assigns it.
 UNKNOWN = "\ufdd0"
+QUALIFIERS = "\ufdd4"  # stands for each bracket of zsh's `*(.)`
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\+?)=(.*)", re.DOTALL)
 _GNU = re.compile(r"g(rm|cp|mv|ln|dd|tee|cat|sed|awk|make|env|find|xargs|shred|install|truncate|timeout)")
 BARE = re.compile(r"[\w@%+=:,./-]+")
