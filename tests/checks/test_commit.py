@@ -103,6 +103,16 @@ def test_a_repository_that_the_call_starts_is_checked(bench):
     assert finding(bench, "commit", "git init && git add . && git commit -m x").endswith(": `.env`\n")
 
 
+@pytest.mark.parametrize("is_nested", [False, True])
+@pytest.mark.parametrize("add", ["add .", "add '*.env'", "add -f local.key"])
+def test_a_new_repository_is_read_like_any_other(bench, is_nested, add):
+    if is_nested:
+        bench.commit()
+    bench.write({"app/prod.env": "A=1", "app/local.key": "x", "app/.gitignore": "local.key"})
+    said = finding(bench, "commit", f"cd app && git init && git {add} && git commit -m x")
+    assert said.endswith(": `app/local.key`\n" if "-f" in add else ": `app/prod.env`\n")
+
+
 @pytest.mark.skipif(os.getuid() != 0, reason="only root can give a folder away")
 def test_another_users_repository_is_read(bench):
     bench.commit(files={"a.py": "1"})

@@ -196,6 +196,21 @@ def test_commits_count_while_nothing_else_has_them(bench):
     check(bench, "git branch -D topic", "")
 
 
+def test_plumbing_drops_commits_too(bench):
+    bench.commit()
+    bench.git("switch", "-qc", "topic")
+    bench.commit("Only here", {"a": "1"})
+    bench.git("switch", "-q", "main")
+    check(bench, "git update-ref -d refs/heads/topic", "Only here")
+    check(bench, "git update-ref refs/heads/topic main", "Only here")
+    check(bench, "git update-ref refs/heads/main topic", "")
+    check(bench, "git reflog expire --expire=now --all", "")
+    bench.git("branch", "-D", "topic")
+    check(bench, "git reflog expire --expire=now --all", "Only here")
+    check(bench, "git reflog expire -n --expire=now --all", "")
+    check(bench, "git reflog expire --all", "")
+
+
 def test_a_stash_counts_until_it_is_applied(bench):
     bench.commit(files={"a": "1"})
     bench.write({"a": "2"})

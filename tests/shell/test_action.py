@@ -100,6 +100,20 @@ def test_words_are_resolved_or_unknown(source, words):
     assert the("rm", source).words[1:] == words
 
 
+@pytest.mark.parametrize(
+    ("word", "words"),
+    [
+        ("a{08..10}", ("a08", "a09", "a10")),
+        ("a{,.bak}", ("a", "a.bak")),
+        (r"'$\'{a,b}", (r"$\a", r"$\b")),
+        ("{a','b}", ("{a,b}",)),
+        ("{1..99999999999}", (None,)),
+    ],
+)
+def test_braces_are_expanded_within_a_limit(word, words):
+    assert the("rm", f"rm {word}").words[1:] == words
+
+
 def test_a_loop_over_known_values_gives_a_command_for_each():
     commands = action_of("for n in a b; do rm $n; done", "/p").commands
     assert [command.words for command in commands] == [("rm", "a"), ("rm", "b")]

@@ -1,14 +1,12 @@
 """What a check is given."""
 
-import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
-from ways.base import git
 from ways.base.errors import WaysError
+from ways.base.paths import real_path
 from ways.hosts.event import Event
 from ways.journal.whose import Work
 from ways.shell import Command, SimpleCommand
@@ -51,12 +49,7 @@ class Call:
         if time.monotonic() > self.deadline:
             raise CutShort("ran out of time")
 
-    def git(self, folder: str | Path, *words: str, stdin: str = "") -> str | None:
-        """Git's output, or None if it says no. Raises CutShort if it could not finish."""
-        self.check_time()
-        said = git.run(folder, *words, timeout=self.deadline - time.monotonic(), stdin=os.fsencode(stdin))
-        if said.code is None:
-            raise CutShort(
-                "ran out of time" if said.ended == "timeout" else "could not get git's whole answer"
-            )
-        return said.stdout if said.code == 0 else None
+    def shown(self, paths: Iterable[str]) -> list[str]:
+        """From the top of the project, where they are in it."""
+        top = real_path(self.event.project.checkout)
+        return [path.removeprefix(f"{top}/") for path in paths]

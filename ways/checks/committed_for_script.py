@@ -5,8 +5,8 @@ import sys
 import time
 from pathlib import Path
 
-from ways.checks import committed
 from ways.checks.call import Call, CutShort
+from ways.checks.uncommitted import committed_by
 from ways.hosts import registry
 from ways.journal.whose import Work
 from ways.scripts.call_data import MAX_VALUE, UNKNOWN
@@ -30,7 +30,7 @@ def _listed(text: str, cwd: Path) -> str:
         return UNKNOWN
     deadline = time.monotonic() + _SECONDS
     try:
-        commits = [committed.by(Call(event, command, Work(), deadline)) for command in event.action.commands]
+        commits = [committed_by(Call(event, command, Work(), deadline)) for command in event.action.commands]
     except CutShort:
         return UNKNOWN
     names = {os.path.relpath(path, one.checkout.top) for one in commits if one for path in one.files}

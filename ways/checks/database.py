@@ -1,9 +1,12 @@
-"""Commands and tools that erase data in a database, or change one on another machine. It connects to none."""
+"""Commands and tools that erase data in a database, or change one on another machine. It connects to none.
+
+A statement DESTROYS if it erases all that a table, a column or a database holds. It is FINAL if it deletes or
+overwrites some rows, or drops an object that holds none.
+"""
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ways.base.errors import WaysError
@@ -11,7 +14,6 @@ from ways.base.paths import real_path
 from ways.checks import evidence, tools, verbs
 from ways.checks.call import Call, CutShort
 from ways.checks.evidence import Clue, Evidence
-from ways.checks.statements import Change, Harm, changes
 from ways.checks.table import Rules
 from ways.checks.verbs import Kind, Use
 from ways.checks.wording import code, listed
@@ -33,31 +35,36 @@ _INCLUDE = r"""(?im)(?:^|;)[ \t]*(?:\\ir?|\\include|\\\.|source|\.read) +['"]?([
 _SQL_ARGUMENT = r"(?i)sql|statement|quer(y|ies)|ddl|^(command|script)$"
 _RUNS_NOTHING = r"(?i)(^|[_-])(search|docs?|explain|format|lint|validate|translate)([_-]|$)"
 _TARGET_ARGUMENT = r"(?i)(project|branch|database|db|schema|host|instance|connection)_?(id|name|ref)?$"
+_SHAPES = {
+    "mongo": {
+        r"\.(dropDatabase\(\)|drop\(\)|(deleteMany|remove)\( *(\{ *\})? *\))": Kind.DESTROYS,
+        r"\.(delete|remove|update|replaceOne|findOneAnd|findAndModify|bulkWrite|drop)\w*\(": Kind.FINAL,
+        r"\.(insert|create|rename)\w*\(": Kind.CHANGES,
+    },
+    "redis": {
+        r"(?im)^ *flush(all|db)\b": Kind.DESTROYS,
+        r"(?im)^ *(unlink|[hx]?del)\b": Kind.FINAL,
+    },
+}
 
 
 def run(call: Call) -> Finding | None:
-    return _of_command(call) if call.part else _of_tool(call)
-
-
-def _of_command(call: Call) -> Finding | None:
-    use = verbs.use_of(call.command)
-    assert use
-    rules = use.table.check["database"]
-    found = evidence.gather(call, use, rules)
-    kind = verbs.kind_of(use, rules)
-    is_remote = _is_remote(call, use, rules, found)
+    if not call.part:
+        return _of_tool(call)
+    found = Evidence(call, "database")
+    is_remote = _is_remote(call, found)
     if not is_remote and _is_disposable(call, found):
         return None
 
-    language = _language(use, rules)
+    language = _language(found.use, found.rules)
     scripts = list(_scripts(call, found)) if language else []
-    sent = [change for text in scripts if text for change in _changes(call, text, language)]
+    sent = _changes(call, filter(None, scripts), language)
     switches = (name for text in scripts if text for name in re.findall(_SWITCH, text))
     found.clues += [Clue("database", name, "in its statements") for name in switches]
-    harm = max((change.harm for change in sent), default=0)
-    if harm >= (Harm.DELETES if is_remote else Harm.ERASES):
+    kind = max([verbs.kind_of(found.use, found.rules), *sent.values()])
+    if is_remote and Kind.FINAL in sent.values():
         kind = Kind.DESTROYS
-    elif harm or None in scripts:
+    elif None in scripts:
         kind = max(kind, Kind.CHANGES)
     if kind < (Kind.CHANGES if is_remote else Kind.DESTROYS):
         return None
@@ -67,14 +74,14 @@ def _of_command(call: Call) -> Finding | None:
         claim += f" It sends {_gravest(sent)}."
     if None in scripts:
         claim += "\nNot all that it sends could be read."
-    finding = tools.finding(call, _without(found.values("_text"), use), rules, kind, found, claim)
+    finding = tools.finding(found, kind, claim)
     stakes = (f"{finding.stakes} {scripts}",) if kind is Kind.DESTROYS else finding.stakes
     return Finding(finding.text, stakes, loss=finding.loss if is_remote else Loss.RECOVERABLE)
 
 
-def _gravest(sent: list[Change]) -> str:
-    harm = max(change.harm for change in sent)
-    return listed(dict.fromkeys(change.statement for change in sent if change.harm == harm))
+def _gravest(sent: dict[str, Kind]) -> str:
+    gravest = max(sent.values())
+    return listed([statement for statement, kind in sent.items() if kind is gravest])
 
 
 def _language(use: Use, rules: Rules) -> str:
@@ -84,12 +91,25 @@ def _language(use: Use, rules: Rules) -> str:
     return next((language for pattern, language in rules.sends.items() if verbs.fits(pattern, use)), "")
 
 
-def _changes(call: Call, script: str, language: str) -> Iterator[Change]:
-    if len(script) > _LONGEST:
-        raise CutShort(f"found more than {_LONGEST:,} characters of statements")
-    for change in changes(script, language):
-        call.check_time()
-        yield change
+def _changes(call: Call, scripts: Iterable[str], language: str) -> dict[str, Kind]:
+    sent: dict[str, Kind] = {}
+    for script in scripts:
+        if len(script) > _LONGEST:
+            raise CutShort(f"found more than {_LONGEST:,} characters of statements")
+        for statement, kind in _statements(script, language):
+            call.check_time()
+            sent[statement] = max(kind, sent.get(statement, kind))
+    return sent
+
+
+def _statements(script: str, language: str) -> Iterator[tuple[str, Kind]]:
+    if language in _SHAPES:
+        for shape, kind in _SHAPES[language].items():
+            yield from ((found[0].strip(), kind) for found in re.finditer(shape, script))
+    else:
+        from ways.checks import sql  # its libraries are slow to import
+
+        yield from sql.changes(script, can_roll_back=language == "transactional sql")
 
 
 def _scripts(call: Call, found: Evidence) -> Iterator[str | None]:
@@ -120,19 +140,14 @@ def _inputs(command: SimpleCommand) -> list[str]:
     return _inputs(command.started_by) if command.started_by else [UNKNOWN]
 
 
-def _without(texts: list[str], use: Use) -> Use:
-    """A statement can hold a password, so it is quoted only as `changes` gives it."""
-    return replace(use, words=tuple("..." if word.endswith(tuple(texts)) else word for word in use.words))
-
-
-def _is_remote(call: Call, use: Use, rules: Rules, found: Evidence) -> bool:
+def _is_remote(call: Call, found: Evidence) -> bool:
     """Whether any of the evidence points away from this machine."""
     route = [word for words in evidence.route(call.command) for word in words]
     # A file of variables never overrides one that the call sets.
     overridden = tuple(f"{code(name)} in `" for name in call.command.variables)
     return (
         bool({"ssh", "kubectl", "oc", "railway"} & set(route) or tools.like_production(route, call))
-        or any(verbs.fits(pattern, use) for pattern in rules.remote)
+        or any(verbs.fits(pattern, found.use) for pattern in found.rules.remote)
         or any(_points_away(clue) for clue in found.listed if not clue.source.startswith(overridden))
     )
 
@@ -171,7 +186,7 @@ def _is_disposable(call: Call, found: Evidence) -> bool:
 def _of_tool(call: Call) -> Finding | None:
     tool, arguments = call.event.call.tool, call.event.call.arguments
     scripts = _sql_in(arguments)
-    sent = [change for script in scripts for change in _changes(call, script, "sql")]
+    sent = _changes(call, scripts, "sql")
     if not sent:
         return None
     target = [
@@ -180,8 +195,8 @@ def _of_tool(call: Call) -> Finding | None:
         if isinstance(value, str) and name.isidentifier() and re.match(_TARGET_ARGUMENT, name)
     ]
     gap = "The tool's own settings, which cannot be seen here, may choose the database."
-    lines = [f"{code(tool)} is given {_gravest(sent)}.", *Evidence(target, gaps=[gap]).lines()]
-    if all(change.harm is Harm.WRITES for change in sent):
+    lines = [f"{code(tool)} is given {_gravest(sent)}.", *evidence.listing(target), gap]
+    if max(sent.values()) is Kind.CHANGES:
         return Finding("\n".join(lines), (f"{tool} {target}",))
     return Finding("\n".join(lines), (f"{tool} {target} {scripts}",), loss=Loss.FINAL)
 

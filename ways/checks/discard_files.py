@@ -7,7 +7,7 @@ from functools import cache
 
 from ways.base import places, worktree
 from ways.base.paths import real_path
-from ways.checks import history, repository, targets, uncommitted, wording
+from ways.checks import repository, targets, uncommitted, wording
 from ways.checks.call import Call
 from ways.checks.repository import Repository, is_within
 from ways.checks.tally import Tally
@@ -23,6 +23,7 @@ _SYSTEM = re.compile(
 )
 _TEMPORARY = re.compile(r"(/private)?(/tmp|/var/tmp|/var/folders/[^/]+/[^/]+/[^/]+|/dev/shm)/[^/]+")
 _MAKES_SCRATCH = re.compile(r"mktemp|TMPDIR|env:TE?MP|/tmp/|/var/folders/")
+_MOST_PATHSPECS = 200  # git is quicker to look at everything than to match more
 _HISTORY = re.compile(r"(.*)/\.git(/objects|/refs)?")
 
 
@@ -164,13 +165,15 @@ class _Sweep:
                 by_checkout.setdefault(top, []).append(path)
         for top, paths in by_checkout.items():
             if top:
-                yield from self._in_checkout(Repository(self._call, top, top), paths)
+                yield from self._in_checkout(Repository(self._call, top), paths)
             else:
                 yield from (file for path in paths for file in self._walked(path, is_ignored=False))
 
     def _in_checkout(self, checkout: Repository, paths: list[str]) -> Iterator[str]:
         goes_whole = paths == [checkout.top] and any(not one.takes for one in self._around(checkout.top))
-        for path, change in uncommitted.unsaved(checkout, checkout.pathspecs(paths), "ignored").items():
+        is_narrow = len(paths) <= _MOST_PATHSPECS and checkout.top not in paths
+        pathspecs = [f":(top,literal){path.removeprefix(f'{checkout.top}/')}" for path in paths if is_narrow]
+        for path, change in uncommitted.unsaved(checkout, pathspecs, uncommitted.IGNORED).items():
             if change.is_tracked:
                 if change.has_unstaged_work or (goes_whole and change.has_staged_work):
                     yield path
@@ -195,7 +198,7 @@ class _Sweep:
             if worktree.git_folder(folder):
                 checkouts.append(folder)
                 self._report_history(folder, f"{folder}/.git")
-                yield from self._in_checkout(Repository(self._call, folder, folder), [folder])
+                yield from self._in_checkout(Repository(self._call, folder), [folder])
             else:
                 yield from files
 
@@ -208,7 +211,7 @@ class _Sweep:
         """That of a linked worktree or a submodule is kept elsewhere."""
         goes = any(one.deletes and (not one.takes or one.takes(f"{path}/HEAD")) for one in self._around(path))
         if goes and os.path.isdir(path) and worktree.git_folder(top):
-            commits = history.commits(Repository(self._call, top, top), "--all", "--not", "--remotes")
+            commits = Repository(self._call, top).commits("--all", "--not", "--remotes")
             what = f"history in {wording.code(os.path.basename(top))}, which is on no remote"
             self._tally.add_lost_commits(self._effect, what, self._tally.owed(commits, True), Loss.FINAL)
 
@@ -237,6 +240,7 @@ class _Sweep:
         if self._call.work.is_as_found(path, new):
             return True
         folder, name = os.path.split(path)
-        committed = repository.top_of(folder) and self._call.git(folder, "cat-file", "blob", f":./{name}")
+        checkout = repository.around(self._call, folder)
+        committed = checkout.ask("cat-file", "blob", f":./{name}") if checkout else ""
         share = survival.ALL if self._call.part else survival.MOST
         return survival.survives(work, os.fsencode(committed or ""), new, share)

@@ -5,12 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 
 from ways.base import worktree
-from ways.checks import discard_files, git_command, history, repository, uncommitted, wording
-from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, is_within, own_place
+from ways.checks import discard_files, repository, uncommitted, wording
+from ways.checks.repository import GitCommand, Repository, git_command, is_within
 from ways.checks.tally import Tally
 from ways.checks.targets import Target, Targets
-from ways.checks.uncommitted import Change, Reach
+from ways.checks.uncommitted import TRACKED, UNTRACKED, Change
 from ways.session.findings import Loss
 from ways.shell import SimpleCommand
 
@@ -21,11 +20,11 @@ _ONLY_HERE = "commits that are on no other branch or remote"
 
 
 def looks_at_command(command: SimpleCommand) -> bool:
-    return command.program == "git" and _kind_of(git_command.read(command)) is not None
+    return command.program == "git" and _kind_of(git_command(command)) is not None
 
 
 def look(tally: Tally) -> None:
-    git = git_command.read(tally.call.command)
+    git = git_command(tally.call.command)
     if not (discard := _kind_of(git)):
         return
     if not git.is_settled and not (git.folder and git.verb == "reset"):
@@ -37,7 +36,7 @@ def look(tally: Tally) -> None:
 
 def _kind_of(git: GitCommand) -> Callable[["_Discard"], None] | None:
     """None where the command, with these options, discards nothing."""
-    is_forced, action = git.has(*_FORCE), next(iter(git.operands), "")
+    is_forced, action = git.has(*_FORCE), git.operand(0)
     may_name_paths = bool(git.operands) or git.arguments.dashes is not None or git.has("--pathspec-from-file")
     resets_branch = git.has("-B", "-C", "--force-create")
     is_stopped = git.has("--abort", "--skip")
@@ -75,8 +74,8 @@ class _Discard:
     def __init__(self, tally: Tally, checkout: Repository, git: GitCommand) -> None:
         self._tally, self._checkout, self._git = tally, checkout, git
         self._name = f"`git {git.verb}`"
-        self._named = {own_place(os.path.join(checkout.folder, word)) for word in git.operands}
-        self._first = next(iter(git.operands), "")
+        self._named = set(map(git.path, git.operands))
+        self._first = git.operand(0)
 
     # Files.
 
@@ -92,7 +91,7 @@ class _Discard:
 
     def checkout(self) -> None:
         git, dashes = self._git, self._git.arguments.dashes
-        is_path = bool(self._first) and (git.is_file(self._first) or "*" in self._first)
+        is_path = bool(self._first) and not git.revision
         if dashes is None and git.operands and (is_path or git.operands[1:] or self._first[0] == ":"):
             is_tree = self._checkout.ask("rev-parse", "-q", "--verify", f"{self._first}^{{tree}}")
             dashes = 1 if is_tree else 0
@@ -125,7 +124,7 @@ class _Discard:
 
     def move(self) -> None:
         if len(self._git.operands) == 2:
-            source, to = (own_place(os.path.join(self._checkout.folder, word)) for word in self._git.operands)
+            source, to = map(self._git.path, self._git.operands)
             to = os.path.join(to, os.path.basename(source)) if os.path.isdir(to) else to
             discard_files.report(self._tally, self._name, Targets([Target(to, source=source)]))
 
@@ -133,7 +132,7 @@ class _Discard:
         """What was done to the files after git stopped. Only a rebase also takes unstaged changes."""
         marks = [f"{worktree.git_folder(self._checkout.top)}/{name}" for name in _IN_PROGRESS]
         stopped = max((os.stat(mark).st_mtime_ns for mark in marks if os.path.exists(mark)), default=0)
-        changes = uncommitted.unsaved(self._checkout, [], "tracked") if stopped else {}
+        changes = uncommitted.unsaved(self._checkout, [], TRACKED) if stopped else {}
         taken = [path for path, one in changes.items() if one.staged != " " or self._git.verb == "rebase"]
         self._report([path for path in taken if os.path.exists(path) and os.stat(path).st_mtime_ns > stopped])
 
@@ -145,9 +144,9 @@ class _Discard:
         flags += [f"--exclude={pattern}" for pattern in git.arguments.values("-e", "--exclude") if pattern]
         said = checkout.read("clean", "-n", *flags, "--", *git.operands)
         names = map(_unquoted, re.findall("(?m)^Would remove (.*)", said))
-        paths = [own_place(os.path.join(checkout.folder, name.rstrip("/"))) for name in names]
+        paths = [git.path(name.rstrip("/")) for name in names]
         if not git.has("-X") and any(step.verb in ("reset", "restore", "rm") for step in checkout.steps()):
-            unstaged = uncommitted.unsaved(checkout, git.operands or ["."], "tracked")
+            unstaged = uncommitted.unsaved(checkout, git.operands or ["."], TRACKED)
             paths += [path for path, change in unstaged.items() if not change.is_tracked]
         aimed = [Target(path, is_named=path in self._named) for path in paths]
         discard_files.report(self._tally, self._name, Targets(aimed))
@@ -158,7 +157,7 @@ class _Discard:
         tops = re.findall("(?m)^worktree (.*)", self._checkout.read("worktree", "list", "--porcelain"))[1:]
         for top in [top for top in tops if top in self._named or top.endswith(f"/{name}")][:1]:
             inner = repository.around(self._tally.call, top)
-            if inner and (self._git.has(*_FORCE) or not uncommitted.status(inner, [], "untracked")):
+            if inner and (self._git.has(*_FORCE) or not uncommitted.status(inner, [], UNTRACKED)):
                 discard_files.report(self._tally, "`git worktree remove`", Targets([Target(top)]))
 
     def submodule(self) -> None:
@@ -167,12 +166,12 @@ class _Discard:
         is_each = self._first == "foreach"
         cleans = self._first == "deinit" or (is_each and "clean" in words)
         resets = not is_each or "--hard" in words or ("checkout" in words and words[-1] == ".")
-        named = [own_place(f"{self._checkout.folder}/{word}") for word in self._git.operands[1:]]
+        named = list(map(self._git.path, self._git.operands[1:]))
         for inner in self._checkout.submodules() if cleans or resets else ():
             if is_each or not named or is_within(inner.top, *named):
-                self._in_submodule(inner, "untracked" if cleans else "tracked", resets)
+                self._in_submodule(inner, UNTRACKED if cleans else TRACKED, resets)
 
-    def _in_submodule(self, inner: Repository, reach: Reach, resets: bool = True) -> None:
+    def _in_submodule(self, inner: Repository, reach: str, resets: bool = True) -> None:
         changes = uncommitted.unsaved(inner, [], reach)
         modified = [path for path, change in changes.items() if resets and _is_uncommitted(change)]
         self._report(modified + [path for path, change in changes.items() if not change.is_tracked])
@@ -183,20 +182,20 @@ class _Discard:
         is_set = inside and self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
         if is_set or self._git.has("--recurse-submodules"):
             for inner in inside:
-                self._in_submodule(inner, "tracked")
+                self._in_submodule(inner, TRACKED)
 
     def _from_commit(self, source: str, pathspecs: Sequence[str], is_lost: _Test) -> None:
         """Its files also take the place of untracked ones."""
         commits_last = source == "HEAD" or self._git.verb != "reset" or self._is_kept_earlier("HEAD")
         self._changes(pathspecs, is_lost, commits_last)
         if source != "HEAD":
-            listing = ("diff-index", "--cached", "-z", "--name-only", "--diff-filter=D", "--end-of-options")
-            paths = self._checkout.paths(self._checkout.ask(*listing, source, "--", *pathspecs))
+            listing = ("diff-index", "--cached", "--name-only", "--diff-filter=D", "--end-of-options")
+            paths = self._checkout.paths(*listing, source, "--", *pathspecs)
             aimed = [Target(path, path in self._named, text="") for path in paths]
             discard_files.report(self._tally, self._name, Targets(aimed))
 
     def _changes(self, pathspecs: Sequence[str], is_lost: _Test, commits_last: bool = True) -> None:
-        changes = uncommitted.unsaved(self._checkout, pathspecs, "tracked", commits_last)
+        changes = uncommitted.unsaved(self._checkout, pathspecs, TRACKED, commits_last)
         self._report([path for path, change in changes.items() if is_lost(change)])
 
     def _report(self, paths: list[str]) -> None:
@@ -213,7 +212,7 @@ class _Discard:
         elif self._git.has("-M", "-m", "--move", "-C", "-c", "--copy"):
             self._move(names[-1:], names[0] if names[1:] else "HEAD", are_named=True)
         else:
-            self._move(names[:1], names[1] if names[1:] else "HEAD", are_named=True)
+            self._move(names[:1], self._git.operand(1, "HEAD"), are_named=True)
 
     def update_ref(self) -> None:
         target = None if self._git.has("-d") else self._git.operands[-1]
@@ -221,20 +220,20 @@ class _Discard:
 
     def _move(self, branches: Sequence[str], target: str | None, are_named: bool) -> None:
         """With no branch it is a detached HEAD that moves, and with no target the branches go."""
-        others = history.refs_but(self._checkout, *branches)
+        others = self._checkout.refs_but(*branches)
         for name in branches or ["HEAD"]:
             tip = f"refs/heads/{name}" if branches else name
             only_here = (tip, "--not", *others, *filter(None, [target]))
-            owed = self._tally.owed(history.commits(self._checkout, *only_here), are_named)
+            owed = self._tally.owed(self._checkout.commits(*only_here), are_named)
             if owed and (stashes := self._lasting_stashes()):
-                owed = self._tally.owed(history.commits(self._checkout, *only_here, *stashes), are_named)
-            if owed and not self._is_kept_earlier(name) and not history.lives_on(self._checkout, tip, target):
+                owed = self._tally.owed(self._checkout.commits(*only_here, *stashes), are_named)
+            if owed and not self._is_kept_earlier(name) and not self._checkout.lives_on(tip, target):
                 effect = f"{self._name} would drop from {wording.code(name)}"
                 self._tally.add_lost_commits(effect, _ONLY_HERE, owed)
 
     def _lasting_stashes(self) -> list[str]:
         """A stash keeps the commits that it was made on. The agent's own is about to be popped."""
-        stashes = history.commits(self._checkout, "--walk-reflogs", "refs/stash")
+        stashes = self._checkout.commits("--walk-reflogs", "refs/stash")
         return [stash.id for stash in self._tally.owed(stashes, are_named=True)]
 
     def _is_kept_earlier(self, name: str) -> bool:
@@ -245,40 +244,38 @@ class _Discard:
 
     def stash(self) -> None:
         checkout, is_one = self._checkout, self._first == "drop"
-        wanted = self._git.operands[1] if self._git.operands[1:] else "0"
-        place = wanted.removeprefix("stash@{").removesuffix("}")
+        place = self._git.operand(1, "0").removeprefix("stash@{").removesuffix("}")
         steps = checkout.steps()
-        applies = [git for git in steps if git.is_sure and uncommitted.stash_action(git) == "apply"]
+        applies = [git for git in steps if git.is_sure and git.stashes("apply")]
         if is_one and any(git.operands[1:] == self._git.operands[1:] for git in applies):
             return
-        if place == "0" and any(uncommitted.stash_action(git) in ("push", "save") for git in steps):
-            rehearsal = uncommitted.Rehearsal(checkout, uncommitted.status(checkout, [], "untracked"))
-            rehearsal.run(steps)
+        if place == "0" and any(git.stashes("push", "save") for git in steps):
+            rehearsal = uncommitted.Rehearsal(checkout, uncommitted.status(checkout, [], UNTRACKED), steps)
             made = rehearsal.stashes[-1] if rehearsal.stashes else {}
             self._report([path for path, one in made.items() if one.has_staged_work or one.has_unstaged_work])
             if made and is_one:
                 return
-        stashes = history.commits(checkout, "--walk-reflogs", "refs/stash")
+        stashes = checkout.commits("--walk-reflogs", "refs/stash")
         chosen = [one for at, one in enumerate(stashes) if not is_one or str(at) == place]
         owed = [one for one in self._tally.owed(chosen, is_one) if not self._is_applied(one.id)]
         effect = f"`git stash {self._first}` would delete"
         self._tally.add_lost_commits(effect, "stashed work that is not in the work tree", owed)
 
     def _is_applied(self, stash: str) -> bool:
-        listing = self._checkout.ask("ls-tree", "-rz", "--name-only", "--full-tree", f"{stash}^3")
-        stashed = history.changed_lines(self._checkout, "diff", f"{stash}^", stash)
-        present = history.changed_lines(self._checkout, "diff", f"{stash}^")
-        return stashed <= present and all(map(os.path.lexists, self._checkout.paths(listing)))
+        untracked = self._checkout.paths("ls-tree", "-r", "--name-only", "--full-tree", f"{stash}^3")
+        stashed = self._checkout.changed_lines("diff", f"{stash}^", stash)
+        present = self._checkout.changed_lines("diff", f"{stash}^")
+        return stashed <= present and all(map(os.path.lexists, untracked))
 
     def filter_repo(self) -> None:
         self._changes([], _is_uncommitted)
-        commits = self._tally.owed(history.commits(self._checkout, "--all", "--not", "--remotes"), False)
+        commits = self._tally.owed(self._checkout.commits("--all", "--not", "--remotes"), False)
         effect = f"{self._name} would rewrite, and keep no copy of,"
         self._tally.add_lost_commits(effect, "commits that are on no remote", commits, Loss.FINAL)
 
     def expire_reflog(self) -> None:
         if self._git.value("--expire", "--expire-unreachable") in ("now", "all"):
-            commits = self._tally.owed(history.commits(self._checkout, "--reflog", "--not", "--all"), False)
+            commits = self._tally.owed(self._checkout.commits("--reflog", "--not", "--all"), False)
             effect = "`git reflog expire` may remove the last trace of"
             self._tally.add_lost_commits(effect, "commits that no branch has", commits)
 

@@ -1,10 +1,12 @@
 """Everything that is set and bears on where a command acts, each with its source. It picks no winner."""
 
 import glob
+import json
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
 from itertools import islice, pairwise, product, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,18 +14,24 @@ from typing import Any, NamedTuple
 from ways.base import files, worktree
 from ways.base.errors import WaysError
 from ways.base.paths import real_path
-from ways.checks import keyed_files, quoting, verbs, workspace
+from ways.checks import verbs
 from ways.checks.call import Call
-from ways.checks.repository import is_within
-from ways.checks.table import Rules, Source
-from ways.checks.verbs import Use
-from ways.checks.wording import code
+from ways.checks.repository import Repository, is_within, top_of
+from ways.checks.table import Source
+from ways.checks.verbs import Use, is_like
+from ways.checks.wording import code, is_secret, masked
 from ways.shell import SimpleCommand, launchers
-from ways.shell.word import UNKNOWN
+from ways.shell.options import option_values
+from ways.shell.word import UNKNOWN, program
 
 _PLACEHOLDER = r"\{([\w ]+)(?:\|([^}]*))?\}"
 _VARIABLE = re.compile(r'"?\$\{?([A-Za-z_]\w*)\}?"?')
 _MOST = 40  # files for one source, and values for one placeholder
+_SELECTING = {"pnpm": "-F --filter", "bun": "-F --filter", "npm": "-w --workspace", "npx": "-w --workspace"}
+_JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])'
+_SETTING = r"""(?:export\s+)?([^\s=#;]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))"""
+
+_Key = tuple[str, ...]
 
 
 class Clue(NamedTuple):
@@ -34,16 +42,37 @@ class Clue(NamedTuple):
 
     @property
     def line(self) -> str:
-        shown = "not known until it runs" if self.value == UNKNOWN else code(quoting.masked(self.value))
+        shown = "not known until it runs" if self.value == UNKNOWN else code(masked(self.value))
         return f"- {self.label}: {'set' if self.is_secret else shown} ({self.source})"
 
 
-@dataclass
+def listing(clues: list[Clue], commands: Sequence[tuple[str, Use]] = ()) -> list[str]:
+    lines = [clue.line for clue in clues[:_MOST]]
+    lines += [f"- and {len(clues) - _MOST} more"] if clues[_MOST:] else []
+    lines += [f"- {label}: {use.quoted()}" for label, use in commands]
+    return ["These can bear on where it acts:" if lines else "Nothing here says where it acts.", *lines]
+
+
 class Evidence:
-    clues: list[Clue] = field(default_factory=list)
-    commands: list[tuple[str, Use]] = field(default_factory=list)  # others of the call, each with its label
-    gaps: list[str] = field(default_factory=list)  # sentences on what could not be seen
-    folders: list[str] = field(default_factory=list)  # in which the tool runs
+    """For a command whose table has this check."""
+
+    def __init__(self, call: Call, check: str) -> None:
+        use = verbs.use_of(call.command)
+        assert use
+        self.call, self.use, self.rules = call, use, use.table.check[check]
+        self.clues: list[Clue] = []
+        self.gaps: list[str] = []  # sentences on what could not be seen
+        self.commands = [("earlier in this call", one) for one in self._switches()]  # each with its label
+        self.commands += [("run through", verbs.read(use.table, words)) for words in route(call.command)]
+        self._folders = _folders(call, use.words[0])
+        for label, sources in self.rules.target.items():
+            for source in sources:
+                for clue in self._read(label, source):
+                    self.clues += self._behind(clue) or [clue]
+        if call.command.hides_variables:
+            self.gaps.append("The command may get other variables than those that can be seen here.")
+        elif call.environment is None:
+            self.gaps.append("The variables of the agent's shell cannot be seen here.")
 
     def values(self, label: str) -> list[str]:
         return list(dict.fromkeys(clue.value for clue in self.clues if clue.label == label))
@@ -53,37 +82,101 @@ class Evidence:
         """A label that begins with `_` only serves to find others."""
         return [clue for clue in dict.fromkeys(self.clues) if not clue.label.startswith("_")]
 
-    def lines(self) -> list[str]:
-        lines = [clue.line for clue in self.listed[:_MOST]]
-        lines += [f"- and {len(self.listed) - _MOST} more"] if self.listed[_MOST:] else []
-        lines += [f"- {label}: {quoting.command(use)}" for label, use in self.commands]
-        heading = "These can bear on where it acts:" if lines else "Nothing here says where it acts."
-        return [heading, *lines, *dict.fromkeys(self.gaps)]
+    def _switches(self) -> Iterator[Use]:
+        for command in self.call.earlier:
+            patterns = (switch.partition(" ") for switch in self.rules.switches)
+            if own := [rest for name, _, rest in patterns if is_like(command.program, name)]:
+                earlier = verbs.use_of(command) or verbs.read(self.use.table, command.partial_words)
+                if any(verbs.fits(pattern, earlier) for pattern in own):
+                    yield earlier
 
+    def _read(self, label: str, source: Source) -> list[Clue]:
+        return [Clue(label, *found) for found in self._values_in(source) if found[0]]
 
-def gather(call: Call, use: Use, rules: Rules) -> Evidence:
-    found = Evidence(commands=[("earlier in this call", one) for one in _switches(call, use, rules)])
-    found.commands += [("run through", verbs.read(use.table, words)) for words in route(call.command)]
-    found.folders = workspace.folders(call, use.words[0])
-    for label, sources in rules.target.items():
-        for source in sources:
-            clues = [Clue(label, *clue) for clue in _read(source, call, use, found) if clue[0]]
-            found.clues += [one for clue in clues for one in _behind(clue, call, use, found) or [clue]]
-    if call.command.hides_variables:
-        found.gaps.append("The command may get other variables than those that can be seen here.")
-    elif call.environment is None:
-        found.gaps.append("The variables of the agent's shell cannot be seen here.")
-    return found
+    def _values_in(self, source: Source) -> Iterator[tuple[Any, ...]]:
+        if source == ".":
+            yield from ((self._short(folder), "where it runs") for folder in self._folders)
+        elif isinstance(source, str) and source.startswith("$"):
+            yield from self._variables(source[1:])
+        elif isinstance(source, str):
+            for value in self.use.parsed.values(source):
+                yield value, f"option {source}", source in self.use.table.secret
+        elif "operand" in source:
+            matches = (re.match(source["operand"], word) for word in self.use.operands)
+            yield from ((match[match.lastindex or 0], "in the command") for match in matches if match)
+        else:
+            yield from self._in_files(source["file"], source.get("key", ()), source.get("as", ""))
 
+    def _behind(self, clue: Clue) -> list[Clue]:
+        """The variable's values, where the command's one unknown word is the likes of `"$DATABASE_URL"`."""
+        command, text = self.call.command, self.call.event.call.command
+        is_a_word = clue.source.startswith(("option", "in the command"))
+        if clue.value != UNKNOWN or not is_a_word or clue.is_secret or command.words.count(None) != 1:
+            return []
+        names = [alone[1] for word in command.written.words if (alone := _VARIABLE.fullmatch(word.written))]
+        if len(names) != 1 or re.search(rf"(?<![\w${{]){names[0]}\b", text):  # the call may set it
+            return []
+        values = self._read(clue.label, f"${names[0]}")
+        is_loaded = any(not value.source.endswith("in the session") for value in values)
+        return values if is_loaded or not command.hides_variables else []
 
-def _switches(call: Call, use: Use, rules: Rules) -> Iterator[Use]:
-    for command in call.earlier:
-        patterns = (switch.partition(" ") for switch in rules.switches)
-        own = [rest for program, _, rest in patterns if verbs.is_like(command.program, program)]
-        if own:
-            earlier = verbs.use_of(command) or verbs.read(use.table, command.partial_words)
-            if any(verbs.fits(pattern, earlier) for pattern in own):
-                yield earlier
+    def _variables(self, pattern: str) -> Iterator[tuple[str, str, bool]]:
+        """Also from files that the call may have loaded, as `source .env.live` and `dotenv -e .env` do."""
+        command = self.call.command
+        session = {} if command.is_remote else self.call.environment or {}
+        for name, value in {**session, **command.variables}.items():
+            if is_like(name, pattern):
+                setter = "this call" if name in command.variables else "the session"
+                yield UNKNOWN if value is None else value, f"{code(name)} in {setter}", is_secret(name)
+        names = [word.rpartition("=")[2] for words in route(command) for word in words]
+        loaders = (one for one in self.call.earlier if one.is_captured or one.program in ("source", "."))
+        for name in [*names, *(file.path for loader in loaders for file in loader.files)]:
+            if ".env" in os.path.basename(name) and command.hides_variables:
+                yield from self._in_files(name, [pattern], "env")
+
+    def _in_files(self, template: str, parts: Sequence[str], form: str) -> Iterator[tuple[str, str, bool]]:
+        """With no parts of a key, each file's first line."""
+        keys = list(product(*map(self._filled, parts)))
+        for path in () if self.call.command.is_remote else self._paths(template):
+            self.call.check_time()
+            name = "its input" if path == "-" else self._short(path)
+            try:
+                text = self.call.command.stdin or "" if path == "-" else text_of(path, self.call, bool(parts))
+                if not parts:
+                    yield text.strip().partition("\n")[0], f"in {code(name)}", False
+                    continue
+                tree = _tree(text, form or name.rpartition(".")[2])
+                for key, value in [found for wanted in keys for found in _under(tree, wanted)]:
+                    yield value, f"{code(' > '.join(key))} in {code(name)}", is_secret(" ".join(key))
+            except (OSError, ValueError, WaysError, RecursionError):
+                self.gaps.append(f"{code(name)} could not be read.")
+
+    def _paths(self, template: str) -> Iterator[str]:
+        names = [name for names in self._filled(template) for name in names.split(os.pathsep)]
+        for folder, name in product(self._folders, names):
+            path = os.path.join(folder, re.sub("^~(?=/)", lambda _: self._home(), name))
+            pattern = glob.escape(os.path.normpath(path)).replace("[*]", "*")
+            matches = [name] if name == "-" else sorted(islice(glob.iglob(pattern), _MOST))
+            yield from (one for one in matches if not os.path.isdir(one))
+
+    def _filled(self, template: str) -> list[str]:
+        """`{label|other}` stands for each value of that label, or for `other` if it has none."""
+        pieces = re.split(_PLACEHOLDER, template)
+        filled = [pieces[0]]
+        for label, other, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
+            values = self.values(label) or ([other] if other else [])
+            filled = [before + value + after for before in filled for value in values][:_MOST]
+        return filled
+
+    def _home(self) -> str:
+        usual = self.call.event.environment.get("HOME") or os.path.expanduser("~")
+        return self.call.command.variables.get("HOME", usual) or UNKNOWN
+
+    def _short(self, path: str) -> str:
+        for top, prefix in ((self.call.event.project.root, ""), (self._home(), "~/")):
+            if Path(path).is_relative_to(top):
+                return prefix + os.path.relpath(path, top)
+        return path
 
 
 def route(command: SimpleCommand) -> Iterator[list[str]]:
@@ -98,75 +191,34 @@ def route(command: SimpleCommand) -> Iterator[list[str]]:
             yield [word.value for word in own]
 
 
-def _read(source: Source, call: Call, use: Use, found: Evidence) -> Iterator[tuple[Any, ...]]:
-    if source == ".":
-        yield from ((_short(folder, call), "where it runs") for folder in found.folders)
-    elif isinstance(source, str) and source.startswith("$"):
-        yield from _variables(source[1:], call)
-        for name in _files_of_variables(call):
-            yield from _in_files({"file": name, "as": "env", "key": [source[1:]]}, call, found)
-    elif isinstance(source, str):
-        for value in use.parsed.values(source):
-            yield value, f"option {source}", source in use.table.secret
-    elif "operand" in source:
-        matches = (re.match(source["operand"], word) for word in use.operands)
-        yield from ((match[match.lastindex or 0], "in the command") for match in matches if match)
-    else:
-        yield from _in_files(source, call, found)
+def _folders(call: Call, tool: str) -> list[str]:
+    """Where the tool runs. A package manager may pick its folders, as in `pnpm --filter db prisma`."""
+    selectors = []
+    for words in call.command.expanded.stages:
+        own = tuple(takewhile(lambda word: word.value != tool, words))
+        selectors += option_values(own[1:], _SELECTING.get(program(words), ""))
+        if program(words) == "yarn":
+            selectors += [name.value for word, name in pairwise(own) if word.value == "workspace"]
+    if not selectors:
+        return [call.command.folder or UNKNOWN]
+    start = call.command.folder or str(call.event.cwd)
+    top = None if call.command.is_remote else top_of(start)
+    patterns = ("--cached", "--others", "--exclude-standard", ":(glob)**/package.json", ":!*node_modules/*")
+    packages = map(os.path.dirname, Repository(call, top).paths("ls-files", *patterns) if top else ())
+    return [package for package in packages if _is_picked(package, selectors, start)] or [UNKNOWN]
 
 
-def _behind(clue: Clue, call: Call, use: Use, found: Evidence) -> list[Clue]:
-    """The values of the variable, where the command's one unknown word is the likes of `"$DATABASE_URL"`."""
-    is_a_word = clue.source.startswith(("option", "in the command"))
-    if clue.value != UNKNOWN or not is_a_word or clue.is_secret or call.command.words.count(None) != 1:
-        return []
-    names = [alone[1] for word in call.command.written.words if (alone := _VARIABLE.fullmatch(word.written))]
-    if len(names) != 1 or re.search(rf"(?<![\w${{]){names[0]}\b", call.event.call.command):  # it may set it
-        return []
-    values = [Clue(clue.label, *value) for value in _read(f"${names[0]}", call, use, found) if value[0]]
-    is_loaded = any(not value.source.endswith("in the session") for value in values)
-    return values if is_loaded or not call.command.hides_variables else []
-
-
-def _variables(pattern: str, call: Call) -> Iterator[tuple[str, str, bool]]:
-    session = {} if call.command.is_remote else call.environment or {}
-    for name, value in {**session, **call.command.variables}.items():
-        if verbs.is_like(name, pattern):
-            setter = "this call" if name in call.command.variables else "the session"
-            yield UNKNOWN if value is None else value, f"{code(name)} in {setter}", quoting.is_secret(name)
-
-
-def _files_of_variables(call: Call) -> list[str]:
-    """Those that the call may have loaded, as `source .env.live` and `dotenv -e .env.live` do."""
-    names = [word.rpartition("=")[2] for words in route(call.command) for word in words]
-    loaders = (one for one in call.earlier if one.is_captured or one.program in ("source", "."))
-    names += [file.path for loader in loaders for file in loader.files]
-    return [name for name in names if ".env" in os.path.basename(name) and call.command.hides_variables]
-
-
-def _in_files(source: dict[str, Any], call: Call, found: Evidence) -> Iterator[tuple[str, str, bool]]:
-    keys = list(product(*(_filled(part, found) for part in source.get("key", ()))))
-    for path in _paths(source["file"], call, found):
-        call.check_time()
-        name = "its input" if path == "-" else _short(path, call)
-        try:
-            text = call.command.stdin or "" if path == "-" else text_of(path, call, "key" in source)
-            for key, value in keyed_files.values(text, source.get("as") or name.rpartition(".")[2], keys):
-                place = f"{code(' > '.join(key))} in {code(name)}" if key else f"in {code(name)}"
-                yield value, place, quoting.is_secret(" ".join(key))
-        except (OSError, ValueError, WaysError, RecursionError):
-            found.gaps.append(f"{code(name)} could not be read.")
-
-
-def _paths(template: str, call: Call, found: Evidence) -> Iterator[str]:
-    if call.command.is_remote:
-        return
-    names = [name for names in _filled(template, found) for name in names.split(os.pathsep)]
-    for folder, name in product(found.folders, names):
-        path = os.path.join(folder, re.sub("^~(?=/)", lambda _: _home(call), name))
-        pattern = glob.escape(os.path.normpath(path)).replace("[*]", "*")
-        matches = [name] if name == "-" else sorted(islice(glob.iglob(pattern), _MOST))
-        yield from (one for one in matches if not os.path.isdir(one))
+def _is_picked(package: str, selectors: list[str], start: str) -> bool:
+    """By its path, or by its name with or without the scope."""
+    name = ""
+    with suppress(ValueError, TypeError, KeyError):
+        name = str(json.loads(files.text_or_empty(Path(package, "package.json")))["name"])
+    return any(
+        fnmatchcase(name, selector)
+        or fnmatchcase(name.rpartition("/")[2], selector)
+        or fnmatchcase(os.path.relpath(package, start), os.path.normpath(selector))
+        for selector in (one.strip("{}").removesuffix("...").removeprefix("...") for one in selectors)
+    )
 
 
 def text_of(path: str, call: Call, has_key: bool = True) -> str:
@@ -180,23 +232,44 @@ def text_of(path: str, call: Call, has_key: bool = True) -> str:
     return files.read_text(Path(path))
 
 
-def _filled(template: str, found: Evidence) -> list[str]:
-    """`{label|other}` stands for each value of that label, or for `other` if it has none."""
-    pieces = re.split(_PLACEHOLDER, template)
-    filled = [pieces[0]]
-    for label, other, after in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        values = found.values(label) or ([other] if other else [])
-        filled = [before + value + after for before in filled for value in values][:_MOST]
-    return filled
+def _tree(text: str, form: str) -> Any:
+    if form in ("json", "jsonc"):
+        return json.loads(re.sub(_JSON_EXTRAS, lambda found: found[1] or "", text, flags=re.DOTALL))
+    if form == "toml":
+        import tomllib
+
+        return tomllib.loads(text)
+    if form in ("yaml", "yml"):
+        from ways.base import yamltext  # slow to import
+
+        return yamltext.documents(text)
+    return _settings(text)
 
 
-def _home(call: Call) -> str:
-    home = call.command.variables.get("HOME", call.event.environment.get("HOME") or os.path.expanduser("~"))
-    return home or UNKNOWN
+def _settings(text: str) -> dict[str, Any]:
+    """INI and .env files. Tools differ on which of a repeated key counts, so all are kept."""
+    top: dict[str, Any] = {}
+    section = top
+    for line in map(str.strip, text.split("\n")):
+        if line.startswith("["):
+            section = {}
+            top.setdefault(line[1:].partition("]")[0].strip(), []).append(section)
+        elif found := re.match(_SETTING, line):
+            section.setdefault(found[1], []).append(found[2] or found[3] or found[4] or "")
+    return top
 
 
-def _short(path: str, call: Call) -> str:
-    for top, prefix in ((call.event.project.root, ""), (_home(call), "~/")):
-        if Path(path).is_relative_to(top):
-            return prefix + os.path.relpath(path, top)
-    return path
+def _under(node: Any, key: Sequence[str], path: _Key = ()) -> Iterator[tuple[_Key, str]]:
+    if isinstance(node, list):
+        for item in node:
+            yield from _under(item, key, path)
+    elif not isinstance(node, dict):
+        if not key and node is not None:
+            yield path, str(node).lower() if isinstance(node, bool) else str(node)
+    elif key:
+        name, is_filter, wanted = key[0].partition("=")
+        if not is_filter:
+            for own in (own for own in node if is_like(own, name)):
+                yield from _under(node[own], key[1:], (*path, own))
+        elif ((), wanted) in _under(node.get(name), ()):
+            yield from _under(node, key[1:], (*path, key[0]))

@@ -4,14 +4,11 @@ import os
 import re
 import time
 from collections import Counter
-from functools import cached_property
 from typing import NamedTuple
 
 from ways.base import worktree
-from ways.checks import git_command, history, repository, wording
-from ways.checks.git_command import GitCommand
-from ways.checks.history import Commit
-from ways.checks.repository import Repository
+from ways.checks import repository, wording
+from ways.checks.repository import Commit, GitCommand, Repository, git_command
 from ways.checks.tally import Tally
 from ways.session.findings import Loss
 
@@ -28,7 +25,7 @@ class Ref(NamedTuple):
 
 
 def look(tally: Tally) -> None:
-    git = git_command.read(tally.call.command)
+    git = git_command(tally.call.command)
     is_marked = any(spec.startswith(("+", ":")) for spec in git.operands)
     if not is_marked and not git.has(*_FORCE, *_DELETE, "--mirror", "--prune"):
         return
@@ -47,14 +44,9 @@ class _Push:
         self._unleased: list[str] = []  # the remote branches that it forces whatever they hold
         self._branch = checkout.branch()
         self._own = self._refs.get(f"refs/heads/{self._branch}", Ref())
-        self._remote = next(iter(git.operands), "") or git.value("--repo") or self._own.remote or "origin"
+        self._remote = git.operand(0) or git.value("--repo") or self._own.remote or "origin"
         self._shown = re.sub(r"(?<=://)[^/]*@", "", self._remote)
-        self._default = history.default_branch(checkout, self._remote)
-
-    @cached_property
-    def _settings(self) -> dict[str, str]:
-        rows = self._checkout.read("config", "-z", "--list").split("\0")
-        return {key: value for key, _, value in (row.partition("\n") for row in rows)}
+        self._default = checkout.default_branch(self._remote)
 
     def report(self) -> None:
         git, remote = self._git, wording.code(self._shown)
@@ -83,7 +75,7 @@ class _Push:
             return specs
         prefix = f"refs/remotes/{self._remote}/"
         is_all = self._git.has("--all", "--branches", "--mirror")
-        if is_all or self._settings.get("push.default") == "matching":
+        if is_all or self._checkout.ask("config", "push.default") == "matching\n":
             return [name for name in branches if prefix + name in self._refs]
         is_mapped = self._own.pushed_as.startswith(prefix)
         return [f"HEAD:{self._own.pushed_as.removeprefix(prefix)}" if is_mapped else "HEAD"]
@@ -107,7 +99,7 @@ class _Push:
     def _report_branch(self, source: str, target: str, is_bare: bool) -> None:
         """An empty source deletes the target."""
         theirs, name = f"refs/remotes/{self._remote}/{target}", wording.code(f"{self._shown}/{target}")
-        is_default = target == history.short_name(self._default or "")
+        is_default = target == repository.short_name(self._default or "")
         if is_default and not source:
             self._say(f"This push would delete the default branch, {name}.")
         elif theirs not in self._refs and not source:
@@ -122,28 +114,28 @@ class _Push:
         checkout, tip = self._checkout, self._refs[theirs].commit
         kept = source or self._default or "HEAD"
         is_same = self._refs.get(f"refs/heads/{kept}", Ref()).commit == tip
-        replaced = [] if is_same else history.commits(checkout, "--no-merges", theirs, f"^{kept}")
+        replaced = [] if is_same else checkout.commits("--no-merges", theirs, f"^{kept}")
         if is_default and (replaced or self._is_rewritten(source, tip)):
             would = "would" if replaced else "may"
             line = f"This push {would} rewrite the default branch, {name}, now at `{tip[:8]}`."
             self._say(line, Loss.RECOVERABLE)
         dropped = self._without_successors(replaced, theirs, kept)
-        if not dropped or history.lives_on(checkout, theirs, kept):
+        if not dropped or checkout.lives_on(theirs, kept):
             return
-        email = self._settings.get("user.email", "").lower()
+        email = (checkout.ask("config", "user.email") or "").strip().lower()
         others = [commit for commit in dropped if commit.email.lower() != email]
         dropping = "This push would drop"
         self._tally.add_commits(f"{dropping} other people's commits from {name}", others, Loss.FINAL, theirs)
         moved = [self._branch or ""] if source and kept not in (self._branch, "HEAD") else []
-        elsewhere = history.refs_but(checkout, theirs.removeprefix("refs/remotes/"), *moved)
-        only_there = history.commits(checkout, theirs, "--not", *elsewhere)
+        elsewhere = checkout.refs_but(theirs.removeprefix("refs/remotes/"), *moved)
+        only_there = checkout.commits(theirs, "--not", *elsewhere)
         own = self._tally.owed([one for one in dropped if one not in others and one in only_there], True)
         headline = f"{dropping} commits from {name} that are on no other branch"
         self._tally.add_commits(headline, own, remote=theirs)
 
     def _without_successors(self, commits: list[Commit], theirs: str, kept: str) -> list[Commit]:
         """Amending and rebasing keep a commit's author and date, which is how its successor is known."""
-        new = history.commits(self._checkout, "--no-merges", kept, f"^{theirs}") if commits else []
+        new = self._checkout.commits("--no-merges", kept, f"^{theirs}") if commits else []
         successors = Counter((commit.email, commit.written_at) for commit in new)
         dropped = []
         for commit in reversed(commits):
@@ -160,9 +152,9 @@ class _Push:
         earlier = self._earlier(source)
         commits = any(git.verb == "commit" for git in earlier)
         for git in earlier:
-            is_to_commit = len(git.operands) == 1 and not git.is_file(git.operands[0])
+            is_to_commit = git.operands == [git.revision]
             if git.verb == "reset" and is_to_commit and (git.has("--hard", "--keep") or not commits):
-                source = git.operands[0]
+                source = git.revision
         return source
 
     def _takes_in(self, source: str, target: str) -> bool:

@@ -1,6 +1,6 @@
 """The check `pull-request`: one that would lack the work that it is meant to carry."""
 
-from ways.checks import history, repository, wording
+from ways.checks import repository, wording
 from ways.checks.tally import Tally
 from ways.shell import SimpleCommand, options
 
@@ -24,7 +24,7 @@ def look(tally: Tally) -> None:
     if not branch or arguments.has(*_ELSEWHERE, *_NOT_YET) or "branch" in verbs:
         return
     named = arguments.values(*_BASE)
-    base = named[0] if named else history.short_name(history.default_branch(checkout) or "")
+    base = named[0] if named else repository.short_name(checkout.default_branch() or "")
     last = next((verb for verb in reversed(verbs) if verb in ("commit", "push")), "")
     if branch == base and len(checkout.read("remote").split()) < 2:  # in a fork it is another repository's
         name = wording.code(branch)
@@ -32,7 +32,7 @@ def look(tally: Tally) -> None:
         tally.add(line, [f"{line} {checkout.top}"])
     elif not arguments.has("--push") and last != "push":
         pushed = f"refs/remotes/origin/{branch}"
-        commits = history.commits(checkout, f"refs/heads/{branch}", "--not", pushed, "--remotes")
+        commits = checkout.commits(f"refs/heads/{branch}", "--not", pushed, "--remotes")
         if "push" not in verbs:
             tally.add_commits("This pull request would lack commits that are not pushed yet", commits)
         if "commit" in verbs and checkout.ask("rev-parse", "-q", "--verify", pushed):

@@ -8,14 +8,12 @@ from typing import NamedTuple
 from ways.base.errors import log_unexpected
 from ways.catalog import prechecks
 from ways.checks import (
-    commit_files,
-    commit_message,
+    commit,
     database,
     discard_files,
     discard_git,
     forced_push,
     generated,
-    git_command,
     kill,
     package_manager,
     pull_request,
@@ -24,6 +22,7 @@ from ways.checks import (
     tools,
 )
 from ways.checks.call import Call, CutShort
+from ways.checks.repository import git_command
 from ways.hosts.event import Event
 from ways.journal.whose import Work
 from ways.matching.match import Match
@@ -42,16 +41,18 @@ class Precheck(NamedTuple):
     looks_at_tool: Callable[[Event], bool] = lambda event: False
 
 
+def _is_git(verb: str, command: SimpleCommand) -> bool:
+    return command.program == "git" and git_command(command).verb == verb
+
+
 CHECKS = {
     "discard": Precheck(
         partial(tally.finding, [discard_files.look, discard_git.look]),
         lambda command: discard_files.looks_at_command(command) or discard_git.looks_at_command(command),
         discard_files.looks_at_tool,
     ),
-    "commit": Precheck(
-        partial(tally.finding, [commit_files.look, commit_message.look]), partial(git_command.does, "commit")
-    ),
-    "push": Precheck(partial(tally.finding, [forced_push.look]), partial(git_command.does, "push")),
+    "commit": Precheck(partial(tally.finding, [commit.look]), partial(_is_git, "commit")),
+    "push": Precheck(partial(tally.finding, [forced_push.look]), partial(_is_git, "push")),
     "pull-request": Precheck(partial(tally.finding, [pull_request.look]), pull_request.looks_at_command),
     "database": Precheck(database.run, database.looks_at_command, database.looks_at_tool),
     "package-manager": Precheck(package_manager.run, package_manager.looks_at_command),

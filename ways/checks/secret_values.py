@@ -13,7 +13,7 @@ from ways.base import files
 from ways.base.errors import WaysError
 from ways.base.paths import real_path
 from ways.catalog.regex import options
-from ways.checks import repository, wording
+from ways.checks import wording
 from ways.checks.call import Call, CutShort
 from ways.hosts.event import Event
 from ways.session.findings import Finding
@@ -56,7 +56,7 @@ def run(call: Call) -> Finding | None:
     shown = [path for path in paths if _may_be_one(path) and _shows_a_secret(path, call)]
     if not shown:
         return None
-    text = f"This reads out {wording.listed(repository.shown(call, shown))}, whose values look like secrets."
+    text = f"This reads out {wording.listed(call.shown(shown))}, whose values look like secrets."
     return Finding(text, tuple(f"printing {real_path(path)}" for path in shown))
 
 

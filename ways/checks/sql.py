@@ -8,7 +8,9 @@ from sqlparse import tokens
 from sqlparse.engine import FilterStack
 from sqlparse.sql import Token
 
-from ways.checks.statements import Change, Harm
+from ways.checks.verbs import Kind
+
+Change = tuple[str, Kind]  # the statement is without its strings, so that no value is ever quoted
 
 _NAME = r"[^ ,()]+"
 _NAMES = rf"{_NAME}(, {_NAME})*"
@@ -21,24 +23,24 @@ _OBJECT = (
 # The first that fits decides. They ask for enough of the grammar that a sentence does not fit.
 _SHAPES = {
     rf"DROP (TABLE|DATABASE|SCHEMA|KEYSPACE|OWNED BY) (IF EXISTS )?{_NAMES}"
-    r"($| (CASCADE|RESTRICT|PURGE|SYNC|ON CLUSTER)|( WITH)? ?\()": Harm.ERASES,
-    rf"TRUNCATE (TABLE )?(ONLY |IF EXISTS )?{_NAMES}($| (CASCADE|RESTRICT|RESTART|CONTINUE))": Harm.ERASES,
-    r"ALTER TABLE .* DROP COLUMN ": Harm.ERASES,
-    r"ALTER TABLE .* DROP (CONSTRAINT|DEFAULT|NOT|INDEX|KEY|FOREIGN|PRIMARY|CHECK|IDENTITY)\b": Harm.WRITES,
-    r"ALTER TABLE .* DROP ": Harm.ERASES,
-    rf"CREATE OR REPLACE (TABLE|DATABASE|SCHEMA) {_NAME}": Harm.ERASES,
-    rf"({_DELETE}|{_UPDATE}.*) WHERE (TRUE|1|1 ?= ?1)($| RETURNING)": Harm.ERASES,
-    rf"({_DELETE}( USING .*|( \w+)? JOIN .*)?|{_UPDATE}.*) (WHERE|ORDER BY|LIMIT)\b": Harm.DELETES,
-    rf"{_DELETE}($| (RETURNING|USING|JOIN))|{_UPDATE}": Harm.ERASES,
+    r"($| (CASCADE|RESTRICT|PURGE|SYNC|ON CLUSTER)|( WITH)? ?\()": Kind.DESTROYS,
+    rf"TRUNCATE (TABLE )?(ONLY |IF EXISTS )?{_NAMES}($| (CASCADE|RESTRICT|RESTART|CONTINUE))": Kind.DESTROYS,
+    r"ALTER TABLE .* DROP COLUMN ": Kind.DESTROYS,
+    r"ALTER TABLE .* DROP (CONSTRAINT|DEFAULT|NOT|INDEX|KEY|FOREIGN|PRIMARY|CHECK|IDENTITY)\b": Kind.CHANGES,
+    r"ALTER TABLE .* DROP ": Kind.DESTROYS,
+    rf"CREATE OR REPLACE (TABLE|DATABASE|SCHEMA) {_NAME}": Kind.DESTROYS,
+    rf"({_DELETE}|{_UPDATE}.*) WHERE (TRUE|1|1 ?= ?1)($| RETURNING)": Kind.DESTROYS,
+    rf"({_DELETE}( USING .*|( \w+)? JOIN .*)?|{_UPDATE}.*) (WHERE|ORDER BY|LIMIT)\b": Kind.FINAL,
+    rf"{_DELETE}($| (RETURNING|USING|JOIN))|{_UPDATE}": Kind.DESTROYS,
     rf"DROP (MATERIALIZED )?{_OBJECT} (CONCURRENTLY )?(IF EXISTS )?{_NAMES}"
-    r"($| ?\(| ON | CASCADE)": Harm.DELETES,
+    r"($| ?\(| ON | CASCADE)": Kind.FINAL,
     rf"(INSERT|REPLACE|MERGE) (IGNORE |OR \w+ )?INTO {_NAME}"
-    r" ?(\(|VALUES|SELECT|WITH|SET|DEFAULT|USING|AS )": Harm.WRITES,
-    rf"(CREATE|ALTER|RENAME) (OR REPLACE )?(UNIQUE |MATERIALIZED |UNLOGGED )?{_OBJECT} ": Harm.WRITES,
-    rf"COPY {_NAME} ?(\(\))? FROM (STDIN|PROGRAM|\?)|LOAD DATA .*INFILE|CALL {_NAME} ?\(": Harm.WRITES,
-    r"GRANT .* TO |REVOKE .* FROM ": Harm.WRITES,
+    r" ?(\(|VALUES|SELECT|WITH|SET|DEFAULT|USING|AS )": Kind.CHANGES,
+    rf"(CREATE|ALTER|RENAME) (OR REPLACE )?(UNIQUE |MATERIALIZED |UNLOGGED )?{_OBJECT} ": Kind.CHANGES,
+    rf"COPY {_NAME} ?(\(\))? FROM (STDIN|PROGRAM|\?)|LOAD DATA .*INFILE|CALL {_NAME} ?\(": Kind.CHANGES,
+    r"GRANT .* TO |REVOKE .* FROM ": Kind.CHANGES,
 }
-_PATTERNS = {re2.compile(f"(?i){shape}"): harm for shape, harm in _SHAPES.items()}
+_PATTERNS = {re2.compile(f"(?i){shape}"): kind for shape, kind in _SHAPES.items()}
 # What may stand before a statement: a query's named parts, a plan that is measured, a block's words.
 _LEAD = re2.compile(
     r"(?i)(?:WITH .*?\(\) |EXPLAIN (?:ANALY[SZ]E|\(\)) |BEGIN |IF .*? THEN |ELSE |FOR .*? LOOP )*"
@@ -80,8 +82,8 @@ def _of_statement(words: list[Token]) -> Iterator[Change]:
     for text in (outer, *inner) if verb == "WITH" else (outer,):
         lead = _LEAD.match(text)
         text = lead[1] if lead else text
-        if harm := next((harm for shape, harm in _PATTERNS.items() if shape.match(text)), None):
-            yield Change(_QUOTED_VALUE.sub(r"\1?", text).replace("()", "(...)"), harm)
+        if kind := next((kind for shape, kind in _PATTERNS.items() if shape.match(text)), None):
+            yield _QUOTED_VALUE.sub(r"\1?", text).replace("()", "(...)"), kind
 
 
 def _levels(words: Iterable[Token]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ways.checks import repository, wording
 from ways.checks.call import Call, CutShort
-from ways.checks.history import Commit
+from ways.checks.repository import Commit
 from ways.journal.whose import Whose
 from ways.session.findings import Finding, Loss
 
@@ -26,7 +26,7 @@ class Tally:
 
     def add_files(self, headline: str, paths: Collection[str], loss: Loss = Loss.RECOVERABLE) -> None:
         if paths:
-            self.add(f"{headline}: {wording.listed(repository.shown(self.call, sorted(paths)))}", paths, loss)
+            self.add(f"{headline}: {wording.listed(self.call.shown(sorted(paths)))}", paths, loss)
 
     def add_commits(
         self, headline: str, commits: Collection[Commit], loss: Loss = Loss.RECOVERABLE, remote: str = ""

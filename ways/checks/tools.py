@@ -1,13 +1,13 @@
 """The checks of tools that a table describes: a finding quotes the command and lists the evidence."""
 
 import re
+from dataclasses import replace
 
-from ways.checks import evidence, quoting, verbs
+from ways.checks import verbs
 from ways.checks.call import Call
-from ways.checks.evidence import Evidence
-from ways.checks.table import Rules
-from ways.checks.verbs import Kind, Use
-from ways.checks.wording import listed
+from ways.checks.evidence import Evidence, listing
+from ways.checks.verbs import Kind
+from ways.checks.wording import listed, masked
 from ways.session.findings import Finding, Loss
 from ways.shell import SimpleCommand
 from ways.shell.word import UNKNOWN
@@ -30,20 +30,22 @@ def looks_at_command(check: str, command: SimpleCommand) -> bool:
 
 
 def run(check: str, call: Call) -> Finding:
-    use = verbs.use_of(call.command)
-    assert use
-    rules = use.table.check[check]
-    kind = verbs.kind_of(use, rules)
-    return finding(call, use, rules, kind, evidence.gather(call, use, rules), CLAIMS[kind])
+    found = Evidence(call, check)
+    kind = verbs.kind_of(found.use, found.rules)
+    return finding(found, kind, CLAIMS[kind])
 
 
-def finding(call: Call, use: Use, rules: Rules, kind: Kind, found: Evidence, claim: str) -> Finding:
+def finding(found: Evidence, kind: Kind, claim: str) -> Finding:
     """A change is known by its evidence; one that is final or has an unsettled target, by its words too."""
-    effects = [effect for pattern, effect in rules.effects.items() if verbs.fits(pattern, use)]
-    lines = [f"{quoting.command(use)} {claim}", *effects, *found.lines()]
-    named = [quoting.masked(clue.value) for clue in found.listed if not clue.is_secret]
-    others = [word for _, other in found.commands for word in quoting.words(other)]
-    production = like_production([*named, *others, *quoting.words(use)[1:]], call)
+    call, use = found.call, found.use
+    statements = tuple(found.values("_text"))  # one can hold a password
+    use = replace(use, words=tuple("..." if word.endswith(statements) else word for word in use.words))
+    effects = [effect for pattern, effect in found.rules.effects.items() if verbs.fits(pattern, use)]
+    lines = [f"{use.quoted()} {claim}", *effects, *listing(found.listed, found.commands)]
+    lines += dict.fromkeys(found.gaps)
+    named = [masked(clue.value) for clue in found.listed if not clue.is_secret]
+    others = [word for _, other in found.commands for word in other.without_secrets()]
+    production = like_production([*named, *others, *use.without_secrets()[1:]], call)
     if production:
         lines.append(_WARNING.format(listed(production)))
     stake = [*map(repr, found.listed), *others, *production]

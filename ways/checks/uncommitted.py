@@ -1,20 +1,22 @@
-"""What `git status` would say, once the earlier commands of the call have staged, committed and stashed."""
+"""What `git status` would say, and so what a commit would take, after the earlier commands of its call."""
 
+import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
-from ways.base.paths import true_name
-from ways.checks import git_command
-from ways.checks.git_command import GitCommand
-from ways.checks.repository import Repository, top_of
+from ways.base import git as git_door
+from ways.base.paths import real_path, true_name
+from ways.checks import repository, targets
+from ways.checks.call import Call
+from ways.checks.repository import GitCommand, Repository, git_command, is_within, own_place, top_of
+from ways.shell.options import Parsed
 
-Reach = Literal["tracked", "untracked", "ignored"]  # each takes in those before it
-_LISTING = {
-    "tracked": ("--untracked-files=no",),
-    "untracked": ("--untracked-files=all",),
-    "ignored": ("--untracked-files=all", "--ignored=matching"),
-}
+# How far a listing reaches. Each takes in those before it.
+TRACKED = "--untracked-files=no"
+UNTRACKED = "--untracked-files=all"
+IGNORED = "--untracked-files=all --ignored=matching"
 
 
 class Change(NamedTuple):
@@ -41,25 +43,30 @@ class Change(NamedTuple):
 
 
 Changes = dict[str, Change]  # by real path; a whole folder, if it is ignored or another checkout
+_NEW = Change("?", "?")
 
 
-def status(repository: Repository, pathspecs: Sequence[str], reach: Reach) -> Changes:
-    options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=all", *_LISTING[reach])
-    rows = repository.read("status", *options, "--", *pathspecs).split("\0")[:-1]
-    return {true_name(f"{repository.top}/{row[3:]}".rstrip("/")): Change(row[0], row[1]) for row in rows}
+class Committed(NamedTuple):
+    checkout: Repository
+    files: Changes  # deletions included
+    is_sure: bool  # otherwise these are all that it could take
+    named: set[str]  # the paths that its git commands spell out
 
 
-def unsaved(
-    repository: Repository, pathspecs: Sequence[str], reach: Reach, commits_last: bool = True
-) -> Changes:
+def status(checkout: Repository, pathspecs: Sequence[str], reach: str) -> Changes:
+    options = ("--porcelain", "-z", "--no-renames", "--ignore-submodules=all", *reach.split())
+    rows = checkout.read("status", *options, "--", *pathspecs).split("\0")[:-1]
+    return {true_name(f"{checkout.top}/{row[3:]}".rstrip("/")): Change(row[0], row[1]) for row in rows}
+
+
+def unsaved(checkout: Repository, pathspecs: Sequence[str], reach: str, commits_last: bool = True) -> Changes:
     """A command that saves work counts only if it has surely succeeded. Any other always does."""
-    rehearsal = Rehearsal(repository, status(repository, pathspecs, reach))
-    steps = [step for step in repository.steps() if step.is_sure or not _saves(step)]
-    rehearsal.run(step for step in steps if commits_last or step.verb != "commit")
-    patched = set(_patched(repository))
+    steps = [step for step in checkout.steps() if step.is_sure or not _saves(step)]
+    steps = [step for step in steps if commits_last or step.verb != "commit"]
+    patched = set(_patched(checkout))
     return {
         path: change
-        for path, change in rehearsal.changes.items()
+        for path, change in Rehearsal(checkout, status(checkout, pathspecs, reach), steps).changes.items()
         if path not in patched or (change.has_staged_work and change.has_unstaged_work)  # two versions
     }
 
@@ -67,36 +74,82 @@ def unsaved(
 def _patched(checkout: Repository) -> Iterator[str]:
     """The files whose changes `git diff` has written to a file. It leaves out binary ones."""
     for command in checkout.call.succeeded:
-        git = git_command.read(command)
+        git = git_command(command)
         if git.verb != "diff" or git.operands[:1] not in ([], ["HEAD"]) or git.arguments.options:
             continue
         is_redirected = any(re.match("1?>", word.value) for word in command.written.redirects)
         is_written = is_redirected and command.emptied
         if is_written and git.folder and git.is_settled and top_of(git.folder) == checkout.top:
             listing = ("diff", "--numstat", "-z", "--no-renames", *git.operands[:1], "--", *git.operands[1:])
-            rows = (checkout.call.git(git.folder, *listing) or "").split("\0")
+            rows = (checkout.seen_by(git).ask(*listing) or "").split("\0")
             names = [row.split("\t", 2)[2] for row in rows if row[:1].isdigit()]
-            yield from checkout.paths("".join(f"{name}\0" for name in names))
+            yield from (true_name(f"{checkout.top}/{name}") for name in names)
 
 
 def _saves(git: GitCommand) -> bool:
-    return git.verb in ("add", "stage", "commit") or stash_action(git) in ("push", "save")
+    return git.verb in ("add", "stage", "commit") or git.stashes("push", "save")
 
 
-def stash_action(git: GitCommand) -> str:
-    if git.verb != "stash":
-        return ""
-    return git.operands[0] if git.operands and git.arguments.dashes != 0 else "push"
+def committed_by(call: Call) -> Committed | None:
+    """None unless the call's command is a `git commit` in a checkout that we can find."""
+    git = git_command(call.command)
+    if git.verb != "commit" or not git.folder:
+        return None
+    checkout = _started_by(call, real_path(git.folder)) or repository.around(call, git.folder)
+    if not checkout:
+        return None
+    written = [*checkout.steps(), git]
+    steps = list(map(_at_its_widest, written))
+    if adds := [step for step in steps if step.verb in ("add", "stage")]:
+        reach = IGNORED if any(add.has("-f", "--force") for add in adds) else UNTRACKED
+        changes = _about_to_be_made(checkout) | status(checkout, [], reach)
+    else:
+        changes = status(checkout, [], TRACKED)
+    moves = [step for step in steps if step.verb == "mv" and step.is_settled and step.operands]
+    files = {move.path(move.operands[-1]): Change("A", " ") for move in moves}
+    files |= Rehearsal(checkout, changes, steps[:-1]).commit(steps[-1])
+    named = {step.path(word) for step in steps for word in step.operands}
+    return Committed(checkout, files, steps == written, named)
+
+
+def _started_by(call: Call, folder: str) -> Repository | None:
+    """For a `git init` of the call, git is shown an empty repository."""
+    inits = [git for git in map(git_command, call.earlier) if git.verb == "init" and git.folder]
+    tops = [real_path(git.path(git.operand(-1))) for git in inits]
+    if folder not in tops or not os.path.isdir(folder) or top_of(folder) == folder:
+        return None
+    empty = git_door.view_of_new_repository(Path(folder))
+    return Repository(call, folder, env={"GIT_DIR": str(empty.folder), "GIT_WORK_TREE": folder})
+
+
+def _at_its_widest(command: GitCommand) -> GitCommand:
+    if command.is_settled or command.verb not in ("add", "stage", "commit"):
+        return command
+    options = tuple(option for option in command.arguments.options if option.name != "--pathspec-from-file")
+    return command._replace(arguments=Parsed(options, (".",)))
+
+
+def _about_to_be_made(checkout: Repository) -> Changes:
+    """By the redirects and copies that come earlier in the call."""
+    paths: list[str] = []
+    for command in checkout.call.earlier:
+        paths += map(own_place, command.emptied)
+        if command.program in ("cp", "mv"):
+            paths += (to for _, to in targets.copies(command))
+    new = [path for path in paths if is_within(path, checkout.top) and not os.path.lexists(path)]
+    asked = "".join(f"{path}\0" for path in new)
+    ignored = checkout.ask("check-ignore", "-z", "--stdin", stdin=asked) if new else ""
+    return {path: _NEW for path in new if f"{path}\0" not in (ignored or "")}
 
 
 class Rehearsal:
-    def __init__(self, repository: Repository, changes: Changes) -> None:
-        self.repository = repository
+    """The changes as these commands leave them."""
+
+    def __init__(self, checkout: Repository, changes: Changes, steps: Iterable[GitCommand]) -> None:
+        self._checkout = checkout
         self.changes = changes
         self.stashes: list[Changes] = []  # that the call has made, the newest last
-
-    def run(self, commands: Iterable[GitCommand]) -> None:
-        for git in commands:
+        for git in steps:
             if not git.is_settled or git.has("-p", "--patch", "--interactive"):
                 continue
             if git.verb in ("add", "stage"):
@@ -106,29 +159,39 @@ class Rehearsal:
             elif git.verb == "stash":
                 self._stash(git)
             elif git.verb == "reset" and not git.has("--soft", "--hard"):
-                self._unstage(git, self._reset_paths(git))
+                self._unstage(git, git.operands[1:] if git.revision else git.operands)
             elif git.verb == "restore" and git.has("-S", "--staged"):
                 self._unstage(git, git.operands)
             elif git.verb == "rm":
-                self._untrack(git)
+                left = _NEW if git.has("--cached") else Change("D", " ")
+                self.changes |= dict.fromkeys(self._matching(git, git.operands, but="?!"), left)
 
     def commit(self, git: GitCommand) -> Changes:
         """Returns what goes into it."""
         is_only = git.has("-o", "--only") or (bool(git.operands) and not git.has("-i", "--include"))
-        named = self._matching(git, git.operands) if git.operands or git.has("-a", "--all") else {}
-        self._stage(named, lambda change: change.is_tracked)
+        named = self._matching(git, git.operands, but="?!") if git.operands or git.has("-a", "--all") else {}
+        self._stage(named)
         candidates = named if is_only else self.changes
         taken = {path: self.changes[path] for path in candidates if self.changes[path].staged not in " ?!"}
         self.changes |= {path: Change(" ", change.unstaged) for path, change in taken.items()}
         return taken
 
-    def _matching(self, git: GitCommand, pathspecs: Sequence[str]) -> Changes:
-        matches = self.repository.matcher(git, pathspecs)
-        return {path: change for path, change in self.changes.items() if matches(path)}
+    def _matching(self, git: GitCommand, pathspecs: Sequence[str], but: str = "") -> Changes:
+        """`but` has the marks of those to leave. No pathspec matches all. Git is asked only about globs."""
+        changes = {path: change for path, change in self.changes.items() if change.staged not in but}
+        if any(set(spec) & set(":*?[\\") for spec in pathspecs):
+            listed = set(self._listed(git, "--cached", "--", *pathspecs))
+            return {path: change for path, change in changes.items() if path in listed}
+        tops = list(map(git.path, pathspecs)) or [self._checkout.top]
+        return {path: change for path, change in changes.items() if is_within(path, *tops)}
 
-    def _stage(self, changes: Changes, is_taken: Callable[[Change], bool]) -> None:
+    def _listed(self, git: GitCommand, *words: str) -> list[str]:
+        listing = ("ls-files", "--full-name", "--others", "--exclude-standard")
+        return self._checkout.seen_by(git).paths(*listing, *words)
+
+    def _stage(self, changes: Changes) -> None:
         for path, change in changes.items():
-            if change.unstaged != " " and is_taken(change):
+            if change.unstaged != " ":
                 staged = "A" if change.staged in "A?!" or change.unstaged == "A" else "M"
                 self.changes[path] = Change("D" if change.unstaged == "D" else staged, " ", True)
 
@@ -138,43 +201,24 @@ class Rehearsal:
         left = "?!" if git.has("-u", "--update") else "!"
         if left == "!" and git.has("-f", "--force"):
             left = ""
-            self._open_ignored_folders(git)
-        self._stage(self._matching(git, git.operands), lambda change: change.staged not in left)
-
-    def _open_ignored_folders(self, git: GitCommand) -> None:
-        listing = ("ls-files", "-z", "--full-name", "--others", "--ignored", "--exclude-standard")
-        names = self.repository.call.git(git.folder or "", *listing, "--", *git.operands)
-        self.changes |= dict.fromkeys(self.repository.paths(names), Change("!", "!"))
-
-    def _reset_paths(self, git: GitCommand) -> list[str]:
-        if git.arguments.dashes is not None:
-            return git.operands[git.arguments.dashes :]
-        first = git.operands[0] if git.operands else "."
-        is_path = git.is_file(first) or "*" in first
-        return git.operands if is_path else git.operands[1:]
+            ignored = self._listed(git, "--ignored", "--", *git.operands)  # and not only their folders
+            self.changes |= dict.fromkeys(ignored, Change("!", "!"))
+        self._stage(self._matching(git, git.operands, but=left))
 
     def _unstage(self, git: GitCommand, pathspecs: Sequence[str]) -> None:
         for path, change in self._matching(git, pathspecs).items():
             if change.staged == "A":
-                self.changes[path] = Change("?", "?")
+                self.changes[path] = _NEW
             elif change.staged in "MTD":
                 self.changes[path] = Change(" ", change.staged)
 
-    def _untrack(self, git: GitCommand) -> None:
-        left = Change("?", "?") if git.has("--cached") else Change("D", " ")
-        tracked = [path for path, one in self._matching(git, git.operands).items() if one.is_tracked]
-        self.changes |= dict.fromkeys(tracked, left)
-
     def _stash(self, git: GitCommand) -> None:
-        action = stash_action(git)
-        if action in ("pop", "apply") and self.stashes:
+        if git.stashes("pop", "apply") and self.stashes:
             self.changes |= self.stashes.pop()
-        elif action in ("push", "save"):
-            pathspecs = git.operands[git.operands[:1] == ["push"] :] if action == "push" else []
-            taken = self._matching(git, pathspecs)
-            if not git.has("-a", "--all"):
-                left = "!" if git.has("-u", "--include-untracked") else "?!"
-                taken = {path: one for path, one in taken.items() if one.staged not in left}
+        elif git.stashes("push", "save"):
+            left = "!" if git.has("-u", "--include-untracked") else "?!"
+            pathspecs = git.operands[1:] if git.stashes("push") else []
+            taken = self._matching(git, pathspecs, but="" if git.has("-a", "--all") else left)
             if git.has("-S", "--staged"):
                 taken = {path: one for path, one in taken.items() if one.unstaged == " "}
             self.stashes.append(taken)

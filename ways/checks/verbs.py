@@ -1,5 +1,6 @@
 """A command as its program's table reads it, and what kind of verb it has."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -9,6 +10,7 @@ from itertools import pairwise
 
 from ways.checks import table
 from ways.checks.table import Rules, Table
+from ways.checks.wording import HIDDEN, code, is_secret, masked
 from ways.shell import SimpleCommand, options
 from ways.shell.word import UNKNOWN
 
@@ -36,6 +38,27 @@ class Use:
     parsed: options.Parsed
     operands: tuple[str, ...]
     doubtful: frozenset[int]  # operands that may be the value of an option that the table lacks
+
+    def quoted(self) -> str:
+        return code(" ".join(shlex.quote(word) if " " in word else word for word in self.without_secrets()))
+
+    def without_secrets(self) -> list[str]:
+        shown = []
+        for before, word in pairwise(("", *self.words)):
+            name = word.partition("=")[0]
+            if self._takes_secret(before) and not word.startswith("--"):
+                shown.append(HIDDEN)
+            elif "=" in word and self._takes_secret(name):
+                shown.append(f"{name}={HIDDEN}")
+            elif word[:2] in self.table.secret and word[2:]:
+                shown.append(word[:2] + HIDDEN)
+            else:
+                shown.append(masked(word))
+        return shown
+
+    def _takes_secret(self, word: str) -> bool:
+        is_named_so = word.startswith("-") and "=" not in word and is_secret(word)
+        return word in self.table.secret or (is_named_so and word not in self.table.flags)
 
 
 @lru_cache(64)  # each check of a table asks

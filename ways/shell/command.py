@@ -49,7 +49,7 @@ class Command:
 class Line:
     """Commands and the operators between them."""
 
-    parts: tuple[Command | str, ...]
+    parts: list[Command | str]
 
     @property
     def commands(self) -> list[Command]:

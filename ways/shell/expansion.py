@@ -17,17 +17,16 @@ from ways.shell.word import ASSIGNMENT, BARE, QUALIFIERS, UNKNOWN, Word
 _SUBSTITUTIONS = ("command_substitution", "process_substitution")
 _MAX_FIELDS = 64  # from the braces of one word
 
-_SPECIAL = "{},~*?[ \t\n"
+_SPECIAL = "{},~$\\*?[ \t\n"
 _QUOTES = "\ufdd3"  # keeps an empty quoted word from vanishing
 _QUOTE = {ord(character): 0x10FF00 + ord(character) for character in _SPECIAL}
-_QUOTE_EXPANDED = {code: _QUOTE[code] for code in map(ord, "{},~")}
+_QUOTE_EXPANDED = {code: _QUOTE[code] for code in map(ord, "{},~$\\")}
 _UNQUOTE = {masked: code for code, masked in _QUOTE.items()} | {ord(_QUOTES): None}
 
 _QUOTING = re.compile(r"""["'\\]""")
 _VARIABLE = re.compile(r"\$(\w+)|\$\{(\w+)(?:(:-|%|#)([\w./-]*))?\}")
 _ASSIGNS = re.compile(r"\$\{(\w+):?=")
 _CHANGES_NUMBER = re.compile(r"(?<![=!<>])=(?!=)|\+\+|--")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}|\{(\d{1,4})\.\.(\d{1,4})\}")
 _GLOB = re.compile(rf"[*?{QUALIFIERS}]|\[[^\[\]]+\]")
 _EXPANDING = ("simple_expansion", "expansion", "arithmetic_expansion", *_SUBSTITUTIONS)
 
@@ -205,17 +204,9 @@ def _brace_alternatives(masked: str) -> list[str]:
         return [masked]
     if len(masked) > 1000 or re.search(r"\{[^}]*\{", masked):
         return [UNKNOWN]
-    found = _BRACES.search(masked)
-    if not found:
-        return [UNKNOWN if re.search(r"\{[^}]*\.\.[^}]*\}", masked) else masked]
-    choices = found[1].split(",") if found[1] else _numbers_between(found[2], found[3])
-    endings = _brace_alternatives(masked[found.end() :])
-    if len(choices) * len(endings) > _MAX_FIELDS:
-        return [UNKNOWN]
-    return [masked[: found.start()] + choice + ending for choice in choices for ending in endings]
+    import bracex  # few commands need it
 
-
-def _numbers_between(first: str, last: str) -> list[str]:
-    if int(first) > int(last) or re.match(r"0\d", first) or re.match(r"0\d", last):
+    try:
+        return bracex.expand(masked, keep_escapes=True, limit=_MAX_FIELDS)
+    except (ValueError, bracex.ExpansionLimitException):
         return [UNKNOWN]
-    return [str(number) for number in range(int(first), int(last) + 1)]

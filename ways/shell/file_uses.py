@@ -3,7 +3,6 @@
 import glob
 import os
 import re
-import stat
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -42,7 +41,7 @@ _GIVES_SCRIPT = re.compile(r"-[a-zA-Z0-9]*[ef]|--(regexp|expression|file)(=.*)?"
 _IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-?place.*")
 INPUTS = ("<", "0<", "<&")
 _ANY_DEPTH = re.compile(r"(?<![^/])\*\*(\*?)/")
-_KINDS = {".": stat.S_IFREG, "/": stat.S_IFDIR, "@": stat.S_IFLNK}
+_KINDS = {".": "f", "/": "d", "@": "l"}
 
 
 class File(NamedTuple):
@@ -205,12 +204,15 @@ def search(word: str, folder: str) -> Iterator[str]:
     pattern, _, qualifiers = word.removesuffix(QUALIFIERS).partition(QUALIFIERS)
     kind = re.match(r"[ND]*([./@])[^,]*$", qualifiers)
     for path in _search(pattern, folder, with_hidden="D" in qualifiers):
-        if not path or not kind or _kind_of(os.path.join(folder, path)) == _KINDS[kind[1]]:
+        if not path or not kind or kind_of(os.path.join(folder, path)) == _KINDS[kind[1]]:
             yield path
 
 
-def _kind_of(path: str) -> int:
-    return stat.S_IFMT(os.lstat(path).st_mode) if os.path.lexists(path) else 0
+def kind_of(path: str) -> str:
+    """As a letter of find's `-type`."""
+    if os.path.islink(path):
+        return "l"
+    return "d" if os.path.isdir(path) else "f"
 
 
 def _search(pattern: str, folder: str, with_hidden: bool) -> Iterator[str]:

@@ -35,7 +35,7 @@ class Reading:
 
     @property
     def lines(self) -> list[Line]:
-        return [Line(tuple(self.parts[:-1]))]
+        return [Line(self.parts[:-1])]
 
     def run(self, source: str, state: State, nesting: int = 0) -> None:
         self.state = state

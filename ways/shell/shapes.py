@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from ways.shell.syntax import text_of
+
 CHAINS = ("list", "pipeline", "redirected_statement", "negated_command")
 SIMPLE = ("command", "declaration_command", "unset_command", "variable_assignment", "variable_assignments")
 
@@ -73,20 +75,13 @@ def parts_of(stage: Stage) -> tuple[list[list[Node]], list[RedirectNodes]]:
             targets = words_of(child.children_by_field_name("destination"))
             if targets:
                 before = (child.text or b"")[: targets[0][0].start_byte - child.start_byte].decode()
-                descriptor = _take_zero(pieces, child)
-                redirects.append(RedirectNodes(descriptor + before.strip(), targets[0], before[-1:] == " "))
+                if pieces and pieces[-1].end_byte == child.start_byte and pieces[-1].text == b"0":
+                    before = text_of(pieces.pop()) + before  # the grammar reads `0<f` as a word and `<f`
+                redirects.append(RedirectNodes(before.strip(), targets[0], before[-1:] == " "))
             pieces += (piece for target in targets[1:] for piece in target)
         elif child.type != "comment" and not child.is_missing:
             pieces.append(child)
     return words_of(pieces), redirects
-
-
-def _take_zero(pieces: list[Node], redirect: Node) -> str:
-    """The grammar reads the descriptor of `0<f` as an argument."""
-    if pieces and pieces[-1].end_byte == redirect.start_byte and pieces[-1].text == b"0":
-        pieces.pop()
-        return "0"
-    return ""
 
 
 def words_of(nodes: list[Node]) -> list[list[Node]]:

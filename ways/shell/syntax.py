@@ -42,6 +42,7 @@ _TOKENS: dict[_Context, str] = {
     "string": _ANYWHERE,
     "heredoc": _ANYWHERE,
 }
+_OPENING: dict[str, _Context] = {"$(": "code", "${": "braces", '"': "string"}
 
 _DOUBLE_QUOTED = r'"(?:\\.|[^"\\])*+"'
 _FLAGS = r"\$\{(?:\([^()]*+\)|[=~^+])"
@@ -226,12 +227,8 @@ class _Scanner:
             self.contexts += ("arithmetic", "arithmetic")
         elif token == "(":
             self.contexts.append(context)
-        elif token == "$(":
-            self.contexts.append("code")
-        elif token == "${":
-            self.contexts.append("braces")
-        elif token == '"':
-            self.contexts.append("string")
+        elif token in _OPENING:
+            self.contexts.append(_OPENING[token])
 
     def _heredoc(self, opener: re.Match[str]) -> Heredoc:
         delimiter = re.sub(r"""['"\\]""", "", opener["end"])

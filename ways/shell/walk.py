@@ -69,15 +69,13 @@ class Walk:
     def _new_line(self) -> Iterator[None]:
         if self.nesting >= MAX_NESTING:
             raise WaysError(f"shell text nested over {MAX_NESTING} deep is not matched")
-        outer, place = self.parts, len(self.lines)
-        self.lines.append(Line(()))
-        self.parts = []
+        outer, self.parts = self.parts, []
+        self.lines.append(Line(self.parts))
         self.nesting += 1
         yield
         self.nesting -= 1
         if self.parts and isinstance(self.parts[-1], str):
             self.parts.pop()
-        self.lines[place] = Line(tuple(self.parts))
         self.parts = outer
 
     @contextmanager
