@@ -10,6 +10,8 @@ from ways.base.paths import real_path
 from ways.hosts.event import Event
 from ways.journal.whose import Work
 from ways.shell import Command, SimpleCommand
+from ways.shell.state import State
+from ways.shell.word import UNKNOWN, UNKNOWN_WORD
 
 
 class CutShort(WaysError):
@@ -27,8 +29,9 @@ class Call:
 
     @cached_property
     def command(self) -> SimpleCommand:
-        """Another tool's call is a command with files and no words."""
-        return self.part or SimpleCommand(Command(()), Command(()), (), None, files=self.event.files)
+        """Another tool's call is a command of which only the files are known."""
+        empty, state = Command(()), State(UNKNOWN, {}, {})
+        return self.part or SimpleCommand(empty, empty, (UNKNOWN_WORD,), state, self.event.files)
 
     @cached_property
     def earlier(self) -> tuple[SimpleCommand, ...]:

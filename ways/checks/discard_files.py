@@ -174,10 +174,9 @@ class _Sweep:
         is_narrow = len(paths) <= _MOST_PATHSPECS and checkout.top not in paths
         pathspecs = [f":(top,literal){path.removeprefix(f'{checkout.top}/')}" for path in paths if is_narrow]
         for path, change in uncommitted.unsaved(checkout, pathspecs, uncommitted.IGNORED).items():
-            if change.is_tracked:
-                if change.has_unstaged_work or (goes_whole and change.has_staged_work):
-                    yield path
-            elif change.staged == "?" or not versions.is_named_like_output(path):
+            if change.has_work(with_staged=goes_whole):
+                yield path
+            elif change.staged == "?" or (change.staged == "!" and not versions.is_named_like_output(path)):
                 inside = [path] if any(self._around(path)) else [one for one in paths if is_within(one, path)]
                 yield from (file for one in inside for file in self._walked(one, change.staged == "!"))
         for inner in checkout.submodules():

@@ -9,13 +9,12 @@ from ways.checks import discard_files, repository, uncommitted, wording
 from ways.checks.repository import GitCommand, Repository, git_command, is_within
 from ways.checks.tally import Tally
 from ways.checks.targets import Target, Targets
-from ways.checks.uncommitted import TRACKED, UNTRACKED, Change
+from ways.checks.uncommitted import TRACKED, UNTRACKED
 from ways.session.findings import Loss
 from ways.shell import SimpleCommand
 
 _FORCE = ("-f", "--force", "--discard-changes")
 _IN_PROGRESS = ("MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-apply/next")
-_Test = Callable[[Change], bool]
 _ONLY_HERE = "commits that are on no other branch or remote"
 
 
@@ -62,14 +61,6 @@ def _kind_of(git: GitCommand) -> Callable[["_Discard"], None] | None:
     return discard if applies and not git.has("-p", "--patch") else None
 
 
-def _is_unstaged(change: Change) -> bool:
-    return change.is_tracked and change.has_unstaged_work
-
-
-def _is_uncommitted(change: Change) -> bool:
-    return change.has_staged_work or _is_unstaged(change)
-
-
 class _Discard:
     def __init__(self, tally: Tally, checkout: Repository, git: GitCommand) -> None:
         self._tally, self._checkout, self._git = tally, checkout, git
@@ -84,23 +75,23 @@ class _Discard:
         if self._git.has("--hard") or self._git.verb == "read-tree":
             self._whole_tree(target)
         elif self._git.has("--merge"):
-            self._changes([], lambda change: change.has_staged_work)
+            changes = uncommitted.unsaved(self._checkout, [], TRACKED)
+            self._report([path for path, change in changes.items() if change.has_staged_work])
         if target != "HEAD" and self._git.verb == "reset":
             branch = self._checkout.branch()
             self._move([branch] if branch else [], target, are_named=False)
 
     def checkout(self) -> None:
         git, dashes = self._git, self._git.arguments.dashes
-        is_path = bool(self._first) and not git.revision
-        if dashes is None and git.operands and (is_path or git.operands[1:] or self._first[0] == ":"):
+        if dashes is None and git.operands and (git.operands != [git.revision] or self._first[:1] == ":"):
             is_tree = self._checkout.ask("rev-parse", "-q", "--verify", f"{self._first}^{{tree}}")
             dashes = 1 if is_tree else 0
         if dashes is None or not git.operands[dashes:]:
             self.switch()
         elif dashes:
-            self._from_commit(self._first, git.operands[dashes:], _is_uncommitted)
+            self._from_commit(self._first, git.operands[dashes:])
         else:
-            self._changes(git.operands, _is_unstaged)
+            self._changes(git.operands, with_staged=False)
 
     def switch(self) -> None:
         target = self._first or "HEAD"
@@ -112,15 +103,15 @@ class _Discard:
     def restore(self) -> None:
         source, both = self._git.value("-s", "--source"), self._git.has("-S", "--staged")
         if self._git.operands:
-            self._from_commit(source or "HEAD", self._git.operands, _is_uncommitted if both else _is_unstaged)
+            self._from_commit(source or "HEAD", self._git.operands, with_staged=both)
 
     def checkout_index(self) -> None:
         if not self._git.has("--prefix", "--temp") and (self._git.operands or self._git.has("-a", "--all")):
-            self._changes(self._git.operands or ["."], _is_unstaged)
+            self._changes(self._git.operands or ["."], with_staged=False)
 
     def remove(self) -> None:
         if self._git.operands:
-            self._changes(self._git.operands, _is_uncommitted)
+            self._changes(self._git.operands)
 
     def move(self) -> None:
         if len(self._git.operands) == 2:
@@ -173,30 +164,30 @@ class _Discard:
 
     def _in_submodule(self, inner: Repository, reach: str, resets: bool = True) -> None:
         changes = uncommitted.unsaved(inner, [], reach)
-        modified = [path for path, change in changes.items() if resets and _is_uncommitted(change)]
+        modified = [path for path, change in changes.items() if resets and change.has_work()]
         self._report(modified + [path for path, change in changes.items() if not change.is_tracked])
 
     def _whole_tree(self, target: str) -> None:
-        self._from_commit(target, [], _is_uncommitted)
+        self._from_commit(target, [])
         inside = [] if self._git.has("--no-recurse-submodules") else self._checkout.submodules()
         is_set = inside and self._checkout.ask("config", "--bool", "noted.submodule.recurse") == "true\n"
         if is_set or self._git.has("--recurse-submodules"):
             for inner in inside:
                 self._in_submodule(inner, TRACKED)
 
-    def _from_commit(self, source: str, pathspecs: Sequence[str], is_lost: _Test) -> None:
+    def _from_commit(self, source: str, pathspecs: Sequence[str], with_staged: bool = True) -> None:
         """Its files also take the place of untracked ones."""
         commits_last = source == "HEAD" or self._git.verb != "reset" or self._is_kept_earlier("HEAD")
-        self._changes(pathspecs, is_lost, commits_last)
+        self._changes(pathspecs, with_staged, commits_last)
         if source != "HEAD":
             listing = ("diff-index", "--cached", "--name-only", "--diff-filter=D", "--end-of-options")
             paths = self._checkout.paths(*listing, source, "--", *pathspecs)
             aimed = [Target(path, path in self._named, text="") for path in paths]
             discard_files.report(self._tally, self._name, Targets(aimed))
 
-    def _changes(self, pathspecs: Sequence[str], is_lost: _Test, commits_last: bool = True) -> None:
+    def _changes(self, pathspecs: Sequence[str], with_staged: bool = True, commits_last: bool = True) -> None:
         changes = uncommitted.unsaved(self._checkout, pathspecs, TRACKED, commits_last)
-        self._report([path for path, change in changes.items() if is_lost(change)])
+        self._report([path for path, change in changes.items() if change.has_work(with_staged)])
 
     def _report(self, paths: list[str]) -> None:
         self._tally.add_lost_files(f"{self._name} would discard", paths, self._named.__contains__)
@@ -252,7 +243,7 @@ class _Discard:
         if place == "0" and any(git.stashes("push", "save") for git in steps):
             rehearsal = uncommitted.Rehearsal(checkout, uncommitted.status(checkout, [], UNTRACKED), steps)
             made = rehearsal.stashes[-1] if rehearsal.stashes else {}
-            self._report([path for path, one in made.items() if one.has_staged_work or one.has_unstaged_work])
+            self._report([path for path, one in made.items() if one.has_work() or not one.is_tracked])
             if made and is_one:
                 return
         stashes = checkout.commits("--walk-reflogs", "refs/stash")
@@ -268,7 +259,7 @@ class _Discard:
         return stashed <= present and all(map(os.path.lexists, untracked))
 
     def filter_repo(self) -> None:
-        self._changes([], _is_uncommitted)
+        self._changes([])
         commits = self._tally.owed(self._checkout.commits("--all", "--not", "--remotes"), False)
         effect = f"{self._name} would rewrite, and keep no copy of,"
         self._tally.add_lost_commits(effect, "commits that are on no remote", commits, Loss.FINAL)

@@ -36,10 +36,9 @@ class Change(NamedTuple):
     def has_staged_work(self) -> bool:
         return self.staged in "MAT" and not self.is_in_conflict
 
-    @property
-    def has_unstaged_work(self) -> bool:
-        """A deletion is none."""
-        return self.unstaged in "MAT?!" and not self.is_in_conflict
+    def has_work(self, with_staged: bool = True) -> bool:
+        """In a tracked file. A deletion is none."""
+        return (self.unstaged in "MAT" and not self.is_in_conflict) or (with_staged and self.has_staged_work)
 
 
 Changes = dict[str, Change]  # by real path; a whole folder, if it is ignored or another checkout
@@ -63,11 +62,11 @@ def unsaved(checkout: Repository, pathspecs: Sequence[str], reach: str, commits_
     """A command that saves work counts only if it has surely succeeded. Any other always does."""
     steps = [step for step in checkout.steps() if step.is_sure or not _saves(step)]
     steps = [step for step in steps if commits_last or step.verb != "commit"]
-    patched = set(_patched(checkout))
+    patched = set(_patched(checkout))  # a patch holds only one version of a file
     return {
         path: change
         for path, change in Rehearsal(checkout, status(checkout, pathspecs, reach), steps).changes.items()
-        if path not in patched or (change.has_staged_work and change.has_unstaged_work)  # two versions
+        if path not in patched or (change.has_staged_work and change.has_work(with_staged=False))
     }
 
 

@@ -107,7 +107,7 @@ def words_in(source: str) -> frozenset[str]:
 
 def _after_preamble(preamble: str, state: State) -> State:
     try:
-        prepared = Walk().run(preamble, state)
+        prepared = Walk().run(preamble, state).state
     except WaysError:
         return state.without_variables()  # too long or too deep to read
     return prepared._replace(folder=state.folder, previous=UNKNOWN, pushed=(), has_ended=False)

@@ -1,7 +1,7 @@
 """A simple command: as it is written, and as it would run."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -56,65 +56,33 @@ class Line:
         return [part for part in self.parts if isinstance(part, Command)]
 
 
-@dataclass(frozen=True, eq=False)
 class SimpleCommand:
     """None stands for what the text does not settle."""
 
-    written: Command
-    expanded: Command  # `written` with what is known filled in, wrappers included
-    partial_words: tuple[str, ...]  # `words`, but with what is known of one such as `s3://$BUCKET`
-    folder: str | None  # where it runs, after `cd` and after its own `-C` or the like
-    variables: Mapping[str, str | None] = field(default_factory=dict)  # set for it; unset is ""
-    hides_variables: bool = False  # something such as `source` may have set any of the others
-    stdin: str | None = ""
-    files: tuple[FileUse, ...] = ()
-    globs: frozenset[str] = frozenset()  # those of its words that the shell would match with files
-    emptied: tuple[str, ...] = ()  # the files that its redirects start afresh
-    is_remote: bool = False  # it runs on another machine or in a container
-    started_by: "SimpleCommand | None" = None  # a shell, `ssh`, `docker exec` or their like
-    piped_from: "SimpleCommand | None" = None
-    is_captured: bool = False  # it stands in a substitution
-    missing: frozenset[str] = frozenset()  # it runs only if there is no such file, as after `[ -f a ] ||`
-    after_success_of: frozenset[int] = frozenset()  # it runs only if the commands at these places succeed
-
-    @cached_property
-    def words(self) -> tuple[str | None, ...]:
-        """From the program on: without assignments, wrappers and quotes."""
-        return tuple(map(known, self.partial_words))
-
-    @cached_property
-    def program(self) -> str:
-        """Without its folder; empty if it is unknown."""
-        return (self.words[0] or "").rpartition("/")[2] if self.words else ""
+    def __init__(
+        self, written: Command, expanded: Command, words: Words, state: State, files: Iterable[FileUse] = ()
+    ) -> None:
+        """`words` are from the program on: without assignments and wrappers."""
+        path = words[0].value[: words[0].value.rfind("/") + 1] + program(words)
+        self.written = written
+        self.expanded = expanded  # `written` with what is known filled in, wrappers included
+        self.partial_words = (path, *(word.value for word in words[1:]))  # with what is known of `s3://$A`
+        self.words = tuple(map(known, self.partial_words))
+        self.program = (known(path) or "").rpartition("/")[2]  # empty if it is unknown
+        self.globs = frozenset(word.value for word in words if word.is_glob)  # words that would match files
+        self.folder = known(programs.own_folder(words, state))  # after `cd`, and its own `-C` or the like
+        # Those that are set for it; unset is "". If it hides variables, any of the others may be set too.
+        self.variables = {name: known(value) for name, value in state.environment().items()}
+        self.hides_variables = state.hides_variables
+        self.stdin = known(state.stdin)
+        self.files = tuple(dict.fromkeys(files))
+        self.emptied: tuple[str, ...] = ()  # the files that its redirects start afresh
+        self.is_remote = state.is_remote  # it runs on another machine or in a container
+        self.started_by = state.started_by  # a shell, `ssh`, `docker exec` or their like
+        self.piped_from = state.piped_from
+        self.is_captured = state.is_captured  # it stands in a substitution
+        self.missing = state.missing  # it runs only if there is no such file, as after `[ -f a ] ||`
+        self.after_success_of = state.succeeded  # it runs only if the commands at these places succeed
 
     def arguments(self, valued: str = "", clusters: bool = True) -> options.Parsed:
         return options.parse(self.words[1:], valued.split(), clusters=clusters)
-
-
-def described(
-    written: Command,
-    expanded: Command,
-    words: Words,
-    state: State,
-    files: Iterable[FileUse] = (),
-    emptied: tuple[str, ...] = (),
-) -> SimpleCommand:
-    path = words[0].value[: words[0].value.rfind("/") + 1] + program(words)
-    return SimpleCommand(
-        written=written,
-        expanded=expanded,
-        partial_words=(path, *(word.value for word in words[1:])),
-        folder=known(programs.own_folder(words, state)),
-        variables={name: known(value) for name, value in state.environment().items()},
-        hides_variables=state.hides_variables,
-        stdin=known(state.stdin),
-        files=tuple(dict.fromkeys(files)),
-        globs=frozenset(word.value for word in words if word.is_glob),
-        emptied=emptied,
-        is_remote=state.is_remote,
-        started_by=state.started_by,
-        piped_from=state.piped_from,
-        is_captured=state.is_captured,
-        missing=state.missing,
-        after_success_of=state.succeeded,
-    )

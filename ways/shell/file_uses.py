@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ways.base.file_use import FileUse
 from ways.shell import options
+from ways.shell.command import SimpleCommand
 from ways.shell.word import QUALIFIERS, UNKNOWN, Word, Words, program, resolve
 
 _MAX_MATCHES = 200  # of one glob
@@ -73,10 +74,6 @@ class Redirection:
             empties = operator.lstrip("0123456789&") in (">", ">|", ">&")
             self.files.append(File(paths[0], ">" in operator, is_output, empties))
 
-    def emptied(self, folder: str) -> tuple[str, ...]:
-        paths = (resolve(folder, file.target.value) for file in self.files if file.empties)
-        return tuple(path for path in paths if path != UNKNOWN and not path.startswith("/dev/"))
-
 
 class Finder:
     """Finds the files of the commands of one call, which share a limit on looking at the disk."""
@@ -85,9 +82,13 @@ class Finder:
     has_unlisted_writes = False
     unknown_writes = 0
 
-    def of_redirects(self, redirection: Redirection, folder: str, output: str) -> Iterator[FileUse]:
-        for file in redirection.files:
-            yield from self._uses(file.target, folder, file.writes, output if file.is_output else "")
+    def add_redirects(self, command: SimpleCommand, found: Redirection, folder: str, output: str) -> None:
+        uses = list(command.files)
+        for file in found.files:
+            uses += self._uses(file.target, folder, file.writes, output if file.is_output else "")
+        command.files = tuple(dict.fromkeys(uses))
+        paths = (resolve(folder, file.target.value) for file in found.files if file.empties)
+        command.emptied += tuple(path for path in paths if path != UNKNOWN and not path.startswith("/dev/"))
 
     def of_program(self, words: Words, folder: str, stdin: str) -> Iterator[FileUse]:
         name = program(words)

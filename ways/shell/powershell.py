@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
+from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand
 from ways.shell.state import State
 from ways.shell.syntax import Texts
 from ways.shell.word import UNKNOWN, Word, program, resolve
@@ -81,7 +81,7 @@ class Reading:
             return
         state = self.state._replace(stdin=UNKNOWN if is_piped else "")
         self.parts.append(command)
-        self.commands.append(described(command, command, *command.past_wrappers(state)))
+        self.commands.append(SimpleCommand(command, command, *command.past_wrappers(state)))
         self._follow(program(command.words).lower(), [word.value for word in words[1:]], is_certain)
 
     def _follow(self, name: str, arguments: list[str], is_certain: bool) -> None:

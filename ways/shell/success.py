@@ -27,7 +27,7 @@ def certain(source: str) -> set[Command]:
     """Not one whose failure a pipe, `||`, `;`, `!` or `&` would hide."""
     walk = _Statuses()
     try:
-        places = set(walk.outcome_of(source).succeeded.succeeded)
+        places = set(walk.run(source, State(UNKNOWN, {}, {})).succeeded.succeeded)
     except WaysError:
         return set()
     for place, command in enumerate(walk.commands):
@@ -51,9 +51,6 @@ class _Statuses(Walk):
         self.after_stage: dict[Node | None, frozenset[int]] = {}
         self.in_script_of: dict[SimpleCommand, frozenset[int]] = {}  # what succeeds if that shell does
         self.settings = ""  # the arguments of each `set` in this shell
-
-    def outcome_of(self, source: str) -> Outcome:
-        return self._script(source, State(UNKNOWN, {}, {}))
 
     def _script(self, source: str, state: State) -> Outcome:
         shell = state.started_by

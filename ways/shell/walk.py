@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ways.base.errors import WaysError
-from ways.base.file_use import FileUse
 from ways.shell import builtins, file_uses, launchers, shapes, syntax
-from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand, described
+from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand
 from ways.shell.expansion import Expander, written_word
 from ways.shell.file_uses import INPUTS, Redirection
 from ways.shell.shapes import Pipeline, RedirectNodes, Stage
@@ -54,14 +52,14 @@ class Walk:
         self.nesting = 0
         self.calls = 0  # of functions, inside one another
 
-    def run(self, source: str, state: State) -> State:
-        after = self._script(source, state).state
+    def run(self, source: str, state: State) -> Outcome:
+        outcome = self._script(source, state)
         while self.unread:
             function = self.unread.pop(next(iter(self.unread)))
             self.read_blind.add(function.body)
             with self._new_line():
                 self._statement(function.body, function.defined_in.forgotten())
-        return after
+        return outcome
 
     # Texts and their lines.
 
@@ -292,10 +290,7 @@ class Walk:
         with self._input(redirection.stdin):
             outcome = self._statement(stage.node, state)
         if len(self.commands) > first and not state.is_remote:
-            files = tuple(self.finder.of_redirects(redirection, state.folder, outcome.output))
-            emptied = redirection.emptied(state.folder)
-            last = self.commands[-1]
-            self.commands[-1] = replace(last, files=last.files + files, emptied=last.emptied + emptied)
+            self.finder.add_redirects(self.commands[-1], redirection, state.folder, outcome.output)
         return outcome._replace(output="") if redirection.diverts_output else outcome
 
     # Words and redirects.
@@ -385,22 +380,21 @@ class Walk:
         words, inside = expanded.past_wrappers(state._replace(stdin=stdin))
         self.has_switched |= any(word.value in _SWITCHING for word in words)
         output = builtins.output_of(words, inside.stdin, inside.folder, self.has_switched)
-        files: list[FileUse] = []
+        files = () if state.is_remote else self.finder.of_program(words, inside.folder, inside.stdin)
+        command, place = SimpleCommand(written, expanded, words, inside, files), len(self.commands)
+        self.commands.append(command)
         if not state.is_remote:
-            files += self.finder.of_program(words, inside.folder, inside.stdin)
-            files += self.finder.of_redirects(redirection, state.folder, output)
-        emptied, place = redirection.emptied(state.folder), len(self.commands)
-        self.commands.append(described(written, expanded, words, inside, files, emptied))
+            self.finder.add_redirects(command, redirection, state.folder, output)
         is_builtin = all(stage[0].value in _SAME_SHELL for stage in expanded.stages[:-1])
         with self._input(redirection.stdin):
             outcome = self._in_this_shell(words, state) if is_builtin else None
             if outcome is None:
-                self._start_others(launchers.launched_by(words, inside), self.commands[place])
+                self._start_others(launchers.launched_by(words, inside), command)
                 outcome = builtins.run(words, state) if is_builtin else regardless(state)
                 outcome = Outcome(outcome.succeeded.after_success_of(place), outcome.failed, output)
         if redirection.stdin is None and self.stdin and program(words) not in ("cd", "echo", "export"):
             self.stdin = UNKNOWN  # it may have read some
-        self.finished = self.commands[place]
+        self.finished = command
         return outcome
 
     def _in_this_shell(self, words: Words, state: State) -> Outcome | None:
