@@ -27,7 +27,8 @@ class Macros:
 
     def report(self, name, *words, dry=False, yes=False, **named):
         library = Library(Project(self.box.project))
-        request = call.Invocation("shell", words=words, named=named, dry=dry, yes=yes)
+        pairs = [f"{key}={value}" for key, value in named.items()]
+        request = call.Invocation("shell", words=words, pairs=pairs, dry=dry, yes=yes)
         return call.call(library, library.get(name), request)
 
     def text(self, name, *words, **named):

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.box import WAYS
-from ways.steps.actions import json_file
 
 PRETTY = '\ufeff{\r\n\t"n": 1.10,\r\n\t"é": "\\u00e9",\r\n\t"l": [1, 2],\r\n\t"a.b": {}\r\n}\r\n'
 
@@ -87,7 +86,7 @@ documents = st.recursive(
 @given(
     st.dictionaries(keys, documents, max_size=3), documents, st.sampled_from([None, 0, 2, "\t"]), st.data()
 )
-def test_text_edits_agree_with_editing_the_value(document, value, indent, data):
+def test_text_edits_agree_with_editing_the_value(macros, box, document, value, indent, data):
     text, holder, path = json.dumps(document, indent=indent), document, []
     while True:
         known = list(holder) if isinstance(holder, dict) else list(range(len(holder)))
@@ -100,9 +99,12 @@ def test_text_edits_agree_with_editing_the_value(document, value, indent, data):
     if isinstance(holder, list) and key == len(holder):
         holder.append(None)
     holder[key] = value
-    assert json.loads(text := json_file.put(text, path, value)) == document
+    file = box.write("c.json", text)
+    macros.action("json_set", input_file="c.json", path=path, value=value)
+    assert json.loads(file.read_text()) == document
     del holder[key]
-    assert json.loads(json_file.remove(text, path)) == document
+    macros.action("json_delete", input_file="c.json", path=path)
+    assert json.loads(file.read_text()) == document
 
 
 def test_get_and_delete(macros, box):

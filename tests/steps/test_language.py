@@ -323,6 +323,20 @@ def test_a_dry_run_follows_its_own_writes_and_changes_nothing(macros):
     assert os.listdir() == [] and not macros.box.state.exists()
 
 
+def test_a_dry_run_says_which_steps_hang_on_an_undecided_branch(macros):
+    inner = {"on": "{{result.a | count}}", "cases": {"2": {"emit": "two"}}}
+    outer = {"on": "{{result.a.exit_code}}", "cases": {"0": {"branch": inner}}, "default": sh("touch b")}
+    macros.add("it", steps(sh("ls", id="a"), {"branch": outer}, {"emit": "done"}))
+    report = macros.report("it", dry=True)
+    assert [line for line in report.text.splitlines() if line[0].isdigit()] == [
+        "1. native_api.run_command (a)",
+        "2. emit, only if {{result.a.exit_code}} is 0 and {{result.a | count}} is 2",
+        "3. native_api.run_command, only if {{result.a.exit_code}} is none of its cases",
+        "4. emit",
+    ]
+    assert ["only_if" in row for row in report.envelope["steps"]] == [False, True, True, False]
+
+
 def test_a_dry_run_fails_where_a_real_one_would(macros):
     Path("bad.json").write_text("{oops")
     assert "not valid JSON" in macros.error("transform_json", "bad.json", "a", "1", dry=True)

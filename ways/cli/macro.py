@@ -20,7 +20,7 @@ from ways.base.scope import SCOPES, Scope
 from ways.cli import output
 from ways.cli.parser import Parser
 from ways.hosts.fields import current_session, safe_name
-from ways.steps import actions, allowed, call, check, history, listing, parameters, prompt, stubs, values
+from ways.steps import actions, allowed, call, check, history, listing, prompt, stubs, values
 from ways.steps.library import Library
 from ways.steps.model import Caller, Macro, Parameter
 
@@ -98,7 +98,7 @@ def _run(args: argparse.Namespace) -> int:
     args.dry_run |= args.verb == "dry-run"
     library = _library(args)
     macro, words = _named(args, library)
-    request = call.Invocation("shell", words, parameters.named(args.param), args.dry_run, args.yes)
+    request = call.Invocation("shell", words, args.param, args.dry_run, args.yes)
     report = call.call(library, macro, request)
     error = report.envelope["error"]
     if args.json:
@@ -186,13 +186,12 @@ def _past_run(past: dict[str, Any]) -> list[str]:
 
 
 def _backends(args: argparse.Namespace) -> int:
-    found = actions.backends()
-    return _table(args, found, map(_backend, found.values()), "BACKEND AVAILABLE ACTIONS")
-
-
-def _backend(backend: dict[str, Any]) -> list[str]:
-    available = "yes" if backend["available"] else f"no: {backend['reason']}"
-    return [backend["name"], available, ", ".join(backend["actions"])]
+    found, rows = {}, []
+    for name in actions.BACKENDS:
+        reason, its_actions = actions.why_unavailable(name), list(actions.names(name))
+        found[name] = {"name": name, "available": not reason, "reason": reason, "actions": its_actions}
+        rows.append([name, f"no: {reason}" if reason else "yes", ", ".join(its_actions)])
+    return _table(args, found, rows, "BACKEND AVAILABLE ACTIONS")
 
 
 def _shell_library(args: argparse.Namespace) -> int:

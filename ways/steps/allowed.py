@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
@@ -43,29 +44,24 @@ class Allowed(NamedTuple):
 
 
 def deciding(library: Library) -> Allowed:
-    caller, first = library.caller, []
-    if caller.session and os.path.exists(path := _session_file(caller.session)):
-        origin = "this session (`.macro enable NAME --session`)"
-        first.append(Allowed(split(files.read_text(path)), "session", origin))
-    if os.environ.get(VARIABLE):
-        first.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
-    own = list(_in_files(None, caller))
-    theirs: list[Allowed] = []
-    trusted: list[Allowed] = []
-    for folder in library.project.folders:
-        lists = list(_in_files(folder, caller))
-        theirs += lists
-        if lists and gate.is_trusted(folder):
-            trusted += lists
-    found = _most_specific([*first, *theirs, *own])
-    vouched_for = _most_specific([*first, *trusted, *own])
-    if found == vouched_for:
+    caller, folders = library.caller, library.project.folders
+    found = _most_specific(caller, folders)
+    if not found.names:
         return found
     # An untrusted project may switch macros off, but not back on.
-    return found._replace(names=tuple(filter(vouched_for.allows, found.names or ())))
+    vouched_for = _most_specific(caller, filter(gate.is_trusted, folders))
+    return found._replace(names=tuple(filter(vouched_for.allows, found.names)))
 
 
-def _most_specific(lists: list[Allowed]) -> Allowed:
+def _most_specific(caller: Caller, folders: Iterable[Path]) -> Allowed:
+    lists = []
+    if caller.session and os.path.exists(path := _session_file(caller.session)):
+        origin = "this session (`.macro enable NAME --session`)"
+        lists.append(Allowed(split(files.read_text(path)), "session", origin))
+    if os.environ.get(VARIABLE):
+        lists.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
+    for folder in (*folders, None):
+        lists += [each for each in _in_files(folder, caller) if each.names is not None]
     return min(lists, key=lambda each: LEVELS.index(each.level), default=Allowed())
 
 
@@ -100,36 +96,25 @@ def _written(path: Path, is_markdown: bool = False) -> "Field | None":
 def _in_files(project: Path | None, caller: Caller) -> Iterator[Allowed]:
     """The caller's lists in a project's files, or with none, in the person's own."""
     path = agents.definition(caller.agent_type, project)
-    names = _names(_written(path, is_markdown=True))
-    if names is not None:
-        yield Allowed(names, "agent", places.pretty(path))
+    yield Allowed(_names(_written(path, is_markdown=True)), "agent", places.pretty(path))
     path = places.project_config(project) if project else places.personal_config()
     field = _written(path)
     if not field:
         return
-    applies = {"agent": caller.agent_type.lower(), "scope": caller.scope, "global": ""}
+    sections = field.value if isinstance(field.value, dict) else {"global": field}
+    callers = {"agents": caller.agent_type.lower(), "scopes": caller.scope, "global": ""}
     try:
-        for level, who, listed in _lists(field):
-            names = _names(listed)
-            if who == applies[level] and names is not None:
-                yield Allowed(names, level, places.pretty(path))
+        for section, entry in sections.items():
+            values.require_known("key", section, _SECTIONS)
+            lists = {"": entry} if section == "global" else entry.mapping()
+            for who, listed in lists.items():
+                if section == "scopes":
+                    values.require_known("scope", who, SCOPES)
+                names = _names(listed)  # a faulty list is reported whomever it is for
+                if who == callers[section]:
+                    yield Allowed(names, _SECTIONS[section], places.pretty(path))
     except WaysError as error:
         raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
-
-
-def _lists(field: "Field") -> Iterator[tuple[Level, str, "Field"]]:
-    """Each list under the key, with its level and whom it is for."""
-    sections = field.value if isinstance(field.value, dict) else {"global": field}
-    for section, entry in sections.items():
-        if section not in _SECTIONS:
-            raise WaysError(values.unknown("key", section, _SECTIONS))
-        if section == "global":
-            yield "global", "", entry
-            continue
-        for who, listed in entry.mapping().items():
-            if section == "scopes" and who not in SCOPES:
-                raise WaysError(values.unknown("scope", who, SCOPES))
-            yield _SECTIONS[section], who, listed
 
 
 def switch(library: Library, name: str, on: bool, for_session: bool) -> str:
@@ -186,12 +171,9 @@ def refusal_in_shell(command: str, project: Project, caller: Caller) -> str:
     library = Library(project, caller)
     for words in _macro_runs(command):
         name = next(filter(library.find, words), "")
-        try:
-            enabled = deciding(library)
-        except WaysError:
-            return ""  # the command itself reports a faulty list
-        if name and not enabled.allows(name):
-            return enabled.why_not(name)
+        with suppress(WaysError):  # the command itself reports a faulty list
+            if name and (reason := deciding(library).why_not(name)):
+                return reason
     return ""
 
 

@@ -1,22 +1,22 @@
 """One call of a macro, from the gate to the report. A shell, a prompt and a way all come through here."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ways.base import screen
 from ways.base.errors import WaysError
-from ways.steps import actions, allowed, check, history, interpreter, parameters, values
-from ways.steps.expression import PENDING
+from ways.steps import actions, allowed, check, history, interpreter, values
 from ways.steps.frame import Frame, Run
 from ways.steps.library import Library
 from ways.steps.model import Fault, Macro, Origin, Program
+from ways.steps.template import PENDING
 
 
 class Invocation(NamedTuple):
     origin: Origin
     words: Sequence[str] = ()
-    named: Mapping[str, str] = {}
+    pairs: Sequence[str] = ()  # each NAME=VALUE
     dry: bool = False
     yes: bool = False
 
@@ -65,15 +65,25 @@ def _admit(library: Library, main: Macro, request: Invocation) -> Program:
     return program
 
 
+def _named(pairs: Sequence[str]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals or name in found:
+            raise WaysError(f"--param {values.shown(pair)}: write NAME=VALUE, once for each name")
+        found[name] = value
+    return found
+
+
 def call(library: Library, macro: Macro, request: Invocation) -> RunReport:
     started = time.monotonic()
     try:
         program = _admit(library, macro, request)
-        given = parameters.by_name(macro, request.words, request.named)
     except WaysError as refusal:
         return RunReport(envelope(macro.name, str(refusal), request.dry))
     run, error = Run(program, library.project.nearest, request.origin, request.dry), ""
     try:
+        given = macro.arguments(request.words, _named(request.pairs))
         result, outputs = interpreter.run_macro(Frame(run, macro, {}), given)
     except WaysError as failure:
         result, outputs, error = None, {}, str(failure)
@@ -126,6 +136,8 @@ def _plan(run: Run) -> str:
     for number, row in enumerate(run.log, 1):
         for what, args in row["plan"].items():
             label = what if row["id"] == what else f"{what} ({row['id']})"
+            if "only_if" in row:
+                label += f", only if {row['only_if']}"
             lines.append(f"{number}. {label}")
             for key, value in args.items():
                 if text := values.text(value):

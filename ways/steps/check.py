@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
 from ways.base.project import Project
-from ways.steps import actions, expression, parameters, template, values
+from ways.steps import actions, template, values
 from ways.steps.library import Library
 from ways.steps.model import Fault, Macro, Program, Step, walk
 
@@ -65,11 +65,10 @@ def _used(library: Library, chain: tuple[Macro, ...], step: Step) -> Macro:
     if len(chain) == MAX_NESTING:
         raise WaysError(f"macros are nested more than {MAX_NESTING} deep; flatten them")
     used.require_readable()
-    given = parameters.by_name(used, step.args["words"], step.args["with"])
-    parameters.check_names(used, given)
+    given = used.arguments(step.args["words"], step.args["with"])
     for parameter in used.parameters:
         if given.get(parameter.name) is not None and template.is_fixed(given[parameter.name]):
-            parameters.convert(parameter, template.render(given[parameter.name], {}))
+            parameter.convert(template.render(given[parameter.name], {}))
     return used
 
 
@@ -88,14 +87,14 @@ def _check_macro(macro: Macro) -> None:
     if not macro.steps:
         raise Fault(macro.at(0, f"{macro.name} has no steps; add a list under steps (or body)"))
     visible = _Visible(macro, parameters=[], locals=[], results={}, next_round={})
-    for name, value in macro.variables:
+    for name, value in macro.variables.items():
         _check(value, 0, visible)
         visible.locals.append(name)
     for parameter in macro.parameters:
         _check(parameter.default, 0, visible)
         visible.parameters.append(parameter.name)
     _check_steps((*macro.preconditions, *macro.steps, *macro.postconditions), visible)
-    _check(macro.outputs, 0, visible)
+    _check(dict(macro.outputs), 0, visible)
 
 
 def _check_steps(steps: tuple[Step, ...], visible: _Visible) -> None:
@@ -148,7 +147,7 @@ def _check(value: Any, line: int, visible: _Visible) -> None:
 
 
 def _problem(path: tuple[str, ...], visible: _Visible) -> str:
-    if not expression.is_namespaced(path):
+    if not template.is_namespaced(path):
         return _unless_in([*visible.parameters, *visible.locals, *STANDALONE], "placeholder", path[0])
     if path[0] == "macro":
         return _unless_in(visible.parameters, "parameter", path[1])

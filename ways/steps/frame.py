@@ -8,23 +8,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
-from ways.base.problem import Problem
 from ways.steps import template, values
-from ways.steps.expression import PENDING, Pending
 from ways.steps.model import Macro, Origin, Program
+from ways.steps.template import PENDING, Pending
 
 
+@dataclass(eq=False)
 class Failure(WaysError):
     """A step failed. It may still have a result, such as a command's output."""
 
-    def __init__(self, message: str | Problem, result: Any = None, cause: str | None = None) -> None:
-        super().__init__(str(message))
-        self.result = result
-        self.cause = cause  # set once the message names a file and line: what happened, without them
+    cause: str
+    result: Any = None
+    is_timeout: bool = False
+    located: str = ""  # the cause with its file and line, once those are known
 
-
-class Timeout(Failure):
-    """A step ran out of time."""
+    def __str__(self) -> str:
+        return self.located or self.cause
 
 
 @dataclass
@@ -51,6 +50,7 @@ class Frame(NamedTuple):
     names: dict[str, Any]
     deadline: float = float("inf")
     cancelled: Callable[[], bool] = lambda: False
+    only_if: tuple[str, ...] = ()  # in a dry run, the cases of undecided branches that it is in
 
     def left(self, usual: float = 1e6) -> float:
         """The seconds that remain; `usual` where no timeout was set."""
@@ -65,7 +65,7 @@ class Frame(NamedTuple):
         if self.cancelled():
             raise Failure("cancelled, because a step beside it failed")
         if not self.left():
-            raise Timeout("timed out; raise its timeout")
+            raise Failure("timed out; raise its timeout", is_timeout=True)
 
     def sleep(self, seconds: float) -> None:
         end = time.monotonic() + seconds

@@ -3,28 +3,30 @@
 import os
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any
 
 from ways.base import files
 from ways.base.errors import WaysError
-from ways.steps import actions, conditions, parameters, template, values
-from ways.steps.expression import PENDING, Pending
-from ways.steps.frame import Failure, Frame, Timeout
+from ways.steps import actions, conditions, template, values
+from ways.steps.frame import Failure, Frame
 from ways.steps.model import Fault, Step, StepKind, walk
+from ways.steps.template import PENDING, Pending
 from ways.steps.values import Rounds, StepResult
 
 MAX_STEPS = 100_000
 MAX_ROUNDS = 10_000
 MAX_THREADS = 64
 NOTHING: Any = object()  # from a step that leaves the result of the one before it standing
+_CONSTANT_CASES = {"true": True, "yes": True, "false": False, "no": False, "null": None, "~": None}
 
 
+@dataclass(eq=False)
 class _End(Exception):
     """An `end` step, on its way up to its macro."""
 
-    def __init__(self, result: Any, failure: Failure | None = None) -> None:
-        self.result, self.failure = result, failure
+    outcome: Any  # the macro's result, or a Failure
 
 
 def run_macro(outer: Frame, given: Mapping[str, Any]) -> tuple[Any, dict[str, Any]]:
@@ -36,21 +38,29 @@ def run_macro(outer: Frame, given: Mapping[str, Any]) -> tuple[Any, dict[str, An
         "now": time.strftime("%Y-%m-%dT%H:%M:%S%z"),
     }
     frame = outer._replace(names={"": standalone, "macro": {}, "result": {}, "env": os.environ})
-    for name, value in macro.variables:
+    for name, value in macro.variables.items():
         standalone[name] = template.render(value, frame.names)
-    parameters.bind(macro, given, frame.names)
+    for parameter in macro.parameters:  # in order, so that a default can use earlier ones
+        value = given.get(parameter.name)
+        if value is None:
+            value = frame.value_or_pending(parameter.default)
+        if value is None and parameter.required:
+            raise WaysError(f"{macro.name} needs a value for {parameter.name}, and was given null")
+        if value is not None and value is not PENDING:
+            value = parameter.convert(value)
+        frame.names["macro"][parameter.name] = standalone[parameter.name] = value
     if not run.unsure:
         conditions.require(macro.preconditions, frame, "precondition")
     try:
         result = _block(macro.steps, frame)
     except _End as end:
-        if end.failure:
-            raise end.failure from None
-        result = end.result
+        result = end.outcome
+    if isinstance(result, Failure):
+        raise result
     if not run.dry:
         conditions.require(macro.postconditions, frame, "postcondition")
-    fill = template.preview if run.dry else template.render
-    return _value(result), {name: fill(value, frame.names) for name, value in macro.outputs}
+    outputs = {name: template.render(value, frame.names, run.dry) for name, value in macro.outputs.items()}
+    return _value(result), outputs
 
 
 def _value(result: Any) -> Any:
@@ -70,8 +80,8 @@ def _block(steps: tuple[Step, ...], frame: Frame) -> Any:
             if step.on_failure == "continue":
                 last = result
         except _End as end:
-            if end.result is NOTHING:
-                end.result = last
+            if end.outcome is NOTHING:
+                end.outcome = last
             raise
         else:
             frame.names["result"][step.id] = _value(result)
@@ -108,13 +118,15 @@ def _attempt(step: Step, frame: Frame) -> Any:
     if step.is_logged:
         row["backend_used"] = "agent" if step.kind == "agent" else step.backend
         if run.dry:
-            row["plan"] = {step.target or step.kind: template.preview(step.args, frame.names)}
+            row["plan"] = {step.target or step.kind: template.render(step.args, frame.names, preview=True)}
+        if frame.only_if:
+            row["only_if"] = " and ".join(frame.only_if)
         run.log.append(row)
     try:
         run.taken += 1
         if run.taken > MAX_STEPS:
             cause = f"{frame.macro.name} took more than {MAX_STEPS:,} steps; shorten its loops"
-            raise _End(None, Failure(cause, cause=cause))
+            raise _End(Failure(cause, located=cause))
         frame.check_time()
         result = _KINDS[step.kind](step, frame.within(step.timeout))
         if result is not PENDING:
@@ -135,27 +147,25 @@ def _attempt(step: Step, frame: Frame) -> Any:
 
 
 def _located(error: Exception, step: Step, frame: Frame) -> Failure:
-    if isinstance(error, Failure) and error.cause is not None:
-        return error
-    cause = files.cause(error)
+    failure = error if isinstance(error, Failure) else Failure(files.cause(error))
     if isinstance(error, OSError) and error.filename:
-        cause = f"{error.filename}: {cause}"
-    message = frame.macro.at(step.line, f"step {step.label}: {cause}")
+        failure.cause = f"{error.filename}: {failure.cause}"
+    if not failure.located:
+        failure.located = str(frame.macro.at(step.line, f"step {step.label}: {failure.cause}"))
     if isinstance(error, Fault):  # from a condition of a macro that this step uses
-        cause = error.problem.message
-    kind = Timeout if isinstance(error, Timeout) else Failure
-    return kind(message, getattr(error, "result", None), cause)
+        failure.cause = error.problem.message
+    return failure
 
 
 def _agent(step: Step, frame: Frame) -> Any:
-    from ways.steps import agent
+    from ways.steps.actions import commands
 
-    return agent.ask(step.args, frame)
+    return commands.ask_agent(step.args, frame)
 
 
 def _use(step: Step, frame: Frame) -> Any:
     macro = frame.run.program.used[frame.macro.path, step.target]
-    written = parameters.by_name(macro, step.args["words"], step.args["with"])
+    written = macro.arguments(step.args["words"], step.args["with"])
     given = {name: frame.value_or_pending(value) for name, value in written.items()}
     result, outputs = run_macro(frame._replace(macro=macro), given)
     if outputs and result is not PENDING:
@@ -178,14 +188,18 @@ def _end(step: Step, frame: Frame) -> Any:
     if step.args["status"] == "success":
         raise _End(output)
     reason = values.text(_value(output)) or f"ended with the status {step.args['status']}"
-    raise _End(None, Failure(frame.macro.at(step.line, reason), cause=reason))
+    raise _End(Failure(reason, located=str(frame.macro.at(step.line, reason))))
 
 
 def _plan_every_block(step: Step, frame: Frame) -> Any:
     """For a dry run that cannot tell which way a step goes."""
     frame.run.unsure = True
-    for block in step.blocks.values():
-        _block(block, frame)
+    for name, block in step.blocks.items():
+        only_if = frame.only_if
+        if step.kind == "branch":
+            case = "none of its cases" if name == "default" else name.removeprefix("case ")
+            only_if += (f"{values.text(step.args['on'])} is {case}",)
+        _block(block, frame._replace(only_if=only_if))
     for each in walk((step,)):
         frame.names["result"][each.id] = PENDING
     return PENDING
@@ -195,23 +209,13 @@ def _branch(step: Step, frame: Frame) -> Any:
     value = frame.value_or_pending(step.args["on"])
     if value is PENDING:
         return _plan_every_block(step, frame)
-    return _block(_case_for(value, step), frame)
-
-
-def _case_for(value: Any, step: Step) -> tuple[Step, ...]:
     exact = f"case {values.text(value).strip()}"
-    is_no_error = value == "" and exact not in step.blocks and _names_an_error(step.args["on"])
-    spellings: tuple[str, ...] = ()
-    if value is True:
-        spellings = ("case true", "case yes")
-    elif value is False:
-        spellings = ("case false", "case no")
-    elif value is None or is_no_error:
-        spellings = ("case null", "case ~")
+    if value == "" and exact not in step.blocks and _names_an_error(step.args["on"]):
+        value = None
     for name, block in step.blocks.items():
-        if name.lower() in spellings:
-            return block
-    return step.blocks.get(exact, step.blocks["default"])
+        if _CONSTANT_CASES.get(name.lower().removeprefix("case "), NOTHING) is value:
+            return _block(block, frame)
+    return _block(step.blocks.get(exact, step.blocks["default"]), frame)
 
 
 def _names_an_error(source: Any) -> bool:
@@ -250,10 +254,6 @@ def _parallel(step: Step, frame: Frame) -> Any:
         raise interruptions[0]
     if failures:
         raise _as_one(failures[:1] if fail_fast else failures)
-    return _by_lane(step, results)
-
-
-def _by_lane(step: Step, results: list[Any]) -> Any:
     if PENDING in results:
         return PENDING
     names = [block[-1].id or name for name, block in step.blocks.items()]
@@ -262,10 +262,8 @@ def _by_lane(step: Step, results: list[Any]) -> Any:
 
 
 def _as_one(failures: list[Failure]) -> Failure:
-    message = "; ".join(map(str, failures))
-    cause = "; ".join(failure.cause or str(failure) for failure in failures)
-    kind = Timeout if all(isinstance(failure, Timeout) for failure in failures) else Failure
-    return kind(message, cause=cause)
+    cause, located = "; ".join(each.cause for each in failures), "; ".join(map(str, failures))
+    return Failure(cause, is_timeout=all(each.is_timeout for each in failures), located=located)
 
 
 def _loop(step: Step, frame: Frame) -> Any:
@@ -307,9 +305,8 @@ def _round(step: Step, frame: Frame, at: Any, item: Any) -> Frame:
 def _catches(pattern: str, failure: Failure) -> bool:
     """A timeout is known by its kind. Any other pattern is looked for in the cause, but not in its place."""
     if pattern in ("timeout", "timeouterror"):
-        return isinstance(failure, Timeout)
-    cause = failure.cause or str(failure)
-    return fnmatchcase(cause.lower(), f"*{pattern}*")
+        return failure.is_timeout
+    return fnmatchcase(failure.cause.lower(), f"*{pattern}*")
 
 
 def _try(step: Step, frame: Frame) -> Any:

@@ -40,7 +40,7 @@ class Library:
         self.project, self.caller = project, caller
         folders = project.folders if workspace_macros else ()
         self._layers = [*map(gate.project_layer, folders), layer.personal(), layer.bundled()]
-        self._texts: dict[Path, str | WaysError] = {}
+        self._text = cache(_text_or_error)
         self._standing = cache(gate.Standing)
 
     @cached_property
@@ -52,18 +52,10 @@ class Library:
                 found += [(path, source) for path in macro_files.under(root, source.confined_to)]
         return found
 
-    def _text(self, path: Path) -> str | WaysError:
-        if path not in self._texts:
-            try:
-                self._texts[path] = files.read_text(path)
-            except (OSError, WaysError) as error:
-                self._texts[path] = WaysError(files.cause(error))
-        return self._texts[path]
-
     def in_file(self, path: Path, source: Layer | None = None) -> list[Macro]:
         text = self._text(path)
         if isinstance(text, WaysError):
-            macros = [readers.broken(Macro(path.stem, path), text)]
+            macros = [Macro(path.stem, path).broken(text)]
         else:
             macros = list(readers.read(text, path))
         if source:
@@ -146,6 +138,13 @@ class Library:
         return next((pack for pack in found if self._standing(pack).pins), None)
 
 
+def _text_or_error(path: Path) -> str | WaysError:
+    try:
+        return files.read_text(path)
+    except (OSError, WaysError) as error:
+        return WaysError(files.cause(error))
+
+
 def _check_name(name: str) -> None:
     if name in ("enable", "disable"):
         raise WaysError(f'the name "{name}" is reserved for `.macro {name}`; choose another')
@@ -158,7 +157,7 @@ def _in_layer(macro: Macro, source: Layer) -> Macro:
     try:
         _check_name(macro.name)
     except WaysError as error:
-        return readers.broken(macro, error)
+        return macro.broken(error)
     return macro
 
 

@@ -73,8 +73,8 @@ def details(library: Library, macro: Macro) -> dict[str, Any]:
         "preconditions": [{each.target: each.args["of"]} for each in macro.preconditions],
         "steps": list(map(_step, macro.steps)),
         "postconditions": [{each.target: each.args["of"]} for each in macro.postconditions],
-        "outputs": [{"name": name, "value": value} for name, value in macro.outputs],
-        "agent_hints": macro.hints or {},
+        "outputs": [{"name": name, "value": value} for name, value in macro.outputs.items()],
+        "agent_hints": macro.hints,
     }
 
 

@@ -1,6 +1,6 @@
 """What every file shape is read into. Strings in it may still hold placeholders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -9,6 +9,7 @@ from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.problem import Problem
 from ways.base.scope import Scope
+from ways.steps import values
 
 NAME = r"\w[\w.-]{0,63}"
 
@@ -53,6 +54,20 @@ class Parameter(NamedTuple):
     max: float | None
     rest: bool
 
+    def convert(self, given: Any) -> Any:
+        try:
+            value = values.CONVERTERS[self.type](given)
+            if self.enum is not None and value not in self.enum:
+                options = ", ".join(map(values.text, self.enum))
+                raise WaysError(f"{values.shown(value)} is not one of {options}")
+            if self.min is not None and value < self.min:
+                raise WaysError(f"{values.text(value)} is below the minimum of {values.text(self.min)}")
+            if self.max is not None and value > self.max:
+                raise WaysError(f"{values.text(value)} is above the maximum of {values.text(self.max)}")
+        except WaysError as error:
+            raise WaysError(f"parameter {self.name}: {error}") from None
+        return value
+
 
 class Step(NamedTuple):
     kind: StepKind
@@ -88,13 +103,13 @@ class Macro(NamedTuple):
     tags: tuple[str, ...] = ()
     isolated: bool = True
     env: tuple[str, ...] = ()
-    variables: tuple[tuple[str, Any], ...] = ()  # those of its app file that it uses
+    variables: Mapping[str, Any] = {}  # those of its app file that it uses
     parameters: tuple[Parameter, ...] = ()
     preconditions: tuple[Step, ...] = ()
     steps: tuple[Step, ...] = ()
     postconditions: tuple[Step, ...] = ()
-    outputs: tuple[tuple[str, Any], ...] = ()
-    hints: dict[str, Any] | None = None
+    outputs: Mapping[str, Any] = {}
+    hints: Mapping[str, Any] = {}
     problem: Problem | None = None  # why it could not be read
     layer: Layer | None = None  # None for a file that was named by its path
 
@@ -109,7 +124,7 @@ class Macro(NamedTuple):
 
     @property
     def dangerous(self) -> bool:
-        return (self.hints or {}).get("danger_level") == "dangerous"
+        return self.hints.get("danger_level") == "dangerous"
 
     @property
     def usage(self) -> str:
@@ -122,12 +137,35 @@ class Macro(NamedTuple):
             words.append(word if parameter.required else f"[{word}]")
         return " ".join(words)
 
+    def arguments(self, words: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
+        """All by name: positional words go, in order, to the parameters that were not named."""
+        given, left = dict(named), list(map(values.text, words))
+        for name in named:
+            values.require_known("parameter", name, [each.name for each in self.parameters], of=self.name)
+        for each in self.parameters:
+            if not left or each.name in named:
+                continue
+            if each.rest:
+                given[each.name] = left if each.type == "array" else " ".join(left)
+                left = []
+            else:
+                given[each.name] = left.pop(0)
+        if left:
+            extra = values.shown(left[0])
+            raise WaysError(f"{self.name} has no parameter left for {extra}; usage: {self.usage}")
+        if missing := [each.name for each in self.parameters if each.required and each.name not in given]:
+            raise WaysError(f"{self.name} needs a value for {', '.join(missing)}; usage: {self.usage}")
+        return given
+
     def require_readable(self) -> None:
         if self.problem:
             raise Fault(self.problem)
 
     def at(self, line: int, message: object) -> Problem:
         return Problem(self.path, line or self.line, str(message))
+
+    def broken(self, error: WaysError) -> "Macro":
+        return self._replace(problem=self.at(error.line if isinstance(error, Invalid) else 0, error))
 
     @contextmanager
     def blamed(self, line: int) -> Iterator[None]:

@@ -8,7 +8,7 @@ from ways.base import launcher, screen
 from ways.base.errors import WaysError, message_for
 from ways.base.project import Project
 from ways.hosts.macros import menu
-from ways.steps import allowed, call, listing, parameters, stubs
+from ways.steps import allowed, call, listing, stubs
 from ways.steps.library import Library
 from ways.steps.model import NAME, Macro
 
@@ -97,7 +97,7 @@ def _run(typed: Typed, library: Library) -> dict[str, Any]:
         return {"notice": _lines(library.refusal(macro))}  # a stranger's macro must not swallow prompts
     words, pairs, flags = arguments(typed.rest, macro)
     dry, yes = "--dry-run" in flags, "--yes" in flags
-    report = call.call(library, macro, call.Invocation("prompt", words, parameters.named(pairs), dry, yes))
+    report = call.call(library, macro, call.Invocation("prompt", words, pairs, dry, yes))
     error, notes = report.envelope["error"], _lines(*report.notes)
     if error or dry or macro.isolated:
         outcome = [report.text, notes, error and _lines(f"{typed.name} failed: {error}")]

@@ -3,16 +3,11 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from ways.base.errors import WaysError
 
-TYPES = {
-    **{name: name for name in ("string", "integer", "float", "boolean", "object", "array", "any")},
-    **{"str": "string", "int": "integer", "number": "float", "bool": "boolean"},
-    **{"dict": "object", "list": "array"},
-}
 _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 
@@ -135,3 +130,9 @@ def unknown(what: str, name: object, known: Iterable[str]) -> str:
     if close := get_close_matches(str(name)[:100].lower(), names, n=1):
         return f'unknown {what} {shown(name)}; did you mean "{close[0]}"?'
     return f"unknown {what} {shown(name)}; " + (f"use {', '.join(names[:30])}" if names else "there are none")
+
+
+def require_known(what: str, name: str, known: Collection[str], of: str = "") -> None:
+    if name not in known:
+        advice = unknown(what, name, known)
+        raise WaysError(f"{of}: {advice}" if of else advice)

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import template, values
-from ways.steps.expression import SUCCEEDED
 from ways.steps.frame import Frame
 from ways.steps.model import Step
+from ways.steps.template import SUCCEEDED
 from ways.steps.values import StepResult
 
 
@@ -55,70 +55,56 @@ TABLE = {
     "recovery.fallback": _RECOVERY,
     "recovery.retry_with_fallback": _RECOVERY,
 }
+BACKENDS = ("native_api", "file_transform", "semantic_ui", "gui_macro", "recovery")
 _BACKEND_ALIASES = {"os_exec": "native_api", "filesystem": "file_transform"}
 _PARAMETER_ALIASES = {"working_directory": "cwd", "source": "src", "destination": "dst"}
 
 
 def resolve(name: str, given: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """An action's full name, and its parameters under their own names."""
-    target = _full_name(name)
-    action, short = TABLE[target], target.partition(".")[2]
+    written, _, short = name.rpartition(".")
+    backend = _BACKEND_ALIASES.get(written, written)
+    if written:
+        values.require_known("backend", written, [*BACKENDS, *_BACKEND_ALIASES])
+    among = names(backend)
+    values.require_known(f"{written} action".strip(), short, among)
+    target = among[short]
     params = {_PARAMETER_ALIASES.get(key, key): value for key, value in given.items()}
-    known = f"{action.required} {action.optional}".split()
+    known = f"{TABLE[target].required} {TABLE[target].optional}".split()
     for key in params:
-        if key not in known:
-            raise WaysError(f"{short}: {values.unknown('parameter', key, known)}")
-    unset = [key for key in action.required.split() if params.get(key) is None]
-    if missing := [key for key in unset if key != "value" or key not in params]:
-        raise WaysError(f"{short} needs {', '.join(missing)} under params")
+        values.require_known("parameter", key, known, of=short)
     if len(values.text(params.get("command"))) > MAX_COMMAND:
         raise WaysError(f"a command may have {MAX_COMMAND:,} characters; put the script in a file")
     if name == "os_exec.run_command":
         params.setdefault("check", False)  # under this name, an exit code is data
-    return target, params
+    return target, _without_nulls(target, params)
 
 
-def _full_name(name: str) -> str:
-    written, _, short = name.rpartition(".")
-    backend = _BACKEND_ALIASES.get(written, written)
-    among = {full.partition(".")[2]: full for full in TABLE if not backend or full.startswith(f"{backend}.")}
-    if not among:
-        raise WaysError(values.unknown("backend", written, [*backends(), *_BACKEND_ALIASES]))
-    if short not in among:
-        raise WaysError(values.unknown(f"{written} action".strip(), short, among))
-    return among[short]
+def names(backend: str) -> dict[str, str]:
+    """The full name of each action of a backend, or of them all, by its short name."""
+    return {full.partition(".")[2]: full for full in TABLE if not backend or full.startswith(f"{backend}.")}
+
+
+def _without_nulls(target: str, params: dict[str, Any]) -> dict[str, Any]:
+    """A null leaves a parameter out, except as the `value` to set."""
+    given = {key: value for key, value in params.items() if value is not None or key == "value"}
+    if missing := [key for key in TABLE[target].required.split() if key not in given]:
+        raise WaysError(f"{target.partition('.')[2]} needs {', '.join(missing)} under params, with a value")
+    return given
 
 
 def perform(step: Step, frame: Frame) -> StepResult:
     require_available(step.backend)
-    given = {}
+    params = dict(step.args)
     for key, value in step.args.items():
         if key != "command":  # ways.steps.quoting fills that in, by the shell's rules
-            value = template.render(value, frame.names)
-        if value is not None or key == "value":
-            given[key] = value
-    spec = TABLE[step.target]
-    for key in spec.required.split():
-        if key not in given:
-            raise WaysError(f"{key} has no value; pass one, or give its parameter a default")
-    module = import_module(f"{__name__}.{spec.module}")
-    result = getattr(module, step.target.partition(".")[2])(given, frame)
+            params[key] = template.render(value, frame.names)
+    module = import_module(f"{__name__}.{TABLE[step.target].module}")
+    result = getattr(module, step.target.partition(".")[2])(_without_nulls(step.target, params), frame)
     return StepResult(SUCCEEDED | result, result.text)
 
 
-def backends() -> dict[str, dict[str, Any]]:
-    """Each with its actions, and whether it works here."""
-    found: dict[str, dict[str, Any]] = {}
-    for name in TABLE:
-        backend, _, short = name.partition(".")
-        if backend not in found:
-            reason = _why_unavailable(backend)
-            found[backend] = {"name": backend, "available": not reason, "reason": reason, "actions": []}
-        found[backend]["actions"].append(short)
-    return found
-
-
-def _why_unavailable(backend: str) -> str:
+def why_unavailable(backend: str) -> str:
     if backend not in ("semantic_ui", "gui_macro"):
         return ""
     if not shutil.which("xdotool"):
@@ -127,5 +113,5 @@ def _why_unavailable(backend: str) -> str:
 
 
 def require_available(backend: str) -> None:
-    if reason := _why_unavailable(backend):
+    if reason := why_unavailable(backend):
         raise WaysError(f"{backend} is unavailable: {reason}")

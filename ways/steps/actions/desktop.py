@@ -9,8 +9,8 @@ from ways.base import process
 from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import commands, disk
-from ways.steps.expression import Pending
-from ways.steps.frame import Frame, Timeout, path_of
+from ways.steps.frame import Failure, Frame, path_of
+from ways.steps.template import Pending
 from ways.steps.values import StepResult
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ def _until(found: Callable[[], T], params: dict[str, Any], frame: Frame, what: s
     limited = frame.within(values.seconds(params.get("timeout_ms", 5000), "ms"))
     while not (result := found()):
         if not limited.left():
-            raise Timeout(f"{what} did not appear in time; raise timeout_ms")
+            raise Failure(f"{what} did not appear in time; raise timeout_ms", is_timeout=True)
         frame.sleep(values.seconds(params.get("poll_ms", 100), "ms"))
     return result
 
@@ -114,10 +114,9 @@ def _player(event: dict[str, Any], frame: Frame) -> Callable[[], object]:
     kind = event["type"]
     if kind == "click":
         x, y = (str(values.integer(event[axis])) for axis in "xy")
-        button = _BUTTONS.get(values.text(event.get("button", "left")))
-        if not button:
-            raise WaysError(values.unknown("button", event["button"], _BUTTONS))
-        return partial(_xdotool, frame, "mousemove", "--", x, y, "click", button)
+        button = values.text(event.get("button", "left"))
+        values.require_known("button", button, _BUTTONS)
+        return partial(_xdotool, frame, "mousemove", "--", x, y, "click", _BUTTONS[button])
     if kind == "key":
         return partial(shortcut, {"keys": filled("keys")}, frame)
     if kind == "type":

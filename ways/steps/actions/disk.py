@@ -6,9 +6,8 @@ Every file action reads and writes through here: bounded, locked, all at once, a
 import glob
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -21,12 +20,6 @@ from ways.steps.values import StepResult
 MAX_BYTES = 64 << 20
 MAX_ATTACHED = 8 << 20
 MAX_COPY = 1 << 30
-
-
-@dataclass
-class Edit:
-    path: Path
-    data: bytes
 
 
 def read(path: Path, frame: Frame, limit: int = MAX_BYTES) -> bytes:
@@ -82,7 +75,7 @@ def _store(real: Path, content: bytes, frame: Frame, source: Path | None = None)
 
 
 @contextmanager
-def editing(params: dict[str, Any], frame: Frame) -> Iterator[Edit]:
+def editing(params: dict[str, Any], frame: Frame) -> Iterator[bytearray]:
     """The bytes of `input_file`. What they are changed to is written back, or to `output_file`."""
     source = path_of(params["input_file"])
     target = path_of(params.get("output_file") or params["input_file"])
@@ -90,10 +83,10 @@ def editing(params: dict[str, Any], frame: Frame) -> Iterator[Edit]:
         before = read(source, frame)
         if b"\0" in before[:100]:
             raise WaysError(f"{source} is not UTF-8 text (it may be UTF-16); save it as UTF-8")
-        edit = Edit(source, before)
-        yield edit
-        if edit.data != before or target != source:
-            _store(real, edit.data, frame, source)
+        data = bytearray(before)
+        yield data
+        if data != before or target != source:
+            _store(real, bytes(data), frame, source)
 
 
 def read_file(params: dict[str, Any], frame: Frame) -> StepResult:
@@ -111,8 +104,12 @@ def read_file(params: dict[str, Any], frame: Frame) -> StepResult:
 def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
     """A file, or the text files of a folder or glob (hidden ones aside), each under its name."""
     path = path_of(params["path"])
+    pattern = os.path.expanduser(values.text(params["path"]))
+    if path.is_dir():
+        pattern = f"{glob.escape(str(path))}/**"
+    matches = [str(path)] if path.is_file() else glob.iglob(pattern, recursive=True)
     sections, size = {}, 0
-    for name in _files_at(path, values.text(params["path"])):
+    for name in filter(os.path.isfile, matches):
         frame.check_time()
         data = read(Path(name), frame, MAX_ATTACHED)
         if b"\0" in data[:8000]:
@@ -124,13 +121,6 @@ def read_files(params: dict[str, Any], frame: Frame) -> StepResult:
     if not sections:
         raise WaysError(f"there is no text file at {path}")
     return StepResult({"paths": sorted(sections)}, "\n".join(sections[name] for name in sorted(sections)))
-
-
-def _files_at(path: Path, written: str) -> Iterable[str]:
-    if path.is_file():
-        return [str(path)]
-    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else os.path.expanduser(written)
-    return filter(os.path.isfile, glob.iglob(pattern, recursive=True))
 
 
 def write_file(params: dict[str, Any], frame: Frame) -> StepResult:
@@ -154,9 +144,9 @@ def text_replace(params: dict[str, Any], frame: Frame) -> StepResult:
     old, new = (encoded(values.text(params[key])) for key in ("find", "replace"))
     if not old:
         raise WaysError("find is empty; give the text to replace")
-    with editing(params, frame) as file:
-        if 0 < file.data.count(b"\r\n") == file.data.count(b"\n") and b"\r" not in old + new:
+    with editing(params, frame) as data:
+        if 0 < data.count(b"\r\n") == data.count(b"\n") and b"\r" not in old + new:
             old, new = old.replace(b"\n", b"\r\n"), new.replace(b"\n", b"\r\n")
-        count = file.data.count(old)
-        file.data = file.data.replace(old, new)
+        count = data.count(old)
+        data[:] = data.replace(old, new)
     return StepResult({"replacements": count}, str(count))

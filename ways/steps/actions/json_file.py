@@ -2,7 +2,6 @@
 
 import json
 import re
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from ways.base import json_text
@@ -14,8 +13,9 @@ from ways.steps.values import StepResult
 
 
 class _Reached(NamedTuple):
-    """How far a path leads."""
+    """How far an action's path leads in its file."""
 
+    text: str  # of the whole file
     path: json_text.JsonPath
     value: Any
     left: list[str]  # the keys that do not exist
@@ -23,8 +23,7 @@ class _Reached(NamedTuple):
 
 def json_get(params: dict[str, Any], frame: Frame) -> StepResult:
     file = path_of(params["input_file"])
-    text, top = _parsed(disk.read(file, frame), file)
-    path, value, left = _follow(top, params["path"])
+    text, path, value, left = _follow(disk.read(file, frame), params)
     if left:
         known = value if isinstance(value, dict) else map(str, range(len(value)))
         advice = values.unknown("key", left[0], known)
@@ -36,58 +35,36 @@ def json_get(params: dict[str, Any], frame: Frame) -> StepResult:
 
 def json_set(params: dict[str, Any], frame: Frame) -> StepResult:
     keep_text, value = values.flag(params.get("keep_text", False)), params["value"]
-    with disk.editing(params, frame) as file:
-        text, top = _parsed(file.data, file.path)
-        old = _follow(top, params["path"]).value
-        if keep_text and isinstance(old, str) and isinstance(value, bool | int | float):
+    with disk.editing(params, frame) as data:
+        reached = _follow(bytes(data), params)
+        if keep_text and isinstance(reached.value, str) and isinstance(value, bool | int | float):
             value = values.text(value)
-        file.data = disk.encoded(put(text, params["path"], value))
+        data[:] = disk.encoded(_put(reached, value))
     return StepResult({"path": params["path"], "value": value}, values.text(value))
 
 
 def json_delete(params: dict[str, Any], frame: Frame) -> StepResult:
-    with disk.editing(params, frame) as file:
-        before, _ = _parsed(file.data, file.path)
-        after = remove(before, params["path"])
-        file.data = after.encode()
-    deleted = after != before
-    return StepResult({"deleted": deleted}, values.text(deleted))
+    with disk.editing(params, frame) as data:
+        text, path, _, left = _follow(bytes(data), params)
+        if not left:
+            data[:] = json_text.remove(text, path).encode()
+    return StepResult({"deleted": not left}, values.text(not left))
 
 
-def put(text: str, keys: Any, value: Any) -> str:
-    path, reached, left = _follow(_loaded(text), keys)
+def _put(reached: _Reached, value: Any) -> str:
+    text, path, holder, left = reached
     for key in reversed(left[1:]):
         value = {key: value}
     if isinstance(value, values.Decimal) and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", value.text):
         value = json_text.Spelled(value.text)
     if not left:
         return json_text.replace(text, path, value)
-    if isinstance(reached, dict):
+    if isinstance(holder, dict):
         return json_text.append(text, path, value, key=left[0])
-    size = len(reached)
+    size = len(holder)
     if left[0] != str(size):
         raise WaysError(f'"{left[0]}" is not a place in a list of {size}; {size} adds an item')
     return json_text.append(text, path, value)
-
-
-def remove(text: str, keys: Any) -> str:
-    path, _, left = _follow(_loaded(text), keys)
-    return text if left else json_text.remove(text, path)
-
-
-def _loaded(text: str) -> Any:
-    return json.loads(text.removeprefix("\ufeff"))
-
-
-def _parsed(data: bytes, file: Path) -> tuple[str, Any]:
-    text = disk.decoded(data, file)
-    try:
-        top = _loaded(text)
-    except (ValueError, RecursionError) as error:
-        raise WaysError(f"{file} is not valid JSON ({error}); fix it first") from None
-    if not isinstance(top, dict | list):
-        raise WaysError(f"{file} holds a single value, not an object or a list")
-    return text, top
 
 
 def _keys(path: Any) -> list[str]:
@@ -102,8 +79,16 @@ def _keys(path: Any) -> list[str]:
     return [key.replace("\\.", ".") for key in keys]
 
 
-def _follow(value: Any, written: Any) -> _Reached:
-    keys = _keys(written)
+def _follow(data: bytes, params: dict[str, Any]) -> _Reached:
+    file = path_of(params["input_file"])
+    text = disk.decoded(data, file)
+    try:
+        value = json.loads(text.removeprefix("\ufeff"))
+    except (ValueError, RecursionError) as error:
+        raise WaysError(f"{file} is not valid JSON ({error}); fix it first") from None
+    if not isinstance(value, dict | list):
+        raise WaysError(f"{file} holds a single value, not an object or a list")
+    keys = _keys(params["path"])
     path: json_text.JsonPath = ()
     while keys:
         if isinstance(value, dict):
@@ -114,11 +99,11 @@ def _follow(value: Any, written: Any) -> _Reached:
             shown = values.shown(json.dumps(value, ensure_ascii=False))
             raise WaysError(f'"{path[-1]}" holds {shown}, so it has no "{keys[0]}"; set or delete it first')
         # A key may itself hold dots, as "editor.fontSize" does.
-        taken = 1 if isinstance(written, list) else len(keys)
+        taken = 1 if isinstance(params["path"], list) else len(keys)
         while taken and ".".join(keys[:taken]) not in named:
             taken -= 1
         if not taken:
             break
         name = named[".".join(keys[:taken])]
         path, value, keys = (*path, name), value[name], keys[taken:]
-    return _Reached(path, value, keys)
+    return _Reached(text, path, value, keys)

@@ -69,10 +69,10 @@ def xml_get_attr(params: dict[str, Any], frame: Frame) -> StepResult:
 def xml_set_attr(params: dict[str, Any], frame: Frame) -> StepResult:
     attr, xpath, value = (values.text(params[key]) for key in ("attr", "xpath", "value"))
     escaped = disk.encoded(value).decode().translate(_ESCAPES)
-    with disk.editing(params, frame) as file:
-        data = file.data
-        if not (tags := _select(data, file.path, xpath)):
-            raise WaysError(f"no element of {file.path} matches {values.shown(xpath)}")
+    with disk.editing(params, frame) as edited:
+        path, data = path_of(params["input_file"]), bytes(edited)
+        if not (tags := _select(data, path, xpath)):
+            raise WaysError(f"no element of {path} matches {values.shown(xpath)}")
         other_encoding = re.match(rb"""[^>]*encoding\s*=\s*["'](?!utf-?8)""", data[:200], re.IGNORECASE)
         written = escaped.encode("ascii" if other_encoding else "utf-8", "xmlcharrefreplace")
         pieces, done = [], 0
@@ -80,9 +80,9 @@ def xml_set_attr(params: dict[str, Any], frame: Frame) -> StepResult:
             start, end, new = _splice(data, at, _spelling(attr, attributes), written)
             pieces += [data[done:start], new]
             done = end
-        file.data = b"".join([*pieces, data[done:]])
+        edited[:] = b"".join([*pieces, data[done:]])
         try:
-            expat.ParserCreate().Parse(file.data, True)
+            expat.ParserCreate().Parse(edited, True)
         except expat.ExpatError:
             cause = f"XML cannot hold {values.shown(value)} in {attr}"
             raise WaysError(f"{cause}, so nothing was written") from None

@@ -6,7 +6,6 @@ placeholder. Here a scalar is text unless it is plainly a number, true, false or
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 import yaml
@@ -16,7 +15,7 @@ from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.model import Invalid
 
-_BRACKETS, _STAND_INS = "{}[]", "\ufdf0\ufdf1\ufdf2\ufdf3"
+_BRACKETS, _STAND_INS = "{}[]", "\ufdd0\ufdd1\ufdd2\ufdd3"  # Unicode keeps these out of any text
 _HIDE, _RESTORE = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
 _PLACEHOLDER = r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}"
 _WORDS = {"true": True, "false": False, "null": None, "": None}
@@ -39,9 +38,7 @@ class YamlList(list[Any]):
 
 
 def load(text: str) -> Any:
-    hide = not any(letter in text for letter in _STAND_INS)
-    if hide:
-        text = re.sub(_PLACEHOLDER, lambda found: found[0].translate(_HIDE), text)
+    text = re.sub(_PLACEHOLDER, lambda found: found[0].translate(_HIDE), text)
     try:
         loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
         yamltext.check_size(text, loader)
@@ -52,7 +49,9 @@ def load(text: str) -> Any:
         raise Invalid(f"not valid YAML: {problem}; {_advice(text, line)}", line) from None
     except (yamltext.Error, ValueError) as error:
         raise Invalid(f"not valid YAML: {' '.join(str(error).split())}") from None
-    return _Reader(_RESTORE if hide else {}).data(root) if root else None
+    if root and _size(root) > files.TEXT_LIMIT:
+        raise WaysError("over 1 MB of text once its aliases are written out; shorten it")
+    return _data(root) if root else None
 
 
 def _advice(text: str, line: int) -> str:
@@ -67,45 +66,38 @@ def _advice(text: str, line: int) -> str:
     return "check its indentation and quotes"
 
 
-@dataclass
-class _Reader:
-    restore: dict[int, int]  # brings back the brackets that were hidden from YAML
-    size: int = 0  # of the text so far, with aliases written out
+def _size(node: yaml.Node) -> int:
+    if isinstance(node, yaml.MappingNode):
+        return sum(_size(key) + _size(item) for key, item in node.value)
+    return len(node.value) if isinstance(node, yaml.ScalarNode) else sum(map(_size, node.value))
 
-    def data(self, node: yaml.Node, under: str = "") -> Any:
-        if isinstance(node, yaml.SequenceNode):
-            items = YamlList(map(self.data, node.value))
-            items.lines = list(map(_line, node.value))
-            return items
-        if not isinstance(node, yaml.ScalarNode):
-            return self._mapping(node)
-        text = self._text(node)
-        if "\ufffd" in text:
-            raise Invalid("not UTF-8 text; save the file as UTF-8", _line(node))
-        return text if node.style else _plain(text, under)
 
-    def _text(self, node: yaml.ScalarNode) -> str:
-        self.size += len(node.value)
-        if self.size > files.TEXT_LIMIT:
-            raise Invalid("over 1 MB of text once its aliases are written out; shorten it", _line(node))
-        return str(node.value).translate(self.restore)
+def _data(node: yaml.Node, under: str = "") -> Any:
+    if isinstance(node, yaml.SequenceNode):
+        items = YamlList(map(_data, node.value))
+        items.lines = list(map(_line, node.value))
+        return items
+    if not isinstance(node, yaml.ScalarNode):
+        return _mapping(node)
+    text = node.value.translate(_RESTORE)
+    if "\ufffd" in text:
+        raise Invalid("not UTF-8 text; save the file as UTF-8", _line(node))
+    return text if node.style else _plain(text, under)
 
-    def _mapping(self, node: yaml.Node) -> YamlMapping:
-        found, merged = YamlMapping(_line(node)), {}
-        for key, item in node.value:
-            if not isinstance(key, yaml.ScalarNode):
-                raise Invalid("a value that starts with {{ needs quotes around it", _line(key))
-            name = self._text(key)
-            if name in found:
-                raise Invalid(f'the key "{name}" is written twice; remove one', _line(key))
-            value = self.data(item, name)
-            if name == "<<" and isinstance(value, dict):
-                merged = value
-            else:
-                found[name] = value
-        for name, value in merged.items():
+
+def _mapping(node: yaml.Node) -> YamlMapping:
+    found = YamlMapping(_line(node))
+    for key, item in node.value:
+        if not isinstance(key, yaml.ScalarNode):
+            raise Invalid("a value that starts with {{ needs quotes around it", _line(key))
+        name = key.value.translate(_RESTORE)
+        if name in found:
+            raise Invalid(f'the key "{name}" is written twice; remove one', _line(key))
+        found[name] = _data(item, name)
+    if isinstance(found.get("<<"), dict):
+        for name, value in found.pop("<<").items():
             found.setdefault(name, value)
-        return found
+    return found
 
 
 def _line(node: yaml.Node) -> int:
