@@ -38,6 +38,15 @@ def test_an_older_history_keeps_every_run_and_loses_its_text(box, first):
     assert box.ways("macro", "history").stdout.count("failed") == 1
 
 
+def test_a_long_history_loses_its_oldest_runs(box):
+    box.ways("macro", "run", "export_file", "out")
+    path = box.state / "macro-history.jsonl"
+    path.write_text(path.read_text() * 20_000)
+    box.ways("macro", "run", "export_file", "out", check=False)
+    assert path.stat().st_size <= 1 << 20
+    assert [run["success"] for run in box.json("macro", "history", "--limit", 2)] == [False, True]
+
+
 def test_text_too_long_for_an_answer_is_not_put_in_a_file(macros, box):
     macros.add("say", "params: {text: a}\nsteps: [emit: '{{text}}']")
     box.prompt(".say " + "hunter2" * 2000)

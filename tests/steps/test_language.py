@@ -140,6 +140,7 @@ def test_a_fault_is_found_before_anything_runs(macros, step, problem):
         ("steps: " + "[" * 100 + "]" * 100, "nested more than 64"),
         ("steps: &a [*a]", "over 200,000 values"),
         (f"a: &a {'x' * 100_000}\nb: [{'*a,' * 50_000}]", "over 1 MB of text"),
+        ("- &0 a\n" + "".join(f"- &{at + 1} [*{at}]\n" for at in range(600)), "aliases are nested"),
         ("#" * (2 << 20), "over the limit"),
     ],
     ids=lambda value: value[:20],

@@ -30,10 +30,7 @@ _LOOKS_LIKE_OPTION = re.compile(r"--?[A-Za-z][^ ]*")
 
 
 def _inherited_scope() -> Scope:
-    for scope in SCOPES:
-        if scope == os.environ.get("WAYS_SCOPE"):
-            return scope
-    return "agent"
+    return next((scope for scope in SCOPES if scope == os.environ.get("WAYS_SCOPE")), "agent")
 
 
 def _library(args: argparse.Namespace) -> Library:
@@ -57,6 +54,14 @@ def _table(args: argparse.Namespace, data: object, rows: Iterable[Sequence[str]]
     return 0
 
 
+def _show(args: argparse.Namespace, data: object, *lines: str) -> int:
+    if args.json:
+        output.print_json(data)
+    else:
+        output.say(*lines)
+    return 0
+
+
 def _list(args: argparse.Namespace) -> int:
     rows = listing.rows(_library(args))
     return _table(args, rows, map(listing.cells, rows), "NAME SOURCE ISOLATION STATE DESCRIPTION")
@@ -67,8 +72,7 @@ def _info(args: argparse.Namespace) -> int:
     macro, _ = _named(args, library)
     data = listing.details(library, macro)
     if args.json:
-        output.print_json(data)
-        return 0
+        return _show(args, data)
     output.say(output.paint(macro.usage, "bold"))
     facts = [
         ("about", macro.description),
@@ -122,25 +126,17 @@ def _validate(args: argparse.Namespace) -> int:
     else:
         macros = library.in_file(args.file) if args.file else library.macros()
     verdicts: dict[str, dict[str, Any]] = {}
+    lines = []
     for macro in macros:
         errors, warnings = (list(map(str, found)) for found in check.problems(library, macro))
         name = f"{macro.name} ({macro.source})" if macro.name in verdicts else macro.name
         verdicts[name] = {"valid": not errors, "errors": errors, "warnings": warnings}
-    if args.json:
-        output.print_json(verdicts)
-    else:
-        for name, verdict in verdicts.items():
-            _print_verdict(name, verdict)
+        label = output.paint("invalid", "red") if errors else output.paint("valid", "green")
+        lines.append(f"{name}: {label}")
+        lines += [f"  {error}" for error in errors]
+        lines += [f"  warning: {warning}" for warning in warnings]
+    _show(args, verdicts, *lines)
     return 0 if all(verdict["valid"] for verdict in verdicts.values()) else 1
-
-
-def _print_verdict(name: str, verdict: dict[str, Any]) -> None:
-    label = output.paint("valid", "green") if verdict["valid"] else output.paint("invalid", "red")
-    output.say(f"{name}: {label}")
-    for error in verdict["errors"]:
-        output.say(f"  {error}")
-    for warning in verdict["warnings"]:
-        output.say(f"  warning: {warning}")
 
 
 def _define(args: argparse.Namespace) -> int:
@@ -165,24 +161,19 @@ def _switch(args: argparse.Namespace) -> int:
 
 
 def _done(args: argparse.Namespace, message: str, **facts: str) -> int:
-    if args.json:
-        output.print_json({"success": True, "macro_name": args.words[0], "message": message, **facts})
-    else:
-        output.say(message)
-    return 0
+    return _show(args, {"success": True, "macro_name": args.words[0], "message": message, **facts}, message)
 
 
 def _history(args: argparse.Namespace) -> int:
     runs = history.latest(args.limit, "".join(args.words))
-    if not runs and not args.json:
-        output.say("No macro has run yet.")
-        return 0
-    return _table(args, runs, map(_past_run, runs), "WHEN MACRO MS OUTCOME")
-
-
-def _past_run(past: dict[str, Any]) -> list[str]:
-    when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(past["timestamp"]))
-    return [when, past["macro_name"], str(past["duration_ms"]), "ok" if past["success"] else "failed"]
+    if not runs:
+        return _show(args, runs, "No macro has run yet.")
+    rows = []
+    for past in runs:
+        when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(past["timestamp"]))
+        outcome = "ok" if past["success"] else "failed"
+        rows.append([when, past["macro_name"], str(past["duration_ms"]), outcome])
+    return _table(args, runs, rows, "WHEN MACRO MS OUTCOME")
 
 
 def _backends(args: argparse.Namespace) -> int:

@@ -75,8 +75,13 @@ def keep_result(event: Event, store: Store, text: str) -> None:
 def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
     """The errors and the warnings of a way's macro.yaml."""
     from ways.steps import check
+    from ways.steps.library import Library
 
-    return check.lint(project, file)
+    library = Library(project)
+    try:
+        return check.problems(library, library.from_file(file))
+    except WaysError as error:
+        return [Problem(file, 1, str(error))], []
 
 
 def refresh_stubs(project: Project) -> None:

@@ -44,24 +44,26 @@ class Allowed(NamedTuple):
 
 
 def deciding(library: Library) -> Allowed:
-    caller, folders = library.caller, library.project.folders
-    found = _most_specific(caller, folders)
-    if not found.names:
-        return found
-    # An untrusted project may switch macros off, but not back on.
-    vouched_for = _most_specific(caller, filter(gate.is_trusted, folders))
-    return found._replace(names=tuple(filter(vouched_for.allows, found.names)))
-
-
-def _most_specific(caller: Caller, folders: Iterable[Path]) -> Allowed:
-    lists = []
+    caller, lists = library.caller, []
     if caller.session and os.path.exists(path := _session_file(caller.session)):
         origin = "this session (`.macro enable NAME --session`)"
         lists.append(Allowed(split(files.read_text(path)), "session", origin))
     if os.environ.get(VARIABLE):
         lists.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
-    for folder in (*folders, None):
-        lists += [each for each in _in_files(folder, caller) if each.names is not None]
+    trusted = list(lists)
+    for folder in (*library.project.folders, None):
+        written = [each for each in _in_files(folder, caller) if each.names is not None]
+        lists += written
+        if written and (not folder or gate.is_trusted(folder)):
+            trusted += written
+    found, vouched_for = _most_specific(lists), _most_specific(trusted)
+    if found == vouched_for:
+        return found
+    # An untrusted project may switch macros off, but not back on.
+    return found._replace(names=tuple(filter(vouched_for.allows, found.names or ())))
+
+
+def _most_specific(lists: list[Allowed]) -> Allowed:
     return min(lists, key=lambda each: LEVELS.index(each.level), default=Allowed())
 
 

@@ -120,15 +120,15 @@ def _printed(run: Run, result: Any, outputs: dict[str, Any]) -> str:
         lines.append(": ".join(filter(None, parts)))
     if run.program.main.outputs:
         lines += [f"{name}: {values.text(value)}" for name, value in outputs.items()]
-    elif not _was_emitted(result, [each["event"] for each in run.events]):
+    elif not _was_emitted(result, {id(each["event"]) for each in run.events}):
         lines.append(values.text(result))
     return "\n".join(filter(None, lines))
 
 
-def _was_emitted(result: Any, events: list[Any]) -> bool:
+def _was_emitted(result: Any, event_ids: set[int]) -> bool:
     if isinstance(result, values.Rounds):
-        return all(each is None or _was_emitted(each, events) for each in result)
-    return any(result is event for event in reversed(events))
+        return all(each is None or _was_emitted(each, event_ids) for each in result)
+    return id(result) in event_ids
 
 
 def _plan(run: Run) -> str:

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
-from ways.base.project import Project
 from ways.steps import actions, template, values
 from ways.steps.library import Library
 from ways.steps.model import Fault, Macro, Program, Step, walk
@@ -28,14 +27,6 @@ def problems(library: Library, macro: Macro) -> tuple[list[Problem], list[Proble
         return [], commands(program(library, macro))
     except Fault as fault:
         return [fault.problem], []
-
-
-def lint(project: Project, file: Path) -> tuple[list[Problem], list[Problem]]:
-    library = Library(project)
-    try:
-        return problems(library, library.from_file(file))
-    except WaysError as error:
-        return [Problem(file, 1, str(error))], []
 
 
 def _link(
@@ -94,7 +85,7 @@ def _check_macro(macro: Macro) -> None:
         _check(parameter.default, 0, visible)
         visible.parameters.append(parameter.name)
     _check_steps((*macro.preconditions, *macro.steps, *macro.postconditions), visible)
-    _check(dict(macro.outputs), 0, visible)
+    _check(macro.outputs, 0, visible)
 
 
 def _check_steps(steps: tuple[Step, ...], visible: _Visible) -> None:

@@ -30,7 +30,11 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
     if condition.target == "env_var":
         return "" if values.text(subject) in os.environ else f"{subject} is not set"
     if condition.target == "process_running":
-        return "" if _is_running(values.text(subject)) else f"no process is named {subject}"
+        import psutil
+
+        spellings = values.text(subject), values.text(subject)[:15]  # all that Linux may keep of a name
+        is_running = any(each.info["name"] in spellings for each in psutil.process_iter(["name"]))
+        return "" if is_running else f"no process is named {subject}"
     path = path_of(subject if condition.target == "file_exists" else subject[0])
     if os.path.realpath(path) in frame.run.unwritten:
         return ""
@@ -39,10 +43,3 @@ def _problem(condition: Step, subject: Any, frame: Frame) -> str:
     if condition.target == "file_size_gt" and (size := path.stat().st_size) <= values.integer(subject[1]):
         return f"{path} has {size} bytes, which is not more than {subject[1]}"
     return ""
-
-
-def _is_running(name: str) -> bool:
-    import psutil
-
-    spellings = name, name[:15]  # all that Linux may keep of a name
-    return any(each.info["name"] in spellings for each in psutil.process_iter(["name"]))

@@ -213,7 +213,8 @@ def _branch(step: Step, frame: Frame) -> Any:
     if value == "" and exact not in step.blocks and _names_an_error(step.args["on"]):
         value = None
     for name, block in step.blocks.items():
-        if _CONSTANT_CASES.get(name.lower().removeprefix("case "), NOTHING) is value:
+        case = name.lower().removeprefix("case ")
+        if case in _CONSTANT_CASES and _CONSTANT_CASES[case] is value:
             return _block(block, frame)
     return _block(step.blocks.get(exact, step.blocks["default"]), frame)
 
@@ -262,7 +263,8 @@ def _parallel(step: Step, frame: Frame) -> Any:
 
 
 def _as_one(failures: list[Failure]) -> Failure:
-    cause, located = "; ".join(each.cause for each in failures), "; ".join(map(str, failures))
+    cause = "; ".join(each.cause for each in failures)
+    located = "; ".join(map(str, failures))
     return Failure(cause, is_timeout=all(each.is_timeout for each in failures), located=located)
 
 

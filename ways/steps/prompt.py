@@ -15,6 +15,7 @@ from ways.steps.model import NAME, Macro
 MAX_BYTES = 100_000
 MAX_CONTEXT = 9_000  # UTF-16 size, below the client's cap for one answer
 _COMMAND = re.compile(rf"(\.|{menu.PREFIX}|/)({NAME})(?:\s+(.*))?", re.DOTALL)
+_ABOUT_MACROS = re.compile(rf"\.(macro$|macro\s+(enable|disable)|list\s+macros|set\s+{allowed.KEY})(?!\S)")
 _WORD = re.compile(r"""\s*((?:[\w-]+=)?)(?:"([^"]*)"(?!\S)|'([^']*)'(?!\S)|(\S+))""")
 _FLAGS = ("--yes", "--dry-run")
 
@@ -48,21 +49,12 @@ def _recognise(prompt: str, library: Library) -> Typed | None:
         return None
     if lead != "." and menu.has_stub(name):
         return Typed(name, rest, explicit=True)
-    if lead == "." and (own := _own_command(name, rest)):
-        return own
-    return Typed(name, rest) if library.find(name) else None
-
-
-def _own_command(name: str, rest: str) -> Typed | None:
-    """`.macro`, `.list macros` and `.set`."""
-    first, after = [*rest.split(None, 1), "", ""][:2]
-    if name == "macro" and first in ("", "enable", "disable"):
+    if _ABOUT_MACROS.match(found[0]):
         return Typed("", rest, explicit=True)
-    if name == "macro":
-        return Typed(first, after, explicit=True)
-    if (name, first) in (("list", "macros"), ("set", allowed.KEY)):
-        return Typed("", f"{name} {after}", explicit=True)
-    return None
+    if (lead, name) == (".", "macro"):
+        name = rest.split()[0]
+        return Typed(name, rest.removeprefix(name).lstrip(), explicit=True)
+    return Typed(name, rest) if library.find(name) else None
 
 
 def answer(prompt: str, library: Library) -> dict[str, Any]:
@@ -75,7 +67,7 @@ def answer(prompt: str, library: Library) -> dict[str, Any]:
             limit = f"{MAX_BYTES:,} bytes"
             raise WaysError(f"a macro's arguments are limited to {limit}; pass a file's path instead")
         if not typed.name:
-            return {"block": True, "notice": _lines(*_manage(typed.rest.split(), library))}
+            return {"block": True, "notice": _lines(*_manage(prompt.split(), library))}
         return _run(typed, library)
     except Exception as error:
         return {"block": True, "notice": _lines(message_for(error))}
@@ -167,11 +159,12 @@ def _next_takes_the_rest(macro: Macro, words: list[str], pairs: list[str]) -> bo
 
 def _manage(words: list[str], library: Library) -> list[str]:
     for_session = "--session" in words
-    verb, *names = [word for word in words if word != "--session"] or ["list"]
-    if verb == "list":
+    command, *words = [word for word in words if word != "--session"]
+    if command == ".list" or not words:
         rows = map(listing.cells, listing.rows(library))
         return ["{}  [{}, {}, {}]  {}".format(*row).strip().replace("\n", " ") for row in rows]
-    if verb == "set" and names:
+    verb, *names = words
+    if command == ".set" and names:
         chosen = None if names == ["null"] else allowed.split(",".join(names).strip("[]"))
         allowed.set_list(library, chosen, for_session)
         said = f"{allowed.KEY}: {'not set' if chosen is None else ', '.join(chosen) or 'none'}"

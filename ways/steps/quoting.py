@@ -119,16 +119,22 @@ def _marked(source: str, names: Mapping[str, Any] | None = None) -> tuple[bytes,
     pieces: list[str] = []
     nodes: list[template.Node] = []
     for part in template.parts(source):
-        text = values.text(template.evaluate(part, names) if names else part.value)
-        names_a_shell = re.fullmatch(r"[\w/]+", text) and shell.is_shell(text)
-        if part.op == "text" or (names and (part.op == "raw" or names_a_shell)):
-            if "WAYSx" in text or "\0" in text:
-                raise WaysError("a command cannot hold NUL or the reserved word WAYSx")
-            pieces.append(text)
-        else:
-            pieces.append(f"WAYSx{len(nodes)}x")
+        text = _inlined(part, names)
+        if text is None:
+            text = f"WAYSx{len(nodes)}x"
             nodes.append(part)
+        elif "WAYSx" in text or "\0" in text:
+            raise WaysError("a command cannot hold NUL or the reserved word WAYSx")
+        pieces.append(text)
     return os.fsencode("".join(pieces)), nodes
+
+
+def _inlined(part: template.Node, names: Mapping[str, Any] | None) -> str | None:
+    if not names:
+        return part.value if part.op == "text" else None
+    value = values.text(template.evaluate(part, names))
+    names_a_shell = re.fullmatch(r"[\w/]+", value) and shell.is_shell(value)
+    return value if part.op in ("text", "raw") or names_a_shell else None
 
 
 def _script(source: str, names: Mapping[str, Any], variables: dict[str, str]) -> str:

@@ -9,7 +9,16 @@ from ways.base.errors import WaysError
 from ways.steps import template, values
 from ways.steps.model import Invalid, Macro, Parameter, Step
 from ways.steps.readers import backend, document, steps
-from ways.steps.readers.document import YamlList, YamlMapping, choice, line_of, listed, mapping, one_of
+from ways.steps.readers.document import (
+    YamlList,
+    YamlMapping,
+    at_line,
+    choice,
+    line_of,
+    listed,
+    mapping,
+    one_of,
+)
 from ways.steps.values import Decimal
 
 _KEYS = (
@@ -30,22 +39,10 @@ _TYPES = {
 def read(text: str, path: Path) -> tuple[Macro, ...]:
     """Never raises: a macro that cannot be read comes back with its `problem`."""
     try:
-        top, variables = _without_app(document.load(text))
-        definitions = _definitions(top)
+        definitions, variables = _definitions(document.load(text))
     except WaysError as error:
         return (Macro(path.stem, path).broken(error),)
     return tuple(_macro(definition, path, variables) for definition in definitions)
-
-
-def _without_app(top: Any) -> tuple[Any, dict[str, Any]]:
-    """An app file as a collection, and its variables. The rest of it sets up a host that is not here."""
-    if not isinstance(top, YamlMapping):
-        return top, {}
-    is_app = "app" in top or ({"variables", "macros"} <= top.keys() and "flow" not in top)
-    if not is_app:
-        return top, {}
-    collection = YamlMapping(top.line, ((key, top[key]) for key in ("macros", "flow") if top.get(key)))
-    return collection, {"app": top.get("app"), **mapping(top.get("variables"), "variables")}
 
 
 def _used(variables: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
@@ -57,19 +54,24 @@ def _used(variables: dict[str, Any], keys: dict[str, Any]) -> dict[str, Any]:
     return used
 
 
-def _definitions(top: Any) -> list[dict[str, Any]]:
-    """A collection holds several under `macros`, and its `flow` is one more, named after the file."""
+def _definitions(top: Any) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """A file's macros and variables. A collection's `flow` is one more macro, named after the file."""
     if not isinstance(top, YamlMapping):
         raise WaysError("a macro is a mapping with a list of `steps`; `ways macro define NAME` writes one")
+    variables = {}
+    if "app" in top or ({"variables", "macros"} <= top.keys() and "flow" not in top):
+        # An app file is a collection with variables. The rest of it sets up a host that is not here.
+        variables = {"app": top.get("app"), **mapping(top.get("variables"), "variables")}
+        top = YamlMapping(top.line, ((key, top[key]) for key in ("macros", "flow") if top.get(key)))
     if "macros" not in top:
-        return [top]
-    members = [mapping(each, "each of macros") for each in listed(top["macros"])]
+        return [top], variables
+    members = [mapping(each, "each of macros") for each in listed(top.pop("macros"))]
     if not members or not all(member.get("name") for member in members):
         raise WaysError("macros must be a list, and each of them needs a name")
-    if "flow" not in top:
-        mapping(top, "beside macros", ("macros", "flow", "description", "version"))
-        return members
-    return [*members, YamlMapping(top.line, ((key, value) for key, value in top.items() if key != "macros"))]
+    if "flow" in top:
+        return [*members, top], variables
+    mapping(top, "beside macros", ("macros", "flow", "description", "version"))
+    return members, variables
 
 
 def _macro(keys: dict[str, Any], path: Path, variables: dict[str, Any]) -> Macro:
@@ -115,14 +117,12 @@ def _parameters(written: Any, all_text: bool) -> tuple[Parameter, ...]:
             pairs.append((name, mapping(spec, name, _PARAMETER_KEYS)))
     found: dict[str, Parameter] = {}
     for name, spec in pairs:
-        try:
+        with at_line(line_of(spec) or line_of(written)):
             if name in found or not re.fullmatch(r"[^\W\d][\w-]*", name):
                 raise WaysError(f"parameter {values.shown(name)}: give it a name of its own, in one word")
             found[name] = _parameter(name, spec, all_text)
             if found[name].rest and len(found) < len(pairs):
                 raise WaysError(f"parameter {name}: only the last one can have rest: true")
-        except WaysError as error:
-            raise Invalid(str(error), line_of(spec) or line_of(written)) from None
     return tuple(found.values())
 
 

@@ -2,16 +2,17 @@
 
 import re
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
+from ways.base.errors import WaysError
 from ways.steps import actions, template, values
 from ways.steps.model import Invalid
-from ways.steps.readers.document import YamlMapping, line_of, listed, mapping
+from ways.steps.readers.document import YamlMapping, at_line, line_of, listed, mapping
 
 _DOLLAR = re.compile(r"\$(\$?)\{([A-Za-z_][\w.-]*)\}")
 _OTHER_BRACES = r"\{\{(?!\s*(?:(?:macro|result|env|loop)\.|workspace\b|'\{\{'))"
-_ASSIGNED = r"\b(\w++)=|\b(?:for|read) ([\w -]{1,80})"
+_ASSIGNED = r"\b\w++(?==)|(?:(?<=\bfor )|(?<=\bread ))[\w -]{1,80}"  # the shell variables that a text sets
 _OPERATORS = {"&&", "||", "|", ";", ">", ">>", "<", "2>&1"}
 
 
@@ -32,16 +33,17 @@ def rewrite(keys: dict[str, Any]) -> None:
     ids = {values.text(step["id"]) for step in steps}
     uses_dollars = any(found[2] in declared for found in _DOLLAR.finditer(values.text(keys)))
 
-    def translate(text: str, line: int) -> str:
+    def translate(text: str) -> str:
         if uses_dollars:  # then other braces are the file's own text, as in a template that it fills
             text = re.sub(_OTHER_BRACES, template.OPENING, text)
-        assigned = _shell_variables(text)
-        return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned, line), text)
+        assigned = set(" ".join(re.findall(_ASSIGNED, text)).split())
+        return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned), text)
 
     for key in ("preconditions", "steps", "postconditions", "outputs"):
-        keys[key] = _each_text(keys.get(key), translate, line_of(keys))
+        keys[key] = _each_text(keys.get(key), translate)
     for spec in declared.values():
-        spec["default"] = _each_text(spec.get("default"), translate, spec.line)
+        with at_line(spec.line):
+            spec["default"] = _each_text(spec.get("default"), translate)
     for step in steps:
         _split_command(step)
     keys.pop("parameters", None)
@@ -55,18 +57,7 @@ def _parameter(spec: Any) -> YamlMapping:
     return YamlMapping(line_of(spec), {"required": False, **spec}.items())
 
 
-def _shell_variables(text: str) -> set[str]:
-    """Those that the text sets, if it refers to any."""
-    names = set()
-    if "${" in text:
-        for assigned, listed_names in re.findall(_ASSIGNED, text):
-            names.update((assigned or listed_names).split())
-    return names
-
-
-def _placeholder(
-    found: re.Match[str], declared: dict[str, Any], ids: set[str], assigned: set[str], line: int
-) -> str:
+def _placeholder(found: re.Match[str], declared: Collection[str], ids: set[str], assigned: set[str]) -> str:
     name = found[2]
     if found[1]:
         return found[0][1:]
@@ -78,17 +69,16 @@ def _placeholder(
     if name.isupper() or name in assigned:
         return found[0]  # a shell's variable
     advice = values.unknown("parameter", name, declared)
-    raise Invalid(f"{found[0]}: {advice} (as text, it is ${found[0]})", line)
+    raise WaysError(f"{found[0]}: {advice} (as text, it is ${found[0]})")
 
 
-def _each_text(value: Any, change: Callable[[str, int], str], line: int) -> Any:
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, YamlMapping):
-        for key, item in value.items():
-            if key != "description":
-                value[key] = _each_text(item, change, value.line)
+        with at_line(value.line):
+            value.update({key: _each_text(value[key], change) for key in value if key != "description"})
     elif isinstance(value, list):
-        value[:] = [_each_text(item, change, line) for item in value]
-    return change(value, line) if isinstance(value, str) else value
+        value[:] = [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def _split_command(step: Any) -> None:

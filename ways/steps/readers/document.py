@@ -5,7 +5,9 @@ placeholder. Here a scalar is text unless it is plainly a number, true, false or
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any, TypeVar
 
 import yaml
@@ -19,6 +21,12 @@ _BRACKETS, _STAND_INS = "{}[]", "\ufdd0\ufdd1\ufdd2\ufdd3"  # Unicode keeps thes
 _HIDE, _RESTORE = str.maketrans(_BRACKETS, _STAND_INS), str.maketrans(_STAND_INS, _BRACKETS)
 _PLACEHOLDER = r"\$\{[\w.-]{1,200}\}|\{\{ ?\w[\w .|\[\]-]{0,200}\}\}"
 _WORDS = {"true": True, "false": False, "null": None, "": None}
+_ADVICE = {  # by the sign of a cause that an editor does not show, or that pasting brings
+    "\t": "indent with spaces, not tabs",
+    "\xa0": "retype its no-break space",
+    "```": "remove the ``` lines",
+    "": "check its indentation and quotes",
+}
 
 _Option = TypeVar("_Option", bound=str)
 
@@ -46,7 +54,9 @@ def load(text: str) -> Any:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         problem = " ".join(filter(None, (error.context, error.problem)))
-        raise Invalid(f"not valid YAML: {problem}; {_advice(text, line)}", line) from None
+        nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
+        advice = next(words for sign, words in _ADVICE.items() if sign in nearby)
+        raise Invalid(f"not valid YAML: {problem}; {advice}", line) from None
     except (yamltext.Error, ValueError) as error:
         raise Invalid(f"not valid YAML: {' '.join(str(error).split())}") from None
     if root and _size(root) > files.TEXT_LIMIT:
@@ -54,22 +64,14 @@ def load(text: str) -> Any:
     return _data(root) if root else None
 
 
-def _advice(text: str, line: int) -> str:
-    """The causes that an editor does not show, or that pasting brings."""
-    nearby = "\n".join(text.split("\n")[max(line - 2, 0) : line])
-    if "\t" in nearby:
-        return "indent with spaces, not tabs"
-    if "\xa0" in nearby:
-        return "retype its no-break space"
-    if "```" in nearby:
-        return "remove the ``` lines"
-    return "check its indentation and quotes"
-
-
-def _size(node: yaml.Node) -> int:
-    if isinstance(node, yaml.MappingNode):
-        return sum(_size(key) + _size(item) for key, item in node.value)
-    return len(node.value) if isinstance(node, yaml.ScalarNode) else sum(map(_size, node.value))
+def _size(node: yaml.Node, depth: int = 0) -> int:
+    """Of its text, with aliases written out."""
+    if isinstance(node, yaml.ScalarNode):
+        return len(node.value)
+    if depth > yamltext.MAX_DEPTH:
+        raise WaysError(f"its aliases are nested more than {yamltext.MAX_DEPTH} deep; flatten them")
+    children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+    return sum(_size(child, depth + 1) for child in children)
 
 
 def _data(node: yaml.Node, under: str = "") -> Any:
@@ -135,6 +137,15 @@ def listed(value: Any) -> list[Any]:
 
 def line_of(value: Any) -> int:
     return value.line if isinstance(value, YamlMapping) else 0
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """An error inside is at this line, unless it knows its own."""
+    try:
+        yield
+    except WaysError as error:
+        raise Invalid(str(error), getattr(error, "line", 0) or line) from None
 
 
 def one_of(keys: dict[str, Any], *spellings: str, default: Any = None) -> Any:

@@ -28,7 +28,10 @@ def rewrite(written: str, line: int, settings: dict[str, str]) -> list[dict[str,
         if ask := text or after_name.translate(table):
             return [_ask(ask, line, settings) | {"role": _unquoted(words[0])}]
     if command in _SETTINGS and words:
-        settings[command] = _chosen_name(command, words, text)
+        if words[1:] or text:
+            raise WaysError(f".{command} takes one name; put anything else in the text of the next step")
+        name = _unquoted(words[0])
+        settings[command] = re.sub(r"^(claude|anthropic):", "", name) if command == "model" else name
         return []
     if command == "macro" and words:
         return [{"use": words[0], "with": [*map(_unquoted, words[1:]), *filter(None, [text])]}]
@@ -44,15 +47,6 @@ def rewrite(written: str, line: int, settings: dict[str, str]) -> list[dict[str,
         f'"{written.strip()[:40]}" is not supported; use .file SOURCES -- TEXT, .agent NAME, .role NAME, '
         ".model NAME, .macro NAME ARGS, .info, .exit, or plain text"
     )
-
-
-def _chosen_name(setting: str, words: list[str], text: str) -> str:
-    if words[1:] or text:
-        raise WaysError(f".{setting} takes one name; put anything else in the text of the next step")
-    name = _unquoted(words[0])
-    if setting == "model":
-        return re.sub(r"^(claude|anthropic):", "", name)
-    return name
 
 
 def _words(rest: str) -> tuple[list[str], str]:

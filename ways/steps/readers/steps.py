@@ -6,9 +6,9 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import actions, template, values
-from ways.steps.model import Invalid, OnFailure, Step, StepKind
+from ways.steps.model import OnFailure, Step, StepKind
 from ways.steps.readers import lines as one_line
-from ways.steps.readers.document import YamlList, choice, line_of, listed, mapping, one_of
+from ways.steps.readers.document import YamlList, at_line, choice, line_of, listed, mapping, one_of
 
 MAX_RETRIES = 100
 _COMMON = (
@@ -31,19 +31,19 @@ _INSTEAD = {
 }
 
 
-def block(written: Any, line: int) -> tuple[Step, ...]:
+def block(written: Any, line: int, needed_by: str = "") -> tuple[Step, ...]:
     items = listed(written)
     lines = items.lines if isinstance(items, YamlList) else [line] * len(items)
     found: list[Step] = []
     settings: dict[str, str] = {}  # what earlier one-line steps chose for later ones
     for item, at in zip(items, lines, strict=True):
-        try:
+        with at_line(at):
             if isinstance(item, str):
                 found += (_step(each, at) for each in one_line.rewrite(item, at, settings))
             else:
                 found.append(_step(mapping(item, "a step"), line_of(item) or at))
-        except WaysError as error:
-            raise Invalid(str(error), getattr(error, "line", 0) or at) from None
+    if needed_by and not found:
+        raise WaysError(f"{needed_by} needs at least one step")
     return tuple(found)
 
 
@@ -107,13 +107,6 @@ def _waits(policy: Any) -> tuple[float, ...]:
     delay = values.seconds(keys.get("delay", 1))
     growth = choice(keys.get("backoff", "fixed"), "backoff", "fixed", "linear", "exponential")
     return tuple(delay * {"fixed": 1, "linear": at + 1, "exponential": 2**at}[growth] for at in range(count))
-
-
-def _steps(written: Any, step: Step, what: str) -> tuple[Step, ...]:
-    found = block(written, step.line)
-    if not found:
-        raise WaysError(f"{what} needs at least one step")
-    return found
 
 
 def _action(keys: dict[str, Any], step: Step) -> Step:
@@ -187,7 +180,7 @@ def _parallel(keys: dict[str, Any], step: Step) -> Step:
     own = mapping(written, "parallel", ("steps", "max_concurrent", "fail_fast"))
     args = {"max_concurrent": own.get("max_concurrent", 10), "fail_fast": own.get("fail_fast", False)}
     # A one-line step can become several, which must stay in order.
-    lanes = [_steps([each], step, "each part of parallel") for each in listed(own.get("steps"))]
+    lanes = [block([each], step.line, "each part of parallel") for each in listed(own.get("steps"))]
     if not lanes:
         raise WaysError("parallel needs at least one step")
     return step._replace(args=args, blocks={f"step_{at}": lane for at, lane in enumerate(lanes, 1)})
@@ -196,7 +189,7 @@ def _parallel(keys: dict[str, Any], step: Step) -> Step:
 def _sequence(keys: dict[str, Any], step: Step) -> Step:
     written = keys["sequence"]
     inner = written["steps"] if isinstance(written, dict) and list(written) == ["steps"] else written
-    return step._replace(blocks={"steps": _steps(inner, step, "sequence")})
+    return step._replace(blocks={"steps": block(inner, step.line, "sequence")})
 
 
 def _loop(keys: dict[str, Any], step: Step) -> Step:
@@ -209,12 +202,12 @@ def _loop(keys: dict[str, Any], step: Step) -> Step:
         raise WaysError("loop needs until, or else one of count and over")
     if "until" in args:
         args["until"] = test(args["until"])
-    body = _steps(one_of(own, "steps", "body"), step, "loop")
+    body = block(one_of(own, "steps", "body"), step.line, "loop")
     return step._replace(args=args | {"as": values.text(own.get("as")) or "item"}, blocks={"steps": body})
 
 
 def _try(keys: dict[str, Any], step: Step) -> Step:
-    blocks, rules = {"try": _steps(keys["try"], step, "try")}, []
+    blocks, rules = {"try": block(keys["try"], step.line, "try")}, []
     handlers = listed(keys.get("catch"))
     if not all(isinstance(each, dict) and each.keys() & {"error", "do", "then"} for each in handlers):
         handlers = [{"do": keys["catch"]}]
