@@ -52,7 +52,7 @@ def deciding(library: Library) -> Allowed:
         lists.append(Allowed(split(os.environ[VARIABLE]), "global", VARIABLE))
     trusted = list(lists)
     for folder in (*library.project.folders, None):
-        written = [each for each in _in_files(folder, caller) if each.names is not None]
+        written = list(_in_files(folder, caller))
         lists += written
         if written and (not folder or gate.is_trusted(folder)):
             trusted += written
@@ -98,7 +98,8 @@ def _written(path: Path, is_markdown: bool = False) -> "Field | None":
 def _in_files(project: Path | None, caller: Caller) -> Iterator[Allowed]:
     """The caller's lists in a project's files, or with none, in the person's own."""
     path = agents.definition(caller.agent_type, project)
-    yield Allowed(_names(_written(path, is_markdown=True)), "agent", places.pretty(path))
+    if (names := _names(_written(path, is_markdown=True))) is not None:
+        yield Allowed(names, "agent", places.pretty(path))
     path = places.project_config(project) if project else places.personal_config()
     field = _written(path)
     if not field:
@@ -113,7 +114,7 @@ def _in_files(project: Path | None, caller: Caller) -> Iterator[Allowed]:
                 if section == "scopes":
                     values.require_known("scope", who, SCOPES)
                 names = _names(listed)  # a faulty list is reported whomever it is for
-                if who == callers[section]:
+                if who == callers[section] and names is not None:
                     yield Allowed(names, _SECTIONS[section], places.pretty(path))
     except WaysError as error:
         raise WaysError(f"{places.pretty(path)}:{field.line}: {KEY}: {error}") from None
