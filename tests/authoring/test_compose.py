@@ -4,7 +4,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ways.authoring import compose
+from ways.authoring import writing
 from ways.base import frontmatter
 from ways.catalog import fields
 
@@ -16,7 +16,7 @@ texts = st.lists(st.sampled_from(PIECES), min_size=1, max_size=8).map("".join)
 @given(texts, texts)
 def test_both_readers_get_back_what_was_written(one, other):
     values = {"one": one, "many": [one, other]}
-    block, _, body = frontmatter.split(compose.way_text(values, "---\nText"))
+    block, _, body = frontmatter.split(writing.way_text(values, "---\nText"))
     written, problems = fields.read(block, Path())
     assert {key: field.value for key, field in written.items()} == values == yaml.safe_load(block)
     assert (problems, body) == ([], "---\nText\n")

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
-from ways.authoring import compose, placing
+from ways.authoring import writing
 from ways.authoring.lint import triggers
 from ways.base import places
 from ways.base.errors import WaysError
@@ -32,41 +31,32 @@ fi
 """
 
 
-@dataclass(frozen=True)
-class Scaffold:
-    id: str
-    topic: str  # words that fire the default pattern
-    files: tuple[Path, ...]
-
-
-def create(root: Layer, typed_id: str, given: Mapping[str, str], macro: bool) -> Scaffold:
+def create(root: Layer, way_id: str, given: Mapping[str, str], macro: bool) -> list[Path]:
     """Write a way with the `given` triggers, or else with a pattern made from its name."""
-    way_id = _checked(typed_id)
-    if taken := placing.occupant(root, way_id):
+    if taken := writing.occupant(root, way_id):
         raise WaysError(f"{places.pretty(taken)} already exists; edit it, or choose another id")
-    words = re.findall(r"[^\W_]+", way_id.rpartition("/")[2])
-    topic = " ".join(words)
+    topic = topic_of(way_id)
     values: dict[str, str] = {"description": f"How we handle {topic}"}
-    values |= given or {"pattern": _pattern(words)}
+    values |= given or {"pattern": _pattern(topic)}
     if macro:
         values |= {"macro": "prepend", "requires": "Bash(git branch --show-current)"}
     body = (
         f"# {topic[0].upper()}{topic[1:]}\n\n"
         f"Replace this with what Claude should know or do about {topic}. Keep it short and specific."
     )
-    text = compose.way_text(values, body, _OTHER_TRIGGERS)
-    way = placing.parsed(root, way_id, text)
+    text = writing.way_text(values, body, _OTHER_TRIGGERS)
+    way = writing.parsed(root, way_id, text)
     for problem in triggers.check(way):
         if problem.is_error:
             raise WaysError(problem.message)
     contents = {way.path: text}
     if macro:
         contents[way.path.with_name("macro.sh")] = _MACRO
-    placing.create(contents)
-    return Scaffold(way_id, topic, tuple(contents))
+    writing.create(contents)
+    return list(contents)
 
 
-def _checked(typed: str) -> str:
+def checked_id(typed: str) -> str:
     way_id = re.sub(r"(?i)\.md$", "", typed.rstrip("/"))
     if len(way_id) > MAX_ID:
         raise WaysError(f"the id is over {MAX_ID} characters; shorten it")
@@ -80,7 +70,12 @@ def _checked(typed: str) -> str:
     return way_id
 
 
-def _pattern(words: list[str]) -> str:
+def topic_of(way_id: str) -> str:
+    """Words that fire the default pattern."""
+    return " ".join(re.findall(r"[^\W_]+", way_id.rpartition("/")[2]))
+
+
+def _pattern(topic: str) -> str:
     # Other languages inflect in their own ways, so only an English name is tied to the edges of a word.
-    text = re.sub(r"(?<=[a-z]{3}[a-rt-z])s$", "", "[ _.-]*".join(words))
+    text = re.sub(r"(?<=[a-z]{3}[a-rt-z])s$", "", topic.replace(" ", "[ _.-]*"))
     return r"\b" * text[0].isascii() + text + r"s?\b" * text[-1].isascii()

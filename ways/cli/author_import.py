@@ -8,13 +8,13 @@ a way, so it is safe to run again. A section of a root CLAUDE.md or AGENTS.md is
 import argparse
 import os
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 from textwrap import shorten
 
 from ways.authoring.importing.destination import Destination
-from ways.authoring.importing.outcome import ImportResult, bring
-from ways.authoring.placing import shown
+from ways.authoring.importing.outcome import Import
+from ways.authoring.importing.rule import Rule
+from ways.authoring.writing import shown
 from ways.base import layer, places
 from ways.base.project import current_project
 from ways.catalog import layers
@@ -41,41 +41,48 @@ def run(args: argparse.Namespace) -> int:
     project = Path(os.path.realpath(current_project().nearest))
     root = layer.personal() if args.personal else gate.project_layer(project)
     top = Path(os.path.realpath(current_project().checkout))
-    outcomes = bring(args.paths, Destination(root, project, top), args.dry_run)
+    rules = Import(Destination(root, project, top), args.dry_run).bring(args.paths)
     warnings = []
-    if not args.personal and any(outcome.id and outcome.tool == "hookify" for outcome in outcomes):
+    if not args.personal and any(rule.way and rule.tool == "hookify" for rule in rules):
         warnings.append(
             "hookify's .local.md files are usually private; read these ways before you commit them."
         )
     if late := always_on.late(layers.load(current_project())):
         warnings.append(always_on.warning(", ".join(way.id for way in late)))
     if args.json:
-        output.print_json(
-            {"dry_run": args.dry_run, "rules": list(map(asdict, outcomes)), "warnings": warnings}
-        )
-    elif outcomes:
-        _print(outcomes, warnings, args.dry_run)
+        described = list(map(_as_json, rules))
+        output.print_json({"dry_run": args.dry_run, "rules": described, "warnings": warnings})
+    elif rules:
+        _print(rules, warnings, args.dry_run)
     else:
         output.say("No rules found; name a rule file, its folder, or a section such as 'CLAUDE.md#Testing'.")
-    return int(any(outcome.status == "failed" for outcome in outcomes))
+    return int(any(rule.status == "failed" for rule in rules))
 
 
-def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> None:
-    folder = Path(os.path.commonpath([outcome.source.parent for outcome in outcomes]))
+def _as_json(rule: Rule) -> dict[str, object]:
+    described: dict[str, object] = {"source": rule.path, "tool": rule.tool, "status": rule.status}
+    described |= {"id": "", "path": None, "triggers": {}, "notes": rule.notes, "part": rule.part}
+    if rule.way:
+        described |= {"id": rule.way.id, "path": rule.way.path, "triggers": rule.way.written_triggers()}
+    return described
+
+
+def _print(rules: list[Rule], warnings: list[str], dry_run: bool) -> None:
+    folder = Path(os.path.commonpath([rule.path.parent for rule in rules]))
     is_elsewhere = not folder.is_relative_to(Path.cwd()) and len(folder.parts) > 1
     if is_elsewhere:
         output.say(f"In {places.pretty(folder)}:", "")
     rows, notes = [], []
     totals: Counter[str] = Counter()
-    for outcome in outcomes:
-        name = str(outcome.source.relative_to(folder)) if is_elsewhere else shown(outcome.source)
-        if outcome.part:
-            name += f"#{shorten(outcome.part, 50, placeholder='...')}"
-        result = "would create" if dry_run and outcome.status == "created" else outcome.status
+    for rule in rules:
+        name = str(rule.path.relative_to(folder)) if is_elsewhere else shown(rule.path)
+        if rule.part:
+            name += f"#{shorten(rule.part, 50, placeholder='...')}"
+        result = "would create" if dry_run and rule.status == "created" else rule.status
         totals[result] += 1
-        painted = output.paint(result, _COLOURS.get(outcome.status, "dim"))
-        rows.append((name, painted, outcome.id or "-", _fires(outcome)))
-        notes += [(f"  {name}:", note) for note in outcome.notes]
+        painted = output.paint(result, _COLOURS.get(rule.status, "dim"))
+        rows.append((name, painted, rule.way.id if rule.way else "-", _fires(rule)))
+        notes += [(f"  {name}:", note) for note in rule.notes]
     output.table(rows, header=("Rule", "Result", "Way", "Fires on"))
     if notes:
         output.say("", output.paint("No equivalent, or not imported:", "bold"))
@@ -85,14 +92,16 @@ def _print(outcomes: list[ImportResult], warnings: list[str], dry_run: bool) -> 
         output.say(f"{output.paint('warning', 'yellow')}: {warning}")
     counts = ", ".join(f"{status} {number:,}" for status, number in totals.items())
     ending = "`ways author lint` checks the ways." if totals["created"] else "Nothing was written."
-    output.say(f"{output.count(len(outcomes), 'rule')}: {counts}. {ending}")
+    output.say(f"{output.count(len(rules), 'rule')}: {counts}. {ending}")
 
 
-def _fires(outcome: ImportResult) -> str:
-    if outcome.tool == "agents" and outcome.id:
+def _fires(rule: Rule) -> str:
+    if not rule.way:
+        return "-"
+    if rule.tool == "agents":
         return "files and commands in its folder"
     parts = []
-    for key, values in outcome.triggers.items():
+    for key, values in rule.way.written_triggers().items():
         if key == "meaning":
             parts.append(key)
         elif key == "trigger":

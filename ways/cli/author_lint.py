@@ -8,7 +8,7 @@ import argparse
 from pathlib import Path
 
 from ways.authoring.lint.report import LintReport, lint
-from ways.authoring.placing import shown
+from ways.authoring.writing import shown
 from ways.base.problem import Problem
 from ways.base.project import current_project
 from ways.cli import output

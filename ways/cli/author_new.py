@@ -7,7 +7,7 @@ Nothing is ever overwritten.
 import argparse
 from shlex import quote
 
-from ways.authoring import placing, scaffold
+from ways.authoring import scaffold, writing
 from ways.base import layer, places
 from ways.base.project import current_project
 from ways.catalog import layers
@@ -39,28 +39,29 @@ def run(args: argparse.Namespace) -> int:
     project = current_project()
     root = layer.personal() if args.personal else gate.project_layer(project.nearest)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
-    made = scaffold.create(root, args.id, given, args.macro)
+    way_id = scaffold.checked_id(args.id)
+    made = scaffold.create(root, way_id, given, args.macro)
     if args.json:
-        output.print_json({"id": made.id, "layer": root.name, "files": made.files})
+        output.print_json({"id": way_id, "layer": root.name, "files": made})
         return 0
-    for path in made.files:
-        output.say(f"Created {placing.shown(path)}")
+    for path in made:
+        output.say(f"Created {writing.shown(path)}")
     if root.folder == places.home():
         output.say("Only sessions started in your home folder get it. For every project, use --personal.")
     catalog = layers.load(project)
-    if hidden := catalog.shadowed.get(made.id):
-        winner = catalog.winners[made.id].layer.label
-        output.say(f"The {winner} way {made.id} replaces the {hidden[0].layer.label} one.")
-    if reason := catalog.config.why_off(made.id):
+    if hidden := catalog.shadowed.get(way_id):
+        winner = catalog.winners[way_id].layer.label
+        output.say(f"The {winner} way {way_id} replaces the {hidden[0].layer.label} one.")
+    if reason := catalog.config.why_off(way_id):
         output.say(f"It is turned off: {reason}.")
     steps = [("ways author lint", "check it once you have written the guidance")]
     if args.macro and not args.personal:
         steps.append(("ways trust", "let the project's macros run; again after each change to one"))
-    steps.append((f"ways show way {made.id}", "read it as Claude will"))
+    steps.append((f"ways show way {way_id}", "read it as Claude will"))
     if not given:
-        steps.append((f"ways match {quote(f'help with {made.topic}')}", "see it fire"))
+        steps.append((f"ways match {quote(f'help with {scaffold.topic_of(way_id)}')}", "see it fire"))
     for key in given:
-        steps.append((f"ways match {_TRIED_WITH[key]} --way {made.id}", "see whether it fires, and why"))
+        steps.append((f"ways match {_TRIED_WITH[key]} --way {way_id}", "see whether it fires, and why"))
     output.say("", "Next:")
     output.table((f"  {command}", output.paint(why, "dim")) for command, why in steps)
     return 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from ways.authoring.compose import Value
+from ways.authoring.writing import Value
 from ways.base import git_ignore, places
 from ways.base.layer import Layer
 from ways.hosts import history

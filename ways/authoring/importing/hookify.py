@@ -1,11 +1,10 @@
 """hookify's events and conditions as our triggers. No way fires where its rule would not have."""
 
 import re
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple
 
 from ways.authoring.importing import lookaround, patterns
-from ways.authoring.importing.rule import NoEquivalent, Rule, WayDraft
+from ways.authoring.importing.rule import NoEquivalent, Rule
 from ways.authoring.lint.triggers import matches_everything
 from ways.base.errors import WaysError
 from ways.catalog import fields
@@ -38,11 +37,8 @@ _WRITING_TOOLS = {"Edit", "Write", "MultiEdit", "NotebookEdit", "Bash"}
 _TOOLS = {"commands": {"Bash"}, "urls": {"WebFetch"}, "pattern": set()}  # whose calls have each key
 _ANYTHING = "(?s:.*)"
 
-Regexes: TypeAlias = dict[str, list[str]]  # under our keys
 
-
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     field: str
     operator: str
     pattern: str
@@ -51,71 +47,68 @@ class Condition:
         return f'{self.field} {self.operator} "{self.pattern[:60]}"'
 
 
-def convert(rule: Rule) -> WayDraft:
+def convert(rule: Rule) -> None:
     if not rule.flag("enabled", True):
         raise NoEquivalent("enabled: false")
     event = rule.choice("event", "all", *_EVENT_FIELDS)
-    draft = WayDraft({"description": rule.description()})
-    if event == "stop":
-        _at_stop(rule, draft)
+    rule.values["description"] = rule.description()
+    conditions = _conditions(rule)
+    if event != "stop":
+        _on_event(rule, event, conditions or [_bare_pattern(rule, event)])
+    elif conditions:
+        _asking_for_a_command(rule, conditions)
+    elif (split := _split(_bare_pattern(rule, event))).excluded:
+        raise NoEquivalent("its pattern has a look-around, which has no equivalent at the end of a turn")
     else:
-        _on_event(rule, event, draft)
-    if rule.choice("action", "warn", "warn", "block") == "warn":
-        return draft
-    if event == "stop":
-        draft.lost.append("block: the agent is sent back once in a turn, and may then stop")
-    elif draft.values.keys() & {"pattern", "trigger"}:
-        draft.lost.append("block: a prompt cannot be held, so it only advises now")
-    else:
-        draft.hold_for_the_person()
-    return draft
+        rule.values["reply"] = split.required
+    blocks = rule.choice("action", "warn", "warn", "block") == "block"
+    if blocks and event == "stop":
+        rule.notes.append("block: the agent is sent back once in a turn, and may then stop")
+    elif blocks:
+        rule.block()
 
 
-def _on_event(rule: Rule, event: str, draft: WayDraft) -> None:
-    required: Regexes = {}
-    excluded: Regexes = {}
-    for condition in _conditions(rule) or [_bare_pattern(rule, event)]:
+def _on_event(rule: Rule, event: str, conditions: list[Condition]) -> None:
+    required: dict[str, list[str]] = {}  # regexes, under our keys
+    excluded: dict[str, list[str]] = {}
+    for condition in conditions:
         key, split = _key(condition, event), _split(condition)
         if split.required:
             required.setdefault(key, []).append(split.required)
-        if split.excluded:
-            excluded.setdefault(key, []).extend(split.excluded)
+        for regex in split.excluded:
+            excluded.setdefault(key, []).append(_anywhere(key, regex, _ANYTHING))
         if not split.exact:
-            draft.lost.append(f"{condition} is silent if a text has an exception too, or its parts overlap")
+            rule.notes.append(f"{condition} is silent if a text has an exception too, or its parts overlap")
     keys = {*required, *excluded}
     if len(keys) > 1 and keys != {"files", "content"}:
         raise NoEquivalent("its conditions are on fields that no one call has together")
+    if len(excluded) > 1:
+        raise NoEquivalent("it has exceptions for both paths and text, and unless: would need both to hit")
     required = required or {min(keys): ["."]}  # a rule of exceptions alone needs a trigger
     sees_shell = "content" not in keys - required.keys()  # what a command writes is often unknown
     if unseen := _unseen_writers(min(keys), rule.get("tool_matcher").word(), sees_shell):
         excluded["tool_name"] = [f"^({'|'.join(sorted(unseen))})$"]
     for key, regexes in required.items():
-        draft.values |= _trigger(key, lookaround.in_any_order(regexes, _ANYTHING))
+        rule.values |= _trigger(key, lookaround.in_any_order(regexes, _ANYTHING))
         if len(regexes) > 1:
             where = f"where its {len(regexes)} conditions match the same characters"
-            draft.lost.append(f"{key}: does not fire {where}")
-    if excluded and "trigger" in draft.values:
+            rule.notes.append(f"{key}: does not fire {where}")
+    if excluded and "trigger" in rule.values:
         raise NoEquivalent("it fires on every prompt but some, which no way can")
-    draft.values["unless"] = _unless(excluded)
+    if excluded:
+        rule.values["unless"] = {**excluded, "pattern_strict": "pattern" in excluded}
 
 
-def _at_stop(rule: Rule, draft: WayDraft) -> None:
+def _asking_for_a_command(rule: Rule, conditions: list[Condition]) -> None:
     """A rule that looks for a command in the transcript asks for that command to be run."""
-    conditions = _conditions(rule)
-    if not conditions:
-        split = _split(_bare_pattern(rule, "stop"))
-        if split.excluded:
-            raise NoEquivalent("its pattern has a look-around, which has no equivalent at the end of a turn")
-        draft.values["reply"] = split.required
-        return
     if [(one.field, one.operator) for one in conditions] != [("transcript", "not_contains")]:
         raise NoEquivalent(f"{' and '.join(map(str, conditions))} has no equivalent at the end of a turn")
     commands = [patterns.in_regex(one.strip()) for one in conditions[0].pattern.split("|") if one.strip()]
     if not commands:
         raise NoEquivalent(f"{conditions[0]} has an empty pattern")
-    draft.values |= {"globs": "**", "at": "stop", "unless": {"commands": commands}}
+    rule.values |= {"globs": "**", "at": "stop", "unless": {"commands": commands}}
     when = "after a turn that changed a file, unless such a command then succeeded"
-    draft.lost.append(f"transcript: it comes {when}")
+    rule.notes.append(f"transcript: it comes {when}")
 
 
 def _bare_pattern(rule: Rule, event: str) -> Condition:
@@ -133,7 +126,7 @@ def _conditions(rule: Rule) -> list[Condition]:
     for item in re.split(r"(?m)^[ \t]*-[ \t]+", rule.written("conditions"))[1:]:
         item = re.sub(r"^\{(.*)\}\s*$", r"\1", item)
         lines = [line.strip() for line in re.split(r"\n|,\s*(?=(?:field|operator|pattern):)", item)]
-        entry = Rule(rule.path, "", fields.read("\n".join(lines), rule.path)[0], lines=lines)
+        entry = Rule(rule.path, fields=fields.read("\n".join(lines), rule.path)[0], lines=lines)
         operator = entry.get("operator").word().lower() or "regex_match"
         conditions.append(Condition(entry.get("field").word().lower(), operator, entry.text("pattern")))
     if not conditions:
@@ -184,26 +177,11 @@ def _trigger(key: str, regex: str) -> dict[str, str | bool]:
         return {"trigger": "session-start"} if everything else {key: regex, "pattern_strict": True}
     if everything:
         return {"tool_name": "^Bash$"} if key == "commands" else {key: "."}
-    if key == "commands":
-        return {key: _anywhere(regex, ".*")}
-    return {key: regex}
+    return {key: _anywhere(key, regex, ".*")}
 
 
-def _anywhere(regex: str, lead: str) -> str:
+def _anywhere(key: str, regex: str, lead: str) -> str:
     """hookify searches the whole command, quoted text too; ours has to start at a word."""
-    if re.fullmatch(r"\^[^|]*", regex):
+    if key != "commands" or re.fullmatch(r"\^[^|]*", regex):
         return regex
-    if "|" in regex:
-        return f"{lead}(?:{regex})"
-    return lead + regex
-
-
-def _unless(excluded: Regexes) -> dict[str, list[str] | bool]:
-    if {"files", "content"} <= excluded.keys():
-        raise NoEquivalent("it has exceptions for both paths and text, and unless: would need both to hit")
-    nested: dict[str, list[str] | bool] = dict(excluded)
-    if "commands" in excluded:
-        nested["commands"] = [_anywhere(regex, _ANYTHING) for regex in excluded["commands"]]
-    if "pattern" in excluded:
-        nested["pattern_strict"] = True
-    return nested
+    return f"{lead}(?:{regex})" if "|" in regex else lead + regex

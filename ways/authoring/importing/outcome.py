@@ -1,131 +1,131 @@
-"""An import from end to end, and what came of each rule."""
+"""An import from end to end."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
-from typing import Literal, TypeAlias
 
-from ways.authoring import compose, placing
-from ways.authoring.importing import formats, guides, references, rule, skill_rules, sources
-from ways.authoring.importing.destination import Destination
-from ways.authoring.importing.rule import NoEquivalent, WayDraft
-from ways.authoring.importing.sources import RuleFile
-from ways.base import files
+from ways.authoring import writing
+from ways.authoring.importing import formats, guides, references, skill_rules, sources
+from ways.authoring.importing.destination import Destination, users_file
+from ways.authoring.importing.rule import NoEquivalent, Rule
+from ways.base import files, places
 from ways.base.errors import WaysError
 from ways.catalog import discovery
 from ways.hosts import answer
 
 ORIGIN = "imported_from"  # how a second run knows a way, even one that has been edited or moved
 _CHANGED = "the rule or the way has changed since the import; to import it afresh, delete the way"
-
-# A way is kept when it differs from what its rule would give now.
-ImportStatus: TypeAlias = Literal["created", "unchanged", "kept", "skipped", "failed"]
+_COPIED_SHARE = 0.9  # of a rule's text; a generated copy often gains a heading or a notice
 
 
-@dataclass(frozen=True)
-class ImportResult:
-    source: Path
-    tool: str
-    status: ImportStatus
-    id: str = ""
-    path: Path | None = None
-    triggers: dict[str, list[str]] = field(default_factory=dict)
-    notes: tuple[str, ...] = ()
-    part: str = ""  # a section's heading or a skill's name
-
-
-def bring(paths: Sequence[str], destination: Destination, dry_run: bool) -> list[ImportResult]:
-    """With no paths, the rules in each tool's own folders."""
-    run = _Run(destination, dry_run)
-    for found in sources.find(paths, destination):
-        with run.attempt(found):
-            run.add(found)
-    return run.results
-
-
-class _Run:
+class Import:
     def __init__(self, destination: Destination, dry_run: bool) -> None:
         self.destination = destination
         self.dry_run = dry_run
-        self.results: list[ImportResult] = []
+        self.results: list[Rule] = []
         present = discovery.scan(destination.root).ways.values()
         self.earlier = {str(way.fields[ORIGIN].value): way for way in present if ORIGIN in way.fields}
         self.taken = {way.id.lower() for way in present}
-        self.originals = guides.Originals(destination)
-        self.saved: set[RuleFile] = set()
+        self.saved: set[tuple[Path, str]] = set()
+        # Other tools' rules are often copies of the files that are loaded anyway, or of rulesync's.
+        if destination.is_personal:
+            self.loaded = _lines_in([users_file(), *places.claude().glob("rules/**/*.md")])
+            self.synced = {}
+        else:
+            self.loaded = _lines_in([*destination.loaded, *destination.project.glob(".claude/rules/**/*.md")])
+            self.synced = _lines_in(destination.project.glob(".rulesync/rules/**/*.md"))
+
+    def bring(self, paths: Sequence[str]) -> list[Rule]:
+        """With no paths, the rules in each tool's own folders."""
+        for rule in sources.find(paths, self.destination):
+            with self._attempt(rule):
+                self._add(rule)
+        return self.results
 
     @contextmanager
-    def attempt(self, found: RuleFile) -> Iterator[None]:
+    def _attempt(self, rule: Rule) -> Iterator[None]:
         """One rule that fails does not stop the others."""
         try:
             yield
         except (OSError, WaysError) as error:
-            status: ImportStatus = "skipped" if isinstance(error, NoEquivalent) else "failed"
-            notes = (files.cause(error),)
-            self.results.append(ImportResult(found.path, found.tool, status, notes=notes, part=found.part))
+            rule.status = "skipped" if isinstance(error, NoEquivalent) else "failed"
+            rule.notes = [files.cause(error)]
+            self.results.append(rule)
 
-    def add(self, found: RuleFile) -> None:
-        if found.refusal:
-            raise WaysError(found.refusal)
-        if found.tool == "claude":
+    def _add(self, rule: Rule) -> None:
+        if rule.refusal:
+            raise WaysError(rule.refusal)
+        if rule.tool == "claude":
             raise NoEquivalent("Claude Code loads .claude/rules itself")
-        if found.tool == "agents":
-            self._save(found, guides.of_folder(found.path, found.subfolder, self.destination))
-        elif found.tool == "sections":
-            self._save(*guides.of_section(found, self.destination))
-        elif found.tool == "skills":
-            for name, entry in skill_rules.entries(found.path).items():
-                skill = replace(found, name=name, part=name)
-                with self.attempt(skill):
-                    self._save(skill, skill_rules.convert(name, entry, found.subfolder))
-        else:
-            draft = formats.convert(found.tool, rule.read(found.path), found.subfolder)
-            if not draft.body.strip():
-                raise NoEquivalent("it has no text")
-            if found.tool != "hookify":  # which acts on a call, whether or not its text is known
-                self.originals.refuse_copy(found, draft.body)
-            references.expand(draft, found, self.destination)
-            self._save(found, draft)
-
-    def _save(self, found: RuleFile, draft: WayDraft) -> None:
-        if found in self.saved:  # a section can be named in two ways
+        if rule.tool == "skills":
+            for name, entry in skill_rules.entries(rule.path).items():
+                skill = Rule(rule.path, rule.tool, name, rule.subfolder, part=name)
+                with self._attempt(skill):
+                    skill_rules.convert(skill, entry)
+                    self._save(skill)
             return
-        self.saved.add(found)
-        root, origin = self.destination.root, self.destination.origin(found.path, found.part)
-        text = _way_text(draft, origin)
-        status: ImportStatus = "unchanged"
+        if rule.tool == "agents":
+            guides.of_folder(rule, self.destination)
+        elif rule.tool == "sections":
+            guides.of_section(rule, self.destination)
+        else:
+            formats.convert(rule)
+            if rule.tool != "hookify":  # which acts on a call, whether or not its text is known
+                self._refuse_copy(rule)
+            references.expand(rule, self.destination)
+        self._save(rule)
+
+    def _refuse_copy(self, rule: Rule) -> None:
+        if path := _holder(rule.body, self.loaded):
+            raise NoEquivalent(f"its text is in {writing.shown(path)}, which Claude Code loads itself")
+        if rule.tool != "rulesync" and (path := _holder(rule.body, self.synced)):
+            raise NoEquivalent(f"it is generated from {writing.shown(path)}")
+
+    def _save(self, rule: Rule) -> None:
+        if (rule.path, rule.part) in self.saved:  # a section can be named in two ways
+            return
+        self.saved.add((rule.path, rule.part))
+        root, origin = self.destination.root, self.destination.origin(rule.path, rule.part)
+        text = writing.way_text({**rule.values, ORIGIN: origin}, rule.body)
+        if len(text.encode(errors="replace")) > files.TEXT_LIMIT:
+            raise WaysError(f"as a way it would be over {files.TEXT_LIMIT:,} bytes; split it")
+        if (size := answer.size(rule.body.strip())) > answer.CAP:
+            rule.notes.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
         way = self.earlier.get(origin)
         if not way:
-            free = (one for one in _ids(found) if one not in self.taken and not placing.occupant(root, one))
-            status, way = "created", placing.parsed(root, next(free), text)
+            free = (one for one in _ids(rule) if one not in self.taken and not writing.occupant(root, one))
+            rule.status, way = "created", writing.parsed(root, next(free), text)
             self.taken.add(way.id)
             if not self.dry_run:
-                placing.create({way.path: text})
+                writing.create({way.path: text})
         elif files.read_text(way.path) != text:
-            status = "kept"
-            draft.lost.insert(0, _CHANGED)
-        triggers, notes = way.written_triggers(), tuple(draft.lost)
-        result = ImportResult(found.path, found.tool, status, way.id, way.path, triggers, notes, found.part)
-        self.results.append(result)
+            rule.status = "kept"
+            rule.notes.insert(0, _CHANGED)
+        rule.way = way
+        self.results.append(rule)
 
 
-def _way_text(draft: WayDraft, origin: str) -> str:
-    text = compose.way_text({**draft.values, ORIGIN: origin}, draft.body)
-    if len(text.encode(errors="replace")) > files.TEXT_LIMIT:
-        raise WaysError(f"as a way it would be over {files.TEXT_LIMIT:,} bytes; split it")
-    size = answer.size(draft.body.strip())
-    if size > answer.CAP:
-        draft.lost.append(f"{size:,} characters: Claude gets the first sections and the path of the rest")
-    return text
+def _lines(text: str) -> set[str]:
+    without_comments = re.sub(r"<!--[^<>]*-->", "", text)
+    return set(filter(None, map(str.strip, without_comments.split("\n"))))
 
 
-def _ids(found: RuleFile) -> Iterator[str]:
+def _lines_in(paths: Iterable[Path]) -> dict[Path, set[str]]:
+    return {path: _lines(files.text_or_empty(path)) for path in paths}
+
+
+def _holder(text: str, originals: dict[Path, set[str]]) -> Path | None:
+    lines = _lines(text)
+    enough = _COPIED_SHARE * sum(map(len, lines))
+    return next((path for path, known in originals.items() if sum(map(len, lines & known)) > enough), None)
+
+
+def _ids(rule: Rule) -> Iterator[str]:
     """Under the tool's name, where it can neither replace a shipped way nor meet another tool's rule."""
-    name = found.name.replace("/", "-") if found.part else found.name
-    parts = f"{found.tool}/{found.subfolder}/{name}".lower().split("/")
+    name = rule.name.replace("/", "-") if rule.part else rule.name
+    parts = f"{rule.tool}/{rule.subfolder}/{name}".lower().split("/")
     slugs = (re.sub(r"[\W_]+", "-", part)[:60].strip("-") for part in parts)
     way_id = "/".join(filter(None, slugs))
     yield way_id

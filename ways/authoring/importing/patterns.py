@@ -1,12 +1,27 @@
-"""Another tool's globs, regexes and keywords, as ours."""
+"""Another tool's globs, regexes, keywords and descriptions, as our triggers."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import chain
 
 from ways.authoring.lint.triggers import is_regex, matches_everything
 from ways.base.errors import WaysError
 from ways.catalog.regex import compile_globs, compile_regex, split_globs
+
+_VOCABULARY_SIZE = 16
+_EMPTY_WORDS = frozenset(
+    """about above after again against all also always and any apply are avoid based because been before
+    being best better between both but can cannot code could cursor cursorrules does don each either else
+    ensure every example examples expert file files first follow following for from general good guide
+    guideline guidelines has have here how however include including instead instruction instructions into
+    its just keep like make many may more most must need needed needs never new not note off once one only
+    other our out over own per please possible practice practices prefer project proper rather rule rules
+    same see shall should since some such sure than that the their them then there these they this those
+    through too two under unless until upon use used uses using very via want was well were what when
+    whenever where whether which while who why will with within without work working would write you your
+    """.split()  # noqa: SIM905
+)
 
 
 def in_regex(text: str) -> str:
@@ -30,7 +45,19 @@ def keywords(words: list[str], whole: bool) -> str:
     return "|".join(dict.fromkeys(options))
 
 
-def usable_regexes(key: str, sources: Iterable[str], lost: list[str], match_case: bool = False) -> list[str]:
+def vocabulary(description: str, body: str) -> str:
+    """The most frequent words, where the description counts for most and headings come next."""
+    prose = re.sub(r"https?://\S+", " ", " ".join(body.split("```")[::2]))
+    headings = " ".join(re.findall(r"(?m)^#+ (.*)", prose))
+    weights: Counter[str] = Counter()
+    for text, weight in ((description, 4), (headings, 2), (prose, 1)):
+        for word in re.findall(r"[^\W\d_][^\W_]*+(?:[.-][^\W_]++)*+(?:\+\+|#)?", text.lower()):
+            if word not in _EMPTY_WORDS and 2 < len(word) <= 30:
+                weights[word] += weight
+    return " ".join(word for word, _ in weights.most_common(_VOCABULARY_SIZE)) or description
+
+
+def usable_regexes(key: str, sources: Iterable[str], notes: list[str], match_case: bool = False) -> list[str]:
     kept = []
     for source in sources:
         regex = f"(?-i:{source})" if match_case else source
@@ -39,11 +66,11 @@ def usable_regexes(key: str, sources: Iterable[str], lost: list[str], match_case
                 regex = "."
             kept.append(regex)
         except WaysError as error:
-            lost.append(f"{key}: dropped {error}")
+            notes.append(f"{key}: dropped {error}")
     return kept
 
 
-def usable_globs(key: str, texts: Iterable[str], lost: list[str]) -> list[str]:
+def usable_globs(key: str, texts: Iterable[str], notes: list[str]) -> list[str]:
     globs = []
     for glob in chain.from_iterable(map(_separate, texts)):
         try:
@@ -52,7 +79,7 @@ def usable_globs(key: str, texts: Iterable[str], lost: list[str]) -> list[str]:
             compile_globs((glob,))
             globs.append(glob)
         except WaysError as error:
-            lost.append(f"{key}: {error}")
+            notes.append(f"{key}: {error}")
     if globs and all(glob.startswith("!") for glob in globs):
         globs.insert(0, "**")
     # Elsewhere an exclusion counts wherever it stands; here the last glob that matches decides.
@@ -72,20 +99,15 @@ def _separate(text: str) -> list[str]:
     return globs
 
 
-def from_the_top(glob: str) -> str:
-    """For a tool whose `*.py` means the top folder, where ours means any."""
+def anchored(tool: str, glob: str) -> str:
+    """Our `*.py` is in any folder and our `src/*.py` starts at the top, which is not so for every tool."""
     path = glob.removeprefix("!")
-    if "/" in path.rstrip("/") or path.startswith("**") or path == "*":
-        return glob
-    return f"{glob.removesuffix(path)}/{path}"
-
-
-def at_any_depth(glob: str) -> str:
-    """For a tool whose `src/*.py` means any folder called src, where ours means the top one."""
-    path = glob.removeprefix("!")
-    if "/" not in path.rstrip("/") or path.startswith(("**/", "/", "./")):
-        return glob
-    return f"{glob.removesuffix(path)}**/{path}"
+    negation, has_folder = glob.removesuffix(path), "/" in path.rstrip("/")
+    if tool == "copilot" and has_folder and not path.startswith(("**/", "/", "./")):
+        return f"{negation}**/{path}"
+    if tool in ("cline", "continue", "skills") and not (has_folder or path.startswith("**") or path == "*"):
+        return f"{negation}/{path}"
+    return glob
 
 
 def under(prefix: str, glob: str) -> str:

@@ -2,17 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt
 
-from ways.authoring.importing import rule
 from ways.authoring.importing.destination import Destination
-from ways.authoring.importing.rule import WayDraft
-from ways.authoring.importing.sources import RuleFile
+from ways.authoring.importing.rule import Rule, text_of
 from ways.base import files, git_ignore, tree
 from ways.base.errors import WaysError
 from ways.hosts import answer
@@ -25,53 +22,43 @@ _SYNTAX = {
     "windsurf": (_AT,),
     "kiro": (r"#\[\[file:([^\]\n]{1,500})\]\]",),
     "copilot": (r"#file:([\w./~-]{1,500})", _LINK),
-    "claude": (_AT,),
+    "sections": (_AT,),
 }
 _LOOKS_LIKE_A_FILE = re.compile(r"/[^/]*\.[a-z]{1,4}$|\.(mdc?|txt|json|ya?ml|[jt]sx?|py)$")  # not @app.get
 
 
-def expand(draft: WayDraft, found: RuleFile, destination: Destination) -> None:
+def expand(rule: Rule, destination: Destination) -> None:
     """Each file joins the way while the way still fits in one answer."""
-    room = answer.CAP - answer.size(draft.body) - 500
+    room = answer.CAP - answer.size(rule.body) - 500
+    references = [(written, rule.path) for written in _written(rule.tool, rule.body)]
+    seen = {Path(os.path.realpath(rule.path))}
     included = []
-    for written, path in _reachable(draft, found, destination):
+    for written, referrer in islice(references, _MOST):
         try:
-            text = rule.text_of(path)
+            path = _locate(written, referrer, rule, destination)
+            if not path or path in seen:
+                continue
+            seen.add(path)
+            text = text_of(path)
+            if rule.tool == "sections":  # a CLAUDE.md's imports have their own
+                references += [(further, path) for further in _written(rule.tool, text)]
+            size = answer.size(text) + len(written) + 50
+            if size > room:
+                raise WaysError("the way would not fit in one answer")
         except (OSError, WaysError) as error:
-            draft.lost.append(f"{written} is not included: {files.cause(error)}")
-            continue
-        size = answer.size(text) + len(written) + 50
-        if size > room:
-            draft.lost.append(f"{written} is not included: the way would not fit in one answer")
+            rule.notes.append(f"{written} is not included: {files.cause(error)}")
             continue
         room -= size
-        if destination.is_personal and not _has_no_project(found, destination):
+        if destination.is_personal and not _has_no_project(rule, destination):
             # A personal way is read in every project, and must not follow later changes to this one.
-            draft.body = f"{draft.body.rstrip()}\n\n{written}:\n\n{text}"
+            rule.body = f"{rule.body.rstrip()}\n\n{written}:\n\n{text}"
         elif text.strip():
             included.append(destination.include_path(path))
-    draft.values["include"] = included
-    if found.tool != "copilot" and re.search(r"\]\(\.\.?/", draft.body):
-        draft.lost.append("relative links now start from the way's folder")
-
-
-def _reachable(draft: WayDraft, found: RuleFile, destination: Destination) -> Iterator[tuple[str, Path]]:
-    references = [(written, found.path) for written in _written(found.tool, draft.body)]
-    seen = {Path(os.path.realpath(found.path))}
-    for written, referrer in islice(references, _MOST):  # it grows, as a CLAUDE.md's imports have their own
-        path = _locate(written, referrer, found, destination)
-        if not path:
-            if _LOOKS_LIKE_A_FILE.search(written):
-                draft.lost.append(f"{written} is not included: there is no such file")
-        elif not _is_allowed(path, found, destination):
-            draft.lost.append(f"{written} is not included: it is outside the project, or git ignores it")
-        elif path not in seen:
-            seen.add(path)
-            yield written, path
-            if found.tool == "claude":
-                references += [(further, path) for further in _written("claude", files.text_or_empty(path))]
+    rule.values["include"] = included
     if len(references) > _MOST:
-        draft.lost.append(f"only its first {_MOST} references are followed")
+        rule.notes.append(f"only its first {_MOST} references are followed")
+    if rule.tool != "copilot" and re.search(r"\]\(\.\.?/", rule.body):
+        rule.notes.append("relative links now start from the way's folder")
 
 
 def _written(tool: str, text: str) -> list[str]:
@@ -94,29 +81,33 @@ def _prose(text: str) -> str:
     return "".join(prose)
 
 
-def _locate(written: str, referrer: Path, found: RuleFile, destination: Destination) -> Path | None:
-    workspace = destination.project / found.subfolder
-    if found.tool == "claude" or _has_no_project(found, destination):
+def _locate(written: str, referrer: Path, rule: Rule, destination: Destination) -> Path | None:
+    """None for what was no reference after all. Raises WaysError for a file that is missing or private."""
+    workspace = destination.project / rule.subfolder
+    if rule.tool == "sections" or _has_no_project(rule, destination):
         starts = [referrer.parent]
-    elif found.tool == "copilot":
+    elif rule.tool == "copilot":
         starts = [referrer.parent, workspace]
     else:
         starts = [workspace, referrer.parent, destination.project]
-    if "\0" in written:
-        return None
-    options = [start / os.path.expanduser(written) for start in starts]
-    if found.tool != "claude":
+    options = [start / os.path.expanduser(written) for start in starts if "\0" not in written]
+    if rule.tool != "sections":
         options += [start / written.lstrip("/") for start in starts]
-    return next((Path(os.path.realpath(option)) for option in options if os.path.isfile(option)), None)
+    path = next((Path(os.path.realpath(option)) for option in options if os.path.isfile(option)), None)
+    if not path and _LOOKS_LIKE_A_FILE.search(written):
+        raise WaysError("there is no such file")
+    if path and not _is_allowed(path, rule, destination):
+        raise WaysError("it is outside the project, or git ignores it")
+    return path
 
 
-def _has_no_project(found: RuleFile, destination: Destination) -> bool:
-    is_elsewhere = not found.path.is_relative_to(destination.top)
+def _has_no_project(rule: Rule, destination: Destination) -> bool:
+    is_elsewhere = not rule.path.is_relative_to(destination.top)
     return destination.holds_home or (destination.is_personal and is_elsewhere)
 
 
-def _is_allowed(path: Path, found: RuleFile, destination: Destination) -> bool:
+def _is_allowed(path: Path, rule: Rule, destination: Destination) -> bool:
     """A rule with no project reaches the markdown beside and below it."""
-    if _has_no_project(found, destination):
-        return tree.has_suffix(path.name, ".md", ".mdc") and not tree.leaves(path, found.path.parent)
+    if _has_no_project(rule, destination):
+        return tree.has_suffix(path.name, ".md", ".mdc") and not tree.leaves(path, rule.path.parent)
     return destination.is_shared(path) and not git_ignore.ignored(destination.top, [path])

@@ -1,29 +1,53 @@
-"""A rule file as it was read, and the way that is being made of it."""
+"""One rule, from the file that it is found in to the way that is made of it."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-from ways.authoring.compose import Value
 from ways.authoring.importing import patterns
+from ways.authoring.writing import Value
 from ways.base import files, frontmatter
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
 from ways.catalog import fields, parse
 from ways.catalog.fields import Field
+from ways.catalog.way import Way
+
+_OF_A_CALL = ("commands", "files", "globs", "content", "urls", "tool_name")
 
 
 class NoEquivalent(WaysError):
     """A sound rule that cannot, or should not, become a way."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Rule:
     path: Path
-    body: str
-    fields: dict[str, Field] = field(default_factory=dict)
-    problems: Sequence[Problem] = ()
-    lines: Sequence[str] = ()  # of the whole file
+    tool: str = ""
+    name: str = ""
+    subfolder: str = ""  # of the project, if the rule governs only that
+    part: str = ""  # a heading or a skill, where the file holds several rules
+    refusal: str = ""  # why it must not be copied
+
+    fields: dict[str, Field] = field(default_factory=dict)  # its own frontmatter
+    lines: list[str] = field(default_factory=list)  # of the whole file
+
+    values: dict[str, Value] = field(default_factory=dict)  # the way's frontmatter
+    body: str = ""
+    notes: list[str] = field(default_factory=list)  # what had no equivalent, or why there is no way
+    way: Way | None = None
+    # A way is kept when it differs from what its rule would give now.
+    status: Literal["created", "unchanged", "kept", "skipped", "failed"] = "unchanged"
+
+    def read(self) -> list[Problem]:
+        """Returns the lines of its frontmatter that could not be read."""
+        self.body = text_of(self.path)
+        parts = frontmatter.split(self.body)
+        if not parts:
+            return []
+        self.lines, self.body = self.body.split("\n"), parts.body
+        self.fields, problems = parse.read_frontmatter(parts, self.path)
+        return problems
 
     def get(self, key: str) -> Field:
         return self.fields.get(key.lower(), Field("", 1))
@@ -50,30 +74,25 @@ class Rule:
     def description(self) -> str:
         return one_line(self.text("description"))
 
+    def block(self, once: bool = False) -> None:
+        if not any(map(self.values.get, _OF_A_CALL)):
+            self.notes.append("block: a prompt cannot be held, so it only advises now")
+        elif once:
+            self.values["hold"] = True
+            self.notes.append("block: an edit is refused only once, and its retry goes ahead")
+        else:
+            self.values["hold"] = "ask"
+            self.notes.append("block: a matching call is put to you, and refused if you cannot be asked")
 
-@dataclass
-class WayDraft:
-    values: dict[str, Value] = field(default_factory=dict)  # the way's frontmatter
-    lost: list[str] = field(default_factory=list)  # what had no equivalent
-    body: str = ""
-
-    def hold_for_the_person(self) -> None:
-        self.values["hold"] = "ask"
-        self.lost.append("block: a matching call is put to you, and refused if you cannot be asked")
-
-    def change_globs(self, change: Callable[[str], str]) -> None:
-        if isinstance(globs := self.values.get("globs"), list):
-            self.values["globs"] = list(map(change, globs))
-
-    def confine(self, subfolder: str) -> None:
+    def confine(self) -> None:
         """A rule folder deep in a monorepo governs only the files beside and below it."""
-        prefix = patterns.in_glob(subfolder)
+        prefix, globs = patterns.in_glob(self.subfolder), self.values.get("globs")
         if self.values.get("trigger"):
             self.values |= {"trigger": "", "globs": [f"{prefix}/**"]}
-        elif self.values.get("globs"):
-            self.change_globs(lambda glob: patterns.under(prefix, glob))
+        elif globs and isinstance(globs, list):
+            self.values["globs"] = [patterns.under(prefix, glob) for glob in globs]
         else:
-            self.lost.append(f"it is no longer limited to {subfolder}/")
+            self.notes.append(f"it is no longer limited to {self.subfolder}/")
 
 
 def one_line(text: str) -> str:
@@ -87,12 +106,3 @@ def text_of(path: Path) -> str:
         line = text.count("\n", 0, text.index("\ufffd")) + 1
         raise WaysError(f"line {line} is not UTF-8 text; save the file as UTF-8")
     return text
-
-
-def read(path: Path) -> Rule:
-    text = text_of(path)
-    parts = frontmatter.split(text)
-    if not parts:
-        return Rule(path, text)
-    written, problems = parse.read_frontmatter(parts, path)
-    return Rule(path, parts.body, written, problems, text.split("\n"))

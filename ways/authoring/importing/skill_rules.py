@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ways.authoring.importing import patterns
-from ways.authoring.importing.rule import NoEquivalent, WayDraft, one_line
+from ways.authoring.importing.rule import NoEquivalent, Rule, one_line
 from ways.base import files
 from ways.base.errors import WaysError
 
@@ -28,69 +28,57 @@ def _has_triggers(entry: object) -> bool:
     return isinstance(entry, dict) and bool(entry.keys() & {"promptTriggers", "fileTriggers"})
 
 
-def convert(name: str, entry: Any, subfolder: str) -> WayDraft:
-    draft = WayDraft(body=f"Use the `{one_line(name)}` skill for this work.")
-    _on_prompts(_mapping(entry, "promptTriggers"), draft)
-    _on_files(_mapping(entry, "fileTriggers"), draft)
-    if not any(draft.values.values()):
-        raise NoEquivalent("; ".join(draft.lost) or "it has no triggers")
-    draft.values = {"description": one_line(" ".join(_texts(entry, "description"))), **draft.values}
+def convert(rule: Rule, entry: Any) -> None:
+    rule.body = f"Use the `{one_line(rule.name)}` skill for this work."
+    _on_prompts(_mapping(entry, "promptTriggers"), rule)
+    _on_files(_mapping(entry, "fileTriggers"), rule)
+    if not any(rule.values.values()):
+        raise NoEquivalent("; ".join(rule.notes) or "it has no triggers")
+    rule.values = {"description": one_line(" ".join(_texts(entry, "description"))), **rule.values}
+    skips = _mapping(entry, "skipConditions")
     enforcement = one_line(str(entry.get("enforcement") or "suggest")).lower()
     if enforcement == "block":
-        _block(entry, draft)
+        for message in _texts(entry, "blockMessage"):
+            rule.body += "\n\n" + message.replace("{file_path}", "the file being edited")
+        rule.block(once=bool(skips.get("sessionSkillUsed")))
     elif enforcement not in ("suggest", "warn"):
-        draft.lost.append(f'enforcement: "{enforcement[:40]}" is not block, suggest or warn; it only advises')
-    skips = _mapping(entry, "skipConditions")
+        rule.notes.append(f'enforcement: "{enforcement[:40]}" is not block, suggest or warn; it only advises')
     if markers := _texts(skips, "fileMarkers"):
-        draft.values["unless"] = {"content": [patterns.in_regex(marker) for marker in markers]}
-        draft.lost.append("fileMarkers: seen only in the text being written")
+        rule.values["unless"] = {"content": [patterns.in_regex(marker) for marker in markers]}
+        rule.notes.append("fileMarkers: seen only in the text being written")
     if skips.get("envOverride"):
-        draft.lost.append("envOverride: use `ways disable` instead")
-    if subfolder:
-        draft.confine(subfolder)
-    return draft
+        rule.notes.append("envOverride: use `ways disable` instead")
+    if rule.subfolder:
+        rule.confine()
 
 
-def _on_prompts(triggers: dict[str, Any], draft: WayDraft) -> None:
-    regexes = patterns.usable_regexes("intentPatterns", _texts(triggers, "intentPatterns"), draft.lost)
+def _on_prompts(triggers: dict[str, Any], rule: Rule) -> None:
+    regexes = patterns.usable_regexes("intentPatterns", _texts(triggers, "intentPatterns"), rule.notes)
     if "." in regexes:
-        draft.values["trigger"] = "session-start"
+        rule.values["trigger"] = "session-start"
         return
     if keywords := patterns.keywords(_texts(triggers, "keywords"), whole=False):
         regexes.insert(0, keywords)
-    draft.values |= {"pattern": regexes, "pattern_strict": bool(regexes)}
+    rule.values |= {"pattern": regexes, "pattern_strict": bool(regexes)}
 
 
-def _on_files(triggers: dict[str, Any], draft: WayDraft) -> None:
-    paths = patterns.usable_globs("pathPatterns", _texts(triggers, "pathPatterns"), draft.lost)
+def _on_files(triggers: dict[str, Any], rule: Rule) -> None:
+    paths = patterns.usable_globs("pathPatterns", _texts(triggers, "pathPatterns"), rule.notes)
     written = _texts(triggers, "contentPatterns")
-    content = patterns.usable_regexes("contentPatterns", written, draft.lost)
+    content = patterns.usable_regexes("contentPatterns", written, rule.notes)
     if (written and not content) or (triggers.get("pathPatterns") and not paths):
-        draft.lost.append("fileTriggers: dropped, since what is left of them would fire too widely")
+        rule.notes.append("fileTriggers: dropped, since what is left of them would fire too widely")
         return
     if not paths and not content:
         return
-    exclusions = patterns.usable_globs("pathExclusions", _texts(triggers, "pathExclusions"), draft.lost)
+    exclusions = patterns.usable_globs("pathExclusions", _texts(triggers, "pathExclusions"), rule.notes)
     if exclusions:
         paths = [*(paths or ["**"]), *(f"!{glob}" for glob in exclusions)]
-    draft.values |= {"globs": [patterns.from_the_top(glob) for glob in paths], "content": content}
+    rule.values |= {"globs": [patterns.anchored(rule.tool, glob) for glob in paths], "content": content}
     if content:
-        draft.lost.append("contentPatterns: tried on the text being written, not on the whole file")
+        rule.notes.append("contentPatterns: tried on the text being written, not on the whole file")
     if triggers.get("createOnly"):
-        draft.lost.append("createOnly: it fires on existing files too")
-
-
-def _block(entry: dict[str, Any], draft: WayDraft) -> None:
-    for message in _texts(entry, "blockMessage"):
-        draft.body += "\n\n" + message.replace("{file_path}", "the file being edited")
-    if not draft.values.get("globs") and not draft.values.get("content"):
-        draft.lost.append("block: a prompt cannot be held, so it only advises now")
-        return
-    if _mapping(entry, "skipConditions").get("sessionSkillUsed"):
-        draft.values["hold"] = True
-        draft.lost.append("block: an edit is refused only once, and its retry goes ahead")
-    else:
-        draft.hold_for_the_person()
+        rule.notes.append("createOnly: it fires on existing files too")
 
 
 def _mapping(parent: object, key: str) -> dict[str, Any]:

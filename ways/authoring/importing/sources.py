@@ -4,11 +4,10 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-from ways.authoring.importing import rule
 from ways.authoring.importing.destination import Destination
+from ways.authoring.importing.rule import Rule
 from ways.base import places, tree
 from ways.base.errors import WaysError
 from ways.base.tree import leaves
@@ -40,9 +39,8 @@ _HOMES = [
         ("claude", r"\.claude/rules/(.+)\.md"),
     )
 ]
-_CLINE_IN_HOME = ("Documents/Cline/Rules", "Cline/Rules")
 _IN_HOME = (
-    *_CLINE_IN_HOME,
+    *("Documents/Cline/Rules", "Cline/Rules"),
     *(".cline/rules", ".continue/rules", ".copilot/instructions", ".cursor/rules", ".kiro/steering"),
     *(".agents/skills", ".openhands/microagents", ".openhands/skills"),
     ".codeium/windsurf/memories/global_rules.md",
@@ -64,29 +62,27 @@ _SUFFIXES = (".md", ".mdc", ".txt", ".yaml", ".yml", "rules", "skill-rules.json"
 _NOT_ENTERED = (*tree.GENERATED, "venv", "vendor", "target")
 
 
-@dataclass(frozen=True)
-class RuleFile:
-    path: Path
-    tool: str = ""
-    name: str = ""
-    subfolder: str = ""  # of the project, if the rule governs only that
-    refusal: str = ""  # why it must not be read
-    part: str = ""  # a heading or a skill, where the file holds several rules
-
-
-def find(typed: Sequence[str], destination: Destination) -> list[RuleFile]:
+def find(typed: Sequence[str], destination: Destination) -> list[Rule]:
     """The rules at these paths or in the usual places, and then the sections that are named."""
-    root_files = destination.root_files()
+    found: dict[Path, Rule] = {}
     sections = []
-    paths = [] if typed else _usual_places(destination)
-    for path in dict.fromkeys(typed):
-        file, _, heading = path.partition("#")
-        guide = _seen_from(destination.project, Path(file))
-        if guide in root_files:
-            sections.append(RuleFile(guide, "sections", part=heading))
-        else:
-            paths.append(Path(path))
-    return _rule_files(paths, destination) + sections
+    for written in dict.fromkeys(typed or map(str, _usual_places(destination))):
+        file, _, heading = written.partition("#")
+        guide = _seen_from(destination.project, file)
+        if guide in destination.root_files():
+            sections.append(Rule(guide, "sections", part=heading))
+            continue
+        for rule in _under(written, destination):
+            found.setdefault(rule.path, rule)
+            if len(found) > MAX_RULES:
+                raise WaysError(f"more than {MAX_RULES:,} rule files; name fewer at a time")
+    # Teams link one file into several tools' folders. It is one rule, read as its real name says.
+    by_target: dict[Path, Rule] = {}
+    for path, rule in sorted(found.items()):
+        target = path if rule.refusal or rule.tool == "agents" else Path(os.path.realpath(path))
+        if target == path or target not in by_target:
+            by_target[target] = rule
+    return sorted(by_target.values(), key=lambda rule: rule.path) + sections
 
 
 def _usual_places(destination: Destination) -> list[Path]:
@@ -97,95 +93,65 @@ def _usual_places(destination: Destination) -> list[Path]:
     return [path for path in options if path.exists()]
 
 
-def _rule_files(paths: list[Path], destination: Destination) -> list[RuleFile]:
-    found: dict[Path, RuleFile] = {}
-    for path in paths:
-        if not os.path.lexists(path):
-            raise WaysError(f"{path}: no such file or folder; name a rule file or a folder of them")
-        for item in _under(_seen_from(destination.project, path), destination):
-            found.setdefault(item.path, item)
-            if len(found) > MAX_RULES:
-                raise WaysError(f"more than {MAX_RULES:,} rule files; name fewer at a time")
-    # Teams link one file into several tools' folders. It is one rule, read as its real name says.
-    by_target: dict[str | Path, RuleFile] = {}
-    for item in sorted(found.values(), key=_real_names_first):
-        target = item.path if item.refusal or item.tool == "agents" else os.path.realpath(item.path)
-        by_target.setdefault(target, item)
-    return sorted(by_target.values(), key=lambda item: item.path)
-
-
-def _real_names_first(item: RuleFile) -> tuple[bool, Path]:
-    is_linked = os.path.realpath(item.path) != str(item.path)
-    return is_linked, item.path
-
-
-def _seen_from(project: Path, path: Path) -> Path:
+def _seen_from(project: Path, written: str) -> Path:
     """A path inside the project starts with the project's, however it was typed."""
-    path = Path(os.path.abspath(path))
+    path = Path(os.path.abspath(written))
     for top in reversed((path, *path.parents)):
         if os.path.realpath(top) == str(project):
             return project / path.relative_to(top)
     return path
 
 
-def _under(top: Path, destination: Destination) -> Iterator[RuleFile]:
+def _under(written: str, destination: Destination) -> Iterator[Rule]:
     bound = project = destination.project
+    top = _seen_from(project, written)
+    if not os.path.lexists(top):
+        raise WaysError(f"{written}: no such file or folder; name a rule file or a folder of them")
     if not top.is_relative_to(project):
         bound = top if top.is_dir() else top.parent
-    if refusal := _refusal(top, bound):
-        yield RuleFile(top, refusal=refusal)
-    elif top.is_dir():
-        yield from _in_folder(top, bound, destination)
+    if top.is_dir() and not leaves(top, bound):
+        rules = _in_folder(top, bound, destination)
     else:
-        unknown = "this is in no format that can be imported; docs/importing.md lists them"
-        yield _at_home(top, project) or _by_name(top) or _by_keys(top) or RuleFile(top, refusal=unknown)
+        rules = iter([_at_home(top, project) or _by_name(top) or _by_keys(top) or Rule(top)])
+    for rule in rules:
+        rule.refusal = _refusal(rule, bound)
+        yield rule
 
 
-def _in_folder(top: Path, bound: Path, destination: Destination) -> Iterator[RuleFile]:
-    project = destination.project
-    is_collection = top != project and not os.path.lexists(top / ".git")
-    wants_claude_rules = "/.claude/rules/" in f"{top}/"
-    for path in _walk(top, bound, destination.ignored):
-        item = _at_home(path, project)
-        if is_collection and not item:
-            item = _by_name(path)
-        if item and item.tool == "claude" and not wants_claude_rules:
-            continue
-        if item and item.tool == "agents" and str(path) in destination.ignored:
-            continue
-        if item and item.tool == "openhands" and not _is_openhands_rule(path):
-            continue
-        if (item or path.is_dir()) and (refusal := _refusal(path, bound)):
-            item = RuleFile(path, refusal=refusal)
-        elif not item and is_collection and path.parent == top and not _refusal(path, bound):
-            item = _by_keys(path)
-        if item:
-            yield item
-
-
-def _is_openhands_rule(path: Path) -> bool:
-    """Not a skill's supporting file, nor a plain skill in the folder that many tools share."""
-    if path.name.lower() == "readme.md":
-        return False
-    if path.name.lower() != "skill.md":
-        return not any(os.path.exists(folder / "SKILL.md") for folder in path.parents)
-    if "/.agents/skills/" not in str(path):
-        return True
-    with suppress(OSError, WaysError):
-        return bool(rule.read(path).fields.keys() & {"triggers", "paths"})
-    return False
-
-
-def _walk(top: Path, bound: Path, ignored: frozenset[str]) -> Iterator[Path]:
-    """Every file, and each rule folder that is a link out of bounds."""
+def _in_folder(top: Path, bound: Path, destination: Destination) -> Iterator[Rule]:
+    """With each rule folder that is a link out of bounds, so that its refusal is reported."""
+    ignored = destination.ignored
+    is_collection = top != destination.project and not os.path.lexists(top / ".git")
     try:
         for folder in tree.walk(top, MAX_ENTRIES, every_name=True):
-            named = [child for child in folder.files if tree.has_suffix(child.name, *_SUFFIXES)]
-            links = [child for child in folder.folders if _is_rule_link_out(child, bound)]
-            yield from (Path(child.path) for child in (*named, *links))
+            for path in (Path(file.path) for file in folder.files if tree.has_suffix(file.name, *_SUFFIXES)):
+                rule = _at_home(path, destination.project)
+                if is_collection and not rule:
+                    rule = _by_name(path) or (None if folder.prefix else _by_keys(path))
+                if rule and _is_wanted(rule, top, ignored):
+                    yield rule
+            yield from (Rule(Path(child.path)) for child in folder.folders if _is_rule_link_out(child, bound))
             folder.folders = [child for child in folder.folders if _may_hold_rules(child, bound, ignored)]
     except tree.TooLarge:
         raise WaysError(f"{top} has over {MAX_ENTRIES:,} files; name the folders that hold rules") from None
+
+
+def _is_wanted(rule: Rule, top: Path, ignored: frozenset[str]) -> bool:
+    """Whether a file counts that was not itself named."""
+    path = rule.path
+    if rule.tool == "claude":
+        return "/.claude/rules/" in f"{top}/"
+    if rule.tool == "agents":
+        return str(path) not in ignored
+    if rule.tool != "openhands":
+        return True
+    # Not a skill's supporting file, nor a plain skill in the folder that many tools share.
+    if path.name.lower() != "skill.md":
+        in_skill = any(os.path.exists(folder / "SKILL.md") for folder in path.parents)
+        return not in_skill and path.name.lower() != "readme.md"
+    with suppress(OSError, WaysError):
+        rule.read()
+    return "/.agents/skills/" not in str(path) or bool(rule.fields.keys() & {"triggers", "paths"})
 
 
 def _is_rule_link_out(folder: tree.Child, bound: Path) -> bool:
@@ -207,46 +173,44 @@ def _may_hold_rules(folder: tree.Child, bound: Path, ignored: frozenset[str]) ->
     return not os.path.lexists(f"{folder.path}/.git")  # another project, or a worktree of this one
 
 
-def _refusal(path: Path, bound: Path) -> str:
+def _refusal(rule: Rule, bound: Path) -> str:
     """A link could bring a private file into a folder that gets committed."""
-    if leaves(path, bound):
+    if leaves(rule.path, bound):
         return f"a link leads out of {bound.name}/, so it is not copied; to import its target, name that"
-    is_linked_file = path.is_symlink() and path.is_file()
-    if is_linked_file and not re.search(r"(?i)(\.mdc?|rules(\.json)?)$", os.path.realpath(path)):
+    is_linked_file = rule.path.is_symlink() and rule.path.is_file()
+    if is_linked_file and not re.search(r"(?i)(\.mdc?|rules(\.json)?)$", os.path.realpath(rule.path)):
         return "this is a link to something other than a rule file, so it is not copied"
-    return ""
+    return "" if rule.tool else "this is in no format that can be imported; docs/importing.md lists them"
 
 
-def _at_home(path: Path, project: Path) -> RuleFile | None:
+def _at_home(path: Path, project: Path) -> Rule | None:
     for tool, home in _HOMES:
         if matched := home.fullmatch(str(path)):
             governed = Path(matched[1] or "/")
             subfolder = str(governed.relative_to(project)) if project in governed.parents else ""
-            return RuleFile(path, tool, matched[2], subfolder)
+            return Rule(path, tool, matched[2], subfolder)
     if path.name.lower() == "agents.md" and project in path.parent.parents:
-        return RuleFile(path, "agents", "", str(path.parent.relative_to(project)))
-    if tree.has_suffix(path.name, ".md", ".txt"):
-        for name in _CLINE_IN_HOME:
-            if str(path).startswith(f"{places.home()}/{name}/"):
-                return RuleFile(path, "cline", path.stem)
+        return Rule(path, "agents", "", str(path.parent.relative_to(project)))
+    if re.fullmatch(r"~/(Documents/)?Cline/Rules/.+(?i:\.md|\.txt)", places.pretty(path)):
+        return Rule(path, "cline", path.stem)
     return None
 
 
-def _by_name(path: Path) -> RuleFile | None:
+def _by_name(path: Path) -> Rule | None:
     for tool, name in _NAMES.items():
-        matched = re.fullmatch(name, path.name, re.IGNORECASE)
-        if matched:
-            return RuleFile(path, tool, matched[1])
+        if matched := re.fullmatch(name, path.name, re.IGNORECASE):
+            return Rule(path, tool, matched[1])
     return None
 
 
-def _by_keys(path: Path) -> RuleFile | None:
+def _by_keys(path: Path) -> Rule | None:
+    rule = Rule(path, name=path.stem)
     with suppress(OSError, WaysError):
-        written = rule.read(path)
-        tool = next((tool for key, tool in _KEYS.items() if key in written.fields), "")
-        if written.get("trigger").word().lower() in ("always_on", "glob", "model_decision", "manual"):
-            tool = "windsurf"
-        elif {"event", "pattern"} <= written.fields.keys():
-            tool = "hookify"
-        return RuleFile(path, tool, path.stem) if tool else None
-    return None
+        rule.read()
+    if rule.text("trigger").lower() in ("always_on", "glob", "model_decision", "manual"):
+        rule.tool = "windsurf"
+    elif {"event", "pattern"} <= rule.fields.keys():
+        rule.tool = "hookify"
+    else:
+        rule.tool = next((tool for key, tool in _KEYS.items() if key in rule.fields), "")
+    return rule if rule.tool else None

@@ -1,15 +1,36 @@
-"""Putting a new way into a root without harming anything that is there."""
+"""Writing a new way into a root, without harming anything that is there."""
 
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any, TypeAlias
 
-from ways.base import places
+from ways.base import frontmatter, places
 from ways.base.errors import WaysError
 from ways.base.layer import Layer
 from ways.base.tree import leaves
-from ways.catalog import parse
+from ways.catalog import fields, parse
 from ways.catalog.way import Way
+
+Value: TypeAlias = "str | list[str] | bool | Mapping[str, Value]"
+
+
+def way_text(values: Mapping[str, Value], body: str, comment: str = "") -> str:
+    """A whole file, which our reader and a strict YAML parser read alike. Empty keys are left out."""
+    return frontmatter.join(_written(values), body.strip("\n").rstrip() + "\n", comment)
+
+
+def _written(value: Value) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _written(inner) for key, inner in value.items() if inner}
+    if isinstance(value, list):
+        return _written(value[0]) if len(value) == 1 else list(map(_written, value))
+    if isinstance(value, str):
+        # Our reader takes an escape such as `\b` for a regex's, so some control characters have no spelling.
+        read, _ = fields.read_document(frontmatter.join({"key": value}, ""), Path())
+        if "key" not in read or read["key"].value != value:
+            raise WaysError(f"{value[:60]!a} cannot be written as frontmatter; remove its control characters")
+    return value
 
 
 def parsed(root: Layer, way_id: str, text: str) -> Way:
