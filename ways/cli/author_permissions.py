@@ -6,12 +6,16 @@ safe to allow are printed for you to paste. Entries of bundled ways are listed, 
 
 import argparse
 import json
+from pathlib import Path
 
-from ways.authoring.audit import Audit, Need, audit
+from ways.authoring import audit
+from ways.authoring.audit import Need
 from ways.base import places
-from ways.base.project import current_project
+from ways.base.project import current_project, project_around
+from ways.catalog import layers
 from ways.cli import output
 from ways.hosts.permissions import SettingsRule
+from ways.trust import gate
 
 EXAMPLE = """\
 ways author permissions
@@ -26,23 +30,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    result = audit(current_project().root)
-    notice = _about_trust(result.trusted)
+    project = current_project().root
+    catalog = layers.load(project_around(project, Path.cwd()))
+    needs, problems = list(audit.needs(catalog, project)), audit.problems(catalog, project)
+    gaps = [need for need in needs if need.is_gap]
+    is_trusted = gate.is_trusted(project)
     if args.json:
+        to_allow, not_advised = audit.advise(gaps)
         described = {
-            "requirements": list(map(_as_json, result.needs)),
-            "gaps": len(result.gaps),
-            "allow": result.to_allow,
-            "not_advised": result.not_advised,
-            "problems": result.problems,
-            "trusted": result.trusted,
-            "notice": notice,
+            "requirements": list(map(_as_json, needs)),
+            "gaps": len(gaps),
+            "allow": to_allow,
+            "not_advised": not_advised,
+            "problems": problems,
+            "trusted": is_trusted,
+            "notice": _about_trust(is_trusted),
         }
         output.print_json(described)
     else:
-        _print(result)
-        output.say("", notice)
-    return int(args.check and bool(result.gaps or result.problems))
+        for problem in problems:
+            output.say(f"{output.paint('warning', 'yellow')}: {problem}")
+        _print_table(needs, gaps)
+        _print_advice(gaps, is_trusted)
+        output.say("", _about_trust(is_trusted))
+    return int(args.check and bool(gaps or problems))
 
 
 def _about_trust(is_trusted: bool) -> str:
@@ -62,66 +73,59 @@ def _as_json(need: Need) -> dict[str, object]:
         "way": need.way.id,
         "layer": need.way.layer.name,
         "requires": need.requires,
-        "status": need.verdict.status,
-        "decided_by": entry(need.verdict.decided_by) if need.verdict.decided_by else None,
-        "exceptions": list(map(entry, need.verdict.exceptions)),
+        "status": need.status,
+        "decided_by": entry(need.decided_by) if need.decided_by else None,
+        "exceptions": list(map(entry, need.exceptions)),
         "gap": need.is_gap,
         "idle": need.idle or None,
     }
 
 
 def _why(need: Need) -> str:
-    verdict = need.verdict
     parts = []
-    if verdict.decided_by:
-        parts.append(f"{verdict.decided_by.rule.text} in {verdict.decided_by.scope}")
-    for entry in verdict.exceptions[:3]:
+    if need.decided_by:
+        parts.append(f"{need.decided_by.rule.text} in {need.decided_by.scope}")
+    for entry in need.exceptions[:3]:
         parts.append(f"{entry.effect} {entry.rule.text} in {entry.scope}")
-    if len(verdict.exceptions) > 3:
-        parts.append(f"{len(verdict.exceptions) - 3} more exceptions")
-    if not verdict.is_rule:
+    if len(need.exceptions) > 3:
+        parts.append(f"{len(need.exceptions) - 3} more exceptions")
+    if not need.rule:
         parts.append("not a permission rule; write it like Bash(git status:*)")
     if need.idle:
         parts.append(f"the way is {need.idle}, so this is no gap")
-    if need.way.layer.name == "bundled" and not need.idle and verdict.status != "granted":
+    elif need.status != "granted" and not need.is_gap:
         parts.append("bundled scripts need no grant, so this is no gap")
     return "; ".join(parts)
 
 
-def _status(need: Need) -> str:
-    status = need.verdict.status
-    if need.is_gap or status == "granted":
-        return output.paint(status, _COLOURS[status])
-    return status
-
-
-def _print(result: Audit) -> None:
-    for problem in result.problems:
-        output.say(f"{output.paint('warning', 'yellow')}: {problem}")
-    if not result.needs:
+def _print_table(needs: list[Need], gaps: list[Need]) -> None:
+    if not needs:
         output.say("No way has a `requires:` entry.")
         return
+    rows = []
     # The many bundled entries would push the person's own off the screen.
-    needs = sorted(result.needs, key=lambda need: need.way.layer.name != "bundled")
-    rows = [(need.way.id, need.way.layer.name, need.requires, _status(need), _why(need)) for need in needs]
+    for need in sorted(needs, key=lambda need: need.way.layer.name != "bundled"):
+        status = need.status
+        if need.is_gap or status == "granted":
+            status = output.paint(status, _COLOURS[status])
+        rows.append((need.way.id, need.way.layer.name, need.requires, status, _why(need)))
     output.table(rows, header=("Way", "Layer", "Requires", "Status", "Because"))
-    output.say("", f"{output.count(len(needs), 'requirement')}, {output.count(len(result.gaps), 'gap')}.")
-    _print_advice(result)
+    output.say("", f"{output.count(len(needs), 'requirement')}, {output.count(len(gaps), 'gap')}.")
 
 
-def _print_advice(result: Audit) -> None:
-    for limit in dict.fromkeys(need.verdict.decided_by for need in result.gaps):
-        if limit:
-            where = f"permissions.{limit.effect} in {places.pretty(limit.path)}"
-            output.say(f"No allow rule overrides {limit.rule.text}; to lift it, remove it from {where}.")
-    for rule, objection in result.not_advised.items():
+def _print_advice(gaps: list[Need], is_trusted: bool) -> None:
+    for limit in dict.fromkeys(need.decided_by for need in gaps if need.decided_by):
+        where = f"permissions.{limit.effect} in {places.pretty(limit.path)}"
+        output.say(f"No allow rule overrides {limit.rule.text}; to lift it, remove it from {where}.")
+    to_allow, not_advised = audit.advise(gaps)
+    for rule, objection in not_advised.items():
         output.say(f"Not advised: {rule}, because {objection}.")
-    if result.not_advised:
+    if not_advised:
         output.say("A way's scripts run with no grant. To close such a gap, narrow the entry or remove it.")
-    if result.from_strangers:
-        asked = ", ".join(result.from_strangers)
+    own, _ = audit.advise([need for need in gaps if is_trusted or need.way.layer.name != "project"])
+    if asked := ", ".join(rule for rule in to_allow if rule not in own):
         output.say(f"Only this project, which is not trusted, asks for {asked}; read its ways first.")
-    if result.to_allow:
+    if to_allow:
         output.say("", "To let Claude use these without asking, add them to permissions.allow in")
         output.say(f".claude/settings.local.json, or in {places.pretty(places.claude())}/settings.json:", "")
-        output.say_text(",\n".join(f"  {json.dumps(rule, ensure_ascii=False)}" for rule in result.to_allow))
+        output.say_text(",\n".join(f"  {json.dumps(rule, ensure_ascii=False)}" for rule in to_allow))
