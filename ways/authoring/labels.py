@@ -2,22 +2,24 @@
 
 import csv
 import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
-from ways.authoring import calls
 from ways.base import files, places
 from ways.base.errors import WaysError
+from ways.base.file_use import FileUse
 from ways.catalog.way import Way
+from ways.hosts.event import Call, Event
 
 NONE = "none"
 _NOT = "not "
 _MAX_FILE = 20 << 20
-_GOLDEN_KEYS = ("prompt", *calls.KEYS, "finding", "macro", "setup", "fires", "kind", "note")
+_SHOWN = 80  # characters
 _GOLDEN_FORM = (
     'write one object on each line, such as {"prompt": "..."} or {"command": "...", "fires": false}'
 )
@@ -36,13 +38,47 @@ _HEADINGS = {
 
 
 @dataclass(frozen=True)
+class Case:
+    """What a test describes in place of a prompt."""
+
+    command: str = ""
+    file: str = ""  # is written
+    content: str = ""  # to that file
+    read: str = ""
+    output: str = ""
+    reply: str = ""
+
+    def __str__(self) -> str:
+        given = vars(self).items()
+        return ", ".join(f'{key} "{" ".join(value.split())[:_SHOWN]}"' for key, value in given if value)
+
+    def events(self, blank: Event) -> list[Event]:
+        """What the hook would be told. `blank` says where this happens, and to whom."""
+        if self.reply:
+            return [replace(blank, kind="stop", previous_reply=self.reply)]
+        if self.file or self.read:
+            path = os.path.normpath(blank.cwd / os.path.expanduser(self.file or self.read))
+            call = Call("Write") if self.file else Call("Read", only_looks=True)
+            return [replace(blank, call=call, files=(FileUse(path, bool(self.file), self.content),))]
+        call = Call("Bash", command=self.command)
+        events = [replace(blank, call=call)] if self.command else []
+        if self.output:
+            events.append(replace(blank, kind="post", call=replace(call, output=self.output)))
+        return events
+
+
+_CALL_KEYS = tuple(vars(Case()))
+_GOLDEN_KEYS = ("prompt", *_CALL_KEYS, "finding", "macro", "setup", "fires", "kind", "note")
+
+
+@dataclass(frozen=True)
 class LabelledPrompt:
     prompt: str
     expected: str = NONE
     also_fine: tuple[str, ...] = ()
     refused: str = ""  # a way that must not fire
     source: str = ""  # the file, with the line if known
-    call: calls.Case | None = None  # in place of a prompt
+    call: Case | None = None  # in place of a prompt
     setup: str = ""  # shell, run before the way's scripts
     # What the finding and the macro's output must contain.
     expects: dict[str, str | Literal[False]] = field(default_factory=dict, hash=False)
@@ -54,6 +90,25 @@ class LabelledPrompt:
     def allows(self, way_id: str) -> bool:
         """Whether a way is one of those named, or an ancestor of one."""
         return any(f"{named}/".startswith(f"{way_id}/") for named in (self.expected, *self.also_fine))
+
+
+def _described_by(values: Mapping[str, object], folder: str = "") -> Case | None:
+    """None if they describe none. A path may start at a nested way's `folder`, or at the project's root."""
+    given = {}
+    for key in _CALL_KEYS:
+        value = values.get(key, "")
+        if not isinstance(value, str) or "\0" in value:
+            raise WaysError(f"`{key}` must be text")
+        if key in ("file", "read") and value and not value.startswith((f"{folder}/", "~")):
+            value = os.path.join(folder, value)
+        given[key] = value
+    call = Case(**given)
+    if call.content and not call.file:
+        raise WaysError("`content` is the text that is written, so it needs a `file`")
+    actions = list(filter(None, (call.command or call.output, call.file, call.read, call.reply)))
+    if len(actions) > 1:
+        raise WaysError("give a command, a `file`, a `read` or a `reply`, each on a line of its own")
+    return call if actions else None
 
 
 def read_table(path: Path) -> list[LabelledPrompt]:
@@ -105,7 +160,7 @@ def _header(cells: list[str]) -> dict[str, int]:
 def _table_row(cells: list[str], columns: dict[str, int], source: str) -> LabelledPrompt:
     given = {name: cells[column] for name, column in columns.items() if column < len(cells)}
     prompt, expected = given.get("prompt", ""), given.get("expected")
-    call = None if prompt else calls.described_by(given)
+    call = None if prompt else _described_by(given)
     if not (prompt or call) or not expected:
         what = "call" if call or "prompt" not in columns else "prompt"
         raise WaysError(f"write the {what}, a tab, then the id of its way, `not ID` or `{NONE}`")
@@ -145,7 +200,7 @@ def _golden_row(line: str, way: Way, source: str) -> LabelledPrompt | None:
     if not isinstance(prompt, str):
         if unknown := [key for key in entry if key not in _GOLDEN_KEYS]:
             raise WaysError(f"`{unknown[0]}` is not a key; use {', '.join(_GOLDEN_KEYS)}")
-        prompt, call = "", calls.described_by(entry, way.layer.under)
+        prompt, call = "", _described_by(entry, way.layer.under)
         if not call and "macro" not in entry:
             raise WaysError(_GOLDEN_FORM)
     setup, fires = entry.get("setup", ""), entry.get("fires", True)

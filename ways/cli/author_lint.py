@@ -39,7 +39,13 @@ def run(args: argparse.Namespace) -> int:
         }
         output.print_json(described)
     else:
-        _print(report)
+        for problem in report.fixed:
+            _print_problem(problem, "fixed")
+        for problem in report.problems:
+            _print_problem(problem, _severity(problem))
+        for note in report.notes:
+            output.say(f"{output.paint('note', 'dim')}: {note}")
+        output.say(f"{_summary(report)}.")
     return int(bool(report.problems if args.strict else report.errors))
 
 
@@ -55,16 +61,6 @@ def _as_json(problem: Problem) -> dict[str, object]:
 
 def _severity(problem: Problem) -> str:
     return "error" if problem.is_error else "warning"
-
-
-def _print(report: LintReport) -> None:
-    for found in report.fixed:
-        _print_problem(found, "fixed")
-    for found in report.problems:
-        _print_problem(found, _severity(found))
-    for note in report.notes:
-        output.say(f"{output.paint('note', 'dim')}: {note}")
-    output.say(f"{_summary(report)}.")
 
 
 def _print_problem(found: Problem, label: str) -> None:

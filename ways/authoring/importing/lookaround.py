@@ -1,7 +1,6 @@
 """A Python regex with look-around, as one without it and the regexes that rule a match out."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import permutations
 
@@ -48,29 +47,20 @@ def _looks_around(pattern: str) -> bool:
     return any(token in _OPENERS for token in _TOKEN.findall(pattern))
 
 
-def _parts(pattern: str) -> Iterator[str]:
-    """Its characters, classes and outermost groups."""
-    depth, part = 0, ""
-    for token in _TOKEN.findall(pattern):
-        part += token
-        if token.startswith("("):
-            depth += 1
-        elif token == ")":
-            depth -= 1
-        if depth == 0:
-            yield part
-            part = ""
-    if part:
-        raise NoEquivalent(f'"{pattern[:60]}" has unbalanced brackets')
-
-
 def _branches(pattern: str) -> list[list[str]]:
+    """Each alternative, as its characters, classes and outermost groups."""
     branches: list[list[str]] = [[]]
-    for part in _parts(pattern):
-        if part == "|":
+    depth = 0
+    for token in _TOKEN.findall(pattern):
+        if depth:
+            branches[-1][-1] += token
+        elif token == "|":
             branches.append([])
         else:
-            branches[-1].append(part)
+            branches[-1].append(token)
+        depth += token.startswith("(") - (token == ")")
+    if depth:
+        raise NoEquivalent(f'"{pattern[:60]}" has unbalanced brackets')
     return branches
 
 

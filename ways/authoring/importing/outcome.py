@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ways.authoring import writing
-from ways.authoring.importing import formats, guides, references, skill_rules, sources
+from ways.authoring.importing import formats, references, skill_rules, sources
 from ways.authoring.importing.destination import Destination, users_file
 from ways.authoring.importing.rule import NoEquivalent, Rule
 from ways.base import files, places
@@ -67,11 +67,11 @@ class Import:
                     self._save(skill)
             return
         if rule.tool == "agents":
-            guides.of_folder(rule, self.destination)
+            formats.of_folder(rule, self.destination)
         elif rule.tool == "sections":
-            guides.of_section(rule, self.destination)
+            formats.of_section(rule, self.destination)
         else:
-            formats.convert(rule)
+            formats.of_rule_file(rule)
             if rule.tool != "hookify":  # which acts on a call, whether or not its text is known
                 self._refuse_copy(rule)
             references.expand(rule, self.destination)

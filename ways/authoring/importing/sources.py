@@ -207,10 +207,9 @@ def _by_keys(path: Path) -> Rule | None:
     rule = Rule(path, name=path.stem)
     with suppress(OSError, WaysError):
         rule.read()
-    if rule.text("trigger").lower() in ("always_on", "glob", "model_decision", "manual"):
-        rule.tool = "windsurf"
-    elif {"event", "pattern"} <= rule.fields.keys():
-        rule.tool = "hookify"
-    else:
         rule.tool = next((tool for key, tool in _KEYS.items() if key in rule.fields), "")
+        if rule.get("trigger").word().lower() in ("always_on", "glob", "model_decision", "manual"):
+            rule.tool = "windsurf"
+        elif {"event", "pattern"} <= rule.fields.keys():
+            rule.tool = "hookify"
     return rule if rule.tool else None

@@ -28,6 +28,8 @@ _EMOJI = r"[\xa9\xae\u203c\u2049\u2122\u2139\u2190-\u2bff\u3030\u303d\u3297\u329
 _JOINING = r"[\u0590-\u109f\u1780-\u18af\ufb1d-\ufdff\ufe70-\ufefc]"
 _UNSPACED = r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"
 _WITH_VARIANTS = r"[\u1000-\u109f\u3400-\u9fff\uaa60-\uaa7f\uf900-\ufaff\U00020000-\U0003ffff]"
+# England, Scotland and Wales have the only emoji that are made of tag characters.
+_FLAG_TAGS = ["".join(chr(0xE0000 + ord(tag)) for tag in f"gb{land}\x7f") for land in ("eng", "sct", "wls")]
 # Where one does its usual job, straight after a visible character.
 _ORDINARY = (
     rf"(?<={_EMOJI})[\ufe0e\ufe0f]?\u200d(?={_EMOJI})",  # joins two emoji
@@ -37,9 +39,9 @@ _ORDINARY = (
     rf"(?<={_UNSPACED})\u200b(?={_UNSPACED})",  # parts two words
     rf"(?<={_WITH_VARIANTS})[\ufe00-\ufe0d\U000e0100-\U000e01ef]",  # chooses a Han or Burmese letter's form
     r"(?<=[\u1800-\u18af])[\u180b-\u180f]",  # or a Mongolian one's
+    rf"(?<=\U0001f3f4)(?:{'|'.join(_FLAG_TAGS)})",
 )
 _DIRECTION_MARKS = "\u200e\u200f\u061c"
-_FLAGS = ("gbeng", "gbsct", "gbwls")  # the only emoji that are made of tag characters
 
 
 def check(way: Way) -> Iterator[Problem]:
@@ -78,7 +80,9 @@ def _first_line(part: Included) -> int:
 def _in_text(path: Path, text: str, first_line: int) -> Iterator[Problem]:
     if not re.search(_INVISIBLE, text):
         return
-    for number, line in enumerate(_without_ordinary(text).split("\n"), first_line):
+    # Each ordinary one becomes a space, so that the columns stay.
+    text = re.sub(rf"(?<!{_INVISIBLE})(?:{'|'.join(_ORDINARY)})", lambda hit: " " * len(hit[0]), text)
+    for number, line in enumerate(text.split("\n"), first_line):
         found = [hit.start() for hit in re.finditer(_INVISIBLE, line)]
         hidden = [at for at in found if not _gives_direction(line, at)]
         if hidden:
@@ -87,14 +91,6 @@ def _in_text(path: Path, text: str, first_line: int) -> Iterator[Problem]:
             more = f", and {len(hidden) - 1:,} more on this line" if hidden[1:] else ""
             fault = f"invisible character {name} at column {hidden[0] + 1}{more}"
             yield Problem(path, number, f"{fault}; a reviewer cannot see it, so remove it")
-
-
-def _without_ordinary(text: str) -> str:
-    """Each becomes a space, so that the columns stay."""
-    for region in _FLAGS:
-        tags = "".join(chr(0xE0000 + ord(letter)) for letter in f"{region}\x7f")
-        text = text.replace(f"\U0001f3f4{tags}", "\U0001f3f4" * (1 + len(tags)))
-    return re.sub(rf"(?<!{_INVISIBLE})(?:{'|'.join(_ORDINARY)})", lambda hit: " " * len(hit[0]), text)
 
 
 def _gives_direction(line: str, at: int) -> bool:

@@ -42,17 +42,12 @@ def check(way: Way, called: set[str], scripts_text: str) -> Iterator[Problem]:
             example = f"Bash({text if text in advice.HARMLESS_COMMANDS else 'git status'}:*)"
             yield warning(way.path, line, f'requires: "{text[:80]}" is not a permission rule like {example}')
     missing = sorted(name for name in called if not any(permissions.names_program(r, name) for r in rules))
-    safe, others, additions = [], [], []
-    for name in missing:
-        if advised := advice.rules_for(name, scripts_text):
-            safe.append(name)
-            additions += advised
-        else:
-            others.append(name)
-    if safe:
+    advised = {name: advice.rules_for(name, scripts_text) for name in missing}
+    if safe := [name for name in missing if advised[name]]:
+        additions = [rule for name in safe for rule in advised[name]]
         message = f"requires: lacks {', '.join(safe)}, which its script calls; add {', '.join(additions)}"
         yield warning(way.path, line, message, repair.requiring(way, additions))
-    if others:
+    if others := [name for name in missing if not advised[name]]:
         message = (
             f"requires: lacks {', '.join(others)}, which its script calls; list the exact command, as in "
             f"Bash({others[0]} ARGUMENTS), since a rule for every use may amount to a shell"
