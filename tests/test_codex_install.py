@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from ways.hosts.codex.setup import checkup
+from ways.hosts.codex.setup import approval
 from ways.hosts.codex.setup.hooks_file import Entry
 
 THEIRS = {"hooks": [{"type": "command", "command": "echo é"}]}
@@ -131,4 +131,4 @@ def test_an_approval_that_codex_gave_is_recognised():
     digest = "sha256:7db9a1c2d8958c20cd321771f86605b934bc8bce58bdf69f4ac4a55df31c09d7"
     config = {"hooks": {"state": {"/hooks.json:stop:0:0": {"trusted_hash": digest}}}}
     entry = Entry("Stop", 0, 0, None, {"type": "command", "command": "true", "timeout": 60})
-    assert checkup.status(config, Path("/hooks.json"), entry) == "approved"
+    assert approval.status(config, Path("/hooks.json"), entry) == "approved"

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from tests.box import WAYS
-from ways.steps import actions, template
+from ways.steps import actions, expression
 
 MANUAL = (Path(__file__).parents[2] / "docs/step-macros.md").read_text()
 
@@ -28,5 +28,5 @@ def test_the_examples_print_what_the_manual_says(macros, box):
 
 
 def test_every_action_and_filter_is_described():
-    names = [*(name.partition(".")[2] for name in actions.TABLE), *template.FILTERS]
+    names = [*(name.partition(".")[2] for name in actions.TABLE), *expression.FILTERS]
     assert [name for name in names if not re.search(rf"`{name}[`(]", MANUAL)] == []

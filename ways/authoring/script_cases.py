@@ -14,8 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from ways.authoring import project_copy
 from ways.authoring.labels import Case, LabelledPrompt
-from ways.base import files, git_ignore, launcher, places, process, tree, worktree
+from ways.base import files, launcher, places, process, tree
 from ways.base.errors import WaysError
 from ways.base.project import current_project
 from ways.catalog import layers
@@ -29,9 +30,7 @@ from ways.transport.asking import query
 from ways.trust import gate
 
 _SECONDS = 300
-_FORMATS = re.compile(r"(?im)^\s*(?:objectformat|refstorage)\s*=.*")
 _NAMING_THE_ORIGINAL = re.compile("GIT_(?!CONFIG_)|CLAUDE_PROJECT_DIR")
-_OURS = (".claude", ".claude/ways", ".claude/macros", ".claude/ways.yaml")
 _IDENTITY = {
     f"GIT_{role}_{part}": value
     for role in ("AUTHOR", "COMMITTER")
@@ -81,7 +80,7 @@ def _in_copy(way: Way, row: LabelledPrompt, top: Path) -> Any:
         apart = {name: str(scratch / f".{name}") for name in ("CLAUDE_CONFIG_DIR", "XDG_STATE_HOME")}
         env |= apart | _IDENTITY | {"WAYS_NO_DAEMON": "1"}
         copy = scratch / top.name
-        _copy_project(top, copy)
+        project_copy.make(top, copy)
         if not way.layer.folder:  # a pack's ways are tried as those of a project
             source = copy / way.layer.path.relative_to(top)
             skipped = shutil.ignore_patterns(".git", ".claude")
@@ -91,40 +90,6 @@ def _in_copy(way: Way, row: LabelledPrompt, top: Path) -> Any:
             _must_run("setup", ["bash", "-ec", row.setup], folder, env)
         case = pickle.dumps((way.id, row, copy))
         return json.loads(_must_run("ways", launcher.entering(__name__), folder, env, case))
-
-
-def _copy_project(top: Path, copy: Path) -> None:
-    """With the history, the index and the files that git does not ignore, and no remote."""
-    left_out = {copy.parent}
-    if own := worktree.git_folder(str(top)):
-        _copy_repository(Path(own), copy / ".git")
-
-    def skipped(folder: str, names: list[str]) -> list[str]:
-        ignored = git_ignore.all_ignored(Path(folder))  # only the top of a checkout or a submodule has any
-        left_out.update(Path(path) for path in ignored if not path.endswith(_OURS))
-        paths = (Path(folder, name) for name in names)
-        return [path.name for path in paths if path.name == ".git" or path in left_out or _is_special(path)]
-
-    shutil.copytree(top, copy, symlinks=True, ignore=skipped, dirs_exist_ok=True)
-
-
-def _is_special(path: Path) -> bool:
-    return not (path.is_symlink() or path.is_file() or path.is_dir())
-
-
-def _copy_repository(own: Path, copy: Path) -> None:
-    """Git borrows the objects, and writes new ones only to the copy."""
-    shared = own / worktree.text_of(own / "commondir")
-    files.write(copy / "objects/info/alternates", os.fsencode(shared.resolve() / "objects") + b"\n")
-    formats = "\n".join(_FORMATS.findall(worktree.text_of(shared / "config")))
-    files.write(copy / "config", f"[core]\nrepositoryformatversion = 1\n[extensions]\n{formats}\n")
-    for name in ("refs", "reftable", "info"):
-        if (shared / name).is_dir():
-            shutil.copytree(shared / name, copy / name)
-    state = (shared / "packed-refs", shared / "shallow", own / "HEAD", own / "index")
-    for path in (*state, *own.glob("sharedindex.*")):
-        if path.is_file():
-            shutil.copy2(path, copy)
 
 
 def _must_run(name: str, argv: list[str], folder: Path, env: dict[str, str], stdin: bytes = b"") -> str:

@@ -12,6 +12,12 @@ def real_path(path: str | os.PathLike[str]) -> str:
     return true_name(os.path.realpath(path))
 
 
+def own_place(path: str) -> str:
+    """Of a link, its own place, unless a slash follows its name."""
+    folder, name = os.path.split(path)
+    return real_path(path) if name in ("", ".", "..") else true_name(os.path.join(real_path(folder), name))
+
+
 def true_name(path: str) -> str:
     """An absolute path as its folders list it. Links stay, and so does what is not there yet."""
     if not path.startswith("/") or len(path) > MAX_PATH:

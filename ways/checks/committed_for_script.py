@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 from ways.checks.call import Call, CutShort
-from ways.checks.uncommitted import committed_by
+from ways.checks.committed import committed_by
 from ways.hosts import registry
 from ways.journal.whose import Work
 from ways.scripts.call_data import MAX_VALUE, UNKNOWN

@@ -6,7 +6,8 @@ from collections.abc import Callable, Sequence
 
 from ways.base import worktree
 from ways.checks import discard_files, repository, uncommitted, wording
-from ways.checks.repository import GitCommand, Repository, git_command, is_within
+from ways.checks.git_command import GitCommand, git_command
+from ways.checks.repository import Repository, is_within
 from ways.checks.tally import Tally
 from ways.checks.targets import Target, Targets
 from ways.checks.uncommitted import TRACKED, UNTRACKED

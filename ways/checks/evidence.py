@@ -1,12 +1,9 @@
 """Everything that is set and bears on where a command acts, each with its source. It picks no winner."""
 
 import glob
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from fnmatch import fnmatchcase
 from itertools import islice, pairwise, product, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,24 +11,18 @@ from typing import Any, NamedTuple
 from ways.base import files, worktree
 from ways.base.errors import WaysError
 from ways.base.paths import real_path
-from ways.checks import verbs
+from ways.checks import keyed_files, verbs, workspace
 from ways.checks.call import Call
-from ways.checks.repository import Repository, is_within, top_of
+from ways.checks.repository import is_within
 from ways.checks.table import Source
 from ways.checks.verbs import Use, is_like
 from ways.checks.wording import code, is_secret, masked
-from ways.shell import SimpleCommand, launchers
-from ways.shell.options import option_values
-from ways.shell.word import UNKNOWN, program
+from ways.shell import SimpleCommand, wrappers
+from ways.shell.word import UNKNOWN
 
 _PLACEHOLDER = r"\{([\w ]+)(?:\|([^}]*))?\}"
 _VARIABLE = re.compile(r'"?\$\{?([A-Za-z_]\w*)\}?"?')
 _MOST = 40  # files for one source, and values for one placeholder
-_SELECTING = {"pnpm": "-F --filter", "bun": "-F --filter", "npm": "-w --workspace", "npx": "-w --workspace"}
-_JSON_EXTRAS = r'("(?:[^"\\]|\\.)*+"?)|//[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[}\]])'
-_SETTING = r"""(?:export\s+)?([^\s=#;]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S*))"""
-
-_Key = tuple[str, ...]
 
 
 class Clue(NamedTuple):
@@ -64,7 +55,7 @@ class Evidence:
         self.gaps: list[str] = []  # sentences on what could not be seen
         self.commands = [("earlier in this call", one) for one in self._switches()]  # each with its label
         self.commands += [("run through", verbs.read(use.table, words)) for words in route(call.command)]
-        self._folders = _folders(call, use.words[0])
+        self._folders = workspace.folders(call, use.words[0])
         for label, sources in self.rules.target.items():
             for source in sources:
                 for clue in self._read(label, source):
@@ -145,8 +136,8 @@ class Evidence:
                 if not parts:
                     yield text.strip().partition("\n")[0], f"in {code(name)}", False
                     continue
-                tree = _tree(text, form or name.rpartition(".")[2])
-                for key, value in [found for wanted in keys for found in _under(tree, wanted)]:
+                tree = keyed_files.parsed(text, form or name.rpartition(".")[2])
+                for key, value in [found for wanted in keys for found in keyed_files.under(tree, wanted)]:
                     yield value, f"{code(' > '.join(key))} in {code(name)}", is_secret(" ".join(key))
             except (OSError, ValueError, WaysError, RecursionError):
                 self.gaps.append(f"{code(name)} could not be read.")
@@ -187,38 +178,8 @@ def route(command: SimpleCommand) -> Iterator[list[str]]:
             words, first = launcher.partial_words, command.expanded.words[0].value
             yield [words[0], *takewhile(lambda word: word != first and " " not in word, words[1:])]
     for outer, inner in pairwise(command.expanded.stages):
-        if launchers.hides_variables(own := outer[: -len(inner)]):
+        if wrappers.hides_variables(own := outer[: -len(inner)]):
             yield [word.value for word in own]
-
-
-def _folders(call: Call, tool: str) -> list[str]:
-    """Where the tool runs. A package manager may pick its folders, as in `pnpm --filter db prisma`."""
-    selectors = []
-    for words in call.command.expanded.stages:
-        own = tuple(takewhile(lambda word: word.value != tool, words))
-        selectors += option_values(own[1:], _SELECTING.get(program(words), ""))
-        if program(words) == "yarn":
-            selectors += [name.value for word, name in pairwise(own) if word.value == "workspace"]
-    if not selectors:
-        return [call.command.folder or UNKNOWN]
-    start = call.command.folder or str(call.event.cwd)
-    top = None if call.command.is_remote else top_of(start)
-    patterns = ("--cached", "--others", "--exclude-standard", ":(glob)**/package.json", ":!*node_modules/*")
-    packages = map(os.path.dirname, Repository(call, top).paths("ls-files", *patterns) if top else ())
-    return [package for package in packages if _is_picked(package, selectors, start)] or [UNKNOWN]
-
-
-def _is_picked(package: str, selectors: list[str], start: str) -> bool:
-    """By its path, or by its name with or without the scope."""
-    name = ""
-    with suppress(ValueError, TypeError, KeyError):
-        name = str(json.loads(files.text_or_empty(Path(package, "package.json")))["name"])
-    return any(
-        fnmatchcase(name, selector)
-        or fnmatchcase(name.rpartition("/")[2], selector)
-        or fnmatchcase(os.path.relpath(package, start), os.path.normpath(selector))
-        for selector in (one.strip("{}").removesuffix("...").removeprefix("...") for one in selectors)
-    )
 
 
 def text_of(path: str, call: Call, has_key: bool = True) -> str:
@@ -230,46 +191,3 @@ def text_of(path: str, call: Call, has_key: bool = True) -> str:
     if leaves or (not has_key and os.path.islink(path)):
         raise PermissionError(path)
     return files.read_text(Path(path))
-
-
-def _tree(text: str, form: str) -> Any:
-    if form in ("json", "jsonc"):
-        return json.loads(re.sub(_JSON_EXTRAS, lambda found: found[1] or "", text, flags=re.DOTALL))
-    if form == "toml":
-        import tomllib
-
-        return tomllib.loads(text)
-    if form in ("yaml", "yml"):
-        from ways.base import yamltext  # slow to import
-
-        return yamltext.documents(text)
-    return _settings(text)
-
-
-def _settings(text: str) -> dict[str, Any]:
-    """INI and .env files. Tools differ on which of a repeated key counts, so all are kept."""
-    top: dict[str, Any] = {}
-    section = top
-    for line in map(str.strip, text.split("\n")):
-        if line.startswith("["):
-            section = {}
-            top.setdefault(line[1:].partition("]")[0].strip(), []).append(section)
-        elif found := re.match(_SETTING, line):
-            section.setdefault(found[1], []).append(found[2] or found[3] or found[4] or "")
-    return top
-
-
-def _under(node: Any, key: Sequence[str], path: _Key = ()) -> Iterator[tuple[_Key, str]]:
-    if isinstance(node, list):
-        for item in node:
-            yield from _under(item, key, path)
-    elif not isinstance(node, dict):
-        if not key and node is not None:
-            yield path, str(node).lower() if isinstance(node, bool) else str(node)
-    elif key:
-        name, is_filter, wanted = key[0].partition("=")
-        if not is_filter:
-            for own in (own for own in node if is_like(own, name)):
-                yield from _under(node[own], key[1:], (*path, own))
-        elif ((), wanted) in _under(node.get(name), ()):
-            yield from _under(node, key[1:], (*path, key[0]))

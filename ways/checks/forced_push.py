@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ways.base import worktree
 from ways.checks import repository, wording
-from ways.checks.repository import Commit, GitCommand, Repository, git_command
+from ways.checks.git_command import GitCommand, git_command
+from ways.checks.repository import Commit, Repository
 from ways.checks.tally import Tally
 from ways.session.findings import Loss
 

@@ -22,7 +22,7 @@ from ways.checks import (
     tools,
 )
 from ways.checks.call import Call, CutShort
-from ways.checks.repository import git_command
+from ways.checks.git_command import git_command
 from ways.hosts.event import Event
 from ways.journal.whose import Work
 from ways.matching.match import Match

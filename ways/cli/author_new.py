@@ -7,7 +7,7 @@ Nothing is ever overwritten.
 import argparse
 from shlex import quote
 
-from ways.authoring import writing
+from ways.authoring import scaffold, writing
 from ways.base import layer, places
 from ways.base.project import current_project
 from ways.catalog import layers
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     project = current_project()
     root = layer.personal() if args.personal else gate.project_layer(project.nearest)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
-    way_id, made = writing.scaffold(root, args.id, given, args.macro)
+    way_id, made = scaffold.scaffold(root, args.id, given, args.macro)
     if args.json:
         output.print_json({"id": way_id, "layer": root.name, "files": made})
         return 0
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> int:
         steps.append(("ways trust", "let the project's macros run; again after each change to one"))
     steps.append((f"ways show way {way_id}", "read it as Claude will"))
     if not given:
-        steps.append((f"ways match {quote(f'help with {writing.topic_of(way_id)}')}", "see it fire"))
+        steps.append((f"ways match {quote(f'help with {scaffold.topic_of(way_id)}')}", "see it fire"))
     for key in given:
         steps.append((f"ways match {_TRIED_WITH[key]} --way {way_id}", "see whether it fires, and why"))
     output.say("", "Next:")

@@ -20,7 +20,7 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from ways.authoring import labels, routing
+from ways.authoring import labels, own_ways, routing
 from ways.authoring.routing import Figures, RoutedPrompt, RoutingReport
 from ways.base.errors import WaysError
 from ways.base.project import current_project
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     if args.file:
         report = routing.run_table(labels.read_table(args.file), catalog)
     else:
-        report = routing.run_own(catalog.project, args.bundled, args.scripts)
+        report = own_ways.run(catalog.project, args.bundled, args.scripts)
     if all(found.row.call for found in report.outcomes):  # no prompt needed the model
         caveat = ""
     report.notes = list(dict.fromkeys(filter(None, [*report.notes, *map(str, catalog.problems), caveat])))

@@ -18,8 +18,9 @@ from ways.catalog import layers
 from ways.cli import output
 from ways.hosts import history
 from ways.matching.meaning import model
-from ways.reports import replay
-from ways.reports.replay import Replayed, Spread, Totals, WayTotal
+from ways.reports import replay, replay_totals
+from ways.reports.replay import Replayed
+from ways.reports.replay_totals import Spread, Totals, WayTotal
 
 EXAMPLE = """\
 ways replay
@@ -106,7 +107,7 @@ def _play(sizes: dict[Path, int], project: Project) -> tuple[dict[Path, Replayed
     if not sessions:
         output.warn(notes)
         raise WaysError("there is no session to replay")
-    return sessions, replay.add_up(sessions.values(), layers.load(project)), notes
+    return sessions, replay_totals.add_up(sessions.values(), layers.load(project)), notes
 
 
 def _print_moments(way: str, sessions: dict[Path, Replayed]) -> None:

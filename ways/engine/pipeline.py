@@ -1,6 +1,5 @@
 """The pipeline: one hook call, from its payload to its answer."""
 
-import zlib
 from dataclasses import replace
 from functools import partial
 
@@ -8,8 +7,7 @@ from ways import link
 from ways.base import errors
 from ways.base.errors import WaysError
 from ways.catalog import layers
-from ways.catalog.layers import Catalog
-from ways.engine import delivery, journaling, planning, step_calls, turn_rules
+from ways.engine import afterwards, delivery, journaling, notices, planning, step_calls, turn_rules
 from ways.engine.plan import Inputs
 from ways.engine.request import Request
 from ways.hosts import registry
@@ -19,10 +17,6 @@ from ways.hosts.host import Host
 from ways.matching import index
 from ways.session import lifecycle, log
 from ways.trust import gate
-
-_LISTED_PROBLEMS = 5
-_PERSON = "#person"  # stands for an agent in the record of what the person has been told
-_REMEMBERED_NOTICES = 500
 
 
 def hook(request: Request) -> bytes:
@@ -40,7 +34,9 @@ def hook(request: Request) -> bytes:
         raise
     except Exception as error:
         request.finish(sent=False)
-        return host.wire.encode(None, Reply(notices=_of_fault(request, event, errors.message_for(error))))
+        return host.wire.encode(
+            None, Reply(notices=notices.of_fault(request, event, errors.message_for(error)))
+        )
 
 
 def _reply(request: Request, event: Event) -> Reply:
@@ -72,8 +68,8 @@ def _reply(request: Request, event: Event) -> Reply:
     if journal:
         journal.depart(is_held=bool(reply.refusal))
     if event.is_relayed and event.kind == "pre" and not reply.context:
-        reply = replace(reply, asks_after=planning.needs_event_after(plan))
-    return _with_notices(reply, request, event, catalog)
+        reply = replace(reply, asks_after=afterwards.is_needed(plan))
+    return notices.added_to(reply, request, event, catalog)
 
 
 def _open_session(request: Request, event: Event) -> None:
@@ -82,33 +78,3 @@ def _open_session(request: Request, event: Event) -> None:
     request.if_sent.append(partial(lifecycle.prune, request.store))
     request.if_sent.append(gate.adopt_older_pins)
     request.if_sent.append(partial(step_calls.refresh_stubs, event.project))
-
-
-def _with_notices(reply: Reply, request: Request, event: Event, catalog: Catalog) -> Reply:
-    found = [str(problem) for problem in catalog.problems[:_LISTED_PROBLEMS]]
-    if unlisted := len(catalog.problems) - len(found):
-        found.append(f"and {unlisted:,} more; `ways doctor` lists them")
-    found += [*event.notices, *reply.notices]
-    if problem := request.store.take_problem():
-        found.append(problem)
-    new = _untold(request, event, found) if found else ()
-    return replace(reply, notices=new + reply.always_told)
-
-
-def _of_fault(request: Request, event: Event | None, notice: str) -> tuple[str, ...]:
-    """When the fault is that nothing can be remembered, tool calls stay quiet and prompts repeat it."""
-    if not event:
-        return (notice,)
-    try:
-        return _untold(request, event, [notice])
-    except WaysError:
-        return () if event.call.tool else (notice,)
-
-
-def _untold(request: Request, event: Event, notices: list[str]) -> tuple[str, ...]:
-    """The person is told each thing once in a session. Those that are new now count as told."""
-    digests = {f"{zlib.crc32(notice.encode(errors='replace')):x}": notice for notice in notices}
-    with request.store.edit(event.agent.session, _PERSON) as record:
-        new = {digest: notice for digest, notice in digests.items() if digest not in record.told}
-        record.told = (*record.told, *new)[-_REMEMBERED_NOTICES:]
-    return tuple(new.values())

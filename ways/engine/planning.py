@@ -7,7 +7,6 @@ from functools import cache, partial
 from ways.base.errors import WaysError
 from ways.catalog import nested
 from ways.catalog.config import Config
-from ways.catalog.layers import Catalog
 from ways.catalog.trigger import Trigger
 from ways.catalog.way import Guard, Way, speaks_unasked
 from ways.engine import budget, including, step_calls, turn_rules
@@ -22,7 +21,6 @@ from ways.session.ledger import Ledger
 from ways.session.record import Record
 
 _NEED_NO_TASK = (Trigger.SESSION_START, Trigger.FILE_EXISTS)
-_NEAR_THRESHOLD = 15  # percent of the window, by which the figure before a call can lag
 
 
 def make(inputs: Inputs) -> Plan:
@@ -213,26 +211,3 @@ def _postchecks(inputs: Inputs, notices: list[str]) -> list[Way]:
             if is_due and not gates.miss(way, event, area.catalog.config, inputs.scopes, notices):
                 ways[known.id] = known
     return list(ways.values())
-
-
-def needs_event_after(plan: Plan) -> bool:
-    """Whether the mod need send it. Always, unless the call only reads a file and nothing waits on that."""
-    inputs, event = plan.inputs, plan.inputs.event
-    if not event.only_reads_files or plan.claims or plan.deferred:
-        return True
-    if any(not entry.is_given or entry.is_wanted_again for entry in inputs.ledger.entries.values()):
-        return True
-    return any(_fires_on_any_result(area.catalog, inputs) for area in areas.of(event, inputs.catalog))
-
-
-def _fires_on_any_result(catalog: Catalog, inputs: Inputs) -> bool:
-    ways = index.of(catalog)
-    by_tool = ways.hits(Trigger.TOOL_NAME, inputs.event.call.tool)
-    if any(match.way.triggers.tool_event != ("pre",) for match in by_tool):
-        return True
-    for way in ways.on_state:
-        if way.triggers.named == Trigger.CONTEXT_THRESHOLD and claims.may_be_due(way, inputs.ledger):
-            used = inputs.window.percent_used()
-            if used is not None and used + _NEAR_THRESHOLD >= (way.triggers.threshold or 0):
-                return True
-    return False

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from ways.hosts.claude import launch, payload, prompts, settings, transcript, window
+from ways.hosts.claude import context, launch, payload, prompts, settings, transcript, window
 from ways.hosts.claude.transcript import filed_under
 from ways.hosts.codex import payload as codex
 from ways.hosts.codex import rollout
@@ -30,12 +30,12 @@ class Claude(Host):
         find=transcript.transcript_of,
         usage=transcript.usage,
         last_reply=transcript.last_reply,
-        changes=transcript.changes,
+        changes=context.changes,
         has_loaded=_claude_has_loaded,
         same_response=transcript.same_response,
-        forked_from=transcript.forked_from,
+        forked_from=context.forked_from,
         wait=transcript.wait_for_transcript,
-        rewound_to=transcript.rewound_to,
+        rewound_to=context.rewound_to,
     )
     launch = Launch(
         window.window,

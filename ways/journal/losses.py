@@ -1,21 +1,19 @@
-"""Which of a call's changes destroyed work that is now nowhere else, and the line that tells of it."""
+"""Which of a call's changes destroyed work that is now nowhere else."""
 
 import glob
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache, cached_property
 from importlib import import_module
 from io import BytesIO
 from typing import NamedTuple
 
-from ways.base import screen
-from ways.journal import copies, repository, survival, undo, versions
+from ways.journal import copies, repository, survival, versions
 from ways.journal.notes import Notes, Span
 from ways.journal.repository import STASH
-from ways.journal.undo import Entry, LostTip
+from ways.journal.undo import LostTip
 from ways.journal.versions import PERSON, Version, Versions
-from ways.journal.whose import Whose, Work
+from ways.journal.whose import Work
 
 _MOST_COMPARED = 100  # files, or pairs of them
 _MOST_NEW = 500  # files of one call, in which lost work is looked for
@@ -46,41 +44,6 @@ def in_span(notes: Notes, span: Span, shares: Mapping[str, float], is_push: bool
     if not is_push:  # then it is the remote that has dropped them
         tips = [tip for tip in tips if not tip.name.startswith("refs/remotes/")]
     return Lost(lost, staged, tips)
-
-
-def record(root: str, tool: str, span: Span, lost: Lost, notes: Notes) -> str:
-    """Everything goes on the list of `ways undo`. The line is about what was not this agent's own."""
-    entry = Entry(root, tool, lost.staged | lost.files, lost.tips)
-    way_back = "no copy could be kept"
-    with suppress(OSError):
-        if earlier := {path: version for path, version in lost.staged.items() if path in lost.files}:
-            undo.add(Entry(root, f"{tool}, as staged", earlier))
-        undo.add(entry)
-        way_back = _way_back(entry)
-    own = [span.agent]
-    files = {path: version for path, version in entry.files.items() if version.owners != own}
-    tips = [tip for tip in entry.tips if tip.owners != own]
-    if not files and not tips:
-        return ""
-    owners = [*(version.owners for version in files.values()), *(tip.owners for tip in tips)]
-    whose = Whose.PERSON if any(PERSON in each for each in owners) else Whose.OTHER_AGENT
-    names = replace(entry, files=files, tips=tips).names()
-    for folder in notes.crowded:
-        if any(path.startswith(f"{folder}/") for path in files):
-            way_back += f"; more may be gone, since {entry.shown(folder)} had too many files to keep"
-    had_company = any(not other.is_plain for other in notes.company_of(span))
-    caller = "This call, or one that ran beside it," if had_company else "This call"
-    return screen.line(f"{caller} removed {whose} work that is nowhere else: {names}; {way_back}.")
-
-
-def _way_back(entry: Entry) -> str:
-    unkept = {path: version for path, version in entry.files.items() if not version.is_kept}
-    if not unkept:
-        return "`ways undo 1` brings it back"
-    if len(unkept) == len(entry.files) and not entry.tips:
-        return undo.NO_COPY
-    names = replace(entry, files=unkept, tips=[]).names()
-    return f"`ways undo 1` brings back all but {names}, for which there was no room"
 
 
 class _Inquiry:

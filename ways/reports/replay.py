@@ -1,25 +1,22 @@
-"""Playing past sessions through the pipeline, and adding them up. No script runs, and nothing is stored."""
+"""Playing a past session through the pipeline. No script runs, and its records live only in memory."""
 
-import math
-import statistics
 import tempfile
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from ways.base import files, git
+from ways.base import git
 from ways.base.errors import WaysError
 from ways.base.project import Project
 from ways.catalog import layers
-from ways.catalog.way import CORE_ID
 from ways.engine import budget, delivery
 from ways.engine.delivery import Draft
 from ways.engine.plan import Inputs, Plan
 from ways.hosts.event import Event, Kind
-from ways.hosts.history import Moment, Playback, Turn, always_loaded
+from ways.hosts.history import Moment, Playback, Turn
 from ways.matching import index, triggers
 from ways.reports import dry_run
 from ways.session import agents, lifecycle
@@ -79,38 +76,6 @@ class Replayed:
             step.ways = [arrival for arrival in step.ways if arrival.way == way]
             step.prechecks = [way_id for way_id in step.prechecks if way_id == way]
         self.timeline = [step for step in self.timeline if step.ways or step.prechecks]
-
-
-@dataclass
-class WayTotal:
-    way: str
-    sessions: int = 0
-    showings: int = 0
-    chars: int = 0
-    holds: int = 0
-    prechecks: int = 0
-
-
-@dataclass(frozen=True)
-class Spread:
-    median: int
-    p90: int  # by nearest rank
-    most: int
-
-
-@dataclass(frozen=True)
-class Totals:
-    chars: Spread  # in a session, to all its agents
-    main_chars: Spread
-    always_loaded: int  # characters of the project's own rule files
-    per_context: int  # the mean of what ways add to one of the main agent's contexts
-    ways: list[WayTotal]  # the costliest first
-    never: list[str]
-    undecided: list[str]  # no trigger brought them, but their postcheck might have
-
-    @property
-    def in_context(self) -> int:
-        return self.always_loaded + self.per_context
 
 
 class _Memory(Store):
@@ -230,45 +195,6 @@ def _subject(event: Event) -> str:
     if event.files and event.call.tool:
         return f"{event.call.tool} {event.files[0].path.removeprefix(f'{event.project.root}/')}"
     return event.prompt or event.call.command or event.call.url or event.call.tool or event.context.source
-
-
-def add_up(sessions: Collection[Replayed], catalog: layers.Catalog) -> Totals:
-    ways = _by_way(sessions)
-    came = {total.way for total in ways}
-    absent = [way for way in catalog.live.values() if way.shown_id not in came and way.id != CORE_ID]
-    return Totals(
-        _spread([session.chars for session in sessions]),
-        _spread([session.main_chars for session in sessions]),
-        sum(len(files.text_or_empty(path)) for path in always_loaded(catalog.project.checkout)),
-        sum(session.main_chars for session in sessions) // sum(session.main_contexts for session in sessions),
-        ways,
-        never=sorted({way.shown_id for way in absent if not way.scripts.postcheck}),
-        undecided=sorted({way.shown_id for way in absent if way.scripts.postcheck}),
-    )
-
-
-def _spread(values: list[int]) -> Spread:
-    values = sorted(values)
-    return Spread(round(statistics.median(values)), values[math.ceil(len(values) * 9 / 10) - 1], values[-1])
-
-
-def _by_way(sessions: Collection[Replayed]) -> list[WayTotal]:
-    totals: dict[str, WayTotal] = {}
-    for session in sessions:
-        seen = set()
-        for step in session.timeline:
-            for arrival in step.ways:
-                total = totals.setdefault(arrival.way, WayTotal(arrival.way))
-                total.showings += 1
-                total.chars += arrival.chars
-                total.holds += arrival.holds
-                seen.add(arrival.way)
-            for way_id in step.prechecks:
-                totals.setdefault(way_id, WayTotal(way_id)).prechecks += 1
-                seen.add(way_id)
-        for way_id in seen:
-            totals[way_id].sessions += 1
-    return sorted(totals.values(), key=lambda total: (-total.chars, total.way))
 
 
 @contextmanager

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from ways.base.file_use import FileUse
-from ways.shell import launchers, options, programs
+from ways.shell import options, programs, wrappers
 from ways.shell.state import State
 from ways.shell.word import Words, known, past_assignments, program
 
@@ -25,7 +25,7 @@ class Command:
         words = past_assignments(self.words)
         while words and len(stages) < MAX_NESTING:
             stages.append(words)
-            words = past_assignments(launchers.wrapped(words))
+            words = past_assignments(wrappers.wrapped(words))
         return stages
 
     def past_wrappers(self, state: State) -> tuple[Words, State]:
@@ -33,8 +33,8 @@ class Command:
         words = self.stages[-1]
         for outer, inner in pairwise(self.stages):
             own = outer[: -len(inner)]
-            state = launchers.state_inside(own, state)
-            words = launchers.with_added_words(own, words)
+            state = wrappers.state_inside(own, state)
+            words = wrappers.with_added_words(own, words)
         return words, state
 
     def with_text_marked(self) -> "Command":

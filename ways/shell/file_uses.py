@@ -8,9 +8,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from ways.base.file_use import FileUse
-from ways.shell import options
+from ways.shell import globbing, options
 from ways.shell.command import SimpleCommand
-from ways.shell.word import QUALIFIERS, UNKNOWN, Word, Words, program, resolve
+from ways.shell.word import UNKNOWN, Word, Words, program, resolve
 
 _MAX_MATCHES = 200  # of one glob
 _MAX_WRITTEN = 2_000  # likewise
@@ -41,8 +41,6 @@ _SCRIPT_FIRST = ("grep", "egrep", "fgrep", "rg", "sed", "perl", "awk", "jq", "yq
 _GIVES_SCRIPT = re.compile(r"-[a-zA-Z0-9]*[ef]|--(regexp|expression|file)(=.*)?", re.DOTALL)
 _IN_PLACE = re.compile(r"-[Enrsuzplaw0-9]*i.*|--in-?place.*")
 INPUTS = ("<", "0<", "<&")
-_ANY_DEPTH = re.compile(r"(?<![^/])\*\*(\*?)/")
-_KINDS = {".": "f", "/": "d", "@": "l"}
 
 
 class File(NamedTuple):
@@ -165,7 +163,7 @@ class Finder:
         if wild_levels > 2 or not self.globs_left:
             return [], False
         self.globs_left -= 1
-        found = list(islice(search(pattern, folder), most))
+        found = list(islice(globbing.search(pattern, folder), most))
         return sorted(filter(None, found)), len(found) < most
 
 
@@ -194,38 +192,3 @@ def _replacements(words: Words) -> str:
     """The new text of each `s/old/new/`."""
     substitution = r"(?:^|[;\s\d$/])s([/|#,@:!])(?:\\.|(?!\1)[^\\]){0,999}+\1((?:\\.|(?!\1)[^\\]){0,9999}+)\1"
     return "\n".join(found[2] for word in words[1:] for found in re.finditer(substitution, word.value))
-
-
-def search(word: str, folder: str) -> Iterator[str]:
-    """The files that a glob matches, with zsh's `**/` and its qualifiers for kinds of file.
-
-    Yields "" for each folder that it goes through, so that a limit on the count bounds the work.
-    Qualifiers of age, size and order are not worked out, so they leave every match in.
-    """
-    pattern, _, qualifiers = word.removesuffix(QUALIFIERS).partition(QUALIFIERS)
-    kind = re.match(r"[ND]*([./@])[^,]*$", qualifiers)
-    for path in _search(pattern, folder, with_hidden="D" in qualifiers):
-        if not path or not kind or kind_of(os.path.join(folder, path)) == _KINDS[kind[1]]:
-            yield path
-
-
-def kind_of(path: str) -> str:
-    """As a letter of find's `-type`."""
-    if os.path.islink(path):
-        return "l"
-    return "d" if os.path.isdir(path) else "f"
-
-
-def _search(pattern: str, folder: str, with_hidden: bool) -> Iterator[str]:
-    deep = _ANY_DEPTH.search(pattern)
-    if not deep:
-        yield from glob.iglob(pattern, root_dir=folder, include_hidden=with_hidden)
-        return
-    start, rest = pattern[: deep.start()], pattern[deep.end() :]
-    for top in _search(start, folder, with_hidden) if start else [""]:
-        place = os.path.join(folder, top)
-        for inner, names, _ in os.walk(place, followlinks=bool(deep[1])):
-            names[:] = [name for name in names if with_hidden or not name.startswith(".")]
-            yield ""
-            reached = top + os.path.join(inner, "").removeprefix(place)
-            yield from _search(glob.escape(reached) + rest, folder, with_hidden)

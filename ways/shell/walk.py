@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from ways.base.errors import WaysError
-from ways.shell import builtins, file_uses, launchers, shapes, syntax
+from ways.shell import builtins, file_uses, launchers, rewriting, shapes, syntax
 from ways.shell.command import MAX_NESTING, Command, Line, SimpleCommand
 from ways.shell.expansion import Expander, written_word
 from ways.shell.file_uses import INPUTS, Redirection
@@ -91,7 +91,7 @@ class Walk:
         with self._new_line():
             outcome = self._sequence(root.children, state)
             # What the grammar cannot read may have swallowed the commands after it.
-            pieces = syntax.pieces(root) if root.has_error else {}
+            pieces = rewriting.pieces(root) if root.has_error else {}
             for piece in [piece for at, piece in pieces.items() if at not in self.started]:
                 outcome = regardless(self._sequence(self.texts.read(piece).children, outcome.state).state)
         self.started = outer
@@ -327,7 +327,7 @@ class Walk:
 
     def _here_text(self, nodes: list[Node], expander: Expander) -> str | None:
         target = "".join(map(text_of, nodes))
-        if target.startswith(syntax.HERE_STRING):
+        if target.startswith(rewriting.HERE_STRING):
             text = expander.text(nodes)[1:]
             return UNKNOWN if target[1:2] == "~" else text + "\n"
         heredoc = self.texts.heredocs.get(target)

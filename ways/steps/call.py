@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from ways.base import screen
 from ways.base.errors import WaysError
 from ways.steps import actions, allowed, check, history, interpreter, values
+from ways.steps.expression import PENDING
 from ways.steps.frame import Frame, Run
 from ways.steps.library import Library
 from ways.steps.model import Fault, Macro, Origin, Program
-from ways.steps.template import PENDING
 
 
 class Invocation(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.base.problem import Problem
-from ways.steps import actions, template, values
+from ways.steps import actions, expression, template, values
 from ways.steps.library import Library
 from ways.steps.model import Fault, Macro, Program, Step, walk
 
@@ -138,7 +138,7 @@ def _check(value: Any, line: int, visible: _Visible) -> None:
 
 
 def _problem(path: tuple[str, ...], visible: _Visible) -> str:
-    if not template.is_namespaced(path):
+    if not expression.is_namespaced(path):
         return _unless_in([*visible.parameters, *visible.locals, *STANDALONE], "placeholder", path[0])
     if path[0] == "macro":
         return _unless_in(visible.parameters, "parameter", path[1])

@@ -5,9 +5,9 @@ from typing import Any
 
 from ways.base.errors import WaysError
 from ways.steps import template, values
+from ways.steps.expression import Pending
 from ways.steps.frame import Frame, path_of
 from ways.steps.model import Fault, Step
-from ways.steps.template import Pending
 
 
 def require(conditions: tuple[Step, ...], frame: Frame, what: str) -> None:

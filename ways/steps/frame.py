@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import template, values
+from ways.steps.expression import PENDING, Pending
 from ways.steps.model import Macro, Origin, Program
-from ways.steps.template import PENDING, Pending
 
 
 @dataclass(eq=False)

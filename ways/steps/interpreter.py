@@ -10,9 +10,9 @@ from typing import Any
 from ways.base import files
 from ways.base.errors import WaysError
 from ways.steps import actions, conditions, template, values
+from ways.steps.expression import PENDING, Pending
 from ways.steps.frame import Failure, Frame
 from ways.steps.model import Fault, Step, StepKind, walk
-from ways.steps.template import PENDING, Pending
 from ways.steps.values import Rounds, StepResult
 
 MAX_STEPS = 100_000
@@ -158,9 +158,9 @@ def _located(error: Exception, step: Step, frame: Frame) -> Failure:
 
 
 def _agent(step: Step, frame: Frame) -> Any:
-    from ways.steps.actions import commands
+    from ways.steps import agent
 
-    return commands.ask_agent(step.args, frame)
+    return agent.ask(step.args, frame)
 
 
 def _use(step: Step, frame: Frame) -> Any:

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 
 from ways.authoring import writing
-from ways.authoring.importing import formats, references, skill_rules, sources
+from ways.authoring.importing import formats, guides, references, skill_rules, sources
 from ways.authoring.importing.destination import Destination, users_file
 from ways.authoring.importing.rule import NoEquivalent, Rule
 from ways.base import files, places
@@ -67,9 +67,9 @@ class Import:
                     self._save(skill)
             return
         if rule.tool == "agents":
-            formats.of_folder(rule, self.destination)
+            guides.of_folder(rule, self.destination)
         elif rule.tool == "sections":
-            formats.of_section(rule, self.destination)
+            guides.of_section(rule, self.destination)
         else:
             formats.of_rule_file(rule)
             if rule.tool != "hookify":  # which acts on a call, whether or not its text is known

@@ -7,8 +7,9 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from ways.authoring.lint import invisible, keys, repair, scripts, triggers
-from ways.authoring.lint.targets import Target, files_of, resolve, strays
+from ways.authoring.lint import inside_words, invisible, keys, reach, repair, scripts, triggers
+from ways.authoring.lint.strays import strays
+from ways.authoring.lint.targets import Target, files_of, resolve
 from ways.base import places
 from ways.base.problem import Problem, warning
 from ways.base.project import project_around
@@ -67,7 +68,7 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
     scan = target.scan()
     # With nothing switched off: a disabled way is checked like any other.
     alone = layers.merge(catalog.project, Config(refire_presets=catalog.config.refire_presets), (scan,))
-    project_files = cache(lambda: triggers.listing(target.root.folder) if target.root.folder else None)
+    project_files = cache(lambda: reach.listing(target.root.folder) if target.root.folder else None)
     chosen = [way for source, (_, way) in scan.loaded.items() if way and target.includes(*files_of(source))]
     for way, filled in including.each_alone(chosen, catalog.project).items():
         report.ways += way.id != CORE_ID
@@ -92,14 +93,14 @@ def _late(target: Target, catalog: layers.Catalog) -> Iterator[Problem]:
             yield warning(late.path, triggers.line(late, "trigger"), always_on.warning("this way"))
 
 
-def _frontmatter(way: Way, project_files: Callable[[], triggers.Listing | None]) -> Iterator[Problem]:
+def _frontmatter(way: Way, project_files: Callable[[], reach.Listing | None]) -> Iterator[Problem]:
     for problem in way.problems:
         yield replace(problem, repair=repair.as_regex(way, problem.key))
     faults = list(triggers.check(way))
     yield from faults
-    yield from triggers.inside_words(way)
+    yield from inside_words.check(way)
     if not any(fault.is_error for fault in faults):  # which would be why nothing matches
-        yield from triggers.unmatched(way, project_files)
+        yield from reach.check(way, project_files)
     yield from islice(keys.check(way), MAX_KEY_PROBLEMS)
     if way.gates.unless:
         unless = replace(way.gates.unless, fields=way.fields["unless"].mapping())

@@ -1,16 +1,11 @@
 """Triggers that never fire, always fire, or are written in the wrong language."""
 
-import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterator
 
-from ways.base import tree
-from ways.base.errors import WaysError
 from ways.base.problem import Problem, warning
 from ways.catalog.parse import SPELLINGS
-from ways.catalog.regex import Regex, Text, advice_for_glob, compile_globs, compile_regex, utf8
+from ways.catalog.regex import Regex, Text, advice_for_glob
 from ways.catalog.trigger import REGEX_KEYS, Trigger
 from ways.catalog.way import Check, Way, When
 
@@ -23,40 +18,6 @@ _MEANING = ("description", "vocabulary", "examples")
 _NOT_OF_A_CALL = {"pattern", "meaning", "trigger", "output", "reply", "postcheck", "precheck"}
 _BEFORE_A_CALL = "it needs a way with commands:, files: or globs:, and without at: or reply:"
 _INSTEAD = {"pattern": "use trigger: session-start", "commands": "use tool_name: ^Bash$"}
-# Words that are common in requests to a coding agent, and that have other words inside them.
-_COMMON = """
-    about abstract accept account address already always another application approach archive argument
-    assert assign attribute author available background because before between block branch breakpoint
-    browser build button callback capital catalog catch change character checkout choose class clean client
-    clock combine comment commit compare compile complete component condition configure connect consider
-    console constant contain content context continue control convert correct create current database
-    decide decode default define delete dependency deploy describe design detail develop dialog different
-    digit directory disable discard display document domain double download draft driver duplicate
-    dynamic edit element email empty enable endpoint engine environment error event example exception
-    execute expect explain export express extend extract failure feature feedback field filter finish
-    folder follow format forward framework frustrate function generate global google guide handle happen
-    header history ignore image implement import improve include increase index information input insert
-    inspect install instead interest interface invalid issue keyword label language latest layout length
-    library listen locate login logic machine maintain manage markdown memory message method minimal
-    missing module monitor multiple network notebook number object open operation optimize option
-    organize output overflow overview package padding parameter parent password perform permission
-    platform please pointer possible prefix prepare prevent preview print private problem process product
-    profile program project prompt property provide public quick random rapid reaction readme reason record
-    redirect redistribute refactor reference register release reload remove rename render replace report
-    request require research resolve resource response restart restore result return review rewrite
-    runtime sample scale schedule screen script scroll search second section select separate server
-    service session setting should signal simple source special specific stable stack staging standard
-    start statement storage stream string structure studio submit suggest summary support switch syntax
-    system target template terminal thanks thread through timeout timestamp together trace transform
-    translate trigger trust understand unique unlock update upgrade upload usage validate value variable
-    version warning window without workflow workspace wrapper
-""".split()  # noqa: SIM905
-_GROUP = re.compile(r"\((?:\?:)?([^()]*)\)")
-_SHORT = re.compile(r"[a-z]{1,2}|(?=.*[aeiou])[a-z]{3}")
-_MAX_FILES = 200_000
-_GAP = "\n/\n"  # stops `.` and `[^/]` alike, so that a match stays within one path
-
-Listing = tuple[bytes, bytes]  # every path, relative and absolute
 
 
 def check(way: Way) -> Iterator[Problem]:
@@ -99,93 +60,6 @@ def _regex(way: Way, key: str, regex: Regex) -> Iterator[Problem]:
     elif key in ("pattern", "commands", "tool_name") and _WORDS_WITH_COMMAS.fullmatch(regex.source):
         either = re.sub(r" ?, ?", "|", regex.source)[:80]
         yield warning_in(way, key, f"{shown} needs the commas too; for any one of them write {either}")
-
-
-def inside_words(way: Way) -> Iterator[Problem]:
-    """Keywords that also hit inside unrelated words, as `ui` does in "build"."""
-    risky = {}
-    for regex in way.triggers.regexes.get("pattern", ()):
-        for word in _bare_words(regex.source):
-            if around := _word_around(word):
-                risky[word] = f'"{word}" (as in "{around}")'
-            elif _SHORT.fullmatch(word):
-                risky[word] = f'"{word}"'
-    if risky:
-        key = "keywords" if "keywords" in way.fields else "pattern"
-        shown, fix = ", ".join(list(risky.values())[:5]), f"write '\\b{next(iter(risky))}\\b' for the word"
-        yield warning(way.path, line(way, "pattern"), f"{key}: hits inside other words with {shown}; {fix}")
-
-
-def _bare_words(source: str) -> list[str]:
-    """The alternatives of a regex that are nothing but letters."""
-    if whole := _GROUP.fullmatch(source):
-        source = whole[1]
-    source = re.sub(r"\\.|\[[^][]*\]", "_", source)
-    while _GROUP.search(source):
-        source = _GROUP.sub("_", source)
-    return [word for word in source.lower().split("|") if re.fullmatch("[a-z]+", word)]
-
-
-def _word_around(keyword: str) -> str | None:
-    """A word that has the keyword after its start. One that begins with it may be meant: `migrat`."""
-    for word in _COMMON:
-        if keyword in word[1:] and word not in (f"re{keyword}", f"un{keyword}"):
-            return word
-    return None
-
-
-def unmatched(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Problem]:
-    """File triggers that match nothing in the project. `project_files` is called only if there are any."""
-    has_trigger = way.triggers.globs.rules or way.triggers.regexes.keys() & {"files", "reads"}
-    paths = project_files() if has_trigger else None
-    if not paths:
-        return
-    relative, absolute = paths
-    fault = "matches no file in this project yet; check the path"
-    for key in ("files", "reads"):
-        regexes = way.triggers.regexes.get(key, ())
-        if _miss_all(regexes, relative) and _miss_all(regexes, absolute):
-            written = ", ".join(regex.source for regex in regexes)
-            yield warning_in(way, key, f'"{written[:80]}" {fault}')
-    for source in way.triggers.globs.sources:
-        # One choice in braces that matches is enough, as in `*.{yml,yaml}`.
-        choices = [regex for regex, _ in compile_globs((source,)).rules]
-        if not source.startswith("!") and not _may_be_elsewhere(source) and _miss_all(choices, relative):
-            yield warning_in(way, "globs", f'"{source[:80]}" {fault}')
-
-
-def _miss_all(regexes: Sequence[Regex], paths: bytes) -> bool:
-    """One search of all the paths at once, where a search of each would take seconds in a large project."""
-    with suppress(WaysError):
-        for regex in regexes:
-            pattern = regex.pattern if paths.isascii() else regex.loosened
-            by_line = compile_regex("(?m)" + pattern.replace(r"\A", "^").replace(r"\z", "$"))
-            if by_line.compiled.search(paths):
-                return False
-        return bool(regexes)
-    return False
-
-
-def _may_be_elsewhere(glob: str) -> bool:
-    """Whether a glob starts at the home folder or at a folder in the file system's root."""
-    top = re.match(r"/[^/]+/", glob)
-    return glob.startswith("~/") or bool(top and os.path.isdir(top[0]))
-
-
-def listing(project: Path) -> Listing | None:
-    """The project's files; None if there are too many to tell."""
-    paths: list[str] = []
-    try:
-        for folder in tree.walk(project, _MAX_FILES):
-            paths += [folder.prefix + child.name for child in folder.files]
-            for child in folder.folders:
-                if child.name in tree.GENERATED:
-                    paths.append(f"{folder.prefix}{child.name}/_")  # stands for whatever is in it
-            folder.drop_generated()
-            folder.drop_linked_folders()
-    except tree.TooLarge:
-        return None
-    return utf8(_GAP.join(paths)), utf8(_GAP.join(f"{project}/{path}" for path in paths))
 
 
 def dead(way: Way) -> Iterator[Problem]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from ways.base import files
 from ways.base.file_use import FileUse
 from ways.hosts import rows, texts
-from ways.hosts.claude import memory_files, transcript
+from ways.hosts.claude import context, memory_files
 from ways.hosts.event import Event
 from ways.hosts.fields import absolute, mapping_from, part, parts, text
 
@@ -128,10 +128,10 @@ def _caught_up(known: _Recorded, path: Path) -> _Recorded:
     offset, loads, has_response = known.cursor, list(known.loads), known.has_response
     for line in rows.whole_lines(path, offset):
         may_be_first_response = not has_response and b'"assistant"' in line
-        if may_be_first_response or transcript.may_start_turn(line) or any(one in line for one in _NEEDLES):
+        if may_be_first_response or context.may_start_turn(line) or any(one in line for one in _NEEDLES):
             row = mapping_from(line)
             has_response |= row.get("type") == "assistant"
-            if (place := transcript.continued_from(row, path, offset)) is not None:
+            if (place := context.continued_from(row, path, offset)) is not None:
                 loads = [load for load in loads if load.offset <= place]
             if text(row, "subtype").endswith("compact_boundary"):
                 loads, has_response = [], False

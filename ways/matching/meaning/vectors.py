@@ -1,10 +1,8 @@
 """A way's embeddings, made once for each model and kept on disk."""
 
 import hashlib
-import sqlite3
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,10 +14,10 @@ from ways.matching.meaning.arrays import Floats, Integers, np, unit
 from ways.matching.meaning.encoder import WIDTH, Encoder
 from ways.matching.meaning.model import ModelFiles
 from ways.matching.meaning.profile import Profile
+from ways.matching.meaning.store import Store
 
 SCALE = 400.0  # components of a unit vector stay under 0.32, so this fits them in a byte
 MAX_PIECES = 64
-MAX_STORED = 80_000  # texts: enough for the largest catalog allowed
 # The kinds of text in a way. Its rows are grouped in this order.
 DESCRIPTION, VOCABULARY, SECTION, EXAMPLE, NOT_EXAMPLE, PIECE = range(6)
 
@@ -30,46 +28,6 @@ class Vectors:
     rows: Integers  # unit vectors times SCALE, grouped by kind
     counts: tuple[int, ...]  # of each kind; an empty kind has one row of zeros
     complete: bool  # the body is embedded too
-
-
-class Store:
-    """Embeddings on disk, by content. It is only a cache: any failure is a miss."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._lock = threading.Lock()
-        self._database: sqlite3.Connection | None = None
-        self.run("DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?", MAX_STORED)
-
-    def run(self, statement: str, *values: object) -> list[tuple[bytes]]:
-        """Committed at once, since the process may end at any moment."""
-        with self._lock:
-            try:
-                self._database = self._database or self._open()
-                return self._database.execute(statement, values).fetchall()
-            except (OSError, sqlite3.OperationalError):  # busy, full or read-only
-                pass
-            except sqlite3.DatabaseError:
-                self._discard()
-            return []
-
-    def _open(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._path.touch(mode=0o600)
-        database = sqlite3.connect(self._path, timeout=0.2, isolation_level=None, check_same_thread=False)
-        database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; PRAGMA cache_size = 64;"
-            "CREATE TABLE IF NOT EXISTS embeddings (key BLOB PRIMARY KEY, value BLOB NOT NULL)"
-        )
-        return database
-
-    def _discard(self) -> None:
-        if self._database:
-            self._database.close()
-        self._database = None
-        for suffix in ("", "-wal", "-shm"):
-            with suppress(OSError):
-                Path(f"{self._path}{suffix}").unlink()
 
 
 class Embedder:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from ways.base.errors import WaysError
 from ways.steps import template, values
+from ways.steps.expression import SUCCEEDED
 from ways.steps.frame import Frame
 from ways.steps.model import Step
-from ways.steps.template import SUCCEEDED
 from ways.steps.values import StepResult
 
 

@@ -9,8 +9,8 @@ from ways.base import process
 from ways.base.errors import WaysError
 from ways.steps import values
 from ways.steps.actions import commands, disk
+from ways.steps.expression import Pending
 from ways.steps.frame import Failure, Frame, path_of
-from ways.steps.template import Pending
 from ways.steps.values import StepResult
 
 T = TypeVar("T")

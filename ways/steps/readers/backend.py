@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from ways.base.errors import WaysError
-from ways.steps import actions, template, values
+from ways.steps import actions, expression, template, values
 from ways.steps.model import Invalid
 from ways.steps.readers.document import YamlMapping, at_line, line_of, listed, mapping
 
@@ -35,7 +35,7 @@ def rewrite(keys: dict[str, Any]) -> None:
 
     def translate(text: str) -> str:
         if uses_dollars:  # then other braces are the file's own text, as in a template that it fills
-            text = re.sub(_OTHER_BRACES, template.OPENING, text)
+            text = re.sub(_OTHER_BRACES, expression.OPENING, text)
         assigned = set(" ".join(re.findall(_ASSIGNED, text)).split())
         return _DOLLAR.sub(lambda found: _placeholder(found, declared, ids, assigned), text)
 

@@ -1,21 +1,16 @@
 """What `ways doctor` asks of Codex: our handlers, their launcher, their approval and its version."""
 
-import hashlib
-import json
-import os
-import re
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from ways.base import files, launcher, places
 from ways.base.errors import WaysError
 from ways.hosts import versions
 from ways.hosts.codex import age
-from ways.hosts.codex.setup import hook_script, hooks_file
+from ways.hosts.codex.setup import approval, hook_script, hooks_file
 from ways.hosts.codex.setup.hooks_file import Entry
-from ways.hosts.fields import part, text
+from ways.hosts.fields import part
 from ways.hosts.setup import Diagnosis, Survey
 
 _INSTALL = "run `ways install --host codex`"
@@ -25,9 +20,6 @@ _FIXES = {
     "changed since approval": _APPROVE,
     "switched off": "start `codex` and switch them on in /hooks",
 }
-_HASHED_KEYS = ("type", "command", "timeout", "async", "statusMessage", "additionalContextLimit")
-_DEFAULTS = {"timeout": 600, "async": False}
-_WITHOUT_MATCHER = ("UserPromptSubmit", "Stop")
 
 
 def survey(project: Path) -> Survey:
@@ -93,28 +85,5 @@ def _approval(file: Path, ours: list[Entry]) -> Iterator[Diagnosis]:
     if features.get(key) is False:
         yield _fault(f"all hooks are switched off in {where}", f"remove `{key} = false` under [features]")
     for state, fix in _FIXES.items():
-        if events := [entry.event for entry in ours if status(config, file, entry) == state]:
+        if events := [entry.event for entry in ours if approval.status(config, file, entry) == state]:
             yield _fault(f"Codex skips our hooks for {', '.join(events)}: {state}", fix)
-
-
-def status(config: dict[str, Any], file: Path, entry: Entry) -> str:
-    """Codex follows links in CODEX_HOME, but not in the default folder's path nor in the file's name."""
-    if os.environ.get("CODEX_HOME"):
-        file = file.parent.resolve() / file.name
-    event = re.sub(r"\B(?=[A-Z])", "_", entry.event).lower()
-    state = part(part(part(config, "hooks"), "state"), f"{file}:{event}:{entry.group}:{entry.index}")
-    if state.get("enabled") is False:
-        return "switched off"
-    approved = text(state, "trusted_hash")
-    if not approved:
-        return "not approved"
-    return "approved" if approved == _digest(entry, event) else "changed since approval"
-
-
-def _digest(entry: Entry, event: str) -> str:
-    given = {key: entry.handler[key] for key in _HASHED_KEYS if entry.handler.get(key) is not None}
-    identity = {"event_name": event, "hooks": [_DEFAULTS | given]}
-    if entry.matcher is not None and entry.event not in _WITHOUT_MATCHER:
-        identity["matcher"] = entry.matcher
-    canonical = json.dumps(identity, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
-    return f"sha256:{hashlib.sha256(canonical.encode(errors='replace')).hexdigest()}"

@@ -1,5 +1,5 @@
 // What the client did not do as the mod expects. The record keeps the mod out of this version's later
-// sessions, and ways/hosts/claude/setup/mod_folder.py reads it for `ways doctor`.
+// sessions, and ways/hosts/claude/setup/plugin.py reads it for `ways doctor`.
 import type { EngineInterface as Engine } from 'claude-code'
 import { tell } from './tell'
 
