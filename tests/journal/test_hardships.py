@@ -29,6 +29,16 @@ def in_namespace(function):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(("target", "is_copied"), [("~", False), ("~/private", True)])
+def test_no_copy_is_made_that_the_call_would_delete_too(box, target, is_copied):
+    box.use_bundled()
+    desk = Desk(box, ALONE)
+    box.write(box.home / "private/key", NOTES)
+    desk.begin(f"rm -rf {target}")
+    assert desk.before.refusal
+    assert (copies.get(copies.name_of(NOTES.encode())) is not None) == is_copied
+
+
 @pytest.mark.parametrize("field", ["agent_id", "session_id"])
 def test_agents_side_by_side_with_a_daemon_and_without_are_each_told_their_loss(box, field):
     desk = Desk(box)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ways.base.file_use import FileUse
@@ -9,7 +10,7 @@ from ways.catalog.layers import Catalog
 from ways.engine.request import Request
 from ways.engine.targets import Targets, could_write
 from ways.hosts.event import Event
-from ways.journal import journal, losses, repository, telling, versions
+from ways.journal import copies, journal, losses, repository, telling, versions
 from ways.journal.whose import Work
 
 _QUICK_SURVEY = 0.1  # seconds; an event waits for one that is no slower
@@ -107,7 +108,8 @@ class Journaling:
 
     def _keep_targets(self) -> None:
         book, targets = self._book, self._targets
-        book.add_unsurveyed(filter(book.is_beyond_surveys, [*targets.named, *targets.swept]))
+        named = filterfalse(copies.would_go_with, targets.named)
+        book.add_unsurveyed(filter(book.is_beyond_surveys, [*named, *targets.swept]))
         book.notes.keep()
 
     def _after_call(self) -> str:

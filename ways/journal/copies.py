@@ -28,6 +28,11 @@ def folder() -> Path:
     return places.state() / "journal"
 
 
+def would_go_with(path: str) -> bool:
+    """Whether deleting this folder, such as the home folder, deletes any copy of its files too."""
+    return os.path.isdir(path) and folder().resolve().is_relative_to(path)
+
+
 def name_of(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
