@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from ways.hosts.claude.setup import plugin
+from ways.session.store import Store
 
 
 class Mod:
@@ -61,6 +62,14 @@ def test_a_way_with_a_script_is_handed_over_and_still_holds(box, mod):
     assert mod.ask(1, "ship") is None
     answer = box.bash("ship", tool_use_id="call1", ways_mod={"retry_of": f"{mod.token}.1"})
     assert answer.refusal and "RAN" in answer.context
+
+
+def test_a_call_that_is_handed_over_counts_once(box, mod):
+    box.way("ship", "commands: ^ship\nmacro: append", macro="echo RAN")
+    box.write(box.roots["personal"] / "ship/ship.check.md", "---\ncommands: ^zork\n---\n## check\nCHECK\n")
+    assert mod.ask(1, "ship") is None
+    assert "RAN" in box.bash("ship", tool_use_id="call1", ways_mod={"retry_of": f"{mod.token}.1"}).text
+    assert Store().read(box.payload("Stop")["session_id"], "").ledger.epoch == 1
 
 
 def test_a_frozen_daemon_is_not_waited_for(box, mod):

@@ -43,7 +43,7 @@ def _reply(request: Request, event: Event) -> Reply:
     catalog = layers.load(event.project)
     ways = index.of(catalog)
     event = replace(event, retry_of=request.retry_of) if request.retry_of else event
-    record = lifecycle.begin(request.store, event, ways.has_checks)
+    record = lifecycle.begin(request.store, event, ways.has_checks, request.token)
     if event.kind == "start":
         _open_session(request, event)
         if request.store.resident:

@@ -18,16 +18,18 @@ from ways.session.store import Store
 KEPT_DAYS = 45  # longer than Claude Code keeps a session that can be resumed
 
 
-def begin(store: Store, event: Event, counts_epochs: bool) -> Record:
-    """Bring the agent's record up to this event."""
+def begin(store: Store, event: Event, counts_epochs: bool, token: str = "") -> Record:
+    """Bring the agent's record up to this event. `token` names this attempt to answer it."""
     with store.edit(event.agent.session, event.agent.id) as record:
         if event.retry_of:
             record.ledger.take_back(event.retry_of)
         resets = event.context.fresh and not _twin_is_answering(record)
         if resets:
             _start_afresh(event, record)
-        if counts_epochs:
+        is_counted = bool(event.retry_of) and event.retry_of == record.last_counted
+        if counts_epochs and not is_counted:
             count_epoch(event, record)
+            record.last_counted = token
         if event.kind == "prompt" and (event.prompt_id != record.turn or not event.prompt_id):
             _start_turn(event, record)
         if event.kind == "batch-end" or (event.kind == "prompt" and not event.prompt_id):

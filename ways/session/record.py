@@ -14,6 +14,7 @@ class Record:
     ledger: Ledger = field(default_factory=Ledger)
     told: tuple[str, ...] = ()  # digests of notices
     turn: str = ""  # the id of the newest prompt
+    last_counted: str = ""  # the token of the last event that counted as an epoch
     is_relayed: bool | None = None  # whether the mod carried the last prompt; None before the first
     window: int = 0  # in force, in tokens; 0 if unknown
     model: str = ""
