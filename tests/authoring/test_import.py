@@ -227,6 +227,13 @@ def test_a_link_does_not_bring_in_a_private_file(author, link, target):
     assert not (author.project / ".claude").exists()
 
 
+def test_a_link_out_of_a_collection_is_not_read_to_find_its_format(author):
+    private = author.write("~/private/notes.md", "---\napplyTo: '*.c'\n---\nsecret")
+    author.write("rules/style.mdc", "---\nglobs: '*.c'\n---\nText")
+    (author.project / "rules/notes.md").symlink_to(private)
+    assert [rule["id"] for rule in author.json("import", "rules")["rules"]] == ["cursor/style"]
+
+
 def test_one_file_linked_for_two_tools_is_one_way(author):
     real = author.write(CURSOR, "---\nglobs: *.c\n---\nText")
     (author.project / WINDSURF).parent.mkdir(parents=True)

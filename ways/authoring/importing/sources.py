@@ -109,13 +109,15 @@ def _under(written: str, destination: Destination) -> Iterator[Rule]:
         raise WaysError(f"{written}: no such file or folder; name a rule file or a folder of them")
     if not top.is_relative_to(project):
         bound = top if top.is_dir() else top.parent
-    if top.is_dir() and not leaves(top, bound):
-        rules = _in_folder(top, bound, destination)
+    if refusal := _link_refusal(top, bound):
+        yield Rule(top, refusal=refusal)
+    elif top.is_dir():
+        for rule in _in_folder(top, bound, destination):
+            rule.refusal = _link_refusal(rule.path, bound)
+            yield rule
     else:
-        rules = iter([_at_home(top, project) or _by_name(top) or _by_keys(top) or Rule(top)])
-    for rule in rules:
-        rule.refusal = _refusal(rule, bound)
-        yield rule
+        unknown = "this is in no format that can be imported; docs/importing.md lists them"
+        yield _at_home(top, project) or _by_name(top) or _by_keys(top) or Rule(top, refusal=unknown)
 
 
 def _in_folder(top: Path, bound: Path, destination: Destination) -> Iterator[Rule]:
@@ -127,7 +129,8 @@ def _in_folder(top: Path, bound: Path, destination: Destination) -> Iterator[Rul
             for path in (Path(file.path) for file in folder.files if tree.has_suffix(file.name, *_SUFFIXES)):
                 rule = _at_home(path, destination.project)
                 if is_collection and not rule:
-                    rule = _by_name(path) or (None if folder.prefix else _by_keys(path))
+                    may_read = not folder.prefix and not _link_refusal(path, bound)
+                    rule = _by_name(path) or (_by_keys(path) if may_read else None)
                 if rule and _is_wanted(rule, top, ignored):
                     yield rule
             yield from (Rule(Path(child.path)) for child in folder.folders if _is_rule_link_out(child, bound))
@@ -173,14 +176,14 @@ def _may_hold_rules(folder: tree.Child, bound: Path, ignored: frozenset[str]) ->
     return not os.path.lexists(f"{folder.path}/.git")  # another project, or a worktree of this one
 
 
-def _refusal(rule: Rule, bound: Path) -> str:
+def _link_refusal(path: Path, bound: Path) -> str:
     """A link could bring a private file into a folder that gets committed."""
-    if leaves(rule.path, bound):
+    if leaves(path, bound):
         return f"a link leads out of {bound.name}/, so it is not copied; to import its target, name that"
-    is_linked_file = rule.path.is_symlink() and rule.path.is_file()
-    if is_linked_file and not re.search(r"(?i)(\.mdc?|rules(\.json)?)$", os.path.realpath(rule.path)):
+    is_linked_file = path.is_symlink() and path.is_file()
+    if is_linked_file and not re.search(r"(?i)(\.mdc?|rules(\.json)?)$", os.path.realpath(path)):
         return "this is a link to something other than a rule file, so it is not copied"
-    return "" if rule.tool else "this is in no format that can be imported; docs/importing.md lists them"
+    return ""
 
 
 def _at_home(path: Path, project: Path) -> Rule | None:

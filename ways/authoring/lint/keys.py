@@ -1,7 +1,7 @@
 """Frontmatter keys that the hook passes over."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 
 from ways.authoring.lint import repair
 from ways.base.problem import Problem, warning
@@ -9,7 +9,7 @@ from ways.catalog.parse import READERS, SPELLINGS
 from ways.catalog.trigger import REGEX_KEYS
 from ways.catalog.way import Way
 
-_LIKELY = 0.72  # likeness to a known key that is enough to suggest it
+LIKELY, CERTAIN = 0.72, 0.79  # likeness to a known key: enough to suggest it, and to suggest it alone
 _LONG_KEY = 6  # letters; a slip in a shorter key is too often another word, as "flies" or "marco"
 
 # Notes for people, and keys that agent-ways or its scripts read.
@@ -47,17 +47,18 @@ def check(way: Way) -> Iterator[Problem]:
 
 def _unknown(way: Way, key: str) -> Problem:
     line, shown = way.fields[key].line, key[:40]
-    close = get_close_matches(shown, (*READERS, *SPELLINGS), 2, _LIKELY)
-    if not close:
+    ranked = sorted((_likeness(shown, known), known) for known in (*READERS, *SPELLINGS))
+    (second, other), (best, likely) = ranked[-2:]
+    if best < LIKELY:
         message = f'unknown key "{shown}" is ignored; if it is your own, call it x-{shown}'
         return warning(way.path, line, message)
-    likely = close[0]
+    sure = best >= CERTAIN and (second < CERTAIN or best - second > 0.05)
+    guess = f'"{likely}"' if sure or second < LIKELY else f'"{likely}" or "{other}"'
     # A repair is only for a key that can have meant nothing else.
     is_the_only_trigger = likely in (*REGEX_KEYS, "globs") and not way.written_triggers()
     is_plain = _is_slip(key, likely) or (is_the_only_trigger and f"{key}s" == likely)
-    edit = repair.renaming(way, key, likely) if is_plain else None
-    guess = '" or "'.join([likely] if is_plain else close)
-    return Problem(way.path, line, f'unknown key "{shown}"; did you mean "{guess}"?', repair=edit)
+    edit = repair.renaming(way, key, likely) if sure and is_plain else None
+    return Problem(way.path, line, f'unknown key "{shown}"; did you mean {guess}?', repair=edit)
 
 
 def _is_slip(key: str, known: str) -> bool:
@@ -69,3 +70,8 @@ def _is_slip(key: str, known: str) -> bool:
         if key in (head + tail, head + letter * 2 + tail, head + tail[0] + letter + tail[1:]):
             return True
     return False
+
+
+def _likeness(key: str, known: str) -> float:
+    swapped = sorted(key) == sorted(known) and sum(a != b for a, b in zip(key, known, strict=True)) == 2
+    return 0.9 if swapped else SequenceMatcher(None, key, known).ratio()
