@@ -26,8 +26,10 @@ def add(envelope: dict[str, Any], session: str) -> None:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with files.locked(path):
             with open(path, "a", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-                file.write(f"\n{json.dumps(_kept(run))}")
-            _tidy(path)
+                file.write(_line(run))
+            _scrub(path)
+            if path.stat().st_size > MAX_BYTES:
+                files.write(path, path.read_bytes()[-MAX_BYTES // 2 :].partition(b"\n")[2], 0o600)
 
 
 def latest(limit: int, name: str = "") -> list[dict[str, Any]]:
@@ -36,13 +38,17 @@ def latest(limit: int, name: str = "") -> list[dict[str, Any]]:
     if not path.exists():
         return []
     with suppress(OSError), files.locked(path):
-        _tidy(path)
+        _scrub(path)
     runs = [run for run in reversed(_runs(path.read_bytes())) if name in ("", run["macro_name"])]
     return runs[: max(limit, 0)]
 
 
 def _kept(run: dict[str, Any]) -> dict[str, Any]:
     return {key: run[key] for key in _KEPT}
+
+
+def _line(run: dict[str, Any]) -> str:
+    return f"\n{json.dumps(_kept(run))}"
 
 
 def _runs(stored: bytes) -> list[dict[str, Any]]:
@@ -54,8 +60,7 @@ def _runs(stored: bytes) -> list[dict[str, Any]]:
     return runs
 
 
-def _tidy(path: Path) -> None:
+def _scrub(path: Path) -> None:
     stored = path.read_bytes()
-    if _SIGN_OF_TEXT in stored or len(stored) > MAX_BYTES:
-        lines = "\n".join(map(json.dumps, _runs(stored)))
-        files.write(path, lines[-MAX_BYTES // 2 :], 0o600)
+    if _SIGN_OF_TEXT in stored:
+        files.write(path, "".join(map(_line, _runs(stored))), 0o600)
