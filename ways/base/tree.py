@@ -46,12 +46,7 @@ class Folder:
 
 
 class TooLarge(WaysError):
-    """A walk passed its limit in `folder`, which was listed and not yielded."""
-
-    def __init__(self, top: str | Path, limit: int, folder: Folder, was_last: bool) -> None:
-        super().__init__(f"{top} holds more than {limit:,} files; move the others out")
-        self.folder = folder
-        self.was_last = was_last
+    """A walk passed its limit."""
 
 
 def walk(top: str | Path, limit: int, every_name: bool = False) -> Iterator[Folder]:
@@ -67,7 +62,7 @@ def walk(top: str | Path, limit: int, every_name: bool = False) -> Iterator[Fold
         _list(folder)
         count += len(folder.files) + len(folder.folders)
         if count > limit:
-            raise TooLarge(top, limit, folder, was_last=not pending and not folder.folders)
+            raise TooLarge(f"{top} holds more than {limit:,} files; move the others out")
         yield folder
         above = (*folder.above, folder.real)
         for child in folder.folders:
