@@ -33,15 +33,15 @@ _SANDBOXED = Diagnosis(
 
 def examine(project: Project) -> Iterator[Diagnosis]:
     catalog = layers.load(project)
-    wired = [host for host in registry.HOSTS.values() if registry.setup(host).survey(project.root).is_wired]
-    hosts = wired or [registry.DEFAULT]
+    surveys = registry.surveys(project.root)
+    hosts = [host for host, survey in surveys.items() if survey.is_wired] or [registry.DEFAULT]
     wants_mod = catalog.config.mod and not link.switched_on("WAYS_NO_DAEMON")
     for host in hosts:
         yield from registry.setup(host).diagnose(project.root, wants_mod, _last_was_relayed(project))
     if _in_sandbox():
         yield _SANDBOXED
     else:
-        yield _timed_call(registry.setup(hosts[0]).survey(project.root).hook_argv, project)
+        yield _timed_call(surveys[hosts[0]].hook_argv, project)
         yield _daemon()
         yield _database()
     yield _model(catalog, f"ways install{hosts[0].option}")

@@ -24,9 +24,9 @@ def run(args: argparse.Namespace) -> int:
     from ways.steps import stubs
 
     host, project = registry.HOSTS[args.host], current_project().root
-    pasted = " and ".join(map(places.pretty, registry.setup(host).survey(project).pasted_in))
-    installed = [one for one in registry.HOSTS.values() if registry.setup(one).survey(project).is_installed]
-    others = [one for one in installed if one is not host]
+    surveys = registry.surveys(project)
+    pasted = " and ".join(map(places.pretty, surveys[host].pasted_in))
+    others = [one for one, survey in surveys.items() if survey.is_installed and one is not host]
     is_last = not pasted and not others
     # These go first, since our code may go with a marketplace's plugin.
     stopped = is_last and starting.stop(link.address()) is not None

@@ -1,5 +1,6 @@
 """The hosts that we serve, and which of them is asking."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ways.hosts.claude import context, launch, payload, prompts, settings, transcript, window
@@ -10,7 +11,7 @@ from ways.hosts.event import Event
 from ways.hosts.host import HasLoaded, Host, Launch, Transcript, Wire
 
 if TYPE_CHECKING:
-    from ways.hosts.setup import Setup
+    from ways.hosts.setup import Setup, Survey
 
 
 def _claude_has_loaded(event: Event) -> HasLoaded:
@@ -101,3 +102,7 @@ def setup(host: Host) -> "Setup":
     from ways.hosts.codex.setup import installer as codex_installer
 
     return codex_installer.SETUP if host is _CODEX else installer.SETUP
+
+
+def surveys(project: Path) -> dict[Host, "Survey"]:
+    return {host: setup(host).survey(project) for host in HOSTS.values()}
