@@ -66,10 +66,11 @@ def find(typed: Sequence[str], destination: Destination) -> list[Rule]:
     """The rules at these paths or in the usual places, and then the sections that are named."""
     found: dict[Path, Rule] = {}
     sections = []
+    guides = destination.root_files()
     for written in dict.fromkeys(typed or map(str, _usual_places(destination))):
         file, _, heading = written.partition("#")
         guide = _seen_from(destination.project, file)
-        if guide in destination.root_files():
+        if guide in guides:
             sections.append(Rule(guide, "sections", part=heading))
             continue
         for rule in _under(written, destination):
@@ -152,9 +153,11 @@ def _is_wanted(rule: Rule, top: Path, ignored: frozenset[str]) -> bool:
     if path.name.lower() != "skill.md":
         in_skill = any(os.path.exists(folder / "SKILL.md") for folder in path.parents)
         return not in_skill and path.name.lower() != "readme.md"
+    if "/.agents/skills/" not in str(path):
+        return True
     with suppress(OSError, WaysError):
         rule.read()
-    return "/.agents/skills/" not in str(path) or bool(rule.fields.keys() & {"triggers", "paths"})
+    return bool(rule.fields.keys() & {"triggers", "paths"})
 
 
 def _is_rule_link_out(folder: tree.Child, bound: Path) -> bool:
