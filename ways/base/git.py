@@ -149,14 +149,15 @@ def _look(folder: Path, env: dict[str, str], timeout: float, watch: Watch) -> Vi
 def _settings(listing: str, top: Path, watch: Watch) -> list[tuple[str, str]]:
     """Each key with its value. The files that they are in are watched, and so are those that they include."""
     fields = listing.split("\0")[:-1]
+    sources = {origin: top / origin.removeprefix("file:") for origin in set(fields[::2])}
+    for source in sources.values():
+        watch.add(source)
     settings = []
     for origin, entry in zip(fields[::2], fields[1::2], strict=True):
         key, has_value, value = entry.partition("\n")
         settings.append((key, value if has_value else "true"))
-        source = top / origin.removeprefix("file:")
-        watch.add(source)
         if _INCLUDE.fullmatch(key):
-            watch.add(source.parent / os.path.expanduser(value))
+            watch.add(sources[origin].parent / os.path.expanduser(value))
     return settings
 
 

@@ -197,7 +197,8 @@ def _problem(way: Way, written: str, cause: str) -> Problem:
 def _item(written: str, way: Way, checkout: Path) -> _Named:
     """Both the file's name and the heading may hold a `#`."""
     pieces = written.replace("\0", "?").split("#")
-    names = ["#".join(pieces[: marks + 1]).strip() for marks in range(_MOST_MARKS + 1)]
+    most_marks = min(len(pieces) - 1, _MOST_MARKS)
+    names = ["#".join(pieces[: marks + 1]).strip() for marks in range(most_marks + 1)]
     marks = next((at for at, name in enumerate(names) if os.path.isfile(_located(name, checkout))), 0)
     heading = "#".join(pieces[marks + 1 :]).strip()
     path = _located(names[marks], checkout)

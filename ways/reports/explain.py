@@ -159,12 +159,14 @@ def _misses(plan: Plan, draft: Draft) -> Iterator[Miss]:
 
 
 @lru_cache(2)
-def _with_absent_ways(catalog: Catalog) -> list[tuple[list[Way], Catalog]]:
+def _with_absent_ways(catalog: Catalog) -> list[tuple[set[Way], Catalog]]:
     """The ways that are off and those that are replaced, each with a catalog in which they can fire."""
     off = [way for way in catalog.ways() if way.broken or way.id not in catalog.live]
     replaced = [lower[0] for lower in catalog.shadowed.values() if not isinstance(lower[0], Check)]
     groups = filter(None, (off, replaced))
-    return [(ways, replace(catalog, live=catalog.live | {way.id: way for way in ways})) for ways in groups]
+    return [
+        (set(ways), replace(catalog, live=catalog.live | {way.id: way for way in ways})) for ways in groups
+    ]
 
 
 def _absence(way: Way, catalog: Catalog) -> Miss:

@@ -87,9 +87,10 @@ def own_folder(words: Words, state: State) -> str:
         options = words[1 : len(words) - len(rest)]
         if rest and rest[0].value.startswith(UNKNOWN):
             return UNKNOWN  # that word may be more options
-        is_elsewhere = any(map(state.environment().get, ("GIT_DIR", "GIT_WORK_TREE")))
-        if name == "git" and (is_elsewhere or option_values(options, "--git-dir --work-tree")):
-            return UNKNOWN
+        if name == "git":
+            is_elsewhere = any(map(state.environment().get, ("GIT_DIR", "GIT_WORK_TREE")))
+            if is_elsewhere or option_values(options, "--git-dir --work-tree"):
+                return UNKNOWN
         moves = option_values(options, _LEADING_FOLDER[name])
     elif name in _FOLDER:
         moves = option_values(words[1:], _FOLDER[name])
