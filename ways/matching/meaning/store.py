@@ -1,4 +1,4 @@
-"""Embeddings on disk, by content."""
+"""Embeddings on disk, by content. This is only a cache: any failure is a miss."""
 
 import sqlite3
 import threading
@@ -9,16 +9,21 @@ MAX_STORED = 80_000  # texts: enough for the largest catalog allowed
 
 
 class Store:
-    """Embeddings on disk, by content. It is only a cache: any failure is a miss."""
-
     def __init__(self, path: Path) -> None:
         self._path = path
         self._lock = threading.Lock()
         self._database: sqlite3.Connection | None = None
-        self.run("DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?", MAX_STORED)
+        self._run("DELETE FROM embeddings WHERE rowid <= (SELECT max(rowid) FROM embeddings) - ?", MAX_STORED)
 
-    def run(self, statement: str, *values: object) -> list[tuple[bytes]]:
+    def get(self, key: bytes) -> bytes | None:
+        rows = self._run("SELECT value FROM embeddings WHERE key = ?", key)
+        return rows[0][0] if rows else None
+
+    def put(self, key: bytes, value: bytes) -> None:
         """Committed at once, since the process may end at any moment."""
+        self._run("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", key, value)
+
+    def _run(self, statement: str, *values: object) -> list[tuple[bytes]]:
         with self._lock:
             try:
                 self._database = self._database or self._open()

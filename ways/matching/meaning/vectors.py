@@ -93,15 +93,13 @@ class Embedder:
         if with_pieces:
             exact.extend(states[1:-1])
         rows: Integers = np.rint(unit(np.vstack(exact)) * SCALE).clip(-127, 127).astype(np.int8)
-        key = self._key(text, with_pieces)
-        self.store.run("INSERT OR REPLACE INTO embeddings VALUES (?, ?)", key, rows.tobytes())
+        self.store.put(self._key(text, with_pieces), rows.tobytes())
         return rows
 
     def _stored(self, text: str, with_pieces: bool) -> Integers | None:
-        key = self._key(text, with_pieces)
-        for (value,) in self.store.run("SELECT value FROM embeddings WHERE key = ?", key):
-            if value and len(value) % WIDTH == 0:
-                return np.frombuffer(value, np.int8).reshape(-1, WIDTH)
+        value = self.store.get(self._key(text, with_pieces))
+        if value and len(value) % WIDTH == 0:
+            return np.frombuffer(value, np.int8).reshape(-1, WIDTH)
         return None
 
     def _key(self, text: str, with_pieces: bool) -> bytes:
