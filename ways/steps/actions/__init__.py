@@ -55,7 +55,7 @@ TABLE = {
     "recovery.fallback": _RECOVERY,
     "recovery.retry_with_fallback": _RECOVERY,
 }
-BACKENDS = ("native_api", "file_transform", "semantic_ui", "gui_macro", "recovery")
+BACKENDS = tuple(dict.fromkeys(name.partition(".")[0] for name in TABLE))
 _BACKEND_ALIASES = {"os_exec": "native_api", "filesystem": "file_transform"}
 _PARAMETER_ALIASES = {"working_directory": "cwd", "source": "src", "destination": "dst"}
 
