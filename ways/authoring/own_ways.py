@@ -21,7 +21,6 @@ _NEAR_COPY = 0.55  # the share of their terms that two prompts have in common
 
 
 def run(project: Project, bundled: bool, scripts: bool) -> RoutingReport:
-    """Each way of a repository on its own examples, not_examples and golden lines."""
     report = RoutingReport()
     for catalog in _catalogs(project):
         under = catalog.project.under(catalog.project.nearest)

@@ -31,7 +31,7 @@ fi
 """
 
 
-def scaffold(root: Layer, typed_id: str, given: Mapping[str, str], macro: bool) -> tuple[str, list[Path]]:
+def new_way(root: Layer, typed_id: str, given: Mapping[str, str], macro: bool) -> tuple[str, list[Path]]:
     """Write a way with the `given` triggers, or else with a pattern made from its name: its id and files."""
     way_id = _checked(typed_id)
     if taken := occupant(root, way_id):

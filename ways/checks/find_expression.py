@@ -24,8 +24,6 @@ _RUNNING = ("-exec", "-execdir", "-ok", "-okdir")
 
 
 class Search:
-    """Which files a `find` command picks."""
-
     def __init__(self, words: Sequence[str | None]) -> None:
         rest = [word for word in words if word not in ("-H", "-L", "-P")]
         count = next((at for at, word in enumerate(rest) if word and word[0] in "-(!"), len(rest))

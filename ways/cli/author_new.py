@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     project = current_project()
     root = layer.personal() if args.personal else gate.project_layer(project.nearest)
     given = {key: value for key in _TRIGGERS if (value := getattr(args, key))}
-    way_id, made = scaffold.scaffold(root, args.id, given, args.macro)
+    way_id, made = scaffold.new_way(root, args.id, given, args.macro)
     if args.json:
         output.print_json({"id": way_id, "layer": root.name, "files": made})
         return 0

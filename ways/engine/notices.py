@@ -35,7 +35,7 @@ def of_fault(request: Request, event: Event | None, notice: str) -> tuple[str, .
 
 
 def _untold(request: Request, event: Event, notices: list[str]) -> tuple[str, ...]:
-    """The person is told each thing once in a session. Those that are new now count as told."""
+    """The notices that are new to this session, which now count as told."""
     digests = {f"{zlib.crc32(notice.encode(errors='replace')):x}": notice for notice in notices}
     with request.store.edit(event.agent.session, _PERSON) as record:
         new = {digest: notice for digest, notice in digests.items() if digest not in record.told}

@@ -34,9 +34,8 @@ def hook(request: Request) -> bytes:
         raise
     except Exception as error:
         request.finish(sent=False)
-        return host.wire.encode(
-            None, Reply(notices=notices.of_fault(request, event, errors.message_for(error)))
-        )
+        told = notices.of_fault(request, event, errors.message_for(error))
+        return host.wire.encode(None, Reply(notices=told))
 
 
 def _reply(request: Request, event: Event) -> Reply:

@@ -22,8 +22,6 @@ def could_write(event: Event) -> bool:
 
 
 class Targets:
-    """What a call plainly says about where it writes. The journal finds the rest by looking."""
-
     def __init__(self, event: Event) -> None:
         self._event = event
         self._commands = event.action.commands if event.call.command else ()

@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from ways import shell
 from ways.base.errors import WaysError
 from ways.steps import expression, placement, template, values
-from ways.steps.placement import MARKER
 
 MAX_VALUE = 120_000  # bytes; Linux allows 128 KiB for one variable or argument
 # A value can also reach arithmetic through a variable or a pipe, where no reading of the script follows it.
@@ -140,7 +139,7 @@ def _script(source: str, names: Mapping[str, Any], variables: dict[str, str]) ->
             words.append(_spelled(name, place.quotes))
         return " ".join(words).encode()
 
-    return os.fsdecode(MARKER.sub(reference, marked))
+    return os.fsdecode(placement.MARKER.sub(reference, marked))
 
 
 def _spelled(variable: str, quotes: tuple[str, ...]) -> str:

@@ -40,7 +40,6 @@ _SHORT = re.compile(r"[a-z]{1,2}|(?=.*[aeiou])[a-z]{3}")
 
 
 def check(way: Way) -> Iterator[Problem]:
-    """Keywords that also hit inside unrelated words, as `ui` does in "build"."""
     risky = {}
     for regex in way.triggers.regexes.get("pattern", ()):
         for word in _bare_words(regex.source):

@@ -20,7 +20,7 @@ Listing = tuple[bytes, bytes]  # every path, relative and absolute
 
 
 def check(way: Way, project_files: Callable[[], Listing | None]) -> Iterator[Problem]:
-    """File triggers that match nothing in the project. `project_files` is called only if there are any."""
+    """`project_files` is called only if there are file triggers."""
     has_trigger = way.triggers.globs.rules or way.triggers.regexes.keys() & {"files", "reads"}
     paths = project_files() if has_trigger else None
     if not paths:

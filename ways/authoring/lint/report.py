@@ -7,8 +7,7 @@ from functools import cache
 from itertools import islice
 from pathlib import Path
 
-from ways.authoring.lint import inside_words, invisible, keys, reach, repair, scripts, triggers
-from ways.authoring.lint.strays import strays
+from ways.authoring.lint import inside_words, invisible, keys, reach, repair, scripts, strays, triggers
 from ways.authoring.lint.targets import Target, files_of, resolve
 from ways.base import places
 from ways.base.problem import Problem, warning
@@ -80,7 +79,7 @@ def _add(report: LintReport, target: Target, catalog: layers.Catalog) -> None:
             report.problems += triggers.dead(live)
         report.problems += _dropped_precheck(way, catalog)
         report.notes += _passed_over(way, catalog)
-    report.problems += strays(target, scan)
+    report.problems += strays.check(target, scan)
     report.problems += _late(target, catalog)
     skipped = (*catalog.config.problems, *alone.problems)
     report.problems += [problem for problem in skipped if target.includes(problem.path)]

@@ -17,8 +17,7 @@ _KEY_LINE = re.compile(rf"^({'|'.join([*parse.READERS, *parse.SPELLINGS])}) ?:",
 _OTHER_FORMATS = (".mdc", ".mdx", ".markdown", ".md.txt")
 
 
-def strays(target: Target, scan: Scan) -> Iterator[Problem]:
-    """Files that look as if they should take part, and do not."""
+def check(target: Target, scan: Scan) -> Iterator[Problem]:
     for source, (_, way) in scan.loaded.items():
         if way is None and target.includes(source.path):
             yield from _no_frontmatter(source.path)
